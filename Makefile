@@ -1,0 +1,31 @@
+# Each target installs what it needs into .venv, at the versions in constraints.txt.
+
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-real lint
+
+demo: .venv/has-local
+	$(BIN)/mcp-run jobs/monthly_report.yaml $(ARGS)
+
+test: .venv/has-test
+	$(BIN)/pytest -q -n 4 --ignore tests/real $(ARGS)
+
+test-real: .venv/has-local .venv/has-test .venv/has-test-real
+	tests/real/install-programs
+	$(BIN)/pytest -q tests/real $(ARGS)
+
+lint: .venv/has-local .venv/has-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "mcp-run needs Python 3.11 or later: make PYTHON=python3.11 …")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing mcp-run[$*] into .venv"
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[$*]'
+	@touch $@

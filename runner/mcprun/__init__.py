@@ -1,0 +1,1 @@
+"""Run scripted natural-language tasks against MCP servers, unattended."""

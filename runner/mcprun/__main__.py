@@ -1,0 +1,5 @@
+"""`python -m mcprun` is the `mcp-run` command."""
+
+from mcprun.cli import main
+
+main()

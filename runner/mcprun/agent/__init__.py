@@ -1,0 +1,1 @@
+"""The agent loop: one case, from its prompt to its end."""

@@ -1,0 +1,82 @@
+"""Where a case stands. This is a fold over its events, and nothing else changes it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Self
+
+from mcprun.events import Ask, Call, Ended, Event, Held, Intended, Prompted, Replied, Returned, Usage
+from mcprun.models.protocol import Turn
+
+
+@dataclass(slots=True)
+class State:
+    events: list[Event] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)  # the conversation, as the model is shown it
+    results: list[Returned] = field(default_factory=list)  # in the order that they were asked for
+    reply: Replied | None = None  # the latest that was not blank
+    open: dict[str, Ask] = field(default_factory=dict)  # its calls that have no result yet
+    in_flight: Call | None = None  # a write with an intent and no result
+    held: Held | None = None
+    blanks: int = 0  # blank replies in a row
+    over_limit: bool = False
+    had_last_turn: bool = False
+    tool_calls: int = 0
+    model_calls: int = 0
+    usage: Usage = field(default_factory=Usage)
+    ended: Ended | None = None
+    _arrived: dict[str, Returned] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, events: Iterable[Event]) -> Self:
+        state = cls()
+        for event in events:
+            state.apply(event)
+        return state
+
+    @property
+    def answer(self) -> str | None:
+        if self.blanks:
+            return ""
+        final = self.reply and (self.had_last_turn or not self.reply.asks)
+        return self.reply.text.strip() if self.reply and final else None
+
+    def apply(self, event: Event) -> None:
+        self.events.append(event)
+        match event:
+            case Prompted():
+                self.turns.append(event)
+            case Replied():
+                self._replied(event)
+            case Intended():
+                self.in_flight = event.call
+            case Held():
+                self.held, self.in_flight = event, None
+            case Returned():
+                self._returned(event)
+            case Ended():
+                self.ended = event
+                self.results += self._arrived.values()
+
+    def _replied(self, reply: Replied) -> None:
+        self.model_calls += 1
+        self.usage += reply.usage
+        self.had_last_turn = self.over_limit
+        if reply.blank and not reply.fault:  # it is asked for again, as if it had not come
+            self.blanks += 1
+            return
+        self.reply, self.blanks = reply, 0
+        self.turns.append(reply)
+        if not reply.fault and not self.had_last_turn:
+            self.open = {ask.id: ask for ask in reply.asks}
+
+    def _returned(self, result: Returned) -> None:
+        assert self.reply
+        self.in_flight = None
+        self.over_limit |= result.outcome == "over_limit"
+        self.tool_calls += result.outcome != "over_limit"
+        self._arrived[result.call.id] = result
+        del self.open[result.call.id]
+        if not self.open:
+            in_order = [self._arrived.pop(ask.id) for ask in self.reply.asks]
+            self.turns += in_order
+            self.results += in_order

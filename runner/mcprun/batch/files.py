@@ -1,0 +1,46 @@
+"""The files that a run leaves: its report and the job's outputs. Each appears whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+
+from mcprun.job.plan import Job, Output
+from mcprun.store.reader import open_reader
+from mcprun.views.report import report_html
+from mcprun.views.results import results
+
+
+def write_whole(path: Path, pieces: Iterable[str]) -> None:
+    if path.exists() and not path.is_file():  # such as /dev/null, which a rename would replace
+        with path.open("w", encoding="utf-8") as device:
+            device.writelines(pieces)
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".mcp-run-{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("x", encoding="utf-8", newline="") as file:
+            if path.exists():
+                draft.chmod(path.stat().st_mode)
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_report(home: Path, run: str, path: Path) -> None:
+    if path.parent == home / "reports":
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+    with open_reader(home) as reader:
+        write_whole(path, report_html(reader, reader.run(run)))
+
+
+def write_output(home: Path, run: str, job: Job, output: Output) -> None:
+    with open_reader(home) as reader:
+        # Every task, since a template that this one includes may read any.
+        tasks = results(reader, run, job.tasks, partial=output.partial)
+        text = output.template.text({**job.scope, "tasks": tasks})
+    write_whole(output.path, [job.redactor.text(text)])

@@ -1,0 +1,34 @@
+"""What a run needs from the program that starts it."""
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from mcprun.events import Call, Ended, Event
+from mcprun.job.plan import Case, Job
+
+
+class Watcher(Protocol):
+    """Is told how runs go, and asks a person about writes where there is one."""
+
+    def notice(self, job: Job, text: str) -> None: ...
+
+    def began(self, job: Job, run: str, cases: int) -> None:
+        """The servers and the model are up, or have failed to come up."""
+
+    def happened(self, job: Job, case: Case, event: Event) -> None: ...
+
+    def ended(self, job: Job, case: Case, ending: Ended, seconds: float) -> None: ...
+
+    async def consent(self, job: Job, case: Case, call: Call) -> bool | None: ...
+
+
+@dataclass
+class Stop:
+    """Asked once, runs start no new case and give the others a moment. Asked again, they stop at once."""
+
+    asked: asyncio.Event = field(default_factory=asyncio.Event)
+    forced: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def ask(self) -> None:
+        (self.forced if self.asked.is_set() else self.asked).set()

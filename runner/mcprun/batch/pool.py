@@ -1,0 +1,120 @@
+"""The worker pool. A task starts as soon as what it needs has ended, and its cases stream from the store."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Mapping
+
+from mcprun.batch.case import CaseRun, Upstream
+from mcprun.batch.equipment import Kit
+from mcprun.batch.host import Stop, Watcher
+from mcprun.events import Ended, RunError
+from mcprun.job.plan import Job, Task
+from mcprun.store.reader import Reader
+from mcprun.store.recording import Recording
+from mcprun.views.results import results
+
+BAD = ("failed", "capped", "error")
+
+
+class Pool:
+    def __init__(self, job: Job, recording: Recording, reader: Reader, watcher: Watcher, stop: Stop) -> None:
+        self._job, self._recording, self._reader, self._watcher, self._stop = (
+            job,
+            recording,
+            reader,
+            watcher,
+            stop,
+        )
+        self._positions = dict.fromkeys(job.tasks, range(0)) | reader.tasks(recording.id)
+        self._slots = asyncio.Semaphore(job.concurrency)
+        self._over = {task: asyncio.Event() for task in job.tasks}
+        self._counts = {task: Counter(pending=len(cases)) for task, cases in self._positions.items()}
+        self._cut_off: dict[str, Ended] = {}  # the tasks that could not start for lack of what they need
+        self.fault: RunError | None = None
+
+    @property
+    def counts(self) -> Counter[str]:
+        return sum(self._counts.values(), Counter())
+
+    @property
+    def stopping(self) -> bool:
+        return self.fault is not None or self._stop.asked.is_set()
+
+    def complete(self, task: str) -> bool:
+        """Whether all its cases are `ok`, or skipped by their `when`."""
+        return task not in self._cut_off and set(+self._counts[task]) <= {"ok", "skipped"}
+
+    async def run(self, kits: Mapping[str, Kit] | RunError) -> None:
+        """Where the servers or the model did not come up, the first cases to start meet that fault."""
+        async with asyncio.TaskGroup() as group:
+            for task in self._job.tasks.values():
+                group.create_task(self._run_task(task, kits if isinstance(kits, RunError) else kits[task.id]))
+
+    async def _run_task(self, task: Task, kit: Kit | RunError) -> None:
+        try:
+            for need in task.spec.needs:
+                await self._over[need].wait()
+            if self.stopping:
+                return
+            if ending := self._obstacle(task):
+                await self._pass_over(task, ending)
+            else:
+                await self._feed(task, kit)
+        except RunError as fault:
+            self.fault = self.fault or fault
+        finally:
+            self._over[task.id].set()
+
+    def _obstacle(self, task: Task) -> Ended | None:
+        lacking = [] if task.spec.partial else [need for need in task.spec.needs if not self.complete(need)]
+        for need in lacking:
+            passed_over = need in self._cut_off and self._cut_off[need].status == "skipped"
+            if passed_over or any(self._counts[need][status] for status in BAD):
+                return Ended("skipped", f'it needs "{need}", which did not succeed')
+        return Ended("pending", f'it needs "{lacking[0]}", which is waiting') if lacking else None
+
+    async def _pass_over(self, task: Task, ending: Ended) -> None:
+        self._cut_off[task.id] = ending
+        for stored in self._reader.cases(self._recording.id, self._positions[task.id]):
+            await self._recording.writer.room()
+            case = CaseRun(self._job, stored, self._recording, self._watcher)
+            case.end(ending)
+            self._count(task, case)
+
+    async def _feed(self, task: Task, kit: Kit | RunError) -> None:
+        upstream = await self._upstream(task)
+        async with asyncio.TaskGroup() as group:
+            for stored in self._reader.cases(self._recording.id, self._positions[task.id]):
+                await self._slots.acquire()
+                if self.stopping:
+                    self._slots.release()
+                    break
+                case = CaseRun(self._job, stored, self._recording, self._watcher)
+                group.create_task(self._run_case(task, case, kit, upstream))
+
+    async def _run_case(self, task: Task, case: CaseRun, kit: Kit | RunError, upstream: Upstream) -> None:
+        try:
+            await case.run(kit, upstream)
+            await self._recording.writer.room()
+        except RunError as fault:
+            self.fault = self.fault or fault
+        finally:
+            self._count(task, case)
+            self._slots.release()
+
+    async def _upstream(self, task: Task) -> Upstream:
+        read = self._job.read_by(task.templates(), task.upstream)
+        if not read:
+            return Upstream({}, {})
+        await self._recording.writer.sync()
+        reader, run, partial = self._reader, self._recording.id, task.spec.partial
+        told = read if task.tells_results else {}
+        return Upstream(
+            results(reader, run, read, partial=partial),
+            results(reader, run, told, partial=partial, sourced_only=True),
+        )
+
+    def _count(self, task: Task, case: CaseRun) -> None:
+        if case.state.ended:
+            self._counts[task.id]["pending"] -= 1
+            self._counts[task.id][case.state.ended.status] += 1

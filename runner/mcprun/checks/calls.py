@@ -1,0 +1,68 @@
+"""Matching the calls that a task expects to the calls that were made."""
+
+import json
+from collections.abc import Sequence
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from mcprun.events import Call
+from mcprun.job.spec import ExpectedCall
+from mcprun.tools.catalog import matches
+
+
+def is_named(call: Call, name: str) -> bool:
+    return matches([name], call.name, call.tool or call.name, call.label)
+
+
+def unmet(expected: Sequence[ExpectedCall], made: Sequence[Call]) -> list[ExpectedCall]:
+    """The expected calls that are left over when each call that was made meets at most one."""
+    met_by: dict[int, ExpectedCall] = {}
+
+    def place(wanted: ExpectedCall, tried: set[int]) -> bool:
+        for number, call in enumerate(made):
+            if number not in tried and _meets(call, wanted):
+                tried.add(number)
+                if number not in met_by or place(met_by[number], tried):
+                    met_by[number] = wanted
+                    return True
+        return False
+
+    return [wanted for wanted in expected if not place(wanted, set())]
+
+
+def in_order(expected: Sequence[ExpectedCall], made: Sequence[Call]) -> bool:
+    remaining = iter(made)
+    return all(any(_meets(call, wanted) for call in remaining) for wanted in expected)
+
+
+def _meets(call: Call, wanted: ExpectedCall) -> bool:
+    args = call.args or {}
+    return is_named(call, wanted.tool or "") and all(
+        name in args and _same(value, args[name]) for name, value in wanted.args.items()
+    )
+
+
+def _same(wanted: Any, sent: Any) -> bool:
+    """What was sent has passed the tool's schema, so its type says how to read what was wanted."""
+    if isinstance(sent, bool):
+        return str(wanted).lower() == str(sent).lower()
+    if isinstance(sent, str):
+        return (
+            sent == (str(wanted).lower() if isinstance(wanted, bool) else str(wanted)) and wanted is not None
+        )
+    if isinstance(sent, int | float):
+        try:
+            return Decimal(str(wanted)) == Decimal(str(sent))
+        except InvalidOperation:
+            return False
+    if isinstance(wanted, str):  # a cell that holds JSON
+        try:
+            wanted = json.loads(wanted)
+        except ValueError:
+            return False
+    if isinstance(sent, list):
+        return isinstance(wanted, list) and len(wanted) == len(sent) and all(map(_same, wanted, sent))
+    if isinstance(sent, dict):
+        same_keys = isinstance(wanted, dict) and wanted.keys() == sent.keys()
+        return same_keys and all(_same(wanted[name], sent[name]) for name in sent)
+    return wanted is None

@@ -1,0 +1,25 @@
+"""Whether a case that answered is `ok`."""
+
+from collections.abc import Sequence
+
+from mcprun.agent.state import State
+from mcprun.events import Check, Ended, Returned
+
+
+def verdict(state: State, checks: Sequence[Check], *, allow_tool_errors: bool) -> Ended:
+    problems = [] if allow_tool_errors else _tool_failures(state.results)
+    problems += [f"{check.name}: {check.detail}" for check in checks if not check.held]
+    return Ended("failed", "; ".join(problems)) if problems else Ended("ok")
+
+
+def _tool_failures(results: Sequence[Returned]) -> list[str]:
+    last_writes = {result.call.name: result for result in results if result.call.write}
+    if undone := [result for result in last_writes.values() if result.outcome != "ok"]:
+        return [f"the write {result.call.label} did not succeed: {_gist(result)}" for result in undone]
+    if results and not any(result.outcome == "ok" for result in results):
+        return [f"every tool call failed, the last being {results[-1].call.label}: {_gist(results[-1])}"]
+    return []
+
+
+def _gist(result: Returned) -> str:
+    return " ".join(result.text[:300].split())

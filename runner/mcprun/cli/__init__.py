@@ -1,0 +1,45 @@
+"""The `mcp-run` command. It parses and prints; heavy imports wait until a command needs them."""
+
+import gc
+import os
+import sys
+
+import click
+
+from mcprun.cli import history, run
+from mcprun.cli.output import prepare_streams
+
+
+class _Commands(click.Group):
+    """`mcp-run JOB` is short for `mcp-run run JOB`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        own = {*self.commands, "--help", "-h", "--version"}
+        # A bare word that names no file is more likely a misspelt command, and click has a hint for that.
+        word = bool(args) and args[0].isalpha() and not os.path.exists(args[0])  # noqa: PTH110
+        return super().parse_args(ctx, args if not args or word or args[0] in own else ["run", *args])
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mcp-run-jobs", prog_name="mcp-run")
+def commands() -> None:
+    """Run scripted natural-language tasks against MCP servers.
+
+    `mcp-run JOB.yaml` runs a job, stores every step, and writes an HTML report.
+    """
+
+
+for command in run.run, history.runs, history.show, history.export:
+    commands.add_command(command)
+
+
+def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Python could then not name a Chinese file, or pass such text to a server. Its UTF-8 mode can.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    prepare_streams()
+    gc.set_threshold(50_000, 20, 100)  # imports and cases make many objects and few cycles
+    try:
+        commands(prog_name="mcp-run")
+    finally:
+        gc.freeze()  # spares a last collection over all of them

@@ -1,0 +1,95 @@
+"""`runs`, `show` and `export`: the commands that only read."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mcprun.cli.output import fail, say_all
+
+if TYPE_CHECKING:
+    from mcprun.store.reader import Reader
+
+
+@contextmanager
+def _reading() -> Iterator["Reader"]:
+    from mcprun.store.database import StoreError, default_home
+    from mcprun.store.reader import NotFound, open_reader
+
+    try:
+        with open_reader(default_home()) as reader:
+            yield reader
+    except NotFound as error:
+        fail(error, 2)
+    except StoreError as error:
+        fail(error, 1)
+
+
+@click.command()
+@click.argument("job", required=False, type=click.Path(path_type=Path))
+@click.option(
+    "--limit", metavar="N", type=click.IntRange(1, 1 << 31), default=20, show_default=True, help="How many."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each run.")
+def runs(job: Path | None, limit: int, as_json: bool) -> None:
+    """List the latest runs, of one job or of all."""
+    from mcprun.cli.results import print_runs
+    from mcprun.job.plan import readable
+    from mcprun.views.summary import run_facts
+
+    with _reading() as reader:
+        found = reader.runs(limit, readable(job.resolve()) if job else None)
+    if as_json:
+        say_all(json.dumps(run_facts(run), ensure_ascii=False) + "\n" for run in found)
+    else:
+        print_runs(found)
+
+
+@click.command()
+@click.argument("run", default="last")
+@click.argument("case", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
+def show(run: str, case: str | None, as_json: bool) -> None:
+    """Show a run's answers, or one case's trace.
+
+    RUN is an id, the start of one, or `last`.
+    """
+    from mcprun.cli.results import print_run, print_trace
+    from mcprun.views.summary import json_line
+
+    with _reading() as reader:
+        stored = reader.run(run)
+        one = None if case is None else reader.case(stored.id, case)
+        if as_json:
+            say_all(json_line(reader, stored, one))
+        elif one:
+            print_trace(reader, stored, one)
+        else:
+            print_run(reader, stored)
+
+
+@click.command()
+@click.argument("run", default="last")
+@click.option(
+    "--format", type=click.Choice(["html"]), default="html", expose_value=False, help="What to write."
+)
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="A file, in place of stdout."
+)
+def export(run: str, output: Path | None) -> None:
+    """Write a run's report again, from the database."""
+    from mcprun.batch.files import write_whole
+    from mcprun.views.report import report_html
+
+    with _reading() as reader:
+        page = report_html(reader, reader.run(run))
+        if output is None:
+            say_all(page)
+            return
+        try:
+            write_whole(output, page)
+        except OSError as error:
+            fail(f"cannot write {output}: {error.strerror}", 1)

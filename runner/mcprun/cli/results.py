@@ -1,0 +1,77 @@
+"""Stored runs, printed for a person."""
+
+import textwrap
+from collections.abc import Sequence
+from itertools import islice
+
+import click
+
+from mcprun.cli.output import coloured, one_line, plain, say
+from mcprun.events import Started
+from mcprun.store.reader import Reader, StoredCase, StoredRun
+from mcprun.views import summary
+from mcprun.views.trace import steps
+
+MOST_PROBLEMS = 20
+
+
+def print_run(reader: Reader, run: StoredRun) -> None:
+    for case in reader.cases(run.id):
+        if case.status != "pending" or case.reason:
+            say(_headline(case) + (f"\n{_indented(case.answer)}" if case.answer else ""))
+    say()
+    _print_verdict(run, err=False)
+
+
+def print_problems(reader: Reader, run: StoredRun) -> None:
+    """What cron would mail."""
+    troubled = (case for case in reader.cases(run.id) if case.status in summary.NEEDS_ATTENTION)
+    for case in islice(troubled, MOST_PROBLEMS):
+        say(_headline(case), err=True)
+    _print_verdict(run, err=True)
+
+
+def print_trace(reader: Reader, run: StoredRun, case: StoredCase) -> None:
+    say(_headline(case))
+    events = reader.events(run.id, case.id)
+    for step in steps(events):
+        title = click.style(step.title, bold=True, fg="red" if step.bad else None)
+        say(f"\n{title}  {one_line(step.note)}".rstrip())
+        body = (
+            reader.text(events[0].system)
+            if isinstance(events[0], Started) and step.kind == "start"
+            else step.body
+        )
+        if body:
+            say(_indented(body))
+
+
+def print_runs(runs: Sequence[StoredRun]) -> None:
+    if not runs:
+        say("There are no runs yet.", err=True)
+    tallies = [summary.tally(run.counts) for run in runs]
+    for run, tally in zip(runs, tallies, strict=True):
+        when = f"{summary.local_time(run.started_at)}  {summary.duration(run):>7}"
+        say(f"{run.id}  {when}  {coloured(run.status, 11)}  {tally:{max(map(len, tallies))}}  {_title(run)}")
+
+
+def _print_verdict(run: StoredRun, *, err: bool) -> None:
+    took = f" in {summary.duration(run)}" if run.ended_at else ""
+    say(f"{_title(run)}: {coloured(run.status)} ({summary.tally(run.counts)}{took}, run {run.id})", err=err)
+    facts = [("Problem", run.reason), *(("Output", path) for path in run.outputs), ("Report", run.report)]
+    for label, text in facts:
+        if text:
+            say(f"{label}: {plain(text)}", err=err)
+
+
+def _title(run: StoredRun) -> str:
+    return one_line(f"{run.name} for {run.period}" if run.period else run.name)
+
+
+def _headline(case: StoredCase) -> str:
+    reason = f": {one_line(case.reason)}" if case.reason else ""
+    return f"{coloured(case.status)} {click.style(one_line(case.id), bold=True)}{reason}"
+
+
+def _indented(text: str) -> str:
+    return textwrap.indent(plain(text), "    ")

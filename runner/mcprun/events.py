@@ -1,0 +1,179 @@
+"""The steps of a case. The loop, the checks, the store and the reports all speak in these.
+
+Text in an event has already been redacted.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Status = Literal["ok", "skipped", "failed", "capped", "error", "waiting", "pending"]
+
+Outcome = Literal[
+    "ok",
+    "error",  # the server reported a failure, or a call that is safe to repeat timed out
+    "invalid",  # not sent: no such tool, or arguments that do not fit it
+    "refused",  # not sent: a write without consent
+    "unsent",  # not sent: the case stopped between a write's intent and its sending
+    "over_limit",  # not sent: past `limits.tool_calls`
+]
+
+
+class CaseError(Exception):
+    """The model or a server failed in a way that leaves this case without an answer."""
+
+
+class RunError(CaseError):
+    """A fault that every other case would meet too, so the run stops."""
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    input_tokens: int = 0  # includes the cached ones
+    cached_tokens: int = 0
+    output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.input_tokens + other.input_tokens,
+            self.cached_tokens + other.cached_tokens,
+            self.output_tokens + other.output_tokens,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """A tool call as the model wrote it. `id` is unique within the case."""
+
+    id: str
+    name: str
+    arguments: str
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """An `Ask`, looked up. What could not be made out of it is None."""
+
+    id: str
+    name: str  # as the model knows it
+    server: str | None = None
+    tool: str | None = None  # as the server knows it
+    args: dict[str, Any] | None = None
+    write: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.server}.{self.tool}" if self.server else self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    held: bool
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    """The system prompt and the tool list are stored once, and named here by hash."""
+
+    model: str
+    system: str
+    tools: str
+    type: Literal["started"] = "started"
+
+
+@dataclass(frozen=True, slots=True)
+class Prompted:
+    text: str
+    unsourced: tuple[str, ...] = ()  # figures from other tasks' answers that had no source there
+    type: Literal["prompted"] = "prompted"
+
+
+@dataclass(frozen=True, slots=True)
+class Replied:
+    text: str
+    asks: tuple[Ask, ...] = ()
+    reasoning: str = ""
+    fault: str | None = None  # why the reply is unusable: it was cut off, filtered or a refusal
+    usage: Usage = Usage()
+    seconds: float = 0.0
+    message: dict[str, Any] = field(default_factory=dict)  # the provider's own form, sent back as it is
+    type: Literal["replied"] = "replied"
+
+    @property
+    def blank(self) -> bool:
+        return not self.asks and not self.text.strip()
+
+
+@dataclass(frozen=True, slots=True)
+class Retried:
+    what: str
+    reason: str
+    wait: float
+    type: Literal["retried"] = "retried"
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    """A person at the terminal allowed or refused a write."""
+
+    call: Call
+    allowed: bool
+    type: Literal["decided"] = "decided"
+
+
+@dataclass(frozen=True, slots=True)
+class Intended:
+    """A write is about to be sent. This is on disk first."""
+
+    call: Call
+    type: Literal["intended"] = "intended"
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """A write needs a person: it lacks approval, or it was sent and nobody knows what came of it."""
+
+    call: Call
+    why: Literal["approval", "unknown"]
+    reason: str
+    type: Literal["held"] = "held"
+
+
+@dataclass(frozen=True, slots=True)
+class Returned:
+    call: Call
+    outcome: Outcome
+    text: str
+    cut_from: int | None = None  # the length before `limits.result_chars` cut it
+    seconds: float = 0.0
+    type: Literal["returned"] = "returned"
+
+    @property
+    def sent(self) -> bool:
+        return self.outcome in ("ok", "error")
+
+    @property
+    def shown(self) -> str:
+        """The text as the model and the reader get it."""
+        if self.cut_from is None:
+            return self.text
+        return (
+            f"{self.text}\n[This result was cut to its first {len(self.text)} of {self.cut_from} characters.]"
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    checks: tuple[Check, ...]
+    type: Literal["checked"] = "checked"
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    status: Status
+    reason: str | None = None
+    type: Literal["ended"] = "ended"
+
+
+Event = Started | Prompted | Replied | Retried | Decided | Intended | Held | Returned | Checked | Ended

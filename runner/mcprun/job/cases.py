@@ -1,0 +1,95 @@
+"""Turning tasks and their rows into cases. Every row is tried here, so none fails halfway through a run."""
+
+import json
+import tempfile
+import weakref
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from mcprun.job.errors import JobError, Place, suggestion
+from mcprun.job.plan import Case, Row, Task, as_row, folded
+from mcprun.job.scalars import to_json
+from mcprun.job.templates import Scope, Template, as_text
+from mcprun.secrets import Redactor
+
+
+class Spool:
+    """A job's cases, kept on disk once there are many."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(1 << 20)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def extend(self, cases: Iterable[Case]) -> None:
+        for case in cases:
+            self._file.write(json.dumps([case.task, case.key, case.row_json]).encode() + b"\n")
+
+    def __iter__(self) -> Iterator[Case]:
+        self._file.seek(0)
+        return (Case(*json.loads(line)) for line in self._file)
+
+
+def columns_of(task: Task) -> dict[str, Place]:
+    """The columns that a task's templates cannot do without, and where each is named."""
+    names = (item for template in task.templates() for item in template.requires.items())
+    return {name[1]: place for name, place in names if name[0] == "row" and len(name) > 1}
+
+
+def only_case(task: Task, scope: Scope) -> Case:
+    _rehearse(task, scope)
+    return Case(task.id)
+
+
+def row_cases(
+    task: Task, rows: Iterable[tuple[Place, object]], scope: Scope, redactor: Redactor, limit: int | None
+) -> Iterator[Case]:
+    unseen = columns_of(task)
+    keys: set[str] = set()
+    row: object = None
+    for number, (place, value) in enumerate(islice((row for row in rows if row[1] is not None), limit), 1):
+        row = as_row(redactor.data(value))
+        unseen = {column: at for column, at in unseen.items() if not (isinstance(row, Row) and column in row)}
+        try:
+            key = redactor.text(_key(task, number, {**scope, "row": row}))
+            _rehearse(task, {**scope, "row": row})
+        except JobError as error:
+            missing = [column for column in unseen if f"'{column}' is undefined" in error.problem]
+            problem = _no_column(missing[0], row) if missing else error.problem
+            raise JobError(error.where, f"row {number} ({place}): {problem}") from None
+        if not key or key in keys:
+            problem = f'an earlier row has the key "{key}" too' if key else "its key is blank"
+            raise JobError(place, f'row {number}: {problem}; mend the row, or give the task another "key"')
+        keys.add(key)
+        yield Case(task.id, key, to_json(row))
+    if keys and unseen and not limit:
+        column, place = unseen.popitem()
+        raise JobError(place, _no_column(column, row))
+
+
+def _no_column(column: str, row: object) -> str:
+    if not isinstance(row, Row):
+        return f'"row.{column}" is undefined; this row is a single value, so write {{{{ row }}}}'
+    return f'"row.{column}" is undefined; {suggestion(folded(column), row)}'
+
+
+def _key(task: Task, number: int, scope: Scope) -> str:
+    if task.key:
+        return task.key.text(scope).strip()
+    row = scope["row"]
+    return str(as_text(row.get("id", number)) if isinstance(row, Row) else number).strip()
+
+
+def _rehearse(task: Task, scope: Scope) -> None:
+    """Render whatever does not wait for another task's results."""
+
+    def ready(*templates: Template) -> bool:
+        return not any(template.uses("tasks") for template in templates)
+
+    if task.when and not (ready(task.when) and task.when.holds(scope)):
+        return
+    if ready(task.prompt):
+        task.render_prompt(scope)
+    if ready(task.system):
+        task.system.text(scope)
+    if task.expect and ready(*task.expect.templates):
+        task.expect.render(scope)

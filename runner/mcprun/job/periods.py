@@ -1,0 +1,76 @@
+"""The stretch of time that a run is about, such as last month."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from typing import Literal, Self
+
+Unit = Literal["hour", "day", "week", "month", "quarter", "year"]
+
+ATTRIBUTES = ("start", "end", "last_day", "previous")
+_MONTHS = {"month": 1, "quarter": 3, "year": 12}
+_EXAMPLES = {
+    "hour": "2026-12-31T23",
+    "day": "2026-12-31",
+    "week": "2026-W52",
+    "month": "2026-12",
+    "quarter": "2026-Q4",
+    "year": "2026",
+}
+
+
+@dataclass(frozen=True)
+class Period:
+    """`start` and `end` are dates, but for an hour, where they are times with their zone."""
+
+    unit: Unit
+    start: date
+
+    @classmethod
+    def around(cls, unit: Unit, moment: datetime) -> Self:
+        day = moment.date()
+        if unit == "hour":
+            return cls(unit, moment.replace(minute=0, second=0, microsecond=0))
+        if unit in _MONTHS:
+            return cls(unit, day.replace(month=day.month - (day.month - 1) % _MONTHS[unit], day=1))
+        return cls(unit, day - timedelta(days=day.weekday() if unit == "week" else 0))
+
+    @classmethod
+    def parse(cls, unit: Unit, label: str, zone: tzinfo | None) -> Self:
+        text = {"year": f"{label}-01-01", "month": f"{label}-01"}.get(unit, label)
+        if quarter := re.fullmatch(r"(\d{4})-Q([1-4])", label):
+            text = f"{quarter[1]}-{int(quarter[2]) * 3:02}-01"
+        try:
+            period = cls.around(unit, datetime.fromisoformat(text).replace(tzinfo=zone))
+            if str(period) == label and period.previous.start < period.end:
+                return period
+        except (ValueError, OverflowError):
+            pass
+        raise ValueError(f'"{label}" is not one {unit}; write it like {_EXAMPLES[unit]}')
+
+    @property
+    def end(self) -> date:
+        return self._moved(1)
+
+    @property
+    def last_day(self) -> date:
+        return self.start.date() if isinstance(self.start, datetime) else self.end - timedelta(days=1)
+
+    @property
+    def previous(self) -> Self:
+        return type(self)(self.unit, self._moved(-1))
+
+    def __str__(self) -> str:
+        if self.unit == "quarter":
+            return f"{self.start.year}-Q{(self.start.month + 2) // 3}"
+        formats = {"hour": "%Y-%m-%dT%H", "day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m", "year": "%Y"}
+        return self.start.strftime(formats[self.unit])
+
+    def _moved(self, steps: int) -> date:
+        if isinstance(self.start, datetime):
+            # Through UTC, because the local clock skips and repeats hours.
+            return (self.start.astimezone(UTC) + timedelta(hours=steps)).astimezone(self.start.tzinfo)
+        if self.unit in _MONTHS:
+            year, month = divmod(self.start.year * 12 + self.start.month - 1 + steps * _MONTHS[self.unit], 12)
+            return date(year, month + 1, 1)
+        return self.start + timedelta(days=steps * (7 if self.unit == "week" else 1))

@@ -1,0 +1,135 @@
+"""A job that has been loaded and checked: everything that a run needs, with its templates compiled."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from mcprun.job.errors import JobError
+from mcprun.job.expectations import ExpectTemplate
+from mcprun.job.periods import Period
+from mcprun.job.scalars import from_json
+from mcprun.job.spec import Limits, ModelSpec, ServerSpec, TaskSpec
+from mcprun.job.templates import Condition, Scope, Template
+from mcprun.secrets import Redactor
+
+
+def readable(path: Path) -> str:
+    """A path as text that can be stored, whatever bytes the file system used for it."""
+    return str(path).encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+def folded(column: str) -> str:
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", column).strip().casefold())
+
+
+class Row(dict[str, Any]):
+    """A row in which `order_id` also finds the column "Order ID"."""
+
+    def __missing__(self, name: str) -> Any:
+        for column, value in self.items():
+            if isinstance(name, str) and folded(column) == folded(name):
+                return value
+        raise KeyError(name)
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or (isinstance(name, str) and folded(name) in map(folded, self))
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
+
+def as_row(value: object) -> object:
+    return Row(value) if isinstance(value, dict) else value
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A task on one row. A task without rows has one case, with no key."""
+
+    task: str
+    key: str | None = None
+    row_json: str | None = None
+
+    @property
+    def id(self) -> str:
+        return self.task if self.key is None else f"{self.task}/{self.key}"
+
+    @property
+    def row(self) -> object:
+        return None if self.row_json is None else as_row(from_json(self.row_json))
+
+
+@dataclass(frozen=True)
+class Server:
+    name: str
+    spec: ServerSpec
+    cwd: Path
+    conditions: dict[str, Condition]  # a glob of tools → when such a write is allowed
+
+
+@dataclass(frozen=True)
+class Task:
+    spec: TaskSpec
+    upstream: frozenset[str]  # the tasks that it needs, directly or through others
+    model: ModelSpec
+    servers: tuple[str, ...]
+    limits: Limits
+    prompt: Template
+    system: Template
+    key: Template | None
+    when: Condition | None
+    expect: ExpectTemplate | None
+
+    @property
+    def id(self) -> str:
+        return self.spec.id
+
+    @cached_property
+    def tells_results(self) -> bool:
+        """Whether other tasks' results go before the model."""
+        return self.prompt.uses("tasks") or self.system.uses("tasks")
+
+    def render_prompt(self, scope: Scope) -> str:
+        if not (prompt := self.prompt.text(scope)).strip():
+            raise JobError(
+                self.prompt.place, 'the prompt comes out blank; fill it in, or skip it with "when"'
+            )
+        return prompt
+
+    def templates(self) -> Iterator[Template]:
+        yield from filter(None, (self.key, self.when, self.prompt, self.system))
+        if self.expect:
+            yield from (*self.expect.templates, *self.expect.conditions)
+
+
+@dataclass(frozen=True)
+class Output:
+    template: Template
+    path: Path
+    partial: bool
+
+
+@dataclass(frozen=True)
+class Job:
+    path: Path
+    name: str
+    concurrency: int
+    servers: dict[str, Server]
+    tasks: dict[str, Task]
+    cases: Iterable[Case]
+    outputs: tuple[Output, ...]  # none where --task or --limit leaves part of the job out
+    period: Period | None
+    scope: Scope  # vars, period and now
+    redactor: Redactor
+    stored: str  # the job as JSON, with references in place of secrets
+    var_names: frozenset[str]  # those that the job declares or reads
+    notices: tuple[str, ...]
+
+    def read_by(self, templates: Iterable[Template], among: Collection[str]) -> dict[str, Task]:
+        """The tasks whose results these templates may read."""
+        names = {name[1:2] for template in templates for name in template.mentions if name[0] == "tasks"}
+        return {id: task for id, task in self.tasks.items() if id in among and names & {(id,), ()}}

@@ -1,0 +1,76 @@
+"""Values as people write them, kept so that no spelling is lost.
+
+YAML would read NO as false, 0123 as 83 and 12:30 as 750. Here a scalar stays text until the place
+where it stands calls for another type.
+"""
+
+import json
+import math
+import re
+from typing import Any, Self
+
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,300}")
+_DECIMAL = re.compile(r"-?((0|[1-9][0-9]*)?\.[0-9]+|0|[1-9][0-9]*)([eE][-+]?[0-9]+)?")
+_BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
+_DURATION = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?(ms|s|m|h|d)?")
+_SECONDS = {"ms": 0.001, "s": 1, None: 1, "m": 60, "h": 3600, "d": 86400}
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+class Bare(str):
+    """A scalar written without quotes, which may therefore be a number or a boolean."""
+
+    __slots__ = ()
+
+
+class Spelled(float):
+    """A number that prints as it was written: 1.10, not 1.1."""
+
+    __slots__ = ("_spelling",)
+    _spelling: str
+
+    def __new__(cls, spelling: str) -> Self:
+        number = super().__new__(cls, spelling)
+        number._spelling = spelling
+        return number
+
+    def __str__(self) -> str:
+        return self._spelling
+
+
+def typed(value: Any) -> Any:
+    """Give types to a value that no schema describes, such as a variable or a row."""
+    if isinstance(value, dict):
+        return {key: typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [typed(item) for item in value]
+    if not isinstance(value, Bare):
+        return value
+    text = str(value)
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    if _DECIMAL.fullmatch(text) and math.isfinite(float(text)):
+        return Spelled(text)
+    return _BOOLEANS.get(text, text)
+
+
+def to_json(value: Any) -> str:
+    """JSON in which each number keeps its spelling; `from_json` reads it back so."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{to_json(str(key))}: {to_json(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(to_json, value)) + "]"
+    if isinstance(value, Spelled):
+        return re.sub(r"^(-?)\.", r"\g<1>0.", str(value))
+    return _encode(value)
+
+
+def from_json(text: str, **options: Any) -> Any:
+    return json.loads(text, parse_float=Spelled, **options)
+
+
+def seconds(value: object) -> float:
+    match = _DURATION.fullmatch(str(value).strip())
+    if not match or not float(match[1]):
+        raise ValueError(f'"{value}" is not a duration above zero; write it like 500ms, 30s, 2m or 1h')
+    return float(match[1]) * _SECONDS[match[2]]

@@ -1,0 +1,157 @@
+"""Reading YAML into plain values that remember their lines. A repeated key is an error."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from mcprun.job.errors import JobError, Place
+from mcprun.job.scalars import Bare
+
+MOST_VALUES = 2_000_000  # counting each alias as what it stands for
+DEEPEST = 50
+
+Address = tuple[str | int, ...]
+
+_NULLS = {"", "~", "null", "Null", "NULL"}
+_QUOTE_IT = 'put the value in quotes, as in prompt: "{{ row.name }}: how much?"'
+_HINTS = {
+    r"^\s*\t": "indent with spaces, not tabs",
+    r"^[\s-]*\w+：": 'write ": " after the key, not the full-width "："',
+    r'"[^"]*\\[^"\\nt]': "in double quotes a backslash starts an escape; use single quotes",
+    r"[{\[,][^\"']*\$\{": 'inside { } or [ ], put a variable in quotes: "${NAME}"',
+    r"^[\s-]*\w+: +([{*&%@`]\S*\s.*}}|[^\"'{\[].*: )": _QUOTE_IT,
+}
+
+
+@dataclass
+class Document:
+    value: Any
+    places: dict[Address, Place]
+
+    def place(self, *address: str | int) -> Place:
+        """Where a value is written, or else the nearest value around it."""
+        while address not in self.places:
+            address = address[:-1]
+        return self.places[address]
+
+
+def read_utf8(path: Path, named_at: Place) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise JobError(Place(path, line), "this is not UTF-8; save the file as UTF-8") from None
+    except OSError as error:
+        raise unreadable(path, named_at, error) from None
+
+
+def unreadable(path: Path, named_at: Place, error: OSError) -> JobError:
+    if named_at.file == path:
+        return JobError(named_at, f"cannot read this file: {error.strerror}; check the path")
+    return JobError(named_at, f"cannot read {path}: {error.strerror}; paths are relative to this file")
+
+
+def parse_yaml(text: str, path: Path) -> Document:
+    try:
+        return _Reader(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), path).document()
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(error, text.splitlines(), path) from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, text.index(chr(int(error.character)))) + 1
+        raise JobError(Place(path, line), "this line holds a control character; remove it") from None
+
+
+def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str], path: Path) -> JobError:
+    # The parser often notices a mistake only on a later line than the one that holds it.
+    suspects = [min(mark.line, len(lines) - 1) for mark in (error.problem_mark, error.context_mark) if mark]
+    for line in suspects:
+        for pattern, hint in _HINTS.items():
+            if re.search(pattern, lines[line][:500]):
+                return JobError(Place(path, line + 1), f"this is not valid YAML; {hint}")
+    began = f" ({error.context} from line {suspects[-1] + 1})" if len(set(suspects)) > 1 else ""
+    problem = f"this is not valid YAML: {error.problem}{began}; check the indentation, quotes and brackets"
+    return JobError(Place(path, suspects[0] + 1), problem)
+
+
+class _Reader:
+    def __init__(self, events: Iterator[Any], path: Path) -> None:
+        self._events, self._path = events, path
+        self._places: dict[Address, Place] = {(): Place(path, 1)}
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._values = 0
+
+    def document(self) -> Document:
+        value = None
+        for event in self._events:
+            if isinstance(event, yaml.NodeEvent):
+                found = self._value(event, ())
+                if value is not None and found is not None:
+                    raise JobError(self._place(event), 'a second document starts here; remove the "---"')
+                value = found if value is None else value
+        return Document(value, self._places)
+
+    def _place(self, event: Any) -> Place:
+        return Place(self._path, event.start_mark.line + 1)
+
+    def _value(self, event: Any, address: Address) -> Any:
+        before = self._values
+        self._values += 1
+        if len(address) > DEEPEST or self._values > MOST_VALUES:
+            limits = f"{DEEPEST} levels or {MOST_VALUES:,} values, with aliases spelled out"
+            raise JobError(self._place(event), f"the file goes past {limits}; make it smaller")
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                problem = f'no "&{event.anchor}" is defined above; if "*{event.anchor}" is text, quote it'
+                raise JobError(self._place(event), problem)
+            value, size = self._anchors[event.anchor]
+            self._values += size
+            return value
+        if event.tag and event.tag != "tag:yaml.org,2002:str":
+            raise JobError(self._place(event), f'put "{event.tag}" in quotes; without them it is a YAML tag')
+        if isinstance(event, yaml.ScalarEvent):
+            value = self._scalar(event, address)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = self._sequence(address)
+        else:
+            value = self._mapping(address)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._values - before
+        return value
+
+    def _scalar(self, event: Any, address: Address) -> str | None:
+        if event.style in ("|", ">"):
+            # A block's text starts on the line below its key; templates count their lines from there.
+            self._places[(*address, "text")] = Place(self._path, event.start_mark.line + 2)
+        if event.style or event.tag:
+            return str(event.value)
+        return None if event.value in _NULLS else Bare(event.value)
+
+    def _sequence(self, address: Address) -> list[Any]:
+        items: list[Any] = []
+        while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
+            self._places[(*address, len(items))] = self._place(event)
+            items.append(self._value(event, (*address, len(items))))
+        return items
+
+    def _mapping(self, address: Address) -> dict[str, Any]:
+        items: dict[str, Any] = {}
+        while not isinstance(event := next(self._events), yaml.MappingEndEvent):
+            place = self._place(event)
+            if not isinstance(event, yaml.ScalarEvent):
+                raise JobError(place, f'a value that starts with "{{{{" is read as a mapping; {_QUOTE_IT}')
+            key = event.value
+            if key in items:
+                first = self._places[(*address, key)].line
+                raise JobError(place, f'"{key}" is already set on line {first}; remove or rename one')
+            self._places[(*address, key)] = place
+            items[key] = self._value(next(self._events), (*address, key))
+        merged = items.pop("<<", [])
+        for base in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(base, dict):
+                raise JobError(self._places[(*address, "<<")], '"<<" takes a mapping, as in <<: *defaults')
+            items = base | items
+        return items

@@ -1,0 +1,100 @@
+"""One HTTP endpoint that takes JSON and gives JSON."""
+
+import ipaddress
+import json
+import os
+import ssl
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+import aiohttp
+import httpx2
+import openai
+
+from mcprun.events import RunError
+from mcprun.models.failures import failure
+from mcprun.models.protocol import TryAgain
+from mcprun.secrets import Redactor
+
+
+class Endpoint:
+    def __init__(
+        self, base_url: str, api_key: str | None, headers: Mapping[str, str], redactor: Redactor
+    ) -> None:
+        url = urlsplit(base_url)
+        self._redactor = redactor
+        self._where = url.netloc.rpartition("@")[2]
+        key = (api_key or "").strip()
+        own = {name: value.strip() for name, value in headers.items()}
+        # The SDK insists on a key; where the job names none, its stand-in must not be sent.
+        keyless = not key and "authorization" not in map(str.lower, own)
+        self._options: openai.RequestOptions = {"headers": {"Authorization": openai.omit}} if keyless else {}
+        with _without_openai_variables():
+            self._client = openai.AsyncOpenAI(
+                base_url=url._replace(query="").geturl(),
+                api_key=key or "unused",
+                default_headers=own,
+                default_query=dict(parse_qsl(url.query)),
+                max_retries=0,
+                timeout=httpx2.Timeout(None, connect=20),  # the case's own limit bounds the rest
+                http_client=openai.DefaultAioHttpClient(
+                    trust_env=not _is_loopback(url.hostname or ""),
+                    follow_redirects=False,  # the job's headers are for this host alone
+                    limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
+                ),
+            )
+
+    async def post(self, path: str, body: bytes) -> dict[str, Any]:
+        """Send bytes, which skips the SDK's costly walk over typed parameters. The reply is redacted."""
+        try:
+            response = await self._client.post(
+                path, cast_to=httpx2.Response, content=body, options=self._options
+            )
+        except openai.APIStatusError as error:
+            response = error.response
+        except (openai.APIError, aiohttp.ClientError, httpx2.HTTPError, OSError) as error:
+            raise self._connection_failure(error) from None
+        try:
+            reply = self._redactor.data(json.loads(response.content))
+        except (ValueError, RecursionError):
+            reply = self._redactor.text(response.text)
+        if response.is_success and isinstance(reply, dict) and not reply.get("error"):
+            return reply
+        raise failure(response.status_code, reply, response.headers)
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    def _connection_failure(self, error: BaseException) -> Exception:
+        # Over aiohttp the SDK calls most of these a timeout, so the truth is in the causes.
+        causes = [error]
+        while causes[-1].__cause__ and len(causes) < 10:
+            causes.append(causes[-1].__cause__)
+        detail = self._redactor.text(str(causes[-1]) or type(causes[-1]).__name__)
+        if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in causes):
+            return RunError(f"the certificate of {self._where} is not trusted: {detail}")
+        if any(
+            isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
+            for cause in causes
+        ):
+            return TryAgain(f"cannot reach the model at {self._where}: {detail}", unreachable=True)
+        return TryAgain(f"the connection to the model at {self._where} failed: {detail}")
+
+
+@contextmanager
+def _without_openai_variables() -> Iterator[None]:
+    """The SDK would send OpenAI's keys, ids and headers from the environment to any host."""
+    hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

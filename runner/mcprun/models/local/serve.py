@@ -1,0 +1,69 @@
+"""The process that serves a local model on loopback.
+
+It reads one line of JSON, answers with one that holds its URL or an error, and exits when its input
+ends, so that it cannot outlive the runner.
+"""
+
+import json
+import os
+import sys
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any
+
+import xllamacpp
+
+SLOTS = 4
+CONTEXT = 8192  # tokens for each slot
+
+
+def main() -> None:
+    request = json.loads(sys.stdin.readline())
+    answers = os.fdopen(os.dup(1), "w")
+    watcher = threading.Thread(target=_exit_with_runner, daemon=True)
+    watcher.start()
+    try:
+        server = _serve(Path(request["file"]) if request["file"] else _built_in(), request["key"])
+    except Exception as error:
+        print(json.dumps({"error": str(error)}), file=answers, flush=True)
+        os._exit(1)
+    print(json.dumps({"url": server.listening_address}), file=answers, flush=True)
+    watcher.join()
+
+
+def _exit_with_runner() -> None:
+    os.read(0, 1)
+    os._exit(0)
+
+
+def _built_in() -> Path:
+    from mcprun.models.local.cache import built_in_model
+
+    return built_in_model()
+
+
+def _serve(file: Path, key: str) -> Any:
+    with file.open("rb") as model:
+        if model.read(4) != b"GGUF":
+            raise ValueError(f"{file} is not a GGUF file")
+    params = xllamacpp.CommonParams()
+    params.model.path = str(file)
+    params.hostnames, params.api_keys, params.ui, params.endpoint_slots = ["127.0.0.1"], [key], False, False
+    params.n_parallel, params.n_ctx, params.use_jinja = SLOTS, SLOTS * CONTEXT, True
+    params.cache_ram_mib = 512
+    params.sampling.temp = 0  # a small model errs least so; the job's `params` can raise it
+    params.verbosity = 1  # errors only
+    with tempfile.TemporaryFile() as log:
+        os.dup2(log.fileno(), 1)
+        os.dup2(log.fileno(), 2)
+        try:
+            return xllamacpp.Server(params)
+        except Exception as error:
+            log.seek(0)
+            said = log.read().decode("utf-8", "replace").strip().splitlines()
+            raise ValueError(f"cannot load {file}: {said[0] if said else error}") from None
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""SQLite: the schema and its migrations, one batching writer, and the queries."""

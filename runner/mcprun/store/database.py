@@ -1,0 +1,73 @@
+"""Where the database lives, and bringing its schema up to date."""
+
+import os
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import platformdirs
+
+from mcprun.events import RunError
+
+MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+
+
+class StoreError(RunError):
+    """The database cannot be read or written."""
+
+    def __init__(self, home: Path, cause: object) -> None:
+        locked = "database is locked" in str(cause)
+        hint = f" for over {lock_wait():g}s; close the program that holds it" if locked else ""
+        super().__init__(f"cannot use {home / 'runs.db'}: {cause}{hint}")
+
+
+def default_home() -> Path:
+    home = os.environ.get("MCP_RUN_HOME") or platformdirs.user_data_dir("mcp-run", appauthor=False)
+    return Path(home).expanduser().absolute()
+
+
+def lock_wait() -> float:
+    """How many seconds to wait for another process's lock."""
+    seconds = os.environ.get("MCP_RUN_LOCK_WAIT", "")
+    return float(seconds) if seconds.isdecimal() else 60.0
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def prepared(home: Path) -> Path:
+    """The database's path, once it exists and has the current schema."""
+    path = home / "runs.db"
+    try:
+        if not path.exists() or _version(path) != len(MIGRATIONS):
+            from filelock import FileLock
+
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Switching to WAL does not wait for other connections as a write does, so runners take turns.
+            with FileLock(home / "migrate.lock", mode=0o600):
+                if not path.exists():
+                    path.touch(mode=0o600)  # SQLite gives its side files the same mode
+                _migrate(path)
+    except (OSError, sqlite3.Error) as error:
+        raise StoreError(home, error) from None
+    return path
+
+
+def _version(path: Path) -> int:
+    with closing(sqlite3.connect(path, timeout=lock_wait())) as db:
+        return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _migrate(path: Path) -> None:
+    version = _version(path)
+    if version > len(MIGRATIONS):
+        raise StoreError(path.parent, "a newer mcp-run wrote it; upgrade this one")
+    with closing(sqlite3.connect(path, timeout=lock_wait(), isolation_level=None)) as db:
+        db.execute("PRAGMA page_size = 16384")  # results of a few KB would leave small pages half empty
+        db.execute("PRAGMA journal_mode = WAL")
+        for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            db.executescript(
+                f"BEGIN IMMEDIATE; {script.read_text('utf-8')} PRAGMA user_version = {number}; COMMIT"
+            )

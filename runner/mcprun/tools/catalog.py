@@ -1,0 +1,90 @@
+"""The tools that a model is offered: which ones, under which names, and what their arguments must be."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import Any
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+from jsonschema.protocols import Validator
+from jsonschema.validators import validator_for
+from mcp import types
+from referencing import Registry
+
+from mcprun.job.plan import Server
+from mcprun.secrets import Redactor
+
+_VALID_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")  # what every provider accepts
+
+
+@dataclass(frozen=True)
+class Tool:
+    server: str
+    name: str
+    description: str
+    schema: dict[str, Any]
+    read_only: bool
+    repeatable: bool  # safe to send twice, as every read is
+
+    @cached_property
+    def _validator(self) -> Validator:
+        # With no registry of its own, jsonschema would fetch any URL that a server puts in a $ref.
+        return validator_for(self.schema, Draft202012Validator)(self.schema, registry=Registry())
+
+    def objection_to(self, args: dict[str, Any]) -> str | None:
+        try:
+            error = best_match(self._validator.iter_errors(args))
+        except Exception:  # the schema itself is broken, so the server must judge
+            return None
+        if error is None:
+            return None
+        where = ".".join(map(str, error.absolute_path))
+        return f"{where}: {error.message}" if where else str(error.message)
+
+
+def matches(globs: Iterable[str], *names: str) -> bool:
+    return any(name == glob or fnmatchcase(name, glob) for glob in globs for name in names)
+
+
+def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redactor) -> list[Tool]:
+    spec = server.spec
+    withdrawn = [glob[1:] for glob in spec.read_only if glob.startswith("!")]
+    tools = []
+    for tool in listed:
+        needs_task = tool.execution and tool.execution.task_support == "required"  # a plain call only fails
+        if needs_task or not matches(spec.tools, tool.name) or matches(spec.exclude, tool.name):
+            continue
+        marked = bool(tool.annotations and tool.annotations.read_only_hint)
+        read_only = (marked or matches(spec.read_only, tool.name)) and not matches(withdrawn, tool.name)
+        tools.append(
+            Tool(
+                server=server.name,
+                name=redactor.text(tool.name),
+                description=redactor.text(tool.description or ""),
+                schema=redactor.data(tool.input_schema),
+                read_only=read_only,
+                repeatable=read_only or matches(spec.repeatable, tool.name),
+            )
+        )
+    return tools
+
+
+def by_model_name(tools: Sequence[Tool]) -> dict[str, Tool]:
+    """A tool keeps its own name where it can. Else it gets its server's before it, and else a hash after."""
+    shared = Counter(tool.name for tool in tools)
+    wishes = [tool.name if shared[tool.name] == 1 else f"{tool.server}__{tool.name}" for tool in tools]
+    wished = Counter(wishes)
+    return {
+        wish if wished[wish] == 1 and _VALID_NAME.fullmatch(wish) else _hashed(wish, tool): tool
+        for wish, tool in zip(wishes, tools, strict=True)
+    }
+
+
+def _hashed(wish: str, tool: Tool) -> str:
+    digest = hashlib.sha256(f"{tool.server}\0{tool.name}".encode()).hexdigest()
+    return f"{re.sub(r'[^A-Za-z0-9_-]', '_', wish)[:55]}_{digest[:8]}"

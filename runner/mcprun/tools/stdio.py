@@ -1,0 +1,197 @@
+"""A server as a child process, and the stdio transport over it.
+
+The SDK's own transport leaves a server's children running, misses a crash while one of them holds
+stdout, and does not tell the exit code. This one owns the whole process group.
+"""
+
+import asyncio
+import json
+import math
+import os
+import shutil
+import signal
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Self, cast
+
+import anyio
+from mcp.client.stdio import get_default_environment
+from mcp.shared.message import SessionMessage
+from mcp.types import jsonrpc_message_adapter
+
+from mcprun.job.plan import Server
+from mcprun.secrets import Redactor
+
+LONGEST_MESSAGE = 128 << 20
+KEPT_OUTPUT = 32 << 10
+GRACE = 1.0  # seconds to exit after stdin closes, and again after SIGTERM
+
+
+class StartError(Exception):
+    """The server could not be started."""
+
+
+class Tail:
+    """The end of what a process printed."""
+
+    def __init__(self) -> None:
+        self._kept, self._cut = b"", False
+
+    def add(self, data: bytes) -> None:
+        self._cut |= len(self._kept) + len(data) > KEPT_OUTPUT
+        self._kept = (self._kept + data)[-KEPT_OUTPUT:]
+
+    def text(self, redactor: Redactor) -> str:
+        text = self._kept.decode("utf-8", "replace")
+        return ("…" + redactor.tail(text) if self._cut else redactor.text(text)).strip()
+
+
+class Child(asyncio.SubprocessProtocol):
+    """One process of a server. It is also the stream that the SDK writes its messages to."""
+
+    def __init__(self, stderr: Tail, noise: Tail) -> None:
+        self._stderr, self._noise = stderr, noise
+        self._inbox, self._messages = anyio.create_memory_object_stream[SessionMessage | Exception](math.inf)
+        self._line = bytearray()
+        self._process: asyncio.SubprocessTransport | None = None
+        self._exited = asyncio.Event()
+        self._fault: str | None = None
+        self.alive = False
+
+    @property
+    def fate(self) -> str:
+        code = self._process.get_returncode() if self._process else None
+        if self._fault or code is None:
+            return self._fault or "closed its output"
+        return f"exited with code {code}" if code >= 0 else f"was killed by signal {-code}"
+
+    @asynccontextmanager
+    async def transport(self, server: Server) -> AsyncIterator[tuple[Any, Self]]:
+        env = get_default_environment() | server.spec.env
+        argv = _command_line(server, env)
+        try:
+            await asyncio.get_running_loop().subprocess_exec(
+                lambda: self, *argv, env=env, cwd=server.cwd, start_new_session=True
+            )
+        except (OSError, ValueError) as error:
+            raise StartError(f"cannot run {argv[0]}: {error}") from None
+        try:
+            yield self._messages, self
+        finally:
+            await self._stop()
+
+    async def _stop(self) -> None:
+        assert self._process
+        try:
+            self._stdin().close()
+            if not await self._gone():
+                self._signal(signal.SIGTERM)
+                await self._gone()
+        finally:
+            self.kill()  # synchronous, so that no cancellation can skip it
+            try:
+                await self._gone()
+            finally:
+                self._process.close()
+
+    async def _gone(self) -> bool:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._exited.wait(), GRACE)
+        return self._exited.is_set()
+
+    def kill(self) -> None:
+        # Once the leader has exited and its group is cleared, the id may be another process's.
+        if not self._exited.is_set():
+            self._signal(getattr(signal, "SIGKILL", signal.SIGTERM))
+
+    def _signal(self, number: int) -> None:
+        if self._process is None:
+            return
+        with suppress(ProcessLookupError, PermissionError):
+            if sys.platform == "win32":
+                self._process.kill()
+            else:
+                os.killpg(self._process.get_pid(), number)
+
+    def _stdin(self) -> asyncio.WriteTransport:
+        assert self._process
+        return cast(asyncio.WriteTransport, self._process.get_pipe_transport(0))
+
+    # The process's side.
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._process, self.alive = cast(asyncio.SubprocessTransport, transport), True
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        if fd == 2:
+            self._stderr.add(data)
+            return
+        *ends, rest = data.split(b"\n")
+        for end in ends:
+            self._receive(bytes(self._line + end))
+            self._line.clear()
+        self._line += rest
+        if len(self._line) > LONGEST_MESSAGE:
+            self._fault = f"was stopped for sending a message of over {LONGEST_MESSAGE >> 20} MB"
+            self._line.clear()
+            self.kill()
+
+    def _receive(self, line: bytes) -> None:
+        # A log message that lacks its newline ends up in front of the next reply.
+        start = max(line.find(b'{"'), 0)
+        try:
+            message = jsonrpc_message_adapter.validate_python(
+                json.loads(line[start:].decode("utf-8", "replace")), by_name=False
+            )
+        except (ValueError, RecursionError):
+            self._noise.add(line + b"\n")
+            return
+        if start:
+            self._noise.add(line[:start] + b"\n")
+        with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
+            self._inbox.send_nowait(SessionMessage(message))
+
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        if fd == 1:
+            self.alive = False
+            self._noise.add(bytes(self._line))
+            self._inbox.close()
+
+    def process_exited(self) -> None:
+        self.alive = False
+        self.kill()  # whatever it started, which may be holding stdout open
+        self._exited.set()
+        # A child that left the group may hold it still.
+        asyncio.get_running_loop().call_later(GRACE / 2, self._inbox.close)
+
+    # The SDK's side. Sending never blocks, so a server that stops reading cannot delay a deadline.
+
+    async def send(self, item: SessionMessage, /) -> None:
+        if not self.alive or self._stdin().is_closing():
+            self.alive = False
+            raise anyio.BrokenResourceError
+        self._stdin().write(item.message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
+
+    async def aclose(self) -> None:
+        self.alive = False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+
+def _command_line(server: Server, env: dict[str, str]) -> list[str]:
+    spec = server.spec
+    if spec.command is None:
+        return [sys.executable, "-m", str(spec.module), *spec.args]
+    path = env.get("PATH", os.defpath)
+    is_path = "/" in spec.command or os.sep in spec.command
+    command = str(server.cwd / os.path.expanduser(spec.command)) if is_path else spec.command  # noqa: PTH111
+    if found := shutil.which(command, path=path):
+        return [found, *spec.args]
+    where = "is not an executable file" if is_path else f"is not on PATH ({path})"
+    fix = 'put its arguments under "args"' if " " in spec.command else "install it, or give its full path"
+    raise StartError(f'the command "{command}" {where}; {fix}')

@@ -1,0 +1,123 @@
+"""One task's tools, over whichever servers hold them. This is all that the loop knows of MCP."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from mcprun.events import Ask, Call, RunError
+from mcprun.job.errors import suggestion
+from mcprun.job.templates import Scope
+from mcprun.secrets import MARK, Redactor
+from mcprun.tools import policy
+from mcprun.tools.catalog import by_model_name, matches
+from mcprun.tools.connection import Connection, Result
+
+DEEPEST_ARGUMENTS = 100
+
+
+class Toolbox:
+    def __init__(
+        self, connections: Sequence[Connection], globs: Sequence[str] | None, scope: Scope, redactor: Redactor
+    ) -> None:
+        self._connections = {connection.server.name: connection for connection in connections}
+        self._scope, self._redactor = scope, redactor
+        every = [tool for connection in connections for tool in connection.tools]
+        chosen = [t for t in every if globs is None or matches(globs, t.name, f"{t.server}.{t.name}")]
+        if globs and not chosen:
+            fix = suggestion(globs[0], (tool.name for tool in every))
+            raise RunError(f'"tools: [{", ".join(globs)}]" matches no tool; {fix}')
+        self.tools = by_model_name(chosen)
+
+    @cached_property
+    def instructions(self) -> str:
+        """What the servers say about using their tools."""
+        used = dict.fromkeys(tool.server for tool in self.tools.values())
+        return "\n\n".join(filter(None, (self._connections[name].instructions for name in used)))
+
+    @cached_property
+    def listing(self) -> str:
+        """The tools as they are offered, in JSON, for the record."""
+        fields = ("server", "description", "schema", "read_only")
+        tools = [
+            {"name": name, "tool": tool.name} | {field: getattr(tool, field) for field in fields}
+            for name, tool in self.tools.items()
+        ]
+        return json.dumps(tools, ensure_ascii=False)
+
+    def look_up(self, ask: Ask) -> tuple[Call, str | None]:
+        """The call that the model asked for, and what is wrong with it if it cannot be sent."""
+        tool = self.tools.get(ask.name)
+        if tool is None:
+            return Call(
+                ask.id, ask.name
+            ), f'There is no tool "{ask.name}"; {suggestion(ask.name, self.tools)}'
+        call = Call(ask.id, ask.name, tool.server, tool.name, write=not tool.read_only)
+        try:
+            # Parsing undoes escapes, behind which a secret or a lone surrogate may hide.
+            args = self._redactor.data(_parse_arguments(ask.arguments))
+        except (ValueError, RecursionError) as error:
+            return call, f"The arguments must be one JSON object ({error}). You sent: {ask.arguments}"
+        objection = tool.objection_to(args)
+        return replace(call, args=args), objection and f"The arguments do not fit the schema: {objection}"
+
+    def repeatable(self, call: Call) -> bool:
+        return self.tools[call.name].repeatable
+
+    def ruling(self, call: Call) -> tuple[policy.Ruling, str]:
+        """Whether a write may be sent, and if not, why."""
+        server, tool = self._connection(call).server, self.tools[call.name].name
+        if MARK in json.dumps(call.args):
+            return (
+                "deny",
+                f"its arguments hold {MARK}, which stands for a secret and would be written in its place",
+            )
+        ruling = policy.ruling(server, tool, call.args or {}, self._scope)
+        return ruling, policy.how_to_allow(
+            server, tool
+        ) if ruling == "ask" else "this job allows no writes there"
+
+    def held_writes(self) -> list[str]:
+        """The tools whose calls may need a person's approval."""
+        return [
+            f"{tool.server}.{tool.name}"
+            for tool in self.tools.values()
+            if not tool.read_only and policy.may_ask(self._connections[tool.server].server, tool.name)
+        ]
+
+    async def ready(self, call: Call) -> None:
+        """Return once the call's server is up."""
+        await self._connection(call).ready()
+
+    async def send(self, call: Call, timeout: float) -> Result:
+        return await self._connection(call).call(self.tools[call.name].name, call.args or {}, timeout)
+
+    def _connection(self, call: Call) -> Connection:
+        return self._connections[self.tools[call.name].server]
+
+
+def _finite(text: str) -> float:
+    # The SDK would send NaN and infinity as null.
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text} is not a finite number")
+    return number
+
+
+_decode = json.JSONDecoder(parse_float=_finite, parse_constant=_finite).decode
+
+
+def _parse_arguments(text: str) -> dict[str, Any]:
+    args = _decode(text.strip() or "{}")
+    if not isinstance(args, dict):
+        raise ValueError("they are not an object")
+    if _depth(args) > DEEPEST_ARGUMENTS:
+        raise ValueError(f"they are nested over {DEEPEST_ARGUMENTS} deep")
+    return args
+
+
+def _depth(value: object) -> int:
+    if not isinstance(value, dict | list):
+        return 0
+    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)

@@ -1,0 +1,1 @@
+"""Stored runs as plain data, for JSON, templates, the terminal and reports."""

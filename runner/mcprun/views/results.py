@@ -1,0 +1,50 @@
+"""`tasks`, as templates see it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from mcprun.agent.state import State
+from mcprun.checks import grounding
+from mcprun.checks.facts import calls_of
+from mcprun.events import Started
+from mcprun.job.plan import Task
+from mcprun.store.reader import Reader, StoredCase
+
+
+def results(
+    reader: Reader, run: str, tasks: Mapping[str, Task], *, partial: bool, sourced_only: bool = False
+) -> dict[str, Any]:
+    """With `partial`, a task's `cases` are those that ended `ok`.
+
+    With `sourced_only`, each figure in an answer that has no source is replaced by a harmless one.
+    """
+    positions = reader.tasks(run)
+    found: dict[str, Any] = {}
+    for name, task in tasks.items():
+        stored = reader.cases(run, positions.get(name, range(0)))
+        cases = [_Case(reader, run, case, sourced_only) for case in stored]
+        ok = [case for case in cases if case["status"] == "ok"]
+        found[name] = {"cases": ok if partial else cases} if task.spec.each else cases[0]
+    return found
+
+
+class _Case(dict[str, Any]):
+    """Nothing is passed on from a case that did not end `ok`. `calls` is read when it is asked for."""
+
+    def __init__(self, reader: Reader, run: str, stored: StoredCase, sourced_only: bool) -> None:
+        self._reader, self._run, self._id = reader, run, stored.id
+        answer = (stored.answer or "") if stored.status == "ok" else ""
+        if sourced_only and grounding.figures(answer):
+            state = self._state()
+            system = next(reader.text(event.system) for event in state.events if isinstance(event, Started))
+            answer = grounding.without(answer, grounding.unsourced(state, system))
+        self.update({"key": stored.key, "row": stored.case.row} if stored.key else {})
+        self.update(status=stored.status, answer=answer)
+
+    def __missing__(self, name: str) -> Any:
+        if name != "calls":
+            raise KeyError(name)
+        return calls_of(self._state()) if self["status"] == "ok" else []
+
+    def _state(self) -> State:
+        return State.of(self._reader.events(self._run, self._id))

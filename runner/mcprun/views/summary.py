@@ -1,0 +1,52 @@
+"""A run in brief: the line that `--json` prints, and the words for counts and times."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from mcprun.store.reader import Reader, StoredCase, StoredRun
+
+_WORST_FIRST = ("error", "failed", "capped", "waiting", "pending", "skipped", "ok")
+_CASE_FIELDS = ("id", "task", "status", "reason", "answer", "tool_calls", "model_calls", "seconds")
+
+NEEDS_ATTENTION = ("error", "failed", "capped", "waiting")
+
+
+def run_facts(run: StoredRun) -> dict[str, Any]:
+    facts = asdict(run)
+    return {"run": facts.pop("id"), **facts}
+
+
+def case_facts(case: StoredCase) -> dict[str, Any]:
+    return {name: getattr(case, name) for name in _CASE_FIELDS}
+
+
+def json_line(reader: Reader, run: StoredRun, only: StoredCase | None = None) -> Iterator[str]:
+    """In pieces, so that a run of any size takes no more memory. `only` narrows it to one case's trace."""
+    head = run_facts(run) | {"usage": asdict(reader.usage(run.id)) | {"cost": None}}
+    yield json.dumps(head, ensure_ascii=False)[:-1] + ', "cases": ['
+    for number, case in enumerate([only] if only else reader.cases(run.id)):
+        trace = {"events": [asdict(event) for event in reader.events(run.id, case.id)]} if only else {}
+        yield (", " if number else "") + json.dumps(case_facts(case) | trace, ensure_ascii=False)
+    yield "]}\n"
+
+
+def ordered(counts: Mapping[str, int]) -> dict[str, int]:
+    return {status: counts[status] for status in _WORST_FIRST if counts.get(status)}
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {status}" for status, count in ordered(counts).items()) or "no cases"
+
+
+def local_time(stored: str) -> str:
+    return datetime.fromisoformat(stored).astimezone().strftime("%Y-%m-%d %H:%M:%S %Z")
+
+
+def duration(run: StoredRun) -> str:
+    if run.ended_at is None:
+        return ""
+    seconds = (datetime.fromisoformat(run.ended_at) - datetime.fromisoformat(run.started_at)).total_seconds()
+    return f"{seconds:.1f}s" if seconds < 60 else f"{seconds // 60:.0f}m {seconds % 60:02.0f}s"

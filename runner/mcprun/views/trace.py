@@ -1,0 +1,74 @@
+"""A case's events in words. The report, `show` and `--verbose` all tell them this way."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, assert_never
+
+from mcprun import events
+from mcprun.events import Call, Event
+
+
+class Step(NamedTuple):
+    kind: Literal["start", "prompt", "reasoning", "model", "tool", "note", "check", "end"]
+    title: str
+    note: str = ""
+    body: str = ""
+    bad: bool = False
+
+
+def steps(trace: Iterable[Event]) -> Iterator[Step]:
+    for event in trace:
+        match event:
+            case events.Started():
+                yield Step("start", "Start", event.model)
+            case events.Prompted():
+                doubt = (
+                    f"brings figures with no source: {', '.join(event.unsourced)}" if event.unsourced else ""
+                )
+                yield Step("prompt", "Prompt", doubt, event.text)
+            case events.Replied():
+                yield from _reply(event)
+            case events.Retried():
+                yield Step("note", "Retry", f"{event.what}, after {event.wait:g}s", event.reason, bad=True)
+            case events.Decided():
+                yield Step(
+                    "note",
+                    "Allowed by the user" if event.allowed else "Refused by the user",
+                    _call(event.call),
+                )
+            case events.Intended():
+                yield Step("note", "About to write", _call(event.call))
+            case events.Held():
+                title = "Needs approval" if event.why == "approval" else "Outcome unknown"
+                yield Step("note", title, _call(event.call), event.reason, bad=True)
+            case events.Returned():
+                notes = [_call(event.call), f"{event.seconds:g}s" if event.sent else "not sent"]
+                title = "Result" if event.outcome == "ok" else f"Result: {event.outcome.replace('_', ' ')}"
+                yield Step("tool", title, " · ".join(notes), event.shown, bad=event.outcome != "ok")
+            case events.Checked():
+                for check in event.checks:
+                    title = f"{'Held' if check.held else 'Did not hold'}: {check.name}"
+                    yield Step("check", title, check.detail, bad=not check.held)
+            case events.Ended():
+                bad = event.status not in ("ok", "skipped")
+                yield Step("end", f"End: {event.status}", event.reason or "", bad=bad)
+            case _:
+                assert_never(event)
+
+
+def _reply(reply: events.Replied) -> Iterator[Step]:
+    if reply.reasoning:
+        yield Step("reasoning", "Reasoning", body=reply.reasoning)
+    usage = reply.usage
+    notes = [f"{reply.seconds:g}s", f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"]
+    notes += filter(None, [reply.fault, "blank" if reply.blank else None])
+    lines = [reply.text.strip(), *(f"→ {ask.name} {ask.arguments}" for ask in reply.asks)]
+    yield Step(
+        "model", "Model", " · ".join(notes), "\n".join(filter(None, lines)), bool(reply.fault) or reply.blank
+    )
+
+
+def _call(call: Call) -> str:
+    offered_as = f" (as {call.name})" if call.tool not in (None, call.name) else ""
+    args = "" if call.args is None else " " + json.dumps(call.args, ensure_ascii=False)
+    return call.label + offered_as + args

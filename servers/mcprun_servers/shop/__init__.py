@@ -1,0 +1,1 @@
+"""A made-up online shop, with a SQLite database of sample sales."""
