@@ -12,11 +12,12 @@ limits: {tool_calls: 4, time: 2m}
 
 tasks:
   - id: overview
-    prompt: What were the shop's revenue, orders and revenue change in {{ period }}?
+    prompt: What were the shop's revenue, orders and change from last month in {{ period }}?
     tools: [sales_summary]
     expect:
       calls: [{tool: sales_summary, args: {month: "{{ period }}"}}]
       grounded: true
+      that: calls[0].data.revenue[1:] in answer
 
   - id: best_sellers
     prompt: Which three products had the highest revenue in {{ period }}?
@@ -24,6 +25,7 @@ tasks:
     expect:
       calls: [{tool: top_products, args: {month: "{{ period }}"}}]
       grounded: true
+      that: calls[0].data[0].product in answer
 
   - id: regions
     prompt: Which region had the highest revenue in {{ period }}, and how much?
@@ -31,15 +33,17 @@ tasks:
     expect:
       calls: [{tool: region_sales, args: {month: "{{ period }}"}}]
       grounded: true
+      that: calls[0].data[0].region in answer
 
   - id: category
     each: categories.csv
     key: "{{ row.name | lower }}"
-    prompt: What were the revenue and revenue change of the {{ row.name }} category in {{ period }}?
+    prompt: What were the {{ row.name }} category's revenue and change from last month in {{ period }}?
     tools: [category_sales]
     expect:
       calls: [{tool: category_sales, args: {month: "{{ period }}", category: "{{ row.name }}"}}]
       grounded: true
+      that: calls[0].data.revenue[1:] in answer
 
   - id: summary
     needs: [overview, best_sellers, regions]
@@ -47,9 +51,16 @@ tasks:
     system: You write short, plain business summaries. Use only the facts given.
     prompt: |
       {{ tasks.overview.answer }}
-      {{ tasks.best_sellers.answer }}
-      {{ tasks.regions.answer }}
+      The best product was the {{ tasks.best_sellers.calls[0].data[0].product }}.
+      The best region was the {{ tasks.regions.calls[0].data[0].region }}.
 
-      Sum this up in three sentences: the revenue and its change, the best product, the best region.
+      Write these facts as one short paragraph for a manager.
     expect:
       grounded: true
+      contains:
+        - "{{ tasks.best_sellers.calls[0].data[0].product }}"
+        - "{{ tasks.regions.calls[0].data[0].region }}"
+
+outputs:
+  - template: monthly_report.html.j2
+    path: out/monthly_report_{{ period }}.html

@@ -44,12 +44,10 @@ def _meets(call: Call, wanted: ExpectedCall) -> bool:
 
 def _same(wanted: Any, sent: Any) -> bool:
     """What was sent has passed the tool's schema, so its type says how to read what was wanted."""
-    if isinstance(sent, bool):
+    if isinstance(sent, bool) or isinstance(wanted, bool):
         return str(wanted).lower() == str(sent).lower()
     if isinstance(sent, str):
-        return (
-            sent == (str(wanted).lower() if isinstance(wanted, bool) else str(wanted)) and wanted is not None
-        )
+        return wanted is not None and sent == str(wanted)
     if isinstance(sent, int | float):
         try:
             return Decimal(str(wanted)) == Decimal(str(sent))

@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from mcprun.batch.host import Stop
@@ -16,29 +18,45 @@ def run_watched(
     jobs: Sequence[Job], home: Path, report: Path | None, *, quiet: bool, verbose: bool
 ) -> list[str]:
     display = Display(named=len(jobs) > 1, quiet=quiet, verbose=verbose)
-    # The libraries' own logs quote what servers and providers send, unredacted.
-    logging.getLogger().addHandler(logging.NullHandler())
-    if verbose:
-        logging.getLogger("mcprun").setLevel(logging.INFO)
-        logging.getLogger("mcprun").addHandler(display)
 
     async def main() -> list[str]:
-        stop, loop = Stop(), asyncio.get_running_loop()
+        stop = Stop()
 
         def on_signal() -> None:
             if not stop.asked.is_set():
                 display.line("Stopping. Signal again to stop at once.")
             stop.ask()
 
-        for name in "SIGINT", "SIGTERM", "SIGHUP":
-            # Under nohup, SIGHUP stays ignored.
-            if (number := getattr(signal, name, None)) and (name != "SIGHUP" or not signal.getsignal(number)):
-                signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(on_signal))
-        return await run_jobs(jobs, Setting(home, display, stop, report, show_downloads=not quiet))
+        with _handling_signals(on_signal):
+            return await run_jobs(jobs, Setting(home, display, stop, report, show_downloads=not quiet))
 
-    try:
+    with closing(display), _logging_to(display if verbose else logging.NullHandler()):
         return asyncio.run(main())
+
+
+@contextmanager
+def _handling_signals(handle: Callable[[], None]) -> Iterator[None]:
+    loop = asyncio.get_running_loop()
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as nohup leaves it
+        numbers.append(signal.SIGHUP)
+    before = {n: signal.signal(n, lambda *_: loop.call_soon_threadsafe(handle)) for n in numbers}
+    try:
+        yield
     finally:
-        display.close()
-        for number in signal.SIGINT, signal.SIGTERM:
-            signal.signal(number, signal.SIG_DFL)
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _logging_to(handler: logging.Handler) -> Iterator[None]:
+    """Show our own log alone. The libraries' logs quote what servers and providers send, unredacted."""
+    root, ours, nowhere = logging.getLogger(), logging.getLogger("mcprun"), logging.NullHandler()
+    root.addHandler(nowhere)
+    ours.addHandler(handler)
+    ours.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        root.removeHandler(nowhere)
+        ours.removeHandler(handler)

@@ -75,7 +75,7 @@ def _as_list(value: object, path: Path) -> list[object]:
 
 
 def _read_json(text: TextIO, path: Path, _: Collection[str]) -> Rows:
-    for row in _as_list(_json(text.read().strip() or "[]", path), path):
+    for row in _as_list(_json(text.read().rstrip() or "[]", path), path):
         yield Place(path), row
 
 

@@ -62,13 +62,14 @@ class Template:
     """Text with Jinja in it. `place` is where its first line is written."""
 
     def __init__(self, source: str, place: Place, sandbox: Sandbox = _SANDBOX) -> None:
-        self.source, self.place = source, place
+        self.place = place
+        self._expression: Callable[[Scope], Any] | None = None
         with self._located():
             tree = sandbox.parse(source)
             self._template = sandbox.from_string(tree)
             free = meta.find_undeclared_variables(tree)
-            lone = _LONE.fullmatch(source)
-            self._expression = lone and sandbox.compile_expression(lone[1], undefined_to_none=False)
+            if lone := _LONE.fullmatch(source):
+                self._expression = sandbox.compile_expression(lone[1], undefined_to_none=False)
         found = [(name, line) for name, line in _names(tree) if name[0] in free]
         self.mentions: set[Name] = {name for name, _ in found}
         guarded = set(_guarded(tree))
@@ -107,7 +108,8 @@ class Template:
             problem = f"bad template: {(error.message or '').rstrip('.')}; {fix}"
             raise JobError(place or self._line(error.lineno), problem) from None
         except Exception as error:  # a template can raise whatever Python's operators can
-            frames = traceback.extract_tb(error.__traceback__)
+            # Jinja maps a template's frames to its lines, but not those of a lone expression.
+            frames = [] if self._expression else traceback.extract_tb(error.__traceback__)
             line = next((frame.lineno for frame in frames if frame.filename == "<template>"), None)
             raise JobError(self._line(line or 1), _problem(error)) from None
 

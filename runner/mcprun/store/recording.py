@@ -19,6 +19,9 @@ _FINISH_CASE = f"""
     INSERT INTO cases (run_id, position, id, task, {_RESULT}) VALUES {{}}
     ON CONFLICT (run_id, position) DO UPDATE SET ({_RESULT}) = (excluded.{_RESULT.replace(" ", " excluded.")})
 """
+_FINISH_RUN = """
+    UPDATE runs SET (status, reason, ended_at, counts, report, outputs) = (?, ?, ?, ?, ?, ?) WHERE id = ?
+"""
 
 
 class Recording:
@@ -68,16 +71,6 @@ class Recording:
         report: str | None,
         outputs: list[str],
     ) -> None:
-        self.writer.add(
-            "UPDATE runs SET (status, reason, ended_at, counts, report, outputs) = (?,?,?,?,?,?) WHERE id = ?",
-            (
-                status,
-                reason,
-                now(),
-                json.dumps(counts),
-                report,
-                json.dumps(outputs, ensure_ascii=False),
-                self.id,
-            ),
-        )
+        files = (report, json.dumps(outputs, ensure_ascii=False))
+        self.writer.add(_FINISH_RUN, (status, reason, now(), json.dumps(counts), *files, self.id))
         await self.writer.sync()

@@ -39,7 +39,7 @@ class Sales:
                 raise SystemExit(f"{path} was made from another seed; name another --database")
 
     def cover(self, month: str) -> None:
-        # One transaction, so that servers which share the file neither fill a month twice nor see half of one.
+        # One transaction, so that servers which share the file never see half a month.
         with closing(self._connect()) as db, db:
             for earlier in (months_before(month, count) for count in range(13)):
                 if db.execute("INSERT OR IGNORE INTO months VALUES (?, ?)", (earlier, self._seed)).rowcount:
@@ -47,9 +47,9 @@ class Sales:
                     db.executemany("INSERT INTO order_lines VALUES (?, ?, ?, ?, ?, ?, ?)", lines)
 
     def totals(self, month: str, by: str = "month") -> dict[str, Any]:
-        """Revenue in cents, orders and units for each value of a column, the highest revenue first."""
+        """Revenue in cents and orders for each value of a column, the highest revenue first."""
         query = f"""
-            SELECT {by}, sum(amount_cents) AS cents, count(DISTINCT order_id) AS orders, sum(quantity) AS units
+            SELECT {by}, sum(amount_cents) AS cents, count(DISTINCT order_id) AS orders
             FROM order_lines JOIN products ON products.id = product_id
             WHERE month = ? GROUP BY 1 ORDER BY 2 DESC
         """

@@ -14,11 +14,7 @@ Month = Annotated[str, Field(description="The month, as YYYY-MM.", pattern=r"^[1
 
 
 def build_server(sales: Sales) -> MCPServer:
-    server = MCPServer(
-        "Sample shop",
-        instructions="The shop's sales are sample data. Money is in US dollars.",
-        log_level="WARNING",
-    )
+    server = MCPServer("Sample shop (generated data)", log_level="WARNING")
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
 
     @tool
@@ -28,8 +24,8 @@ def build_server(sales: Sales) -> MCPServer:
         now, before = (sales.totals(m)[m] for m in (month, months_before(month, 1)))
         return _json(
             revenue=_dollars(now["cents"]),
-            orders=now["orders"],
-            revenue_change=_change(now["cents"], before["cents"]),
+            orders=f"{now['orders']:,}",
+            change_from_last_month=_change(now["cents"], before["cents"]),
         )
 
     @tool
@@ -49,7 +45,7 @@ def build_server(sales: Sales) -> MCPServer:
         return _json(
             category=category,
             revenue=_dollars(now["cents"]),
-            revenue_change=_change(now["cents"], before["cents"]),
+            change_from_last_month=_change(now["cents"], before["cents"]),
         )
 
     @tool
@@ -66,8 +62,9 @@ def _json(**fields: Any) -> str:
     return json.dumps(fields)
 
 
-def _dollars(cents: int) -> int:
-    return (cents + 50) // 100
+def _dollars(cents: int) -> str:
+    # Written as a reader wants it: a model that has to put in the commas itself sometimes gets them wrong.
+    return f"${(cents + 50) // 100:,}"
 
 
 def _change(now: int, before: int) -> str:

@@ -1,0 +1,143 @@
+"""A mistake gives exit 2 and one message with its file, line and fix, before anything runs."""
+
+import pytest
+
+TASK = "tasks:\n  - id: a\n    prompt: Go.\n"  # lines 2 to 4
+BOMB = "vars:\n  a0: &a0 [x, x]\n" + "".join(f"  a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 40))
+
+MISTAKES = {
+    "broken YAML": (TASK + "   each: [a\n", 5, "not valid YAML"),
+    "a tab": ("tasks:\n\t- id: a\n", 3, "indent with spaces"),
+    "a colon in bare text": ("tasks:\n  - id: a\n    prompt: Sum up: all\n", 4, "put the value in quotes"),
+    "a bare template": ("tasks:\n  - id: a\n    prompt: {{ now }}\n", 4, "put the value in quotes"),
+    "a bare template and more": ("tasks:\n  - id: a\n    prompt: {{ now }} it is\n", 4, "in quotes"),
+    "a full-width colon": ("tasks:\n  - id: a\n    prompt：你好\n    system: x\n", 4, "full-width"),
+    "a Windows path": ('system: "C:\\Users"\n' + TASK, 2, "use single quotes"),
+    "a variable in a flow mapping": ("vars: {a: ${A}}\n" + TASK, 2, 'in quotes: "${NAME}"'),
+    "a control character": ("name: 名字\nsystem: a\x01\n" + TASK, 3, "control character"),
+    "an unknown key": (TASK + "limts: {time: 1s}\n", 5, 'unknown key "limts"; did you mean "limits"?'),
+    "an unknown nested key": (TASK + "    expect:\n      contain: x\n", 6, 'did you mean "contains"?'),
+    "a key that is not built": (TASK + "schedule: 0 6 1 * *\n", 5, 'unknown key "schedule"'),
+    "a repeated key": (TASK + "    prompt: Stop.\n", 5, '"prompt" is already set on line 4'),
+    "a repeated server": (
+        "servers:\n  s: {command: a}\n  s: {command: b}\n" + TASK,
+        4,
+        "already set on line 3",
+    ),
+    "a repeated task": (TASK + "  - {id: a, prompt: x}\n", 5, 'two tasks have the id "a"'),
+    "no prompt": ("tasks:\n  - id: a\n", 3, '"prompt" is missing'),
+    "no tasks": ("tasks: []\n", 2, '"tasks" is empty'),
+    "a wrong type": ("concurrency: many\n" + TASK, 2, "must be a whole number"),
+    "no workers": ("concurrency: 0\n" + TASK, 2, "greater than or equal to 1"),
+    "a wrong duration": (TASK + "limits:\n  time: 5 minutes\n", 6, "like 500ms, 30s"),
+    "a wrong choice": ("period: monthly\n" + TASK, 2, 'did you mean "month"?'),
+    "a wrong zone": ("timezone: Asia/Shangai\n" + TASK, 2, "Asia/Shanghai"),
+    "a wrong pattern": (TASK + "    expect: {matches: '('}\n", 5, "not a regular expression"),
+    "writes: yes": ("servers:\n  s: {command: a, writes: yes}\n" + TASK, 3, "ask, allow, deny"),
+    "a null in env": ("servers:\n  s: {command: a, env: {A: null}}\n" + TASK, 3, '"A" has no value'),
+    "a cycle": (TASK + "    needs: b\n  - {id: b, prompt: x, needs: a}\n", 5, "cycle: a → b → a"),
+    "an unknown need": (TASK + "    needs: [aa]\n", 5, 'there is no task "aa"; did you mean "a"?'),
+    "an unknown server": (TASK + "    servers: [s]\n", 5, 'there is no server "s"'),
+    "an undefined name": (TASK + "    system: |\n      One.\n      {{ nwo }}\n", 7, 'did you mean "now"?'),
+    "a variable without vars": ("vars: {city: Rome}\nsystem: In {{ city }}\n" + TASK, 3, '"vars.city"?'),
+    "an undefined variable": ("system: In {{ vars.city }}\n" + TASK, 2, "--var city="),
+    "no period": ("system: In {{ period }}\n" + TASK, 2, "period: month"),
+    "no rows": ("system: Of {{ row.name }}\n" + TASK, 2, 'add "each"'),
+    "an undefined column": (TASK + "    each: [{name: x}]\n    system: Of {{ row.nmae }}\n", 6, '"name"?'),
+    "an undefined column after a need": (
+        TASK + "  - {id: b, needs: a, each: [{name: x}], prompt: '{{ tasks.a.answer }} {{ row.nmae }}'}\n",
+        5,
+        'did you mean "name"?',
+    ),
+    "a task that is not needed": (TASK + "  - {id: b, prompt: '{{ tasks.a.answer }}'}\n", 5, 'add "a" to'),
+    "a wrong part of a task": (
+        TASK + "  - {id: b, needs: a, prompt: '{{ tasks.a.anser }}'}\n",
+        5,
+        '"answer"?',
+    ),
+    "an undefined name in that": (TASK + "    expect: {that: anser == 1}\n", 5, '"answer"?'),
+    "an undefined name in writes": (
+        "servers:\n  s: {command: a, writes: {x: arg.n < 1}}\n" + TASK,
+        3,
+        '"args"?',
+    ),
+    "a broken template": (TASK + "    system: a {{ 1 + }}\n", 5, "bad template"),
+    "an unknown filter": (TASK + "    system: a {{ 1 | nice }}\n", 5, "nice"),
+    "a way out of the sandbox": (TASK + "    system: a {{ ''.__class__ }}\n", 5, "unsafe"),
+    "text compared with a number": (TASK + "    each: [{n: x}]\n    when: row.n > 3\n", 6, "| float"),
+    "text that is no number": (TASK + "    each: [{n: '1,200'}]\n    when: row.n | float > 3\n", 6, "1,200"),
+    "text that looks false": (TASK + "    each: [{on: 'no'}]\n    when: row.on\n", 6, "compare it"),
+    "a missing row file": (TASK + "    each: rows.csv\n", 5, "cannot read rows.csv"),
+    "an empty list of rows": (TASK + "    each: []\n", 5, "has no rows"),
+    "equal keys": (TASK + "    each:\n      - {id: 1}\n      - {id: 1}\n", 7, 'has the key "1" too'),
+    "a missing variable": ("vars:\n  a: ${NOT_SET_ANYWHERE}\n" + TASK, 3, "put it in .env"),
+    "a missing server file": ("servers: all.yaml\n" + TASK, 2, "cannot read all.yaml"),
+    "a missing template": (TASK + "outputs: [{template: t.j2, path: o}]\n", 5, "cannot read t.j2"),
+    "an output over the job": (TASK + "outputs: [{template: t, path: job.yaml}]\n", 5, "in use by this job"),
+    "a missing model file": (TASK + "    model: local:x.gguf\n", 5, "there is no file"),
+    "a model with no address": (TASK + "    model: gpt\n", 5, "has no base_url"),
+    "a second document": (TASK + "---\nname: x\n", 6, "second document"),
+    "aliases that multiply": (BOMB + TASK, 21, "make it smaller"),
+    "deep nesting": ("vars: " + "[" * 60 + "]" * 60, 2, "make it smaller"),
+    "endless nesting": ("vars: " + "[" * 100_000, 2, "nesting depth"),
+}
+
+
+@pytest.mark.parametrize(("text", "line", "fix"), MISTAKES.values(), ids=MISTAKES)
+def test_a_mistake_is_named_with_its_line_and_fix(project, model, text, line, fix):
+    project.typed_job(text)
+    ran = project.command("job.yaml")
+    assert (ran.code, ran.out) == (2, "")
+    assert ran.err.startswith(f"job.yaml:{line}: ")
+    assert fix in ran.err
+    assert ran.err.count("\n") == 1
+    assert not model.requests
+    assert not project.home.exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "job.yaml:1: this is not a job"),
+        (b"- a\n", "job.yaml:1: this is not a job"),
+        ("model: local\nname: 月报\n".encode("gbk"), "job.yaml:2: this is not UTF-8"),
+    ],
+)
+def test_a_file_that_is_no_job_is_refused(project, content, message):
+    project.write("job.yaml", content)
+    ran = project.command("job.yaml")
+    assert ran.code == 2
+    assert ran.err.startswith(message)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["missing.yaml"], "missing.yaml: cannot read this file"),
+        (["--task", "aa"], 'did you mean "a"?'),
+        (["--period", "2026-13"], "like 2026-12"),
+        (["--var", "ctiy=Rome"], 'did you mean "city"?'),
+        (["--var", "city"], "NAME=VALUE"),
+        (["--fresh"], "No such option"),
+    ],
+)
+def test_a_wrong_command_line_runs_nothing(project, model, options, message):
+    ran = project.run(None, *options, period="month", vars={"city": "Oslo"})
+    assert ran.code == 2
+    assert message in ran.err
+    assert not model.requests
+
+
+def test_a_mistake_in_another_file_is_placed_in_that_file(project):
+    project.write("servers.yaml", "one: {command: a}\ntwo:\n  comand: b\n")
+    assert 'servers.yaml:3: unknown key "comand"' in project.run(servers="servers.yaml").err
+    project.write("page.j2", "One\n{{ tasks.b.answer }}\n")
+    assert "page.j2:2: " in project.run(outputs=[{"template": "page.j2", "path": "page.md"}]).err
+    project.write(".env", "A=1\n\nB: 2\n")
+    assert ".env:3: cannot read this line" in project.run().err
+
+
+def test_the_installed_command_prints_no_traceback(project):
+    project.typed_job(TASK + "limts: 1\n")
+    ran = project.finish(project.start("job.yaml"))
+    assert (ran.code, ran.err) == (2, 'job.yaml:5: unknown key "limts"; did you mean "limits"?\n')

@@ -1,0 +1,86 @@
+import pytest
+
+from mcprun.job.errors import JobError
+from mcprun.job.load import load_job
+
+CLEAN = 'id,name,price\n007,Tea,1.50\n8,"Café, hot",2\n'
+SAME = {
+    "clean.csv": CLEAN,
+    "bom-crlf.csv": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old-mac.csv": CLEAN.replace("\n", "\r"),
+    "utf16.txt": "id\tname\tprice\r\n007\tTea\t1.50\r\n8\tCafé, hot\t2\r\n".encode("utf-16"),
+    "tabs.tsv": "id\tname\tprice\n007\tTea\t1.50\n8\tCafé, hot\t2",
+    "semicolons.csv": "id;name;price\n007;Tea;1.50\n8;Café, hot;2\n",
+    "declared.csv": "sep=|\nid|name|price\n007|Tea|1.50\n8|Café, hot|2\n",
+    "spaces.csv": ' ID , Name,PRICE \n007, Tea , 1.50\n8, "Café, hot", 2\n',
+    "title.csv": "Prices; May,,\n,,\n" + CLEAN,
+    "blanks.csv": '\nid,name,price,,\n\n007,Tea,1.50,,\n,,,,\n8,"Café, hot",2\n\n',
+    "joined.csv": CLEAN.replace("\n8", "\nid,name,price\n8"),
+    "rows.json": '[{"id": "007", "name": "Tea", "price": 1.50}, {"id": 8, "name": "Café, hot", "price": 2}]',
+    "rows.jsonl": '{"id": "007", "name": "Tea", "price": 1.50}\n\n{"id": 8, "name": "Café, hot", "price": 2}',
+    "rows.yaml": "- {id: 007, name: Tea, price: 1.50}\n- {id: 8, name: 'Café, hot', price: 2}\n",
+}
+TASK = {"prompt": "{{ row.name }} costs {{ row.price }}"}
+
+
+def prompts(path):
+    job = load_job(path)
+    return {case.id: job.tasks["a"].prompt.text({"row": case.row}) for case in job.cases}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_a_file_as_people_save_it_gives_the_same_rows(project, name):
+    project.write(name, SAME[name])
+    assert prompts(project.job(TASK | {"each": name})) == {
+        "a/007": "Tea costs 1.50",
+        "a/8": "Café, hot costs 2",
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("r.csv", "name,price\nTea,1,50\n", "r.csv:2: the header has 2 column(s) and this row has 3"),
+        ("r.csv", "name,price\nTea,1\n1 row\n", "r.csv:3: the header has 2 column(s) and this row has 1"),
+        ("r.csv", 'name,price\n"Tea,1\nMilk,2\n', "r.csv:2: cannot read this row"),
+        ("r.csv", "name,price,Name\n1,2,3\n", 'r.csv:1: two columns are named "Name"'),
+        ("r.csv", "name,price\n", "r.csv has no rows"),
+        ("r.csv", "", "r.csv has no rows"),
+        ("r.csv", "id,name,price\n,Tea,1\n", "r.csv:2: row 1: its key is blank"),
+        ("r.csv", b"PK\x03\x04\x00\x00\x01", "does not look like text"),
+        ("r.json", '{"rows": []}', "must hold a list of rows"),
+        ("r.json", '\n\n[{"name": 1,}]', "r.json:3: this is not valid JSON"),
+        ("r.jsonl", '{"name": 1, "price": 1}\n{"name": 1, "name": 2}', 'r.jsonl:2: "name" is set twice'),
+        ("r.jsonl", '{"name": 1, "price": 1}\n{"name": 1}', "row 2 ("),
+        ("r.xlsx", "x", "use a .csv"),
+    ],
+)
+def test_a_file_that_is_unclear_is_refused_with_the_cause(project, name, content, message):
+    project.write(name, content)
+    with pytest.raises(JobError) as refusal:
+        load_job(project.job(TASK | {"each": name}))
+    assert message in str(refusal.value)
+
+
+def test_another_encoding_is_named_and_can_be_overridden(project, model):
+    project.write("r.csv", "名称,说明\n玩具,给孩子们的礼物\n".encode("gbk"))
+    ran = project.run({"each": "r.csv", "prompt": "{{ row.名称 }}"})
+    assert "r.csv is read as GB18030" in ran.err
+    project.write("r.csv", "n\nŁ\n".encode("iso-8859-2"))
+    project.run({"each": {"file": "r.csv", "encoding": "iso-8859-2"}, "prompt": "{{ row.n }}"})
+    assert model.prompts == ["玩具", "Ł"]
+
+
+def test_a_key_is_the_template_else_the_id_else_the_number(project):
+    assert list(prompts(project.job({"each": ["x", "y"]}))) == ["a/1", "a/2"]
+    assert list(prompts(project.job({"each": [{"id": "k"}]}))) == ["a/k"]
+    assert list(
+        prompts(project.job({"each": [{"id": "k", "Order No": 5}], "key": "n{{ row.order_no }}"}))
+    ) == ["a/n5"]
+
+
+def test_an_empty_file_is_accepted_where_the_job_says_so(project, model):
+    project.write("r.csv", "name\n")
+    first = {"id": "a", "each": {"file": "r.csv", "allow_empty": True}, "prompt": "{{ row.name }}"}
+    ran = project.run(tasks=[first, {"id": "b", "needs": "a", "prompt": "{{ tasks.a.cases | length }} rows"}])
+    assert (ran.code, model.prompts) == (0, ["0 rows"])

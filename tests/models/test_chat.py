@@ -1,0 +1,142 @@
+import socket
+
+import pytest
+
+from mcprun.events import CaseError, RunError
+from mcprun.models.failures import failure
+from mcprun.models.protocol import TryAgain
+from support.endpoint import DROP, Http, call, completion
+
+
+def error(message="", **fields):
+    return {"error": {"message": message, **fields}}
+
+
+def test_a_wrong_model_name_stops_the_run_and_says_why(project, model):
+    model.script(Http(404, error("The model `m` does not exist")))
+    ran = project.run({"each": [1, 2, 3]}, concurrency=1)
+    assert (ran.code, list(ran.statuses.values()), len(model.requests)) == (
+        1,
+        ["error", "pending", "pending"],
+        1,
+    )
+    for shown in ran.err, ran.report, ran.json["reason"], project.command("show").out:
+        assert "HTTP 404: The model `m` does not exist" in shown
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        Http(503, "<html>busy</html>"),
+        Http(429, error("slow down")),
+        Http(200, "not JSON"),
+        Http(200, {"choices": []}),
+        Http(200, error("upstream", code=502)),
+        completion("error", content="half an"),
+        DROP,
+    ],
+)
+def test_a_passing_fault_is_tried_again(project, model, fault):
+    model.script(fault, "done")
+    assert project.run().case["answer"] == "done"
+    assert len(project.events("retried")) == 1
+
+
+def test_retries_are_bounded(project, model):
+    model.script(Http(500, error("broken")), on="bad")
+    ran = project.run({"each": ["bad", "good"], "prompt": "{{ row }}"}, concurrency=1)
+    assert (ran.statuses, model.prompts.count("bad")) == ({"a/1": "error", "a/2": "ok"}, 5)
+
+
+def test_an_endpoint_that_is_down_stops_the_run_after_growing_waits(project):
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # held, and not listening
+        down = {"name": "m", "base_url": f"http://127.0.0.1:{ours.getsockname()[1]}"}
+        ran = project.run({"each": [1, 2]}, model=down, concurrency=1)
+    assert ran.statuses == {"a/1": "error", "a/2": "pending"}
+    assert "cannot reach the model at 127.0.0.1" in ran.cases["a/1"]["reason"]
+    waits = [event["wait"] for event in project.events("retried", "a/1")]
+    assert len(waits) == 4 and waits == sorted(waits)
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "headers", "kind"),
+    [
+        (401, error("bad key"), {}, RunError),
+        (400, [error("Please pass a valid API key")], {}, RunError),
+        (402, error("no credit"), {}, RunError),
+        (402, error("in flight"), {"retry-after": "1"}, TryAgain),
+        (429, error(type="insufficient_quota"), {}, RunError),
+        (429, error("Allocated quota exceeded", code="insufficient_quota"), {}, TryAgain),
+        (
+            429,
+            [error("You exceeded your current quota", details=[{"quotaId": "RequestsPerDay"}])],
+            {},
+            RunError,
+        ),
+        (429, [error("You exceeded your current quota")], {}, TryAgain),
+        (429, error("Request too large for m"), {}, CaseError),
+        (400, error(code="context_length_exceeded"), {}, CaseError),
+        (403, error("Your input was flagged by moderation"), {}, CaseError),
+        (400, error("unknown field"), {}, CaseError),
+        (529, error("overloaded"), {}, TryAgain),
+        (500, error(), {"x-should-retry": "false"}, CaseError),
+    ],
+)
+def test_each_error_is_retried_or_fails_the_case_or_stops_the_run(status, body, headers, kind):
+    assert type(failure(status, body, headers)) is kind
+
+
+def test_the_providers_own_wait_is_read():
+    assert failure(429, "", {"retry-after-ms": "1500", "retry-after": "9"}).wait == 1.5
+    assert failure(429, [error(details=[{"retryDelay": "34.07s"}])], {}).wait == 34.07
+    assert failure(429, "", {"retry-after": "Wed, 21 Oct 2015 07:28:00 GMT"}).wait < 0
+
+
+def test_a_reply_is_replayed_as_it_came_and_its_reasoning_is_shown(project, model):
+    calls = [call("echo") | {"id": "1", "extra_content": {"signature": "s"}}]
+    message = {"content": None, "reasoning_content": "I should look it up.", "tool_calls": calls}
+    model.script(completion("stop", **message), "done")
+    ran = project.run()
+    assert model.requests[1]["messages"][1] == {"role": "assistant", **message}
+    assert "I should look it up." in ran.report
+
+
+def test_empty_and_repeated_call_ids_are_replaced(project, model):
+    model.script([call("echo") | {"id": ""}, call("echo") | {"id": "x"}], call("echo") | {"id": "x"}, "done")
+    assert (project.run().code, len(project.ledger)) == (0, 3)
+
+
+def test_only_the_jobs_own_key_and_headers_are_sent(project, model, monkeypatch):
+    for name in "OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID":
+        monkeypatch.setenv(name, "from-the-environment")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: from-the-environment")
+    project.run()
+    project.run(
+        model=project.model | {"api_key": "ours", "headers": {"X-Team": 7}, "base_url": f"{model.url}?v=1"}
+    )
+    project.run(model=project.model | {"headers": {"authorization": "Custom 1"}})
+    assert [headers.get_all("Authorization") for headers in model.headers] == [
+        None,
+        ["Bearer ours"],
+        ["Custom 1"],
+    ]
+    assert (model.headers[1]["X-Team"], model.paths[1]) == ("7", "/v1/chat/completions?v=1")
+    assert not any("from-the-environment" in str(headers) for headers in model.headers)
+
+
+def test_loopback_goes_through_no_proxy(project, model, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", model.url.removesuffix("/v1"))
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    project.run()
+    assert model.paths == ["/v1/chat/completions"]  # a proxy would be sent the whole URL
+
+
+def test_a_task_has_its_own_model_unless_the_option_names_one(project, model):
+    tasks = [
+        {"id": "a", "prompt": "Go."},
+        {"id": "b", "prompt": "Go.", "model": project.model | {"name": "big"}},
+    ]
+    project.run(tasks=tasks, concurrency=1)
+    project.run(None, "--model", "other", tasks=tasks)
+    assert [request["model"] for request in model.requests] == ["m", "big", "other", "other"]

@@ -1,0 +1,123 @@
+"""A stdio MCP server that can misbehave on request. It needs no SDK, so it starts in a few milliseconds.
+
+Its first argument is JSON: `name`, `tools` (names to offer in place of the usual ones) and faults.
+Every call is noted in ledger.jsonl, and every process in pids.txt, in the working directory.
+"""
+
+import json
+import os
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+
+CONFIG = json.loads(sys.argv[1])
+NUMBER, TEXT = {"type": "number"}, {"type": "string"}
+READS = {
+    "echo": {"value": {}, "delay": NUMBER},
+    "add": {"a": NUMBER, "b": NUMBER},
+    "find": {
+        "id": {"type": "integer"},
+        "code": TEXT,
+        "exact": {"type": "boolean"},
+        "tags": {"type": "array"},
+    },
+    **{name: {} for name in ("fail", "hang", "die", "die_once", "meet", "big", "env", "raw")},
+}
+WRITES = {"save": {"then": TEXT}, "refund": {"amount": NUMBER}}
+output = threading.Lock()
+meeting = threading.Barrier(3)
+
+
+def listing():
+    if "tools" in CONFIG:
+        about, schema = CONFIG.get("description"), CONFIG.get("schema", {"type": "object"})
+        tools = [{"name": name, "description": about, "inputSchema": schema} for name in CONFIG["tools"]]
+        return [tool | {"annotations": {"readOnlyHint": True}} for tool in tools]
+    return [
+        {
+            "name": name,
+            "description": f"The {name} tool.",
+            "inputSchema": {"type": "object", "properties": fields},
+        }
+        | ({"annotations": {"readOnlyHint": True}} if name in READS else {})
+        for name, fields in (READS | WRITES).items()
+    ]
+
+
+def note(file, line):
+    with Path(file).open("a", encoding="utf-8") as lines:
+        lines.write(f"{line}\n")
+
+
+def text(value, error=False):
+    return {"result": {"content": [{"type": "text", "text": str(value)}], "isError": error}}
+
+
+def call(tool, args):
+    note("ledger.jsonl", json.dumps({"server": CONFIG["name"], "tool": tool, "args": args}))
+    time.sleep(args.get("delay", 0))
+    act = args.get("then", tool)
+    if act == "die_once" and not Path("died").exists():
+        Path("died").touch()
+        act = "die"
+    if act == "die":
+        print("out of luck", file=sys.stderr, flush=True)
+        os._exit(7)
+    if act == "hang":
+        threading.Event().wait()
+    if act == "meet":
+        meeting.wait(20)  # passes only if three calls are under way at once
+    if act == "env":
+        value = os.environ.get(args["name"], "(unset)")
+        print(f"asked for {value}", file=sys.stderr, flush=True)
+        return text(args.get("before", "") + value)
+    if act == "raw":
+        return args["reply"]
+    if act == "add":
+        return text(json.dumps({"sum": args["a"] + args["b"]}))
+    if act == "big":
+        return text("x" * args["size"])
+    return text(args.get("value", f"{CONFIG['name']} did {tool}"), error=act == "fail")
+
+
+def answer(method, params):
+    if method == "initialize":
+        facts = {
+            "serverInfo": {"name": "test", "version": "1"},
+            "instructions": CONFIG.get("instructions", ""),
+        }
+        return {"result": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, **facts}}
+    if method == "tools/list":
+        note("listings.txt", CONFIG["name"])
+        start, size = int(params.get("cursor", 0)), CONFIG.get("page", 100)
+        more = {"nextCursor": str(start + size)} if start + size < len(listing()) else {}
+        return {"result": {"tools": listing()[start : start + size], **more}}
+    if method == "tools/call":
+        return call(params["name"], params.get("arguments") or {})
+    return {"error": {"code": -32601, "message": "Method not found"}}
+
+
+def serve(request):
+    reply = {"jsonrpc": "2.0", "id": request["id"], **answer(request["method"], request.get("params") or {})}
+    with output:
+        if CONFIG.get("noisy"):
+            sys.stderr.write("chatter\n" * 131_072)
+            sys.stdout.write('BANNER\n{"level": "info"}\nno newline…')
+        print(json.dumps(reply), flush=True)
+
+
+note("pids.txt", os.getpid())
+if CONFIG.get("exit") or (CONFIG.get("only_once") and Path("ledger.jsonl").exists()):
+    sys.exit("cannot find my database")
+if CONFIG.get("stubborn"):
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+time.sleep(CONFIG.get("slow", 0))
+for line in sys.stdin.buffer:
+    request = json.loads(line)
+    if "id" in request and not CONFIG.get("silent"):
+        threading.Thread(target=serve, args=[request], daemon=True).start()
+if CONFIG.get("stubborn"):
+    threading.Event().wait()
+os._exit(0)

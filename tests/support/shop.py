@@ -1,0 +1,51 @@
+"""The monthly report in a test's own folder, and its figures worked out apart from the shop's code."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import yaml
+
+from support.project import ROOT
+
+
+def copy_monthly_report(project, **keys):
+    shutil.copytree(ROOT / "jobs", project.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("out"))
+    job = yaml.safe_load(project.read("monthly_report.yaml"))
+    job["servers"]["shop"]["args"] = ["--database", "shop.db"]
+    return project.write("monthly_report.yaml", yaml.safe_dump(job | keys))
+
+
+def figures_by_sql(database, month, before):
+    """For each case, the figures and names that a right answer holds."""
+    with closing(sqlite3.connect(database)) as db:
+
+        def revenue(column, of=month):
+            query = f"""SELECT {column}, sum(amount_cents) / 100.0
+                        FROM order_lines JOIN products ON id = product_id
+                        WHERE day LIKE ? GROUP BY 1 ORDER BY 2 DESC"""
+            return dict(db.execute(query, [f"{of}-%"]))
+
+        def with_change(column, name):
+            now, then = revenue(column)[name], revenue(column, before)[name]
+            return [dollars(now), f"{abs(now - then) / then * 100:.1f}%"]
+
+        def best(column, count):
+            return [
+                part for name, sold in list(revenue(column).items())[:count] for part in (name, dollars(sold))
+            ]
+
+        [(orders,)] = db.execute(
+            "SELECT count(DISTINCT order_id) FROM order_lines WHERE day LIKE ?", [f"{month}-%"]
+        )
+        return {
+            "overview": [*with_change("'all'", "all"), f"{orders:,}"],
+            "best_sellers": best("name", 3),
+            "regions": best("region", 1),
+            **{f"category/{name.lower()}": with_change("category", name) for name in revenue("category")},
+            "summary": [with_change("'all'", "all")[0], best("name", 1)[0], best("region", 1)[0]],
+        }
+
+
+def dollars(amount):
+    return f"{int(amount + 0.5):,}"

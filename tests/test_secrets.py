@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from mcprun.secrets import Redactor, is_credential
+from support.endpoint import Http, call, results_in
+from support.project import server
+
+KEY = "sk-made-up-4f9a8b7c6d5e"
+
+
+def everything_written(project, *more):
+    files = [path for path in project.home.rglob("*") if path.is_file()]
+    return b"".join(path.read_bytes() for path in files) + "".join(more).encode()
+
+
+def test_a_key_reaches_the_mocks_and_nothing_else(project, model, monkeypatch):
+    monkeypatch.setenv("MY_VALUE", KEY)
+    model.script(call("env", name="SHOP_TOKEN"), Http(500, f"bad key {KEY}"), f"It is {KEY}", on="tool")
+    model.script(Http(400, {"error": {"message": f"Incorrect key: {KEY}"}}), on="error")
+    project.write("page.j2", "{{ vars.copy }} {{ tasks.a.cases }}")
+    job = project.job(
+        {"each": ["tool", "error"], "prompt": "{{ row }} {{ vars.copy }}"},
+        model=project.model | {"api_key": "${MY_VALUE}", "headers": {"X-Auth": "Bearer ${MY_VALUE}"}},
+        servers={"t": server(env={"SHOP_TOKEN": "${MY_VALUE}"})},
+        vars={"copy": "${MY_VALUE}"},
+        outputs=[{"template": "page.j2", "path": "out.txt", "partial": True}],
+    )
+    ran = project.finish(project.start(job, "--verbose"))
+    assert model.headers[0]["Authorization"] == model.headers[0]["X-Auth"] == f"Bearer {KEY}"
+    assert [event["text"] for event in project.events("returned", "a/1")] == ["[redacted]"]
+    assert "asked for [redacted]" in project.sql("SELECT output FROM servers")[0][0]
+    shown = [project.command(*args).out for args in (["export"], ["show", "--json"], ["show", "last", "a/1"])]
+    elsewhere = [ran.out, ran.err, *shown, project.read("out.txt"), json.dumps(model.requests)]
+    assert KEY.encode() not in everything_written(project, *elsewhere)
+    stored = json.loads(project.sql("SELECT spec FROM runs")[0][0])
+    assert (stored["model"]["api_key"], stored["model"]["headers"]) == (
+        "${MY_VALUE}",
+        {"X-Auth": "Bearer ${MY_VALUE}"},
+    )
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"servers": {"t": server(env={"PGPASSWORD": KEY})}},
+        {"servers": {"t": server(env={"DATABASE": f"postgres://me:{KEY}@db/shop"})}},
+        {"servers": {"t": server(env={"FEED": f"https://feed.example/?a=1&access_token={KEY}"})}},
+        {"servers": {"t": server(env={"SETTING": KEY})}, "secrets": ["SETTING"]},
+        {"servers": {"t": server() | {"args": [*server()["args"], "--api-key", KEY]}}},
+        {"servers": {"t": server() | {"args": [*server()["args"], f"--token={KEY}"]}}},
+        {"servers": {"t": server() | {"args": [*server()["args"], f"Authorization: Bearer {KEY}"]}}},
+        {"vars": {"plain": "x-${SOME_SECRET}"}},
+        {"vars": {"login": {"password": KEY}}},
+        {"secrets": "UNUSED"},
+    ],
+)
+def test_a_secret_is_found_wherever_it_is_written(project, model, monkeypatch, keys):
+    monkeypatch.setenv("SOME_SECRET", KEY)
+    monkeypatch.setenv("UNUSED", KEY)
+    model.script(f"I know {KEY}")
+    assert (
+        project.run({"each": [{"id": KEY}], "prompt": f"{KEY} {{{{ row }}}}"}, **keys).case["answer"]
+        == "I know [redacted]"
+    )
+    assert KEY.encode() not in everything_written(project, json.dumps(model.requests))
+
+
+def test_a_secret_is_taken_out_before_a_result_is_cut(project, model):
+    model.script(call("env", name="API_KEY", before="x" * 10), "done")
+    project.run(servers={"t": server(env={"API_KEY": KEY})}, limits={"result_chars": 25})
+    assert results_in(model.requests[1]) == ["x" * 10 + "[redacted]"]
+
+
+def test_the_stored_job_holds_no_short_secret_and_every_other_value(project, monkeypatch):
+    monkeypatch.setenv("REGION", "Nordics")
+    env = {"PASSWORD": "pw1", "DB": "mysql://me:pw2@db", "REGION": "${REGION}"}
+    project.run(servers={"t": server(env=env)})
+    stored = json.loads(project.sql("SELECT spec FROM runs")[0][0])["servers"]["t"]["env"]
+    assert stored == {"PASSWORD": "[redacted]", "DB": "mysql://me:[redacted]@db", "REGION": "Nordics"}
+
+
+def test_a_secret_is_found_inside_json_and_urls():
+    redactor = Redactor(['p@ss "word"/é', "short"])
+    assert (
+        redactor.text('p@ss \\"word\\"/\\u00e9 p%40ss+%22word%22%2F%C3%A9 short')
+        == "[redacted] [redacted] short"
+    )
+    assert "word" not in redactor.tail('ss "word"/é and so on, for long enough to have an end that is kept')
+
+
+def test_names_of_credentials_are_told_from_other_names():
+    secret = (
+        "api_key X-Api-Key apiKey API_KEY_2 GITHUB_TOKEN_PROD Authorization PGPASSWORD STRIPE_KEY DB_PASS key"
+    )
+    plain = "max_tokens TOKEN_FILE AUTH_URL sort_key JIRA_PROJECT_KEY keyword key_metric author PWD passenger"
+    assert [name for name in f"{secret} {plain}".split() if is_credential(name)] == secret.split()
