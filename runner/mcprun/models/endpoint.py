@@ -7,7 +7,7 @@ import ssl
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 import aiohttp
 import httpx2
@@ -23,7 +23,7 @@ class Endpoint:
     def __init__(
         self, base_url: str, api_key: str | None, headers: Mapping[str, str], redactor: Redactor
     ) -> None:
-        url = urlsplit(base_url)
+        self._url = url = urlsplit(base_url)
         self._redactor = redactor
         self._where = url.netloc.rpartition("@")[2]
         key = (api_key or "").strip()
@@ -33,10 +33,9 @@ class Endpoint:
         self._options: openai.RequestOptions = {"headers": {"Authorization": openai.omit}} if keyless else {}
         with _without_openai_variables():
             self._client = openai.AsyncOpenAI(
-                base_url=url._replace(query="").geturl(),
+                base_url=base_url,
                 api_key=key or "unused",
                 default_headers=own,
-                default_query=dict(parse_qsl(url.query)),
                 max_retries=0,
                 timeout=httpx2.Timeout(None, connect=20),  # the case's own limit bounds the rest
                 http_client=openai.DefaultAioHttpClient(
@@ -48,9 +47,11 @@ class Endpoint:
 
     async def post(self, path: str, body: bytes) -> dict[str, Any]:
         """Send bytes, which skips the SDK's costly walk over typed parameters. The reply is redacted."""
+        # A whole URL keeps base_url's query, and spares the SDK joining the two on every request.
+        url = self._url._replace(path=self._url.path.rstrip("/") + path).geturl()
         try:
             response = await self._client.post(
-                path, cast_to=httpx2.Response, content=body, options=self._options
+                url, cast_to=httpx2.Response, content=body, options=self._options
             )
         except openai.APIStatusError as error:
             response = error.response
