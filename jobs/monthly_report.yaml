@@ -10,12 +10,14 @@ servers:
 system: Answer briefly from the tool's result. Copy its figures exactly.
 limits: {tool_calls: 4, time: 2m}
 
+# The page is made from each task's calls[0], so each must make the one call that it is meant to.
 tasks:
   - id: overview
     prompt: What were the shop's revenue, orders and change from last month in {{ period }}?
     tools: [sales_summary]
     expect:
       calls: [{tool: sales_summary, args: {month: "{{ period }}"}}]
+      max_calls: 1
       grounded: true
       that: calls[0].data.revenue[1:] in answer
 
@@ -24,6 +26,7 @@ tasks:
     tools: [top_products]
     expect:
       calls: [{tool: top_products, args: {month: "{{ period }}"}}]
+      max_calls: 1
       grounded: true
       that: calls[0].data[0].product in answer
 
@@ -32,6 +35,7 @@ tasks:
     tools: [region_sales]
     expect:
       calls: [{tool: region_sales, args: {month: "{{ period }}"}}]
+      max_calls: 1
       grounded: true
       that: calls[0].data[0].region in answer
 
@@ -42,6 +46,7 @@ tasks:
     tools: [category_sales]
     expect:
       calls: [{tool: category_sales, args: {month: "{{ period }}", category: "{{ row.name }}"}}]
+      max_calls: 1
       grounded: true
       that: calls[0].data.revenue[1:] in answer
 

@@ -50,6 +50,12 @@ def test_a_key_reaches_the_mocks_and_nothing_else(project, model, monkeypatch):
         {"servers": {"t": server() | {"args": [*server()["args"], "--api-key", KEY]}}},
         {"servers": {"t": server() | {"args": [*server()["args"], f"--token={KEY}"]}}},
         {"servers": {"t": server() | {"args": [*server()["args"], f"Authorization: Bearer {KEY}"]}}},
+        {"servers": {"t": server(env={"Setting": KEY})}, "secrets": ["setting"]},
+        {"servers": {"t": server(env={"HEADERS": json.dumps({"Authorization": f"Bearer {KEY}"})})}},
+        {"servers": {"t": server(env={"CONNECTION": f"host=db password={KEY} user=me"})}},
+        {"servers": {"t": server(env={"REMOTE": f"https://{KEY}@git.example/"})}},
+        {"servers": {"t": server(env={"START": f"srv --env=API_KEY={KEY}"})}},
+        {"servers": {"t": server(env={"START": f"srv --token {KEY} --fast"})}},
         {"vars": {"plain": "x-${SOME_SECRET}"}},
         {"vars": {"login": {"password": KEY}}},
         {"secrets": "UNUSED"},
@@ -74,7 +80,7 @@ def test_a_secret_is_taken_out_before_a_result_is_cut(project, model):
 
 def test_the_stored_job_holds_no_short_secret_and_every_other_value(project, monkeypatch):
     monkeypatch.setenv("REGION", "Nordics")
-    env = {"PASSWORD": "pw1", "DB": "mysql://me:pw2@db", "REGION": "${REGION}"}
+    env = {"PASSWORD": "pw1", "DB": "mysql://me:p/w2@db", "REGION": "${REGION}"}
     project.run(servers={"t": server(env=env)})
     stored = json.loads(project.sql("SELECT spec FROM runs")[0][0])["servers"]["t"]["env"]
     assert stored == {"PASSWORD": "[redacted]", "DB": "mysql://me:[redacted]@db", "REGION": "Nordics"}
@@ -90,8 +96,35 @@ def test_a_secret_is_found_inside_json_and_urls():
 
 
 def test_names_of_credentials_are_told_from_other_names():
-    secret = (
-        "api_key X-Api-Key apiKey API_KEY_2 GITHUB_TOKEN_PROD Authorization PGPASSWORD STRIPE_KEY DB_PASS key"
-    )
-    plain = "max_tokens TOKEN_FILE AUTH_URL sort_key JIRA_PROJECT_KEY keyword key_metric author PWD passenger"
+    secret = """api_key X-Api-Key apiKey API_KEY_2 API_KEYS GITHUB_TOKEN_PROD Authorization AUTH_HEADER
+        PGPASSWORD DB_PASS DB_PW STRIPE_KEY STRIPE_KEY_LIVE OBJECT_STORAGE_KEY key
+        SLACK_WEBHOOK_URL 数据库密码"""
+    plain = """max_tokens TOKEN_FILE AUTH_URL AUTH_PROVIDER AUTH0_DOMAIN no-auth sort_key keyword key_metric
+        author PWD passenger pass_mark secretary"""
     assert [name for name in f"{secret} {plain}".split() if is_credential(name)] == secret.split()
+
+
+def test_ordinary_variables_reach_the_prompt(project, model):
+    values = {
+        "region": {"key": "north-america"},
+        "note": "Key: focus on the regions",
+        "email_signature": "Kind regards",
+    }
+    project.run({"prompt": "{{ vars }}"}, vars=values)
+    assert json.loads(model.prompts[0]) == values
+
+
+def test_a_password_that_is_a_plain_word_breaks_no_protocol_and_is_pointed_out(project, model):
+    project.write(".env", "A_PASSWORD=postgres\nB_PASSWORD=required\nC_PASSWORD=assistant\n")
+    faults = {"tools": ["postgres_query"], "schema": {"type": "object", "required": ["sql"]}}
+    model.script(lambda request: call(request["tools"][0]["function"]["name"], sql="x"), "done")
+    ran = project.run({"prompt": "Is postgres up?"}, servers={"t": server(faults=faults)})
+    assert (ran.code, project.called) == (0, ["postgres_query"])
+    assert model.requests[0]["tools"][0]["function"]["parameters"]["required"] == ["sql"]
+    assert model.requests[1]["messages"][1]["role"] == "assistant"
+    assert "holds the value of a secret" in ran.err
+    assert b"postgres" not in everything_written(project)
+
+
+def test_a_listed_secret_that_is_not_set_is_pointed_out(project):
+    assert '"secrets" lists SHOP_PNI, and nothing' in project.run(secrets=["SHOP_PNI"]).err

@@ -1,76 +1,105 @@
 """Which values are secrets, and taking them out of text as it enters."""
 
+import base64
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
-from urllib.parse import quote, quote_plus, unquote
+from urllib.parse import quote, quote_plus, unquote, unquote_to_bytes
 
 MARK = "[redacted]"
 SHORTEST = 8  # a shorter value would match ordinary text
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_CREDENTIAL = re.compile(
-    r".*(secret|password|passwd|passphrase|token|credentials?|(api|access|app|secret|private)keys?)"
-    r"|key|auth|authorization|bearer|cookie|jwt|pass|pat|pwd|sig|signature"
+# These are searched for in a name spelled as lower_case_words.
+_SURELY = re.compile(
+    r"(secret|password|passwd|passphrase|token|credential|authorization)(?![a-z])"
+    r"|(secrets|passwords|credentials|api_tokens)$|(api|access|auth|app|private)_?keys?(?![a-z])"
+    r"|密码|密钥|秘钥|令牌|口令"
 )
-# TOKEN_FILE and AUTH_URL say where a credential is; SORT_KEY and PROJECT_KEY open no lock.
-_ABOUT_ONE = re.compile(
-    r"file|path|dir|url|uri|endpoint|host|name|type|mode|method|header|limit|count|rate|id|user(name)?|column"
+_PROBABLY = re.compile(
+    r"(^|_)(auth(_header)?|bearer|cookies?|jwt|(db)?pass|pat|pwd?|sig|signature|webhook(_url)?|key)$"
+    r"|(?<!^)_key_"
 )
-_OTHER_KEYS = re.compile(r"sort|primary|foreign|partition|project|issue|space|cache|public|row|group|object")
-_URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s]+)@")
-_URL_PARAMETER = re.compile(r"[?&;]([\w.-]+)=([^&;#\s]+)")
-_SCHEME = re.compile(r"^(bearer|basic|token)\s+", re.IGNORECASE)
+# TOKEN_FILE and TOKEN_URL say where a credential is, and SORT_KEY opens no lock.
+_NOT_ONE = re.compile(
+    r"_(file|path|dir|uri|(?<!webhook_)url|endpoint|host|name|type|mode|method|limit|count|user(name)?|column)$"
+    r"|(^|_)(sort|primary|foreign|partition|issue|cache|public|row|group|object)_key(_|$)|^no_|^pwd$"
+)
+_SCHEME = r"(?i:bearer|basic|token)\s+"
+_IN_URL = re.compile(r"://[^/\s:@]*:(?!\d+/)(\S+)@|https?://([^/\s:@]+)@")
+_BEARER = re.compile(r"\bBearer ([\w.~+/=-]*\d[\w.~+/=-]*)")
+# name=value, "name": "value" and --name value. It only looks ahead, since --env=NAME=value holds two.
+_PAIR = re.compile(
+    rf"""(?<![\w-])(?=(?:(--[\w-]+) +|([\w-]+)["']?(?:=|: *)(?!//))"""
+    rf"""(?:"([^"]+)"|'([^']+)'|((?:{_SCHEME})?[^\s"'&;]+)))"""
+)
 
 
-def is_credential(name: str) -> bool:
-    """Whether a variable, header, option or URL parameter is named like a credential."""
-    words = [word.lower() for word in _WORD.findall(name)]
-    if not words or _ABOUT_ONE.fullmatch(words[-1]) or name == "PWD":
+def is_credential(name: str, *, surely: bool = False) -> bool:
+    """Whether something is named like a credential. `surely` leaves out words with other common meanings."""
+    spelled = re.sub(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])", "_", name).strip("_").lower()
+    if _NOT_ONE.search(spelled):
         return False
-    if "key" in words and (words[-1] != "key" or any(map(_OTHER_KEYS.fullmatch, words))):
-        words = "_".join(words).replace("api_key", "apikey").split("_")
-        words = [word for word in words if word != "key"]
-    return any(map(_CREDENTIAL.fullmatch, words))
+    return bool(_SURELY.search(spelled) or (not surely and _PROBABLY.search(spelled)))
 
 
-def in_urls(text: str, listed: Iterable[str] = ()) -> Iterator[str]:
-    """The passwords and credential parameters of any URLs in the text, as written and decoded."""
-    found = _URL_PASSWORD.findall(text)
-    found += [value for name, value in _URL_PARAMETER.findall(text) if name in listed or is_credential(name)]
+def embedded(text: str, is_secret: Callable[[str], bool]) -> Iterator[str]:
+    """The secrets within a longer value, such as a URL, a command line, JSON or a connection string."""
+    found = ["".join(groups) for groups in _IN_URL.findall(text)] + _BEARER.findall(text)
+    found += ["".join(value) for option, name, *value in _PAIR.findall(text) if is_secret(option or name)]
     for value in found:
         yield from (value, unquote(value))
+    if credentials := basic_credentials(text):
+        yield credentials
+
+
+def basic_credentials(url: str) -> str:
+    """A URL's user and password, as a Basic header holds them."""
+    found = re.match(r"https?://([^/\s:@]+):?([^/\s]*)@", url)
+    return base64.b64encode(unquote_to_bytes(f"{found[1]}:{found[2]}")).decode() if found else ""
 
 
 class Redactor:
     """Makes outside text fit to store: no secret, and no lone surrogate, which UTF-8 cannot hold."""
 
     def __init__(self, secrets: Iterable[str] = ()) -> None:
-        bare = {_SCHEME.sub("", secret.strip()) for secret in secrets}
-        spellings = {
-            spelling for secret in bare if len(secret) >= SHORTEST for spelling in _spellings(secret)
-        }
+        bare = {re.sub(f"^{_SCHEME}", "", secret.strip()) for secret in secrets}
+        spellings = {each for secret in bare if len(secret) >= SHORTEST for each in _spellings(secret)}
         self._secrets = sorted(spellings, key=len, reverse=True)  # one may hold another
 
     def text(self, text: str) -> str:
         for secret in self._secrets:
             text = text.replace(secret, MARK)
-        return text if text.isascii() else text.encode("utf-8", "replace").decode()
+        return _encodable(text)
 
     def tail(self, text: str) -> str:
         """Redact text whose start is lost, so that it may begin in the middle of a secret."""
         return self.text(text)[len(self._secrets[0]) if self._secrets else 0 :]
 
-    def data(self, value: Any) -> Any:
-        """Redact everything in a JSON-like value."""
+    def data(self, value: Any, structure: Collection[str] = ()) -> Any:
+        """Redact everything in a JSON-like value.
+
+        A password may be a plain word such as "function". Where the value is a protocol's, `structure`
+        names the fields that hold its keywords. Those and all field names are then left as they are.
+        """
         if isinstance(value, str):
             return self.text(value)
-        if isinstance(value, dict):
-            return {self.text(key): self.data(item) for key, item in value.items()}
         if isinstance(value, list):
-            return [self.data(item) for item in value]
-        return MARK if self._secrets and str(value) in self._secrets else value
+            return [self.data(item, structure) for item in value]
+        if not isinstance(value, dict):
+            return MARK if self._secrets and str(value) in self._secrets else value
+        if not structure:
+            return {self.text(key): self.data(item) for key, item in value.items()}
+        return {
+            _encodable(key): (_NOTHING if key in structure and not isinstance(item, dict) else self).data(
+                item, structure
+            )
+            for key, item in value.items()
+        }
+
+
+def _encodable(text: str) -> str:
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
 def _spellings(secret: str) -> set[str]:
@@ -84,3 +113,6 @@ def _spellings(secret: str) -> set[str]:
         quote(secret, errors="replace"),
         quote_plus(secret, errors="replace"),
     }
+
+
+_NOTHING = Redactor()

@@ -3,6 +3,7 @@
 import pytest
 
 from support.endpoint import DRIP, Http, call, completion, results_in
+from support.project import server
 
 
 def test_reads_of_one_reply_run_at_once_and_answer_in_order(project, model):
@@ -93,6 +94,7 @@ def test_a_blank_reply_is_asked_for_again_without_being_replayed(project, model)
     [
         (completion("length", content="The total is"), "cut off"),
         (completion("length", content=None, tool_calls=[call("echo") | {"id": "1"}]), "cut off"),
+        (completion("model_length", content="The total is"), "cut off"),
         (completion("content_filter", content=""), "content filter"),
         (completion(content=None, refusal="I cannot."), "refused: I cannot."),
     ],
@@ -110,3 +112,12 @@ def test_an_answer_after_nothing_but_failed_calls_is_failed(project, model):
     assert (ran.code, ran.case["status"], ran.case["answer"]) == (1, "failed", "It is 42.")
     model.script([call("fail"), call("nothing")], "It is 42.")
     assert project.run({"allow_tool_errors": True}).case["status"] == "ok"
+
+
+def test_a_pattern_that_would_stall_python_is_checked_in_no_time(project, model):
+    schema = {"type": "object", "properties": {"title": {"pattern": r"^(\w+\s?)*$"}}}
+    model.script(
+        call("t", title="Quarterly revenue by product line and region!"), call("t", title="Fine"), "done"
+    )
+    assert project.run(servers={"t": server(faults={"tools": ["t"], "schema": schema})}).code == 0
+    assert [entry["args"] for entry in project.ledger] == [{"title": "Fine"}]

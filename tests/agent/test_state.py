@@ -5,7 +5,7 @@ from support.project import server
 
 
 def test_the_stored_events_fold_to_the_stored_summary(project, model):
-    model.script(Http(500), [call("echo"), call("save"), call("nothing")], "", "The end.")
+    model.script(Http(500), [call("nothing"), call("echo"), call("save")], "", "The end.")
     ran = project.run({"expect": {"contains": "end"}}, servers={"t": server(writes="allow")})
     with open_reader(project.home) as reader:
         state = State.of(reader.events(ran.json["run"], "a"))

@@ -3,6 +3,7 @@
 import os
 import pty
 import signal
+import sys
 
 import pytest
 
@@ -75,6 +76,12 @@ def test_a_failed_write_fails_the_case_unless_a_later_call_of_it_succeeds(projec
         (call("save", then="hang"), {"tool_time": "500ms"}, "no result within its tool_time"),
         (call("save", then="hang"), {"time": "1s"}, "the time limit ran out"),
         (call("save", then="raw", reply={"result": {"content": 5}}), {}, "could not be read"),
+        (call("save", then="raw", reply={"result": None}), {}, "not valid JSON-RPC"),
+        (
+            call("save", then="raw", reply={"error": {"code": -32001, "message": "Timed out"}}),
+            {},
+            "Timed out",
+        ),
     ],
 )
 def test_a_write_whose_reply_is_lost_is_not_sent_again(project, model, asked, limits, cause):
@@ -125,3 +132,52 @@ def test_a_terminal_asks_yes_no_or_always(project, model):
     assert (ran.code, [entry["args"]["n"] for entry in project.ledger]) == (0, [0, 2, 3])
     assert "the user said no" in results_in(model.requests[-1])[1]
     assert b"t.save" in screen and b"\x1b[2J" not in screen
+
+
+def test_a_write_that_asks_to_be_sent_again_is_not(project, model):
+    script = project.write(
+        "again.py",
+        """
+from mcp.server import MCPServer
+from mcp.types import InputRequiredResult
+
+server = MCPServer()
+
+@server.tool(structured_output=False)
+def save() -> InputRequiredResult:
+    print("sent", file=open("sent.txt", "a"), flush=True)
+    return InputRequiredResult(request_state="again")
+
+server.run()
+""",
+    )
+    model.script(call("save"))
+    case = project.run(
+        servers={"t": {"command": sys.executable, "args": [str(script)], "writes": "allow"}}
+    ).case
+    assert (case["status"], project.read("sent.txt")) == ("waiting", "sent\n")
+
+
+def test_a_write_under_a_wrong_name_is_no_success(project, model):
+    model.script(call("echo"), call("t.save"), "Saved.")
+    assert project.run(servers=ALLOWED).case["status"] == "failed"
+
+
+def test_the_line_that_would_allow_a_write_keeps_the_rules_already_there(project, model):
+    model.script(call("save"))
+    reason = project.run(servers={"t": server(writes={"refund": "args.amount < 5"})}).case["reason"]
+    assert '`writes: {refund: "args.amount < 5", save: true}`' in reason
+
+
+def test_no_write_begins_after_a_signal(project, model):
+    def signal_then_ask(_):
+        project.processes[0].terminate()
+        while b"Stopping" not in project.processes[0].stderr.readline():
+            pass
+        return call("save")
+
+    model.script(signal_then_ask)
+    runner = project.start(project.job(servers=ALLOWED), "--json")
+    runner.wait(60)
+    ran = project.finish(runner)
+    assert (ran.code, ran.case["status"], ran.case["model_calls"], project.called) == (3, "pending", 1, [])

@@ -52,3 +52,13 @@ def test_an_answer_stays_text_in_html_and_csv(project, model):
     project.run(outputs=output(project, "{{ tasks.a.answer }},{{ -1.5 }}\n", "out.csv"))
     with (project.folder / "out.csv").open(newline="") as file:
         assert list(csv.reader(file)) == [[f"'{answer}", "-1.5"]]
+
+
+def test_a_csv_template_may_use_macros_and_any_separator_but_no_quotes_of_its_own(project, model):
+    model.script("one;=1 & <2>")
+    page = "{% macro line(a) %}{{ a }};{{ '-3.5%' }}{% endmacro %}{{ line(tasks.a.answer) }}"
+    project.run(outputs=output(project, page, "out.csv"))
+    assert project.read("out.csv") == '"one;=1 & <2>";-3.5%'
+    assert (
+        "remove these quotes" in project.run(outputs=output(project, '"{{ tasks.a.answer }}"', "out.csv")).err
+    )

@@ -8,7 +8,7 @@ FIND = {"tool": "find", "args": {"id": 4}}
 @pytest.fixture(autouse=True)
 def conversation(model):
     find = call("find", id=4, code="007", exact=True, tags=["a", 1])
-    model.script(find, call("add", a=20.25, b=22), call("nothing"), "The sum is 42.3.")
+    model.script(find, call("nothing"), call("add", a=20.25, b=22), "The sum is 42.3.")
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,10 @@ def conversation(model):
         ({"equals": "The sum is 42.3.\n"}, {"equals": "42.3"}),
         ({"that": "calls[1].data.sum > 42 and tool_calls == 3"}, {"that": ["true", "'x' in answer"]}),
         ({"that": "{{ model_calls == 4 }}"}, {"that": "calls[9].ok"}),
-        ({"grounded": True}, {"calls": []}),
+        ({"that": "calls | selectattr('ok')"}, {"that": "calls | selectattr('tool', 'eq', 'save')"}),
+        ({"that": "not answer.isdigit()"}, {"that": "answer.isdigit"}),
+        ({"contains": "{{ ['SUM'] | map('lower') }}"}, {"not_contains": "{{ ['SUM'] | map('lower') }}"}),
+        ({"grounded": "yes"}, {"calls": []}),
     ],
 )
 def test_each_expectation_can_hold_and_can_fail(project, holds, fails):
@@ -54,7 +57,7 @@ def test_each_expectation_can_hold_and_can_fail(project, holds, fails):
 def test_expectations_come_from_rows(project, model):
     model.script("No tool needed.", on="chat")
     project.write(
-        "r.csv", 'q,tool,args,most\nq1,find,"{""id"": 4}",3\nq2,find,"{""id"": 5}",3\nq3,,{},3\nchat,,{},0\n'
+        "r.csv", 'q,tool,args,most\nq1,find,"{""id"": 4}",3\nq2,find,"{""id"": 5}",3\nq3,,{},3\nchat,,,\n'
     )
     calls = [{"tool": "{{ row.tool }}", "args": "{{ row.args | from_json }}"}]
     ran = project.run(

@@ -12,6 +12,31 @@ MISTAKES = {
     "a bare template": ("tasks:\n  - id: a\n    prompt: {{ now }}\n", 4, "put the value in quotes"),
     "a bare template and more": ("tasks:\n  - id: a\n    prompt: {{ now }} it is\n", 4, "in quotes"),
     "a full-width colon": ("tasks:\n  - id: a\n    prompt：你好\n    system: x\n", 4, "full-width"),
+    "full-width colons alone": ("tasks:\n  - id：a\n", 3, "full-width"),
+    "a full-width indent": ("tasks:\n\u3000- id: a\n", 3, "full-width or no-break space"),
+    "a hash in bare text": ("tasks:\n  - id: a\n    prompt: Refund order #12\n", 4, "in quotes"),
+    "secrets as a mapping": ("secrets: {A: b}\n" + TASK, 2, "list of bare names"),
+    "secrets as references": ("secrets: ['${A}']\n" + TASK, 2, "list of bare names"),
+    "a variable without braces": (TASK + "    model: {name: local, api_key: $KEY}\n", 5, "${KEY}"),
+    "a function that is not called": (TASK + "    system: On {{ now.date }}\n", 5, "add ()"),
+    "a hyphen in a task's name": (
+        "tasks:\n  - {id: a-b, prompt: x}\n  - {id: c, needs: a-b, prompt: '{{ tasks.a-b.answer }}'}\n",
+        4,
+        'tasks["a-b"]',
+    ),
+    "a wrong part of a case": (
+        TASK + "    each: [1]\n  - {id: b, needs: a, prompt: "
+        "'{% for c in tasks.a.cases %}{{ c.anser }}{% endfor %}'}\n",
+        6,
+        '"answer"?',
+    ),
+    "text that looks false within a condition": (
+        TASK + "    each: [{d: 'FALSE'}]\n    when: not row.d\n",
+        6,
+        "compare",
+    ),
+    "an order with no calls": (TASK + "    expect: {in_order: true}\n", 5, 'about "calls"'),
+    "a home that does not exist": (TASK + "    each: ~nobody-here/r.csv\n", 5, "cannot read"),
     "a Windows path": ('system: "C:\\Users"\n' + TASK, 2, "use single quotes"),
     "a variable in a flow mapping": ("vars: {a: ${A}}\n" + TASK, 2, 'in quotes: "${NAME}"'),
     "a control character": ("name: 名字\nsystem: a\x01\n" + TASK, 3, "control character"),
@@ -118,6 +143,7 @@ def test_a_file_that_is_no_job_is_refused(project, content, message):
         (["--period", "2026-13"], "like 2026-12"),
         (["--var", "ctiy=Rome"], 'did you mean "city"?'),
         (["--var", "city"], "NAME=VALUE"),
+        (["--report", "job.yaml"], "would overwrite"),
         (["--fresh"], "No such option"),
     ],
 )
@@ -133,6 +159,8 @@ def test_a_mistake_in_another_file_is_placed_in_that_file(project):
     assert 'servers.yaml:3: unknown key "comand"' in project.run(servers="servers.yaml").err
     project.write("page.j2", "One\n{{ tasks.b.answer }}\n")
     assert "page.j2:2: " in project.run(outputs=[{"template": "page.j2", "path": "page.md"}]).err
+    project.write("outer.j2", '{% include "page.j2" %}')
+    assert "page.j2:2: " in project.run(outputs=[{"template": "outer.j2", "path": "page.md"}]).err
     project.write(".env", "A=1\n\nB: 2\n")
     assert ".env:3: cannot read this line" in project.run().err
 

@@ -10,6 +10,7 @@ SAME = {
     "old-mac.csv": CLEAN.replace("\n", "\r"),
     "utf16.txt": "id\tname\tprice\r\n007\tTea\t1.50\r\n8\tCafé, hot\t2\r\n".encode("utf-16"),
     "tabs.tsv": "id\tname\tprice\n007\tTea\t1.50\n8\tCafé, hot\t2",
+    "commas.tsv": CLEAN,
     "semicolons.csv": "id;name;price\n007;Tea;1.50\n8;Café, hot;2\n",
     "declared.csv": "sep=|\nid|name|price\n007|Tea|1.50\n8|Café, hot|2\n",
     "spaces.csv": ' ID , Name,PRICE \n007, Tea , 1.50\n8, "Café, hot", 2\n',
@@ -52,6 +53,8 @@ def test_a_file_as_people_save_it_gives_the_same_rows(project, name):
         ("r.json", '\n\n[{"name": 1,}]', "r.json:3: this is not valid JSON"),
         ("r.jsonl", '{"name": 1, "price": 1}\n{"name": 1, "name": 2}', 'r.jsonl:2: "name" is set twice'),
         ("r.jsonl", '{"name": 1, "price": 1}\n{"name": 1}', "row 2 ("),
+        ("r.csv", "name,price,day\nTea,1,2\n合计,1,\n", 'r.csv:3: "合计" looks like a row of totals'),
+        ("r.csv", "kind,cost\nfoo,1\nname,price\nbar,2\n", "is undefined"),
         ("r.xlsx", "x", "use a .csv"),
     ],
 )
@@ -84,3 +87,11 @@ def test_an_empty_file_is_accepted_where_the_job_says_so(project, model):
     first = {"id": "a", "each": {"file": "r.csv", "allow_empty": True}, "prompt": "{{ row.name }}"}
     ran = project.run(tasks=[first, {"id": "b", "needs": "a", "prompt": "{{ tasks.a.cases | length }} rows"}])
     assert (ran.code, model.prompts) == (0, ["0 rows"])
+
+
+def test_a_text_file_without_columns_is_a_row_a_line(project):
+    project.write("q.txt", "What, then?\n\nWhy?\n")
+    assert prompts(project.job({"each": "q.txt", "prompt": "{{ row }}"})) == {
+        "a/1": "What, then?",
+        "a/2": "Why?",
+    }

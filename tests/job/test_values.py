@@ -110,3 +110,10 @@ def test_servers_come_inline_and_from_shared_files(project, model):
     assert project.run(servers=["shared/set.yaml", near]).code == 0
     assert [tool["function"]["name"] for tool in model.requests[0]["tools"]] == ["there", "here"]
     assert "shared/set.yaml:1; rename one" in project.run(servers=["shared/set.yaml", {"far": {}}]).err
+
+
+def test_a_lone_variable_in_quotes_gets_its_type(project, model):
+    params = {"temperature": "${UNSET_T:-0.2}"}
+    task = {"prompt": "{{ 'dry' if vars.dry else 'real' }}"}
+    project.run(task, model=project.model | {"params": params}, vars={"dry": "${UNSET_D:-false}"})
+    assert (model.requests[0]["temperature"], model.prompts) == (0.2, ["real"])

@@ -33,6 +33,8 @@ def test_a_wrong_model_name_stops_the_run_and_says_why(project, model):
         Http(200, {"choices": []}),
         Http(200, error("upstream", code=502)),
         completion("error", content="half an"),
+        completion("insufficient_system_resource", content="half an"),
+        completion("tool_calls", content="I will look it up."),
         DROP,
     ],
 )
@@ -78,7 +80,7 @@ def test_an_endpoint_that_is_down_stops_the_run_after_growing_waits(project):
         (429, error("Request too large for m"), {}, CaseError),
         (400, error(code="context_length_exceeded"), {}, CaseError),
         (403, error("Your input was flagged by moderation"), {}, CaseError),
-        (400, error("unknown field"), {}, CaseError),
+        (400, error("unknown field costPerDay"), {}, CaseError),
         (529, error("overloaded"), {}, TryAgain),
         (500, error(), {"x-should-retry": "false"}, CaseError),
     ],
@@ -140,3 +142,25 @@ def test_a_task_has_its_own_model_unless_the_option_names_one(project, model):
     project.run(tasks=tasks, concurrency=1)
     project.run(None, "--model", "other", tasks=tasks)
     assert [request["model"] for request in model.requests] == ["m", "big", "other", "other"]
+
+
+def test_a_job_whose_every_request_is_refused_alike_is_stopped(project, model):
+    model.script(Http(400, error("unknown parameter")))
+    ran = project.run({"each": list(range(50))}, concurrency=1)
+    assert ran.json["counts"] == {"error": 20, "pending": 30}
+
+
+def test_a_password_in_the_url_is_sent_as_basic_and_kept_secret(project, model):
+    model.script(lambda _: model.headers[0]["Authorization"])
+    ran = project.run(model=project.model | {"base_url": model.url.replace("//", "//bob:hunter2@")})
+    assert (model.headers[0]["Authorization"], ran.case["answer"]) == (
+        "Basic Ym9iOmh1bnRlcjI=",
+        "Basic [redacted]",
+    )
+
+
+def test_a_broken_http_setting_is_a_clear_error(project, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", "missing.pem")
+    monkeypatch.setattr("mcprun.models.endpoint._is_loopback", lambda _: False)
+    ran = project.run()
+    assert (ran.code, "SSL_CERT_FILE" in ran.json["reason"]) == (1, True)

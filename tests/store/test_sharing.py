@@ -1,13 +1,14 @@
 """Several processes and one database."""
 
 import resource
+import signal
 import sqlite3
 import stat
 import threading
 from contextlib import closing
 
 from support.endpoint import call
-from support.project import server
+from support.project import server, wait_until
 
 
 def lock(project):
@@ -53,7 +54,7 @@ def test_a_lock_that_never_clears_is_a_clear_error_and_nothing_is_sent(project, 
     ran = project.run({"each": [1, 2]}, servers={"t": server(writes="allow")}, concurrency=1)
     held[0].close()
     assert (ran.code, project.called, len(model.requests)) == (1, [], 1)
-    assert "runs.db: database is locked for over 1s" in ran.err
+    assert "runs.db: database is locked; close the program" in ran.err
 
 
 def test_a_store_that_cannot_grow_stops_the_run(project, model):
@@ -86,3 +87,15 @@ def test_a_newer_or_damaged_database_is_left_alone(project, model):
     for ran in project.run(), project.command("runs"):
         assert (ran.code, "file is not a database" in ran.err) == (1, True)
     assert len(model.requests) == 1
+
+
+def test_a_second_signal_ends_the_wait_for_a_lock(project, model):
+    held = []
+    model.script(lambda _: held.append(lock(project)) or call("save"))
+    runner = project.start(project.job(servers={"t": server(writes="allow")}))
+    wait_until(lambda: held)
+    runner.send_signal(signal.SIGINT)
+    runner.send_signal(signal.SIGTERM)
+    ran = project.finish(runner, 30)
+    held[0].close()
+    assert (ran.code, project.called) == (1, [])

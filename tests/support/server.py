@@ -105,7 +105,7 @@ def serve(request):
         if CONFIG.get("noisy"):
             sys.stderr.write("chatter\n" * 131_072)
             sys.stdout.write('BANNER\n{"level": "info"}\nno newline…')
-        print(json.dumps(reply), flush=True)
+        print("{ " + json.dumps(reply)[1:], flush=True)
 
 
 note("pids.txt", os.getpid())
@@ -113,6 +113,8 @@ if CONFIG.get("exit") or (CONFIG.get("only_once") and Path("ledger.jsonl").exist
     sys.exit("cannot find my database")
 if CONFIG.get("stubborn"):
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
+if CONFIG.get("tidy"):
+    signal.signal(signal.SIGTERM, lambda *_: (time.sleep(0.2), note("tidied.txt", "yes"), os._exit(0)))
 time.sleep(CONFIG.get("slow", 0))
 for line in sys.stdin.buffer:
     request = json.loads(line)

@@ -43,8 +43,10 @@ def test_a_misspelt_tool_in_the_job_is_pointed_out(project, model):
         '"svae" matches no tool of server "t"; did you mean "save"?'
         in project.run(servers={"t": server(exclude="svae")}).err
     )
+    notices = project.run({"tools": ["echo", "t.ad"], "expect": {"never": "svae"}}).err
+    assert '"t.ad" matches no tool of task "a"' in notices and '"svae" matches no tool of task "a"' in notices
     ran = project.run({"tools": ["ecko"]})
-    assert (ran.case["status"], len(model.requests)) == ("error", 1)
+    assert (ran.case["status"], len(model.requests)) == ("error", 2)
     assert 'did you mean "echo"?' in ran.case["reason"]
 
 

@@ -85,9 +85,9 @@ def test_a_read_is_sent_again_to_a_restarted_server(project, model):
 
 
 def test_a_server_that_keeps_dying_is_an_error_and_other_cases_finish(project, model):
-    model.script(call("die"), on="bad")
-    model.script(call("echo"), "done", on="good")
-    ran = project.run({"each": ["bad", "good"], "prompt": "{{ row }}"}, concurrency=1)
+    model.script(call("die", delay=0.1), on="bad")
+    model.script(call("echo", delay=0.5), "done", on="good")
+    ran = project.run({"each": ["bad", "good"], "prompt": "{{ row }}"})
     assert ran.statuses == {"a/1": "error", "a/2": "ok"}
     assert "while t.die was running; it last printed: out of luck" in ran.cases["a/1"]["reason"]
 
@@ -173,3 +173,11 @@ def test_a_signal_during_the_start_stops_the_server_too(project):
     ran = project.finish(runner, 20)
     assert (ran.code, ran.case["status"]) == (3, "pending")
     wait_until(lambda: not any(map(is_running, project.pids)), 5)
+
+
+def test_a_server_under_a_wrapper_gets_its_time_after_sigterm(project):
+    tidy = server(faults={"stubborn": True, "tidy": True})
+    project.run(
+        servers={"t": {"command": "sh", "args": ["-c", '"$@"; true', "sh", tidy["command"], *tidy["args"]]}}
+    )
+    assert project.read("tidied.txt") == "yes\n"

@@ -2,14 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from contextlib import nullcontext
 from itertools import count, islice
 
 from mcprun.agent import retry
 from mcprun.agent.clock import Clock
-from mcprun.agent.journal import Consent, Journal
-from mcprun.agent.state import State
-from mcprun.events import Call, CaseError, Decided, Event, Held, Intended, Outcome, Retried, Returned
+from mcprun.agent.journal import Journal, Supervisor
+from mcprun.events import Call, CaseError, Decided, Held, Intended, Outcome, Retried, Returned
 from mcprun.job.spec import Limits
 from mcprun.tools.connection import NoResult
 from mcprun.tools.toolbox import Toolbox
@@ -17,17 +16,10 @@ from mcprun.tools.toolbox import Toolbox
 
 class Caller:
     def __init__(
-        self,
-        toolbox: Toolbox,
-        limits: Limits,
-        record: Callable[[Event], None],
-        journal: Journal,
-        consent: Consent,
-        clock: Clock,
-        state: State,
+        self, toolbox: Toolbox, limits: Limits, clock: Clock, journal: Journal, supervisor: Supervisor
     ) -> None:
-        self._toolbox, self._limits, self._record = toolbox, limits, record
-        self._journal, self._consent, self._clock, self._state = journal, consent, clock, state
+        self._toolbox, self._limits, self._clock, self._supervisor = toolbox, limits, clock, supervisor
+        self._journal, self._record, self._state = journal, journal.record, journal.state
         self._running: list[Call] = []
 
     @property
@@ -73,6 +65,8 @@ class Caller:
         if not await self._cleared(call):
             return
         await self._toolbox.ready(call)
+        if self._supervisor.stopping:
+            return
         self._record(Intended(call))
         try:
             with self._clock.paused():
@@ -99,7 +93,7 @@ class Caller:
         ruling, why = self._toolbox.ruling(call)
         if ruling == "ask":
             with self._clock.paused():
-                allowed = await self._consent(call)
+                allowed = await self._supervisor.consent(call)
             if allowed is None:
                 self._record(Held(call, "approval", f"{call.label} is a write and needs approval; {why}"))
                 return False
@@ -116,16 +110,19 @@ class Caller:
     async def _send_repeatable(self, call: Call) -> None:
         began = time.monotonic()
         for attempt in count(1):
+            last = attempt == retry.TOOL_ATTEMPTS
             try:
-                await self._send(call)
+                # The calls that a death has cut short make their last attempts one by one, so that
+                # the one which causes it does not take the others along.
+                async with self._toolbox.turn(call) if last else nullcontext():
+                    await self._send(call)
                 return
             except NoResult as lost:
-                if not lost.server_died:
+                if last or not (lost.server_died or call.write):
                     self._return(call, "error", str(lost), began)
+                    if lost.server_died:
+                        raise CaseError(f"{lost} ({attempt} attempts)") from None
                     return
-                if attempt >= retry.TOOL_ATTEMPTS:
-                    self._return(call, "error", str(lost), began)
-                    raise CaseError(f"{lost} ({attempt} attempts)") from None
                 wait = retry.backoff(attempt)
                 self._record(Retried(call.label, str(lost), wait))
                 await asyncio.sleep(wait)

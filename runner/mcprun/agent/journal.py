@@ -1,23 +1,32 @@
 """What the loop needs from the world around it, besides a model and tools."""
 
-from collections.abc import Awaitable, Callable
 from typing import Protocol
 
+from mcprun.agent.state import State
 from mcprun.events import Call, Event
 
 
 class Journal(Protocol):
-    """Where one case's events go. Each method raises `RunError` once nothing more can be stored."""
+    """One case's events. Each method raises `RunError` once nothing more can be stored."""
 
-    def append(self, event: Event) -> None:
-        """Take an event, to be stored soon."""
+    state: State
+
+    def record(self, event: Event) -> None:
+        """Fold an event into `state`, and store it soon."""
 
     def name(self, text: str) -> str:
         """Store a text that many cases share, and return the hash that names it."""
 
     async def sync(self) -> None:
-        """Return once everything appended is on disk."""
+        """Return once everything recorded is on disk."""
 
 
-Consent = Callable[[Call], Awaitable[bool | None]]
-"""Ask a person about a write. None means that there is nobody to ask."""
+class Supervisor(Protocol):
+    """Whoever has a say in what a case may still do."""
+
+    @property
+    def stopping(self) -> bool:
+        """Once this is true, a case finishes the step that it is in and begins no other."""
+
+    async def consent(self, call: Call) -> bool | None:
+        """Ask a person about a write. None means that there is nobody to ask."""

@@ -7,12 +7,13 @@ from itertools import count
 from mcprun.agent import retry
 from mcprun.agent.calls import Caller
 from mcprun.agent.clock import Clock
-from mcprun.agent.journal import Consent, Journal
-from mcprun.agent.state import State
-from mcprun.events import CaseError, Ended, Event, Prompted, Retried, RunError, Started
+from mcprun.agent.journal import Journal, Supervisor
+from mcprun.events import CaseError, Ended, Prompted, Retried, RunError, Started
 from mcprun.job.spec import Limits
 from mcprun.models.protocol import Model, TryAgain
 from mcprun.tools.toolbox import Toolbox
+
+STOPPED = Ended("pending", "the run was stopped")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +28,12 @@ class Loop:
     """One case. Every step is recorded as an event, and the next step follows from `state` alone."""
 
     def __init__(
-        self, brief: Brief, model: Model, toolbox: Toolbox, journal: Journal, consent: Consent, state: State
+        self, brief: Brief, model: Model, toolbox: Toolbox, journal: Journal, supervisor: Supervisor
     ) -> None:
-        self._brief, self._model, self._journal, self._state = brief, model, journal, state
-        self._toolbox = toolbox
+        self._brief, self._model, self._toolbox, self._supervisor = brief, model, toolbox, supervisor
+        self._journal, self._record, self._state = journal, journal.record, journal.state
         self._clock = Clock(brief.limits.time)
-        self._caller = Caller(toolbox, brief.limits, self._record, journal, consent, self._clock, state)
+        self._caller = Caller(toolbox, brief.limits, self._clock, journal, supervisor)
 
     async def run(self) -> Ended:
         """Say how the conversation ended. Whether an `ok` answer is a good one is for the checks to say."""
@@ -42,6 +43,8 @@ class Loop:
         try:
             async with self._clock.running():
                 while not (ending := self._ending()):
+                    if self._supervisor.stopping:
+                        return STOPPED
                     await (self._caller.run_next() if state.open else self._ask())
         except TimeoutError:
             if not self._clock.expired:
@@ -83,7 +86,3 @@ class Loop:
                         await asyncio.sleep(wait)
                 else:
                     await asyncio.sleep(wait)
-
-    def _record(self, event: Event) -> None:
-        self._state.apply(event)
-        self._journal.append(event)

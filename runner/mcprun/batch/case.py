@@ -3,16 +3,15 @@
 import asyncio
 import time
 from dataclasses import dataclass, replace
-from functools import partial
 
-from mcprun.agent.loop import Brief, Loop
+from mcprun.agent.loop import STOPPED, Brief, Loop
 from mcprun.agent.state import State
-from mcprun.batch.equipment import Kit
-from mcprun.batch.host import Watcher
+from mcprun.batch.equipment import Equipment
+from mcprun.batch.host import Host
 from mcprun.checks import grounding
 from mcprun.checks.expectations import check
 from mcprun.checks.verdict import verdict
-from mcprun.events import CaseError, Checked, Ended, Event, Prompted, RunError
+from mcprun.events import Call, CaseError, Checked, Ended, Event, Prompted, RunError
 from mcprun.job.errors import JobError
 from mcprun.job.plan import Job
 from mcprun.job.templates import Scope
@@ -29,19 +28,18 @@ class Upstream:
 
 
 class CaseRun:
-    """This is also the loop's `Journal`."""
+    """This is also the loop's `Journal` and its `Supervisor`."""
 
-    def __init__(self, job: Job, stored: StoredCase, recording: Recording, watcher: Watcher) -> None:
-        self._job, self._recording, self._watcher = job, recording, watcher
+    def __init__(self, job: Job, stored: StoredCase, recording: Recording, host: Host) -> None:
+        self._job, self._recording, self._watcher, self._stop = job, recording, host.watcher, host.stop
         self._position, self._case = stored.position, stored.case
         self._task = job.tasks[stored.task]
         self._began = time.monotonic()
-        self._stored = 0
         self.state = State()
 
-    def append(self, event: Event) -> None:
-        self._recording.event(self._case, self._stored, event)
-        self._stored += 1
+    def record(self, event: Event) -> None:
+        self.state.apply(event)
+        self._recording.event(self._case, len(self.state.events) - 1, event)
         self._watcher.happened(self._job, self._case, event)
 
     def name(self, text: str) -> str:
@@ -50,12 +48,19 @@ class CaseRun:
     async def sync(self) -> None:
         await self._recording.writer.sync()
 
-    async def run(self, kit: Kit | RunError, upstream: Upstream) -> None:
+    @property
+    def stopping(self) -> bool:
+        return self._stop.asked.is_set()
+
+    async def consent(self, call: Call) -> bool | None:
+        return await self._watcher.consent(self._job, self._case, call)
+
+    async def run(self, equipment: Equipment, upstream: Upstream) -> None:
         """Ends the case whatever happens. A `RunError` or a cancellation is then raised again."""
         try:
-            ending = await self._answer(kit, upstream)
+            ending = await self._answer(equipment, upstream)
         except asyncio.CancelledError:
-            self.end(Ended("pending", "the run was stopped"))
+            self.end(STOPPED)
             raise
         except RunError as fault:
             self.end(Ended("error", str(fault)))
@@ -71,11 +76,11 @@ class CaseRun:
             ending = Ended("waiting", self.state.held.reason)
         ending = Ended(ending.status, ending.reason and self._job.redactor.text(ending.reason))
         seconds = time.monotonic() - self._began
-        self._record(ending)
+        self.record(ending)
         self._recording.finish_case(self._position, self._case, self.state, seconds)
         self._watcher.ended(self._job, self._case, ending, seconds)
 
-    async def _answer(self, kit: Kit | RunError, upstream: Upstream) -> Ended:
+    async def _answer(self, equipment: Equipment, upstream: Upstream) -> Ended:
         task, spec = self._task, self._task.spec
         scope = {
             **self._job.scope,
@@ -84,22 +89,20 @@ class CaseRun:
         }
         if task.when and not task.when.holds(scope):
             return Ended("skipped", f"its condition is false: {task.when.written}")
-        if isinstance(kit, RunError):
-            raise RunError(str(kit))
+        kit = equipment.kit(task)
         system, prompt = self._texts(scope)
         expect = task.expect and task.expect.render(scope)
         unsourced = self._unsourced(f"{system}\n{prompt}", {**scope, "tasks": upstream.sourced})
         system = "\n\n".join(filter(None, (system, kit.toolbox.instructions)))
         brief = Brief(system, Prompted(prompt, unsourced), task.limits, spec.allow_empty)
-        consent = partial(self._watcher.consent, self._job, self._case)
-        ending = await Loop(brief, kit.model, kit.toolbox, self, consent, self.state).run()
+        ending = await Loop(brief, kit.model, kit.toolbox, journal=self, supervisor=self).run()
         if ending.status != "ok":
             return ending
         checks = (
             check(expect, task.expect.conditions, scope, system, self.state) if task.expect and expect else []
         )
         if checks:
-            self._record(Checked(tuple(replace(c, detail=self._job.redactor.text(c.detail)) for c in checks)))
+            self.record(Checked(tuple(replace(c, detail=self._job.redactor.text(c.detail)) for c in checks)))
         return verdict(self.state, checks, allow_tool_errors=spec.allow_tool_errors)
 
     def _texts(self, scope: Scope) -> tuple[str, str]:
@@ -114,7 +117,3 @@ class CaseRun:
             return grounding.brought_in(told, "\n".join(self._texts(sourced)))
         except JobError:  # the templates compute with such a figure, so none of theirs can be vouched for
             return grounding.brought_in(told, "")
-
-    def _record(self, event: Event) -> None:
-        self.state.apply(event)
-        self.append(event)

@@ -1,9 +1,10 @@
 """Bringing up a job's servers and models, and giving each task its share of them."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from mcprun.events import RunError
 from mcprun.job.errors import suggestion
 from mcprun.job.plan import Job, Task
 from mcprun.models.protocol import Model
@@ -23,34 +24,60 @@ class Equipment:
     def __init__(self, job: Job, models: ModelSources) -> None:
         self._job, self._models = job, models
         self.connections = {name: Connection(server, job.redactor) for name, server in job.servers.items()}
-        self.kits: dict[str, Kit] = {}
+        self._kits: dict[str, Kit] = {}
+        self.fault: RunError | None = None
 
     async def start(self) -> None:
-        """Everything starts at once. The first failure is a `RunError`."""
+        """Everything starts at once. The first failure becomes `fault`."""
         try:
             async with asyncio.TaskGroup() as group:
                 for task in self._job.tasks.values():
                     group.create_task(self._equip(task))
         except ExceptionGroup as failures:
-            raise failures.exceptions[0] from None
+            first = failures.exceptions[0]
+            self.fault = first if isinstance(first, RunError) else RunError(f"the start failed: {first!r}")
+
+    def kit(self, task: Task) -> Kit:
+        """Unless everything came up, no task gets any of it."""
+        if self.fault:
+            raise RunError(str(self.fault))
+        return self._kits[task.id]
 
     async def close(self) -> None:
         await asyncio.gather(*(connection.close() for connection in self.connections.values()))
 
     def notices(self) -> Iterator[str]:
-        held = dict.fromkeys(name for kit in self.kits.values() for name in kit.toolbox.held_writes())
+        if self.fault:
+            return
+        held = dict.fromkeys(name for kit in self._kits.values() for name in kit.toolbox.held_writes())
         if held:
             yield f"these tools write, so a call of one may need approval: {', '.join(held)}"
         for name, connection in self.connections.items():
-            server, listed = connection.server, connection.listed
-            spec = server.spec
-            for glob in (*spec.tools, *spec.exclude, *spec.read_only, *spec.repeatable, *server.conditions):
-                if not matches([glob.removeprefix("!")], *listed):
-                    yield f'"{glob}" matches no tool of server "{name}"; {suggestion(glob, listed)}'
+            spec = connection.server.spec
+            globs = (
+                *spec.tools,
+                *spec.exclude,
+                *spec.read_only,
+                *spec.repeatable,
+                *connection.server.conditions,
+            )
+            yield from _unmatched(globs, connection.listed, f'server "{name}"')
+        for task in self._job.tasks.values():
+            listed = [(name, tool) for name in task.servers for tool in self.connections[name].listed]
+            names = [*(tool for _, tool in listed), *(f"{name}.{tool}" for name, tool in listed)]
+            # A misspelt `never` could never fail.
+            globs = (*(task.spec.tools or ()), *(task.expect.never if task.expect else ()))
+            yield from _unmatched(globs, [*names, *self._kits[task.id].toolbox.tools], f'task "{task.id}"')
 
     async def _equip(self, task: Task) -> None:
         job, connections = self._job, [self.connections[name] for name in task.servers]
         endpoint = asyncio.ensure_future(self._models.endpoint(task.model, job.redactor))
         await asyncio.gather(endpoint, *(connection.ready() for connection in connections))
         toolbox = Toolbox(connections, task.spec.tools, job.scope, job.redactor)
-        self.kits[task.id] = Kit(model_at(endpoint.result(), task.model, toolbox.tools), toolbox)
+        self._kits[task.id] = Kit(model_at(endpoint.result(), task.model, toolbox.tools), toolbox)
+
+
+def _unmatched(globs: Iterable[str], names: Sequence[str], owner: str) -> Iterator[str]:
+    for glob in globs:
+        if not matches([glob.removeprefix("!")], *names):
+            yield f'"{glob}" matches no tool of {owner}; {suggestion(glob, names)}'

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 from mcprun.events import Call, Ended, Event
@@ -32,3 +33,12 @@ class Stop:
 
     def ask(self) -> None:
         (self.forced if self.asked.is_set() else self.asked).set()
+
+
+@dataclass(frozen=True)
+class Host:
+    home: Path
+    watcher: Watcher
+    stop: Stop
+    report: Path | None = None  # in place of the one under `home`
+    show_downloads: bool = False

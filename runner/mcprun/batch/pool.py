@@ -2,11 +2,10 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Mapping
 
 from mcprun.batch.case import CaseRun, Upstream
-from mcprun.batch.equipment import Kit
-from mcprun.batch.host import Stop, Watcher
+from mcprun.batch.equipment import Equipment
+from mcprun.batch.host import Host
 from mcprun.events import Ended, RunError
 from mcprun.job.plan import Job, Task
 from mcprun.store.reader import Reader
@@ -17,14 +16,11 @@ BAD = ("failed", "capped", "error")
 
 
 class Pool:
-    def __init__(self, job: Job, recording: Recording, reader: Reader, watcher: Watcher, stop: Stop) -> None:
-        self._job, self._recording, self._reader, self._watcher, self._stop = (
-            job,
-            recording,
-            reader,
-            watcher,
-            stop,
-        )
+    def __init__(
+        self, job: Job, equipment: Equipment, recording: Recording, reader: Reader, host: Host
+    ) -> None:
+        self._job, self._equipment, self._host = job, equipment, host
+        self._recording, self._reader = recording, reader
         self._positions = dict.fromkeys(job.tasks, range(0)) | reader.tasks(recording.id)
         self._slots = asyncio.Semaphore(job.concurrency)
         self._over = {task: asyncio.Event() for task in job.tasks}
@@ -38,19 +34,20 @@ class Pool:
 
     @property
     def stopping(self) -> bool:
-        return self.fault is not None or self._stop.asked.is_set()
+        return self.fault is not None or self._host.stop.asked.is_set()
 
     def complete(self, task: str) -> bool:
         """Whether all its cases are `ok`, or skipped by their `when`."""
         return task not in self._cut_off and set(+self._counts[task]) <= {"ok", "skipped"}
 
-    async def run(self, kits: Mapping[str, Kit] | RunError) -> None:
+    async def run(self) -> None:
         """Where the servers or the model did not come up, the first cases to start meet that fault."""
         async with asyncio.TaskGroup() as group:
             for task in self._job.tasks.values():
-                group.create_task(self._run_task(task, kits if isinstance(kits, RunError) else kits[task.id]))
+                group.create_task(self._run_task(task))
+        self.fault = self.fault or self._equipment.fault
 
-    async def _run_task(self, task: Task, kit: Kit | RunError) -> None:
+    async def _run_task(self, task: Task) -> None:
         try:
             for need in task.spec.needs:
                 await self._over[need].wait()
@@ -59,7 +56,7 @@ class Pool:
             if ending := self._obstacle(task):
                 await self._pass_over(task, ending)
             else:
-                await self._feed(task, kit)
+                await self._feed(task)
         except RunError as fault:
             self.fault = self.fault or fault
         finally:
@@ -77,11 +74,11 @@ class Pool:
         self._cut_off[task.id] = ending
         for stored in self._reader.cases(self._recording.id, self._positions[task.id]):
             await self._recording.writer.room()
-            case = CaseRun(self._job, stored, self._recording, self._watcher)
+            case = CaseRun(self._job, stored, self._recording, self._host)
             case.end(ending)
             self._count(task, case)
 
-    async def _feed(self, task: Task, kit: Kit | RunError) -> None:
+    async def _feed(self, task: Task) -> None:
         upstream = await self._upstream(task)
         async with asyncio.TaskGroup() as group:
             for stored in self._reader.cases(self._recording.id, self._positions[task.id]):
@@ -89,12 +86,12 @@ class Pool:
                 if self.stopping:
                     self._slots.release()
                     break
-                case = CaseRun(self._job, stored, self._recording, self._watcher)
-                group.create_task(self._run_case(task, case, kit, upstream))
+                case = CaseRun(self._job, stored, self._recording, self._host)
+                group.create_task(self._run_case(task, case, upstream))
 
-    async def _run_case(self, task: Task, case: CaseRun, kit: Kit | RunError, upstream: Upstream) -> None:
+    async def _run_case(self, task: Task, case: CaseRun, upstream: Upstream) -> None:
         try:
-            await case.run(kit, upstream)
+            await case.run(self._equipment, upstream)
             await self._recording.writer.room()
         except RunError as fault:
             self.fault = self.fault or fault

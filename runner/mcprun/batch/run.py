@@ -4,16 +4,14 @@ import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
 
 from mcprun.batch.equipment import Equipment
 from mcprun.batch.files import write_output, write_report
-from mcprun.batch.host import Stop, Watcher
+from mcprun.batch.host import Host
 from mcprun.batch.pool import BAD, Pool
-from mcprun.events import RunError
 from mcprun.job.errors import JobError
-from mcprun.job.plan import Job, readable
+from mcprun.job.paths import readable
+from mcprun.job.plan import Job
 from mcprun.models.sources import ModelSources
 from mcprun.store.reader import open_reader
 from mcprun.store.recording import Recording
@@ -22,22 +20,13 @@ from mcprun.store.writer import Writer, open_writer
 DRAIN = 2.0  # seconds that running cases get after the first signal
 
 
-@dataclass(frozen=True)
-class Setting:
-    home: Path
-    watcher: Watcher
-    stop: Stop
-    report: Path | None = None
-    show_downloads: bool = False
-
-
-async def run_jobs(jobs: Sequence[Job], setting: Setting) -> list[str]:
+async def run_jobs(jobs: Sequence[Job], host: Host) -> list[str]:
     """Run the jobs side by side, and return their runs' ids. Raises `StoreError` if they are not stored."""
     async with (
-        open_writer(setting.home) as writer,
-        ModelSources(show_progress=setting.show_downloads) as models,
+        open_writer(host.home, host.stop.forced) as writer,
+        ModelSources(show_progress=host.show_downloads) as models,
     ):
-        runs = [_Run(job, setting, writer, models) for job in jobs]
+        runs = [_Run(job, host, writer, models) for job in jobs]
         # Each must get to stop its servers, whatever happens to the others.
         for outcome in await asyncio.gather(*(run.run() for run in runs), return_exceptions=True):
             if outcome:
@@ -46,11 +35,12 @@ async def run_jobs(jobs: Sequence[Job], setting: Setting) -> list[str]:
 
 
 class _Run:
-    def __init__(self, job: Job, setting: Setting, writer: Writer, models: ModelSources) -> None:
-        self._job, self._setting, self._watcher = job, setting, setting.watcher
+    def __init__(self, job: Job, host: Host, writer: Writer, models: ModelSources) -> None:
+        self._job, self._host, self._watcher = job, host, host.watcher
         self._equipment = Equipment(job, models)
         self.recording = Recording(writer)
         self._problems: list[str] = []
+        self._started = False
 
     async def run(self) -> None:
         job, recording = self._job, self.recording
@@ -58,8 +48,8 @@ class _Run:
             self._watcher.notice(job, notice)
         period = str(job.period) if job.period else None
         await recording.begin(readable(job.path), job.name, period, job.stored, job.cases)
-        with open_reader(self._setting.home) as reader:
-            pool = Pool(job, recording, reader, self._watcher, self._setting.stop)
+        with open_reader(self._host.home) as reader:
+            pool = Pool(job, self._equipment, recording, reader, self._host)
             try:
                 await self._until_stopped(asyncio.create_task(self._work(pool)))
             finally:
@@ -71,23 +61,19 @@ class _Run:
         await self._finish(pool.counts, await self._write_outputs(pool))
 
     async def _work(self, pool: Pool) -> None:
-        fault = None
-        try:
-            await self._equipment.start()
-            for notice in self._equipment.notices():
-                self._watcher.notice(self._job, notice)
-        except RunError as error:
-            fault = error
+        await self._equipment.start()
+        for notice in self._equipment.notices():
+            self._watcher.notice(self._job, notice)
         self._watcher.began(self._job, self.recording.id, pool.counts.total())
-        await pool.run(fault or self._equipment.kits)
-        pool.fault = pool.fault or fault
+        self._started = True
+        await pool.run()
 
     async def _until_stopped(self, work: asyncio.Task[None]) -> None:
-        stop = self._setting.stop
+        stop = self._host.stop
 
         async def watch() -> None:
             await stop.asked.wait()
-            if self._equipment.kits:
+            if self._started:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(stop.forced.wait(), DRAIN)
             work.cancel()
@@ -111,30 +97,30 @@ class _Run:
                 )
                 continue
             try:
-                await asyncio.to_thread(write_output, self._setting.home, self.recording.id, job, output)
+                await asyncio.to_thread(write_output, self._host.home, self.recording.id, job, output)
                 written.append(readable(output.path))
             except (JobError, OSError) as error:
                 self._problems.append(f"{output.path} could not be written: {error}")
         return written
 
     async def _finish(self, counts: Counter[str], outputs: list[str]) -> None:
-        setting, recording = self._setting, self.recording
+        host, recording = self._host, self.recording
 
         async def store(report: str | None) -> None:
             reason = self._job.redactor.text("; ".join(self._problems)) or None
             await recording.finish(self._status(counts), reason, counts, report, outputs)
 
-        path = setting.report or setting.home / "reports" / f"{recording.id}.html"
+        path = host.report or host.home / "reports" / f"{recording.id}.html"
         await store(readable(path))
         try:
-            await asyncio.to_thread(write_report, setting.home, recording.id, path)
-        except OSError as error:
+            await asyncio.to_thread(write_report, host.home, recording.id, path)
+        except Exception as error:  # the run must not be left claiming a report that it does not have
             self._problems.append(f"the report could not be written: {error}")
             await store(None)
 
     def _status(self, counts: Counter[str]) -> str:
         if self._problems or any(counts[status] for status in BAD):
             return "failed"
-        if counts["pending"] and self._setting.stop.asked.is_set():
+        if counts["pending"] and self._host.stop.asked.is_set():
             return "interrupted"
         return "waiting" if counts["waiting"] or counts["pending"] else "ok"

@@ -22,7 +22,7 @@ def check(
         case = {"answer": state.answer, "tool_calls": state.tool_calls, "model_calls": state.model_calls}
         checks += [_that(condition, {**scope, **case, "calls": calls_of(state)}) for condition in conditions]
     if expect.grounded:
-        invented = grounding.unsourced(state, system, expect.grounded.allow)
+        invented = grounding.unsourced(state.answer or "", state, system, expect.grounded.allow)
         detail = f"no source for {', '.join(invented)}" if invented else "every figure has a source"
         checks.append(Check("grounded", not invented, detail))
     return checks

@@ -9,7 +9,9 @@ from mcprun.agent.state import State
 from mcprun.events import Prompted
 
 _FIGURE = re.compile(r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+")
-_LIST_NUMBER = re.compile(r"^[ \t>*#-]*\(?\d{1,3}(?:[.)](?!\d)|、)(?=.*\S)", re.MULTILINE)
+_IN_SOURCE = re.compile(rf"(?:{_FIGURE.pattern})(?:[eE][-+]\d{{1,3}}(?!\d))?")
+_JSON_ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}")  # 共128 is often written \u5171128
+_LIST_NUMBER = re.compile(r"^[ \t>*#-]*\(?(\d{1,3})(?:[.)](?!\d)|、)(?=.*\w)", re.MULTILINE)
 
 
 def figures(text: str) -> list[str]:
@@ -17,9 +19,9 @@ def figures(text: str) -> list[str]:
     return _FIGURE.findall(text)
 
 
-def unsourced(state: State, system: str = "", allow: Collection[str] = ()) -> list[str]:
-    """The answer's figures that have no source, as the answer writes them."""
-    claimed = dict.fromkeys(figures(_LIST_NUMBER.sub("", state.answer or "")))
+def unsourced(text: str, state: State, system: str = "", allow: Collection[str] = ()) -> list[str]:
+    """The figures that the model wrote in this text with no source in its case, as it wrote them."""
+    claimed = dict.fromkeys(figures(_without_numbering(text)))
     if not claimed:
         return []
     prompts = [turn for turn in state.turns if isinstance(turn, Prompted)]
@@ -47,12 +49,27 @@ def _value(figure: str) -> Decimal:
     return Decimal(figure.replace(",", ""))
 
 
+def _without_numbering(text: str) -> str:
+    """A list counts from 1. Any other number at the start of a line is a figure."""
+    due = {1}
+
+    def dropped(found: re.Match[str]) -> str:
+        if int(found[1]) not in due:
+            return found[0]
+        due.add(int(found[1]) + 1)
+        return ""
+
+    return _LIST_NUMBER.sub(dropped, text)
+
+
 def _values(texts: Iterable[str]) -> Iterator[Decimal]:
-    for text in texts:
-        for figure in set(figures(text)):
-            yield _value(figure)
-            if "," in figure:  # in JSON or CSV, 12,345 may be two numbers
-                yield from map(Decimal, figure.split(","))
+    for written in texts:
+        text = _JSON_ESCAPE.sub(" ", written)
+        for found in _IN_SOURCE.finditer(text):
+            yield _value(found[0])
+            # In a JSON list or a line of CSV, 12,345 may be two numbers.
+            if "," in found[0] and text[found.start() - 1 : found.start()] in ("[", ",", "\n"):
+                yield from map(Decimal, found[0].split(","))
 
 
 def _rounds_from(figure: str, known: list[Decimal]) -> bool:

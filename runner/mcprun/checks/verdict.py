@@ -1,6 +1,7 @@
 """Whether a case that answered is `ok`."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from mcprun.agent.state import State
 from mcprun.events import Check, Ended, Returned
@@ -18,6 +19,10 @@ def _tool_failures(results: Sequence[Returned]) -> list[str]:
         return [f"the write {result.call.label} did not succeed: {_gist(result)}" for result in undone]
     if results and not any(result.outcome == "ok" for result in results):
         return [f"every tool call failed, the last being {results[-1].call.label}: {_gist(results[-1])}"]
+    # A tool that does not exist is not known to be read-only: the model may think that it has written.
+    since_success = takewhile(lambda result: result.outcome != "ok", reversed(results))
+    if unknown := next((result for result in since_success if result.call.tool is None), None):
+        return [f"the call of {unknown.call.name} failed, and none succeeded after it: {_gist(unknown)}"]
     return []
 
 

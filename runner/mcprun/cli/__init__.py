@@ -19,6 +19,12 @@ class _Commands(click.Group):
         word = bool(args) and args[0].isalpha() and not os.path.exists(args[0])  # noqa: PTH110
         return super().parse_args(ctx, args if not args or word or args[0] in own else ["run", *args])
 
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except KeyboardInterrupt:  # before a run has begun, or after it is stored
+            ctx.exit(3)
+
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="mcp-run-jobs", prog_name="mcp-run")

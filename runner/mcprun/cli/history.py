@@ -37,7 +37,7 @@ def _reading() -> Iterator["Reader"]:
 def runs(job: Path | None, limit: int, as_json: bool) -> None:
     """List the latest runs, of one job or of all."""
     from mcprun.cli.results import print_runs
-    from mcprun.job.plan import readable
+    from mcprun.job.paths import readable
     from mcprun.views.summary import run_facts
 
     with _reading() as reader:

@@ -46,6 +46,8 @@ def run(
     if quiet and verbose:
         raise click.UsageError("choose one of --quiet and --verbose")
     jobs = _load(paths, overrides)
+    if report and report.resolve() in {*jobs[0].inputs, *(output.path for output in jobs[0].outputs)}:
+        raise click.UsageError(f"--report would overwrite {report}, which the job uses")
 
     from mcprun.cli.results import print_problems, print_run
     from mcprun.cli.session import run_watched

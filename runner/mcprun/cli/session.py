@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from mcprun.batch.host import Stop
-from mcprun.batch.run import Setting, run_jobs
+from mcprun.batch.host import Host, Stop
+from mcprun.batch.run import run_jobs
 from mcprun.cli.progress import Display
 from mcprun.job.plan import Job
 
@@ -28,7 +28,7 @@ def run_watched(
             stop.ask()
 
         with _handling_signals(on_signal):
-            return await run_jobs(jobs, Setting(home, display, stop, report, show_downloads=not quiet))
+            return await run_jobs(jobs, Host(home, display, stop, report, show_downloads=not quiet))
 
     with closing(display), _logging_to(display if verbose else logging.NullHandler()):
         return asyncio.run(main())

@@ -8,8 +8,9 @@ from itertools import islice
 
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.plan import Case, Row, Task, as_row, folded
+from mcprun.job.sandbox import as_text
 from mcprun.job.scalars import to_json
-from mcprun.job.templates import Scope, Template, as_text
+from mcprun.job.templates import Scope, Template
 from mcprun.secrets import Redactor
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mcprun.job.errors import Place
+from mcprun.job.sandbox import as_text
 from mcprun.job.spec import Expect
 from mcprun.job.templates import Condition, Scope, Template
 from mcprun.job.validation import validate
@@ -15,6 +16,12 @@ class ExpectTemplate:
         self.conditions = [Condition(source, place("that", n, "text")) for n, source in enumerate(that)]
         self.templates: list[Template] = []
         self._tree = self._compile({key: value for key, value in written.items() if key != "that"})
+
+    @property
+    def never(self) -> list[str]:
+        """The tools under `never` that are the same for every row."""
+        names = self._tree.get("never", [])
+        return [name for name in (names if isinstance(names, list) else [names]) if isinstance(name, str)]
 
     def render(self, scope: Scope) -> Expect:
         return validate(Expect, _render(self._tree, scope), self._place)
@@ -30,13 +37,18 @@ class ExpectTemplate:
         return value
 
 
-def _render(value: Any, scope: Scope) -> Any:
+def _render(value: Any, scope: Scope, name: str = "") -> Any:
     if isinstance(value, dict):
-        return {key: _render(item, scope) for key, item in value.items()}
+        items = ((key, item, _render(item, scope, key)) for key, item in value.items())
+        # A blank cell expects nothing, but for a tool, the answer or an argument, where blank has a meaning.
+        kept = value.keys() if name == "args" else ("tool", "equals")
+        return {
+            key: new for key, old, new in items if new != "" or key in kept or not isinstance(old, Template)
+        }
     if isinstance(value, list):
         return [_render(item, scope) for item in value]
     if not isinstance(value, Template):
         return value
     result = value.value(scope)
     # A period or a date stands for its text.
-    return result if isinstance(result, dict | list | int | float | None) else str(result)
+    return result if isinstance(result, dict | list | int | float) else str(as_text(result))

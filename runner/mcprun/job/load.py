@@ -14,8 +14,9 @@ from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.expectations import ExpectTemplate
 from mcprun.job.names import ABOUT_THE_CASE, Names, upstream_of
 from mcprun.job.outputs import output_template
+from mcprun.job.paths import readable, within
 from mcprun.job.periods import Period
-from mcprun.job.plan import Case, Job, Output, Server, Task, readable
+from mcprun.job.plan import Case, Job, Output, Server, Task
 from mcprun.job.rows import read_rows
 from mcprun.job.source import Overrides, Source, read_source
 from mcprun.job.spec import UNRENDERED, Each, JobSpec, ModelSpec, ServerSpec, TaskSpec
@@ -38,7 +39,13 @@ class _Loader:
         self._place = source.document.place
         self._spec = validate(JobSpec, source.document.value, self._place, UNRENDERED)
         self._upstream = upstream_of(self._spec, self._place)
-        self._notices: list[str] = []
+        self._notices = list(source.notices)
+        row_files = [task.each.file for task in self._spec.tasks if task.each and task.each.file]
+        files = {place.file for place in source.document.places.values()}
+        files |= {
+            within(path.parent, file) for file in (*row_files, *(o.template for o in self._spec.outputs))
+        }
+        self._inputs = {file.resolve() for file in files}
         now = datetime.now(self._zone()).replace(microsecond=0)
         self._period = self._find_period(now)
         self._scope = {"vars": source.redactor.data(self._spec.vars), "now": now}
@@ -66,6 +73,7 @@ class _Loader:
             servers={name: servers[name] for task in tasks.values() for name in task.servers},
             tasks=tasks,
             cases=cases,
+            inputs=frozenset(self._inputs),
             outputs=outputs,
             period=self._period,
             scope=self._scope,
@@ -81,10 +89,8 @@ class _Loader:
             return zoneinfo.ZoneInfo(name) if name else tzlocal.get_localzone()
         except (KeyError, ValueError, OSError):
             wrong = name or os.environ.get("TZ", "")
-            fix = suggestion(
-                wrong, ["Asia/Shanghai", "Europe/Berlin", "UTC", *zoneinfo.available_timezones()]
-            )
-            problem = f'"{wrong}" is not a time zone; set "timezone" to one: {fix}'
+            # No nearest name is offered: the one nearest to UTC+8 is UTC.
+            problem = f'"{wrong}" is not a time zone; set "timezone" to a name such as Asia/Shanghai'
             raise JobError(self._place("timezone"), problem) from None
 
     def _find_period(self, now: datetime) -> Period | None:
@@ -142,14 +148,14 @@ class _Loader:
     def _model(self, spec: ModelSpec, place: Place) -> ModelSpec:
         if spec.gguf is None:
             return spec
-        file = self._path.parent / spec.gguf.expanduser()
+        file = within(self._path.parent, spec.gguf)
         if not file.is_file():
             raise JobError(place, f"there is no file {file}; give the path of a GGUF model")
         return spec.model_copy(update={"name": f"local:{file.resolve()}"})
 
     def _server(self, name: str, spec: ServerSpec) -> Server:
         place = partial(self._place, "servers", name)
-        cwd = (self._path.parent / Path(spec.cwd).expanduser()).resolve()
+        cwd = within(self._path.parent, spec.cwd).resolve()
         if not cwd.is_dir():
             raise JobError(place("cwd"), f"there is no folder {cwd}; paths are relative to the job file")
         rules = spec.writes if isinstance(spec.writes, dict) else {}
@@ -159,21 +165,20 @@ class _Loader:
         return Server(name, spec, cwd, conditions)
 
     def _outputs(self) -> Iterator[Output]:
-        read = [self._path.name, *(output.template for output in self._spec.outputs)]
-        read += [task.each.file for task in self._spec.tasks if task.each and task.each.file]
-        taken = {(self._path.parent / name).resolve() for name in read}
+        taken: set[Path] = set()
         for number, spec in enumerate(self._spec.outputs):
             place = partial(self._place, "outputs", number)
             path = Template(spec.path, place("path"))
             if path.uses("tasks"):
                 raise JobError(path.place, 'a model cannot choose a path; build it from "vars" or "period"')
             self._names.check(path, ())
-            target = (self._path.parent / Path(path.text(self._scope)).expanduser()).resolve()
-            if target in taken or target.is_dir():
+            target = within(self._path.parent, path.text(self._scope)).resolve()
+            if target in taken | self._inputs or target.is_dir():
                 raise JobError(path.place, f"{target} is a folder or is in use by this job; choose another")
             taken.add(target)
-            template = output_template(self._path.parent / spec.template, target, place)
+            template = output_template(within(self._path.parent, spec.template), target, place)
             self._names.check(template, self._upstream)
+            self._inputs |= {file.resolve() for file in template.files}
             yield Output(template, target, spec.partial)
 
     def _cases(self, number: int, task: Task) -> Iterator[Case]:
@@ -193,5 +198,5 @@ class _Loader:
         place = partial(self._place, "tasks", number, "each")
         if each.file is None:
             return ((place(n), row) for n, row in enumerate(each.rows or ()))
-        file = self._path.parent / Path(each.file).expanduser()
+        file = within(self._path.parent, each.file)
         return read_rows(file, each.encoding, columns_of(task), place(), self._notices.append)

@@ -9,6 +9,7 @@ from mcprun.job.spec import JobSpec
 from mcprun.job.templates import Name, Scope, Template
 
 ONE_CASE = ("answer", "calls", "status")
+A_ROWS_CASE = (*ONE_CASE, "row", "key")
 ABOUT_THE_CASE = ("answer", "calls", "tool_calls", "model_calls")  # what `expect.that` sees besides
 
 _MISSING = {
@@ -55,9 +56,9 @@ class Names:
 
     def check(self, template: Template, tasks: Collection[str], also: Collection[str] = ()) -> None:
         self.vars_read |= {name[1] for name in template.mentions if name[0] == "vars" and name[1:]}
-        for name, place in template.requires.items():
+        for name, place in reversed(template.requires.items()):
             if problem := self._problem(name, tasks, {*self._scope, "tasks", *also}):
-                raise JobError(place, f'"{".".join(name[:3])}" is undefined; {problem}')
+                raise JobError(place, f'"{".".join(name[:4])}" is undefined; {problem}')
 
     def _problem(self, name: Name, tasks: Collection[str], roots: Collection[str]) -> str | None:
         match name:
@@ -73,9 +74,14 @@ class Names:
             case ("now", attribute, *_) if not hasattr(self._scope["now"], attribute):
                 return suggestion(attribute, ("year", "month", "day", "hour", "minute"))
             case ("tasks", task, *_) if task not in self._attributes:
+                for other in self._attributes:
+                    if other.startswith(f"{task}-"):  # Jinja reads the "-" as a minus
+                        return f'write tasks["{other}"]'
                 return suggestion(task, self._attributes)
             case ("tasks", task, *_) if task not in tasks:
                 return f'add "{task}" to this task\'s "needs"'
             case ("tasks", task, attribute, *_) if attribute not in self._attributes[task]:
                 return suggestion(attribute, self._attributes[task])
+            case ("tasks", _, "cases", attribute, *_) if attribute not in A_ROWS_CASE:
+                return suggestion(attribute, A_ROWS_CASE)
         return None

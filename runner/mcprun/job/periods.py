@@ -1,7 +1,6 @@
 """The stretch of time that a run is about, such as last month."""
 
 import re
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Literal, Self
 
@@ -9,22 +8,28 @@ Unit = Literal["hour", "day", "week", "month", "quarter", "year"]
 
 ATTRIBUTES = ("start", "end", "last_day", "previous")
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
-_EXAMPLES = {
-    "hour": "2026-12-31T23",
-    "day": "2026-12-31",
-    "week": "2026-W52",
-    "month": "2026-12",
-    "quarter": "2026-Q4",
-    "year": "2026",
+_FORMATS = {
+    "hour": "%Y-%m-%dT%H",
+    "day": "%Y-%m-%d",
+    "week": "%G-W%V",
+    "month": "%Y-%m",
+    "quarter": "%Y-Q#",
+    "year": "%Y",
 }
+_EXAMPLE = datetime(2026, 12, 24, 18, tzinfo=UTC)
 
 
-@dataclass(frozen=True)
-class Period:
-    """`start` and `end` are dates, but for an hour, where they are times with their zone."""
+class Period(str):
+    """A period is its label, such as 2026-12. Its `start` and `end` are dates, or for an hour, times."""
 
     unit: Unit
     start: date
+
+    def __new__(cls, unit: Unit, start: date) -> Self:
+        quarter = str((start.month + 2) // 3)
+        period = super().__new__(cls, start.strftime(_FORMATS[unit].replace("#", quarter)))
+        period.unit, period.start = unit, start
+        return period
 
     @classmethod
     def around(cls, unit: Unit, moment: datetime) -> Self:
@@ -42,11 +47,11 @@ class Period:
             text = f"{quarter[1]}-{int(quarter[2]) * 3:02}-01"
         try:
             period = cls.around(unit, datetime.fromisoformat(text).replace(tzinfo=zone))
-            if str(period) == label and period.previous.start < period.end:
+            if period == label and period.previous.start < period.end:
                 return period
         except (ValueError, OverflowError):
             pass
-        raise ValueError(f'"{label}" is not one {unit}; write it like {_EXAMPLES[unit]}')
+        raise ValueError(f'"{label}" is not one {unit}; write it like {cls.around(unit, _EXAMPLE)}')
 
     @property
     def end(self) -> date:
@@ -59,12 +64,6 @@ class Period:
     @property
     def previous(self) -> Self:
         return type(self)(self.unit, self._moved(-1))
-
-    def __str__(self) -> str:
-        if self.unit == "quarter":
-            return f"{self.start.year}-Q{(self.start.month + 2) // 3}"
-        formats = {"hour": "%Y-%m-%dT%H", "day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m", "year": "%Y"}
-        return self.start.strftime(formats[self.unit])
 
     def _moved(self, steps: int) -> date:
         if isinstance(self.start, datetime):

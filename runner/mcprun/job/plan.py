@@ -17,11 +17,6 @@ from mcprun.job.templates import Condition, Scope, Template
 from mcprun.secrets import Redactor
 
 
-def readable(path: Path) -> str:
-    """A path as text that can be stored, whatever bytes the file system used for it."""
-    return str(path).encode("utf-8", "surrogateescape").decode("utf-8", "replace")
-
-
 def folded(column: str) -> str:
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", column).strip().casefold())
 
@@ -121,6 +116,7 @@ class Job:
     servers: dict[str, Server]
     tasks: dict[str, Task]
     cases: Iterable[Case]
+    inputs: frozenset[Path]  # the files that it is made from, which nothing may overwrite
     outputs: tuple[Output, ...]  # none where --task or --limit leaves part of the job out
     period: Period | None
     scope: Scope  # vars, period and now

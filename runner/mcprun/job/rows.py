@@ -85,6 +85,13 @@ def _read_jsonl(text: TextIO, path: Path, _: Collection[str]) -> Rows:
             yield Place(path, number), _json(line, path, number)
 
 
+def _read_text(text: TextIO, path: Path, wanted: Collection[str]) -> Rows:
+    """Excel's "Unicode Text" is a table. Where the task names no column, each line is a row."""
+    if wanted:
+        return read_table(text, path, wanted)
+    return ((Place(path, number), line.strip()) for number, line in enumerate(text, 1) if line.strip())
+
+
 def _read_yaml(text: TextIO, path: Path, _: Collection[str]) -> Rows:
     document = parse_yaml(text.read(), path)
     for number, row in enumerate(_as_list(document.value or [], path)):
@@ -94,7 +101,7 @@ def _read_yaml(text: TextIO, path: Path, _: Collection[str]) -> Rows:
 _READERS: dict[str, Callable[[TextIO, Path, Collection[str]], Rows]] = {
     ".csv": read_table,
     ".tsv": read_table,
-    ".txt": read_table,
+    ".txt": _read_text,
     ".json": _read_json,
     ".jsonl": _read_jsonl,
     ".ndjson": _read_jsonl,

@@ -22,6 +22,7 @@ from mcprun.job.periods import Unit
 from mcprun.job.scalars import seconds, typed
 
 T = TypeVar("T")
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 UNRENDERED = {"unrendered": True}  # the validation context of a file whose templates are still text
 
 
@@ -38,6 +39,8 @@ def _listed(value: object) -> object:
 
 
 def _text(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
     return str(value) if isinstance(value, int | float) else value
 
 
@@ -50,7 +53,7 @@ def _name(name: str) -> str:
 def _pattern(pattern: str) -> str:
     try:
         re.compile(pattern)
-    except re.error as error:
+    except (re.error, OverflowError) as error:
         raise ValueError(f'"{pattern}" is not a regular expression: {error}; escape it with "\\"') from None
     return pattern
 
@@ -98,6 +101,14 @@ class Limits(Section):
         return base.model_copy(update=self.model_dump(exclude_unset=True))
 
 
+def _is_url(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+    except ValueError:  # its message may quote a password
+        return False
+
+
 class ModelSpec(Section):
     name: str = Field(min_length=1)
     base_url: str | None = None
@@ -124,11 +135,7 @@ class ModelSpec(Section):
             if not re.fullmatch(r"local(:.+)?", self.name):
                 choices = "local, local:FILE.gguf, or a mapping with name and base_url"
                 raise ValueError(f'"{self.name}" has no base_url; write {choices}')
-        elif (
-            (url := urlsplit(self.base_url)).scheme not in ("http", "https")
-            or not url.hostname
-            or url.port == 0
-        ):
+        elif not _is_url(self.base_url):
             raise BadKey("base_url", "base_url is not a URL; write it like https://example.com/v1")
         for name, value in {**self.headers, "api_key": self.api_key or ""}.items():
             if not re.fullmatch(r"[A-Za-z0-9_.-]+", name) or not re.fullmatch(r"[ -~]*", value.strip()):
@@ -205,7 +212,10 @@ class Grounded(Section):
 
 
 def _switch(value: object) -> object:
-    return {True: {}, False: None}.get(on) if isinstance(on := typed(value), bool) else value
+    on = value if isinstance(value, dict) else _BOOLEANS.get(str(value).lower())
+    if on is None:
+        raise ValueError("write true, false, or {allow: [...]}")
+    return {} if on is True else None if on is False else on
 
 
 class Expect(Section):
@@ -222,6 +232,10 @@ class Expect(Section):
 
     @model_validator(mode="after")
     def _can_fail(self) -> Self:
+        if "equals" in self.model_fields_set and self.equals is None:
+            raise BadKey("equals", '"equals" has no value; give it text, or remove it')
+        if self.in_order is True and "calls" not in self.model_fields_set:
+            raise BadKey("in_order", '"in_order" is about "calls"; add those, or remove it')
         if "calls" in self.model_fields_set and not self.calls:
             # An empty list reads as "nothing was called", and would otherwise always hold.
             return self.model_copy(update={"calls": [ExpectedCall(tool=None)]})

@@ -13,6 +13,7 @@ LINES_ABOVE_HEADER = 20
 LONGEST_CELL = 10_000_000
 
 _SEPARATORS = ",\t;|"
+_TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|小计|合計|總計)[:：]?")
 
 
 def read_table(text: Iterable[str], path: Path, wanted: Collection[str]) -> Iterator[tuple[Place, object]]:
@@ -20,7 +21,7 @@ def read_table(text: Iterable[str], path: Path, wanted: Collection[str]) -> Iter
     lines = iter(text)
     top = list(islice(lines, LINES_ABOVE_HEADER + 1))
     csv.field_size_limit(LONGEST_CELL)
-    skipped, separator = _find_header(top, {folded(column) for column in wanted}, path)
+    skipped, separator = _find_header(top, {folded(column) for column in wanted})
     records = _records(chain(top[skipped:], lines), separator, path, skipped)
     place, header = next(records, (Place(path), list[str]()))
     while header and not header[-1]:
@@ -31,25 +32,34 @@ def read_table(text: Iterable[str], path: Path, wanted: Collection[str]) -> Iter
             counts = f"the header has {len(columns)} column(s) and this row has {len(cells)}"
             fix = f'quote any cell that holds "{separator}", and remove titles, notes and totals'
             raise JobError(place, f"{counts}; {fix}")
+        if "" in cells[: len(columns)] and _TOTAL.fullmatch(label := next(filter(None, cells))):
+            raise JobError(
+                place, f'"{label}" looks like a row of totals; remove it, or fill in its blank cells'
+            )
         if len(columns) == 1 or cells[: len(columns)] != header:  # joined files repeat their header
             yield place, dict(zip(columns, cells, strict=False))
 
 
-def _find_header(top: list[str], wanted: set[str], path: Path) -> tuple[int, str]:
+def _find_header(top: list[str], wanted: set[str]) -> tuple[int, str]:
     """How many lines stand above the header, and the separator that splits it best."""
-    separators = "\t" if path.suffix.lower() == ".tsv" else ""
-    candidates = []
+    separators = _SEPARATORS
+    widest = dict.fromkeys(separators, 0)
+    best, found = (-1, 0, 0), (0, ",")
     for number, line in enumerate(top):
-        if declared := re.fullmatch(r'"?sep=(.)"?\s*', line):  # Excel's own hint
+        if declared := re.fullmatch(rf'"?sep=([{_SEPARATORS}])"?\s*', line):  # Excel's own hint
             separators = declared[1]
             continue
-        for separator in separators or _SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            if line.strip(f'{_SEPARATORS}" \n'):
-                matches = len(wanted & {folded(cell) for cell in cells})
-                candidates.append(((matches, -number, len(cells)), number, separator))
-    _, number, separator = max(candidates, key=lambda candidate: candidate[0], default=(0, 0, ","))
-    return number, separator
+        for separator in separators if line.strip(f'{_SEPARATORS}" \n') else ():
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            names = {folded(cell) for cell in cells} - {""}
+            # A title is narrower than the header. Below a line as wide, this is a row of data.
+            if (
+                len(names) > widest[separator]
+                and (score := (len(wanted & names), -number, len(cells))) > best
+            ):
+                best, found = score, (number, separator)
+            widest[separator] = max(widest[separator], len(names))
+    return found
 
 
 def _records(

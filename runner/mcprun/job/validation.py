@@ -1,5 +1,6 @@
 """Checking values against the schema, and wording the first mistake for a person."""
 
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -51,5 +52,7 @@ def _problem(error: ErrorDetails) -> str:
         return f"{key} {error['msg'].removeprefix('Input ')}"
     if error["input"] is None:
         return f"{key} has no value; give it {_WANTED[kind]}, or remove it"
+    if isinstance(error["input"], str) and re.match(r"\w+：", error["input"]):
+        return 'write ": " after the key, not the full-width "："'
     quote = "; if it is meant as text, put it in quotes" if kind == "string_type" else ""
     return f"{key} must be {_WANTED[kind]}{quote}"

@@ -11,8 +11,8 @@ from dotenv.parser import parse_stream
 
 from mcprun.job.errors import JobError, Place
 from mcprun.job.scalars import Bare
-from mcprun.job.yamlfile import read_utf8
-from mcprun.secrets import MARK, in_urls, is_credential
+from mcprun.job.yamlfile import Address, read_utf8
+from mcprun.secrets import MARK, embedded, is_credential
 
 _REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
 
@@ -21,68 +21,75 @@ class Variables:
     """Fills in references, and collects each secret that it meets on the way."""
 
     def __init__(self, folder: Path, listed: Collection[str]) -> None:
-        self._listed = listed
         dotenv = _read_dotenv(folder)
         self._values = dotenv | dict(os.environ)
-        self._written: dict[str, str] = {}  # a resolved value → the text with its references
+        self._listed = {name.casefold() for name in listed}
+        self._met: set[str] = set()
         self.secrets: set[str] = set()
         # A server may read .env itself, or a tool may show the file.
-        for name, value in [*dotenv.items(), *((name, self._values.get(name, "")) for name in listed)]:
-            self._note(name, value)
+        for name, value in [
+            *dotenv.items(),
+            *((name, self._values[name]) for name in listed if name in self._values),
+        ]:
+            self._collect(name, value)
 
-    def resolve(self, value: Any, place: Callable[..., Place | str], *address: str | int) -> Any:
-        """Fill in every reference within a value."""
+    def unmet(self, listed: Collection[str]) -> list[str]:
+        return [name for name in listed if name.casefold() not in self._met]
+
+    def resolve(
+        self, value: Any, place: Callable[..., Place], address: Address, name: str = ""
+    ) -> tuple[Any, Any]:
+        """A value with its references filled in, and the form to store, which keeps those to secrets."""
         if isinstance(value, dict):
-            return {key: self.resolve(item, place, *address, key) for key, item in value.items()}
+            named = address != ("servers",) and name != "writes"  # else the keys name servers or tools
+            pairs = {
+                key: self.resolve(item, place, (*address, key), key if named else "")
+                for key, item in value.items()
+            }
+            return {key: pair[0] for key, pair in pairs.items()}, {
+                key: pair[1] for key, pair in pairs.items()
+            }
         if isinstance(value, list):
-            return [self.resolve(item, place, *address, n) for n, item in enumerate(value)]
+            # An option names the argument after it.
+            names = [name, *(item if re.fullmatch(r"--?[\w-]+", str(item)) else name for item in value)]
+            items = [self.resolve(item, place, (*address, n), names[n]) for n, item in enumerate(value)]
+            return [pair[0] for pair in items], [pair[1] for pair in items]
         if not isinstance(value, str):
+            return value, value
+        filled, stored = self._fill(value, place(*address), name, in_vars=address[0] == "vars")
+        # Within { } a reference must be quoted, so there quotes do not mean that it is text.
+        bare = isinstance(value, Bare) or _REFERENCE.fullmatch(value)
+        return (Bare(filled), Bare(stored)) if bare else (filled, stored)
+
+    def _fill(self, written: str, place: Place, name: str, *, in_vars: bool) -> tuple[str, str]:
+        if name == "api_key" and re.fullmatch(r"\$[A-Z_][A-Z0-9_]*", written):
+            raise JobError(place, f"write a variable with braces: ${{{written[1:]}}}")
+        filled = _REFERENCE.sub(lambda found: self._lookup(found, place), written)
+        # `vars` are there to go into prompts, and their "key" or "signature" is seldom a credential.
+        secrets = self._collect(name, filled, surely=in_vars)
+
+        def kept(found: re.Match[str]) -> str:
+            value = self._lookup(found, place)
+            if found[1] and value and (value in self.secrets or any(value in secret for secret in secrets)):
+                self.secrets.add(value)
+                return f"${{{found[1]}}}"
             return value
-        text = _REFERENCE.sub(lambda found: self._lookup(found, place(*address)), value)
-        if text != value:
-            self._written[text] = value
-        return Bare(text) if isinstance(value, Bare) else text
 
-    def conceal(self, value: Any, name: str = "") -> Any:
-        """Collect the secrets within a resolved value, and return it with references in their place."""
-        if isinstance(value, dict):
-            named = name not in ("servers", "writes")  # these keys name servers and tools, not values
-            return {key: self.conceal(item, key if named else "") for key, item in value.items()}
-        if isinstance(value, list):
-            options = [item if re.fullmatch(r"--?[\w-]+", str(item)) else name for item in value]
-            return [self.conceal(item, option) for item, option in zip(value, [name, *options], strict=False)]
-        if not isinstance(value, str):
-            return value
-        # An argument may name its own value: --token=…, API_KEY=… or "Authorization: …".
-        pair = re.fullmatch(r"(-*([\w-]+)(?:=|: ?))(?!//)(.+)", value, re.DOTALL)
-        if self._note(name, value):
-            return self._references(value, whole=True) or MARK
-        if pair and self._note(pair[2], pair[3]):
-            return self._references(value, whole=True) or pair[1] + MARK
-        shown = self._references(value, whole=False) or value
-        for secret in in_urls(value, self._listed):
-            shown = re.sub(rf"(?<=[:=]){re.escape(secret)}(?=[@&;#\s]|$)", MARK, shown)
-        return value if shown == value else shown
+        stored = _REFERENCE.sub(kept, written)
+        for secret in sorted(secrets, key=len, reverse=True):
+            stored = stored.replace(secret, MARK)
+        return filled, stored
 
-    def _references(self, value: str, *, whole: bool) -> str:
-        """The value as written, with only harmless variables filled in. `whole`: none is harmless."""
+    def _collect(self, name: str, value: str, *, surely: bool = False) -> set[str]:
+        def is_secret(name: str) -> bool:
+            self._met.add(spelled := name.lstrip("-").casefold())
+            return spelled in self._listed or is_credential(name, surely=surely)
 
-        def one(found: re.Match[str]) -> str:
-            filled = self._lookup(found, "")
-            if whole and found[1]:
-                self.secrets.add(filled)
-            return f"${{{found[1]}}}" if filled and filled in self.secrets else filled
+        found = set(embedded(value, is_secret)) | ({value} if is_secret(name) and value else set())
+        self.secrets |= found
+        return found
 
-        return _REFERENCE.sub(one, self._written.get(value, ""))
-
-    def _note(self, name: str, value: str) -> bool:
-        """Collect the secrets in a named value, and say whether all of it is one."""
-        self.secrets.update(in_urls(value, self._listed))
-        if secret := bool(value) and (name in self._listed or is_credential(name)):
-            self.secrets.add(value)
-        return secret
-
-    def _lookup(self, found: re.Match[str], place: Place | str) -> str:
+    def _lookup(self, found: re.Match[str], place: Place) -> str:
         if found[0] == "$${":
             return "${"
         name, default = found.groups()
@@ -96,7 +103,7 @@ class Variables:
         if value is None:
             fix = f"export it, put it in .env beside the job, or give a default: ${{{name}:-value}}"
             raise JobError(place, f"the variable {name} is not set; {fix}")
-        self._note(name, value)
+        self._collect(name, value)
         return value
 
 

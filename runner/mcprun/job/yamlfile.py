@@ -18,12 +18,16 @@ Address = tuple[str | int, ...]
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _QUOTE_IT = 'put the value in quotes, as in prompt: "{{ row.name }}: how much?"'
+_ODD_SPACE = "a full-width or no-break space stands here; type a plain one"
+_FREE_TEXT = {"prompt", "system", "contains", "not_contains", "equals", "matches"}
 _HINTS = {
+    r"^[ -]*[A-Za-z_]+：": 'write ": " after the key, not the full-width "："',
+    r"^[ -]*(\w+:)?[\u3000\xa0]": _ODD_SPACE,
     r"^\s*\t": "indent with spaces, not tabs",
-    r"^[\s-]*\w+：": 'write ": " after the key, not the full-width "："',
+    r"^\s*```": "remove the ``` lines around the file",
     r'"[^"]*\\[^"\\nt]': "in double quotes a backslash starts an escape; use single quotes",
     r"[{\[,][^\"']*\$\{": 'inside { } or [ ], put a variable in quotes: "${NAME}"',
-    r"^[\s-]*\w+: +([{*&%@`]\S*\s.*}}|[^\"'{\[].*: )": _QUOTE_IT,
+    r"^[\s-]*\w+: +([{*&%@`]\S*\s.*}}|[^\"'{\[].*:( |$)|\"[^\"]*\" +\w)": _QUOTE_IT,
 }
 
 
@@ -57,7 +61,7 @@ def unreadable(path: Path, named_at: Place, error: OSError) -> JobError:
 
 def parse_yaml(text: str, path: Path) -> Document:
     try:
-        return _Reader(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), path).document()
+        return _Reader(text, path).document()
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text.splitlines(), path) from None
     except yaml.reader.ReaderError as error:
@@ -68,7 +72,7 @@ def parse_yaml(text: str, path: Path) -> Document:
 def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str], path: Path) -> JobError:
     # The parser often notices a mistake only on a later line than the one that holds it.
     suspects = [min(mark.line, len(lines) - 1) for mark in (error.problem_mark, error.context_mark) if mark]
-    for line in suspects:
+    for line in [*suspects, max(suspects[0] - 1, 0)]:
         for pattern, hint in _HINTS.items():
             if re.search(pattern, lines[line][:500]):
                 return JobError(Place(path, line + 1), f"this is not valid YAML; {hint}")
@@ -78,8 +82,9 @@ def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str], path: Path) -> 
 
 
 class _Reader:
-    def __init__(self, events: Iterator[Any], path: Path) -> None:
-        self._events, self._path = events, path
+    def __init__(self, text: str, path: Path) -> None:
+        self._events: Iterator[Any] = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        self._lines, self._path = [*text.splitlines(), ""], path
         self._places: dict[Address, Place] = {(): Place(path, 1)}
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = 0
@@ -126,8 +131,14 @@ class _Reader:
         if event.style in ("|", ">"):
             # A block's text starts on the line below its key; templates count their lines from there.
             self._places[(*address, "text")] = Place(self._path, event.start_mark.line + 2)
+        if "\0" in event.value:
+            raise JobError(self._place(event), '"\\0" in double quotes is a NUL character; use single quotes')
         if event.style or event.tag:
             return str(event.value)
+        after = self._lines[event.end_mark.line][event.end_mark.column :]
+        if event.value and re.match(r" #\S" if _FREE_TEXT.intersection(address[-2:]) else r" #\d", after):
+            fix = 'put the value in quotes, or if it is a comment, put a space after the "#"'
+            raise JobError(self._place(event), f'YAML would drop the text from "{after[1:12]}" on; {fix}')
         return None if event.value in _NULLS else Bare(event.value)
 
     def _sequence(self, address: Address) -> list[Any]:
@@ -144,6 +155,8 @@ class _Reader:
             if not isinstance(event, yaml.ScalarEvent):
                 raise JobError(place, f'a value that starts with "{{{{" is read as a mapping; {_QUOTE_IT}')
             key = event.value
+            if key[:1] in ("\u3000", "\xa0"):
+                raise JobError(place, _ODD_SPACE)
             if key in items:
                 first = self._places[(*address, key)].line
                 raise JobError(place, f'"{key}" is already set on line {first}; remove or rename one')

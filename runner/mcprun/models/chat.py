@@ -1,6 +1,7 @@
 """The Chat Completions wire."""
 
 import json
+import secrets
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -13,9 +14,12 @@ from mcprun.models.failures import failure
 from mcprun.models.protocol import Tools, TryAgain, Turn
 
 _FAULTS = {
-    "length": "the reply was cut off at the model's token limit",
+    **dict.fromkeys(
+        ("length", "model_length", "max_tokens"), "the reply was cut off at the model's token limit"
+    ),
     "content_filter": "the reply was stopped by the provider's content filter",
 }
+_BROKEN_OFF = ("error", "abort", "aborted", "insufficient_system_resource")
 
 
 class ChatModel:
@@ -75,16 +79,19 @@ def _message(turn: Turn) -> dict[str, Any]:
 
 def _read(reply: dict[str, Any], turns: Sequence[Turn], seconds: float) -> Replied:
     choice = reply["choices"][0]
-    if choice.get("error") or choice.get("finish_reason") == "error":
-        raise failure(200, choice.get("error") or "the provider failed partway through the reply", {})
+    finish = choice.get("finish_reason")
+    if choice.get("error") or finish in _BROKEN_OFF:
+        raise failure(200, choice.get("error") or f"the reply broke off with {finish}", {})
     message = {"role": "assistant", **choice["message"]}
+    if finish == "tool_calls" and not message.get("tool_calls"):
+        raise TryAgain("the model's reply announced tool calls and held none")
     taken = {turn.call.id for turn in turns if isinstance(turn, Returned)}
     refusal = message.get("refusal")
     return Replied(
         text=_text(message.get("content")),
         asks=tuple(_ask(call, taken) for call in message.get("tool_calls") or ()),
         reasoning=_text(message.get("reasoning_content") or message.get("reasoning")),
-        fault=f"the model refused: {refusal}" if refusal else _FAULTS.get(choice.get("finish_reason")),
+        fault=f"the model refused: {refusal}" if refusal else _FAULTS.get(finish),
         usage=_usage(reply.get("usage") or {}),
         seconds=seconds,
         message=message,
@@ -101,7 +108,7 @@ def _ask(call: dict[str, Any], taken: set[str]) -> Ask:
     """Read a call, and mend in place whatever would get the next request refused."""
     function = call["function"]
     if not call.get("id") or not isinstance(call["id"], str) or call["id"] in taken:
-        call["id"] = f"call_mcprun_{len(taken)}"
+        call["id"] = f"call_{secrets.token_hex(8)}"
     taken.add(call["id"])
     written = function.get("arguments")
     arguments = written if isinstance(written, str) else json.dumps({} if written is None else written)

@@ -15,7 +15,8 @@ from mcprun.models.protocol import TryAgain
 _THROTTLED_QUOTA = re.compile(r"allocated quota exceeded|alibabacloud|aliyun", re.IGNORECASE)  # DashScope
 _OUT_OF_MONEY = re.compile(
     r"insufficient_quota|credit_balance_exhausted|spend_limit_(exceeded|reached)|usage_limit_exceeded"
-    r"|credit balance is too low|reached your specified .*usage limits|Arrearage|PerDay"
+    r"|credit balance is too low|reached your specified .*usage limits|Arrearage"
+    r'|"quotaId": "\w*PerDay'
 )
 _THIS_PROMPT = re.compile(
     r"content_filter|invalid_prompt|bio_policy|misalignment_policy|data_?inspection_?failed|moderation|guardrail"

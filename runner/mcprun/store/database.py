@@ -18,7 +18,7 @@ class StoreError(RunError):
 
     def __init__(self, home: Path, cause: object) -> None:
         locked = "database is locked" in str(cause)
-        hint = f" for over {lock_wait():g}s; close the program that holds it" if locked else ""
+        hint = "; close the program that holds it" if locked else ""
         super().__init__(f"cannot use {home / 'runs.db'}: {cause}{hint}")
 
 

@@ -12,12 +12,13 @@ from mcprun.store.codec import encode
 from mcprun.store.database import now
 from mcprun.store.writer import Writer
 
-_RESULT = (
-    "status, reason, answer, tool_calls, model_calls, input_tokens, cached_tokens, output_tokens, seconds"
-)
+_OUTCOME = ("status", "reason", "answer", "tool_calls", "model_calls")
+_SPENT = ("input_tokens", "cached_tokens", "output_tokens", "seconds")
+# An UPDATE, written as an upsert so that one statement can take many rows.
 _FINISH_CASE = f"""
-    INSERT INTO cases (run_id, position, id, task, {_RESULT}) VALUES {{}}
-    ON CONFLICT (run_id, position) DO UPDATE SET ({_RESULT}) = (excluded.{_RESULT.replace(" ", " excluded.")})
+    INSERT INTO cases (run_id, position, id, task, {", ".join(_OUTCOME + _SPENT)}) VALUES {{}}
+    ON CONFLICT (run_id, position)
+    DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in _OUTCOME + _SPENT)}
 """
 _FINISH_RUN = """
     UPDATE runs SET (status, reason, ended_at, counts, report, outputs) = (?, ?, ?, ?, ?, ?) WHERE id = ?

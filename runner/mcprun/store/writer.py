@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -20,8 +21,8 @@ Values = Sequence[object]
 
 
 class Writer:
-    def __init__(self, home: Path, db: aiosqlite.Connection) -> None:
-        self.home, self._db = home, db
+    def __init__(self, home: Path, db: aiosqlite.Connection, give_up: asyncio.Event) -> None:
+        self.home, self._db, self._give_up = home, db, give_up
         self._waiting: defaultdict[str, list[Values]] = defaultdict(list)
         self._count = 0
         self._committed = asyncio.Event()  # set when the rows now waiting are on disk, or have failed
@@ -70,7 +71,7 @@ class Writer:
     async def _commit(self, batch: dict[str, list[Values]]) -> None:
         if not batch:
             return
-        await self._db.execute("BEGIN IMMEDIATE")
+        await self._begin()
         for statement, rows in batch.items():
             if "{}" not in statement:
                 await self._db.executemany(statement, rows)
@@ -82,15 +83,26 @@ class Writer:
                 await self._db.execute(statement.format(marks), list(chain.from_iterable(some)))
         await self._db.execute("COMMIT")
 
+    async def _begin(self) -> None:
+        """Wait for other processes a second at a time, since SQLite's own waiting cannot be interrupted."""
+        deadline = time.monotonic() + lock_wait()
+        while True:
+            try:
+                await self._db.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.OperationalError as error:
+                if "locked" not in str(error) or time.monotonic() >= deadline or self._give_up.is_set():
+                    raise
+
 
 @asynccontextmanager
-async def open_writer(home: Path) -> AsyncIterator[Writer]:
-    """Whoever adds rows calls `sync` before leaving."""
+async def open_writer(home: Path, give_up: asyncio.Event) -> AsyncIterator[Writer]:
+    """Whoever adds rows calls `sync` before leaving. `give_up` ends any waiting for a lock."""
     path = await asyncio.to_thread(prepared, home)
     # A cached statement holds on to its last rows, and batches differ in size.
-    async with aiosqlite.connect(path, timeout=lock_wait(), isolation_level=None, cached_statements=0) as db:
+    async with aiosqlite.connect(path, timeout=1, isolation_level=None, cached_statements=0) as db:
         await db.execute("PRAGMA synchronous = FULL")
-        writer = Writer(home, db)
+        writer = Writer(home, db, give_up)
         working = asyncio.create_task(writer.work())
         try:
             yield writer

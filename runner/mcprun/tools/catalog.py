@@ -3,17 +3,18 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
+from jsonschema.exceptions import ValidationError, best_match
 from jsonschema.protocols import Validator
-from jsonschema.validators import validator_for
+from jsonschema.validators import extend, validator_for
 from mcp import types
+from pydantic_core import SchemaError, SchemaValidator, core_schema
 from referencing import Registry
 
 from mcprun.job.plan import Server
@@ -25,7 +26,8 @@ _VALID_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")  # what every provider accepts
 @dataclass(frozen=True)
 class Tool:
     server: str
-    name: str
+    name: str  # as the server has it, so not yet redacted
+    shown_as: str
     description: str
     schema: dict[str, Any]
     read_only: bool
@@ -34,7 +36,7 @@ class Tool:
     @cached_property
     def _validator(self) -> Validator:
         # With no registry of its own, jsonschema would fetch any URL that a server puts in a $ref.
-        return validator_for(self.schema, Draft202012Validator)(self.schema, registry=Registry())
+        return _bounded(validator_for(self.schema, Draft202012Validator))(self.schema, registry=Registry())
 
     def objection_to(self, args: dict[str, Any]) -> str | None:
         try:
@@ -45,6 +47,25 @@ class Tool:
             return None
         where = ".".join(map(str, error.absolute_path))
         return f"{where}: {error.message}" if where else str(error.message)
+
+
+@cache
+def _bounded(dialect: type[Validator]) -> type[Validator]:
+    """On some patterns Python's `re` takes years, with the whole run stopped. Rust's takes linear time."""
+
+    def pattern(_: Validator, pattern: str, text: object, __: object) -> Iterator[ValidationError]:
+        if isinstance(text, str) and not _matcher(pattern)(text):
+            yield ValidationError(f"{text!r} does not match {pattern!r}")
+
+    return extend(dialect, {"pattern": pattern})  # type: ignore[no-untyped-call,no-any-return]
+
+
+@cache
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    try:
+        return SchemaValidator(core_schema.str_schema(pattern=pattern)).isinstance_python
+    except SchemaError:  # it looks ahead or behind, which is left to the server
+        return lambda _: True
 
 
 def matches(globs: Iterable[str], *names: str) -> bool:
@@ -64,9 +85,10 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
         tools.append(
             Tool(
                 server=server.name,
-                name=redactor.text(tool.name),
+                name=tool.name,
+                shown_as=redactor.text(tool.name),
                 description=redactor.text(tool.description or ""),
-                schema=redactor.data(tool.input_schema),
+                schema=redactor.data(tool.input_schema, ("type", "required", "$ref")),
                 read_only=read_only,
                 repeatable=read_only or matches(spec.repeatable, tool.name),
             )
@@ -76,8 +98,8 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
 
 def by_model_name(tools: Sequence[Tool]) -> dict[str, Tool]:
     """A tool keeps its own name where it can. Else it gets its server's before it, and else a hash after."""
-    shared = Counter(tool.name for tool in tools)
-    wishes = [tool.name if shared[tool.name] == 1 else f"{tool.server}__{tool.name}" for tool in tools]
+    shared = Counter(tool.shown_as for tool in tools)
+    wishes = [t.shown_as if shared[t.shown_as] == 1 else f"{t.server}__{t.shown_as}" for t in tools]
     wished = Counter(wishes)
     return {
         wish if wished[wish] == 1 and _VALID_NAME.fullmatch(wish) else _hashed(wish, tool): tool

@@ -42,6 +42,7 @@ class Connection:
         self.listed: list[str] = []
         self.instructions = ""
         self.protocol: str | None = None
+        self.suspects = asyncio.Lock()
         self._stderr, self._noise = Tail(), Tail()
         self._session: _Session | None = None
         self._opening: asyncio.Task[_Session] | None = None
@@ -61,23 +62,32 @@ class Connection:
             self._session, self._opening = None, asyncio.create_task(self._open())
         return await asyncio.shield(self._opening)
 
-    async def call(self, tool: str, args: dict[str, Any], timeout: float) -> Result:
+    async def call(self, tool: Tool, args: dict[str, Any], timeout: float) -> Result:
         session = await self.ready()
-        label = f"{self.server.name}.{self._redactor.text(tool)}"
+        label, client = f"{tool.server}.{tool.shown_as}", session.client
         try:
             async with asyncio.timeout(timeout):
-                result = await session.client.call_tool(tool, args)
+                if tool.repeatable:
+                    result: object = await client.call_tool(tool.name, args)
+                else:  # the client would send it again for as long as the server asks
+                    result = await client.session.call_tool(tool.name, args, allow_input_required=True)
         except TimeoutError:
             raise NoResult(f"{label} gave no result within its tool_time of {timeout:g}s") from None
         except mcp.ConnectionClosedError:
             session.child.alive = False
             await asyncio.sleep(0.05)  # the exit code and the last of stderr follow the closed pipe
-            reason = f'server "{self.server.name}" {session.child.fate} while {label} was running'
+            reason = f'server "{tool.server}" {session.child.fate} while {label} was running'
             raise NoResult(reason + self._last_words(), server_died=True) from None
         except mcp.MCPError as error:
-            return Result(self._redactor.text(f"Error {error.code}: {error.message}"), failed=True)
+            text = self._redactor.text(f"Error {error.code}: {error.message}")
+            # A bridge to another server passes on that it has lost the call.
+            if error.code in (types.REQUEST_TIMEOUT, types.PARSE_ERROR) or "Connection closed" in text:
+                raise NoResult(f"{label} gave no result ({text})") from None
+            return Result(text, failed=True)
         except (ValueError, RuntimeError) as error:
             raise NoResult(f"the reply of {label} could not be read: {self._explain(error)}") from None
+        if not isinstance(result, types.CallToolResult):
+            raise NoResult(f"{label} asked for more input before it would finish")
         return Result(self._redactor.text(_text_of(result)), result.is_error)
 
     async def close(self) -> None:

@@ -36,10 +36,17 @@ def how_to_allow(server: Server, tool: str) -> str:
     if conditions := _conditions(server, tool):
         rule = " and ".join(condition.written for condition in conditions)
         return f"its arguments do not meet `{rule}`, the rule {where}.writes"
-    name = tool if re.fullmatch(r"[\w.-]+", tool) else json.dumps(tool, ensure_ascii=False)
-    is_mapping = any(condition.written != "true" for condition in server.conditions.values())
-    allow = f"writes: {{{name}: true}}" if is_mapping else f"writes: [{name}]"
-    return f"{where}, add `{allow}` to allow it, or `read_only: [{name}]` if it changes nothing"
+    rules = {glob: condition.written for glob, condition in server.conditions.items()} | {tool: "true"}
+    if set(rules.values()) == {"true"}:
+        writes = f"[{', '.join(map(_yaml, rules))}]"
+    else:
+        writes = "{" + ", ".join(f"{_yaml(glob)}: {_yaml(rule)}" for glob, rule in rules.items()) + "}"
+    read_only = ", ".join(map(_yaml, [*(glob for glob in server.spec.read_only if glob != f"!{tool}"), tool]))
+    return f"{where}, set `writes: {writes}` to allow it, or `read_only: [{read_only}]` if it changes nothing"
+
+
+def _yaml(text: str) -> str:
+    return text if re.fullmatch(r"\w[\w.-]*", text) else json.dumps(text, ensure_ascii=False)
 
 
 def _conditions(server: Server, tool: str) -> list[Condition]:

@@ -11,6 +11,7 @@ import os
 import shutil
 import signal
 import sys
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Self, cast
@@ -18,8 +19,9 @@ from typing import Any, Self, cast
 import anyio
 from mcp.client.stdio import get_default_environment
 from mcp.shared.message import SessionMessage
-from mcp.types import jsonrpc_message_adapter
+from mcp.types import PARSE_ERROR, ErrorData, JSONRPCError, JSONRPCMessage, jsonrpc_message_adapter
 
+from mcprun.job.paths import within
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
 
@@ -57,6 +59,7 @@ class Child(asyncio.SubprocessProtocol):
         self._process: asyncio.SubprocessTransport | None = None
         self._exited = asyncio.Event()
         self._fault: str | None = None
+        self._stopping = self._cleared = False
         self.alive = False
 
     @property
@@ -83,36 +86,42 @@ class Child(asyncio.SubprocessProtocol):
 
     async def _stop(self) -> None:
         assert self._process
+        self._stopping = True
         try:
             self._stdin().close()
-            if not await self._gone():
-                self._signal(signal.SIGTERM)
-                await self._gone()
+            await self._await_exit()
+            # A wrapper dies of SIGTERM at once, and the server under it still gets its time.
+            deadline = time.monotonic() + GRACE
+            self._signal(signal.SIGTERM)
+            while self._signal(0) and time.monotonic() < deadline:
+                await asyncio.sleep(0.02)
         finally:
             self.kill()  # synchronous, so that no cancellation can skip it
             try:
-                await self._gone()
+                await self._await_exit()
             finally:
                 self._process.close()
 
-    async def _gone(self) -> bool:
+    async def _await_exit(self) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._exited.wait(), GRACE)
-        return self._exited.is_set()
 
     def kill(self) -> None:
-        # Once the leader has exited and its group is cleared, the id may be another process's.
-        if not self._exited.is_set():
-            self._signal(getattr(signal, "SIGKILL", signal.SIGTERM))
+        self._signal(getattr(signal, "SIGKILL", signal.SIGTERM))
+        self._cleared = self._process is not None
 
-    def _signal(self, number: int) -> None:
-        if self._process is None:
-            return
-        with suppress(ProcessLookupError, PermissionError):
+    def _signal(self, number: int) -> bool:
+        """Signal the group, and say whether it has a member. After that, its id may be another's."""
+        if self._process is None or self._cleared:
+            return False
+        try:
             if sys.platform == "win32":
                 self._process.kill()
             else:
                 os.killpg(self._process.get_pid(), number)
+        except (ProcessLookupError, PermissionError):
+            self._cleared = True
+        return not self._cleared
 
     def _stdin(self) -> asyncio.WriteTransport:
         assert self._process
@@ -138,17 +147,12 @@ class Child(asyncio.SubprocessProtocol):
             self.kill()
 
     def _receive(self, line: bytes) -> None:
-        # A log message that lacks its newline ends up in front of the next reply.
-        start = max(line.find(b'{"'), 0)
-        try:
-            message = jsonrpc_message_adapter.validate_python(
-                json.loads(line[start:].decode("utf-8", "replace")), by_name=False
-            )
-        except (ValueError, RecursionError):
-            self._noise.add(line + b"\n")
+        start = max(line.find(b"{"), 0)  # a log message that lacks its newline ends up before the next reply
+        message = _parse(line[start:])
+        if start or message is None:
+            self._noise.add((line if message is None else line[:start]) + b"\n")
+        if message is None:
             return
-        if start:
-            self._noise.add(line[:start] + b"\n")
         with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
             self._inbox.send_nowait(SessionMessage(message))
 
@@ -160,7 +164,8 @@ class Child(asyncio.SubprocessProtocol):
 
     def process_exited(self) -> None:
         self.alive = False
-        self.kill()  # whatever it started, which may be holding stdout open
+        if not self._stopping:
+            self.kill()  # whatever it started, which may be holding stdout open
         self._exited.set()
         # A child that left the group may hold it still.
         asyncio.get_running_loop().call_later(GRACE / 2, self._inbox.close)
@@ -183,13 +188,29 @@ class Child(asyncio.SubprocessProtocol):
         await self.aclose()
 
 
+def _parse(line: bytes) -> JSONRPCMessage | None:
+    try:
+        raw = json.loads(line.decode("utf-8", "replace"))
+    except (ValueError, RecursionError):
+        return None
+    try:
+        return jsonrpc_message_adapter.validate_python(raw, by_name=False)
+    except ValueError:
+        is_reply = isinstance(raw, dict) and "jsonrpc" in raw and "method" not in raw
+        if not is_reply or not isinstance(raw.get("id"), int):
+            return None
+        # Its caller would otherwise wait out the whole tool_time.
+        error = ErrorData(code=PARSE_ERROR, message="the reply is not valid JSON-RPC")
+        return JSONRPCError(jsonrpc="2.0", id=raw["id"], error=error)
+
+
 def _command_line(server: Server, env: dict[str, str]) -> list[str]:
     spec = server.spec
     if spec.command is None:
         return [sys.executable, "-m", str(spec.module), *spec.args]
     path = env.get("PATH", os.defpath)
     is_path = "/" in spec.command or os.sep in spec.command
-    command = str(server.cwd / os.path.expanduser(spec.command)) if is_path else spec.command  # noqa: PTH111
+    command = str(within(server.cwd, spec.command)) if is_path else spec.command
     if found := shutil.which(command, path=path):
         return [found, *spec.args]
     where = "is not an executable file" if is_path else f"is not on PATH ({path})"

@@ -1,5 +1,6 @@
 """One task's tools, over whichever servers hold them. This is all that the loop knows of MCP."""
 
+import asyncio
 import json
 import math
 from collections.abc import Sequence
@@ -42,7 +43,7 @@ class Toolbox:
         """The tools as they are offered, in JSON, for the record."""
         fields = ("server", "description", "schema", "read_only")
         tools = [
-            {"name": name, "tool": tool.name} | {field: getattr(tool, field) for field in fields}
+            {"name": name, "tool": tool.shown_as} | {field: getattr(tool, field) for field in fields}
             for name, tool in self.tools.items()
         ]
         return json.dumps(tools, ensure_ascii=False)
@@ -51,10 +52,9 @@ class Toolbox:
         """The call that the model asked for, and what is wrong with it if it cannot be sent."""
         tool = self.tools.get(ask.name)
         if tool is None:
-            return Call(
-                ask.id, ask.name
-            ), f'There is no tool "{ask.name}"; {suggestion(ask.name, self.tools)}'
-        call = Call(ask.id, ask.name, tool.server, tool.name, write=not tool.read_only)
+            problem = f'There is no tool "{ask.name}"; {suggestion(ask.name, self.tools)}'
+            return Call(ask.id, ask.name), problem
+        call = Call(ask.id, ask.name, tool.server, tool.shown_as, write=not tool.read_only)
         try:
             # Parsing undoes escapes, behind which a secret or a lone surrogate may hide.
             args = self._redactor.data(_parse_arguments(ask.arguments))
@@ -70,19 +70,15 @@ class Toolbox:
         """Whether a write may be sent, and if not, why."""
         server, tool = self._connection(call).server, self.tools[call.name].name
         if MARK in json.dumps(call.args):
-            return (
-                "deny",
-                f"its arguments hold {MARK}, which stands for a secret and would be written in its place",
-            )
+            return "deny", f"its arguments hold {MARK}, which would be written in place of a secret"
         ruling = policy.ruling(server, tool, call.args or {}, self._scope)
-        return ruling, policy.how_to_allow(
-            server, tool
-        ) if ruling == "ask" else "this job allows no writes there"
+        why = policy.how_to_allow(server, tool) if ruling == "ask" else "this job allows no writes there"
+        return ruling, self._redactor.text(why)
 
     def held_writes(self) -> list[str]:
         """The tools whose calls may need a person's approval."""
         return [
-            f"{tool.server}.{tool.name}"
+            f"{tool.server}.{tool.shown_as}"
             for tool in self.tools.values()
             if not tool.read_only and policy.may_ask(self._connections[tool.server].server, tool.name)
         ]
@@ -91,8 +87,12 @@ class Toolbox:
         """Return once the call's server is up."""
         await self._connection(call).ready()
 
+    def turn(self, call: Call) -> asyncio.Lock:
+        """For the calls that take turns on their server, because one of them seems to kill it."""
+        return self._connection(call).suspects
+
     async def send(self, call: Call, timeout: float) -> Result:
-        return await self._connection(call).call(self.tools[call.name].name, call.args or {}, timeout)
+        return await self._connection(call).call(self.tools[call.name], call.args or {}, timeout)
 
     def _connection(self, call: Call) -> Connection:
         return self._connections[self.tools[call.name].server]

@@ -4,7 +4,6 @@ import json
 import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from itertools import groupby
 from typing import Any
 
 from mcprun.events import Checked, Started
@@ -18,15 +17,15 @@ TRACE_BUDGET = 20_000_000  # characters; past about this, a browser labours
 
 def report_html(reader: Reader, run: StoredRun) -> Iterator[str]:
     cases = _Cases(reader, run.id)
-    wants_attention = any(run.counts.get(status) for status in summary.NEEDS_ATTENTION)
+    statuses = summary.ordered(run.counts).keys()
     troubled = (case for case in reader.cases(run.id) if case.status in summary.NEEDS_ATTENTION)
     others = (case for case in reader.cases(run.id) if case.status not in summary.NEEDS_ATTENTION)
     facts = {"started": summary.local_time(run.started_at), "duration": summary.duration(run)}
     return run_page(
         run=summary.run_facts(run) | facts | {"counts": summary.ordered(run.counts)},
         usage=asdict(reader.usage(run.id)),
-        attention=cases.shown(troubled) if wants_attention else None,
-        tasks=((task, cases.shown(group)) for task, group in groupby(others, lambda case: case.task)),
+        attention=cases.shown(troubled) if statuses & summary.NEEDS_ATTENTION else None,
+        others=cases.shown(others) if statuses - set(summary.NEEDS_ATTENTION) else None,
         setups=cases.setups(),
         servers=[asdict(server) for server in reader.servers(run.id)],
     )

@@ -8,6 +8,7 @@ from mcprun.checks import grounding
 from mcprun.checks.facts import calls_of
 from mcprun.events import Started
 from mcprun.job.plan import Task
+from mcprun.job.scalars import from_json
 from mcprun.store.reader import Reader, StoredCase
 
 
@@ -16,7 +17,7 @@ def results(
 ) -> dict[str, Any]:
     """With `partial`, a task's `cases` are those that ended `ok`.
 
-    With `sourced_only`, each figure in an answer that has no source is replaced by a harmless one.
+    With `sourced_only`, each figure that a model wrote with no source is replaced by a harmless one.
     """
     positions = reader.tasks(run)
     found: dict[str, Any] = {}
@@ -32,19 +33,29 @@ class _Case(dict[str, Any]):
     """Nothing is passed on from a case that did not end `ok`. `calls` is read when it is asked for."""
 
     def __init__(self, reader: Reader, run: str, stored: StoredCase, sourced_only: bool) -> None:
-        self._reader, self._run, self._id = reader, run, stored.id
-        answer = (stored.answer or "") if stored.status == "ok" else ""
-        if sourced_only and grounding.figures(answer):
-            state = self._state()
-            system = next(reader.text(event.system) for event in state.events if isinstance(event, Started))
-            answer = grounding.without(answer, grounding.unsourced(state, system))
+        self._reader, self._run, self._id, self._sourced_only = reader, run, stored.id, sourced_only
+        answer = self._passed_on(stored.answer or "") if stored.status == "ok" else ""
         self.update({"key": stored.key, "row": stored.case.row} if stored.key else {})
         self.update(status=stored.status, answer=answer)
 
     def __missing__(self, name: str) -> Any:
         if name != "calls":
             raise KeyError(name)
-        return calls_of(self._state()) if self["status"] == "ok" else []
+        calls = calls_of(self._state()) if self["status"] == "ok" else []
+        return [call | {"args": self._passed_on(call["args"])} for call in calls]
+
+    def _passed_on(self, written: Any) -> Any:
+        """What the model wrote: its answer, or a call's arguments."""
+        if not self._sourced_only or not grounding.figures(text := str(written)):
+            return written
+        if isinstance(written, dict):
+            return {name: self._passed_on(value) for name, value in written.items()}
+        if isinstance(written, list):
+            return [self._passed_on(item) for item in written]
+        state = self._state()
+        system = next(self._reader.text(event.system) for event in state.events if isinstance(event, Started))
+        kept = grounding.without(text, grounding.unsourced(text, state, system))
+        return kept if isinstance(written, str) else from_json(kept)
 
     def _state(self) -> State:
         return State.of(self._reader.events(self._run, self._id))

@@ -1,0 +1,14 @@
+"""Paths as a job writes them, and as they are stored."""
+
+import os
+from pathlib import Path
+
+
+def within(folder: Path, written: str | Path) -> Path:
+    # Path.expanduser() raises on a name such as ~draft.csv, where there is no such user.
+    return folder / os.path.expanduser(written)  # noqa: PTH111
+
+
+def readable(path: Path) -> str:
+    """A path as text that can be stored, whatever bytes the file system used for it."""
+    return str(path).encode("utf-8", "surrogateescape").decode("utf-8", "replace")

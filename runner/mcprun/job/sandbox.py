@@ -1,0 +1,148 @@
+"""Jinja, sandboxed, and changed wherever it would quietly give a wrong result on a job's data.
+
+Every cell of a table is text. In plain Jinja `row.n == 0` would never hold, and `FALSE` would be true.
+"""
+
+import operator
+import re
+from collections.abc import Callable
+from datetime import date
+from functools import wraps
+from itertools import pairwise
+from typing import Any
+
+import jinja2
+from jinja2 import nodes
+from jinja2.compiler import CodeGenerator, Frame
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.visitor import NodeTransformer
+
+from mcprun.job.scalars import from_json, to_json
+
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)\s*")
+_LOOKS_FALSE = {"false", "no", "off", "0", "否"}
+_LAZY_FILTERS = ("map", "select", "reject", "selectattr", "rejectattr", "unique", "items", "batch", "slice")
+_COMPARISONS = {
+    operator.eq: ("eq", "==", "equalto"),
+    operator.ne: ("ne", "!="),
+    operator.gt: ("gt", ">", "greaterthan"),
+    operator.ge: ("gteq", "ge", ">="),
+    operator.lt: ("lt", "<", "lessthan"),
+    operator.le: ("lteq", "le", "<="),
+}
+
+
+def as_text(value: Any) -> Any:
+    """What `{{ value }}` prints: nothing for null, and JSON for a list or a mapping."""
+    if isinstance(value, list | dict):
+        return to_json(value)
+    return "" if value is None else _called(value)
+
+
+def _called(value: Any) -> Any:
+    if callable(value) and not isinstance(value, jinja2.Undefined):
+        raise ValueError(f'"{getattr(value, "__name__", "this")}" is a function; add () to call it')
+    return value
+
+
+def _truth(value: Any) -> bool:
+    if isinstance(value, str) and value.strip().lower() in _LOOKS_FALSE:
+        raise ValueError(f'any text counts as true, even "{value}"; compare it, as in != "{value}" or != ""')
+    return bool(_called(value))
+
+
+def _read_like(text: Any, other: Any, *, ordering: bool) -> Any:
+    """Text, read as the type of what it is compared with, if it plainly is one."""
+    if not isinstance(text, str):
+        return str(text) if isinstance(text, date) and isinstance(other, str) else text
+    if isinstance(other, bool):
+        return {"true": True, "false": False}.get(text.strip().lower(), text)
+    numeric = isinstance(other, int | float) or (
+        ordering and isinstance(other, str) and _NUMBER.fullmatch(other)
+    )
+    if numeric and _NUMBER.fullmatch(text):
+        return float(text) if "." in text else int(text)
+    return text
+
+
+def _comparing(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    ordering = compare not in (operator.eq, operator.ne)
+    return lambda a, b: compare(_read_like(a, b, ordering=ordering), _read_like(b, a, ordering=ordering))
+
+
+_equal = _comparing(operator.eq)
+
+
+def _is_in(value: Any, among: Any) -> bool:
+    return any(_equal(value, item) for item in among) if isinstance(among, list | tuple) else value in among
+
+
+def _strictly(convert: Callable[..., Any]) -> Callable[..., Any]:
+    """Jinja's `int` and `float` turn "1,200" into 0. These do so only when given a default."""
+
+    def strict(value: Any, *args: Any, **kwargs: Any) -> Any:
+        if not args and not kwargs:
+            float(value)
+        return convert(value, *args, **kwargs)
+
+    return strict
+
+
+def _eagerly(produce: Callable[..., Any]) -> Callable[..., Any]:
+    """A generator would count as true even with nothing in it."""
+    return wraps(produce)(lambda *args, **kwargs: list(produce(*args, **kwargs)))
+
+
+def _test(name: str, node: nodes.Expr, *args: nodes.Expr) -> nodes.Expr:
+    return nodes.Test(
+        node, name, list(args), [], None, None, lineno=node.lineno, environment=node.environment
+    )
+
+
+def _as_condition(node: nodes.Expr) -> nodes.Expr:
+    if isinstance(node, nodes.And | nodes.Or):
+        node.left, node.right = _as_condition(node.left), _as_condition(node.right)
+        return node
+    return _test("truthy", node)
+
+
+class _Rewrite(NodeTransformer):
+    """Sends each comparison, and each value that is taken as true or false, through the sandbox's tests."""
+
+    def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
+        node = super().generic_visit(node)
+        if isinstance(node, nodes.If | nodes.CondExpr | nodes.For) and isinstance(node.test, nodes.Expr):
+            node.test = _as_condition(node.test)
+        elif isinstance(node, nodes.Not):
+            node.node = _as_condition(node.node)
+        elif isinstance(node, nodes.Compare):
+            sides = pairwise([node.expr, *(operand.expr for operand in node.ops)])
+            first, *rest = (_test(operand.op, *pair) for operand, pair in zip(node.ops, sides, strict=True))
+            for test in rest:
+                first = nodes.And(first, test, lineno=node.lineno, environment=node.environment)
+            return first
+        return node
+
+
+class _Generator(CodeGenerator):
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
+        super().visit_Template(_Rewrite().visit(node), frame)
+
+
+class Sandbox(ImmutableSandboxedEnvironment):
+    code_generator_class = _Generator
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"undefined": jinja2.StrictUndefined, "finalize": as_text, **options})
+        self.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+        self.filters["from_json"] = lambda text: from_json(text) if text.strip() else None
+        self.filters |= {name: _strictly(self.filters[name]) for name in ("int", "float")}
+        self.filters |= {name: _eagerly(self.filters[name]) for name in _LAZY_FILTERS}
+        self.tests |= {name: _comparing(compare) for compare, names in _COMPARISONS.items() for name in names}
+        self.tests |= {"truthy": _truth, "in": _is_in, "notin": lambda value, among: not _is_in(value, among)}
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        # A column named "items" or "values" is that column, not the method.
+        if isinstance(obj, dict) and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)

@@ -1,0 +1,46 @@
+from datetime import date
+
+import pytest
+
+from mcprun.job.errors import Place
+from mcprun.job.periods import Period
+from mcprun.job.templates import Condition, Template
+
+SCOPE = {
+    "row": {
+        "n": "0",
+        "amount": "100.50",
+        "most": "20",
+        "done": "FALSE",
+        "month": "2026-11",
+        "day": "2026-11-01",
+        "zip": "007",
+    },
+    "period": Period("month", date(2026, 11, 1)),
+}
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "row.n == 0",
+        "row.n in [0, 1] and row.n not in [2]",
+        "50 < row.amount <= 100.5",
+        "row.amount > row.most",
+        "row.done == false",
+        "row.zip != '7'",
+        "row.month == period and period == '2026-11' and period[:4] == '2026' and period in 'in 2026-11'",
+        "period.start == row.day and row.day < period.end",
+        "[row] | selectattr('amount', 'gt', 50)",
+    ],
+)
+def test_a_cell_compares_as_the_number_boolean_or_date_that_it_plainly_is(condition):
+    assert Condition(condition, Place("job.yaml")).holds(SCOPE)
+    assert not Condition(f"not ({condition})", Place("job.yaml")).holds(SCOPE)
+
+
+def test_a_templates_own_names_are_not_required():
+    source = "{% if row.n > 1 %}{% set c = 'a' %}{% else %}{% set c = 'b' %}{% endif %}"
+    source += "{{ c }} {{ row.n or 'none' }}"
+    template = Template(source, Place("job.yaml"))
+    assert (list(template.requires), template.text(SCOPE)) == ([("row", "n")], "b 0")
