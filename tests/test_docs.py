@@ -11,6 +11,8 @@ from mcprun.cli import commands
 from mcprun.events import Event
 from mcprun.job import spec
 from mcprun.job.load import load_job
+from mcprun.job.model_spec import ModelSpec
+from mcprun.job.server_spec import ServerSpec
 from mcprun.store.database import MIGRATIONS
 from support.endpoint import call
 from support.project import ROOT
@@ -24,8 +26,12 @@ def blocks(language, *pages):
 
 @pytest.mark.parametrize("example", sorted(blocks("yaml", *PAGES.values())), ids=lambda text: text[:30])
 def test_each_yaml_example_loads(project, example):
-    project.write(".env", "ORDERS_TOKEN=x\nDEEPSEEK_API_KEY=x\n")
-    project.write("monthly_report.html.j2", "")
+    presets = [f"{provider.upper()}_API_KEY" for provider in re.findall(r"(\w+):\S", example)]
+    variables = {*re.findall(r"\$\{(\w+)\}", example), *presets, "DASHSCOPE_API_KEY", "AZURE_OPENAI_API_KEY"}
+    project.write(".env", "".join(f"{name}=x\n" for name in variables))
+    for file in re.findall(r"[\w./-]+\.(?:j2|py|js|txt|md|png)\b", example):
+        if not file.startswith(("/", "..")):
+            project.write(file, "")
     rest = {"model": "local", "period": "month", "tasks": [{"id": "a", "prompt": "Go."}]}
     missing = {key: value for key, value in rest.items() if key not in yaml.safe_load(example)}
     assert list(
@@ -54,8 +60,8 @@ def test_every_event_is_documented_with_its_fields():
     [
         *((section, "job-file") for section in (spec.JobSpec, spec.TaskSpec, spec.Limits)),
         (spec.Expect, "expectations"),
-        (spec.ServerSpec, "servers"),
-        (spec.ModelSpec, "models"),
+        (ServerSpec, "servers"),
+        (ModelSpec, "models"),
     ],
 )
 def test_every_key_is_documented(section, page):

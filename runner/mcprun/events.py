@@ -31,13 +31,34 @@ class Usage:
     input_tokens: int = 0  # includes the cached ones
     cached_tokens: int = 0
     output_tokens: int = 0
+    cost: float | None = 0.0  # in US dollars; None where a price is not known
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
             self.input_tokens + other.input_tokens,
             self.cached_tokens + other.cached_tokens,
             self.output_tokens + other.output_tokens,
+            None if self.cost is None or other.cost is None else self.cost + other.cost,
         )
+
+
+@dataclass(frozen=True, slots=True)
+class Blob:
+    """An image or another file, as it arrives."""
+
+    data: bytes
+    mime_type: str
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A `Blob` that has been kept."""
+
+    path: str
+    mime_type: str
+    name: str
+    size: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +107,8 @@ class Started:
 class Prompted:
     text: str
     unsourced: tuple[str, ...] = ()  # figures from other tasks' answers that had no source there
+    files: tuple[File, ...] = ()
+    role: Literal["user", "assistant"] = "user"  # an MCP prompt may put words in the model's mouth
     type: Literal["prompted"] = "prompted"
 
 
@@ -147,6 +170,7 @@ class Returned:
     text: str
     cut_from: int | None = None  # the length before `limits.result_chars` cut it
     seconds: float = 0.0
+    files: tuple[File, ...] = ()  # `text` has a line for each, for a model that cannot see them
     type: Literal["returned"] = "returned"
 
     @property

@@ -2,13 +2,14 @@
 
 import asyncio
 import time
+from collections.abc import Iterable
 from contextlib import nullcontext
 from itertools import count, islice
 
 from mcprun.agent import retry
 from mcprun.agent.clock import Clock
 from mcprun.agent.journal import Journal, Supervisor
-from mcprun.events import Call, CaseError, Decided, Held, Intended, Outcome, Retried, Returned
+from mcprun.events import Blob, Call, CaseError, Decided, Held, Intended, Outcome, Retried, Returned
 from mcprun.job.spec import Limits
 from mcprun.tools.connection import NoResult
 from mcprun.tools.toolbox import Toolbox
@@ -130,10 +131,15 @@ class Caller:
     async def _send(self, call: Call) -> None:
         began = time.monotonic()
         result = await self._toolbox.send(call, self._limits.tool_time)
-        self._return(call, "error" if result.failed else "ok", result.text, began)
+        self._return(call, "error" if result.failed else "ok", result.text, began, result.blobs)
 
-    def _return(self, call: Call, outcome: Outcome, text: str, began: float | None = None) -> None:
+    def _return(
+        self, call: Call, outcome: Outcome, text: str, began: float | None = None, blobs: Iterable[Blob] = ()
+    ) -> None:
         size, limit = len(text), self._limits.result_chars
         cut = size > limit and outcome != "over_limit"
         seconds = round(time.monotonic() - began, 3) if began else 0.0
-        self._record(Returned(call, outcome, text[:limit] if cut else text, size if cut else None, seconds))
+        files = tuple(map(self._journal.keep, blobs))
+        self._record(
+            Returned(call, outcome, text[:limit] if cut else text, size if cut else None, seconds, files)
+        )

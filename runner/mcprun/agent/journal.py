@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from mcprun.agent.state import State
-from mcprun.events import Call, Event
+from mcprun.events import Blob, Call, Event, File
 
 
 class Journal(Protocol):
@@ -16,6 +16,9 @@ class Journal(Protocol):
 
     def name(self, text: str) -> str:
         """Store a text that many cases share, and return the hash that names it."""
+
+    def keep(self, blob: Blob) -> File:
+        """Store an image or another file."""
 
     async def sync(self) -> None:
         """Return once everything recorded is on disk."""

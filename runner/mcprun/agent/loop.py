@@ -72,6 +72,8 @@ class Loop:
     async def _ask(self) -> None:
         state = self._state
         for attempt in count(1):
+            with self._clock.paused():
+                await self._model.turn()
             try:
                 self._record(await self._model.reply(self._brief.system, state.turns, last=state.over_limit))
                 return

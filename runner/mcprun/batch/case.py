@@ -11,10 +11,11 @@ from mcprun.batch.host import Host
 from mcprun.checks import grounding
 from mcprun.checks.expectations import check
 from mcprun.checks.verdict import verdict
-from mcprun.events import Call, CaseError, Checked, Ended, Event, Prompted, RunError
+from mcprun.events import Blob, Call, CaseError, Checked, Ended, Event, File, Prompted, RunError
 from mcprun.job.errors import JobError
 from mcprun.job.plan import Job
 from mcprun.job.templates import Scope
+from mcprun.store.blobs import keep
 from mcprun.store.reader import StoredCase
 from mcprun.store.recording import Recording
 
@@ -44,6 +45,9 @@ class CaseRun:
 
     def name(self, text: str) -> str:
         return self._recording.name(text)
+
+    def keep(self, blob: Blob) -> File:
+        return keep(self._recording.writer.home, blob)
 
     async def sync(self) -> None:
         await self._recording.writer.sync()

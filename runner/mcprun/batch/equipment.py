@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from mcprun.events import RunError
 from mcprun.job.errors import suggestion
 from mcprun.job.plan import Job, Task
 from mcprun.models.protocol import Model
-from mcprun.models.sources import ModelSources, model_at
+from mcprun.models.sources import ModelSources
 from mcprun.tools.catalog import matches
 from mcprun.tools.connection import Connection
 from mcprun.tools.toolbox import Toolbox
@@ -21,9 +22,11 @@ class Kit:
 
 
 class Equipment:
-    def __init__(self, job: Job, models: ModelSources) -> None:
+    def __init__(self, job: Job, models: ModelSources, home: Path) -> None:
         self._job, self._models = job, models
-        self.connections = {name: Connection(server, job.redactor) for name, server in job.servers.items()}
+        self.connections = {
+            name: Connection(server, job.redactor, home) for name, server in job.servers.items()
+        }
         self._kits: dict[str, Kit] = {}
         self.fault: RunError | None = None
 
@@ -71,10 +74,10 @@ class Equipment:
 
     async def _equip(self, task: Task) -> None:
         job, connections = self._job, [self.connections[name] for name in task.servers]
-        endpoint = asyncio.ensure_future(self._models.endpoint(task.model, job.redactor))
-        await asyncio.gather(endpoint, *(connection.ready() for connection in connections))
+        model = asyncio.ensure_future(self._models.start(task.model, job.redactor))
+        await asyncio.gather(model, *(connection.ready() for connection in connections))
         toolbox = Toolbox(connections, task.spec.tools, job.scope, job.redactor)
-        self._kits[task.id] = Kit(model_at(endpoint.result(), task.model, toolbox.tools), toolbox)
+        self._kits[task.id] = Kit(model.result()(toolbox.tools), toolbox)
 
 
 def _unmatched(globs: Iterable[str], names: Sequence[str], owner: str) -> Iterator[str]:

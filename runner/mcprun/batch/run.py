@@ -37,7 +37,7 @@ async def run_jobs(jobs: Sequence[Job], host: Host) -> list[str]:
 class _Run:
     def __init__(self, job: Job, host: Host, writer: Writer, models: ModelSources) -> None:
         self._job, self._host, self._watcher = job, host, host.watcher
-        self._equipment = Equipment(job, models)
+        self._equipment = Equipment(job, models, host.home)
         self.recording = Recording(writer)
         self._problems: list[str] = []
         self._started = False

@@ -12,14 +12,17 @@ import tzlocal
 from mcprun.job.cases import Spool, columns_of, only_case, row_cases
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.expectations import ExpectTemplate
+from mcprun.job.fields import UNRENDERED
+from mcprun.job.models import compile_model
 from mcprun.job.names import ABOUT_THE_CASE, Names, upstream_of
 from mcprun.job.outputs import output_template
 from mcprun.job.paths import readable, within
 from mcprun.job.periods import Period
-from mcprun.job.plan import Case, Job, Output, Server, Task
+from mcprun.job.plan import Case, Job, Output, Task
 from mcprun.job.rows import read_rows
+from mcprun.job.servers import compile_server
 from mcprun.job.source import Overrides, Source, read_source
-from mcprun.job.spec import UNRENDERED, Each, JobSpec, ModelSpec, ServerSpec, TaskSpec
+from mcprun.job.spec import Each, JobSpec, TaskSpec
 from mcprun.job.templates import Condition, Template
 from mcprun.job.validation import validate
 
@@ -55,7 +58,12 @@ class _Loader:
     def job(self) -> Job:
         spec, overrides = self._spec, self._overrides
         every_task = [self._task(number, task) for number, task in enumerate(spec.tasks)]
-        servers = {name: self._server(name, server) for name, server in spec.servers.items()}
+        servers = {
+            name: compile_server(
+                name, server, self._path.parent, partial(self._place, "servers", name), self._names
+            )
+            for name, server in spec.servers.items()
+        }
         outputs = tuple(self._outputs())
         chosen = self._chosen()
         tasks = {task.id: task for task in every_task if task.id in chosen}
@@ -121,8 +129,10 @@ class _Loader:
         task = Task(
             spec=spec,
             upstream=frozenset(self._upstream[spec.id]),
-            model=self._model(
-                spec.model or job.model, place("model") if spec.model else self._place("model")
+            model=compile_model(
+                spec.model or job.model,
+                self._path.parent,
+                place("model") if spec.model else self._place("model"),
             ),
             servers=tuple(dict.fromkeys(job.servers if spec.servers is None else spec.servers)),
             limits=spec.limits.over(job.limits) if spec.limits else job.limits,
@@ -144,25 +154,6 @@ class _Loader:
             also += ABOUT_THE_CASE if task.expect and template in task.expect.conditions else ()
             self._names.check(template, task.upstream, also)
         return task
-
-    def _model(self, spec: ModelSpec, place: Place) -> ModelSpec:
-        if spec.gguf is None:
-            return spec
-        file = within(self._path.parent, spec.gguf)
-        if not file.is_file():
-            raise JobError(place, f"there is no file {file}; give the path of a GGUF model")
-        return spec.model_copy(update={"name": f"local:{file.resolve()}"})
-
-    def _server(self, name: str, spec: ServerSpec) -> Server:
-        place = partial(self._place, "servers", name)
-        cwd = within(self._path.parent, spec.cwd).resolve()
-        if not cwd.is_dir():
-            raise JobError(place("cwd"), f"there is no folder {cwd}; paths are relative to the job file")
-        rules = spec.writes if isinstance(spec.writes, dict) else {}
-        conditions = {glob: Condition(rule, place("writes", glob, "text")) for glob, rule in rules.items()}
-        for condition in conditions.values():
-            self._names.check(condition, (), ["args"])
-        return Server(name, spec, cwd, conditions)
 
     def _outputs(self) -> Iterator[Output]:
         taken: set[Path] = set()

@@ -10,9 +10,11 @@ from typing import Any
 
 from mcprun.job.errors import JobError
 from mcprun.job.expectations import ExpectTemplate
+from mcprun.job.model_spec import ModelSpec
 from mcprun.job.periods import Period
 from mcprun.job.scalars import from_json
-from mcprun.job.spec import Limits, ModelSpec, ServerSpec, TaskSpec
+from mcprun.job.server_spec import ServerSpec
+from mcprun.job.spec import Limits, TaskSpec
 from mcprun.job.templates import Condition, Scope, Template
 from mcprun.secrets import Redactor
 

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from mcprun.job.errors import JobError, Place
-from mcprun.job.paths import within
+from mcprun.job.models import override_model, resolve_model
 from mcprun.job.scalars import Bare, to_json, typed
+from mcprun.job.servers import gather_servers
 from mcprun.job.variables import Variables
-from mcprun.job.yamlfile import Address, Document, parse_yaml, read_utf8
+from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
 from mcprun.secrets import MARK, Redactor
 
 
@@ -44,21 +45,23 @@ def read_source(path: Path, overrides: Overrides) -> Source:
     variables = Variables(path.resolve().parent, listed)
     tasks = _mappings(job.get("tasks"))
     if overrides.model:
-        _override_model(document, tasks, overrides.model)
+        override_model(document, tasks, overrides.model)
     declared = set(job["vars"]) if isinstance(job.get("vars"), dict) else set()
     if overrides.vars and isinstance(job.setdefault("vars", {}), dict):
         job["vars"] |= {name: Bare(value.replace("${", "$${")) for name, value in overrides.vars.items()}
     if "servers" in job:
-        job["servers"] = _gather_servers(document, variables, path.parent)
+        job["servers"] = gather_servers(document, variables, path.parent)
 
     stored = job | {"tasks": [dict(task) for task in tasks.values()]}
-    for key in ("model", "servers", "vars"):
+    if "model" in job:
+        job["model"], stored["model"] = resolve_model(job["model"], variables, document, ("model",))
+    for key in ("servers", "vars"):
         if key in job:
             job[key], stored[key] = variables.resolve(job[key], document.place, (key,))
     for (number, task), copy in zip(tasks.items(), stored["tasks"], strict=True):
         if "model" in task:
-            task["model"], copy["model"] = variables.resolve(
-                task["model"], document.place, ("tasks", number, "model")
+            task["model"], copy["model"] = resolve_model(
+                task["model"], variables, document, ("tasks", number, "model")
             )
     redactor = Redactor(variables.secrets)
     notices = [f'"secrets" lists {name}, and nothing of that name is set' for name in variables.unmet(listed)]
@@ -84,56 +87,3 @@ def _mappings(items: object) -> dict[int, dict[str, Any]]:
     return {
         n: item for n, item in enumerate(items if isinstance(items, list) else []) if isinstance(item, dict)
     }
-
-
-def _override_model(document: Document, tasks: dict[int, dict[str, Any]], name: str) -> None:
-    """A local model replaces the job's. Any other name is asked for at the job's own endpoint."""
-    job = document.value
-    for task in tasks.values():
-        task.pop("model", None)
-    if name.partition(":")[0] == "local":
-        file = name.removeprefix("local").removeprefix(":")
-        job["model"] = f"local:{within(Path.cwd(), file)}" if file else "local"
-        document.places["model",] = Place(Path("--model"))
-    elif isinstance(job.get("model"), dict) and "base_url" in job["model"]:
-        job["model"] = job["model"] | {"name": name}
-    else:
-        raise JobError(
-            "--model", f'the job has no base_url to ask for "{name}"; give local or local:FILE.gguf'
-        )
-
-
-def _gather_servers(document: Document, variables: Variables, folder: Path) -> dict[str, Any]:
-    """Merge the inline servers and the sets in other files, keeping the place of each."""
-    written = document.value["servers"]
-    parts: dict[Address, Any] = (
-        {("servers", n): part for n, part in enumerate(written)}
-        if isinstance(written, list)
-        else {("servers",): written}
-    )
-    servers: dict[str, Any] = {}
-    for address, part in parts.items():
-        home, under = document, address
-        if isinstance(part, str):
-            path = within(folder, variables.resolve(part, document.place, address)[0])
-            home, under = parse_yaml(read_utf8(path, document.place(*address)), path), ()
-            part = home.value
-        if not isinstance(part, dict) or "mcpServers" in part:
-            problem = (
-                'servers are a mapping of names to servers, such as "shop: {command: …}", or a file of one'
-            )
-            raise JobError(home.place(*under), problem)
-        for name in part:
-            if name in servers:
-                first = document.place("servers", name)
-                raise JobError(
-                    home.place(*under, name), f'"{name}" is already defined at {first}; rename one'
-                )
-        servers |= part
-        depth = len(under)
-        document.places |= {
-            ("servers", *at[depth:]): place
-            for at, place in home.places.items()
-            if at[:depth] == under and at[depth:]
-        }
-    return servers

@@ -1,47 +1,22 @@
-"""The job file's schema. Scalars arrive as text, and each field converts what it needs."""
+"""The job file's schema."""
 
 import re
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
-from urllib.parse import urlsplit
+from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
-    ValidationInfo,
-    ValidatorFunctionWrapHandler,
-    WrapValidator,
     model_validator,
 )
 
-from mcprun.job.errors import suggestion
+from mcprun.job.fields import BadKey, Duration, Section, Several, Templated, Text, Values
+from mcprun.job.model_spec import ModelSpec
 from mcprun.job.periods import Unit
-from mcprun.job.scalars import seconds, typed
+from mcprun.job.scalars import typed
+from mcprun.job.server_spec import ServerSpec
 
-T = TypeVar("T")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-UNRENDERED = {"unrendered": True}  # the validation context of a file whose templates are still text
-
-
-class BadKey(ValueError):
-    """A mistake that is one key's, found while looking at the whole mapping."""
-
-    def __init__(self, key: str, problem: str) -> None:
-        super().__init__(problem)
-        self.key = key
-
-
-def _listed(value: object) -> object:
-    return value if isinstance(value, list) else [value]
-
-
-def _text(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return str(value) if isinstance(value, int | float) else value
 
 
 def _name(name: str) -> str:
@@ -58,39 +33,6 @@ def _pattern(pattern: str) -> str:
     return pattern
 
 
-def _unless_template(value: object, validate: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
-    """A template's type is known only once it is rendered, and it is validated then."""
-    waits = info.context == UNRENDERED and isinstance(value, str) and re.search(r"{[{%]", value)
-    return value if waits else validate(value)
-
-
-Duration = Annotated[float, BeforeValidator(seconds)]
-Values = Annotated[dict[str, Any], BeforeValidator(typed)]
-Text = Annotated[str, BeforeValidator(_text)]
-Several = Annotated[list[T], BeforeValidator(_listed)]
-Templated = Annotated[T, WrapValidator(_unless_template)]
-
-
-class Section(BaseModel):
-    """A mapping in the file. A key that it does not know is an error."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    @classmethod
-    def spell_out(cls, value: Any) -> Any:
-        """Turn a short form into the mapping that it stands for."""
-        return value
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, value: Any) -> Any:
-        value = cls.spell_out(value)
-        for key in value if isinstance(value, dict) else ():
-            if key not in cls.model_fields:
-                raise BadKey(key, f'unknown key "{key}"; {suggestion(key, cls.model_fields)}')
-        return value
-
-
 class Limits(Section):
     tool_calls: int = Field(25, ge=0)
     time: Duration = 300.0
@@ -99,82 +41,6 @@ class Limits(Section):
 
     def over(self, base: Self) -> Self:
         return base.model_copy(update=self.model_dump(exclude_unset=True))
-
-
-def _is_url(text: str) -> bool:
-    try:
-        url = urlsplit(text)
-        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
-    except ValueError:  # its message may quote a password
-        return False
-
-
-class ModelSpec(Section):
-    name: str = Field(min_length=1)
-    base_url: str | None = None
-    api_key: str | None = None
-    api: Literal["chat"] = "chat"
-    headers: dict[str, str] = {}
-    params: Values = {}
-
-    @classmethod
-    def spell_out(cls, value: Any) -> Any:
-        return {"name": value} if isinstance(value, str) else value
-
-    @property
-    def local(self) -> bool:
-        return self.base_url is None
-
-    @property
-    def gguf(self) -> Path | None:
-        return Path(self.name.removeprefix("local:")) if self.local and self.name != "local" else None
-
-    @model_validator(mode="after")
-    def _reachable(self) -> Self:
-        if self.base_url is None:
-            if not re.fullmatch(r"local(:.+)?", self.name):
-                choices = "local, local:FILE.gguf, or a mapping with name and base_url"
-                raise ValueError(f'"{self.name}" has no base_url; write {choices}')
-        elif not _is_url(self.base_url):
-            raise BadKey("base_url", "base_url is not a URL; write it like https://example.com/v1")
-        for name, value in {**self.headers, "api_key": self.api_key or ""}.items():
-            if not re.fullmatch(r"[A-Za-z0-9_.-]+", name) or not re.fullmatch(r"[ -~]*", value.strip()):
-                problem = f'"{name}" cannot be sent as a header; keep it to one line of ASCII'
-                raise BadKey("api_key" if name == "api_key" else "headers", problem)
-        if taken := self.params.keys() & {"model", "messages", "tools", "stream"}:
-            raise BadKey("params", f'"{min(taken)}" is set by mcp-run; remove it from params')
-        return self
-
-
-def _write_rules(value: object) -> object:
-    if isinstance(value, list) and all(isinstance(glob, str) for glob in value):
-        return dict.fromkeys(value, "true")
-    if isinstance(value, dict) and all(isinstance(condition, str) for condition in value.values()):
-        return value
-    if value in ("ask", "allow", "deny"):
-        return str(value)
-    raise ValueError("write ask, allow, deny, a list of tools, or a mapping of tools to conditions")
-
-
-class ServerSpec(Section):
-    command: str | None = None
-    module: str | None = None
-    args: list[str] = []
-    env: dict[str, str] = {}
-    cwd: str = "."
-    mode: Literal["auto", "legacy", "2026-07-28"] = "auto"
-    start_time: Duration = 60.0
-    tools: Several[str] = ["*"]
-    exclude: Several[str] = []
-    read_only: Several[str] = []
-    repeatable: Several[str] = []
-    writes: Annotated[Literal["ask", "allow", "deny"] | dict[str, str], BeforeValidator(_write_rules)] = "ask"
-
-    @model_validator(mode="after")
-    def _one_way_to_start(self) -> Self:
-        if bool(self.command) == bool(self.module):
-            raise ValueError('give either "command" or "module"')
-        return self
 
 
 class Each(Section):

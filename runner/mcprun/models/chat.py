@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from mcprun.events import Ask, Prompted, Replied, Returned, Usage
 from mcprun.models.endpoint import Endpoint
 from mcprun.models.failures import failure
-from mcprun.models.protocol import Tools, TryAgain, Turn
+from mcprun.models.protocol import Model, OnText, Tools, TryAgain, Turn
 
 _FAULTS = {
     **dict.fromkeys(
@@ -25,6 +25,7 @@ _BROKEN_OFF = ("error", "abort", "aborted", "insufficient_system_resource")
 class ChatModel:
     def __init__(self, name: str, params: Mapping[str, Any], tools: Tools, endpoint: Endpoint) -> None:
         self.name, self._endpoint = name, endpoint
+        self.fallback: Model | None = None
         body = {"model": name, **params}
         if tools:
             body["tools"] = [
@@ -45,7 +46,12 @@ class ChatModel:
         self._head = _open_object(body)
         self._last_head = _open_object(body | {"tool_choice": "none"}) if tools else self._head
 
-    async def reply(self, system: str, turns: Sequence[Turn], *, last: bool) -> Replied:
+    async def turn(self) -> None:
+        pass
+
+    async def reply(
+        self, system: str, turns: Sequence[Turn], *, last: bool, on_text: OnText = None
+    ) -> Replied:
         messages = [{"role": "system", "content": system}] if system else []
         messages += map(_message, turns)
         began = time.monotonic()
@@ -64,7 +70,7 @@ def _open_object(body: dict[str, Any]) -> bytes:
 def _message(turn: Turn) -> dict[str, Any]:
     match turn:
         case Prompted():
-            return {"role": "user", "content": turn.text}
+            return {"role": turn.role, "content": turn.text}
         case Replied():
             return turn.message
         case Returned():
@@ -126,4 +132,4 @@ def _usage(usage: dict[str, Any]) -> Usage:
     prompt = count(usage, "prompt_tokens")
     # Gemini counts its thinking only in the total.
     output = max(count(usage, "completion_tokens"), count(usage, "total_tokens") - prompt)
-    return Usage(prompt, count(usage.get("prompt_tokens_details") or {}, "cached_tokens"), output)
+    return Usage(prompt, count(usage.get("prompt_tokens_details") or {}, "cached_tokens"), output, None)

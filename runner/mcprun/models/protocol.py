@@ -1,12 +1,13 @@
 """What the loop asks of a model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from mcprun.events import Prompted, Replied, Returned
 from mcprun.tools.catalog import Tool
 
 Turn = Prompted | Replied | Returned
+OnText = Callable[[str], None] | None  # is given the answer piece by piece, redacted
 
 
 class TryAgain(Exception):
@@ -24,10 +25,20 @@ class TryAgain(Exception):
 class Model(Protocol):
     """A model with a fixed set of tools. `reply` raises `TryAgain`, `CaseError` or `RunError`."""
 
-    name: str
+    @property
+    def name(self) -> str: ...
 
-    async def reply(self, system: str, turns: Sequence[Turn], *, last: bool) -> Replied:
-        """Make one request. `last` asks for an answer with no more calls."""
+    @property
+    def fallback(self) -> "Model | None":
+        """The model for a case to which this one has failed to give a first reply."""
+
+    async def turn(self) -> None:
+        """Wait until the rate limit lets one request go. A case's clock stands still meanwhile."""
+
+    async def reply(
+        self, system: str, turns: Sequence[Turn], *, last: bool, on_text: OnText = None
+    ) -> Replied:
+        """Make one request. `last` asks for an answer with no more calls. `on_text` asks for a stream."""
 
 
 Tools = Mapping[str, Tool]

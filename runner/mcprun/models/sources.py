@@ -1,10 +1,11 @@
 """From a job's `model` to something that answers, and closing all of it afterwards."""
 
 import asyncio
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from mcprun.job.spec import ModelSpec
+from mcprun.job.model_spec import ModelSpec
 from mcprun.models.chat import ChatModel
 from mcprun.models.endpoint import Endpoint
 from mcprun.models.local.launch import LocalModel
@@ -27,7 +28,12 @@ class ModelSources:
         await asyncio.gather(*(endpoint.close() for endpoint in self._endpoints.values()))
         await asyncio.gather(*(model.close() for model in self._local.values()))
 
-    async def endpoint(self, spec: ModelSpec, redactor: Redactor) -> Endpoint:
+    async def start(self, spec: ModelSpec, redactor: Redactor) -> Callable[[Tools], Model]:
+        """Get a model ready, and return what gives it a set of tools. Raises `RunError`."""
+        endpoint = await self._endpoint(spec, redactor)
+        return lambda tools: ChatModel(spec.name, spec.params, tools, endpoint)
+
+    async def _endpoint(self, spec: ModelSpec, redactor: Redactor) -> Endpoint:
         url, key = spec.base_url, spec.api_key
         if url is None:
             if spec.gguf not in self._local:
@@ -37,7 +43,3 @@ class ModelSources:
         if identity not in self._endpoints:
             self._endpoints[identity] = Endpoint(url, key, spec.headers, redactor)
         return self._endpoints[identity]
-
-
-def model_at(endpoint: Endpoint, spec: ModelSpec, tools: Tools) -> Model:
-    return ChatModel(spec.name, spec.params, tools, endpoint)

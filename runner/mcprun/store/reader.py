@@ -48,7 +48,9 @@ class StoredCase:
     tool_calls: int
     model_calls: int
     input_tokens: int
+    cached_tokens: int
     output_tokens: int
+    cost: float | None
     seconds: float
 
     @property
@@ -99,9 +101,14 @@ class Reader:
         return StoredRun(*(*head, json.loads(counts), json.loads(outputs)))
 
     def usage(self, run: str) -> Usage:
-        totals = "total(input_tokens), total(cached_tokens), total(output_tokens)"
-        query = f"SELECT {totals} FROM cases WHERE run_id = ?"
-        return Usage(*map(int, self._db.execute(query, (run,)).fetchone()))
+        query = """
+            SELECT total(input_tokens), total(cached_tokens), total(output_tokens),
+                   CASE WHEN count(cost) = count(*) THEN sum(cost) END
+            FROM cases WHERE run_id = ? AND model_calls > 0
+        """
+        *tokens, cost = self._db.execute(query, (run,)).fetchone()
+        input_tokens, cached_tokens, output_tokens = map(int, tokens)
+        return Usage(input_tokens, cached_tokens, output_tokens, cost)
 
     def tasks(self, run: str) -> dict[str, range]:
         """The positions of each task's cases."""

@@ -13,7 +13,7 @@ from mcprun.store.database import now
 from mcprun.store.writer import Writer
 
 _OUTCOME = ("status", "reason", "answer", "tool_calls", "model_calls")
-_SPENT = ("input_tokens", "cached_tokens", "output_tokens", "seconds")
+_SPENT = ("input_tokens", "cached_tokens", "output_tokens", "cost", "seconds")
 # An UPDATE, written as an upsert so that one statement can take many rows.
 _FINISH_CASE = f"""
     INSERT INTO cases (run_id, position, id, task, {", ".join(_OUTCOME + _SPENT)}) VALUES {{}}
@@ -58,7 +58,7 @@ class Recording:
         assert state.ended
         usage = state.usage
         outcome = (state.ended.status, state.ended.reason, state.answer, state.tool_calls, state.model_calls)
-        spent = (usage.input_tokens, usage.cached_tokens, usage.output_tokens, round(seconds, 3))
+        spent = (usage.input_tokens, usage.cached_tokens, usage.output_tokens, usage.cost, round(seconds, 3))
         self.writer.add(_FINISH_CASE, (self.id, position, case.id, case.task, *outcome, *spent))
 
     def server(self, name: str, protocol: str | None, output: str) -> None:

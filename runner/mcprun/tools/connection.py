@@ -4,13 +4,14 @@ import asyncio
 import json
 import logging
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import mcp
 from mcp import types
 from pydantic import ValidationError
 
-from mcprun.events import RunError
+from mcprun.events import Blob, RunError
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
 from mcprun.tools.catalog import Tool, offered_tools
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 class Result:
     text: str
     failed: bool = False
+    blobs: tuple[Blob, ...] = ()
 
 
 class NoResult(Exception):
@@ -36,8 +38,8 @@ class NoResult(Exception):
 
 
 class Connection:
-    def __init__(self, server: Server, redactor: Redactor) -> None:
-        self.server, self._redactor = server, redactor
+    def __init__(self, server: Server, redactor: Redactor, home: Path) -> None:
+        self.server, self._redactor, self._home = server, redactor, home
         self.tools: list[Tool] = []  # listed once, so that every case is offered the same
         self.listed: list[str] = []
         self.instructions = ""

@@ -25,7 +25,7 @@ def case_facts(case: StoredCase) -> dict[str, Any]:
 
 def json_line(reader: Reader, run: StoredRun, only: StoredCase | None = None) -> Iterator[str]:
     """In pieces, so that a run of any size takes no more memory. `only` narrows it to one case's trace."""
-    head = run_facts(run) | {"usage": asdict(reader.usage(run.id)) | {"cost": None}}
+    head = run_facts(run) | {"usage": asdict(reader.usage(run.id))}
     yield json.dumps(head, ensure_ascii=False)[:-1] + ', "cases": ['
     for number, case in enumerate([only] if only else reader.cases(run.id)):
         trace = {"events": [asdict(event) for event in reader.events(run.id, case.id)]} if only else {}

@@ -29,6 +29,7 @@ CREATE TABLE cases (
     input_tokens  INTEGER NOT NULL DEFAULT 0,  -- includes the cached ones
     cached_tokens INTEGER NOT NULL DEFAULT 0,
     output_tokens INTEGER NOT NULL DEFAULT 0,
+    cost          REAL,                 -- in US dollars; NULL where a price is not known
     seconds       REAL NOT NULL DEFAULT 0,
     UNIQUE (run_id, position),
     UNIQUE (run_id, id)

@@ -1,0 +1,71 @@
+"""What the parts of the job file's schema are made of. Scalars arrive as text, and each field converts."""
+
+import re
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
+
+from mcprun.job.errors import suggestion
+from mcprun.job.scalars import seconds, typed
+
+T = TypeVar("T")
+UNRENDERED = {"unrendered": True}  # the validation context of a file whose templates are still text
+
+
+class BadKey(ValueError):
+    """A mistake that is one key's, found while looking at the whole mapping."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(problem)
+        self.key = key
+
+
+def _listed(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+def _text(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, int | float) else value
+
+
+def _unless_template(value: object, validate: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
+    """A template's type is known only once it is rendered, and it is validated then."""
+    waits = info.context == UNRENDERED and isinstance(value, str) and re.search(r"{[{%]", value)
+    return value if waits else validate(value)
+
+
+Duration = Annotated[float, BeforeValidator(seconds)]
+Values = Annotated[dict[str, Any], BeforeValidator(typed)]
+Text = Annotated[str, BeforeValidator(_text)]
+Several = Annotated[list[T], BeforeValidator(_listed)]
+Templated = Annotated[T, WrapValidator(_unless_template)]
+
+
+class Section(BaseModel):
+    """A mapping in the file. A key that it does not know is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @classmethod
+    def spell_out(cls, value: Any) -> Any:
+        """Turn a short form into the mapping that it stands for."""
+        return value
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, value: Any) -> Any:
+        value = cls.spell_out(value)
+        for key in value if isinstance(value, dict) else ():
+            if key not in cls.model_fields:
+                raise BadKey(key, f'unknown key "{key}"; {suggestion(key, cls.model_fields)}')
+        return value

@@ -1,0 +1,54 @@
+"""Outside programs for tests/real. Each is installed on first use, in the user's cache folder."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import platformdirs
+import pytest
+from filelock import FileLock
+
+FOLDER = platformdirs.user_cache_path("mcp-run-tests")
+
+
+def from_npm(package):
+    """The folder that holds the commands of `name@version`."""
+    return (
+        _installed(package, "npm", lambda to: [["npm", "install", "--silent", "--prefix", to, package]])
+        / "node_modules/.bin"
+    )
+
+
+def from_pypi(*requirements):
+    """The folder that holds the commands of an environment with these requirements."""
+
+    def steps(to):
+        return [[sys.executable, "-m", "venv", to], [to / "bin/pip", "install", "--quiet", *requirements]]
+
+    return _installed(" ".join(requirements), sys.executable, steps) / "bin"
+
+
+def from_conda_forge(*packages):
+    """The folder that holds the commands of an environment with these packages."""
+
+    def steps(to):
+        return [
+            ["micromamba", "create", "-qy", "-p", to, "--override-channels", "-c", "conda-forge", *packages]
+        ]
+
+    return _installed(" ".join(packages), "micromamba", steps) / "bin"
+
+
+def _installed(name, installer, steps):
+    folder = FOLDER / re.sub(r"[^\w.-]+", "-", name).strip("-")
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "installed").exists():
+            if not shutil.which(installer):
+                pytest.fail(f"this test installs {name} with {installer}, which is not on PATH")
+            shutil.rmtree(folder, ignore_errors=True)
+            for step in steps(folder):
+                subprocess.run(step, check=True)
+            (folder / "installed").touch()
+    return folder
