@@ -1,1 +1,16 @@
 """Run scripted natural-language tasks against MCP servers, unattended."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+__all__ = ["Job", "JobError", "NotFound", "Run", "StoreError", "get_run", "list_runs", "load_job", "run"]
+
+if TYPE_CHECKING:
+    from mcprun.api import Job, JobError, NotFound, Run, StoreError, get_run, list_runs, load_job, run
+else:
+
+    def __getattr__(name: str) -> object:
+        """The API is imported on first use, so that `mcp-run --help` does not pay for it."""
+        if name not in __all__:
+            raise AttributeError(f"module 'mcprun' has no attribute {name!r}")
+        return getattr(importlib.import_module("mcprun.api"), name)

@@ -109,6 +109,7 @@ class Prompted:
     unsourced: tuple[str, ...] = ()  # figures from other tasks' answers that had no source there
     files: tuple[File, ...] = ()
     role: Literal["user", "assistant"] = "user"  # an MCP prompt may put words in the model's mouth
+    correction: bool = False  # it asks again for an answer that did not fit the task's `output`
     type: Literal["prompted"] = "prompted"
 
 
@@ -134,6 +135,26 @@ class Retried:
     reason: str
     wait: float
     type: Literal["retried"] = "retried"
+
+
+@dataclass(frozen=True, slots=True)
+class FellBack:
+    """The model failed before its first reply, and the case goes on with this one."""
+
+    model: str
+    reason: str
+    type: Literal["fell_back"] = "fell_back"
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """A reply of the model that judges the answer."""
+
+    rubric: str
+    text: str
+    usage: Usage
+    seconds: float
+    type: Literal["judged"] = "judged"
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,4 +221,17 @@ class Ended:
     type: Literal["ended"] = "ended"
 
 
-Event = Started | Prompted | Replied | Retried | Decided | Intended | Held | Returned | Checked | Ended
+Event = (
+    Started
+    | Prompted
+    | Replied
+    | Retried
+    | FellBack
+    | Judged
+    | Decided
+    | Intended
+    | Held
+    | Returned
+    | Checked
+    | Ended
+)

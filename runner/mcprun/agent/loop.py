@@ -1,27 +1,40 @@
 """The agent loop: ask the model, run the calls that it asks for, and go round until it answers."""
 
 import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate
 
 from mcprun.agent import retry
 from mcprun.agent.calls import Caller
 from mcprun.agent.clock import Clock
 from mcprun.agent.journal import Journal, Supervisor
-from mcprun.events import CaseError, Ended, Prompted, Retried, RunError, Started
+from mcprun.agent.spending import overspent
+from mcprun.events import CaseError, Ended, FellBack, Prompted, Replied, Retried, RunError, Started
+from mcprun.job.answers import Shape
 from mcprun.job.spec import Limits
-from mcprun.models.protocol import Model, TryAgain
+from mcprun.models.protocol import Model, OnText, TryAgain, Turn
 from mcprun.tools.toolbox import Toolbox
 
+Script = Sequence[Sequence[Prompted]]  # turn by turn, the messages that the model is to answer
+
 STOPPED = Ended("pending", "the run was stopped")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
 class Brief:
     system: str
-    prompt: Prompted
+    script: Script
     limits: Limits
-    allow_empty: bool
+    allow_empty: bool = False
+    shape: Shape | None = None
+    spent: float = 0.0  # seconds of the time limit that are already gone
+    history: Sequence[Turn] = ()  # what was said before this case, in a chat
+    on_text: OnText = None
 
 
 class Loop:
@@ -32,59 +45,91 @@ class Loop:
     ) -> None:
         self._brief, self._model, self._toolbox, self._supervisor = brief, model, toolbox, supervisor
         self._journal, self._record, self._state = journal, journal.record, journal.state
-        self._clock = Clock(brief.limits.time)
-        self._caller = Caller(toolbox, brief.limits, self._clock, journal, supervisor)
+        self._turns = dict(zip(accumulate(map(len, brief.script), initial=0), brief.script, strict=False))
+        self.clock = Clock(brief.limits.time, brief.spent)
+        self._caller = Caller(toolbox, brief.limits, self.clock, journal, supervisor)
 
     async def run(self) -> Ended:
         """Say how the conversation ended. Whether an `ok` answer is a good one is for the checks to say."""
         state, name = self._state, self._journal.name
         self._record(Started(self._model.name, name(self._brief.system), name(self._toolbox.listing)))
-        self._record(self._brief.prompt)
         try:
-            async with self._clock.running():
+            async with self.clock.running():
                 while not (ending := self._ending()):
                     if self._supervisor.stopping:
                         return STOPPED
-                    await (self._caller.run_next() if state.open else self._ask())
+                    if state.open:
+                        await self._caller.run_next()
+                    elif not state.turns or self._answered():
+                        self._say_next()
+                    else:
+                        await self._ask()
         except TimeoutError:
-            if not self._clock.expired:
+            if not self.clock.expired:
                 raise
-            awaited = self._caller.awaited if state.open else "the model"
-            limit = f"the time limit of {self._brief.limits.time:g}s ran out while waiting for {awaited}"
-            return self._ending() or Ended("capped", limit)
+            return self._ending() or self.clock.ran_out(self._caller.awaited if state.open else "the model")
         return ending
 
     def _ending(self) -> Ended | None:
-        state = self._state
+        state, limits = self._state, self._brief.limits
         if state.held:
             return Ended("waiting", state.held.reason)
         if state.had_last_turn:
-            return Ended(
-                "capped", f"the model asked for more than {self._brief.limits.tool_calls} tool calls"
-            )
+            return Ended("capped", f"the model asked for more than {limits.tool_calls} tool calls")
         if state.reply and state.reply.fault:
             return Ended("error", state.reply.fault)
-        if state.blanks and not self._brief.allow_empty:
-            gave_up = state.blanks >= retry.BLANK_REPLIES
-            return Ended("error", f"the model gave a blank answer {state.blanks} times") if gave_up else None
-        return None if state.answer is None else Ended("ok")
+        if state.blanks >= retry.BLANK_REPLIES:
+            return Ended("error", f"the model gave a blank answer {state.blanks} times")
+        if self._answered() and state.prompts not in self._turns:
+            if not (objection := self._objection()):
+                return Ended("ok")
+            if state.corrections >= retry.CORRECTIONS:
+                return Ended("failed", f'the answer does not fit "output": {objection}')
+        return overspent(state, limits)
+
+    def _answered(self) -> bool:
+        return self._brief.allow_empty if self._state.blanks else self._state.answer is not None
+
+    def _objection(self) -> str | None:
+        shape = self._brief.shape
+        return shape.objection_to(self._state.answer or "") if shape else None
+
+    def _say_next(self) -> None:
+        if turn := self._turns.get(self._state.prompts):
+            for message in turn:
+                self._record(message)
+        else:
+            text = f"That answer cannot be used: {self._objection()}. Give it again, as JSON alone."
+            self._record(Prompted(text, correction=True))
 
     async def _ask(self) -> None:
-        state = self._state
-        for attempt in count(1):
-            with self._clock.paused():
-                await self._model.turn()
+        try:
+            reply = await self._request()
+        except CaseError as failure:
+            # Once a model has replied, another could not take over its signed reasoning.
+            if self._state.model_calls or self._brief.history or not self._model.fallback:
+                raise
+            self._model = self._model.fallback
+            self._record(FellBack(self._model.name, str(failure)))
+        else:
+            self._record(reply)
+
+    async def _request(self) -> Replied:
+        brief, model, state = self._brief, self._model, self._state
+        turns = [*brief.history, *state.turns]
+        attempt = 0
+        while True:
+            attempt += 1
+            with self.clock.paused():
+                await model.turn()
+            log.info("request to %s with %d messages", model.name, len(turns))
             try:
-                self._record(await self._model.reply(self._brief.system, state.turns, last=state.over_limit))
-                return
+                return await model.reply(brief.system, turns, last=state.over_limit, on_text=brief.on_text)
             except TryAgain as failure:
                 if attempt >= (retry.THROTTLED_ATTEMPTS if failure.throttled else retry.MODEL_ATTEMPTS):
                     fault = RunError if failure.unreachable else CaseError
                     raise fault(f"{failure} ({attempt} attempts)") from None
                 wait = retry.backoff(attempt, failure.wait)
                 self._record(Retried("the model", str(failure), wait))
-                if failure.throttled:
-                    with self._clock.paused():
-                        await asyncio.sleep(wait)
-                else:
+                with self.clock.paused() if failure.throttled else nullcontext():
                     await asyncio.sleep(wait)

@@ -6,6 +6,7 @@ MODEL_ATTEMPTS = 5
 THROTTLED_ATTEMPTS = 12  # a rate limit is the provider's "later", not its "no"
 TOOL_ATTEMPTS = 3
 BLANK_REPLIES = 3
+CORRECTIONS = 2  # of an answer that does not fit its `output`
 LONGEST_WAIT = 60.0
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
-from mcprun.events import Ask, Call, Ended, Event, Held, Intended, Prompted, Replied, Returned, Usage
+from mcprun.events import Ask, Call, Ended, Event, Held, Intended, Judged, Prompted, Replied, Returned, Usage
 from mcprun.models.protocol import Turn
 
 
@@ -17,6 +17,8 @@ class State:
     open: dict[str, Ask] = field(default_factory=dict)  # its calls that have no result yet
     in_flight: Call | None = None  # a write with an intent and no result
     held: Held | None = None
+    prompts: int = 0  # how many of the script's messages have been said
+    corrections: int = 0
     blanks: int = 0  # blank replies in a row
     over_limit: bool = False
     had_last_turn: bool = False
@@ -45,6 +47,11 @@ class State:
         match event:
             case Prompted():
                 self.turns.append(event)
+                self.reply, self.blanks = None, 0
+                self.corrections += event.correction
+                self.prompts += not event.correction
+            case Judged():
+                self.usage += event.usage
             case Replied():
                 self._replied(event)
             case Intended():

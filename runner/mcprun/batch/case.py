@@ -2,40 +2,51 @@
 
 import asyncio
 import time
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
+from mcprun.agent.clock import Clock
 from mcprun.agent.loop import STOPPED, Brief, Loop
 from mcprun.agent.state import State
-from mcprun.batch.equipment import Equipment
+from mcprun.batch.equipment import Equipment, Kit
 from mcprun.batch.host import Host
+from mcprun.batch.judge import judge
+from mcprun.batch.script import ScriptWriter
 from mcprun.checks import grounding
 from mcprun.checks.expectations import check
 from mcprun.checks.verdict import verdict
-from mcprun.events import Blob, Call, CaseError, Checked, Ended, Event, File, Prompted, RunError
+from mcprun.events import Blob, Call, CaseError, Checked, Ended, Event, File, RunError
 from mcprun.job.errors import JobError
-from mcprun.job.plan import Job
+from mcprun.job.expect_spec import Expect
+from mcprun.job.plan import Job, as_row
+from mcprun.job.scalars import to_json
 from mcprun.job.templates import Scope
+from mcprun.models.protocol import Turn
 from mcprun.store.blobs import keep
 from mcprun.store.reader import StoredCase
 from mcprun.store.recording import Recording
+from mcprun.tools.connection import Connection
 
 
 @dataclass(frozen=True)
 class Upstream:
-    """The results of the tasks that a task needs: as they are, and without the figures that lack a source."""
+    """What came before a case: the results that it needs, as they are and without unsourced figures."""
 
-    results: Scope
-    sourced: Scope
+    results: Scope = field(default_factory=dict)
+    sourced: Scope = field(default_factory=dict)
+    sourced_row: object = None  # where the row itself comes from those results
+    history: Sequence[Turn] = ()  # in a chat, what has been said so far
 
 
 class CaseRun:
     """This is also the loop's `Journal` and its `Supervisor`."""
 
     def __init__(self, job: Job, stored: StoredCase, recording: Recording, host: Host) -> None:
-        self._job, self._recording, self._watcher, self._stop = job, recording, host.watcher, host.stop
+        self._job, self._recording, self._host, self._watcher = job, recording, host, host.watcher
         self._position, self._case = stored.position, stored.case
         self._task = job.tasks[stored.task]
         self._began = time.monotonic()
+        self._output: str | None = None
         self.state = State()
 
     def record(self, event: Event) -> None:
@@ -47,14 +58,14 @@ class CaseRun:
         return self._recording.name(text)
 
     def keep(self, blob: Blob) -> File:
-        return keep(self._recording.writer.home, blob)
+        return keep(self._host.home, blob)
 
     async def sync(self) -> None:
         await self._recording.writer.sync()
 
     @property
     def stopping(self) -> bool:
-        return self._stop.asked.is_set()
+        return self._host.stop.asked.is_set()
 
     async def consent(self, call: Call) -> bool | None:
         return await self._watcher.consent(self._job, self._case, call)
@@ -81,43 +92,74 @@ class CaseRun:
         ending = Ended(ending.status, ending.reason and self._job.redactor.text(ending.reason))
         seconds = time.monotonic() - self._began
         self.record(ending)
-        self._recording.finish_case(self._position, self._case, self.state, seconds)
+        self._recording.finish_case(self._position, self._case, self.state, self._output, seconds)
         self._watcher.ended(self._job, self._case, ending, seconds)
 
     async def _answer(self, equipment: Equipment, upstream: Upstream) -> Ended:
-        task, spec = self._task, self._task.spec
-        scope = {
-            **self._job.scope,
-            "tasks": upstream.results,
-            **({"row": self._case.row} if spec.each else {}),
-        }
+        task = self._task
+        scope = {**self._job.scope, "tasks": upstream.results, "row": self._case.row}
         if task.when and not task.when.holds(scope):
             return Ended("skipped", f"its condition is false: {task.when.written}")
         kit = equipment.kit(task)
-        system, prompt = self._texts(scope)
         expect = task.expect and task.expect.render(scope)
-        unsourced = self._unsourced(f"{system}\n{prompt}", {**scope, "tasks": upstream.sourced})
-        system = "\n\n".join(filter(None, (system, kit.toolbox.instructions)))
-        brief = Brief(system, Prompted(prompt, unsourced), task.limits, spec.allow_empty)
-        ending = await Loop(brief, kit.model, kit.toolbox, journal=self, supervisor=self).run()
+        async with kit.toolbox.for_case() as toolbox:
+
+            def connection(server: str) -> Connection:
+                return toolbox.connection(server) if server in task.servers else equipment.connections[server]
+
+            clock = Clock(task.limits.time)
+            try:
+                async with clock.running():
+                    script = await ScriptWriter(task, self._job.redactor, connection, self._host.home).script(
+                        scope
+                    )
+            except TimeoutError:
+                return clock.ran_out("its prompts and attachments")
+            script[0][0] = replace(script[0][0], unsourced=self._unsourced(scope, upstream))
+            system = "\n\n".join(
+                filter(None, (self._job.redactor.text(task.system.text(scope)), toolbox.instructions))
+            )
+            brief = Brief(
+                system,
+                script,
+                task.limits,
+                task.spec.allow_empty,
+                task.shape,
+                clock.spent,
+                upstream.history,
+                self._host.on_text,
+            )
+            loop = Loop(brief, kit.model, toolbox, journal=self, supervisor=self)
+            ending = await loop.run()
         if ending.status != "ok":
             return ending
-        checks = (
-            check(expect, task.expect.conditions, scope, system, self.state) if task.expect and expect else []
-        )
+        if task.shape:
+            scope["output"] = self._job.redactor.data(task.shape.read(self.state.answer or ""))
+            self._output = to_json(scope["output"])
+        return await self._check(expect, scope, replace(brief, spent=loop.clock.spent), kit)
+
+    async def _check(self, expect: Expect | None, scope: Scope, brief: Brief, kit: Kit) -> Ended:
+        task, redact, checks = self._task, self._job.redactor.text, []
+        if expect and task.expect and kit.judge:
+            checks = check(expect, task.expect.conditions, scope, brief.system, self.state)
+            judged = await judge(
+                [redact(rubric) for rubric in expect.judge if rubric], brief, kit.judge, self, self
+            )
+            if isinstance(judged, Ended):
+                return judged
+            checks = [replace(one, detail=redact(one.detail)) for one in (*checks, *judged)]
         if checks:
-            self.record(Checked(tuple(replace(c, detail=self._job.redactor.text(c.detail)) for c in checks)))
-        return verdict(self.state, checks, allow_tool_errors=spec.allow_tool_errors)
+            self.record(Checked(tuple(checks)))
+        return verdict(self.state, checks, allow_tool_errors=task.spec.allow_tool_errors)
 
-    def _texts(self, scope: Scope) -> tuple[str, str]:
-        redact = self._job.redactor.text
-        return redact(self._task.system.text(scope)), redact(self._task.render_prompt(scope))
-
-    def _unsourced(self, told: str, sourced: Scope) -> tuple[str, ...]:
+    def _unsourced(self, scope: Scope, upstream: Upstream) -> tuple[str, ...]:
         """The figures that only an unsourced part of another task's answer put before the model."""
-        if not self._task.tells_results:
+        task = self._task
+        if not task.tells_results:
             return ()
+        row = as_row(upstream.sourced_row) if task.rows_from else scope["row"]
         try:
-            return grounding.brought_in(told, "\n".join(self._texts(sourced)))
+            anyway = task.told({**scope, "tasks": upstream.sourced, "row": row})
         except JobError:  # the templates compute with such a figure, so none of theirs can be vouched for
-            return grounding.brought_in(told, "")
+            anyway = ""
+        return grounding.brought_in(self._job.redactor.text(task.told(scope)), anyway)

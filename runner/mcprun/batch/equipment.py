@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mcprun.events import RunError
-from mcprun.job.errors import suggestion
+from mcprun.job.errors import JobError, suggestion
 from mcprun.job.plan import Job, Task
+from mcprun.models.prices import has_price
 from mcprun.models.protocol import Model
 from mcprun.models.sources import ModelSources
 from mcprun.tools.catalog import matches
@@ -19,13 +20,16 @@ from mcprun.tools.toolbox import Toolbox
 class Kit:
     model: Model
     toolbox: Toolbox
+    judge: "Kit | None" = None  # the same model with no tools
 
 
 class Equipment:
     def __init__(self, job: Job, models: ModelSources, home: Path) -> None:
         self._job, self._models = job, models
+        sources = {name for task in job.tasks.values() for name in task.sources}
         self.connections = {
-            name: Connection(server, job.redactor, home) for name, server in job.servers.items()
+            name: Connection(server, job.redactor, home, needs_tools=name not in sources)
+            for name, server in job.servers.items()
         }
         self._kits: dict[str, Kit] = {}
         self.fault: RunError | None = None
@@ -75,9 +79,25 @@ class Equipment:
     async def _equip(self, task: Task) -> None:
         job, connections = self._job, [self.connections[name] for name in task.servers]
         model = asyncio.ensure_future(self._models.start(task.model, job.redactor))
-        await asyncio.gather(model, *(connection.ready() for connection in connections))
+        await asyncio.gather(
+            model, *(self.connections[name].ready() for name in (*task.servers, *task.sources))
+        )
         toolbox = Toolbox(connections, task.spec.tools, job.scope, job.redactor)
-        self._kits[task.id] = Kit(model.result()(toolbox.tools), toolbox)
+        judge = Kit(model.result()({}), Toolbox([], None, job.scope, job.redactor))
+        self._kits[task.id] = Kit(model.result()(toolbox.tools), toolbox, judge)
+
+
+def check_prices(job: Job) -> None:
+    """Raises `JobError`: a limit on cost that cannot be kept is refused."""
+    for task in job.tasks.values():
+        if task.limits.cost and not has_price(task.model):
+            fix = (
+                "give the model, and any fallback, a price: {input: …, output: …} in dollars a million tokens"
+            )
+            raise JobError(
+                task.place,
+                f'this task has a limit on cost, and no price is known for "{task.model.name}"; {fix}',
+            )
 
 
 def _unmatched(globs: Iterable[str], names: Sequence[str], owner: str) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 import os
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from mcprun.job.plan import Job, Output
-from mcprun.store.reader import open_reader
+from mcprun.store.reader import Reader, StoredCase, open_reader
 from mcprun.views.report import report_html
 from mcprun.views.results import results
+from mcprun.views.table import BOM, table
 
 
 def write_whole(path: Path, pieces: Iterable[str]) -> None:
@@ -40,7 +41,20 @@ def write_report(home: Path, run: str, path: Path) -> None:
 
 def write_output(home: Path, run: str, job: Job, output: Output) -> None:
     with open_reader(home) as reader:
+        if isinstance(output.source, str):
+            write_whole(output.path, _task_table(reader, run, output.source, output))
+            return
         # Every task, since a template that this one includes may read any.
         tasks = results(reader, run, job.tasks, partial=output.partial)
-        text = output.template.text({**job.scope, "tasks": tasks})
+        text = output.source.text({**job.scope, "tasks": tasks})
     write_whole(output.path, [job.redactor.text(text)])
+
+
+def _task_table(reader: Reader, run: str, task: str, output: Output) -> Iterator[str]:
+    def cases() -> Iterator[StoredCase]:
+        every = reader.cases(run, reader.tasks(run).get(task, range(0)))
+        return (case for case in every if case.status == "ok" or not output.partial)
+
+    format = output.path.suffix.lower().removeprefix(".")
+    yield BOM if format == "csv" else ""
+    yield from table(cases, format)

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from mcprun.events import Call, Ended, Event
 from mcprun.job.plan import Case, Job
+from mcprun.models.protocol import OnText
 
 
 class Watcher(Protocol):
@@ -16,6 +17,9 @@ class Watcher(Protocol):
 
     def began(self, job: Job, run: str, cases: int) -> None:
         """The servers and the model are up, or have failed to come up."""
+
+    def counted(self, job: Job, cases: int) -> None:
+        """The number of cases has changed, because a task has got its rows from another."""
 
     def happened(self, job: Job, case: Case, event: Event) -> None: ...
 
@@ -42,3 +46,4 @@ class Host:
     stop: Stop
     report: Path | None = None  # in place of the one under `home`
     show_downloads: bool = False
+    on_text: OnText = None  # is given each answer as it is written

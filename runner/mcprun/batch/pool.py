@@ -2,17 +2,36 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
 
+from mcprun.agent.state import State
 from mcprun.batch.case import CaseRun, Upstream
 from mcprun.batch.equipment import Equipment
 from mcprun.batch.host import Host
 from mcprun.events import Ended, RunError
-from mcprun.job.plan import Job, Task
-from mcprun.store.reader import Reader
+from mcprun.job.cases import row_cases, rows_from
+from mcprun.job.errors import JobError
+from mcprun.job.plan import Case, Job, Task
+from mcprun.models.protocol import Turn
+from mcprun.store.reader import Reader, StoredCase
 from mcprun.store.recording import Recording
 from mcprun.views.results import results
 
 BAD = ("failed", "capped", "error")
+TASK_STRIDE = 10**9  # each task has its own range of positions, since its rows may come only later
+
+
+def positioned(job: Job) -> Iterator[tuple[int, Case]]:
+    for task, cases in groupby(job.cases, lambda case: case.task):
+        yield from enumerate(cases, _positions(job, task).start)
+
+
+def _positions(job: Job, task: str) -> range:
+    start = list(job.tasks).index(task) * TASK_STRIDE
+    return range(start, start + TASK_STRIDE)
 
 
 class Pool:
@@ -21,10 +40,10 @@ class Pool:
     ) -> None:
         self._job, self._equipment, self._host = job, equipment, host
         self._recording, self._reader = recording, reader
-        self._positions = dict.fromkeys(job.tasks, range(0)) | reader.tasks(recording.id)
+        stored = reader.tasks(recording.id)
         self._slots = asyncio.Semaphore(job.concurrency)
         self._over = {task: asyncio.Event() for task in job.tasks}
-        self._counts = {task: Counter(pending=len(cases)) for task, cases in self._positions.items()}
+        self._counts = {task: Counter(pending=len(stored.get(task, ()))) for task in job.tasks}
         self._cut_off: dict[str, Ended] = {}  # the tasks that could not start for lack of what they need
         self.fault: RunError | None = None
 
@@ -54,6 +73,7 @@ class Pool:
             if self.stopping:
                 return
             if ending := self._obstacle(task):
+                self._cut_off[task.id] = ending
                 await self._pass_over(task, ending)
             else:
                 await self._feed(task)
@@ -71,8 +91,7 @@ class Pool:
         return Ended("pending", f'it needs "{lacking[0]}", which is waiting') if lacking else None
 
     async def _pass_over(self, task: Task, ending: Ended) -> None:
-        self._cut_off[task.id] = ending
-        for stored in self._reader.cases(self._recording.id, self._positions[task.id]):
+        for stored in self._stored(task):
             await self._recording.writer.room()
             case = CaseRun(self._job, stored, self._recording, self._host)
             case.end(ending)
@@ -80,14 +99,56 @@ class Pool:
 
     async def _feed(self, task: Task) -> None:
         upstream = await self._upstream(task)
+        sourced_rows = await self._take_rows(task, upstream) if task.rows_from else []
+        if sourced_rows is None:
+            return
         async with asyncio.TaskGroup() as group:
-            for stored in self._reader.cases(self._recording.id, self._positions[task.id]):
+            for stored in self._stored(task):
                 await self._slots.acquire()
                 if self.stopping:
                     self._slots.release()
                     break
                 case = CaseRun(self._job, stored, self._recording, self._host)
-                group.create_task(self._run_case(task, case, upstream))
+                row = sourced_rows[stored.position % TASK_STRIDE] if sourced_rows else None
+                group.create_task(self._run_case(task, case, replace(upstream, sourced_row=row)))
+
+    async def _take_rows(self, task: Task, upstream: Upstream) -> list[object] | None:
+        """Store a task's cases in place of the one that stood for them. With none, that one is ended."""
+        job, start = self._job, _positions(self._job, task.id).start
+        try:
+            rows = rows_from(task, {**job.scope, "tasks": upstream.results})
+            cases = list(
+                row_cases(task, ((task.place, row) for row in rows), job.scope, job.redactor, job.row_limit)
+            )
+        except JobError as error:
+            await self._pass_over(task, Ended("error", str(error)))
+            return None
+        if not cases:
+            await self._pass_over(task, Ended("skipped", 'the list that it takes its rows "from" is empty'))
+            return None
+        await self._recording.drop_case(start)
+        await self._recording.add_cases(enumerate(cases, start))
+        self._counts[task.id]["pending"] = len(cases)
+        self._host.watcher.counted(job, self.counts.total())
+        with suppress(JobError):
+            if len(sourced := rows_from(task, {**job.scope, "tasks": upstream.sourced})) == len(rows):
+                return sourced
+        return []  # an unsourced figure chose the rows, so none of theirs is vouched for
+
+    async def run_one(self, case: Case, history: Sequence[Turn]) -> State:
+        """Add a case to its task, and run it after what has been said."""
+        task, counts = self._job.tasks[case.task], self._counts[case.task]
+        await self._recording.add_cases([(_positions(self._job, task.id).start + counts.total(), case)])
+        counts["pending"] += 1
+        running = CaseRun(
+            self._job, self._reader.case(self._recording.id, case.id), self._recording, self._host
+        )
+        await self._slots.acquire()
+        await self._run_case(task, running, Upstream(history=history))
+        return running.state
+
+    def _stored(self, task: Task) -> Iterator[StoredCase]:
+        return self._reader.cases(self._recording.id, _positions(self._job, task.id))
 
     async def _run_case(self, task: Task, case: CaseRun, upstream: Upstream) -> None:
         try:
@@ -102,7 +163,7 @@ class Pool:
     async def _upstream(self, task: Task) -> Upstream:
         read = self._job.read_by(task.templates(), task.upstream)
         if not read:
-            return Upstream({}, {})
+            return Upstream()
         await self._recording.writer.sync()
         reader, run, partial = self._reader, self._recording.id, task.spec.partial
         told = read if task.tells_results else {}

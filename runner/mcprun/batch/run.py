@@ -2,13 +2,13 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from mcprun.batch.equipment import Equipment
 from mcprun.batch.files import write_output, write_report
 from mcprun.batch.host import Host
-from mcprun.batch.pool import BAD, Pool
+from mcprun.batch.pool import BAD, Pool, positioned
 from mcprun.job.errors import JobError
 from mcprun.job.paths import readable
 from mcprun.job.plan import Job
@@ -17,16 +17,18 @@ from mcprun.store.reader import open_reader
 from mcprun.store.recording import Recording
 from mcprun.store.writer import Writer, open_writer
 
+Work = Callable[[Pool], Awaitable[None]]
+
 DRAIN = 2.0  # seconds that running cases get after the first signal
 
 
-async def run_jobs(jobs: Sequence[Job], host: Host) -> list[str]:
+async def run_jobs(jobs: Sequence[Job], host: Host, work: Work = Pool.run) -> list[str]:
     """Run the jobs side by side, and return their runs' ids. Raises `StoreError` if they are not stored."""
     async with (
         open_writer(host.home, host.stop.forced) as writer,
         ModelSources(show_progress=host.show_downloads) as models,
     ):
-        runs = [_Run(job, host, writer, models) for job in jobs]
+        runs = [_Run(job, host, writer, models, work) for job in jobs]
         # Each must get to stop its servers, whatever happens to the others.
         for outcome in await asyncio.gather(*(run.run() for run in runs), return_exceptions=True):
             if outcome:
@@ -35,8 +37,9 @@ async def run_jobs(jobs: Sequence[Job], host: Host) -> list[str]:
 
 
 class _Run:
-    def __init__(self, job: Job, host: Host, writer: Writer, models: ModelSources) -> None:
+    def __init__(self, job: Job, host: Host, writer: Writer, models: ModelSources, work: Work) -> None:
         self._job, self._host, self._watcher = job, host, host.watcher
+        self._drive = work
         self._equipment = Equipment(job, models, host.home)
         self.recording = Recording(writer)
         self._problems: list[str] = []
@@ -47,7 +50,7 @@ class _Run:
         for notice in job.notices:
             self._watcher.notice(job, notice)
         period = str(job.period) if job.period else None
-        await recording.begin(readable(job.path), job.name, period, job.stored, job.cases)
+        await recording.begin(readable(job.path), job.name, period, job.stored, positioned(job))
         with open_reader(self._host.home) as reader:
             pool = Pool(job, self._equipment, recording, reader, self._host)
             try:
@@ -66,7 +69,7 @@ class _Run:
             self._watcher.notice(self._job, notice)
         self._watcher.began(self._job, self.recording.id, pool.counts.total())
         self._started = True
-        await pool.run()
+        await self._drive(pool)
 
     async def _until_stopped(self, work: asyncio.Task[None]) -> None:
         stop = self._host.stop

@@ -24,7 +24,7 @@ def unsourced(text: str, state: State, system: str = "", allow: Collection[str] 
     claimed = dict.fromkeys(figures(_without_numbering(text)))
     if not claimed:
         return []
-    prompts = [turn for turn in state.turns if isinstance(turn, Prompted)]
+    prompts = [turn for turn in state.turns if isinstance(turn, Prompted) and not turn.correction]
     told = {*_values([system, *(prompt.text for prompt in prompts)])}
     told -= {*_values(figure for prompt in prompts for figure in prompt.unsourced)}
     results = (result.text for result in state.results if result.outcome == "ok")

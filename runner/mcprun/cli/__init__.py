@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from mcprun.cli import history, run
+from mcprun.cli import authoring, explore, history, run
 from mcprun.cli.output import prepare_streams
 
 
@@ -35,7 +35,12 @@ def commands() -> None:
     """
 
 
-for command in run.run, history.runs, history.show, history.export:
+for command in (
+    run.run,
+    *(authoring.init, authoring.check, authoring.schema),
+    *(explore.tools, explore.call, explore.chat),
+    *(history.runs, history.show, history.export),
+):
     commands.add_command(command)
 
 

@@ -41,6 +41,10 @@ class Bars:
         if key in self._ids:
             self._progress.update(self._ids[key], completed=done, tally=tally)
 
+    def resize(self, key: object, total: int) -> None:
+        if key in self._ids:
+            self._progress.update(self._ids[key], total=total)
+
     def print(self, line: str) -> None:
         with suppress(OSError):
             self._progress.console.print(Text.from_ansi(line), soft_wrap=True)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,22 +75,28 @@ def show(run: str, case: str | None, as_json: bool) -> None:
 @click.command()
 @click.argument("run", default="last")
 @click.option(
-    "--format", type=click.Choice(["html"]), default="html", expose_value=False, help="What to write."
+    "--format", type=click.Choice(["html", "csv", "jsonl"]), help="By default the file's own, or else html."
 )
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="A file, in place of stdout."
 )
-def export(run: str, output: Path | None) -> None:
-    """Write a run's report again, from the database."""
+def export(run: str, format: str | None, output: Path | None) -> None:
+    """Write a run's report, or a table of its cases."""
     from mcprun.batch.files import write_whole
     from mcprun.views.report import report_html
+    from mcprun.views.table import BOM, table
 
+    format = format or {".csv": "csv", ".jsonl": "jsonl"}.get(output.suffix.lower() if output else "", "html")
     with _reading() as reader:
-        page = report_html(reader, reader.run(run))
+        stored = reader.run(run)
+        if format == "html":
+            pieces = report_html(reader, stored)
+        else:
+            pieces = table(lambda: reader.cases(stored.id), format, spending=True)
         if output is None:
-            say_all(page)
+            say_all(pieces)
             return
         try:
-            write_whole(output, page)
+            write_whole(output, chain([BOM] if format == "csv" else [], pieces))
         except OSError as error:
             fail(f"cannot write {output}: {error.strerror}", 1)

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 class Display(logging.Handler):
     """The command's `Watcher`."""
 
-    def __init__(self, *, named: bool, quiet: bool, verbose: bool) -> None:
+    def __init__(self, *, verbose: bool, named: bool = False, quiet: bool = False, live: bool = True) -> None:
         super().__init__()
-        self._named, self._quiet, self._verbose = named, quiet, verbose
+        self._named, self._quiet, self.verbose = named, quiet, verbose
         self._counts: defaultdict[Path, Counter[str]] = defaultdict(Counter)
         self._totals: dict[Path, int] = {}
         self._bars: Bars | None = None
@@ -33,7 +33,7 @@ class Display(logging.Handler):
         self._turn = asyncio.Lock()
         self._always: set[tuple[Path, str]] = set()
         self._kept_back: list[str] | None = None  # lines that wait while a question is on the screen
-        if sys.stderr and sys.stderr.isatty() and not quiet:
+        if live and sys.stderr and sys.stderr.isatty() and not quiet:
             from mcprun.cli import bars
 
             self._bars = bars.Bars()
@@ -68,8 +68,13 @@ class Display(logging.Handler):
             if self._kept_back is None:
                 self._bars.show()
 
+    def counted(self, job: Job, cases: int) -> None:
+        self._totals[job.path] = cases
+        if self._bars:
+            self._bars.resize(job.path, cases)
+
     def happened(self, job: Job, case: Case, event: Event) -> None:
-        if self._verbose and not isinstance(event, Ended):
+        if self.verbose and not isinstance(event, Ended):
             for step in steps([event]):
                 text = " · ".join(filter(None, (step.title, step.note[:300], step.body[:200])))
                 self.line(self._prefix(job) + one_line(f"{case.id}: {text}"))
@@ -81,7 +86,7 @@ class Display(logging.Handler):
         counts[ending.status] += 1
         if self._bars:
             self._bars.update(job.path, counts.total(), tally(counts))
-        if not self._bars or self._verbose or ending.status in NEEDS_ATTENTION:
+        if not self._bars or self.verbose or ending.status in NEEDS_ATTENTION:
             about = f"{case.id} ({seconds:.1f}s)" + (f": {ending.reason}" if ending.reason else "")
             place = f"[{counts.total()}/{self._totals[job.path]}]"
             self.line(f"{self._prefix(job)}{place} {coloured(ending.status)} {one_line(about)}")

@@ -1,8 +1,8 @@
 """Asking the person at the terminal whether a write may be sent."""
 
 import asyncio
+import io
 import json
-import os
 import sys
 import threading
 from contextlib import suppress
@@ -30,7 +30,7 @@ async def ask_about(who: str, call: Call) -> Answer | None:
     say(plain(json.dumps(call.args, ensure_ascii=False, indent=2)), err=True)
     while True:
         say("Allow it? [y]es, [n]o, [a]lways for this tool in this run: ", err=True, end="")
-        if not (line := await _read_line()):
+        if not (line := await read_line()):
             say(err=True)
             return None
         for answer in _ANSWERS:
@@ -38,14 +38,14 @@ async def ask_about(who: str, call: Call) -> Answer | None:
                 return answer
 
 
-async def _read_line() -> str:
+async def read_line() -> str:
     """On a daemon thread, so that other cases go on and a signal can end the run meanwhile."""
     loop, lines = asyncio.get_running_loop(), asyncio.Queue[bytes]()
 
     def read() -> None:
         line = b""
         with suppress(OSError):
-            line = os.read(0, 1024)
+            line = io.FileIO(0, closefd=False).readline()  # unbuffered, so it takes no more than the line
         with suppress(RuntimeError):  # the run has ended
             loop.call_soon_threadsafe(lines.put_nowait, line)
 

@@ -20,7 +20,7 @@ def print_run(reader: Reader, run: StoredRun) -> None:
         if case.status != "pending" or case.reason:
             say(_headline(case) + (f"\n{_indented(case.answer)}" if case.answer else ""))
     say()
-    _print_verdict(run, err=False)
+    _print_verdict(run, err=False, cost=reader.usage(run.id).cost)
 
 
 def print_problems(reader: Reader, run: StoredRun) -> None:
@@ -55,8 +55,9 @@ def print_runs(runs: Sequence[StoredRun]) -> None:
         say(f"{run.id}  {when}  {coloured(run.status, 11)}  {tally:{max(map(len, tallies))}}  {_title(run)}")
 
 
-def _print_verdict(run: StoredRun, *, err: bool) -> None:
+def _print_verdict(run: StoredRun, *, err: bool, cost: float | None = None) -> None:
     took = f" in {summary.duration(run)}" if run.ended_at else ""
+    took += f" for {summary.dollars(cost)}" if cost else ""
     say(f"{_title(run)}: {coloured(run.status)} ({summary.tally(run.counts)}{took}, run {run.id})", err=err)
     facts = [("Problem", run.reason), *(("Output", path) for path in run.outputs), ("Report", run.report)]
     for label, text in facts:

@@ -3,36 +3,22 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from mcprun.cli.output import fail, say_all
-
-if TYPE_CHECKING:
-    from mcprun.job.plan import Job
-
-
-def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    if any("=" not in pair[1:] for pair in given):
-        raise click.BadParameter("write it as NAME=VALUE")
-    return dict(pair.split("=", 1) for pair in given)
+from mcprun.cli import options
+from mcprun.cli.output import EXIT_CODES, fail, say_all
 
 
 @click.command()
-@click.argument(
-    "paths", metavar="JOB...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
-)
+@options.jobs
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each run.")
 @click.option("-q", "--quiet", is_flag=True, help="Print nothing unless something goes wrong.")
-@click.option("-v", "--verbose", is_flag=True, help="Log each connection, reply and call.")
+@options.verbose
 @click.option("--report", type=click.Path(dir_okay=False, path_type=Path), help="Write the report here.")
-@click.option(
-    "--model", metavar="NAME", help="local, local:FILE.gguf, or another name at the job's endpoint."
-)
-@click.option(
-    "--var", "vars", metavar="NAME=VALUE", multiple=True, callback=_pairs, help="Set one of `vars`."
-)
+@options.model
+@options.variables
 @click.option("--period", metavar="PERIOD", help="Such as 2026-11, in place of the last complete one.")
 @click.option("--task", "tasks", metavar="ID", multiple=True, help="Run only this task and what it needs.")
 @click.option("--limit", metavar="N", type=click.IntRange(1), help="Take only each task's first N rows.")
@@ -45,20 +31,23 @@ def run(
         raise click.UsageError("--report names one file, so it takes one job")
     if quiet and verbose:
         raise click.UsageError("choose one of --quiet and --verbose")
-    jobs = _load(paths, overrides)
+    jobs = options.load_jobs(paths, overrides)
     if report and report.resolve() in {*jobs[0].inputs, *(output.path for output in jobs[0].outputs)}:
         raise click.UsageError(f"--report would overwrite {report}, which the job uses")
 
+    from mcprun.batch.host import Host, Stop
+    from mcprun.cli.progress import Display
     from mcprun.cli.results import print_problems, print_run
     from mcprun.cli.session import run_watched
     from mcprun.store.database import StoreError, default_home
     from mcprun.store.reader import open_reader
     from mcprun.views.summary import json_line
 
-    home = default_home()
+    display = Display(named=len(jobs) > 1, quiet=quiet, verbose=verbose)
+    host = Host(default_home(), display, Stop(), report and report.absolute(), show_downloads=not quiet)
     try:
-        ids = run_watched(jobs, home, report and report.absolute(), quiet=quiet, verbose=verbose)
-        with open_reader(home) as reader:
+        ids = run_watched(jobs, host, display)
+        with open_reader(host.home) as reader:
             runs = [reader.run(id) for id in ids]
             for stored in runs:
                 if as_json:
@@ -69,21 +58,4 @@ def run(
                     print_run(reader, stored)
     except StoreError as error:
         fail(error, 1)
-    statuses = {stored.status for stored in runs}
-    sys.exit(1 if "failed" in statuses else 0 if statuses == {"ok"} else 3)
-
-
-def _load(paths: Sequence[Path], overrides: dict[str, Any]) -> list["Job"]:
-    from mcprun.job.errors import JobError, suggestion
-    from mcprun.job.load import load_job
-    from mcprun.job.source import Overrides
-
-    distinct = {path.resolve(): path for path in paths}  # a job named twice would write twice
-    try:
-        jobs = [load_job(path, Overrides(**overrides)) for path in distinct.values()]
-    except JobError as error:
-        fail(error, 2)
-    known = {name for job in jobs for name in job.var_names}
-    for name in overrides["vars"].keys() - known:
-        fail(f'--var: no job has a variable "{name}"; {suggestion(name, known)}', 2)
-    return jobs
+    sys.exit(min({EXIT_CODES[stored.status] for stored in runs} - {0}, default=0))

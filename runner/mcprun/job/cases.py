@@ -37,7 +37,8 @@ def columns_of(task: Task) -> dict[str, Place]:
 
 
 def only_case(task: Task, scope: Scope) -> Case:
-    _rehearse(task, scope)
+    if task.rows_from is None:
+        _rehearse(task, scope)
     return Case(task.id)
 
 
@@ -67,6 +68,14 @@ def row_cases(
         raise JobError(place, _no_column(column, row))
 
 
+def rows_from(task: Task, scope: Scope) -> list[object]:
+    assert task.rows_from
+    rows = task.rows_from.value(scope)
+    if not isinstance(rows, list):
+        raise JobError(task.rows_from.place, f'"from" must give a list, and gave {str(as_text(rows))[:80]!r}')
+    return [row for row in rows if row is not None]
+
+
 def _no_column(column: str, row: object) -> str:
     if not isinstance(row, Row):
         return f'"row.{column}" is undefined; this row is a single value, so write {{{{ row }}}}'
@@ -88,8 +97,12 @@ def _rehearse(task: Task, scope: Scope) -> None:
 
     if task.when and not (ready(task.when) and task.when.holds(scope)):
         return
-    if ready(task.prompt):
-        task.render_prompt(scope)
+    for prompt in task.prompts:
+        if ready(*prompt.templates()):
+            prompt.text(scope)
+    for attachment in task.attachments:
+        if ready(attachment.name):
+            (attachment.name.text if attachment.server else attachment.path)(scope)
     if ready(task.system):
         task.system.text(scope)
     if task.expect and ready(*task.expect.templates):

@@ -7,11 +7,13 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    GetJsonSchemaHandler,
     ValidationInfo,
     ValidatorFunctionWrapHandler,
     WrapValidator,
     model_validator,
 )
+from pydantic_core import CoreSchema
 
 from mcprun.job.errors import suggestion
 from mcprun.job.scalars import seconds, typed
@@ -44,10 +46,18 @@ def _unless_template(value: object, validate: ValidatorFunctionWrapHandler, info
     return value if waits else validate(value)
 
 
-Duration = Annotated[float, BeforeValidator(seconds)]
+class _OrOne:
+    """Tells editors that a list's only item may stand alone."""
+
+    def __get_pydantic_json_schema__(self, core: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        schema = handler(core)
+        return {"anyOf": [schema, schema["items"]]}
+
+
+Duration = Annotated[float, BeforeValidator(seconds, json_schema_input_type=str)]
 Values = Annotated[dict[str, Any], BeforeValidator(typed)]
 Text = Annotated[str, BeforeValidator(_text)]
-Several = Annotated[list[T], BeforeValidator(_listed)]
+Several = Annotated[list[T], BeforeValidator(_listed), _OrOne()]
 Templated = Annotated[T, WrapValidator(_unless_template)]
 
 
@@ -65,7 +75,8 @@ class Section(BaseModel):
     @classmethod
     def _known_keys(cls, value: Any) -> Any:
         value = cls.spell_out(value)
+        known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in value if isinstance(value, dict) else ():
-            if key not in cls.model_fields:
-                raise BadKey(key, f'unknown key "{key}"; {suggestion(key, cls.model_fields)}')
+            if key not in known:
+                raise BadKey(key, f'unknown key "{key}"; {suggestion(key, known)}')
         return value

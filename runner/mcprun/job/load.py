@@ -2,7 +2,7 @@
 
 import os
 import zoneinfo
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, tzinfo
 from functools import partial
 from pathlib import Path
@@ -11,10 +11,8 @@ import tzlocal
 
 from mcprun.job.cases import Spool, columns_of, only_case, row_cases
 from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.expectations import ExpectTemplate
 from mcprun.job.fields import UNRENDERED
-from mcprun.job.models import compile_model
-from mcprun.job.names import ABOUT_THE_CASE, Names, upstream_of
+from mcprun.job.names import Names, upstream_of
 from mcprun.job.outputs import output_template
 from mcprun.job.paths import readable, within
 from mcprun.job.periods import Period
@@ -22,18 +20,30 @@ from mcprun.job.plan import Case, Job, Output, Task
 from mcprun.job.rows import read_rows
 from mcprun.job.servers import compile_server
 from mcprun.job.source import Overrides, Source, read_source
-from mcprun.job.spec import Each, JobSpec, TaskSpec
-from mcprun.job.templates import Condition, Template
+from mcprun.job.spec import Each, JobSpec, OutputSpec, TaskSpec
+from mcprun.job.tasks import check_names, compile_task
+from mcprun.job.templates import Template
 from mcprun.job.validation import validate
+from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
 
 
 def load_job(path: Path, overrides: Overrides | None = None) -> Job:
-    overrides = overrides or Overrides()
-    source = read_source(path, overrides)
+    return load_document(parse_yaml(read_utf8(path, Place(path)), path), path, overrides or Overrides())
+
+
+def load_document(document: Document, path: Path, overrides: Overrides) -> Job:
+    source = read_source(document, path, overrides)
     try:
         return _Loader(path, source, overrides).job()
     except JobError as error:
         raise JobError(error.where, source.redactor.text(error.problem)) from None
+
+
+def refuse_unknown_vars(names: Iterable[str], jobs: Iterable[Job]) -> None:
+    """A misspelt variable would leave the job running on its default."""
+    known = {name for job in jobs for name in job.var_names}
+    for name in sorted(set(names) - known):
+        raise JobError("--var", f'no job has a variable "{name}"; {suggestion(name, known)}')
 
 
 class _Loader:
@@ -43,11 +53,11 @@ class _Loader:
         self._spec = validate(JobSpec, source.document.value, self._place, UNRENDERED)
         self._upstream = upstream_of(self._spec, self._place)
         self._notices = list(source.notices)
-        row_files = [task.each.file for task in self._spec.tasks if task.each and task.each.file]
+        named = [task.each.file for task in self._spec.tasks if task.each]
+        named += [attachment.file for task in self._spec.tasks for attachment in task.attach]
+        named += [output.template for output in self._spec.outputs]
         files = {place.file for place in source.document.places.values()}
-        files |= {
-            within(path.parent, file) for file in (*row_files, *(o.template for o in self._spec.outputs))
-        }
+        files |= {within(path.parent, name) for name in named if name}
         self._inputs = {file.resolve() for file in files}
         now = datetime.now(self._zone()).replace(microsecond=0)
         self._period = self._find_period(now)
@@ -78,9 +88,12 @@ class _Loader:
             path=self._path.resolve(),
             name=self._source.redactor.text(spec.name or readable(Path(self._path.stem))),
             concurrency=overrides.concurrency or spec.concurrency,
-            servers={name: servers[name] for task in tasks.values() for name in task.servers},
+            servers={
+                name: servers[name] for task in tasks.values() for name in (*task.servers, *task.sources)
+            },
             tasks=tasks,
             cases=cases,
+            row_limit=overrides.limit,
             inputs=frozenset(self._inputs),
             outputs=outputs,
             period=self._period,
@@ -123,36 +136,10 @@ class _Loader:
         return set(names).union(*(self._upstream[name] for name in names))
 
     def _task(self, number: int, spec: TaskSpec) -> Task:
-        job, place = self._spec, partial(self._place, "tasks", number)
-        written = self._source.document.value["tasks"][number]
-        own_system = spec.system is not None
-        task = Task(
-            spec=spec,
-            upstream=frozenset(self._upstream[spec.id]),
-            model=compile_model(
-                spec.model or job.model,
-                self._path.parent,
-                place("model") if spec.model else self._place("model"),
-            ),
-            servers=tuple(dict.fromkeys(job.servers if spec.servers is None else spec.servers)),
-            limits=spec.limits.over(job.limits) if spec.limits else job.limits,
-            prompt=Template(spec.prompt, place("prompt", "text")),
-            system=Template(
-                spec.system or "" if own_system else job.system,
-                (place if own_system else self._place)("system", "text"),
-            ),
-            key=None if spec.key is None else Template(spec.key, place("key", "text")),
-            when=None if spec.when is None else Condition(spec.when, place("when", "text")),
-            expect=ExpectTemplate(written["expect"], spec.expect.that, partial(place, "expect"))
-            if spec.expect
-            else None,
+        task = compile_task(
+            self._spec, number, self._upstream[spec.id], self._source.document, self._path.parent
         )
-        if task.key and task.key.uses("tasks"):
-            raise JobError(place("key"), 'keys are made before any task runs; build this one from "row"')
-        for template in task.templates():
-            also = ["row"] if spec.each else []
-            also += ABOUT_THE_CASE if task.expect and template in task.expect.conditions else ()
-            self._names.check(template, task.upstream, also)
+        check_names(task, self._names)
         return task
 
     def _outputs(self) -> Iterator[Output]:
@@ -167,14 +154,23 @@ class _Loader:
             if target in taken | self._inputs or target.is_dir():
                 raise JobError(path.place, f"{target} is a folder or is in use by this job; choose another")
             taken.add(target)
+            yield Output(self._output_source(spec, target, place), target, spec.partial)
+
+    def _output_source(self, spec: OutputSpec, target: Path, place: Callable[..., Place]) -> Template | str:
+        if spec.template is not None:
             template = output_template(within(self._path.parent, spec.template), target, place)
             self._names.check(template, self._upstream)
             self._inputs |= {file.resolve() for file in template.files}
-            yield Output(template, target, spec.partial)
+            return template
+        if (task := spec.task or "") not in self._upstream:
+            raise JobError(place("task"), f'there is no task "{task}"; {suggestion(task, self._upstream)}')
+        if target.suffix.lower() not in (".csv", ".jsonl"):
+            raise JobError(place("path"), "a task is written as a table; end the path with .csv or .jsonl")
+        return task
 
     def _cases(self, number: int, task: Task) -> Iterator[Case]:
         each, place = task.spec.each, self._place("tasks", number, "each")
-        if each is None:
+        if each is None or task.rows_from:
             yield only_case(task, self._scope)
             return
         case = None
@@ -190,4 +186,4 @@ class _Loader:
         if each.file is None:
             return ((place(n), row) for n, row in enumerate(each.rows or ()))
         file = within(self._path.parent, each.file)
-        return read_rows(file, each.encoding, columns_of(task), place(), self._notices.append)
+        return read_rows(file, each, columns_of(task), place(), self._notices.append)

@@ -8,7 +8,7 @@ from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.spec import JobSpec
 from mcprun.job.templates import Name, Scope, Template
 
-ONE_CASE = ("answer", "calls", "status")
+ONE_CASE = ("answer", "output", "calls", "files", "status")
 A_ROWS_CASE = (*ONE_CASE, "row", "key")
 ABOUT_THE_CASE = ("answer", "calls", "tool_calls", "model_calls")  # what `expect.that` sees besides
 
@@ -49,6 +49,7 @@ class Names:
 
     def __init__(self, spec: JobSpec, scope: Scope) -> None:
         self._scope = scope
+        self._shapeless = {task.id for task in spec.tasks if task.output is None}
         self.vars_read: set[str] = set()
         self._attributes: Mapping[str, Collection[str]] = {
             task.id: ("cases",) if task.each else ONE_CASE for task in spec.tasks
@@ -84,4 +85,8 @@ class Names:
                 return suggestion(attribute, self._attributes[task])
             case ("tasks", _, "cases", attribute, *_) if attribute not in A_ROWS_CASE:
                 return suggestion(attribute, A_ROWS_CASE)
+            case ("tasks", task, "output", *_) | ("tasks", task, "cases", "output", *_) if (
+                task in self._shapeless
+            ):
+                return f'give "{task}" an "output" schema, or use its answer'
         return None

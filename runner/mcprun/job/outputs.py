@@ -38,10 +38,12 @@ def output_template(file: Path, target: Path, place: Callable[..., Place]) -> Te
     return Template(source, Place(file, 1), sandbox)
 
 
-def _cell(value: Any) -> Markup:
-    if isinstance(value, Markup):
-        return value
+def csv_cell(value: Any) -> str:
     if _FORMULA.match(text := str(as_text(value))):  # a spreadsheet would run it
         text = f"'{text}"
-    # Quoted for any separator, since only the template knows which it uses.
-    return Markup('"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]', text) else text)
+    # Quoted for any separator, since only a template knows which it uses.
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]', text) else text
+
+
+def _cell(value: Any) -> Markup:
+    return value if isinstance(value, Markup) else Markup(csv_cell(value))

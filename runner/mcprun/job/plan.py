@@ -8,10 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mcprun.job.errors import JobError
+from mcprun.job.answers import Shape
+from mcprun.job.errors import Place
 from mcprun.job.expectations import ExpectTemplate
 from mcprun.job.model_spec import ModelSpec
 from mcprun.job.periods import Period
+from mcprun.job.prompts import Attachment, OwnPrompt, ServerPrompt
 from mcprun.job.scalars import from_json
 from mcprun.job.server_spec import ServerSpec
 from mcprun.job.spec import Limits, TaskSpec
@@ -71,14 +73,18 @@ class Server:
 @dataclass(frozen=True)
 class Task:
     spec: TaskSpec
+    place: Place
     upstream: frozenset[str]  # the tasks that it needs, directly or through others
     model: ModelSpec
-    servers: tuple[str, ...]
+    servers: tuple[str, ...]  # those whose tools it is offered
     limits: Limits
-    prompt: Template
+    prompts: tuple[OwnPrompt | ServerPrompt, ...]
+    attachments: tuple[Attachment, ...]
     system: Template
+    rows_from: Template | None
     key: Template | None
     when: Condition | None
+    shape: Shape | None
     expect: ExpectTemplate | None
 
     @property
@@ -86,26 +92,33 @@ class Task:
         return self.spec.id
 
     @cached_property
+    def sources(self) -> tuple[str, ...]:
+        """The servers that it takes prompts and resources from."""
+        named = (getattr(part, "server", None) for part in (*self.prompts, *self.attachments))
+        return tuple(dict.fromkeys(filter(None, named)))
+
+    @cached_property
     def tells_results(self) -> bool:
         """Whether other tasks' results go before the model."""
-        return self.prompt.uses("tasks") or self.system.uses("tasks")
+        return bool(self.rows_from) or any(template.uses("tasks") for template in self._told())
 
-    def render_prompt(self, scope: Scope) -> str:
-        if not (prompt := self.prompt.text(scope)).strip():
-            raise JobError(
-                self.prompt.place, 'the prompt comes out blank; fill it in, or skip it with "when"'
-            )
-        return prompt
+    def told(self, scope: Scope) -> str:
+        """All that the task's own templates put before the model."""
+        return "\n".join(template.text(scope) for template in self._told())
+
+    def _told(self) -> list[Template]:
+        return [self.system, *(template for prompt in self.prompts for template in prompt.templates())]
 
     def templates(self) -> Iterator[Template]:
-        yield from filter(None, (self.key, self.when, self.prompt, self.system))
+        yield from filter(None, (self.rows_from, self.key, self.when))
+        yield from (*self._told(), *(attachment.name for attachment in self.attachments))
         if self.expect:
             yield from (*self.expect.templates, *self.expect.conditions)
 
 
 @dataclass(frozen=True)
 class Output:
-    template: Template
+    source: Template | str  # the user's template, or the task whose cases make a table
     path: Path
     partial: bool
 
@@ -117,7 +130,8 @@ class Job:
     concurrency: int
     servers: dict[str, Server]
     tasks: dict[str, Task]
-    cases: Iterable[Case]
+    cases: Iterable[Case]  # a task whose rows come from another has one, with no key, until they are known
+    row_limit: int | None
     inputs: frozenset[Path]  # the files that it is made from, which nothing may overwrite
     outputs: tuple[Output, ...]  # none where --task or --limit leaves part of the job out
     period: Period | None

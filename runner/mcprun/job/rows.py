@@ -8,43 +8,56 @@ from typing import Any, TextIO
 
 from mcprun.job.errors import JobError, Place
 from mcprun.job.scalars import from_json, typed
+from mcprun.job.spec import Each
 from mcprun.job.tables import read_table
+from mcprun.job.workbooks import read_workbook
 from mcprun.job.yamlfile import parse_yaml, unreadable
 
 Rows = Iterator[tuple[Place, object]]
 
 
 def read_rows(
-    path: Path, encoding: str | None, wanted: Collection[str], named_at: Place, notice: Callable[[str], None]
+    path: Path, each: Each, wanted: Collection[str], named_at: Place, notice: Callable[[str], None]
 ) -> Rows:
-    reader = _READERS.get(path.suffix.lower())
-    if reader is None:
-        raise JobError(named_at, f'cannot take rows from "{path.name}"; use a {", ".join(_READERS)} file')
     try:
-        encoding = encoding or _detect(path, notice)
-        with path.open(encoding="utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding) as text:
+        if path.suffix.lower() == ".xlsx":
+            yield from read_workbook(path, each.sheet, wanted, named_at)
+            return
+        if (reader := _READERS.get(path.suffix.lower())) is None:
+            raise JobError(
+                named_at, f'cannot take rows from "{path.name}"; use a {", ".join(_READERS)} or .xlsx file'
+            )
+        encoding = each.encoding or _detect(path.read_bytes(), path)
+        if not each.encoding and encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
+            notice(f'{path} is read as {encoding}; if that is wrong, name its "encoding"')
+        with path.open(encoding="utf-8-sig" if _is_utf8(encoding, named_at) else encoding) as text:
             yield from reader(text, path, wanted)
     except OSError as error:
         raise unreadable(path, named_at, error) from None
-    except LookupError:
-        raise JobError(named_at, f'"{encoding}" is not an encoding; try utf-8, gb18030 or cp1252') from None
     except UnicodeError:
         raise JobError(Place(path), f"this is not {encoding} text; save it as UTF-8") from None
 
 
-def _detect(path: Path, notice: Callable[[str], None]) -> str:
+def decode(data: bytes, path: Path) -> str:
+    return data.decode(_detect(data, path), "replace").replace("\r\n", "\n")
+
+
+def _detect(data: bytes, path: Path) -> str:
     import chardet
 
-    data = path.read_bytes()
     era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data) or 1, prefer_superset=False)[
-        "encoding"
-    ]
-    if encoding is None:
-        raise JobError(Place(path), 'this does not look like text; save it as UTF-8, or name its "encoding"')
-    if encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
-        notice(f'{path} is read as {encoding}; if that is wrong, name its "encoding"')
-    return encoding
+    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) or 1, prefer_superset=False)
+    if found["encoding"] is None:
+        raise JobError(Place(path), "this does not look like text; save it as UTF-8")
+    return found["encoding"]
+
+
+def _is_utf8(encoding: str, named_at: Place) -> bool:
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise JobError(named_at, f'"{encoding}" is not an encoding; try utf-8, gb18030 or cp1252') from None
+    return codecs.lookup(encoding).name == "utf-8"
 
 
 def _json(text: str, path: Path, line: int | None = None) -> Any:

@@ -11,7 +11,7 @@ from mcprun.job.models import override_model, resolve_model
 from mcprun.job.scalars import Bare, to_json, typed
 from mcprun.job.servers import gather_servers
 from mcprun.job.variables import Variables
-from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
+from mcprun.job.yamlfile import Document
 from mcprun.secrets import MARK, Redactor
 
 
@@ -20,7 +20,7 @@ class Overrides:
     """What a caller changes for one run. Each is the command-line option of the same name."""
 
     model: str | None = None
-    vars: Mapping[str, str] = field(default_factory=dict)
+    vars: Mapping[str, object] = field(default_factory=dict)
     period: str | None = None
     tasks: tuple[str, ...] = ()
     limit: int | None = None
@@ -36,8 +36,7 @@ class Source:
     notices: list[str]
 
 
-def read_source(path: Path, overrides: Overrides) -> Source:
-    document = parse_yaml(read_utf8(path, Place(path)), path)
+def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
     job = document.value
     if not isinstance(job, dict):
         raise JobError(Place(path, 1), 'this is not a job; a job is a mapping with "model" and "tasks"')
@@ -48,7 +47,7 @@ def read_source(path: Path, overrides: Overrides) -> Source:
         override_model(document, tasks, overrides.model)
     declared = set(job["vars"]) if isinstance(job.get("vars"), dict) else set()
     if overrides.vars and isinstance(job.setdefault("vars", {}), dict):
-        job["vars"] |= {name: Bare(value.replace("${", "$${")) for name, value in overrides.vars.items()}
+        job["vars"] |= {name: _literally(value) for name, value in overrides.vars.items()}
     if "servers" in job:
         job["servers"] = gather_servers(document, variables, path.parent)
 
@@ -70,6 +69,15 @@ def read_source(path: Path, overrides: Overrides) -> Source:
     ):
         notices.append(f"a prompt or a variable holds the value of a secret, so the model gets {MARK} there")
     return Source(document, redactor, to_json(redactor.data(typed(stored))), declared, notices)
+
+
+def _literally(value: object) -> object:
+    """A caller's value, as it would be written in the file so that no ${…} in it is filled in."""
+    if isinstance(value, dict):
+        return {str(key): _literally(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_literally(item) for item in value]
+    return value if isinstance(value, int | float | None) else Bare(str(value).replace("${", "$${"))
 
 
 def _listed_secrets(document: Document) -> list[str]:

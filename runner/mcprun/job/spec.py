@@ -1,22 +1,16 @@
-"""The job file's schema."""
+"""The job file's schema. The descriptions are what an editor shows."""
 
 import re
 from typing import Annotated, Any, Self
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    model_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from mcprun.job.fields import BadKey, Duration, Section, Several, Templated, Text, Values
+from mcprun.job.expect_spec import Expect
+from mcprun.job.fields import BadKey, Duration, Section, Several, Values
 from mcprun.job.model_spec import ModelSpec
 from mcprun.job.periods import Unit
 from mcprun.job.scalars import typed
 from mcprun.job.server_spec import ServerSpec
-
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def _name(name: str) -> str:
@@ -25,31 +19,29 @@ def _name(name: str) -> str:
     return name
 
 
-def _pattern(pattern: str) -> str:
-    try:
-        re.compile(pattern)
-    except (re.error, OverflowError) as error:
-        raise ValueError(f'"{pattern}" is not a regular expression: {error}; escape it with "\\"') from None
-    return pattern
-
-
 class Limits(Section):
-    tool_calls: int = Field(25, ge=0)
-    time: Duration = 300.0
-    tool_time: Duration = 60.0
-    result_chars: int = Field(50_000, ge=1)
+    tool_calls: int = Field(25, ge=0, description="Calls that a case may make.")
+    time: Duration = Field(300.0, description="How long a case may take.")
+    tool_time: Duration = Field(60.0, description="How long one call may take.")
+    result_chars: int = Field(50_000, ge=1, description="Where a result is cut.")
+    tokens: int | None = Field(None, ge=1, description="Input and output tokens that a case may use.")
+    cost: float | None = Field(
+        None, gt=0, allow_inf_nan=False, description="US dollars that a case may cost."
+    )
 
     def over(self, base: Self) -> Self:
         return base.model_copy(update=self.model_dump(exclude_unset=True))
 
 
 class Each(Section):
-    """Where a task's rows come from. `rows` holds an inline list."""
-
-    file: str | None = None
-    rows: Annotated[list[Any] | None, BeforeValidator(typed)] = None
-    encoding: str | None = None
-    allow_empty: bool = False
+    file: str | None = Field(None, description="A CSV, TSV, JSON, JSONL, YAML or xlsx file.")
+    rows: Annotated[list[Any] | None, BeforeValidator(typed)] = Field(
+        None, description="The rows themselves."
+    )
+    source: str | None = Field(None, alias="from", description="A list, such as tasks.find.output.orders.")
+    sheet: str | None = Field(None, description="The sheet of a workbook.")
+    encoding: str | None = Field(None, description="The file's encoding, in place of the one detected.")
+    allow_empty: bool = Field(False, description="Accept a file with no rows.")
 
     @classmethod
     def spell_out(cls, value: Any) -> Any:
@@ -59,71 +51,72 @@ class Each(Section):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if (self.file is None) == (self.rows is None):
-            raise ValueError("name a file of rows, or list the rows here")
+        if [self.file, self.rows, self.source].count(None) != 2:
+            raise ValueError('name a file of rows, list the rows here, or take them "from" another task')
+        is_workbook = (self.file or "").lower().endswith(".xlsx")
+        if self.sheet is not None and not is_workbook:
+            raise BadKey("sheet", '"sheet" is for an .xlsx file; remove it')
+        if self.encoding is not None and (is_workbook or not self.file):
+            raise BadKey("encoding", '"encoding" is for a text file; remove it')
         return self
 
 
-class ExpectedCall(Section):
-    tool: Text | None
-    args: Templated[Values] = {}
+class PromptSpec(Section):
+    text: str | None = Field(None, description="A template.")
+    source: str | None = Field(None, alias="from", description="An MCP prompt, as server.prompt.")
+    args: dict[str, str] = Field({}, description="The MCP prompt's arguments, as templates.")
 
     @classmethod
     def spell_out(cls, value: Any) -> Any:
-        return {"tool": value} if isinstance(value, str) else value
-
-
-class Grounded(Section):
-    allow: Templated[Several[Text]] = []
-
-
-def _switch(value: object) -> object:
-    on = value if isinstance(value, dict) else _BOOLEANS.get(str(value).lower())
-    if on is None:
-        raise ValueError("write true, false, or {allow: [...]}")
-    return {} if on is True else None if on is False else on
-
-
-class Expect(Section):
-    calls: Templated[Several[ExpectedCall]] = []
-    in_order: Templated[bool] = False
-    never: Templated[Several[Text]] = []
-    max_calls: Templated[Annotated[int, Field(ge=0)] | None] = None
-    contains: Templated[Several[Text]] = []
-    not_contains: Templated[Several[Text]] = []
-    matches: Templated[Several[Templated[Annotated[Text, AfterValidator(_pattern)]]]] = []
-    equals: Text | None = None
-    that: Several[str] = []
-    grounded: Templated[Annotated[Grounded | None, BeforeValidator(_switch)]] = None
+        if isinstance(value, dict) and value and not value.keys() & {"text", "from", "args"}:
+            raise ValueError('put text that holds ": " in quotes, or write {from: server.prompt}')
+        return value if isinstance(value, dict) else {"text": value}
 
     @model_validator(mode="after")
-    def _can_fail(self) -> Self:
-        if "equals" in self.model_fields_set and self.equals is None:
-            raise BadKey("equals", '"equals" has no value; give it text, or remove it')
-        if self.in_order is True and "calls" not in self.model_fields_set:
-            raise BadKey("in_order", '"in_order" is about "calls"; add those, or remove it')
-        if "calls" in self.model_fields_set and not self.calls:
-            # An empty list reads as "nothing was called", and would otherwise always hold.
-            return self.model_copy(update={"calls": [ExpectedCall(tool=None)]})
+    def _one_kind(self) -> Self:
+        if bool(self.text) == bool(self.source) or (self.args and self.text):
+            raise ValueError("write the prompt's text, or {from: server.prompt, args: {…}}")
+        return self
+
+
+class AttachmentSpec(Section):
+    file: str | None = Field(None, description="A text file, an image or a PDF.")
+    uri: str | None = Field(None, description="An MCP resource.")
+    server: str | None = Field(None, description="The resource's server, where the task has more than one.")
+
+    @classmethod
+    def spell_out(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            return {"uri" if re.match(r"[A-Za-z][\w+.-]+://", value) else "file": value}
+        return value
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if bool(self.file) == bool(self.uri) or (self.server and self.file):
+            raise ValueError("write a file's path, a resource's URI, or {server: …, uri: …}")
         return self
 
 
 class TaskSpec(Section):
-    id: Annotated[str, AfterValidator(_name)]
-    prompt: str = Field(min_length=1)
-    each: Each | None = None
-    key: str | None = None
-    needs: Several[str] = []
-    when: str | None = None
-    partial: bool = False
-    expect: Expect | None = None
-    allow_empty: bool = False
-    allow_tool_errors: bool = False
-    servers: Several[str] | None = None
-    tools: Several[str] | None = None
-    model: ModelSpec | None = None
-    system: str | None = None
-    limits: Limits | None = None
+    id: Annotated[str, AfterValidator(_name)] = Field(description="The task's name.")
+    prompt: Several[PromptSpec] = Field(min_length=1, description="A template, or a list: one for each turn.")
+    attach: Several[AttachmentSpec] = Field(
+        [], description="Files and MCP resources to put before the prompt."
+    )
+    output: Values | None = Field(None, description="A JSON Schema that the answer must fit.")
+    each: Each | None = Field(None, description="Rows. The task has one case for each.")
+    key: str | None = Field(None, description="A template that ends each case's id.")
+    needs: Several[str] = Field([], description="Tasks that must be complete first.")
+    when: str | None = Field(None, description="A condition. Where it is false, the case is skipped.")
+    partial: bool = Field(False, description="Go on with whichever needed cases ended ok.")
+    expect: Expect | None = Field(None, description="What must hold for a case to be ok.")
+    allow_empty: bool = Field(False, description="Accept a blank answer.")
+    allow_tool_errors: bool = Field(False, description="Accept an answer given after failed calls.")
+    servers: Several[str] | None = Field(None, description="The servers whose tools are offered (all).")
+    tools: Several[str] | None = Field(None, description="Globs of the tools that are offered (all).")
+    model: ModelSpec | None = Field(None, description="In place of the job's model.")
+    system: str | None = Field(None, description="In place of the job's system prompt.")
+    limits: Limits | None = Field(None, description="Each in place of the job's.")
 
     @model_validator(mode="after")
     def _key_has_rows(self) -> Self:
@@ -133,21 +126,28 @@ class TaskSpec(Section):
 
 
 class OutputSpec(Section):
-    template: str
-    path: str
-    partial: bool = False
+    path: str = Field(description="The file to write, as a template.")
+    template: str | None = Field(None, description="A Jinja file to render.")
+    task: str | None = Field(None, description="A task whose rows and answers are written as CSV or JSONL.")
+    partial: bool = Field(False, description="Write it from whichever cases ended ok.")
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.template is None) == (self.task is None):
+            raise ValueError('give either "template" or "task"')
+        return self
 
 
 class JobSpec(Section):
-    name: str | None = None
-    model: ModelSpec
-    servers: dict[str, ServerSpec] = {}
-    concurrency: int = Field(8, ge=1)
-    limits: Limits = Field(default_factory=Limits)
-    system: str = ""
-    vars: Values = {}
-    period: Unit | None = None
-    timezone: str | None = None
-    secrets: Several[str] = []
-    outputs: list[OutputSpec] = []
-    tasks: list[TaskSpec] = Field(min_length=1)
+    name: str | None = Field(None, description="Shown in reports.")
+    model: ModelSpec = Field(description="provider:name, local, local:FILE.gguf, or a mapping.")
+    servers: dict[str, ServerSpec] = Field({}, description="MCP servers by name, or files that hold them.")
+    concurrency: int = Field(8, ge=1, description="Cases at once.")
+    limits: Limits = Field(default_factory=Limits, description="For each case.")
+    system: str = Field("", description="The system prompt, as a template.")
+    vars: Values = Field({}, description="Values for templates.")
+    period: Unit | None = Field(None, description="Templates see the last complete one.")
+    timezone: str | None = Field(None, description="Such as Asia/Shanghai (the machine's).")
+    secrets: Several[str] = Field([], description="More names whose values are never stored or shown.")
+    outputs: list[OutputSpec] = Field([], description="Files made from the run.")
+    tasks: list[TaskSpec] = Field(min_length=1, description="The prompts to run.")

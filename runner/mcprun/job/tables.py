@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -21,45 +22,59 @@ def read_table(text: Iterable[str], path: Path, wanted: Collection[str]) -> Iter
     lines = iter(text)
     top = list(islice(lines, LINES_ABOVE_HEADER + 1))
     csv.field_size_limit(LONGEST_CELL)
-    skipped, separator = _find_header(top, {folded(column) for column in wanted})
+    skipped, separator = _find_header(top, wanted)
     records = _records(chain(top[skipped:], lines), separator, path, skipped)
-    place, header = next(records, (Place(path), list[str]()))
-    while header and not header[-1]:
+    return rows_under_header(
+        records, f'quote any cell that holds "{separator}", and remove titles, notes and totals'
+    )
+
+
+def rows_under_header(records: Iterator[tuple[Place, list[str]]], fix: str) -> Iterator[tuple[Place, object]]:
+    """The first record is the header. `fix` is for a row that has more or fewer cells."""
+    if (first := next(records, None)) is None:
+        return
+    place, header = first
+    while not header[-1]:
         header.pop()
     columns = _columns(header, place)
     for place, cells in records:
         if len(cells) < len(columns) or any(cells[len(columns) :]):
-            counts = f"the header has {len(columns)} column(s) and this row has {len(cells)}"
-            fix = f'quote any cell that holds "{separator}", and remove titles, notes and totals'
-            raise JobError(place, f"{counts}; {fix}")
-        if "" in cells[: len(columns)] and _TOTAL.fullmatch(label := next(filter(None, cells))):
             raise JobError(
-                place, f'"{label}" looks like a row of totals; remove it, or fill in its blank cells'
+                place, f"the header has {len(columns)} column(s) and this row has {len(cells)}; {fix}"
             )
+        if "" in cells[: len(columns)] and _TOTAL.fullmatch(label := next(filter(None, cells))):
+            problem = f'"{label}" looks like a row of totals; remove it, or fill in its blank cells'
+            raise JobError(place, problem)
         if len(columns) == 1 or cells[: len(columns)] != header:  # joined files repeat their header
             yield place, dict(zip(columns, cells, strict=False))
 
 
-def _find_header(top: list[str], wanted: set[str]) -> tuple[int, str]:
+def header_among(
+    lines: Iterable[tuple[int, list[str]]], wanted: Collection[str]
+) -> tuple[tuple[int, ...], int]:
+    """The first line that has the most of the wanted columns: how well it fits, and its number."""
+    widest, best = 0, ((-1, 0, 0), 0)
+    for number, cells in lines:
+        names = {folded(cell) for cell in cells} - {""}
+        if len(names) > widest:  # a title is narrower than the header; below a line as wide, this is data
+            widest = len(names)
+            best = max(best, ((len(names.intersection(map(folded, wanted))), -number, len(cells)), number))
+    return best
+
+
+def _find_header(top: list[str], wanted: Collection[str]) -> tuple[int, str]:
     """How many lines stand above the header, and the separator that splits it best."""
-    separators = _SEPARATORS
-    widest = dict.fromkeys(separators, 0)
-    best, found = (-1, 0, 0), (0, ",")
-    for number, line in enumerate(top):
-        if declared := re.fullmatch(rf'"?sep=([{_SEPARATORS}])"?\s*', line):  # Excel's own hint
-            separators = declared[1]
-            continue
-        for separator in separators if line.strip(f'{_SEPARATORS}" \n') else ():
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            names = {folded(cell) for cell in cells} - {""}
-            # A title is narrower than the header. Below a line as wide, this is a row of data.
-            if (
-                len(names) > widest[separator]
-                and (score := (len(wanted & names), -number, len(cells))) > best
-            ):
-                best, found = score, (number, separator)
-            widest[separator] = max(widest[separator], len(names))
-    return found
+    lines = [(number, line) for number, line in enumerate(top) if line.strip(f'{_SEPARATORS}" \n')]
+    declared = lines and re.fullmatch(rf'"?sep=([{_SEPARATORS}])"?\s*', lines[0][1])  # Excel's own hint
+
+    def split_by(separator: str) -> tuple[tuple[int, ...], int]:
+        split = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+        return header_among(
+            ((number, next(split([line]))) for number, line in lines[bool(declared) :]), wanted
+        )
+
+    separator = declared[1] if declared else max(_SEPARATORS, key=split_by)
+    return split_by(separator)[1], separator
 
 
 def _records(

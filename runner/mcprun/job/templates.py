@@ -54,6 +54,11 @@ class Template:
             name: at for name, at, _ in reversed(found) if not any(name[: len(g)] == g for g in guarded)
         }
 
+    @classmethod
+    def of_expression(cls, source: str, place: Place) -> "Template":
+        """An expression, with or without its braces."""
+        return cls(source if _LONE.fullmatch(source) else "{{ " + source + " }}", place)
+
     def uses(self, root: str) -> bool:
         return any(name[0] == root for name in self.mentions)
 

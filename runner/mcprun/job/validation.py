@@ -19,6 +19,8 @@ _WANTED = {
     "model_type": 'a mapping of "key: value" lines',
     "bool_type": "true or false",
     "bool_parsing": "true or false",
+    "float_type": "a number",
+    "float_parsing": "a number",
     "int_type": "a whole number",
     "int_parsing": "a whole number",
 }

@@ -21,7 +21,7 @@ class Variables:
     """Fills in references, and collects each secret that it meets on the way."""
 
     def __init__(self, folder: Path, listed: Collection[str]) -> None:
-        dotenv = _read_dotenv(folder)
+        dotenv = read_dotenv(folder)
         self._values = dotenv | dict(os.environ)
         self._listed = {name.casefold() for name in listed}
         self._met: set[str] = set()
@@ -107,7 +107,7 @@ class Variables:
         return value
 
 
-def _read_dotenv(folder: Path) -> dict[str, str]:
+def read_dotenv(folder: Path) -> dict[str, str]:
     """The `.env` beside the job, else the nearest above it within its git repository."""
     folders = [folder, *folder.parents]
     top = next((n for n, above in enumerate(folders) if (above / ".git").exists()), 0)

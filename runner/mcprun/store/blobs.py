@@ -10,10 +10,14 @@ from mcprun.events import Blob, File
 from mcprun.store.database import StoreError
 
 
+def folder(home: Path) -> Path:
+    return home / "files"
+
+
 def keep(home: Path, blob: Blob) -> File:
     # Nothing of the path comes from the server, which could otherwise point it anywhere.
     name = hashlib.sha256(blob.data).hexdigest()[:32] + (mimetypes.guess_extension(blob.mime_type) or ".bin")
-    path = home / "files" / name
+    path = folder(home) / name
     try:
         if not path.exists():
             path.parent.mkdir(mode=0o700, exist_ok=True)

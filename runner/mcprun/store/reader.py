@@ -45,6 +45,7 @@ class StoredCase:
     status: Status
     reason: str | None
     answer: str | None
+    output: str | None
     tool_calls: int
     model_calls: int
     input_tokens: int

@@ -12,7 +12,7 @@ from mcprun.store.codec import encode
 from mcprun.store.database import now
 from mcprun.store.writer import Writer
 
-_OUTCOME = ("status", "reason", "answer", "tool_calls", "model_calls")
+_OUTCOME = ("status", "reason", "answer", "output", "tool_calls", "model_calls")
 _SPENT = ("input_tokens", "cached_tokens", "output_tokens", "cost", "seconds")
 # An UPDATE, written as an upsert so that one statement can take many rows.
 _FINISH_CASE = f"""
@@ -31,14 +31,23 @@ class Recording:
         self.writer = writer
         self._hashes: dict[str, str] = {}
 
-    async def begin(self, job: str, name: str, period: str | None, spec: str, cases: Iterable[Case]) -> None:
-        """Store the run, and each of its cases as `pending` with its row."""
+    async def begin(
+        self, job: str, name: str, period: str | None, spec: str, cases: Iterable[tuple[int, Case]]
+    ) -> None:
         run = (self.id, job, name, period, spec, "running", now())
         self.writer.add("INSERT INTO runs (id, job, name, period, spec, status, started_at) VALUES {}", run)
-        for position, case in enumerate(cases):
+        await self.add_cases(cases)
+
+    async def add_cases(self, cases: Iterable[tuple[int, Case]]) -> None:
+        """Store cases as `pending`, each at its position and with its row."""
+        for position, case in cases:
             values = (self.id, position, case.id, case.task, case.key, case.row_json)
             self.writer.add("INSERT INTO cases (run_id, position, id, task, key, row) VALUES {}", values)
             await self.writer.room()
+        await self.writer.sync()
+
+    async def drop_case(self, position: int) -> None:
+        self.writer.add("DELETE FROM cases WHERE run_id = ? AND position = ?", (self.id, position))
         await self.writer.sync()
 
     def event(self, case: Case, seq: int, event: Event) -> None:
@@ -54,10 +63,19 @@ class Recording:
             self.writer.add("INSERT OR IGNORE INTO texts VALUES {}", (self._hashes[text], text))
         return self._hashes[text]
 
-    def finish_case(self, position: int, case: Case, state: State, seconds: float) -> None:
+    def finish_case(
+        self, position: int, case: Case, state: State, output: str | None, seconds: float
+    ) -> None:
         assert state.ended
         usage = state.usage
-        outcome = (state.ended.status, state.ended.reason, state.answer, state.tool_calls, state.model_calls)
+        outcome = (
+            state.ended.status,
+            state.ended.reason,
+            state.answer,
+            output,
+            state.tool_calls,
+            state.model_calls,
+        )
         spent = (usage.input_tokens, usage.cached_tokens, usage.output_tokens, usage.cost, round(seconds, 3))
         self.writer.add(_FINISH_CASE, (self.id, position, case.id, case.task, *outcome, *spent))
 

@@ -20,10 +20,11 @@ def report_html(reader: Reader, run: StoredRun) -> Iterator[str]:
     statuses = summary.ordered(run.counts).keys()
     troubled = (case for case in reader.cases(run.id) if case.status in summary.NEEDS_ATTENTION)
     others = (case for case in reader.cases(run.id) if case.status not in summary.NEEDS_ATTENTION)
+    usage = reader.usage(run.id)
     facts = {"started": summary.local_time(run.started_at), "duration": summary.duration(run)}
     return run_page(
         run=summary.run_facts(run) | facts | {"counts": summary.ordered(run.counts)},
-        usage=asdict(reader.usage(run.id)),
+        usage=asdict(usage) | {"cost": None if usage.cost is None else summary.dollars(usage.cost)},
         attention=cases.shown(troubled) if statuses & summary.NEEDS_ATTENTION else None,
         others=cases.shown(others) if statuses - set(summary.NEEDS_ATTENTION) else None,
         setups=cases.setups(),

@@ -1,6 +1,7 @@
 """`tasks`, as templates see it."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
 from mcprun.agent.state import State
@@ -23,29 +24,35 @@ def results(
     found: dict[str, Any] = {}
     for name, task in tasks.items():
         stored = reader.cases(run, positions.get(name, range(0)))
-        cases = [_Case(reader, run, case, sourced_only) for case in stored]
+        cases = [_Case(reader, run, case, sourced_only) for case in stored if case.key or not task.spec.each]
         ok = [case for case in cases if case["status"] == "ok"]
         found[name] = {"cases": ok if partial else cases} if task.spec.each else cases[0]
     return found
 
 
 class _Case(dict[str, Any]):
-    """Nothing is passed on from a case that did not end `ok`. `calls` is read when it is asked for."""
+    """Nothing is passed on from a case that did not end `ok`. `calls` and `files` are read on demand."""
 
     def __init__(self, reader: Reader, run: str, stored: StoredCase, sourced_only: bool) -> None:
         self._reader, self._run, self._id, self._sourced_only = reader, run, stored.id, sourced_only
         answer = self._passed_on(stored.answer or "") if stored.status == "ok" else ""
         self.update({"key": stored.key, "row": stored.case.row} if stored.key else {})
-        self.update(status=stored.status, answer=answer)
+        output = (
+            self._passed_on(from_json(stored.output)) if stored.output and stored.status == "ok" else None
+        )
+        self.update(status=stored.status, answer=answer, output=output)
 
     def __missing__(self, name: str) -> Any:
+        if name == "files":
+            results = self._state().results if self["status"] == "ok" else []
+            return [asdict(file) for result in results for file in result.files]
         if name != "calls":
             raise KeyError(name)
         calls = calls_of(self._state()) if self["status"] == "ok" else []
         return [call | {"args": self._passed_on(call["args"])} for call in calls]
 
     def _passed_on(self, written: Any) -> Any:
-        """What the model wrote: its answer, or a call's arguments."""
+        """What the model wrote: its answer or output, or a call's arguments."""
         if not self._sourced_only or not grounding.figures(text := str(written)):
             return written
         if isinstance(written, dict):

@@ -9,7 +9,20 @@ from typing import Any
 from mcprun.store.reader import Reader, StoredCase, StoredRun
 
 _WORST_FIRST = ("error", "failed", "capped", "waiting", "pending", "skipped", "ok")
-_CASE_FIELDS = ("id", "task", "status", "reason", "answer", "tool_calls", "model_calls", "seconds")
+_CASE_FIELDS = (
+    "id",
+    "task",
+    "status",
+    "reason",
+    "answer",
+    "tool_calls",
+    "model_calls",
+    "seconds",
+    "input_tokens",
+    "cached_tokens",
+    "output_tokens",
+    "cost",
+)
 
 NEEDS_ATTENTION = ("error", "failed", "capped", "waiting")
 
@@ -20,7 +33,8 @@ def run_facts(run: StoredRun) -> dict[str, Any]:
 
 
 def case_facts(case: StoredCase) -> dict[str, Any]:
-    return {name: getattr(case, name) for name in _CASE_FIELDS}
+    output = {"output": json.loads(case.output)} if case.output else {}
+    return {name: getattr(case, name) for name in _CASE_FIELDS} | output
 
 
 def json_line(reader: Reader, run: StoredRun, only: StoredCase | None = None) -> Iterator[str]:
@@ -39,6 +53,10 @@ def ordered(counts: Mapping[str, int]) -> dict[str, int]:
 
 def tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {status}" for status, count in ordered(counts).items()) or "no cases"
+
+
+def dollars(cost: float) -> str:
+    return f"${cost:,.2f}" if cost >= 1 or not cost else f"${cost:.4f}" if cost >= 0.001 else f"${cost:.6f}"
 
 
 def local_time(stored: str) -> str:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, assert_never
 
 from mcprun import events
 from mcprun.events import Call, Event
+from mcprun.views.summary import dollars
 
 
 class Step(NamedTuple):
@@ -25,11 +26,27 @@ def steps(trace: Iterable[Event]) -> Iterator[Step]:
                 doubt = (
                     f"brings figures with no source: {', '.join(event.unsourced)}" if event.unsourced else ""
                 )
-                yield Step("prompt", "Prompt", doubt, event.text)
+                title = (
+                    "Correction"
+                    if event.correction
+                    else "Prompt"
+                    if event.role == "user"
+                    else "Scripted reply"
+                )
+                yield Step("prompt", title, doubt, _with_files(event.text, event.files))
             case events.Replied():
                 yield from _reply(event)
             case events.Retried():
                 yield Step("note", "Retry", f"{event.what}, after {event.wait:g}s", event.reason, bad=True)
+            case events.FellBack():
+                yield Step("note", "Fallback", f"to {event.model}", event.reason, bad=True)
+            case events.Judged():
+                yield Step(
+                    "model",
+                    "Judge",
+                    f"{event.rubric} · {event.seconds:g}s · {_usage(event.usage)}",
+                    event.text,
+                )
             case events.Decided():
                 yield Step(
                     "note",
@@ -44,7 +61,13 @@ def steps(trace: Iterable[Event]) -> Iterator[Step]:
             case events.Returned():
                 notes = [_call(event.call), f"{event.seconds:g}s" if event.sent else "not sent"]
                 title = "Result" if event.outcome == "ok" else f"Result: {event.outcome.replace('_', ' ')}"
-                yield Step("tool", title, " · ".join(notes), event.shown, bad=event.outcome != "ok")
+                yield Step(
+                    "tool",
+                    title,
+                    " · ".join(notes),
+                    _with_files(event.shown, event.files),
+                    bad=event.outcome != "ok",
+                )
             case events.Checked():
                 for check in event.checks:
                     title = f"{'Held' if check.held else 'Did not hold'}: {check.name}"
@@ -59,13 +82,21 @@ def steps(trace: Iterable[Event]) -> Iterator[Step]:
 def _reply(reply: events.Replied) -> Iterator[Step]:
     if reply.reasoning:
         yield Step("reasoning", "Reasoning", body=reply.reasoning)
-    usage = reply.usage
-    notes = [f"{reply.seconds:g}s", f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"]
+    notes = [f"{reply.seconds:g}s", _usage(reply.usage)]
     notes += filter(None, [reply.fault, "blank" if reply.blank else None])
     lines = [reply.text.strip(), *(f"→ {ask.name} {ask.arguments}" for ask in reply.asks)]
     yield Step(
         "model", "Model", " · ".join(notes), "\n".join(filter(None, lines)), bool(reply.fault) or reply.blank
     )
+
+
+def _usage(usage: events.Usage) -> str:
+    cost = f", {dollars(usage.cost)}" if usage.cost else ""
+    return f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out{cost}"
+
+
+def _with_files(text: str, files: Iterable[events.File]) -> str:
+    return "\n".join([text, *(f"[{file.mime_type}, {file.size:,} bytes: {file.path}]" for file in files)])
 
 
 def _call(call: Call) -> str:

@@ -16,7 +16,7 @@ CREATE TABLE runs (
 
 CREATE TABLE cases (
     run_id        TEXT NOT NULL REFERENCES runs (id),
-    position      INTEGER NOT NULL,     -- in the order of the job file and its rows
+    position      INTEGER NOT NULL,     -- for sorting: the task's number times 10^9, plus the row's
     id            TEXT NOT NULL,        -- the task's id, then "/" and the key if it has rows
     task          TEXT NOT NULL,
     key           TEXT,
@@ -24,6 +24,7 @@ CREATE TABLE cases (
     status        TEXT NOT NULL DEFAULT 'pending',
     reason        TEXT,                 -- why the status is not ok
     answer        TEXT,
+    output        TEXT,                 -- JSON: the answer's value, where the task has an output schema
     tool_calls    INTEGER NOT NULL DEFAULT 0,  -- those that count towards limits.tool_calls
     model_calls   INTEGER NOT NULL DEFAULT 0,
     input_tokens  INTEGER NOT NULL DEFAULT 0,  -- includes the cached ones

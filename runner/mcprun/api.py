@@ -1,0 +1,128 @@
+"""The Python API: load a job, run it, read runs. Import these names from `mcprun` itself."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+from mcprun.events import Call, Ended, Event, Usage
+from mcprun.job import load
+from mcprun.job.errors import JobError
+from mcprun.job.plan import Case, Job
+from mcprun.job.source import Overrides
+from mcprun.store.database import StoreError, default_home
+from mcprun.store.reader import NotFound, Reader, StoredCase, StoredRun, open_reader
+
+__all__ = ["Job", "JobError", "NotFound", "Run", "StoreError", "get_run", "list_runs", "load_job", "run"]
+
+Home = str | os.PathLike[str] | None
+
+log = logging.getLogger("mcprun")
+
+
+@dataclass(frozen=True, slots=True)
+class Run(StoredRun):
+    """A stored run. Its cases and their traces are read when they are asked for."""
+
+    usage: Usage
+    home: Path = field(repr=False)
+
+    def cases(self) -> Iterator[StoredCase]:
+        with open_reader(self.home) as reader:
+            yield from reader.cases(self.id)
+
+    def case(self, id: str) -> StoredCase:
+        with open_reader(self.home) as reader:
+            return reader.case(self.id, id)
+
+    def events(self, case: str) -> list[Event]:
+        with open_reader(self.home) as reader:
+            return reader.events(self.id, reader.case(self.id, case).id)
+
+
+def load_job(
+    path: str | os.PathLike[str],
+    *,
+    model: str | None = None,
+    vars: Mapping[str, object] | None = None,
+    period: str | None = None,
+    tasks: Iterable[str] = (),
+    limit: int | None = None,
+    concurrency: int | None = None,
+) -> Job:
+    """Read and check a job. Each keyword is the command's option of that name. Raises `JobError`."""
+    for name, number in ("limit", limit), ("concurrency", concurrency):
+        if number is not None and number < 1:
+            raise JobError(name, "it must be at least 1")
+    chosen = (tasks,) if isinstance(tasks, str) else tuple(tasks)
+    job = load.load_job(
+        Path(path).absolute(), Overrides(model, vars or {}, period, chosen, limit, concurrency)
+    )
+    load.refuse_unknown_vars(vars or {}, [job])
+    return job
+
+
+async def run(job: Job, *, home: Home = None, report: Home = None) -> Run:
+    """Run a job as the command does with no terminal. A failed run is returned, not raised.
+
+    If this is cancelled, the run is stopped and stored as a signal would leave it.
+    """
+    from mcprun.batch.equipment import check_prices
+    from mcprun.batch.host import Host, Stop
+    from mcprun.batch.run import run_jobs
+
+    check_prices(job)
+    host = Host(_home(home), _Logged(), Stop(), Path(report).absolute() if report else None)
+    running = asyncio.ensure_future(run_jobs([job], host))
+    try:
+        (id,) = await asyncio.shield(running)
+    except asyncio.CancelledError:
+        host.stop.ask()
+        await running
+        raise
+    return get_run(id, home=host.home)
+
+
+def get_run(name: str = "last", *, home: Home = None) -> Run:
+    """A run by its id, the start of its id, or `last`. Raises `NotFound`."""
+    with open_reader(_home(home)) as reader:
+        return _run(reader, reader.run(name), _home(home))
+
+
+def list_runs(limit: int = 20, *, home: Home = None) -> list[Run]:
+    """The newest first."""
+    with open_reader(_home(home)) as reader:
+        return [_run(reader, stored, _home(home)) for stored in reader.runs(limit)]
+
+
+def _home(given: Home) -> Path:
+    return Path(given).absolute() if given else default_home()
+
+
+def _run(reader: Reader, stored: StoredRun, home: Path) -> Run:
+    columns = {column.name: getattr(stored, column.name) for column in fields(stored)}
+    return Run(**columns, usage=reader.usage(stored.id), home=home)
+
+
+class _Logged:
+    """The `Watcher` of a run that nobody watches."""
+
+    def notice(self, job: Job, text: str) -> None:
+        log.warning("%s: %s", job.name, text)
+
+    def began(self, job: Job, run: str, cases: int) -> None:
+        log.info("%s: run %s", job.name, run)
+
+    def counted(self, job: Job, cases: int) -> None:
+        log.info("%s: %d cases", job.name, cases)
+
+    def happened(self, job: Job, case: Case, event: Event) -> None:
+        log.debug("%s: %s: %s", job.name, case.id, event)
+
+    def ended(self, job: Job, case: Case, ending: Ended, seconds: float) -> None:
+        log.info("%s: %s: %s", job.name, case.id, ending.status)
+
+    async def consent(self, job: Job, case: Case, call: Call) -> None:
+        return None

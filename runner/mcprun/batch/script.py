@@ -1,0 +1,83 @@
+"""A case's side of the conversation: its prompts rendered or fetched, with its attachments before them."""
+
+import asyncio
+import mimetypes
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from mcprun.events import Blob, CaseError, File, Prompted
+from mcprun.job.errors import JobError
+from mcprun.job.plan import Task
+from mcprun.job.prompts import Attachment, OwnPrompt, ServerPrompt
+from mcprun.job.rows import decode
+from mcprun.job.templates import Scope
+from mcprun.secrets import Redactor
+from mcprun.store import blobs
+from mcprun.tools.connection import Connection, Result
+
+_SHOWN_AS_FILES = ("image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf")
+
+
+class ScriptWriter:
+    def __init__(
+        self, task: Task, redactor: Redactor, connection: Callable[[str], Connection], home: Path
+    ) -> None:
+        self._task, self._redactor, self._connection, self._home = task, redactor, connection, home
+
+    async def script(self, scope: Scope) -> list[list[Prompted]]:
+        turns = [await self._turn(prompt, scope) for prompt in self._task.prompts]
+        attached = [await self._attachment(attachment, scope) for attachment in self._task.attachments]
+        if attached:
+            first = next(n for n, message in enumerate(turns[0]) if message.role == "user")
+            parts = [*attached, turns[0][first]]
+            files = tuple(file for part in parts for file in part.files)
+            turns[0][first] = Prompted("\n\n".join(part.text for part in parts), files=files)
+        if self._task.shape:
+            turns[-1][-1] = replace(turns[-1][-1], text=f"{turns[-1][-1].text}\n\n{self._task.shape.request}")
+        return [
+            [replace(message, text=self._redactor.text(message.text)) for message in turn] for turn in turns
+        ]
+
+    async def _turn(self, prompt: OwnPrompt | ServerPrompt, scope: Scope) -> list[Prompted]:
+        if isinstance(prompt, OwnPrompt):
+            return [Prompted(prompt.text(scope))]
+        connection, timeout = self._connection(prompt.server), self._task.limits.tool_time
+        messages = await connection.get_prompt(prompt.name, prompt.arguments(scope), timeout)
+        if not messages or messages[-1][0] != "user" or not messages[-1][1].text.strip():
+            raise CaseError(f"the prompt {prompt.server}.{prompt.name} does not end with something to answer")
+        return [Prompted(result.text, files=self._files(result), role=role) for role, result in messages]
+
+    async def _attachment(self, attachment: Attachment, scope: Scope) -> Prompted:
+        name = attachment.name.text(scope)
+        if attachment.server:
+            result = await self._connection(attachment.server).read_resource(
+                name, self._task.limits.tool_time
+            )
+        else:
+            result = await asyncio.to_thread(self._read, attachment, attachment.path(scope))
+        return Prompted(
+            f'<attachment name="{name}">\n{result.text}\n</attachment>', files=self._files(result)
+        )
+
+    def _read(self, attachment: Attachment, path: Path) -> Result:
+        place, task = attachment.name.place, self._task
+        if attachment.name.uses("tasks") or (task.rows_from and attachment.name.uses("row")):
+            real, folder = path.resolve(), attachment.folder.resolve()
+            inside = real.is_relative_to(folder) and not any(
+                p[0] == "." for p in real.relative_to(folder).parts
+            )
+            if not inside and real.parent != blobs.folder(self._home).resolve():
+                raise JobError(
+                    place, f"another task named {path}, which is hidden or outside the job's folder"
+                )
+        try:
+            data = path.read_bytes()
+        except OSError as error:
+            raise JobError(place, f"cannot read {path}: {error.strerror}") from None
+        if (kind := mimetypes.guess_type(path)[0]) in _SHOWN_AS_FILES:
+            return Result(f"[{kind}]", blobs=(Blob(data, str(kind), self._redactor.text(path.name)),))
+        return Result(decode(data, path))
+
+    def _files(self, result: Result) -> tuple[File, ...]:
+        return tuple(blobs.keep(self._home, blob) for blob in result.blobs)

@@ -1,0 +1,88 @@
+"""The chat's screen: lines in, streamed answers and each call out."""
+
+import asyncio
+import sys
+
+import click
+
+from mcprun.batch.chat import Conversation
+from mcprun.batch.host import Host, Stop
+from mcprun.batch.pool import Pool
+from mcprun.cli.output import EXIT_CODES, coloured, fail, one_line, plain, say
+from mcprun.cli.progress import Display
+from mcprun.cli.question import read_line
+from mcprun.cli.session import run_watched
+from mcprun.events import Ended, Event, FellBack, Replied, Retried, Returned
+from mcprun.job.plan import Case, Job
+from mcprun.store.database import StoreError, default_home
+from mcprun.store.reader import open_reader
+from mcprun.views.trace import steps
+
+HELP = "/reset forgets the conversation; /quit leaves."
+
+
+def run_chat(job: Job, *, verbose: bool) -> int:
+    screen, stop = _Screen(verbose=verbose), Stop()
+    host = Host(default_home(), screen, stop, show_downloads=True, on_text=screen.write)
+
+    async def talk(pool: Pool) -> None:
+        await pool.run()  # it has no cases yet, and so only meets any fault of the start
+        conversation = Conversation(job, pool)
+        while not pool.stopping and (line := await _next_line(stop)) not in (None, "/quit", "/exit"):
+            if line == "/reset":
+                conversation.reset()
+                screen.line("The conversation is forgotten.")
+            elif line and line[1:].isalpha() and line[0] == "/":
+                screen.line(HELP)
+            elif line:
+                await conversation.say(line)
+
+    try:
+        (id,) = run_watched([job], host, screen, talk)
+        with open_reader(host.home) as reader:
+            run = reader.run(id)
+    except StoreError as error:
+        fail(error, 1)
+    screen.line(plain(f"Problem: {run.reason}" if run.reason else f"Report: {run.report}"))
+    return EXIT_CODES[run.status]
+
+
+async def _next_line(stop: Stop) -> str | None:
+    if sys.stdin and sys.stdin.isatty():
+        say("> ", err=True, end="")
+    reading, stopped = asyncio.create_task(read_line()), asyncio.create_task(stop.asked.wait())
+    await asyncio.wait([reading, stopped], return_when=asyncio.FIRST_COMPLETED)
+    line = reading.result() if reading.done() else ""
+    reading.cancel()
+    stopped.cancel()
+    return line.strip() if line else None
+
+
+class _Screen(Display):
+    def __init__(self, *, verbose: bool) -> None:
+        super().__init__(verbose=verbose, live=False)
+        self._streamed = False
+
+    def write(self, text: str) -> None:
+        self._streamed |= bool(text)
+        say(plain(text), end="")
+
+    def began(self, job: Job, run: str, cases: int) -> None:
+        self.line(one_line(f"{job.name}, on {next(iter(job.tasks.values())).model.name}. {HELP}"))
+
+    def happened(self, job: Job, case: Case, event: Event) -> None:
+        if self._streamed:
+            self._streamed = False
+            say()
+        elif isinstance(event, Replied) and event.text.strip():  # the endpoint did not stream
+            say(plain(event.text))
+        if isinstance(event, Returned | Retried | FellBack):
+            for step in steps([event]):
+                text = one_line(f"{step.title}: {step.note[:300]} → {step.body[:200]}")
+                self.line("  " + click.style(text, fg="red" if step.bad else "bright_black"))
+
+    def ended(self, job: Job, case: Case, ending: Ended, seconds: float) -> None:
+        problem = (
+            "" if ending.status == "ok" else f" {coloured(ending.status)}: {one_line(ending.reason or '')}"
+        )
+        self.line(click.style(f"({seconds:.1f}s)", fg="bright_black") + problem)

@@ -1,0 +1,168 @@
+"""Listing what a job's servers have, and calling one tool by hand."""
+
+import asyncio
+import inspect
+import json
+import textwrap
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from mcprun.cli.output import one_line, plain, say
+from mcprun.events import Ask, CaseError
+from mcprun.job.errors import JobError, suggestion
+from mcprun.job.plan import Job
+from mcprun.job.targets import CHAT
+from mcprun.store import blobs
+from mcprun.store.database import default_home
+from mcprun.tools.catalog import Tool
+from mcprun.tools.connection import Connection, NoResult
+from mcprun.tools.toolbox import Toolbox
+
+
+@asynccontextmanager
+async def _connections(job: Job, names: Sequence[str]) -> AsyncIterator[list[Connection]]:
+    connections = [
+        Connection(job.servers[name], job.redactor, default_home(), needs_tools=False) for name in names
+    ]
+    try:
+        yield connections
+    finally:
+        await asyncio.gather(*(connection.close() for connection in connections))
+
+
+async def list_servers(job: Job, *, as_json: bool) -> int:
+    async with _connections(job, list(job.servers)) as connections:
+        found = await asyncio.gather(*map(_inventory, connections))
+    for server in found:
+        if as_json:
+            say(plain(json.dumps(server, ensure_ascii=False)))
+        elif "error" in server:
+            say(plain(server["error"]), err=True)
+        else:
+            _print_inventory(server)
+    if not found:
+        say("This job has no servers.", err=True)
+    return int(any("error" in server for server in found))
+
+
+async def _inventory(connection: Connection) -> dict[str, Any]:
+    about: dict[str, Any] = {"server": connection.server.name}
+    try:
+        await connection.ready()
+        resources, prompts = await connection.resources(), await connection.prompts()
+    except CaseError as error:
+        return about | {"error": str(error)}
+    tools = [
+        {
+            "name": tool.shown_as,
+            "description": tool.description,
+            "schema": tool.schema,
+            "read_only": tool.read_only,
+        }
+        for tool in connection.tools
+    ]
+    lists = {"tools": tools, "resources": list(map(asdict, resources)), "prompts": list(map(asdict, prompts))}
+    return about | {"protocol": connection.protocol} | lists
+
+
+def _print_inventory(server: dict[str, Any]) -> None:
+    def entry(title: str, note: str, description: str) -> None:
+        say(f"  {click.style(one_line(title), bold=True)}  {one_line(note)}".rstrip())
+        if description.strip():
+            say(textwrap.indent(plain(inspect.cleandoc(description)), "      "))
+
+    counts = ", ".join(f"{len(server[kind])} {kind}" for kind in ("tools", "resources", "prompts"))
+    say(one_line(f"{server['server']} (MCP {server['protocol']}): {counts}"))
+    for tool in server["tools"]:
+        entry(
+            f"{tool['name']}({_parameters(tool['schema'])})",
+            "reads" if tool["read_only"] else "writes",
+            tool["description"],
+        )
+    for resource in server["resources"]:
+        entry(resource["uri"], f"resource {resource['name']}", resource["description"])
+    for prompt in server["prompts"]:
+        entry(f"{prompt['name']}({', '.join(prompt['arguments'])})", "prompt", prompt["description"])
+
+
+def _parameters(schema: dict[str, Any]) -> str:
+    required = schema.get("required") or ()
+    return ", ".join(
+        f"{name}{'' if name in required else '?'}: {' | '.join(_types(field)) or 'any'}"
+        for name, field in (schema.get("properties") or {}).items()
+    )
+
+
+def _types(field: Any) -> list[str]:
+    if not isinstance(field, dict):
+        return []
+    own = field.get("type") or []
+    branches = (kind for branch in field.get("anyOf") or field.get("oneOf") or () for kind in _types(branch))
+    return [*map(str, [own] if isinstance(own, str) else own), *branches]
+
+
+async def call_tool(job: Job, name: str, arguments: Sequence[str], *, as_json: bool) -> int:
+    """Exits as a run would: 1 for a failure, and 3 for a write whose outcome is unknown."""
+    named = [server for server in job.servers if name.startswith(f"{server}.")]
+    call = None
+    try:
+        async with _connections(job, named or list(job.servers)) as connections:
+            await asyncio.gather(*(connection.ready() for connection in connections))
+            async with Toolbox(connections, None, job.scope, job.redactor).for_case() as toolbox:
+                offered_as = _find(name, toolbox)
+                call, problem = toolbox.look_up(
+                    Ask("1", offered_as, _as_json(arguments, toolbox.tools[offered_as]))
+                )
+                if problem:
+                    raise JobError(call.label, problem)
+                if call.write and (ruling := toolbox.ruling(call))[0] == "deny":
+                    raise CaseError(f"{call.label} is refused: {ruling[1]}")
+                result = await toolbox.send(call, job.tasks[CHAT].limits.tool_time)
+        files = [blobs.keep(default_home(), blob) for blob in result.blobs]
+    except (CaseError, NoResult) as error:
+        unknown = isinstance(error, NoResult) and call and call.write
+        say(plain(f"{error}; check whether the write happened" if unknown else str(error)), err=True)
+        return 3 if unknown else 1
+    if as_json:
+        facts = {
+            "tool": call.label,
+            "ok": not result.failed,
+            "result": result.text,
+            "files": list(map(asdict, files)),
+        }
+        say(plain(json.dumps(facts, ensure_ascii=False)))
+    else:
+        say(plain("\n".join([result.text, *(f"File: {file.path}" for file in files)])))
+    return int(result.failed)
+
+
+def _find(name: str, toolbox: Toolbox) -> str:
+    labels = {offered: f"{tool.server}.{tool.shown_as}" for offered, tool in toolbox.tools.items()}
+    found = [offered for offered, tool in toolbox.tools.items() if name in (tool.shown_as, labels[offered])]
+    if len(found) > 1:
+        raise JobError(
+            name, f"several servers have this tool; write {' or '.join(labels[each] for each in found)}"
+        )
+    if not found:
+        raise JobError(name, f"there is no such tool; {suggestion(name.rpartition('.')[2], toolbox.tools)}")
+    return found[0]
+
+
+def _as_json(arguments: Sequence[str], tool: Tool) -> str:
+    """A value is JSON if it can be, unless the tool takes text there."""
+    if len(arguments) == 1 and arguments[0].lstrip().startswith("{"):
+        return arguments[0]
+    args = {}
+    for pair in arguments:
+        name, equals, text = pair.partition("=")
+        if not equals:
+            raise JobError(pair, "write each argument as NAME=VALUE, or give one JSON object")
+        args[name] = text
+        if "string" not in _types((tool.schema.get("properties") or {}).get(name)):
+            with suppress(ValueError):
+                args[name] = json.loads(text)
+    return json.dumps(args)

@@ -1,0 +1,69 @@
+"""The schema of a task's `expect`."""
+
+import re
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from mcprun.job.fields import BadKey, Section, Several, Templated, Text, Values
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def _pattern(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except (re.error, OverflowError) as error:
+        raise ValueError(f'"{pattern}" is not a regular expression: {error}; escape it with "\\"') from None
+    return pattern
+
+
+class ExpectedCall(Section):
+    tool: Text | None
+    args: Templated[Values] = {}
+
+    @classmethod
+    def spell_out(cls, value: Any) -> Any:
+        return {"tool": value} if isinstance(value, str) else value
+
+
+class Grounded(Section):
+    allow: Templated[Several[Text]] = []
+
+
+def _switch(value: object) -> object:
+    on = value if isinstance(value, dict) else _BOOLEANS.get(str(value).lower())
+    if on is None:
+        raise ValueError("write true, false, or {allow: [...]}")
+    return {} if on is True else None if on is False else on
+
+
+_Pattern = Templated[Annotated[Text, AfterValidator(_pattern)]]
+_Switch = Annotated[Grounded | None, BeforeValidator(_switch)]
+
+
+class Expect(Section):
+    calls: Templated[Several[ExpectedCall]] = Field([], description="Each was called, with these arguments.")
+    in_order: Templated[bool] = Field(False, description="Those calls came in that order.")
+    never: Templated[Several[Text]] = Field([], description="The model asked for none of these tools.")
+    max_calls: Templated[Annotated[int, Field(ge=0)] | None] = Field(
+        None, description="At most so many calls."
+    )
+    contains: Templated[Several[Text]] = Field([], description="The answer has each text.")
+    not_contains: Templated[Several[Text]] = Field([], description="The answer has none of these texts.")
+    matches: Templated[Several[_Pattern]] = Field([], description="Each regular expression is found in it.")
+    equals: Text | None = Field(None, description="The answer is this text.")
+    that: Several[str] = Field([], description="Each condition over the case is true.")
+    judge: Templated[Several[Text]] = Field([], description="The model finds that it meets each rubric.")
+    grounded: Templated[_Switch] = Field(None, description="Every figure in the answer has a source.")
+
+    @model_validator(mode="after")
+    def _can_fail(self) -> Self:
+        if "equals" in self.model_fields_set and self.equals is None:
+            raise BadKey("equals", '"equals" has no value; give it text, or remove it')
+        if self.in_order is True and "calls" not in self.model_fields_set:
+            raise BadKey("in_order", '"in_order" is about "calls"; add those, or remove it')
+        if "calls" in self.model_fields_set and not self.calls:
+            # An empty list reads as "nothing was called", and would otherwise always hold.
+            return self.model_copy(update={"calls": [ExpectedCall(tool=None)]})
+        return self

@@ -1,0 +1,94 @@
+"""What a task puts before the model: its prompts, turn by turn, and its attachments."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mcprun.job.errors import JobError, Place, suggestion
+from mcprun.job.paths import within
+from mcprun.job.spec import AttachmentSpec, PromptSpec
+from mcprun.job.templates import Scope, Template
+
+LARGEST_ATTACHMENT = 20 << 20
+
+
+@dataclass(frozen=True)
+class OwnPrompt:
+    template: Template
+
+    def templates(self) -> list[Template]:
+        return [self.template]
+
+    def text(self, scope: Scope) -> str:
+        if not (text := self.template.text(scope)).strip():
+            raise JobError(
+                self.template.place, 'the prompt comes out blank; fill it in, or skip it with "when"'
+            )
+        return text
+
+
+@dataclass(frozen=True)
+class ServerPrompt:
+    server: str
+    name: str
+    args: dict[str, Template]
+
+    def templates(self) -> list[Template]:
+        return list(self.args.values())
+
+    def arguments(self, scope: Scope) -> dict[str, str]:
+        return {name: template.text(scope) for name, template in self.args.items()}
+
+    def text(self, scope: Scope) -> str:
+        """What the job itself contributes."""
+        return "\n".join(self.arguments(scope).values())
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file, or with `server`, a resource."""
+
+    name: Template
+    server: str | None
+    folder: Path
+
+    def path(self, scope: Scope) -> Path:
+        path = within(self.folder, self.name.text(scope))
+        try:
+            size = path.stat().st_size if path.is_file() else None
+        except (OSError, ValueError):
+            size = None
+        if size is None:
+            raise JobError(self.name.place, f"there is no file {path}; paths are relative to the job file")
+        if size > LARGEST_ATTACHMENT:
+            raise JobError(
+                self.name.place, f"{path} is over {LARGEST_ATTACHMENT >> 20} MB; attach a part of it"
+            )
+        return path
+
+
+def compile_prompt(
+    spec: PromptSpec, servers: Collection[str], place: Callable[..., Place]
+) -> OwnPrompt | ServerPrompt:
+    if spec.source is None:
+        return OwnPrompt(Template(spec.text or "", place("text")))
+    server = max((name for name in servers if spec.source.startswith(f"{name}.")), key=len, default=None)
+    if server is None:
+        fix = suggestion(spec.source.partition(".")[0], servers)
+        raise JobError(place("from"), f'write "from" as server.prompt; for the server, {fix}')
+    args = {name: Template(text, place("args", name, "text")) for name, text in spec.args.items()}
+    return ServerPrompt(server, spec.source.removeprefix(f"{server}."), args)
+
+
+def compile_attachment(
+    spec: AttachmentSpec, own: Sequence[str], servers: Collection[str], folder: Path, place: Place
+) -> Attachment:
+    """`own` are the task's servers. A resource that names none is from the only one of those, or of the job."""
+    if spec.uri is None:
+        return Attachment(Template(spec.file or "", place), None, folder)
+    candidates = [spec.server] if spec.server else list(own or servers)
+    if len(candidates) != 1:
+        raise JobError(place, f'say which server has this resource: {{server: …, uri: "{spec.uri}"}}')
+    if candidates[0] not in servers:
+        raise JobError(place, f'there is no server "{spec.server}"; {suggestion(candidates[0], servers)}')
+    return Attachment(Template(spec.uri, place), candidates[0], folder)

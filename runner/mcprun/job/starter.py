@@ -1,0 +1,90 @@
+"""The job that `init` writes."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from mcprun.job.scalars import Bare
+from mcprun.job.targets import default_model, load_target, read_target
+
+_HEAD = """\
+# Run this job with `mcp-run FILE`. `mcp-run tools FILE` lists its tools, and `mcp-run chat FILE` tries prompts.
+name: My first job
+{model}
+"""
+
+_SHOP = """\
+period: month   # {{ period }} is the last complete month
+
+servers:
+  shop: {module: mcprun_servers.shop}   # sample sales; put your own servers here
+
+system: Answer briefly from the tool's result. Copy its figures exactly.
+limits: {tool_calls: 8, time: 2m}
+
+tasks:
+  - id: best_sellers
+    prompt: Which three products had the highest revenue in {{ period }}?
+    tools: [top_products]
+    expect:   # the case is ok only if all of this holds
+      calls: [{tool: top_products, args: {month: "{{ period }}"}}]
+      grounded: true
+"""
+
+_OWN = """\
+
+{servers}
+limits: {{tool_calls: 8, time: 2m}}
+
+tasks:
+  - id: hello
+    prompt: In one sentence, say what kind of work your tools are for. Call none of them.
+    # Once the prompt is your own, say what must hold:
+    # expect:
+    #   calls: [the_tool_that_it_needs]
+    #   grounded: true
+"""
+
+
+def starter_job(target: str | None, folder: Path, model: str | None) -> str:
+    """`folder` is where the job will stand. Raises `JobError` for a target that could not be loaded."""
+    head = _HEAD.format(model=_yaml({"model": model or default_model(folder)}).strip())
+    if target is None:
+        return head + _SHOP
+    load_target(target, "local")
+    path, document = read_target(target)
+    way = os.path.relpath(path.absolute().parent, folder)
+    return head + _OWN.format(servers=_yaml({"servers": _moved(document.value.get("servers", {}), way)}))
+
+
+def _moved(servers: Any, way: str) -> Any:
+    """The servers as they must be written in a folder from which `way` leads to their own."""
+    if isinstance(servers, list):
+        return [_moved(part, way) for part in servers]
+    if isinstance(servers, str):
+        return Path(way, servers).as_posix()
+    moved = {}
+    for name, server in servers.items():
+        paths = (
+            {"cwd": ".", **server}.keys() & {"cwd", "script"} if way != "." and "url" not in server else ()
+        )
+        moved[name] = server | {key: Path(way, server.get(key, ".")).as_posix() for key in paths}
+    return moved
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes a bare value bare again, so that it keeps its spelling."""
+
+
+_Dumper.add_representer(
+    Bare,
+    lambda dumper, text: dumper.represent_scalar(
+        dumper.resolve(yaml.ScalarNode, text, (True, False)), str(text)
+    ),
+)
+
+
+def _yaml(value: Any) -> str:
+    return yaml.dump(value, Dumper=_Dumper, allow_unicode=True, sort_keys=False)

@@ -1,0 +1,55 @@
+"""What `tools`, `call`, `chat` and `init` are pointed at: a job, a file of servers, a script or a URL."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from mcprun.job.errors import JobError, Place
+from mcprun.job.load import load_document
+from mcprun.job.plan import Job
+from mcprun.job.presets import PRESETS
+from mcprun.job.source import Overrides
+from mcprun.job.variables import read_dotenv
+from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
+
+CHAT = "chat"
+_SCRIPTS = (".py", ".js", ".mjs", ".cjs")
+
+
+def default_model(folder: Path) -> str:
+    """A model of the first provider whose key is set, or else the local one."""
+    values = read_dotenv(folder.resolve()) | dict(os.environ)
+    for provider, preset in PRESETS.items():
+        if preset.example and preset.key_variable and values.get(preset.key_variable):
+            return f"{provider}:{preset.example}"
+    return "local"
+
+
+def read_target(target: str) -> tuple[Path, Document]:
+    """The target as a job file, and where that stands. It has `servers`, and may lack the rest."""
+    is_url = re.match(r"https?://", target, re.IGNORECASE)
+    path = Path("server" if is_url else target)
+    job: dict[str, Any] = {"name": path.stem}
+    if is_url:
+        job |= {"name": urlsplit(target).hostname, "servers": {"server": {"url": target}}}
+    elif path.suffix.lower() in _SCRIPTS:
+        job["servers"] = {re.sub(r"[^\w-]", "_", path.stem): {"script": path.name}}
+    else:
+        text = read_utf8(path, Place(path))
+        if re.search(r"""^["']?(tasks|model)["']?\s*:|"tasks"\s*:""", text, re.MULTILINE):
+            return path, parse_yaml(text, path)
+        job["servers"] = path.name
+    return path, Document(job, {(): Place(path)})
+
+
+def load_target(target: str, model: str | None = None, variables: dict[str, str] | None = None) -> Job:
+    """The target's model, servers and settings, with one task that says each of its rows as it is."""
+    path, document = read_target(target)
+    if not isinstance(document.value, dict):
+        raise JobError(Place(path), "give a job, a file of servers, a .py or .js script, or a URL")
+    document.value.pop("outputs", None)
+    document.value.setdefault("model", default_model(path.parent))
+    document.value["tasks"] = [{"id": CHAT, "prompt": "{{ row }}", "each": {"rows": [], "allow_empty": True}}]
+    return load_document(document, path, Overrides(model=model, vars=variables or {}))
