@@ -10,6 +10,7 @@ import yaml
 from mcprun.cli import commands
 from mcprun.events import Event
 from mcprun.job import spec
+from mcprun.job.expect_spec import Expect
 from mcprun.job.load import load_job
 from mcprun.job.model_spec import ModelSpec
 from mcprun.job.server_spec import ServerSpec
@@ -59,7 +60,7 @@ def test_every_event_is_documented_with_its_fields():
     ("section", "page"),
     [
         *((section, "job-file") for section in (spec.JobSpec, spec.TaskSpec, spec.Limits)),
-        (spec.Expect, "expectations"),
+        (Expect, "expectations"),
         (ServerSpec, "servers"),
         (ModelSpec, "models"),
     ],
@@ -73,3 +74,10 @@ def test_every_option_is_documented():
         option for command in commands.commands.values() for param in command.params for option in param.opts
     ]
     assert [option for option in options if option.startswith("--") and option not in PAGES["commands"]] == []
+
+
+def test_the_python_example_runs(project, capsys):
+    project.job()
+    (example,) = blocks("python", PAGES["python"])
+    exec(example, {})
+    assert capsys.readouterr().out.endswith("a ok done\n")

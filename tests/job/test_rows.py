@@ -26,7 +26,7 @@ TASK = {"prompt": "{{ row.name }} costs {{ row.price }}"}
 
 def prompts(path):
     job = load_job(path)
-    return {case.id: job.tasks["a"].prompt.text({"row": case.row}) for case in job.cases}
+    return {case.id: job.tasks["a"].prompts[0].text({"row": case.row}) for case in job.cases}
 
 
 @pytest.mark.parametrize("name", SAME)
@@ -55,7 +55,7 @@ def test_a_file_as_people_save_it_gives_the_same_rows(project, name):
         ("r.jsonl", '{"name": 1, "price": 1}\n{"name": 1}', "row 2 ("),
         ("r.csv", "name,price,day\nTea,1,2\n合计,1,\n", 'r.csv:3: "合计" looks like a row of totals'),
         ("r.csv", "kind,cost\nfoo,1\nname,price\nbar,2\n", "is undefined"),
-        ("r.xlsx", "x", "use a .csv"),
+        ("r.xls", "x", "use a .csv"),
     ],
 )
 def test_a_file_that_is_unclear_is_refused_with_the_cause(project, name, content, message):

@@ -26,8 +26,13 @@ class Spool:
             self._file.write(json.dumps([case.task, case.key, case.row_json]).encode() + b"\n")
 
     def __iter__(self) -> Iterator[Case]:
-        self._file.seek(0)
-        return (Case(*json.loads(line)) for line in self._file)
+        offset = 0
+        while True:  # each reader keeps its own place, since a job may be run twice at once
+            self._file.seek(offset)
+            if not (line := self._file.readline()):
+                return
+            offset += len(line)
+            yield Case(*json.loads(line))
 
 
 def columns_of(task: Task) -> dict[str, Place]:

@@ -12,6 +12,8 @@ def read_workbook(
     path: Path, sheet: str | None, wanted: Collection[str], named_at: Place
 ) -> Iterator[tuple[Place, object]]:
     grid = [[_text(cell) for cell in row] for row in _cells(path, sheet, named_at)]
+    margin = min((next(n for n, cell in enumerate(row) if cell) for row in grid if any(row)), default=0)
+    grid = [row[margin:] for row in grid]
     start = header_among(enumerate(grid[: LINES_ABOVE_HEADER + 1]), wanted)[1]
     records = (
         (Place(path, number), cells) for number, cells in enumerate(grid[start:], start + 1) if any(cells)

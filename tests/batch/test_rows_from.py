@@ -1,0 +1,48 @@
+"""A task whose rows are another task's output."""
+
+import pytest
+
+from support.endpoint import Http, call
+
+FIND = {"id": "find", "prompt": "Find.", "output": {"type": "object"}}
+EACH = {
+    "id": "each",
+    "needs": "find",
+    "each": {"from": "tasks.find.output.orders"},
+    "prompt": "Do {{ row.id }}.",
+}
+LAST = {"id": "last", "needs": "each", "prompt": "After {{ tasks.each.cases | length }}."}
+
+
+def test_each_item_becomes_a_case_in_its_tasks_place(project, model):
+    model.script('{"orders": [{"id": "A"}, {"id": "B"}, {"id": "C"}]}', on="Find")
+    ran = project.run(None, "--limit", 2, tasks=[FIND, EACH, LAST])
+    assert ran.statuses == {"find": "ok", "each/A": "ok", "each/B": "ok", "last": "ok"}
+    assert list(ran.statuses) == ["find", "each/A", "each/B", "last"]
+    assert (ran.json["counts"], model.prompts[-1]) == ({"ok": 4}, "After 2.")
+    assert "[4/4] ok last" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("found", "statuses", "code"),
+    [
+        ('{"orders": []}', ["ok", "skipped", "ok"], 0),
+        ('{"orders": "A"}', ["ok", "error", "skipped"], 1),
+        ("{}", ["ok", "error", "skipped"], 1),
+        ('{"orders": [{"id": 1}, {"id": 1}]}', ["ok", "error", "skipped"], 1),
+        (Http(400), ["error", "skipped", "skipped"], 1),
+    ],
+)
+def test_without_usable_rows_the_task_shows_as_one_case(project, model, found, statuses, code):
+    model.script(found, on="Find")
+    ran = project.run(tasks=[FIND, EACH, LAST])
+    assert (ran.statuses, ran.code) == (dict(zip(["find", "each", "last"], statuses, strict=True)), code)
+
+
+def test_an_invented_figure_in_a_row_stays_unsourced(project, model):
+    model.script(
+        call("echo", value="41"), '{"orders": [{"id": "a", "n": 41}, {"id": "b", "n": 77}]}', on="Find"
+    )
+    model.script(lambda request: request["messages"][0]["content"], on="Say")
+    ran = project.run(tasks=[FIND, EACH | {"prompt": "Say {{ row.n }}", "expect": {"grounded": True}}])
+    assert ran.statuses == {"find": "ok", "each/a": "ok", "each/b": "failed"}

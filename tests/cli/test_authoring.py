@@ -1,0 +1,101 @@
+"""`init`, `check` and `schema`."""
+
+import json
+import os
+
+import jsonschema
+import pytest
+import yaml
+
+from mcprun.job.load import load_job
+from support import library
+from support.endpoint import Http, call, results_in
+from support.project import ROOT, is_running, server
+
+
+@pytest.fixture(autouse=True)
+def no_keys(monkeypatch):
+    for name in [name for name in os.environ if name.endswith("_API_KEY")]:
+        monkeypatch.delenv(name)
+
+
+def on_the_scripted_model(project, file):
+    return project.write(
+        file, project.read(file).replace("model: local", f"model: {json.dumps(project.model)}")
+    )
+
+
+def test_init_writes_a_job_that_runs_and_overwrites_nothing(project, model, monkeypatch):
+    assert project.command("init").out == "Wrote job.yaml. Run it with: mcp-run job.yaml\n"
+    month = load_job(project.folder / "job.yaml").period
+    model.script(call("top_products", month=month), lambda request: results_in(request)[0])
+    monkeypatch.setenv("HOME", str(project.folder))  # where the shop keeps its database
+    assert project.command(on_the_scripted_model(project, "job.yaml")).code == 0
+    assert (project.command("init").code, model.url in project.read("job.yaml")) == (2, True)
+
+
+def test_init_takes_the_provider_whose_key_is_set(project):
+    project.write(".env", "DEEPSEEK_API_KEY=made-up-12345\n")
+    project.command("init")
+    assert "model: deepseek:" in project.read("job.yaml") and "made-up" not in project.read("job.yaml")
+    assert load_job(project.folder / "job.yaml").tasks
+
+
+def test_init_takes_its_servers_from_a_script_a_job_or_a_url(project):
+    project.command("init", library.__file__, "-o", "script.yaml")
+    assert project.command(on_the_scripted_model(project, "script.yaml")).code == 0
+    project.job(file="old/job.yaml", servers={"t": server(env={"PORT": 8080})})
+    project.command("init", "old/job.yaml", "-o", "new/job.yaml")
+    assert project.command(on_the_scripted_model(project, "new/job.yaml")).code == 0
+    assert (project.folder / "old/pids.txt").exists()
+    project.command("init", f"{project.endpoint.url}/mcp", "-o", "url.yaml")
+    assert yaml.safe_load(project.read("url.yaml"))["servers"] == {
+        "server": {"url": f"{project.endpoint.url}/mcp"}
+    }
+    assert project.command("init", "missing.py", "-o", "none.yaml").code == 2
+
+
+def test_check_proves_a_job_and_runs_nothing(project, model):
+    model.script(call("save"))
+    ran = project.command("check", project.job({"each": [1, 2]}, servers={"t": server(writes="allow")}))
+    assert ran.code == 0
+    assert [line.partition(":")[0] for line in ran.out.splitlines()[1:]] == ["✓ server t", "✓ model m"]
+    assert "1 task(s), 2 case(s)" in ran.out
+    assert (len(model.requests), project.ledger, (project.home / "runs.db").exists()) == (1, [], False)
+    assert model.requests[0]["tools"] and not any(map(is_running, project.pids))
+
+
+def test_check_names_every_fault_with_its_fix(project, model):
+    model.script(Http(401, "bad key"))
+    ran = project.command(
+        "check", project.job(servers={"good": server(), "gone": {"command": "no-such-program"}})
+    )
+    _, good, gone, failing = ran.out.splitlines()
+    assert (ran.code, good[0]) == (1, "✓")
+    assert gone.startswith("✗ server gone") and "install it" in gone
+    assert failing.startswith("✗ model m") and "api_key" in failing
+    assert project.command("check", project.job(limts=1)).code == 2
+
+
+def test_the_schema_takes_the_example_jobs_and_refuses_mistakes(project):
+    schema = project.command("schema").json
+    jsonschema.Draft202012Validator.check_schema(schema)
+    valid = jsonschema.Draft202012Validator(schema)
+    for path in (ROOT / "jobs").glob("*.yaml"):
+        valid.validate(yaml.safe_load(path.read_text("utf-8")))
+    task = {
+        "id": 1,
+        "prompt": ["a", {"from": "s.p"}],
+        "each": "r.csv",
+        "needs": "b",
+        "expect": {"calls": "x", "grounded": True},
+    }
+    job = {
+        "model": "local",
+        "servers": ["s.yaml", {"s": {"command": "x", "writes": ["a"]}}],
+        "limits": {"time": 5},
+        "tasks": [task],
+    }
+    valid.validate(job)
+    for wrong in {"limts": {}}, {"period": "monthly"}, {"tasks": [task | {"expect": {"contain": "x"}}]}:
+        assert not valid.is_valid(job | wrong)
