@@ -106,7 +106,7 @@ def test_an_enormous_result_is_cut_and_flagged(project, model):
         ({"result": {"content": [], "structuredContent": {"名": 1}}}, '{"名": 1}'),
         (
             {"result": {"content": [{"type": "image", "data": "AAAA", "mimeType": "image/png"}]}},
-            "[image/png, not shown]",
+            "[file: image/png, 3 bytes]",
         ),
         (
             {"result": {"content": [{"type": "resource", "resource": {"uri": "a://b", "text": "inside"}}]}},

@@ -2,17 +2,21 @@
 
 import asyncio
 import time
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from contextlib import ExitStack, asynccontextmanager, nullcontext
 from itertools import count, islice
 
 from mcprun.agent import retry
 from mcprun.agent.clock import Clock
 from mcprun.agent.journal import Journal, Supervisor
-from mcprun.events import Blob, Call, CaseError, Decided, Held, Intended, Outcome, Retried, Returned
+from mcprun.events import Blob, Call, CaseError, Decided, Held, Intended, Outcome, Retried, Returned, RunError
 from mcprun.job.spec import Limits
-from mcprun.tools.connection import NoResult
+from mcprun.tools.results import NoResult, NotSent, Refused
 from mcprun.tools.toolbox import Toolbox
+
+Step = Callable[[Call], Coroutine[None, None, None]]
+
+_STOPPED_FIRST = "Not sent: the case was stopped first."
 
 
 class Caller:
@@ -22,6 +26,8 @@ class Caller:
         self._toolbox, self._limits, self._clock, self._supervisor = toolbox, limits, clock, supervisor
         self._journal, self._record, self._state = journal, journal.record, journal.state
         self._running: list[Call] = []
+        self._throttled: set[str] = set()  # the ids of those that wait for a slot, or as the server told them
+        self._pause: ExitStack | None = None
 
     @property
     def awaited(self) -> str:
@@ -47,48 +53,99 @@ class Caller:
                 break
             else:
                 self._running = [call]
-                await self._write(call)
+                if await self._cleared(call):
+                    await self._in_slot(call, self._write)
                 return
         await self._read(reads)
 
     async def _read(self, calls: list[Call]) -> None:
         if len(calls) == 1:
-            await self._send_repeatable(calls[0])
+            await self._in_slot(calls[0], self._deliver)
             return
         try:
             async with asyncio.TaskGroup() as group:
                 for call in calls:
-                    group.create_task(self._send_repeatable(call))
+                    group.create_task(self._in_slot(call, self._deliver))
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
 
+    def _in_slot(self, call: Call, run: Step) -> Coroutine[None, None, None]:
+        slots = self._toolbox.slots(call)
+        return run(call) if slots is None else self._queue_for(slots, call, run)
+
+    async def _queue_for(self, slots: asyncio.Semaphore, call: Call, run: Step) -> None:
+        await self._wait_off_the_clock(call, slots.acquire())
+        try:
+            await run(call)
+        finally:
+            slots.release()
+
+    async def _wait_off_the_clock(self, call: Call, wait: Awaitable[object]) -> None:
+        self._throttled.add(call.id)
+        self._mind_clock()
+        try:
+            await wait
+        finally:
+            self._throttled.remove(call.id)
+            self._mind_clock()
+
+    def _mind_clock(self) -> None:
+        """The clock stands still only while every unfinished call is throttled, since any other may hang."""
+        unfinished = {call.id for call in self._running} & self._state.open.keys()
+        idle = bool(self._throttled) and unfinished <= self._throttled
+        if idle and not self._pause:
+            self._pause = ExitStack()
+            self._pause.enter_context(self._clock.paused())
+        elif self._pause and not idle:
+            self._pause.close()
+            self._pause = None
+
     async def _write(self, call: Call) -> None:
-        if not await self._cleared(call):
-            return
         await self._toolbox.ready(call)
         if self._supervisor.stopping:
             return
         self._record(Intended(call))
-        try:
+        async with self._before_sending(call):
             with self._clock.paused():
                 await self._journal.sync()
-            await self._toolbox.ready(call)
-        except BaseException:
-            self._return(call, "unsent", "Not sent: the case was stopped first.")
-            raise
-        if self._toolbox.repeatable(call):
-            await self._send_repeatable(call)
-            return
+        await (self._deliver(call) if self._toolbox.repeatable(call) else self._deliver_once(call))
+
+    @asynccontextmanager
+    async def _before_sending(self, call: Call) -> AsyncIterator[None]:
+        """Ends with the server up. Until then, a write that has an intent is known not to have left."""
         try:
-            await self._send(call)
-        except NoResult as lost:
-            self._hold_unknown(call, str(lost))
-        except BaseException:
-            if self._state.in_flight:
-                self._hold_unknown(
-                    call, "the time limit ran out" if self._clock.expired else "the run was stopped"
-                )
+            yield
+            await self._toolbox.ready(call)
+        except BaseException as error:
+            self._return(
+                call, "unsent", f"Not sent: {error}" if isinstance(error, CaseError) else _STOPPED_FIRST
+            )
             raise
+
+    async def _deliver_once(self, call: Call) -> None:
+        """A write is sent again only where there is proof that no tool got it."""
+        for attempt in count(1):
+            try:
+                await self._send(call)
+            except NotSent as bounced:
+                async with self._before_sending(call):
+                    if not bounced.passing or attempt == retry.TOOL_ATTEMPTS:
+                        raise _fault(bounced, attempt) from None
+                    await self._back_off(call, bounced, attempt)
+                if not self._supervisor.stopping:
+                    continue
+                self._return(call, "unsent", _STOPPED_FIRST)
+            except Refused as refusal:
+                self._return(call, "error", str(refusal))
+            except NoResult as lost:
+                self._hold_unknown(call, str(lost))
+            except BaseException:
+                if self._state.in_flight:
+                    self._hold_unknown(
+                        call, "the time limit ran out" if self._clock.expired else "the run was stopped"
+                    )
+                raise
+            return
 
     async def _cleared(self, call: Call) -> bool:
         ruling, why = self._toolbox.ruling(call)
@@ -108,7 +165,8 @@ class Caller:
         reason = f"the outcome of the write {call.label} is unknown: {cause}; check whether it happened"
         self._record(Held(call, "unknown", reason))
 
-    async def _send_repeatable(self, call: Call) -> None:
+    async def _deliver(self, call: Call) -> None:
+        """A read, or a write that is safe to repeat."""
         began = time.monotonic()
         for attempt in count(1):
             last = attempt == retry.TOOL_ATTEMPTS
@@ -119,14 +177,19 @@ class Caller:
                     await self._send(call)
                 return
             except NoResult as lost:
-                if last or not (lost.server_died or call.write):
+                in_doubt = call.write and not isinstance(lost, NotSent | Refused)
+                if last or not (lost.passing or in_doubt):
                     self._return(call, "error", str(lost), began)
-                    if lost.server_died:
-                        raise CaseError(f"{lost} ({attempt} attempts)") from None
+                    if lost.server_died or isinstance(lost, NotSent):
+                        raise _fault(lost, attempt) from None
                     return
-                wait = retry.backoff(attempt)
-                self._record(Retried(call.label, str(lost), wait))
-                await asyncio.sleep(wait)
+                await self._back_off(call, lost, attempt)
+
+    async def _back_off(self, call: Call, cause: NoResult, attempt: int) -> None:
+        wait = retry.backoff(attempt, cause.wait)
+        self._record(Retried(call.label, str(cause), wait))
+        sleep = asyncio.sleep(wait)
+        await (self._wait_off_the_clock(call, sleep) if isinstance(cause, Refused) else sleep)
 
     async def _send(self, call: Call) -> None:
         began = time.monotonic()
@@ -143,3 +206,9 @@ class Caller:
         self._record(
             Returned(call, outcome, text[:limit] if cut else text, size if cut else None, seconds, files)
         )
+        if self._throttled:
+            self._mind_clock()
+
+
+def _fault(cause: NoResult, attempts: int) -> CaseError:
+    return CaseError(f"{cause} ({attempts} attempts)") if cause.passing else RunError(str(cause))

@@ -1,13 +1,22 @@
 """The schema of one of a job's `servers`."""
 
-from typing import Annotated, Literal, Self
+import re
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 
-from pydantic import (
-    BeforeValidator,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, model_validator
 
-from mcprun.job.fields import Duration, Section, Several
+from mcprun.job.fields import BadKey, Duration, Section, Several
+
+_WAYS = ("command", "module", "script", "url")
+_FOR_A_PROCESS = ("args", "env", "cwd")
+_FOR_A_URL = ("headers", "transport", "auth")
+_CLIENT = {"client_id", "client_secret", "issuer", "scopes"}
+_AUTH_KEYS = {  # type → the keys that it needs, and the others that it takes
+    "bearer": (["token"], set()),
+    "client_credentials": (["client_id", "issuer"], _CLIENT | {"private_key", "algorithm"}),
+    "oauth": ([], _CLIENT | {"redirect_uri", "client_metadata_url"}),
+}
 
 
 def _write_rules(value: object) -> object:
@@ -20,22 +29,130 @@ def _write_rules(value: object) -> object:
     raise ValueError("write ask, allow, deny, a list of tools, or a mapping of tools to conditions")
 
 
-class ServerSpec(Section):
-    command: str | None = None
-    module: str | None = None
-    args: list[str] = []
-    env: dict[str, str] = {}
-    cwd: str = "."
-    mode: Literal["auto", "legacy", "2026-07-28"] = "auto"
-    start_time: Duration = 60.0
-    tools: Several[str] = ["*"]
-    exclude: Several[str] = []
-    read_only: Several[str] = []
-    repeatable: Several[str] = []
-    writes: Annotated[Literal["ask", "allow", "deny"] | dict[str, str], BeforeValidator(_write_rules)] = "ask"
+def _check_url(key: str, text: str | None) -> None:
+    if text is None:
+        return
+    try:
+        url = urlsplit(text)
+        valid = url.scheme in ("http", "https") and url.hostname and url.port != 0
+    except ValueError:  # its message may quote a password
+        valid = False
+    if not valid or re.search(r"[\x00-\x20\x7f]", text):
+        raise BadKey(key, f'"{key}" is not a URL; write it like https://example.com/path')
+
+
+def _check_header(key: str, name: str, value: str) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9_.-]+", name) or not re.fullmatch(r"[ -~]*", value.strip()):
+        raise BadKey(key, f'"{name}" cannot be sent as a header; keep it to one line of ASCII')
+
+
+class Auth(Section):
+    """How to sign in to a server."""
+
+    type: Literal["bearer", "client_credentials", "oauth"] = Field(
+        "oauth", description="bearer where there is a token, client_credentials for a secret, else oauth."
+    )
+    token: str | None = Field(None, description="A fixed bearer token.")
+    issuer: str | None = Field(None, description="The authorization server that the client belongs to.")
+    client_id: str | None = Field(None, description="The id of a client that is registered with the issuer.")
+    client_secret: str | None = Field(None, description="That client's secret.")
+    private_key: str | None = Field(None, description="In place of the secret: a PEM key to sign with.")
+    algorithm: str = Field("RS256", description="The JWT algorithm of private_key.")
+    scopes: Several[str] | None = Field(None, description="The scopes to ask for.")
+    redirect_uri: str | None = Field(None, description="The loopback address registered for the client.")
+    client_metadata_url: str | None = Field(None, description="A client ID metadata document of your own.")
+
+    @classmethod
+    def spell_out(cls, value: Any) -> Any:
+        if value == "oauth":
+            return {}
+        if not isinstance(value, dict):
+            raise ValueError("write oauth, {token: …}, or {issuer: …, client_id: …, client_secret: …}")
+        if "token" in value:
+            return {"type": "bearer"} | value
+        return (
+            {"type": "client_credentials"} | value if {"client_secret", "private_key"} & {*value} else value
+        )
 
     @model_validator(mode="after")
-    def _one_way_to_start(self) -> Self:
-        if bool(self.command) == bool(self.module):
-            raise ValueError('give either "command" or "module"')
+    def _fits_its_type(self) -> Self:
+        needed, taken = _AUTH_KEYS[self.type]
+        for key in sorted(self.model_fields_set - {"type", *needed, *taken}):
+            raise BadKey(key, f'"{key}" does not go with the type {self.type}; remove it, or set "type"')
+        for key in ["client_id", "issuer"] if self.client_id or self.client_secret else needed:
+            if not getattr(self, key):
+                raise BadKey(key, f'"{key}" is missing or empty; {self.type} needs it')
+        if self.type == "client_credentials" and bool(self.client_secret) == bool(self.private_key):
+            raise ValueError('give either "client_secret" or "private_key"')
+        for key in "issuer", "redirect_uri", "client_metadata_url":
+            _check_url(key, getattr(self, key))
+        _check_header("token", "token", self.token or "")
         return self
+
+
+class Wording(Section):
+    """What the model is told about a tool, in place of the server's own words."""
+
+    description: str | None = Field(None, description="The tool's description.")
+    params: dict[str, str] = Field({}, description="A parameter's name → its description.")
+
+    @classmethod
+    def spell_out(cls, value: Any) -> Any:
+        return {"description": value} if isinstance(value, str) else value
+
+
+class ServerSpec(Section):
+    command: str | None = Field(None, description="A program that speaks MCP over stdio.")
+    module: str | None = Field(None, description="A module to run on mcp-run's own Python.")
+    script: str | None = Field(
+        None, description="A .js file for node, or a .py file for the .venv beside it."
+    )
+    args: list[str] = Field([], description="The program's arguments.")
+    env: dict[str, str] = Field({}, description="The program's environment variables.")
+    cwd: str = Field(".", description="The program's working directory.")
+    url: str | None = Field(None, description="The address of a Streamable HTTP or SSE server.")
+    transport: Literal["http", "sse"] | None = Field(
+        None, description="sse where the URL ends in /sse, else http."
+    )
+    headers: dict[str, str] = Field({}, description="HTTP headers to send with each request.")
+    auth: Auth | None = Field(None, description="A bearer token, client credentials, or oauth.")
+    mode: Literal["auto", "legacy", "2026-07-28"] = Field("auto", description="The protocol to speak.")
+    start_time: Duration = Field(60.0, description="How long it may take to come up, or to come back.")
+    tools: Several[str] = Field(["*"], description="Globs: the tools that the model is offered.")
+    exclude: Several[str] = Field([], description="Globs: the tools that the model is not offered.")
+    read_only: Several[str] = Field(
+        [], description="Globs: tools that change nothing. !glob withdraws a mark."
+    )
+    repeatable: Several[str] = Field([], description="Globs: writes that are safe to send twice.")
+    writes: Annotated[Literal["ask", "allow", "deny"] | dict[str, str], BeforeValidator(_write_rules)] = (
+        Field("ask", description="ask, allow, deny, a list of allowed writes, or tool → a condition on args.")
+    )
+    describe: dict[str, Wording] = Field({}, description="A tool's name → the description to offer.")
+    instances: Literal["shared", "per_case"] = Field(
+        "shared", description="Whether each case gets its own process or session."
+    )
+    max_parallel: int | None = Field(None, ge=1, description="The most calls that it gets at once.")
+    cache: Duration | None = Field(None, description="How long equal read-only calls share a result.")
+    elicitation: Literal["refuse", "defaults"] = Field(
+        "refuse", description="Whether a form that the server sends is refused or filled with its defaults."
+    )
+
+    @model_validator(mode="after")
+    def _one_way_to_reach_it(self) -> Self:
+        if sum(bool(getattr(self, way)) for way in _WAYS) != 1:
+            raise ValueError('give one of "command", "module", "script" and "url"')
+        for key in _FOR_A_PROCESS if self.url else _FOR_A_URL:
+            if getattr(self, key) not in (None, ".", [], {}):
+                kind = "a program, and this server has a url" if self.url else "a server with a url"
+                raise BadKey(key, f'"{key}" is for {kind}; remove it')
+        _check_url("url", self.url or None)
+        for name, value in self.headers.items():
+            _check_header("headers", name, value)
+        if self.auth and self.has_credentials:
+            raise BadKey("auth", 'the url or "headers" has credentials too; keep those or "auth"')
+        return self
+
+    @property
+    def has_credentials(self) -> bool:
+        """Whether the URL or the headers say what the Authorization header is."""
+        return "authorization" in map(str.lower, self.headers) or "@" in urlsplit(self.url or "").netloc

@@ -1,5 +1,6 @@
 """Loading a job's servers."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -53,11 +54,27 @@ def gather_servers(document: Document, variables: Variables, folder: Path) -> di
 def compile_server(
     name: str, spec: ServerSpec, folder: Path, place: Callable[..., Place], names: Names
 ) -> Server:
-    cwd = within(folder, spec.cwd).resolve()
+    cwd = local_path(folder, spec.cwd).resolve()
     if not cwd.is_dir():
         raise JobError(place("cwd"), f"there is no folder {cwd}; paths are relative to the job file")
     rules = spec.writes if isinstance(spec.writes, dict) else {}
     conditions = {glob: Condition(rule, place("writes", glob, "text")) for glob, rule in rules.items()}
     for condition in conditions.values():
         names.check(condition, (), ["args"])
+    if spec.script:
+        spec = spec.model_copy(update={"script": str(_find_script(folder, spec.script, place("script")))})
     return Server(name, spec, cwd, conditions)
+
+
+def _find_script(folder: Path, written: str, place: Place) -> Path:
+    script = local_path(folder, written).absolute()
+    if script.suffix.lower() not in (".py", ".js", ".mjs", ".cjs"):
+        raise JobError(place, 'a script is a .py or .js file; start anything else with "command" and "args"')
+    if not os.path.isfile(script):  # noqa: PTH113 (Path raises where a name is too long)
+        raise JobError(place, f"there is no file {script}; paths are relative to the job file")
+    return script
+
+
+def local_path(folder: Path, written: str) -> Path:
+    """A path that may have been written on Windows."""
+    return within(folder, written.replace("\\", "/"))

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
@@ -17,7 +17,9 @@ from mcp import types
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 from referencing import Registry
 
+from mcprun.job.errors import suggestion
 from mcprun.job.plan import Server
+from mcprun.job.server_spec import Wording
 from mcprun.secrets import Redactor
 
 _VALID_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")  # what every provider accepts
@@ -82,6 +84,8 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
             continue
         marked = bool(tool.annotations and tool.annotations.read_only_hint)
         read_only = (marked or matches(spec.read_only, tool.name)) and not matches(withdrawn, tool.name)
+        if wording := spec.describe.get(tool.name):
+            tool = _reworded(tool, wording)
         tools.append(
             Tool(
                 server=server.name,
@@ -94,6 +98,35 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
             )
         )
     return tools
+
+
+def _reworded(tool: types.Tool, wording: Wording) -> types.Tool:
+    tool = tool.model_copy(deep=True)
+    if wording.description is not None:
+        tool.description = wording.description
+    params = _params(tool)
+    for name in wording.params.keys() & params.keys():
+        schema = params[name] if isinstance(params[name], dict) else {}  # `true` is a schema too
+        params[name] = schema | {"description": wording.params[name]}
+    return tool
+
+
+def _params(tool: types.Tool) -> dict[str, Any]:
+    params = tool.input_schema.get("properties")
+    return params if isinstance(params, dict) else {}
+
+
+def misdescribed(server: Server, listed: Mapping[str, types.Tool]) -> Iterator[str]:
+    """What `describe` names and the server does not have."""
+    where = f"servers.{server.name}.describe"
+    for name, wording in server.spec.describe.items():
+        if name not in listed:
+            yield f'{where} names "{name}", which is not a tool; {suggestion(name, listed)}'
+            continue
+        params = _params(listed[name])
+        for param in wording.params:
+            if param not in params:
+                yield f'{where} names "{param}", which {name} does not take; {suggestion(param, params)}'
 
 
 def by_model_name(tools: Sequence[Tool]) -> dict[str, Tool]:

@@ -1,96 +1,86 @@
-"""A connection to one server, shared by every case, and opened again if the server dies."""
+"""A connection to one server, shared by every case, and opened again if the server goes away."""
 
 import asyncio
+import copy
 import json
 import logging
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, Self, TypeVar
 
 import mcp
 from mcp import types
-from pydantic import ValidationError
 
-from mcprun.events import Blob, RunError
+from mcprun.events import CaseError
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
-from mcprun.tools.catalog import Tool, offered_tools
-from mcprun.tools.stdio import Child, StartError, Tail
+from mcprun.tools.cache import Cache
+from mcprun.tools.catalog import Tool, misdescribed, offered_tools
+from mcprun.tools.opener import Opener, Unfit
+from mcprun.tools.results import NoResult, Prompt, Resource, Result, result_of, tool_result
+from mcprun.tools.session import Session, StartError
+from mcprun.tools.tokens import Browser
+
+__all__ = ["Connection", "NoResult", "Result"]
 
 MOST_PAGES = 1000
+
+Page = TypeVar("Page", bound=types.PaginatedResult)
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
-    text: str
-    failed: bool = False
-    blobs: tuple[Blob, ...] = ()
-
-
-class NoResult(Exception):
-    """A call may have reached the server, and nothing that could be read came back."""
-
-    def __init__(self, reason: str, *, server_died: bool = False) -> None:
-        super().__init__(reason)
-        self.server_died = server_died
-
-
 class Connection:
-    def __init__(self, server: Server, redactor: Redactor, home: Path) -> None:
-        self.server, self._redactor, self._home = server, redactor, home
+    def __init__(
+        self,
+        server: Server,
+        redactor: Redactor,
+        home: Path,
+        *,
+        needs_tools: bool = True,
+        browser: Browser | None = None,
+    ) -> None:
+        """Only with a `browser` is a person ever asked to sign in."""
+        spec = server.spec
+        self.server, self._needs_tools = server, needs_tools
         self.tools: list[Tool] = []  # listed once, so that every case is offered the same
         self.listed: list[str] = []
+        self.notices: list[str] = []
         self.instructions = ""
         self.protocol: str | None = None
         self.suspects = asyncio.Lock()
-        self._stderr, self._noise = Tail(), Tail()
-        self._session: _Session | None = None
-        self._opening: asyncio.Task[_Session] | None = None
-        self._sessions: set[_Session] = set()
+        self.slots = asyncio.Semaphore(spec.max_parallel) if spec.max_parallel else None
+        self._cache = Cache(spec.cache) if spec.cache else None
+        self._opener = Opener(server, redactor, home, browser)
+        self._redactor = self._opener.redactor
+        self._session: Session | None = None
+        self._opening: asyncio.Task[Session] | None = None
+        self._sessions: set[Session] = set()
 
     @property
     def output(self) -> str:
         """What the server printed besides its messages."""
-        parts = {"stdout": self._noise.text(self._redactor), "stderr": self._stderr.text(self._redactor)}
-        return "\n".join(f"--- {name}\n{text}" for name, text in parts.items() if text)
+        return self._opener.output
 
-    async def ready(self) -> "_Session":
+    async def ready(self) -> Session:
         """Start the server unless it is up. Callers share one attempt, and its failure is final."""
-        if self._session and self._session.child.alive:
+        if self._session and self._session.link.alive:
             return self._session
         if self._session or self._opening is None:
             self._session, self._opening = None, asyncio.create_task(self._open())
         return await asyncio.shield(self._opening)
 
-    async def call(self, tool: Tool, args: dict[str, Any], timeout: float) -> Result:
-        session = await self.ready()
-        label, client = f"{tool.server}.{tool.shown_as}", session.client
-        try:
-            async with asyncio.timeout(timeout):
-                if tool.repeatable:
-                    result: object = await client.call_tool(tool.name, args)
-                else:  # the client would send it again for as long as the server asks
-                    result = await client.session.call_tool(tool.name, args, allow_input_required=True)
-        except TimeoutError:
-            raise NoResult(f"{label} gave no result within its tool_time of {timeout:g}s") from None
-        except mcp.ConnectionClosedError:
-            session.child.alive = False
-            await asyncio.sleep(0.05)  # the exit code and the last of stderr follow the closed pipe
-            reason = f'server "{tool.server}" {session.child.fate} while {label} was running'
-            raise NoResult(reason + self._last_words(), server_died=True) from None
-        except mcp.MCPError as error:
-            text = self._redactor.text(f"Error {error.code}: {error.message}")
-            # A bridge to another server passes on that it has lost the call.
-            if error.code in (types.REQUEST_TIMEOUT, types.PARSE_ERROR) or "Connection closed" in text:
-                raise NoResult(f"{label} gave no result ({text})") from None
-            return Result(text, failed=True)
-        except (ValueError, RuntimeError) as error:
-            raise NoResult(f"the reply of {label} could not be read: {self._explain(error)}") from None
-        if not isinstance(result, types.CallToolResult):
-            raise NoResult(f"{label} asked for more input before it would finish")
-        return Result(self._redactor.text(_text_of(result)), result.is_error)
+    def instance(self) -> Self:
+        """A connection for one case. The first takes over the session that listed the tools."""
+        own = copy.copy(self)
+        own.suspects = asyncio.Lock()
+        if self._session:
+            self._session, self._opening, self._sessions = None, None, set()
+        else:
+            own._opening, own._sessions = None, set()
+        return own
 
     async def close(self) -> None:
         if self._opening:
@@ -98,137 +88,163 @@ class Connection:
             await asyncio.gather(self._opening, return_exceptions=True)
         await asyncio.gather(*(session.close() for session in self._sessions))
 
-    async def _open(self) -> "_Session":
-        name, limit = self.server.name, self.server.spec.start_time
-        session = _Session(self.server, Child(self._stderr, self._noise))
-        self._sessions = {session, *(old for old in self._sessions if old.retire())}
-        awaited = "the handshake"
+    async def call(self, tool: Tool, args: dict[str, Any], timeout: float) -> Result:
+        """Send a call once. Raises `NoResult`."""
+
+        async def send(client: mcp.Client) -> Result:
+            if tool.repeatable:
+                result: object = await client.call_tool(tool.name, args)
+            else:  # the client would send it again for as long as the server asks
+                result = await client.session.call_tool(tool.name, args, allow_input_required=True)
+            if not isinstance(result, types.CallToolResult):
+                raise NoResult("the server asked for more input before it would finish")
+            return tool_result(result, self._redactor)
+
         try:
-            async with asyncio.timeout(limit):
-                await session.connected()
-                awaited = "the request for its tools"
-                if not self.tools:
-                    await self._list_tools(session.client)
+            request = partial(self._through_cache, tool, args, send) if self._cache else send
+            return await self._request(f"{tool.server}.{tool.shown_as}", request, timeout)
+        except mcp.MCPError as error:
+            return Result(self._opener.explain(error), failed=True)
+
+    async def resources(self) -> list[Resource]:
+        """Its resources, and then its templates for more."""
+
+        async def send(client: mcp.Client) -> list[tuple[str, types.Resource | types.ResourceTemplate]]:
+            if client.server_capabilities.resources is None:
+                return []
+            pages = await _pages(client.list_resources, optional=True)
+            templates = await _pages(client.list_resource_templates, optional=True)
+            return [
+                *((each.uri, each) for page in pages for each in page.resources),
+                *((each.uri_template, each) for page in templates for each in page.resource_templates),
+            ]
+
+        redact = self._redactor.text
+        return [
+            Resource(redact(uri), redact(each.name), redact(each.description or ""))
+            for uri, each in await self._read("the list of resources", send, self.server.spec.start_time)
+        ]
+
+    async def prompts(self) -> list[Prompt]:
+        async def send(client: mcp.Client) -> list[types.ListPromptsResult]:
+            offered = client.server_capabilities.prompts is not None
+            return await _pages(client.list_prompts, optional=True) if offered else []
+
+        redact = self._redactor.text
+        return [
+            Prompt(
+                redact(each.name),
+                redact(each.description or ""),
+                tuple(redact(argument.name) for argument in each.arguments or ()),
+            )
+            for page in await self._read("the list of prompts", send, self.server.spec.start_time)
+            for each in page.prompts
+        ]
+
+    async def read_resource(self, uri: str, timeout: float) -> Result:
+        found = await self._read(f"the resource {uri}", lambda client: client.read_resource(uri), timeout)
+        return result_of(found.contents, self._redactor)
+
+    async def get_prompt(
+        self, name: str, args: dict[str, Any], timeout: float
+    ) -> list[tuple[Literal["user", "assistant"], Result]]:
+        # The protocol takes only text as a prompt's argument.
+        texts = {k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for k, v in args.items()}
+        found = await self._read(
+            f'the prompt "{name}"', lambda client: client.get_prompt(name, texts), timeout
+        )
+        return [(message.role, result_of([message.content], self._redactor)) for message in found.messages]
+
+    async def _through_cache(
+        self,
+        tool: Tool,
+        args: dict[str, Any],
+        send: Callable[[mcp.Client], Awaitable[Result]],
+        client: mcp.Client,
+    ) -> Result:
+        assert self._cache
+        if tool.read_only:  # instances share the cache, so that a write empties it for all, but no result
+            key = self, tool.name, json.dumps(args, sort_keys=True)
+            return await self._cache.read(key, partial(send, client))
+        with self._cache.writing():
+            return await send(client)
+
+    async def _read(self, what: str, send: Callable[[mcp.Client], Awaitable[T]], timeout: float) -> T:
+        """A request that is not a tool's. It gets a second try, which finds a server that has restarted."""
+        what = self._redactor.text(what)
+        try:
+            try:
+                return await self._request(what, send, timeout)
+            except NoResult as lost:
+                if not lost.passing:
+                    raise
+            return await self._request(what, send, timeout)
+        except (NoResult, mcp.MCPError, StartError) as error:
+            reason = self._opener.explain(error)
+            raise CaseError(f'cannot get {what} from server "{self.server.name}": {reason}') from None
+
+    async def _request(self, label: str, send: Callable[[mcp.Client], Awaitable[T]], timeout: float) -> T:
+        """Raises `MCPError` where that is the server's answer, and `NoResult` where there is none."""
+        session = await self.ready()
+        session.requests += 1
+        try:
+            async with asyncio.timeout(timeout):
+                return await send(session.client)
         except TimeoutError:
-            session.child.kill()
-            problem = f"did not answer {awaited} within its start_time of {limit:g}s"
-        except Exception as error:
-            await session.close()
-            died = isinstance(_leaf(error), mcp.ConnectionClosedError)
-            problem = f"{session.child.fate} at start" if died else f"did not start: {self._explain(error)}"
-        else:
-            if self.tools:
-                log.info('server "%s" is up: protocol %s, %d tools', name, self.protocol, len(self.tools))
-                self._session = session
-                return session
-            filtered = f'; "tools" and "exclude" leave none of {", ".join(self.listed[:20])}'
-            problem = "offers no tools" + (filtered if self.listed else "")
-        raise RunError(f'server "{name}" {problem}{self._last_words()}')
+            raise NoResult(f"{label} gave no result within its tool_time of {timeout:g}s") from None
+        except NoResult as lost:
+            reason = self._redactor.text(f"{label} gave no result: {lost}")
+            raise type(lost)(reason, **vars(lost)) from None
+        except mcp.ConnectionClosedError:
+            await session.link.lost()
+            reason = f'server "{self.server.name}" {session.link.fate} while {label} was running'
+            raise NoResult(reason + self._opener.last_words, server_died=True) from None
+        except mcp.MCPError as error:
+            if _is_no_answer(error):
+                raise NoResult(f"{label} gave no result ({self._opener.explain(error)})") from None
+            raise
+        except (ValueError, RuntimeError) as error:
+            raise NoResult(f"the reply of {label} could not be read: {self._opener.explain(error)}") from None
+        finally:
+            session.requests -= 1
+            if not session.link.alive and not session.requests:
+                session.retire()
+
+    async def _open(self) -> Session:
+        # A server that takes no new requests may still answer those that it has.
+        self._sessions = {old for old in self._sessions if old.requests or old.retire()}
+        again = self.protocol is not None
+        self._session = await self._opener.open(self._sessions, None if again else self._list_tools)
+        log.info('server "%s" is up: protocol %s, %d tools', self.server.name, self.protocol, len(self.tools))
+        return self._session
 
     async def _list_tools(self, client: mcp.Client) -> None:
-        self.protocol = client.protocol_version
-        self.instructions = self._redactor.text(client.instructions or "")
-        listed: dict[str, types.Tool] = {}
-        cursor = None
-        for _ in range(MOST_PAGES if client.server_capabilities.tools is not None else 0):
-            page = await client.list_tools(cursor=cursor)
-            listed |= {tool.name: tool for tool in page.tools}
-            if not (cursor := page.next_cursor):
-                break
-        if cursor:
-            raise StartError(f"its list of tools goes on past {MOST_PAGES} pages")
-        self.listed = [self._redactor.text(name) for name in listed]
+        redact = self._redactor.text
+        pages = await _pages(client.list_tools) if client.server_capabilities.tools is not None else []
+        listed = {tool.name: tool for page in pages for tool in page.tools}
+        self.protocol, self.instructions = client.protocol_version, redact(client.instructions or "")
+        self.listed = list(map(redact, listed))
         self.tools = offered_tools(self.server, listed.values(), self._redactor)
-
-    def _explain(self, error: BaseException) -> str:
-        error = _leaf(error)
-        if isinstance(error, ValidationError):  # its own text quotes cut-off input, where redaction may miss
-            first = error.errors()[0]
-            return self._redactor.text(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
-        return self._redactor.text(str(error) or type(error).__name__)
-
-    def _last_words(self) -> str:
-        lines = (self._stderr.text(self._redactor) or self._noise.text(self._redactor)).splitlines()
-        return f"; it last printed: {lines[-1].strip()[-300:]}" if lines else ""
+        self.notices = list(map(redact, misdescribed(self.server, listed)))
+        if self._needs_tools and not self.tools:
+            filtered = f'; "tools" and "exclude" leave none of {", ".join(self.listed[:20])}'
+            raise Unfit("offers no tools" + (filtered if listed else ""))
 
 
-class _Session:
-    """One process and its client. The SDK wants a client entered and left by one task, so it has its own."""
-
-    def __init__(self, server: Server, child: Child) -> None:
-        self.child = child
-        self.client = mcp.Client(
-            child.transport(server),
-            mode=server.spec.mode,
-            validate_tool_results=False,
-            middleware=[_mend_tools],
-        )
-        self._up, self._done = asyncio.Event(), asyncio.Event()
-        self._error: Exception | None = None
-        self._owner = asyncio.create_task(self._own())
-
-    async def _own(self) -> None:
-        try:
-            async with self.client:
-                self._up.set()
-                await self._done.wait()
-        except Exception as error:
-            self._error = error
-        finally:
-            self._up.set()
-
-    async def connected(self) -> None:
-        await self._up.wait()
-        if self._error:
-            raise self._error
-
-    def retire(self) -> bool:
-        """Begin to close, and say whether that is still under way."""
-        if not self._up.is_set() and not self._done.is_set():
-            self._owner.cancel()
-        self._done.set()
-        return not self._owner.done()
-
-    async def close(self) -> None:
-        self.retire()
-        try:
-            await asyncio.wait([self._owner])
-        finally:
-            self.child.kill()
+async def _pages(fetch: Callable[..., Awaitable[Page]], *, optional: bool = False) -> list[Page]:
+    pages: list[Page] = []
+    try:
+        while not pages or pages[-1].next_cursor:
+            if len(pages) == MOST_PAGES:
+                raise StartError(f"its list goes on past {MOST_PAGES} pages")
+            pages.append(await fetch(cursor=pages[-1].next_cursor if pages else None))
+    except mcp.MCPError as error:
+        if pages or not optional or error.code != types.METHOD_NOT_FOUND:
+            raise
+    return pages
 
 
-async def _mend_tools(message: Any, call_next: Any) -> Any:
-    """The SDK refuses a whole page of tools where one has an empty or untyped schema."""
-    result = await call_next(message)
-    if message.method == "tools/list" and isinstance(result.get("tools"), list):
-        for tool in result["tools"]:
-            if isinstance(tool, dict):
-                tool["inputSchema"] = {**(tool.get("inputSchema") or {}), "type": "object"}
-                tool.pop("outputSchema", None)
-    return result
-
-
-def _leaf(error: BaseException) -> BaseException:
-    return _leaf(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
-
-
-def _text_of(result: types.CallToolResult) -> str:
-    # A server that sends structured content should send the same as text; the model needs only one.
-    if not result.content and result.structured_content is not None:
-        return json.dumps(result.structured_content, ensure_ascii=False)
-    return "\n".join(map(_block_text, result.content))
-
-
-def _block_text(block: types.ContentBlock) -> str:
-    match block:
-        case (
-            types.TextContent(text=text)
-            | types.EmbeddedResource(resource=types.TextResourceContents(text=text))
-        ):
-            return text
-        case types.ResourceLink():
-            return f"[link: {block.name} at {block.uri}]"
-        case types.EmbeddedResource():
-            return f"[binary file {block.resource.uri}, not shown]"
-        case _:
-            return f"[{block.mime_type}, not shown]"
+def _is_no_answer(error: mcp.MCPError) -> bool:
+    """The SDK, or a bridge to another server, words the loss of a reply as the server's own error."""
+    lost = "Connection closed" in error.message or error.message.startswith("SSE stream failed")
+    return lost or error.code in (types.REQUEST_TIMEOUT, types.PARSE_ERROR)

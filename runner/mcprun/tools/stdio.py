@@ -8,8 +8,8 @@ import asyncio
 import json
 import math
 import os
-import shutil
 import signal
+import subprocess
 import sys
 import time
 from collections.abc import AsyncIterator
@@ -17,21 +17,16 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, Self, cast
 
 import anyio
-from mcp.client.stdio import get_default_environment
 from mcp.shared.message import SessionMessage
 from mcp.types import PARSE_ERROR, ErrorData, JSONRPCError, JSONRPCMessage, jsonrpc_message_adapter
 
-from mcprun.job.paths import within
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
+from mcprun.tools import launch
+from mcprun.tools.session import LONGEST_MESSAGE, StartError
 
-LONGEST_MESSAGE = 128 << 20
 KEPT_OUTPUT = 32 << 10
 GRACE = 1.0  # seconds to exit after stdin closes, and again after SIGTERM
-
-
-class StartError(Exception):
-    """The server could not be started."""
 
 
 class Tail:
@@ -71,8 +66,8 @@ class Child(asyncio.SubprocessProtocol):
 
     @asynccontextmanager
     async def transport(self, server: Server) -> AsyncIterator[tuple[Any, Self]]:
-        env = get_default_environment() | server.spec.env
-        argv = _command_line(server, env)
+        env = launch.environment(server)
+        argv = launch.command_line(server, env)
         try:
             await asyncio.get_running_loop().subprocess_exec(
                 lambda: self, *argv, env=env, cwd=server.cwd, start_new_session=True
@@ -83,6 +78,10 @@ class Child(asyncio.SubprocessProtocol):
             yield self._messages, self
         finally:
             await self._stop()
+
+    async def lost(self) -> None:
+        self.alive = False
+        await asyncio.sleep(0.05)  # the exit code and the last of stderr follow the closed pipe
 
     async def _stop(self) -> None:
         assert self._process
@@ -116,7 +115,8 @@ class Child(asyncio.SubprocessProtocol):
             return False
         try:
             if sys.platform == "win32":
-                self._process.kill()
+                _end_tree(self._process)
+                self._cleared = True
             else:
                 os.killpg(self._process.get_pid(), number)
         except (ProcessLookupError, PermissionError):
@@ -188,6 +188,14 @@ class Child(asyncio.SubprocessProtocol):
         await self.aclose()
 
 
+def _end_tree(process: asyncio.SubprocessTransport) -> None:
+    """Windows has no groups to signal, and there a launcher such as npx is a batch file above the server."""
+    if process.get_returncode() is None:
+        with suppress(OSError):
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.get_pid())], capture_output=True)
+        process.kill()
+
+
 def _parse(line: bytes) -> JSONRPCMessage | None:
     try:
         raw = json.loads(line.decode("utf-8", "replace"))
@@ -202,17 +210,3 @@ def _parse(line: bytes) -> JSONRPCMessage | None:
         # Its caller would otherwise wait out the whole tool_time.
         error = ErrorData(code=PARSE_ERROR, message="the reply is not valid JSON-RPC")
         return JSONRPCError(jsonrpc="2.0", id=raw["id"], error=error)
-
-
-def _command_line(server: Server, env: dict[str, str]) -> list[str]:
-    spec = server.spec
-    if spec.command is None:
-        return [sys.executable, "-m", str(spec.module), *spec.args]
-    path = env.get("PATH", os.defpath)
-    is_path = "/" in spec.command or os.sep in spec.command
-    command = str(within(server.cwd, spec.command)) if is_path else spec.command
-    if found := shutil.which(command, path=path):
-        return [found, *spec.args]
-    where = "is not an executable file" if is_path else f"is not on PATH ({path})"
-    fix = 'put its arguments under "args"' if " " in spec.command else "install it, or give its full path"
-    raise StartError(f'the command "{command}" {where}; {fix}')

@@ -1,12 +1,14 @@
 """One task's tools, over whichever servers hold them. This is all that the loop knows of MCP."""
 
 import asyncio
+import copy
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from mcprun.events import Ask, Call, RunError
 from mcprun.job.errors import suggestion
@@ -14,7 +16,8 @@ from mcprun.job.templates import Scope
 from mcprun.secrets import MARK, Redactor
 from mcprun.tools import policy
 from mcprun.tools.catalog import by_model_name, matches
-from mcprun.tools.connection import Connection, Result
+from mcprun.tools.connection import Connection
+from mcprun.tools.results import Result
 
 DEEPEST_ARGUMENTS = 100
 
@@ -31,6 +34,25 @@ class Toolbox:
             fix = suggestion(globs[0], (tool.name for tool in every))
             raise RunError(f'"tools: [{", ".join(globs)}]" matches no tool; {fix}')
         self.tools = by_model_name(chosen)
+        self._per_case = [each for each in connections if each.server.spec.instances == "per_case"]
+
+    @asynccontextmanager
+    async def for_case(self) -> AsyncIterator[Self]:
+        """The toolbox for one case, with its own instance of each `per_case` server, up and running."""
+        if not self._per_case:
+            yield self
+            return
+        instances = {connection.server.name: connection.instance() for connection in self._per_case}
+        own = copy.copy(self)
+        own._connections = self._connections | instances
+        try:
+            await asyncio.gather(*(instance.ready() for instance in instances.values()))
+            yield own
+        finally:
+            await asyncio.gather(*(instance.close() for instance in instances.values()))
+
+    def connection(self, server: str) -> Connection:
+        return self._connections[server]
 
     @cached_property
     def instructions(self) -> str:
@@ -90,6 +112,10 @@ class Toolbox:
     def turn(self, call: Call) -> asyncio.Lock:
         """For the calls that take turns on their server, because one of them seems to kill it."""
         return self._connection(call).suspects
+
+    def slots(self, call: Call) -> asyncio.Semaphore | None:
+        """Where its server has a `max_parallel`, a call must hold one of these."""
+        return self._connection(call).slots
 
     async def send(self, call: Call, timeout: float) -> Result:
         return await self._connection(call).call(self.tools[call.name], call.args or {}, timeout)

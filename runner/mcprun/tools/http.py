@@ -1,0 +1,184 @@
+"""A server at a URL, over Streamable HTTP or the older SSE.
+
+The SDK's transports hide a failure's status, and do not tell a request that never left from one whose reply
+was lost. So each request passes through `Remote._exchange`, which does both.
+"""
+
+import asyncio
+import json
+import math
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import anyio
+import httpx2
+import mcp
+from mcp.client.sse import sse_client
+from mcp.client.streamable_http import MCP_SESSION_ID, streamable_http_client
+from mcp.shared.message import SessionMessage
+
+from mcprun.job.plan import Server
+from mcprun.tools import statuses
+from mcprun.tools.results import NoResult, NotSent
+from mcprun.tools.session import LONGEST_MESSAGE, StartError
+from mcprun.tools.tokens import Browser, TokenRedactor, token_folder
+
+NO_PROXY = dict.fromkeys(
+    ("all://127.0.0.0/8", "all://[::1]", "all://*localhost")
+)  # whatever the environment says
+
+_TIMEOUT = httpx2.Timeout(None, connect=15)  # tool_time and start_time bound the rest
+_NOTICE_TIMEOUT = httpx2.Timeout(5)  # no request is sent until the notice before it has been taken
+_GOODBYE_SECONDS = 1
+# A write on a connection that the server is just closing for idleness would have an unknown outcome.
+_LIMITS = httpx2.Limits(max_connections=None, max_keepalive_connections=None, keepalive_expiry=1.5)
+
+
+class Remote:
+    """One session with a server. It is also the stream that the SDK writes its messages to."""
+
+    fate = "dropped the connection"
+
+    def __init__(self, home: Path, redactor: TokenRedactor, browser: Browser | None) -> None:
+        self._home, self._redactor, self._browser = home, redactor, browser
+        self.alive = False
+
+    @asynccontextmanager
+    async def transport(self, server: Server) -> AsyncIterator[tuple[Any, Self]]:
+        self._server, url = server, str(server.spec.url)
+        ends_in_sse = httpx2.URL(url).path.rstrip("/").endswith("/sse")
+        self._sse = server.spec.transport == "sse" or (server.spec.transport is None and ends_in_sse)
+        inbox, messages = anyio.create_memory_object_stream[SessionMessage | Exception](math.inf)
+        async with self._streams(url) as (incoming, self._outgoing), anyio.create_task_group() as self._tasks:
+
+            async def relay() -> None:
+                with inbox, suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
+                    async for message in incoming:
+                        inbox.send_nowait(message)
+                self.alive = False  # known before the next write, which then finds a new session
+
+            self.alive = True
+            self._tasks.start_soon(relay)
+            yield messages, self
+            self._tasks.cancel_scope.cancel()
+
+    async def lost(self) -> None:
+        """Each request has a connection of its own, so the session may well live on."""
+
+    def kill(self) -> None:
+        """Nothing of it runs outside this process."""
+
+    @asynccontextmanager
+    async def _streams(self, url: str) -> AsyncIterator[tuple[Any, Any]]:
+        client = self._client(url)
+        if self._sse:
+            async with sse_client(
+                url, httpx_client_factory=lambda *_, **__: client, max_sse_event_size=LONGEST_MESSAGE
+            ) as streams:
+                yield streams
+        else:
+            async with (
+                client,
+                streamable_http_client(
+                    url,
+                    http_client=client,
+                    max_sse_event_size=LONGEST_MESSAGE,
+                    keep_open_on_network_error=True,
+                ) as streams,
+            ):
+                yield streams
+
+    def _client(self, url: str) -> httpx2.AsyncClient:
+        spec, auth = self._server.spec, None
+        headers = {name: value.strip() for name, value in spec.headers.items()}
+        folder = token_folder(self._home, url)
+        if spec.auth and spec.auth.token:
+            headers["Authorization"] = f"Bearer {spec.auth.token.strip().removeprefix('Bearer ')}"
+        elif spec.auth or (not spec.has_credentials and (self._browser or folder.exists())):
+            from mcprun.tools.oauth import SignIn
+
+            auth = SignIn(self._server, folder, self._redactor, self._browser)
+        try:
+            return _Client(
+                self._exchange, headers=headers, auth=auth, timeout=_TIMEOUT, limits=_LIMITS, mounts=NO_PROXY
+            )
+        except (ValueError, OSError, ImportError, httpx2.InvalidURL) as error:
+            settings = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and SSL_CERT_FILE"
+            raise StartError(f"cannot set up HTTP ({type(error).__name__}); check {settings}") from None
+
+    async def _exchange(
+        self, request: httpx2.Request, send: Callable[[], Awaitable[httpx2.Response]]
+    ) -> httpx2.Response:
+        if request.method == "DELETE":
+            return await asyncio.wait_for(send(), _GOODBYE_SECONDS)
+        if request.method == "GET" and not self._sse:  # the SDK opens and resumes these streams by itself
+            return await send()
+        message = json.loads(await request.aread() or "{}")
+        is_notice = request.method == "POST" and not {"id", "method"} <= message.keys()
+        if is_notice:
+            request.extensions["timeout"] = _NOTICE_TIMEOUT.as_dict()
+        try:
+            response = await send()
+        except mcp.SessionNotFoundError:  # as the SDK's OAuth flow words a 404
+            raise self._session_ended(404) from None
+        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
+            self.alive = False
+            raise statuses.unreachable(request.url, error) from None
+        except httpx2.RequestError as error:
+            reason = f"the connection to {statuses.shown(request.url)} broke ({type(error).__name__})"
+            raise NoResult(reason, server_died=True) from None
+        # An older server may answer the probe in any way at all, and the SDK then tries the handshake.
+        if message.get("method") == "server/discover" and not self._sse:
+            return response
+        if statuses.is_usable(response, needs_body=request.method == "GET" or not (self._sse or is_notice)):
+            return response
+        return await self._judge(response)
+
+    async def _judge(self, response: httpx2.Response) -> httpx2.Response:
+        body, request, status = await statuses.read_body(response), response.request, response.status_code
+        in_session = request.method == "POST" if self._sse else MCP_SESSION_ID in request.headers
+        # The protocol says 404. Servers made from the TypeScript SDK's examples say 400.
+        if in_session and (status == 404 or (status == 400 and statuses.NO_SESSION.search(body))):
+            raise self._session_ended(status)
+        if status in (400, 404) and not self._sse and statuses.is_rpc_error(body):
+            return httpx2.Response(status, json=json.loads(body), request=request)
+        raise statuses.failure(response, self._redactor.text(body), self._server, sse=self._sse)
+
+    def _session_ended(self, status: int) -> NotSent:
+        self.alive = False
+        return NotSent(f"the server no longer knows the session (HTTP {status})", passing=True, wait=0)
+
+    # The SDK's side.
+
+    async def send(self, item: SessionMessage, /) -> None:
+        if getattr(item.message, "method", None) == "notifications/cancelled":
+            self._tasks.start_soon(self._send_quietly, item)  # so that a stuck server cannot delay a deadline
+        else:
+            await self._outgoing.send(item)
+
+    async def _send_quietly(self, item: SessionMessage) -> None:
+        with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
+            await self._outgoing.send(item)
+
+    async def aclose(self) -> None:
+        self.alive = False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+
+class _Client(httpx2.AsyncClient):
+    """Hands each request to `exchange`. An event hook would see no network error."""
+
+    def __init__(self, exchange: Callable[..., Awaitable[httpx2.Response]], **options: Any) -> None:
+        super().__init__(**options)
+        self._exchange = exchange
+
+    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        return await self._exchange(request, partial(super().send, request, **options))

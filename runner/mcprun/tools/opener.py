@@ -1,0 +1,113 @@
+"""Opening a session with a server, over whichever transport it has, and saying why one would not open."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from itertools import count
+from pathlib import Path
+
+import mcp
+from pydantic import ValidationError
+
+from mcprun.events import RunError
+from mcprun.job.plan import Server
+from mcprun.secrets import Redactor
+from mcprun.tools import launch
+from mcprun.tools.results import NoResult
+from mcprun.tools.session import Link, Session
+from mcprun.tools.stdio import Child, Tail
+from mcprun.tools.tokens import Browser, TokenRedactor
+
+FIRST_ATTEMPTS = 3  # a server that has been up is tried for the whole of its start_time
+
+log = logging.getLogger(__name__)
+
+
+class Unfit(Exception):
+    """The server came up, and is of no use."""
+
+
+class Opener:
+    def __init__(self, server: Server, redactor: Redactor, home: Path, browser: Browser | None) -> None:
+        self._server, self._home, self._browser = server, home, browser
+        self.redactor = TokenRedactor(redactor)
+        self._stderr, self._noise = Tail(), Tail()
+
+    @property
+    def output(self) -> str:
+        parts = {"stdout": self._noise.text(self.redactor), "stderr": self._stderr.text(self.redactor)}
+        return "\n".join(f"--- {name}\n{text}" for name, text in parts.items() if text)
+
+    @property
+    def last_words(self) -> str:
+        """The end of a message about a process that has failed."""
+        printed = self._stderr.text(self.redactor) or self._noise.text(self.redactor)
+        if advice := launch.advice(self._server, printed):
+            return f": {advice}"
+        return f"; it last printed: {printed.splitlines()[-1].strip()[-300:]}" if printed else ""
+
+    async def open(
+        self, sessions: set[Session], first: Callable[[mcp.Client], Awaitable[None]] | None
+    ) -> Session:
+        """Raises `RunError`. Each attempt joins `sessions`, for their owner to close whatever happens here.
+
+        `first` is what the first session must also get done within the `start_time`.
+        """
+        name, limit = self._server.name, self._server.spec.start_time
+        failed = "did not start" if not self._server.spec.url else "cannot be used"
+        problem = ""
+        try:
+            async with asyncio.timeout(limit):
+                for attempt in count(1):
+                    sessions.add(session := Session(self._server, self._link()))
+                    awaited = "the handshake"
+                    try:
+                        await session.connected()
+                        awaited = "the request for its tools"
+                        if first:
+                            await first(session.client)
+                        return session
+                    except Exception as group:
+                        error = _leaf(group)
+                    session.retire()
+                    problem = f"{failed if first else 'did not come back'}: {self.explain(error)}"
+                    if not (isinstance(error, NoResult) and error.passing):
+                        break
+                    if first and attempt == FIRST_ATTEMPTS:
+                        break
+                    log.info('server "%s" will be tried again: %s', name, self.explain(error))
+                    await asyncio.sleep(error.wait or min(0.1 * 2**attempt, 2))
+        except TimeoutError:
+            session.link.kill()
+            waited = f"its start_time of {limit:g}s"
+            problem = (
+                f"{problem} (tried for {waited})" if problem else f"did not answer {awaited} within {waited}"
+            )
+        else:
+            await session.close()  # which brings the exit code, and the last of stderr
+            if isinstance(error, mcp.ConnectionClosedError):
+                problem = f"{session.link.fate} at start"
+            elif isinstance(error, Unfit):
+                problem = str(error)
+        raise RunError(self.redactor.text(f'server "{name}" {problem}{self.last_words}'))
+
+    def explain(self, error: BaseException) -> str:
+        if isinstance(error, ValidationError):  # its own text quotes cut-off input, where redaction may miss
+            first = error.errors()[0]
+            return self.redactor.text(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+        if isinstance(error, mcp.MCPError):
+            # The SDK's HTTP transport puts that same text into an error of its own.
+            message = error.message.partition(":")[0] if "input_value=" in error.message else error.message
+            return self.redactor.text(f"Error {error.code}: {message}")
+        return self.redactor.text(str(error) or type(error).__name__)
+
+    def _link(self) -> Link:
+        if not self._server.spec.url:
+            return Child(self._stderr, self._noise)
+        from mcprun.tools.http import Remote
+
+        return Remote(self._home, self.redactor, self._browser)
+
+
+def _leaf(error: BaseException) -> BaseException:
+    return _leaf(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

@@ -1,0 +1,99 @@
+"""What comes back from a server, as redacted text and files; and the ways in which nothing does."""
+
+import base64
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mcp import types
+from mcp.shared._per_request_error import PerRequestError
+
+from mcprun.events import Blob
+from mcprun.secrets import Redactor
+
+Content = types.ContentBlock | types.TextResourceContents | types.BlobResourceContents
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    text: str
+    failed: bool = False
+    blobs: tuple[Blob, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Resource:
+    uri: str  # or a template for one
+    name: str
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    name: str
+    description: str
+    arguments: tuple[str, ...]
+
+
+class NoResult(PerRequestError):
+    """A call may have reached the server, and nothing that could be read came back.
+
+    The base class makes the SDK's HTTP transports hand it to the one caller, and stay open for the rest.
+    """
+
+    def __init__(
+        self, reason: str, *, server_died: bool = False, passing: bool = False, wait: float | None = None
+    ) -> None:
+        super().__init__(reason)
+        self.server_died = server_died
+        self.passing = passing or server_died  # another attempt may fare better
+        self.wait = wait  # the seconds that the server asked for
+
+
+class NotSent(NoResult):
+    """There is proof that no tool got the call. Unless this is `passing`, every other call would meet it."""
+
+
+class Refused(NoResult):
+    """The server answered, with an HTTP status that turns the call down."""
+
+
+def tool_result(result: types.CallToolResult, redactor: Redactor) -> Result:
+    content: list[Content] = [*result.content]
+    # A server that sends structured content should send the same as text; the model needs only one.
+    if result.structured_content is not None and not any(block.type == "text" for block in result.content):
+        content.append(types.TextContent(text=json.dumps(result.structured_content, ensure_ascii=False)))
+    return result_of(content, redactor, failed=result.is_error)
+
+
+def result_of(content: Iterable[Content], redactor: Redactor, *, failed: bool = False) -> Result:
+    lines, blobs = [], []
+    for block in content:
+        part = block.resource if isinstance(block, types.EmbeddedResource) else block
+        if isinstance(part, types.TextContent | types.TextResourceContents):
+            lines.append(part.text)
+        elif isinstance(part, types.ResourceLink):
+            lines.append(f"[link: {part.name} at {part.uri}]")
+        elif blob := _blob(part, redactor):
+            blobs.append(blob)
+            about = filter(None, (blob.name, blob.mime_type, f"{len(blob.data)} bytes"))
+            lines.append(f"[file: {', '.join(about)}]")
+        else:
+            lines.append("[a file that is not valid base64]")
+    return Result(redactor.text("\n".join(lines)), failed, tuple(blobs))
+
+
+def _blob(
+    part: types.ImageContent | types.AudioContent | types.BlobResourceContents, redactor: Redactor
+) -> Blob | None:
+    encoded, name = (part.blob, part.uri) if isinstance(part, types.BlobResourceContents) else (part.data, "")
+    try:
+        data = base64.b64decode("".join(encoded.split()), validate=True)
+    except ValueError:
+        return None
+    try:
+        data = redactor.text(data.decode()).encode()
+    except UnicodeDecodeError:  # Latin-1 gives every other byte back as it was
+        data = redactor.text(data.decode("latin-1")).encode("latin-1")
+    name = "" if name.startswith("data:") else redactor.text(name)
+    return Blob(data, redactor.text(part.mime_type or "application/octet-stream"), name)

@@ -1,0 +1,105 @@
+"""One client of the SDK, over one process or one HTTP session."""
+
+import asyncio
+from contextlib import AbstractAsyncContextManager
+from importlib.metadata import version
+from typing import Any, Protocol
+
+import mcp
+from mcp import types
+
+from mcprun.job.plan import Server
+
+LONGEST_MESSAGE = 128 << 20
+
+
+class StartError(Exception):
+    """The server could not be started."""
+
+
+class Link(Protocol):
+    """The way to a server. It serves one session."""
+
+    alive: bool
+
+    @property
+    def fate(self) -> str:
+        """What the server did that cut a request short."""
+
+    def transport(self, server: Server) -> AbstractAsyncContextManager[Any]: ...
+
+    async def lost(self) -> None:
+        """Take note that a request was cut short, and find out its `fate`."""
+
+    def kill(self) -> None:
+        """End whatever would outlive the runner."""
+
+
+class Session:
+    """The SDK wants a client entered and left by one task, so a session has its own."""
+
+    def __init__(self, server: Server, link: Link) -> None:
+        self.link = link
+        self.client = mcp.Client(
+            link.transport(server),
+            mode=server.spec.mode,
+            client_info=types.Implementation(name="mcp-run", version=version("mcp-run-jobs")),
+            validate_tool_results=False,
+            middleware=[_mend_tools],
+            elicitation_callback=_fill_in_defaults if server.spec.elicitation == "defaults" else None,
+        )
+        self.requests = 0  # under way
+        self._up, self._done = asyncio.Event(), asyncio.Event()
+        self._error: Exception | None = None
+        self._owner = asyncio.create_task(self._own())
+
+    async def _own(self) -> None:
+        try:
+            async with self.client:
+                self._up.set()
+                await self._done.wait()
+        except Exception as error:
+            self._error = error
+        finally:
+            self.link.alive = False
+            self._up.set()
+
+    async def connected(self) -> None:
+        await self._up.wait()
+        if self._error:
+            raise self._error
+
+    def retire(self) -> bool:
+        """Begin to close, and say whether that is still under way."""
+        if not self._up.is_set() and not self._done.is_set():
+            self._owner.cancel()
+        self._done.set()
+        return not self._owner.done()
+
+    async def close(self) -> None:
+        self.retire()
+        try:
+            await asyncio.wait([self._owner])
+        finally:
+            self.link.kill()
+
+
+async def _mend_tools(message: Any, call_next: Any) -> Any:
+    """The SDK refuses a whole page of tools where one has an empty or untyped schema."""
+    result = await call_next(message)
+    if message.method == "tools/list" and isinstance(result.get("tools"), list):
+        for tool in result["tools"]:
+            if isinstance(tool, dict):
+                tool["inputSchema"] = {**(tool.get("inputSchema") or {}), "type": "object"}
+                tool.pop("outputSchema", None)
+    return result
+
+
+async def _fill_in_defaults(context: object, params: types.ElicitRequestParams) -> types.ElicitResult:
+    """Accept a form whose required fields all have a default. Anything else needs a person."""
+    if isinstance(params, types.ElicitRequestFormParams):
+        fields = params.requested_schema.get("properties", {})
+        answers = {name: field["default"] for name, field in fields.items() if "default" in field}
+        if answers and answers.keys() >= set(params.requested_schema.get("required", ())):
+            return types.ElicitResult(action="accept", content=answers)
+    return types.ElicitResult(action="decline")

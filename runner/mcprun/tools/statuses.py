@@ -1,0 +1,106 @@
+"""What each HTTP failure of a server means for the call that met it, and how to fix it."""
+
+import asyncio
+import json
+import re
+import ssl
+from contextlib import aclosing, suppress
+
+import httpx2
+
+from mcprun.job.plan import Server
+from mcprun.tools.results import NoResult, NotSent, Refused
+
+NO_SESSION = re.compile(r"(?i)(no valid|invalid|unknown) session|session (not found|expired)|not initialized")
+
+_LONGEST_BODY = 64 << 10
+_LONGEST_WAIT = 60
+
+
+def shown(url: httpx2.URL) -> str:
+    """A URL without the parts that usually hold credentials."""
+    return str(url.copy_with(userinfo=b"", query=None, fragment=None))
+
+
+def how_to_sign_in(server: Server) -> str:
+    return f"sign in with `mcp-run login JOB {server.name}`"
+
+
+def is_usable(response: httpx2.Response, *, needs_body: bool) -> bool:
+    """Whether the SDK can take it from here. It follows a redirect on the same origin."""
+    if onward := response.next_request:
+        here, there = response.request.url, onward.url
+        same_origin = here.netloc == there.netloc and there.scheme in (here.scheme, "https")
+        return same_origin and onward.method == response.request.method
+    kinds = (
+        "text/event-stream",
+        "application/json" if response.request.method == "POST" else "text/event-stream",
+    )
+    has_body = response.status_code != 202 and _content_type(response) in kinds
+    return response.is_success and (has_body or not needs_body)
+
+
+async def read_body(response: httpx2.Response) -> str:
+    """As much of a failure's body as comes at once. The response is then closed."""
+    body = b""
+    with suppress(httpx2.HTTPError, TimeoutError):
+        async with aclosing(response), asyncio.timeout(1):
+            async for chunk in response.aiter_bytes():
+                if len(body := body + chunk) > _LONGEST_BODY:
+                    break
+    return body.decode("utf-8", "replace")
+
+
+def is_rpc_error(body: str) -> bool:
+    with suppress(ValueError, TypeError, KeyError):
+        reply = json.loads(body)
+        return "jsonrpc" in reply and isinstance(reply["error"]["code"], int)
+    return False
+
+
+def unreachable(url: httpx2.URL, error: httpx2.RequestError) -> NotSent:
+    cause: BaseException = error
+    while deeper := cause.__cause__ or cause.__context__:
+        if isinstance(cause, ssl.SSLError):
+            break
+        cause = deeper
+    reason = f"cannot reach {shown(url)} ({str(cause) or type(error).__name__})"
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return NotSent(f"{reason}; if a private authority signed it, name that in SSL_CERT_FILE")
+    if isinstance(error, httpx2.ProxyError):
+        return NotSent(f"{reason}; the proxy refused, so check HTTPS_PROXY and NO_PROXY", passing=True)
+    return NotSent(f'{reason}; check that the server is running, and its "url"', passing=True)
+
+
+def failure(response: httpx2.Response, body: str, server: Server, *, sse: bool) -> NoResult:
+    """`body` has been redacted."""
+    status, kind = response.status_code, _content_type(response)
+    words = "" if kind == "text/html" else " ".join(body.split())[:200]
+    said = f"{shown(response.request.url)} answered HTTP {status} {httpx2.codes.get_reason_phrase(status)}"
+    said = said.strip() + (f" ({words})" if words else "")
+    other_transport = f"check the url's path, or try `transport: {'http' if sse else 'sse'}`"
+    if status == 401:
+        if server.spec.auth or server.spec.headers or server.spec.has_credentials:
+            return NotSent(f'{said}; check the credentials in "auth" or "headers"')
+        return NotSent(f'{said}; give it a token under "auth" or "headers", or {how_to_sign_in(server)}')
+    if status == 429:
+        fix = 'lower "concurrency", or set "max_parallel"'
+        return Refused(f"{said}; {fix}", passing=True, wait=_retry_after(response))
+    if status >= 500 or status == 408:  # a gateway says so too when the tool is still running behind it
+        fix = "try again later, or look in the server's log"
+        return NoResult(f"{said}; {fix}", passing=True, wait=_retry_after(response))
+    if status >= 400:
+        fixes = {403: "check what these credentials may do", 407: "check HTTP_PROXY", 413: "send less"}
+        return Refused(f"{said}; {fixes.get(status, other_transport)}")
+    if onward := response.next_request:
+        return NoResult(f'{said}; if {shown(onward.url)} is the server, make that its "url"')
+    return NoResult(f"{said} with {kind or 'no content'}, which is not an MCP reply; {other_transport}")
+
+
+def _content_type(response: httpx2.Response) -> str:
+    return str(response.headers.get("content-type", "")).partition(";")[0].strip().lower()
+
+
+def _retry_after(response: httpx2.Response) -> float | None:
+    seconds = response.headers.get("retry-after", "")
+    return min(float(seconds), _LONGEST_WAIT) if seconds.isdecimal() else None

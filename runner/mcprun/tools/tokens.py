@@ -1,0 +1,24 @@
+"""Where OAuth tokens are kept, and keeping them out of everything else. This needs no OAuth code."""
+
+import hashlib
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from mcprun.secrets import Redactor
+
+Browser = Callable[[str], Awaitable[object]]  # opens a URL for the person who signs in
+
+
+def token_folder(home: Path, url: str) -> Path:
+    """It exists once somebody has begun to sign in to that URL."""
+    return home / "tokens" / hashlib.sha256(url.encode()).hexdigest()[:32]
+
+
+class TokenRedactor(Redactor):
+    """A job's redactor that also learns the tokens which signing in brings."""
+
+    def __init__(self, known: Redactor) -> None:
+        vars(self).update(vars(known))
+
+    def learn(self, token: str) -> None:
+        self._secrets = sorted({*self._secrets, *Redactor([token])._secrets}, key=len, reverse=True)
