@@ -19,7 +19,8 @@ def test_files_go_before_the_prompt_and_are_sources(project, model):
     task = {"each": ["a"], "attach": "notes/{{ row }}.txt", "expect": {"grounded": True}}
     assert project.run(task).code == 0
     assert model.prompts == [
-        '<attachment name="notes/a.txt">\n今年的销售额是 812 万元，比去年有所增长。{{ 1 + 1 }}\n\n</attachment>\n\nGo.'
+        '<attachment name="notes/a.txt">\n今年的销售额是 812 万元，比去年有所增长。'
+        "{{ 1 + 1 }}\n\n</attachment>\n\nGo."
     ]
 
 

@@ -101,7 +101,7 @@ class CaseRun:
         if task.when and not task.when.holds(scope):
             return Ended("skipped", f"its condition is false: {task.when.written}")
         kit = equipment.kit(task)
-        expect = task.expect and task.expect.render(scope)
+        expect = task.expect.render(scope) if task.expect else None
         async with kit.toolbox.for_case() as toolbox:
 
             def connection(server: str) -> Connection:

@@ -58,7 +58,7 @@ async def _server(connection: Connection) -> Finding:
 
 
 async def _models(job: Job, task: Task, equipment: Equipment, models: ModelSources) -> AsyncIterator[Finding]:
-    """The request carries the task's tools where they are known, since a provider may refuse their schemas."""
+    """The request carries the task's tools if they are known, since a provider may refuse them."""
     model: Model | None
     try:
         model = (

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 def init(target: str | None, output: Path, model: str | None) -> None:
     """Write a starter job that runs.
 
-    TARGET gives its servers: a script, a URL, a file of servers or a job. Without it, the job uses the sample shop.
+    TARGET gives its servers: a script, a URL, a file of servers or a job. The default is the sample shop.
     """
     from mcprun.job.starter import starter_job
 

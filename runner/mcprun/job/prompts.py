@@ -83,7 +83,7 @@ def compile_prompt(
 def compile_attachment(
     spec: AttachmentSpec, own: Sequence[str], servers: Collection[str], folder: Path, place: Place
 ) -> Attachment:
-    """`own` are the task's servers. A resource that names none is from the only one of those, or of the job."""
+    """`own` are the task's servers. A resource that names none is from its only one, or the job's."""
     if spec.uri is None:
         return Attachment(Template(spec.file or "", place), None, folder)
     candidates = [spec.server] if spec.server else list(own or servers)

@@ -10,7 +10,7 @@ from mcprun.job.scalars import Bare
 from mcprun.job.targets import default_model, load_target, read_target
 
 _HEAD = """\
-# Run this job with `mcp-run FILE`. `mcp-run tools FILE` lists its tools, and `mcp-run chat FILE` tries prompts.
+# `mcp-run FILE` runs this job, `mcp-run tools FILE` lists its tools, and `mcp-run chat FILE` tries prompts.
 name: My first job
 {model}
 """

@@ -20,7 +20,8 @@ def keep(home: Path, blob: Blob) -> File:
     path = folder(home) / name
     try:
         if not path.exists():
-            path.parent.mkdir(mode=0o700, exist_ok=True)
+            for private in home, path.parent:
+                private.mkdir(mode=0o700, parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
                 draft.write(blob.data)
                 draft.flush()
