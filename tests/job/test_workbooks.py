@@ -38,6 +38,7 @@ def test_cells_read_as_a_person_sees_them(project, lines):
 
 def test_of_several_sheets_one_must_be_named(project):
     sheets = {"May": TABLE, "June": TABLE[:2]}
+    assert list(rows(project, {"Read me": [["Amounts are in euros."]], "May": TABLE})) == ["007", "8"]
     assert list(rows(project, sheets, sheet="June")) == ["007"]
     with pytest.raises(JobError, match="name one of May, June"):
         rows(project, sheets)

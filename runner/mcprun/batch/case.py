@@ -26,6 +26,7 @@ from mcprun.store.blobs import keep
 from mcprun.store.reader import StoredCase
 from mcprun.store.recording import Recording
 from mcprun.tools.connection import Connection
+from mcprun.tools.toolbox import Toolbox
 
 
 @dataclass(frozen=True)
@@ -103,33 +104,13 @@ class CaseRun:
         kit = equipment.kit(task)
         expect = task.expect.render(scope) if task.expect else None
         async with kit.toolbox.for_case() as toolbox:
-
-            def connection(server: str) -> Connection:
-                return toolbox.connection(server) if server in task.servers else equipment.connections[server]
-
             clock = Clock(task.limits.time)
             try:
                 async with clock.running():
-                    script = await ScriptWriter(task, self._job.redactor, connection, self._host.home).script(
-                        scope
-                    )
+                    brief = await self._brief(scope, upstream, toolbox, equipment)
             except TimeoutError:
                 return clock.ran_out("its prompts and attachments")
-            script[0][0] = replace(script[0][0], unsourced=self._unsourced(scope, upstream))
-            system = "\n\n".join(
-                filter(None, (self._job.redactor.text(task.system.text(scope)), toolbox.instructions))
-            )
-            brief = Brief(
-                system,
-                script,
-                task.limits,
-                task.spec.allow_empty,
-                task.shape,
-                clock.spent,
-                upstream.history,
-                self._host.on_text,
-            )
-            loop = Loop(brief, kit.model, toolbox, journal=self, supervisor=self)
+            loop = Loop(replace(brief, spent=clock.spent), kit.model, toolbox, journal=self, supervisor=self)
             ending = await loop.run()
         if ending.status != "ok":
             return ending
@@ -137,6 +118,25 @@ class CaseRun:
             scope["output"] = self._job.redactor.data(task.shape.read(self.state.answer or ""))
             self._output = to_json(scope["output"])
         return await self._check(expect, scope, replace(brief, spent=loop.clock.spent), kit)
+
+    async def _brief(self, scope: Scope, upstream: Upstream, toolbox: Toolbox, equipment: Equipment) -> Brief:
+        task, redactor = self._task, self._job.redactor
+
+        def connection(server: str) -> Connection:
+            return toolbox.connection(server) if server in task.servers else equipment.connections[server]
+
+        script = await ScriptWriter(task, redactor, connection, self._host.home).script(scope)
+        script[0][0] = replace(script[0][0], unsourced=self._unsourced(scope, upstream))
+        system = "\n\n".join(filter(None, (redactor.text(task.system.text(scope)), toolbox.instructions)))
+        return Brief(
+            system,
+            script,
+            task.limits,
+            task.spec.allow_empty,
+            task.shape,
+            history=upstream.history,
+            on_text=self._host.on_text,
+        )
 
     async def _check(self, expect: Expect | None, scope: Scope, brief: Brief, kit: Kit) -> Ended:
         task, redact, checks = self._task, self._job.redactor.text, []

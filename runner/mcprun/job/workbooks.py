@@ -1,33 +1,40 @@
 """Rows from an xlsx workbook. Each cell becomes the text that a CSV of the sheet would hold."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, time
+from itertools import islice
 from pathlib import Path
 
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.tables import LINES_ABOVE_HEADER, header_among, rows_under_header
 
+Grid = list[list[str]]
+
 
 def read_workbook(
     path: Path, sheet: str | None, wanted: Collection[str], named_at: Place
 ) -> Iterator[tuple[Place, object]]:
-    grid = [[_text(cell) for cell in row] for row in _cells(path, sheet, named_at)]
-    margin = min((next(n for n, cell in enumerate(row) if cell) for row in grid if any(row)), default=0)
-    grid = [row[margin:] for row in grid]
-    start = header_among(enumerate(grid[: LINES_ABOVE_HEADER + 1]), wanted)[1]
-    records = (
-        (Place(path, number), cells) for number, cells in enumerate(grid[start:], start + 1) if any(cells)
-    )
-    return rows_under_header(records, "give each column a header, and remove notes beside the table")
+    """Without `sheet`, it is the only visible one that has the task's columns."""
+    grids = _sheets(path, sheet, named_at)
+    headers = {
+        name: header_among(enumerate(grid[: LINES_ABOVE_HEADER + 1]), wanted) for name, grid in grids.items()
+    }
+    most = max((fit[0] for fit, _ in headers.values()), default=0)
+    best = [name for name, (fit, _) in headers.items() if fit[0] == most]
+    if len(best) > 1:
+        raise JobError(named_at, f'{path} has several sheets; name one of {", ".join(best)} with "sheet"')
+    for name in best:
+        lines = islice(enumerate(grids[name], 1), headers[name][1], None)
+        records = ((Place(path, number), cells) for number, cells in lines if any(cells))
+        yield from rows_under_header(records, "give each column a header, and remove notes beside the table")
 
 
-def _cells(path: Path, sheet: str | None, named_at: Place) -> list[list[object]]:
+def _sheets(path: Path, sheet: str | None, named_at: Place) -> dict[str, Grid]:
     try:
         from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
     except ImportError:
-        raise JobError(
-            named_at, 'reading xlsx is not installed; in mcp-run\'s folder, run: pip install ".[xlsx]"'
-        ) from None
+        fix = 'in mcp-run\'s folder, run: pip install ".[xlsx]"'
+        raise JobError(named_at, f"reading xlsx is not installed; {fix}") from None
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             if sheet is not None and sheet not in book.sheet_names:
@@ -37,15 +44,16 @@ def _cells(path: Path, sheet: str | None, named_at: Place) -> list[list[object]]
             shown = [
                 about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible
             ]
-            filled = [page for page in map(book.get_sheet_by_name, [sheet] if sheet else shown) if page.end]
-            if len(filled) > 1:
-                names = ", ".join(page.name for page in filled)
-                raise JobError(named_at, f'{path} has several sheets; name one of {names} with "sheet"')
-            return [list(row) for page in filled for row in page.to_python(skip_empty_area=False)]
+            pages = [page for page in map(book.get_sheet_by_name, [sheet] if sheet else shown) if page.start]
+            return {page.name: _grid(page.to_python(), page.start) for page in pages}
     except CalamineError as error:
-        raise JobError(
-            Place(path), f"this is not a workbook that can be read ({error}); save it as .xlsx"
-        ) from None
+        problem = f"this is not a workbook that can be read ({error}); save it as .xlsx"
+        raise JobError(Place(path), problem) from None
+
+
+def _grid(cells: Iterable[Iterable[object]], start: tuple[int, int] | None) -> Grid:
+    """Calamine leaves out the empty margin. Its rows are put back, so that a message has the right number."""
+    return [[] for _ in range(start[0] if start else 0)] + [[_text(cell) for cell in row] for row in cells]
 
 
 def _text(cell: object) -> str:
