@@ -15,7 +15,17 @@ _CLIENT = {"client_id", "client_secret", "issuer", "scopes"}
 _AUTH_KEYS = {  # type → the keys that it needs, and the others that it takes
     "bearer": (["token"], set()),
     "client_credentials": (["client_id", "issuer"], _CLIENT | {"private_key", "algorithm"}),
+    "cross_app": (
+        ["client_id", "issuer", "id_token", "idp_token_url"],
+        _CLIENT | {"idp_client_id", "idp_client_secret"},
+    ),
     "oauth": ([], _CLIENT | {"redirect_uri", "client_metadata_url"}),
+}
+_IMPLIED_TYPES = {
+    "token": "bearer",
+    "id_token": "cross_app",
+    "client_secret": "client_credentials",
+    "private_key": "client_credentials",
 }
 
 
@@ -49,8 +59,8 @@ def _check_header(key: str, name: str, value: str) -> None:
 class Auth(Section):
     """How to sign in to a server."""
 
-    type: Literal["bearer", "client_credentials", "oauth"] = Field(
-        "oauth", description="bearer where there is a token, client_credentials for a secret, else oauth."
+    type: Literal["bearer", "client_credentials", "cross_app", "oauth"] = Field(
+        "oauth", description="The way to sign in. It follows from the other keys."
     )
     token: str | None = Field(None, description="A fixed bearer token.")
     issuer: str | None = Field(None, description="The authorization server that the client belongs to.")
@@ -61,6 +71,10 @@ class Auth(Section):
     scopes: Several[str] | None = Field(None, description="The scopes to ask for.")
     redirect_uri: str | None = Field(None, description="The loopback address registered for the client.")
     client_metadata_url: str | None = Field(None, description="A client ID metadata document of your own.")
+    id_token: str | None = Field(None, description="A user's ID token from a company's identity provider.")
+    idp_token_url: str | None = Field(None, description="The token endpoint of that identity provider.")
+    idp_client_id: str | None = Field(None, description="The client that the ID token was issued to.")
+    idp_client_secret: str | None = Field(None, description="That client's secret.")
 
     @classmethod
     def spell_out(cls, value: Any) -> Any:
@@ -68,23 +82,20 @@ class Auth(Section):
             return {}
         if not isinstance(value, dict):
             raise ValueError("write oauth, {token: …}, or {issuer: …, client_id: …, client_secret: …}")
-        if "token" in value:
-            return {"type": "bearer"} | value
-        return (
-            {"type": "client_credentials"} | value if {"client_secret", "private_key"} & {*value} else value
-        )
+        implied = [kind for key, kind in _IMPLIED_TYPES.items() if key in value]
+        return {"type": implied[0]} | value if implied else value
 
     @model_validator(mode="after")
     def _fits_its_type(self) -> Self:
         needed, taken = _AUTH_KEYS[self.type]
         for key in sorted(self.model_fields_set - {"type", *needed, *taken}):
             raise BadKey(key, f'"{key}" does not go with the type {self.type}; remove it, or set "type"')
-        for key in ["client_id", "issuer"] if self.client_id or self.client_secret else needed:
+        for key in [*needed, *(["client_id", "issuer"] if self.client_id or self.client_secret else [])]:
             if not getattr(self, key):
                 raise BadKey(key, f'"{key}" is missing or empty; {self.type} needs it')
         if self.type == "client_credentials" and bool(self.client_secret) == bool(self.private_key):
             raise ValueError('give either "client_secret" or "private_key"')
-        for key in "issuer", "redirect_uri", "client_metadata_url":
+        for key in "issuer", "redirect_uri", "client_metadata_url", "idp_token_url":
             _check_url(key, getattr(self, key))
         _check_header("token", "token", self.token or "")
         return self
@@ -148,11 +159,16 @@ class ServerSpec(Section):
         _check_url("url", self.url or None)
         for name, value in self.headers.items():
             _check_header("headers", name, value)
-        if self.auth and self.has_credentials:
+        if self.auth and self._has_credentials:
             raise BadKey("auth", 'the url or "headers" has credentials too; keep those or "auth"')
         return self
 
     @property
-    def has_credentials(self) -> bool:
+    def _has_credentials(self) -> bool:
         """Whether the URL or the headers say what the Authorization header is."""
         return "authorization" in map(str.lower, self.headers) or "@" in urlsplit(self.url or "").netloc
+
+    @property
+    def takes_login(self) -> bool:
+        """Whether it uses the tokens that `mcp-run login` stores."""
+        return self.auth.type == "oauth" if self.auth else bool(self.url) and not self._has_credentials

@@ -1,7 +1,11 @@
-"""Loading a job's servers."""
+"""Loading a job's servers: its own, those in shared files, and those of a desktop client."""
 
+import difflib
+import json
 import os
+import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +13,27 @@ from mcprun.job.errors import JobError, Place
 from mcprun.job.names import Names
 from mcprun.job.paths import within
 from mcprun.job.plan import Server
+from mcprun.job.scalars import Bare
 from mcprun.job.server_spec import ServerSpec
 from mcprun.job.templates import Condition
 from mcprun.job.variables import Variables
-from mcprun.job.yamlfile import Address, Document, parse_yaml, read_utf8
+from mcprun.job.yamlfile import DEEPEST, Address, Document, parse_yaml, read_utf8
+
+# What desktop clients call our keys.
+_THEIR_KEYS = {
+    **dict.fromkeys(("serverUrl", "baseUrl", "httpUrl"), "url"),
+    **dict.fromkeys(("type", "transportType"), "transport"),
+    **dict.fromkeys(("disabledTools", "excludeTools"), "exclude"),
+    "includeTools": "tools",
+    "workingDirectory": "cwd",
+}
+_THEIR_TRANSPORTS = {"streamablehttp": "http", "stdio": None, "local": None}
+# To pass over these would start the server without its settings.
+_UNSUPPORTED = {
+    "envFile": 'name each variable under "env", as "${NAME}", and put the values in .env beside the job',
+    "headersHelper": 'give the "headers" themselves',
+}
+_JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[][{},:\n]')
 
 
 def gather_servers(document: Document, variables: Variables, folder: Path) -> dict[str, Any]:
@@ -27,10 +48,14 @@ def gather_servers(document: Document, variables: Variables, folder: Path) -> di
     for address, part in parts.items():
         home, under = document, address
         if isinstance(part, str):
-            path = within(folder, variables.resolve(part, document.place, address)[0])
-            home, under = parse_yaml(read_utf8(path, document.place(*address)), path), ()
+            path = local_path(folder, variables.resolve(part, document.place, address)[0])
+            parse = _parse_json if path.suffix.lower() == ".json" else parse_yaml
+            home, under = parse(read_utf8(path, document.place(*address)), path), ()
             part = home.value
-        if not isinstance(part, dict) or "mcpServers" in part:
+        if key := _desktop_key(part):
+            under = (*under, key)
+            part = _from_desktop(part[key], partial(home.place, *under), folder)
+        if not isinstance(part, dict):
             problem = (
                 'servers are a mapping of names to servers, such as "shop: {command: …}", or a file of one'
             )
@@ -41,7 +66,7 @@ def gather_servers(document: Document, variables: Variables, folder: Path) -> di
                 raise JobError(
                     home.place(*under, name), f'"{name}" is already defined at {first}; rename one'
                 )
-        servers |= part
+        servers |= {name: _with_auth_spelled_out(server) for name, server in part.items()}
         depth = len(under)
         document.places |= {
             ("servers", *at[depth:]): place
@@ -49,6 +74,123 @@ def gather_servers(document: Document, variables: Variables, folder: Path) -> di
             if at[:depth] == under and at[depth:]
         }
     return servers
+
+
+def _with_auth_spelled_out(server: Any) -> Any:
+    """Whatever stands after "auth:" is taken for a secret, and this word is none."""
+    is_short = isinstance(server, dict) and server.get("auth") == "oauth"
+    return server | {"auth": {"type": "oauth"}} if is_short else server
+
+
+def _parse_json(text: str, path: Path) -> Document:
+    """YAML would refuse JSON's tabs and some of its escapes. A number keeps its spelling."""
+    try:
+        value = json.loads(text, parse_int=Bare, parse_float=Bare, parse_constant=Bare)
+    except json.JSONDecodeError as error:
+        fix = "check the commas, quotes and brackets; JSON has no comments, and no comma after the last item"
+        if "escape" in error.msg:
+            fix = 'write each "\\" twice'
+        raise JobError(Place(path, error.lineno), f"this is not valid JSON ({error.msg}); {fix}") from None
+    except RecursionError:
+        value = None  # _json_places says where
+    return Document(value, _json_places(text, path))
+
+
+def _json_places(text: str, path: Path) -> dict[Address, Place]:
+    """The line of each key, which `json` does not tell. It would also let a repeated key hide the first."""
+    places: dict[Address, Place] = {(): Place(path, 1)}
+    address: list[str | int] = []
+    line, string = 1, '""'
+    for token in _JSON_TOKEN.findall(text):
+        if token == "\n":
+            line += 1
+        elif token in ("{", "["):
+            address.append("" if token == "{" else 0)
+            if len(address) > DEEPEST:
+                raise JobError(Place(path, line), f"the file goes past {DEEPEST} levels; make it smaller")
+        elif token in ("}", "]"):
+            address.pop()
+        elif token == ":":
+            address[-1] = json.loads(string)
+            if first := places.get(tuple(address)):
+                problem = f"{string} is already set on line {first.line}; remove or rename one"
+                raise JobError(Place(path, line), problem)
+            places[tuple(address)] = Place(path, line)
+        elif token != ",":
+            string = token
+        elif isinstance(address[-1], int):
+            address[-1] += 1
+    return places
+
+
+def _desktop_key(part: object) -> str | None:
+    """Where a desktop client's file has its servers. Its other keys are that client's own settings."""
+    if not isinstance(part, dict):
+        return None
+    if "mcpServers" in part:
+        return "mcpServers"
+    # VS Code's name for them could also be that of one of our servers, whose values are not all mappings.
+    inner = part.get("servers")
+    return "servers" if isinstance(inner, dict) and all(isinstance(v, dict) for v in inner.values()) else None
+
+
+def _from_desktop(servers: Any, place: Callable[..., Place], folder: Path) -> Any:
+    if not isinstance(servers, dict):
+        return servers
+    ours = {}
+    for name, server in servers.items():
+        if not isinstance(server, dict):
+            ours[name] = server  # for the schema to refuse
+        elif _is_switched_on(server):
+            ours[name] = _our_values(_our_keys(server, partial(place, name)), partial(place, name), folder)
+    if not ours:
+        raise JobError(place(), "no server is listed and switched on here; add one, or leave the file out")
+    return ours
+
+
+def _is_switched_on(server: dict[str, Any]) -> bool:
+    switches = {"disabled": "true", "enabled": "false", "isActive": "false"}
+    return not any(str(server.get(key)).lower() == off for key, off in switches.items())
+
+
+def _our_keys(server: dict[str, Any], place: Callable[..., Place]) -> dict[str, Any]:
+    """Clients add keys of their own. Those are dropped, so that an `autoApprove` is no consent to write."""
+    ours = {}
+    for theirs, value in server.items():
+        key = _THEIR_KEYS.get(theirs, theirs)
+        if value is None or value == "":
+            continue
+        if key in _UNSUPPORTED:
+            raise JobError(place(key), f'"{key}" is not supported; {_UNSUPPORTED[key]}')
+        if key == "transport" and isinstance(value, str):
+            value = _THEIR_TRANSPORTS.get(re.sub(r"[-_]", "", value.lower()), value.lower())
+        # A near miss is more likely one of our keys, misspelt, and is left for the schema to refuse.
+        if difflib.get_close_matches(key.casefold(), ServerSpec.model_fields, cutoff=0.8):
+            ours[key] = value
+    return ours
+
+
+def _our_values(value: Any, place: Callable[..., Place], folder: Path) -> Any:
+    """Editors have variables of their own, and JSON has booleans where a program takes only text."""
+    if isinstance(value, dict):
+        return {key: _our_values(item, partial(place, key), folder) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_our_values(item, place, folder) for item in value]
+    if isinstance(value, bool):
+        return Bare(str(value).lower())
+    if not isinstance(value, str) or "${" not in value:
+        return value
+    if "${input:" in value:
+        raise JobError(
+            place(), "nobody can be asked for ${input:…} in a run; write ${NAME}, and set it in .env"
+        )
+    for theirs, ours in {
+        "${env:": "${",
+        "${workspaceFolder}": folder.absolute(),
+        "${userHome}": Path.home(),
+    }.items():
+        value = value.replace(theirs, str(ours))
+    return value
 
 
 def compile_server(

@@ -20,7 +20,6 @@ from mcprun.tools.catalog import Tool, misdescribed, offered_tools
 from mcprun.tools.opener import Opener, Unfit
 from mcprun.tools.results import NoResult, Prompt, Resource, Result, result_of, tool_result
 from mcprun.tools.session import Session, StartError
-from mcprun.tools.tokens import Browser
 
 __all__ = ["Connection", "NoResult", "Result"]
 
@@ -33,16 +32,7 @@ log = logging.getLogger(__name__)
 
 
 class Connection:
-    def __init__(
-        self,
-        server: Server,
-        redactor: Redactor,
-        home: Path,
-        *,
-        needs_tools: bool = True,
-        browser: Browser | None = None,
-    ) -> None:
-        """Only with a `browser` is a person ever asked to sign in."""
+    def __init__(self, server: Server, redactor: Redactor, home: Path, *, needs_tools: bool = True) -> None:
         spec = server.spec
         self.server, self._needs_tools = server, needs_tools
         self.tools: list[Tool] = []  # listed once, so that every case is offered the same
@@ -53,7 +43,7 @@ class Connection:
         self.suspects = asyncio.Lock()
         self.slots = asyncio.Semaphore(spec.max_parallel) if spec.max_parallel else None
         self._cache = Cache(spec.cache) if spec.cache else None
-        self._opener = Opener(server, redactor, home, browser)
+        self._opener = Opener(server, redactor, home)
         self._redactor = self._opener.redactor
         self._session: Session | None = None
         self._opening: asyncio.Task[Session] | None = None

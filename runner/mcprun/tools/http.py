@@ -24,12 +24,9 @@ from mcprun.job.plan import Server
 from mcprun.tools import statuses
 from mcprun.tools.results import NoResult, NotSent
 from mcprun.tools.session import LONGEST_MESSAGE, StartError
-from mcprun.tools.tokens import Browser, TokenRedactor, token_folder
+from mcprun.tools.tokens import TokenRedactor, token_folder
 
-NO_PROXY = dict.fromkeys(
-    ("all://127.0.0.0/8", "all://[::1]", "all://*localhost")
-)  # whatever the environment says
-
+_NO_PROXY = dict.fromkeys(("all://127.0.0.0/8", "all://[::1]", "all://*localhost"))
 _TIMEOUT = httpx2.Timeout(None, connect=15)  # tool_time and start_time bound the rest
 _NOTICE_TIMEOUT = httpx2.Timeout(5)  # no request is sent until the notice before it has been taken
 _GOODBYE_SECONDS = 1
@@ -37,13 +34,22 @@ _GOODBYE_SECONDS = 1
 _LIMITS = httpx2.Limits(max_connections=None, max_keepalive_connections=None, keepalive_expiry=1.5)
 
 
+def new_client(kind: Callable[..., httpx2.AsyncClient] = httpx2.AsyncClient) -> httpx2.AsyncClient:
+    """Proxies come from the environment, and are never used for this machine's own addresses."""
+    try:
+        return kind(timeout=_TIMEOUT, limits=_LIMITS, mounts=_NO_PROXY)
+    except (ValueError, OSError, ImportError, httpx2.InvalidURL) as error:
+        settings = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and SSL_CERT_FILE"
+        raise StartError(f"cannot set up HTTP ({type(error).__name__}); check {settings}") from None
+
+
 class Remote:
     """One session with a server. It is also the stream that the SDK writes its messages to."""
 
     fate = "dropped the connection"
 
-    def __init__(self, home: Path, redactor: TokenRedactor, browser: Browser | None) -> None:
-        self._home, self._redactor, self._browser = home, redactor, browser
+    def __init__(self, home: Path, redactor: TokenRedactor) -> None:
+        self._home, self._redactor = home, redactor
         self.alive = False
 
     @asynccontextmanager
@@ -94,20 +100,13 @@ class Remote:
     def _client(self, url: str) -> httpx2.AsyncClient:
         spec, auth = self._server.spec, None
         headers = {name: value.strip() for name, value in spec.headers.items()}
-        folder = token_folder(self._home, url)
         if spec.auth and spec.auth.token:
             headers["Authorization"] = f"Bearer {spec.auth.token.strip().removeprefix('Bearer ')}"
-        elif spec.auth or (not spec.has_credentials and (self._browser or folder.exists())):
+        elif spec.auth or (spec.takes_login and token_folder(self._home, url).exists()):
             from mcprun.tools.oauth import SignIn
 
-            auth = SignIn(self._server, folder, self._redactor, self._browser)
-        try:
-            return _Client(
-                self._exchange, headers=headers, auth=auth, timeout=_TIMEOUT, limits=_LIMITS, mounts=NO_PROXY
-            )
-        except (ValueError, OSError, ImportError, httpx2.InvalidURL) as error:
-            settings = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and SSL_CERT_FILE"
-            raise StartError(f"cannot set up HTTP ({type(error).__name__}); check {settings}") from None
+            auth = SignIn(self._server, self._home, self._redactor)
+        return new_client(partial(_Client, self._exchange, headers=headers, auth=auth))
 
     async def _exchange(
         self, request: httpx2.Request, send: Callable[[], Awaitable[httpx2.Response]]

@@ -1,8 +1,9 @@
 """Signing in with OAuth: a service's own credentials, or the tokens that `mcp-run login` has stored."""
 
+import re
 import time
 import uuid
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
 from functools import partial
 from pathlib import Path
@@ -10,37 +11,35 @@ from pathlib import Path
 import httpx2
 from mcp.client import oauth
 
+from mcprun.events import RunError
 from mcprun.job.plan import Server
 from mcprun.job.server_spec import Auth
-from mcprun.tools import statuses
-from mcprun.tools.http import NO_PROXY
+from mcprun.tools.http import new_client
 from mcprun.tools.results import NoResult, NotSent, Refused
 from mcprun.tools.session import StartError
-from mcprun.tools.tokens import Browser, TokenRedactor
+from mcprun.tools.statuses import how_to_sign_in
+from mcprun.tools.tokens import TokenRedactor, token_folder
+
+
+async def log_in(
+    server: Server, home: Path, browser: Callable[[str], Awaitable[object]], scopes: Sequence[str] = ()
+) -> None:
+    """Have a person sign in at the URL that `browser` is given. `scopes` add to those granted before."""
+    params = {"error": "insufficient_scope", "scope": " ".join(scopes)}
+    more = oauth.Challenge(server_url=str(server.spec.url), params=params) if scopes else None
+    try:
+        await oauth.authorize_in_browser(_user_auth(server, home), more, open_url=browser)
+    except (oauth.OAuthError, StartError, ValueError) as error:
+        reason = _failure(server, error) if isinstance(error, oauth.OAuthError) else error
+        raise RunError(f'cannot sign in to server "{server.name}": {reason}') from None
 
 
 class SignIn(httpx2.Auth):
-    """The SDK's flow, with each token made known to the redactor, and each failure given its fix."""
+    """The SDK's flow, with each token made known to the redactor. It never waits for a person."""
 
-    def __init__(
-        self, server: Server, folder: Path, redactor: TokenRedactor, browser: Browser | None
-    ) -> None:
-        self._server, self._redactor = server, redactor
+    def __init__(self, server: Server, home: Path, redactor: TokenRedactor) -> None:
+        self._server, self._redactor, self._auth = server, redactor, _user_auth(server, home)
         self._token = ""
-        url, spec = str(server.spec.url), server.spec.auth or Auth()
-        self._is_person = spec.type == "oauth"
-        try:
-            app = oauth.OAuthApp(
-                "mcp-run",
-                store=_token_store(folder) if self._is_person else oauth.InMemoryOAuthStore(),
-                authorization_handler=browser and partial(oauth.authorize_in_browser, open_url=browser),
-                client_metadata_url=spec.client_metadata_url,
-                server_settings={url: _settings(spec)},
-                http_client_factory=partial(httpx2.AsyncClient, mounts=NO_PROXY),
-            )
-        except (ValueError, OSError) as error:
-            raise StartError(f'its "auth" cannot be set up: {error}') from None
-        self._auth = app.auth(url, user_id="local")
 
     async def async_auth_flow(
         self, request: httpx2.Request
@@ -56,36 +55,52 @@ class SignIn(httpx2.Auth):
         except StopAsyncIteration:
             return
         except oauth.OAuthError as error:
-            raise self._failure(error) from None
-
-    def _failure(self, error: oauth.OAuthError) -> NoResult:
-        """The SDK raises before it sends a request, or after a 401 or 403, so no tool has run."""
-        said, login = str(error), statuses.how_to_sign_in(self._server)
-        if error.response is not None and "HTTP" not in said:
-            said += f" (HTTP {error.response.status_code})"
-        if isinstance(error, oauth.OAuthUnavailableError):
-            return NotSent(f"{said}; try again later", passing=True, wait=error.retry_after)
-        if isinstance(error, oauth.PreRegistrationRequiredError):
-            fix = 'register one there, and give its "client_id", "issuer" and "redirect_uri" under "auth"'
-            return NotSent(f"{error.issuer} does not let clients register themselves; {fix}")
-        if error.reason == "insecure_server_url":
-            return NotSent("OAuth tokens are sent only over https, or to this machine; use an https URL")
-        if error.reason in ("insufficient_scope", "scope_not_granted"):
-            challenge = getattr(error, "challenge", None)
-            scopes = " ".join(challenge.scopes) if challenge and challenge.scopes else "them"
-            return Refused(
-                f'{said}; add {scopes} to "auth.scopes"' + (f", and {login}" if self._is_person else "")
-            )
-        if isinstance(error, oauth.AuthorizationRequiredError) and self._is_person:
-            return NotSent(f"{said}; {login}")
-        if isinstance(error, oauth.AuthorizationFailedError):
-            return NotSent(f"{said}; try again")
-        return NotSent(f'{said}; check "url" and "auth"')
+            raise _failure(self._server, error) from None
 
 
-def _token_store(folder: Path) -> oauth.FileOAuthStore:
-    for each in folder.parent.parent, folder.parent:  # the store guards only the last folder that it makes
-        each.mkdir(mode=0o700, parents=True, exist_ok=True)
+def _failure(server: Server, error: oauth.OAuthError) -> NoResult:
+    """The SDK raises before it sends a request, or after a 401 or 403, so no tool has run."""
+    said = re.sub(
+        r"\. [^.]*(ServerSettings|Check its URL).*", "", str(error)
+    )  # its advice is for programmers
+    if error.response is not None and "HTTP " not in said:
+        said += f" (HTTP {error.response.status_code})"
+    if isinstance(error, oauth.OAuthUnavailableError):
+        return NotSent(f"{said}; check that it is up, and try again", passing=True, wait=error.retry_after)
+    if isinstance(error, oauth.PreRegistrationRequiredError):
+        fix = 'register one there, and give its "client_id", "issuer" and "redirect_uri" under "auth"'
+        return NotSent(f"{error.issuer} does not let clients register themselves; {fix}")
+    if error.reason == "insecure_server_url":
+        return NotSent(f"{said}; use an https URL")
+    if error.reason == "scope_not_granted":
+        return Refused(f'{said}; check "scopes" under "auth"')
+    if isinstance(error, oauth.AuthorizationRequiredError):
+        if error.reason == "insufficient_scope" and error.challenge:
+            return Refused(f"{said}; {how_to_sign_in(server, error.challenge.scopes)}")
+        return NotSent(f"{said}; {how_to_sign_in(server)}")
+    fix = "try again" if isinstance(error, oauth.AuthorizationFailedError) else 'check "url" and "auth"'
+    return NotSent(f"{said}; {fix}")
+
+
+def _user_auth(server: Server, home: Path) -> oauth.UserAuth:
+    url, spec = str(server.spec.url), server.spec.auth or Auth()
+    try:
+        app = oauth.OAuthApp(
+            "mcp-run",
+            store=_token_store(home, url) if spec.type == "oauth" else oauth.InMemoryOAuthStore(),
+            client_metadata_url=spec.client_metadata_url,
+            server_settings={url: _settings(spec)},
+            http_client_factory=new_client,
+        )
+    except (ValueError, OSError) as error:
+        raise StartError(f'its "auth" cannot be set up: {error}') from None
+    return app.auth(url, user_id="local")
+
+
+def _token_store(home: Path, url: str) -> oauth.FileOAuthStore:
+    folder = token_folder(home, url)
+    for above in home, folder.parent:  # the store guards only the last folder that it makes
+        above.mkdir(mode=0o700, parents=True, exist_ok=True)
     return oauth.FileOAuthStore(folder, encryption_key=None)
 
 
@@ -99,10 +114,11 @@ def _settings(spec: Auth) -> oauth.ServerSettings:
             assertion_provider=_signer(spec) if spec.private_key else None,
         )
     scopes = spec.scopes and " ".join(spec.scopes).split()
-    if spec.type == "client_credentials":
-        return oauth.ServerSettings(
-            client=client, issuer=spec.issuer, grant=oauth.client_credentials, scopes=scopes or []
+    if spec.type != "oauth":
+        grant = (
+            oauth.jwt_bearer(partial(_exchange_id_token, spec)) if spec.id_token else oauth.client_credentials
         )
+        return oauth.ServerSettings(client=client, issuer=spec.issuer, grant=grant, scopes=scopes or [])
     return oauth.ServerSettings(
         client=client,
         issuer=spec.issuer,
@@ -111,6 +127,28 @@ def _settings(spec: Auth) -> oauth.ServerSettings:
         # These are registered once, by the user, and so cannot differ from one issuer to the next.
         allow_fixed_redirect_uri=bool(spec.redirect_uri or spec.client_metadata_url),
     )
+
+
+async def _exchange_id_token(spec: Auth, request: oauth.GrantContext) -> str:
+    """Ask the identity provider for a grant that the server's issuer accepts (RFC 8693)."""
+    form = {
+        "grant_type": "urn:ietf:params:oauth:grant-type:token-exchange",
+        "requested_token_type": "urn:ietf:params:oauth:token-type:id-jag",
+        "subject_token_type": "urn:ietf:params:oauth:token-type:id_token",
+        "subject_token": spec.id_token,
+        "audience": request.issuer,
+        "resource": request.resource,
+        "scope": " ".join(request.scopes),
+        "client_id": spec.idp_client_id,
+        "client_secret": spec.idp_client_secret,
+    }
+    async with new_client() as client:
+        response = await client.post(str(spec.idp_token_url), data={k: v for k, v in form.items() if v})
+    if not response.is_success:
+        raise oauth.OAuthError(
+            f"The identity provider answered the ID token with HTTP {response.status_code}"
+        )
+    return str(response.json()["access_token"])
 
 
 def _signer(spec: Auth) -> oauth.AssertionProvider:

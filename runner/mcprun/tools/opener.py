@@ -16,7 +16,7 @@ from mcprun.tools import launch
 from mcprun.tools.results import NoResult
 from mcprun.tools.session import Link, Session
 from mcprun.tools.stdio import Child, Tail
-from mcprun.tools.tokens import Browser, TokenRedactor
+from mcprun.tools.tokens import TokenRedactor
 
 FIRST_ATTEMPTS = 3  # a server that has been up is tried for the whole of its start_time
 
@@ -28,8 +28,8 @@ class Unfit(Exception):
 
 
 class Opener:
-    def __init__(self, server: Server, redactor: Redactor, home: Path, browser: Browser | None) -> None:
-        self._server, self._home, self._browser = server, home, browser
+    def __init__(self, server: Server, redactor: Redactor, home: Path) -> None:
+        self._server, self._home = server, home
         self.redactor = TokenRedactor(redactor)
         self._stderr, self._noise = Tail(), Tail()
 
@@ -106,7 +106,7 @@ class Opener:
             return Child(self._stderr, self._noise)
         from mcprun.tools.http import Remote
 
-        return Remote(self._home, self.redactor, self._browser)
+        return Remote(self._home, self.redactor)
 
 
 def _leaf(error: BaseException) -> BaseException:

@@ -3,7 +3,9 @@
 import asyncio
 import json
 import re
+import shlex
 import ssl
+from collections.abc import Iterable
 from contextlib import aclosing, suppress
 
 import httpx2
@@ -22,8 +24,9 @@ def shown(url: httpx2.URL) -> str:
     return str(url.copy_with(userinfo=b"", query=None, fragment=None))
 
 
-def how_to_sign_in(server: Server) -> str:
-    return f"sign in with `mcp-run login JOB {server.name}`"
+def how_to_sign_in(server: Server, scopes: Iterable[str] = ()) -> str:
+    options = [f"--scope {shlex.quote(scope)}" for scope in scopes]
+    return f"sign in with `{' '.join(['mcp-run login JOB', shlex.quote(server.name), *options])}`"
 
 
 def is_usable(response: httpx2.Response, *, needs_body: bool) -> bool:
@@ -80,9 +83,8 @@ def failure(response: httpx2.Response, body: str, server: Server, *, sse: bool) 
     said = said.strip() + (f" ({words})" if words else "")
     other_transport = f"check the url's path, or try `transport: {'http' if sse else 'sse'}`"
     if status == 401:
-        if server.spec.auth or server.spec.headers or server.spec.has_credentials:
-            return NotSent(f'{said}; check the credentials in "auth" or "headers"')
-        return NotSent(f'{said}; give it a token under "auth" or "headers", or {how_to_sign_in(server)}')
+        login = f", or {how_to_sign_in(server)}" if server.spec.takes_login else ""
+        return NotSent(f'{said}; put valid credentials under "auth" or "headers"{login}')
     if status == 429:
         fix = 'lower "concurrency", or set "max_parallel"'
         return Refused(f"{said}; {fix}", passing=True, wait=_retry_after(response))

@@ -1,12 +1,9 @@
 """Where OAuth tokens are kept, and keeping them out of everything else. This needs no OAuth code."""
 
 import hashlib
-from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from mcprun.secrets import Redactor
-
-Browser = Callable[[str], Awaitable[object]]  # opens a URL for the person who signs in
 
 
 def token_folder(home: Path, url: str) -> Path:

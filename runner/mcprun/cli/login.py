@@ -1,0 +1,89 @@
+"""`mcp-run login`."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mcprun.cli.output import fail, plain, say
+
+if TYPE_CHECKING:
+    from mcprun.job.plan import Server
+    from mcprun.secrets import Redactor
+
+
+@click.command()
+@click.argument("target", metavar="JOB|URL")
+@click.argument("name", metavar="[SERVER]", required=False)
+@click.option("--scope", "scopes", metavar="NAME", multiple=True, help="Also ask for this scope.")
+def login(target: str, name: str | None, scopes: tuple[str, ...]) -> None:
+    """Sign in to a server in a browser, once. Runs then renew its tokens by themselves."""
+    import asyncio
+    import logging
+
+    from mcprun.events import RunError
+    from mcprun.job.errors import JobError
+    from mcprun.store.database import default_home
+
+    try:
+        server, redactor = _at_url(target) if re.match(r"https?://", target) else _in_job(Path(target), name)
+    except JobError as error:
+        fail(error, 2)
+    logging.getLogger().addHandler(logging.NullHandler())  # the SDK's log quotes what servers send
+    try:
+        tools = asyncio.run(_sign_in(server, redactor, default_home(), scopes))
+    except RunError as error:
+        fail(redactor.text(str(error)), 1)
+    say(plain(f'Signed in to "{server.name}", which offers {tools} tool{"s" * (tools != 1)}.'))
+
+
+def _at_url(url: str) -> tuple["Server", "Redactor"]:
+    from mcprun.job.plan import Server
+    from mcprun.job.server_spec import ServerSpec
+    from mcprun.job.validation import validate
+    from mcprun.secrets import Redactor, embedded, is_credential
+
+    spec = validate(ServerSpec, {"url": url, "auth": "oauth"}, lambda *_: "login")
+    return Server(re.split(r"[/?#]", url)[2], spec, Path.cwd(), {}), Redactor(embedded(url, is_credential))
+
+
+def _in_job(path: Path, name: str | None) -> tuple["Server", "Redactor"]:
+    from mcprun.job.errors import JobError, suggestion
+    from mcprun.job.load import load_job
+
+    job = load_job(path)
+    choices = [each for each, server in job.servers.items() if server.spec.takes_login]
+    if name in job.servers and name not in choices:
+        raise JobError(
+            str(path), f'server "{name}" is a program or has its own credentials; it needs no login'
+        )
+    if not choices:
+        raise JobError(str(path), 'no server needs a login; that is for a "url" without other credentials')
+    if name is None and len(choices) > 1:
+        raise JobError(str(path), f"name the server to sign in to: {', '.join(choices)}")
+    if name is not None and name not in choices:
+        raise JobError(str(path), f'there is no server "{name}"; {suggestion(name, choices)}')
+    return job.servers[name or choices[0]], job.redactor
+
+
+async def _sign_in(server: "Server", redactor: "Redactor", home: Path, scopes: tuple[str, ...]) -> int:
+    """Prove the new tokens on a connection such as a run opens, and count its tools."""
+    from mcprun.tools.connection import Connection
+    from mcprun.tools.oauth import log_in
+
+    await log_in(server, home, _open_browser, scopes)
+    connection = Connection(server, redactor, home, needs_tools=False)
+    try:
+        await connection.ready()
+    finally:
+        await connection.close()
+    return len(connection.tools)
+
+
+async def _open_browser(url: str) -> None:
+    import threading
+    import webbrowser
+
+    say(f"Sign in within 5 minutes. If no browser opens, go to {url}", err=True)
+    threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()  # some block until closed

@@ -1,0 +1,198 @@
+"""A server made with the SDK, on loopback, behind a gateway that can fail on request."""
+
+import asyncio
+import json
+import secrets
+import socket
+import threading
+from base64 import b64encode
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl
+
+import uvicorn
+from mcp.server import MCPServer
+from mcp.server.auth import provider
+from mcp.server.auth.settings import AuthSettings, ClientRegistrationOptions
+from mcp.shared.auth import OAuthToken
+from mcp.types import ToolAnnotations
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+SERVICE = {"client_id": "batch", "client_secret": "made-up-secret-71c2"}
+HANG_UP = 0  # in place of a status
+
+
+@dataclass
+class Fault:
+    """What the gateway answers. With `ran`, it has passed the request on, and drops the real reply."""
+
+    status: int
+    body: str = ""
+    headers: dict = field(default_factory=lambda: {"Retry-After": "0"})
+    ran: bool = False
+
+
+class Issuer:
+    """What the SDK's authorization server asks of its owner. The user always agrees."""
+
+    def __init__(self):
+        self.clients, self.codes, self.access, self.refresh = {}, {}, {}, {}
+        self.issued, self.logins = [], 0
+
+    def issue(self, client_id, scopes):
+        access, refresh = secrets.token_hex(16), secrets.token_hex(16)
+        self.access[access] = provider.AccessToken(token=access, client_id=client_id, scopes=scopes)
+        self.refresh[refresh] = provider.RefreshToken(token=refresh, client_id=client_id, scopes=scopes)
+        self.issued += [access, refresh]
+        return OAuthToken(access_token=access, refresh_token=refresh, expires_in=3600, scope=" ".join(scopes))
+
+    async def get_client(self, client_id):
+        return self.clients.get(client_id)
+
+    async def register_client(self, client):
+        self.clients[client.client_id] = client.model_copy(update={"scope": "read write"})
+
+    async def authorize(self, client, params):
+        self.logins += 1
+        code = secrets.token_hex(16)
+        facts = params.model_dump(exclude={"state"}) | {"scopes": params.scopes or []}
+        self.codes[code] = provider.AuthorizationCode(
+            code=code, client_id=client.client_id, expires_at=2**40, **facts
+        )
+        return provider.construct_redirect_uri(str(params.redirect_uri), code=code, state=params.state)
+
+    async def load_authorization_code(self, client, code):
+        return self.codes.pop(code, None)
+
+    async def exchange_authorization_code(self, client, code):
+        return self.issue(client.client_id, code.scopes)
+
+    async def load_refresh_token(self, client, token):
+        return self.refresh.pop(token, None)  # each works once
+
+    async def exchange_refresh_token(self, client, token, scopes):
+        return self.issue(client.client_id, scopes)
+
+    async def load_access_token(self, token):
+        return self.access.get(token)
+
+    def client_credentials(self, form, authorization):
+        """The SDK's token endpoint lacks this grant."""
+        basic = "Basic " + b64encode(":".join(SERVICE.values()).encode()).decode()
+        if authorization != basic and not SERVICE.items() <= form.items():
+            return JSONResponse({"error": "invalid_client"}, 401)
+        return JSONResponse(self.issue("batch", ["read"]).model_dump(exclude={"refresh_token"}))
+
+
+class Remote:
+    """`faults` maps a JSON-RPC method to what its next requests meet."""
+
+    def __init__(self, transport="http", *, oauth=False):
+        self.transport, self.issuer = transport, Issuer() if oauth else None
+        self.called, self.headers, self.faults = [], [], {}
+        self.frozen, self.port = False, 0
+        self.start()
+
+    def start(self):
+        listener = socket.create_server(("127.0.0.1", self.port))
+        self.port = listener.getsockname()[1]
+        self.origin = f"http://127.0.0.1:{self.port}"
+        self.url = self.origin + ("/sse" if self.transport == "sse" else "/mcp")
+        server = self._mcp_server()
+        self._app = server.sse_app() if self.transport == "sse" else server.streamable_http_app()
+        self._uvicorn = uvicorn.Server(
+            uvicorn.Config(self._gateway, interface="asgi3", log_config=None, ws="none")
+        )
+        up = threading.Event()
+        self._thread = threading.Thread(target=asyncio.run, args=[self._serve(listener, up)], daemon=True)
+        self._thread.start()
+        assert up.wait(30)
+
+    def stop(self):
+        """As if it were killed."""
+        if self._thread.is_alive():
+            self._loop.call_soon_threadsafe(self._stopping.set)
+            self._thread.join()
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    async def _serve(self, listener, up):
+        self._loop, self._stopping = asyncio.get_running_loop(), asyncio.Event()
+        serving = asyncio.create_task(self._uvicorn.serve([listener]))
+        while not self._uvicorn.started and not serving.done():
+            await asyncio.sleep(0.005)
+        up.set()
+        await self._stopping.wait()
+        self._uvicorn.servers[0].close()
+        self._hang_up()
+
+    def _hang_up(self):
+        for connection in list(self._uvicorn.server_state.connections):
+            connection.transport.abort()
+
+    def _mcp_server(self):
+        settings = self.issuer and AuthSettings(
+            issuer_url=self.origin,
+            resource_server_url=self.url,
+            validate_token_resource=False,
+            required_scopes=["read"],
+            client_registration_options=ClientRegistrationOptions(enabled=True),
+        )
+        server = MCPServer(auth=settings, auth_server_provider=self.issuer, log_level=None)
+        read = server.tool(annotations=ToolAnnotations(read_only_hint=True))
+
+        @read
+        def echo(value: str = "hello", times: int = 1) -> str:
+            self.called.append("echo")
+            return value * times
+
+        @read
+        def header(name: str) -> str:
+            return self.headers[-1][name]
+
+        @server.tool()
+        async def save(then: str = "") -> str:
+            self.called.append("save")
+            if then == "hang up":
+                self._hang_up()
+            if then:
+                await asyncio.Event().wait()
+            return "saved"
+
+        return server
+
+    async def _gateway(self, scope, receive, send):
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        request = Request(scope, receive)
+        body = await request.body()
+        method = json.loads(body).get("method") if body.startswith(b"{") else None
+        unread = [{"type": "http.request", "body": body}]
+
+        async def replay():
+            return unread.pop() if unread else await receive()
+
+        async def drop(message):
+            pass
+
+        if self.frozen:
+            await asyncio.Event().wait()
+        if method == "tools/call":
+            self.headers.append(request.headers)
+        if b"grant_type=client_credentials" in body:
+            form = dict(parse_qsl(body.decode()))
+            reply = self.issuer.client_credentials(form, request.headers.get("authorization"))
+        elif self.faults.get(method):
+            fault = self.faults[method].pop(0)
+            if fault.ran:
+                await self._app(scope, replay, drop)
+            if fault.status == HANG_UP:
+                self._hang_up()
+                return
+            reply = Response(fault.body, fault.status, fault.headers)
+        else:
+            reply = self._app
+        await reply(scope, replay, send)
