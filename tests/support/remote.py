@@ -7,19 +7,23 @@ import socket
 import threading
 from base64 import b64encode
 from dataclasses import dataclass, field
+from typing import Annotated
 from urllib.parse import parse_qsl
 
 import uvicorn
 from mcp.server import MCPServer
 from mcp.server.auth import provider
 from mcp.server.auth.settings import AuthSettings, ClientRegistrationOptions
+from mcp.server.mcpserver import Context
 from mcp.shared.auth import OAuthToken
 from mcp.types import ToolAnnotations
+from pydantic import Field, create_model
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 SERVICE = {"client_id": "batch", "client_secret": "made-up-secret-71c2"}
 HANG_UP = 0  # in place of a status
+InAHeader = Annotated[str, Field(json_schema_extra={"x-mcp-header": "Region"})]
 
 
 @dataclass
@@ -152,8 +156,19 @@ class Remote:
         def header(name: str) -> str:
             return self.headers[-1][name]
 
+        @read
+        async def form(has_default: bool, context: Context) -> str:
+            answer = await context.elicit(
+                "Which size?", create_model("Form", size=(int, 3 if has_default else ...))
+            )
+            return (
+                f"accept {answer.data.model_dump(exclude_unset=True)}"
+                if answer.action == "accept"
+                else answer.action
+            )
+
         @server.tool()
-        async def save(then: str = "") -> str:
+        async def save(then: str = "", region: InAHeader = "") -> str:
             self.called.append("save")
             if then == "hang up":
                 self._hang_up()

@@ -1,6 +1,7 @@
 """A stdio MCP server that can misbehave on request. It needs no SDK, so it starts in a few milliseconds.
 
-Its first argument is JSON: `name`, `tools` (names to offer in place of the usual ones) and faults.
+Its first argument is JSON: `name`, `tools` (names to offer in place of the usual ones), faults, and
+`replies` (any other method, with its cursor if it has one → the reply).
 Every call is noted in ledger.jsonl, and every process in pids.txt, in the working directory.
 """
 
@@ -34,7 +35,7 @@ def listing():
     if "tools" in CONFIG:
         about, schema = CONFIG.get("description"), CONFIG.get("schema", {"type": "object"})
         tools = [{"name": name, "description": about, "inputSchema": schema} for name in CONFIG["tools"]]
-        return [tool | {"annotations": {"readOnlyHint": True}} for tool in tools]
+        return [tool | CONFIG.get("marks", {"annotations": {"readOnlyHint": True}}) for tool in tools]
     return [
         {
             "name": name,
@@ -55,6 +56,17 @@ def text(value, error=False):
     return {"result": {"content": [{"type": "text", "text": str(value)}], "isError": error}}
 
 
+def alone(seconds):
+    """Fails if another such call is under way, in any process."""
+    try:
+        Path("busy").touch(exist_ok=False)
+    except FileExistsError:
+        return text("not alone", error=True)
+    time.sleep(seconds)
+    Path("busy").unlink()
+    return text("alone")
+
+
 def call(tool, args):
     note("ledger.jsonl", json.dumps({"server": CONFIG["name"], "tool": tool, "args": args}))
     time.sleep(args.get("delay", 0))
@@ -73,6 +85,10 @@ def call(tool, args):
         value = os.environ.get(args["name"], "(unset)")
         print(f"asked for {value}", file=sys.stderr, flush=True)
         return text(args.get("before", "") + value)
+    if act == "pid":
+        return text(os.getpid())
+    if act == "alone":
+        return alone(args.get("seconds", 0))
     if act == "raw":
         return args["reply"]
     if act == "add":
@@ -88,7 +104,16 @@ def answer(method, params):
             "serverInfo": {"name": "test", "version": "1"},
             "instructions": CONFIG.get("instructions", ""),
         }
-        return {"result": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, **facts}}
+        offers = {
+            kind: {} for kind in ("tools", "resources", "prompts") if kind == "tools" or "replies" in CONFIG
+        }
+        return {
+            "result": {
+                "protocolVersion": CONFIG.get("protocol", "2025-06-18"),
+                "capabilities": offers,
+                **facts,
+            }
+        }
     if method == "tools/list":
         note("listings.txt", CONFIG["name"])
         start, size = int(params.get("cursor", 0)), CONFIG.get("page", 100)
@@ -96,6 +121,8 @@ def answer(method, params):
         return {"result": {"tools": listing()[start : start + size], **more}}
     if method == "tools/call":
         return call(params["name"], params.get("arguments") or {})
+    if reply := CONFIG.get("replies", {}).get(f"{method} {params.get('cursor', '')}".strip()):
+        return reply
     return {"error": {"code": -32601, "message": "Method not found"}}
 
 

@@ -120,9 +120,18 @@ def test_a_write_reaches_a_restarted_server_once(project, model, serve, transpor
 def test_a_write_that_never_left_waits_for_the_server_to_come_back(project, model, serve):
     remote = serve()
     later = threading.Timer(1, remote.start)
-    model.script(after(lambda: (remote.stop(), later.start()), call("save")), "done")
+    model.script(after(lambda: (remote.stop(), later.start()), call("save", region="north")), "done")
     assert (run(project, remote).case["status"], remote.called) == ("ok", ["save"])
     assert "cannot reach" in project.events("retried")[0]["reason"]
+    assert remote.headers[0]["mcp-param-region"] == "north"
+
+
+def test_a_session_that_has_ended_may_be_reported_with_a_400(project, model, serve):
+    remote = serve()
+    remote.faults["tools/call"] = [Fault(400, "Bad Request: No valid session ID provided")]
+    model.script(call("save"), "done")
+    assert (run(project, remote, mode="legacy").case["status"], remote.called) == ("ok", ["save"])
+    assert len({headers["mcp-session-id"] for headers in remote.headers}) == 2
 
 
 def test_a_server_that_stays_down_stops_the_run_with_the_write_unsent(project, model, serve):

@@ -34,7 +34,7 @@ def test_after_one_login_runs_renew_their_own_tokens(project, model, serve, monk
     assert "HTTP 401" in reason and "`mcp-run login JOB shop`" in reason
 
     signed_in = log_in("job.yaml")
-    assert (signed_in.exit_code, signed_in.stdout) == (0, 'Signed in to "shop", which offers 3 tools.\n')
+    assert (signed_in.exit_code, signed_in.stdout) == (0, 'Signed in to "shop", which offers 4 tools.\n')
 
     remote.issuer.access.clear()
     expire_then_save = lambda _: remote.issuer.access.clear() or call("save")  # noqa: E731

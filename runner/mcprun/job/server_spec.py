@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from mcprun.job.fields import BadKey, Duration, Section, Several
 
 _WAYS = ("command", "module", "script", "url")
-_FOR_A_PROCESS = ("args", "env", "cwd")
+FOR_A_PROCESS = ("args", "env", "cwd")
 _FOR_A_URL = ("headers", "transport", "auth")
 _CLIENT = {"client_id", "client_secret", "issuer", "scopes"}
 _AUTH_KEYS = {  # type → the keys that it needs, and the others that it takes
@@ -152,7 +152,7 @@ class ServerSpec(Section):
     def _one_way_to_reach_it(self) -> Self:
         if sum(bool(getattr(self, way)) for way in _WAYS) != 1:
             raise ValueError('give one of "command", "module", "script" and "url"')
-        for key in _FOR_A_PROCESS if self.url else _FOR_A_URL:
+        for key in FOR_A_PROCESS if self.url else _FOR_A_URL:
             if getattr(self, key) not in (None, ".", [], {}):
                 kind = "a program, and this server has a url" if self.url else "a server with a url"
                 raise BadKey(key, f'"{key}" is for {kind}; remove it')

@@ -14,7 +14,7 @@ from mcprun.job.names import Names
 from mcprun.job.paths import within
 from mcprun.job.plan import Server
 from mcprun.job.scalars import Bare
-from mcprun.job.server_spec import ServerSpec
+from mcprun.job.server_spec import FOR_A_PROCESS, ServerSpec
 from mcprun.job.templates import Condition
 from mcprun.job.variables import Variables
 from mcprun.job.yamlfile import DEEPEST, Address, Document, parse_yaml, read_utf8
@@ -93,14 +93,24 @@ def _parse_json(text: str, path: Path) -> Document:
         raise JobError(Place(path, error.lineno), f"this is not valid JSON ({error.msg}); {fix}") from None
     except RecursionError:
         value = None  # _json_places says where
-    return Document(value, _json_places(text, path))
+    places = _json_places(text, path)
+    return Document(_with_bare_booleans(value), places)
+
+
+def _with_bare_booleans(value: Any) -> Any:
+    """As in YAML, a scalar is text until the schema calls for another type."""
+    if isinstance(value, dict):
+        return {key: _with_bare_booleans(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_with_bare_booleans, value))
+    return Bare(str(value).lower()) if isinstance(value, bool) else value
 
 
 def _json_places(text: str, path: Path) -> dict[Address, Place]:
     """The line of each key, which `json` does not tell. It would also let a repeated key hide the first."""
     places: dict[Address, Place] = {(): Place(path, 1)}
     address: list[str | int] = []
-    line, string = 1, '""'
+    line, string = 1, ""
     for token in _JSON_TOKEN.findall(text):
         if token == "\n":
             line += 1
@@ -111,13 +121,15 @@ def _json_places(text: str, path: Path) -> dict[Address, Place]:
         elif token in ("}", "]"):
             address.pop()
         elif token == ":":
-            address[-1] = json.loads(string)
+            address[-1] = string
             if first := places.get(tuple(address)):
-                problem = f"{string} is already set on line {first.line}; remove or rename one"
+                problem = f'"{string}" is already set on line {first.line}; remove or rename one'
                 raise JobError(Place(path, line), problem)
             places[tuple(address)] = Place(path, line)
         elif token != ",":
-            string = token
+            string = json.loads(token)
+            if re.search("[\0\ud800-\udfff]", string):
+                raise JobError(Place(path, line), 'a "\\u" escape here stands for no character; remove it')
         elif isinstance(address[-1], int):
             address[-1] += 1
     return places
@@ -158,7 +170,7 @@ def _our_keys(server: dict[str, Any], place: Callable[..., Place]) -> dict[str, 
     ours = {}
     for theirs, value in server.items():
         key = _THEIR_KEYS.get(theirs, theirs)
-        if value is None or value == "":
+        if value in (None, "") or key == "oauth":  # their settings for a sign-in of their own
             continue
         if key in _UNSUPPORTED:
             raise JobError(place(key), f'"{key}" is not supported; {_UNSUPPORTED[key]}')
@@ -167,17 +179,17 @@ def _our_keys(server: dict[str, Any], place: Callable[..., Place]) -> dict[str, 
         # A near miss is more likely one of our keys, misspelt, and is left for the schema to refuse.
         if difflib.get_close_matches(key.casefold(), ServerSpec.model_fields, cutoff=0.8):
             ours[key] = value
+    if "url" in ours and "command" not in ours:  # some clients write these for every server
+        return {key: value for key, value in ours.items() if key not in FOR_A_PROCESS}
     return ours
 
 
 def _our_values(value: Any, place: Callable[..., Place], folder: Path) -> Any:
-    """Editors have variables of their own, and JSON has booleans where a program takes only text."""
+    """Editors have variables of their own."""
     if isinstance(value, dict):
         return {key: _our_values(item, partial(place, key), folder) for key, item in value.items()}
     if isinstance(value, list):
         return [_our_values(item, place, folder) for item in value]
-    if isinstance(value, bool):
-        return Bare(str(value).lower())
     if not isinstance(value, str) or "${" not in value:
         return value
     if "${input:" in value:

@@ -34,6 +34,7 @@ class Tool:
     schema: dict[str, Any]
     read_only: bool
     repeatable: bool  # safe to send twice, as every read is
+    as_task: bool = False  # the server runs it only in the background
 
     @cached_property
     def _validator(self) -> Validator:
@@ -79,8 +80,7 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
     withdrawn = [glob[1:] for glob in spec.read_only if glob.startswith("!")]
     tools = []
     for tool in listed:
-        needs_task = tool.execution and tool.execution.task_support == "required"  # a plain call only fails
-        if needs_task or not matches(spec.tools, tool.name) or matches(spec.exclude, tool.name):
+        if not matches(spec.tools, tool.name) or matches(spec.exclude, tool.name):
             continue
         marked = bool(tool.annotations and tool.annotations.read_only_hint)
         read_only = (marked or matches(spec.read_only, tool.name)) and not matches(withdrawn, tool.name)
@@ -95,6 +95,7 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
                 schema=redactor.data(tool.input_schema, ("type", "required", "$ref")),
                 read_only=read_only,
                 repeatable=read_only or matches(spec.repeatable, tool.name),
+                as_task=bool(tool.execution and tool.execution.task_support == "required"),
             )
         )
     return tools

@@ -19,7 +19,7 @@ from mcprun.tools.cache import Cache
 from mcprun.tools.catalog import Tool, misdescribed, offered_tools
 from mcprun.tools.opener import Opener, Unfit
 from mcprun.tools.results import NoResult, Prompt, Resource, Result, result_of, tool_result
-from mcprun.tools.session import Session, StartError
+from mcprun.tools.session import Session, StartError, call_tool
 
 __all__ = ["Connection", "NoResult", "Result"]
 
@@ -82,13 +82,7 @@ class Connection:
         """Send a call once. Raises `NoResult`."""
 
         async def send(client: mcp.Client) -> Result:
-            if tool.repeatable:
-                result: object = await client.call_tool(tool.name, args)
-            else:  # the client would send it again for as long as the server asks
-                result = await client.session.call_tool(tool.name, args, allow_input_required=True)
-            if not isinstance(result, types.CallToolResult):
-                raise NoResult("the server asked for more input before it would finish")
-            return tool_result(result, self._redactor)
+            return tool_result(await call_tool(client, tool, args), self._redactor)
 
         try:
             request = partial(self._through_cache, tool, args, send) if self._cache else send
@@ -204,13 +198,17 @@ class Connection:
         # A server that takes no new requests may still answer those that it has.
         self._sessions = {old for old in self._sessions if old.requests or old.retire()}
         again = self.protocol is not None
-        self._session = await self._opener.open(self._sessions, None if again else self._list_tools)
+        self._session = await self._opener.open(self._sessions, self._list_tools, again=again)
         log.info('server "%s" is up: protocol %s, %d tools', self.server.name, self.protocol, len(self.tools))
         return self._session
 
     async def _list_tools(self, client: mcp.Client) -> None:
-        redact = self._redactor.text
+        again, redact = self.protocol is not None, self._redactor.text
+        if again and not self.server.spec.url:
+            return
         pages = await _pages(client.list_tools) if client.server_capabilities.tools is not None else []
+        if again:  # the new client has now learnt which arguments the server wants in headers too
+            return
         listed = {tool.name: tool for page in pages for tool in page.tools}
         self.protocol, self.instructions = client.protocol_version, redact(client.instructions or "")
         self.listed = list(map(redact, listed))

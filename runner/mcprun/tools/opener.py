@@ -47,14 +47,13 @@ class Opener:
         return f"; it last printed: {printed.splitlines()[-1].strip()[-300:]}" if printed else ""
 
     async def open(
-        self, sessions: set[Session], first: Callable[[mcp.Client], Awaitable[None]] | None
+        self, sessions: set[Session], list_tools: Callable[[mcp.Client], Awaitable[None]], *, again: bool
     ) -> Session:
-        """Raises `RunError`. Each attempt joins `sessions`, for their owner to close whatever happens here.
-
-        `first` is what the first session must also get done within the `start_time`.
-        """
+        """Raises `RunError`. Each attempt joins `sessions`, for their owner to close whatever happens."""
         name, limit = self._server.name, self._server.spec.start_time
-        failed = "did not start" if not self._server.spec.url else "cannot be used"
+        failed = (
+            "did not come back" if again else "cannot be used" if self._server.spec.url else "did not start"
+        )
         problem = ""
         try:
             async with asyncio.timeout(limit):
@@ -64,16 +63,15 @@ class Opener:
                     try:
                         await session.connected()
                         awaited = "the request for its tools"
-                        if first:
-                            await first(session.client)
+                        await list_tools(session.client)
                         return session
                     except Exception as group:
                         error = _leaf(group)
                     session.retire()
-                    problem = f"{failed if first else 'did not come back'}: {self.explain(error)}"
-                    if not (isinstance(error, NoResult) and error.passing):
-                        break
-                    if first and attempt == FIRST_ATTEMPTS:
+                    problem = f"{failed}: {self.explain(error)}"
+                    if not (
+                        isinstance(error, NoResult) and error.passing and (again or attempt < FIRST_ATTEMPTS)
+                    ):
                         break
                     log.info('server "%s" will be tried again: %s', name, self.explain(error))
                     await asyncio.sleep(error.wait or min(0.1 * 2**attempt, 2))

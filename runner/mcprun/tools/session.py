@@ -9,6 +9,8 @@ import mcp
 from mcp import types
 
 from mcprun.job.plan import Server
+from mcprun.tools.catalog import Tool
+from mcprun.tools.results import NoResult
 
 LONGEST_MESSAGE = 128 << 20
 
@@ -45,7 +47,7 @@ class Session:
             mode=server.spec.mode,
             client_info=types.Implementation(name="mcp-run", version=version("mcp-run-jobs")),
             validate_tool_results=False,
-            middleware=[_mend_tools],
+            middleware=[_mend_replies],
             elicitation_callback=_fill_in_defaults if server.spec.elicitation == "defaults" else None,
         )
         self.requests = 0  # under way
@@ -84,14 +86,40 @@ class Session:
             self.link.kill()
 
 
-async def _mend_tools(message: Any, call_next: Any) -> Any:
-    """The SDK refuses a whole page of tools where one has an empty or untyped schema."""
+async def call_tool(client: mcp.Client, tool: Tool, args: dict[str, Any]) -> types.CallToolResult:
+    if tool.as_task:
+        return await _call_as_task(client.session, tool, args)
+    if tool.repeatable:
+        return await client.call_tool(tool.name, args)
+    # The client would send it again for as long as the server asks.
+    result = await client.session.call_tool(tool.name, args, allow_input_required=True)
+    if not isinstance(result, types.CallToolResult):
+        raise NoResult("the server asked for more input before it would finish")
+    return result
+
+
+async def _call_as_task(session: mcp.ClientSession, tool: Tool, args: dict[str, Any]) -> types.CallToolResult:
+    params = types.CallToolRequestParams(name=tool.name, arguments=args, task=types.TaskMetadata())
+    began = await session.send_request(types.CallToolRequest(params=params), types.CreateTaskResult)
+    wait = types.GetTaskPayloadRequest(params=types.GetTaskPayloadRequestParams(task_id=began.task.task_id))
+    try:
+        return await session.send_request(wait, types.CallToolResult)
+    except (NoResult, mcp.MCPError) as error:  # whatever became of this request, the tool has begun
+        if isinstance(error, mcp.ConnectionClosedError):
+            raise
+        raise NoResult(f"its task began, and then: {error}") from None
+
+
+async def _mend_replies(message: Any, call_next: Any) -> Any:
+    """The SDK refuses a page of tools where one has an empty or untyped schema, and any news of a task."""
     result = await call_next(message)
     if message.method == "tools/list" and isinstance(result.get("tools"), list):
         for tool in result["tools"]:
             if isinstance(tool, dict):
                 tool["inputSchema"] = {**(tool.get("inputSchema") or {}), "type": "object"}
                 tool.pop("outputSchema", None)
+    elif "task" in (message.params or ()) and "task" in result:
+        result.setdefault("content", [])
     return result
 
 

@@ -1,0 +1,95 @@
+"""How cases share a server: `max_parallel`, `cache` and `instances`."""
+
+import asyncio
+import json
+
+from mcprun.events import Ask
+from mcprun.job.load import load_job
+from mcprun.tools.connection import Connection
+from mcprun.tools.toolbox import Toolbox
+from support.endpoint import call, results_in
+from support.project import is_running, server, wait_until
+
+
+def test_max_parallel_holds_over_all_cases_and_its_queue_is_off_both_clocks(project, model):
+    model.script([call("echo", then="alone", seconds=0.15)] * 2 + [call("save", then="alone")], "done")
+    ran = project.run(
+        {"each": list(range(8)), "prompt": "{{ row }}"},
+        servers={"t": server(max_parallel=1, writes="allow")},
+        limits={"time": "2s", "tool_time": "1s"},
+    )
+    assert set(ran.statuses.values()) == {"ok"}
+    assert max(case["seconds"] for case in ran.cases.values()) > 2
+    assert {text for request in model.requests for text in results_in(request)} == {"alone"}
+
+
+def test_the_clock_runs_for_a_call_that_hangs_while_another_queues_behind_it(project, model):
+    model.script([call("hang"), call("echo")])
+    case = project.run(servers={"t": server(max_parallel=1)}, limits={"time": "500ms"}).case
+    assert (case["status"], project.called) == ("capped", ["hang"])
+    assert case["seconds"] < 1.5
+
+
+def test_a_write_has_no_intent_until_it_has_its_slot(project, model):
+    def once_the_slot_is_taken(_):
+        wait_until(lambda: project.called)
+        return call("save")
+
+    model.script(call("echo", delay=0.5), "done", on="reads")
+    model.script(once_the_slot_is_taken, "done", on="writes")
+    project.run(
+        {"each": ["reads", "writes"], "prompt": "{{ row }}"},
+        servers={"t": server(max_parallel=1, writes="allow")},
+    )
+    steps = [json.loads(data)["type"] for (data,) in project.sql("SELECT data FROM events ORDER BY rowid")]
+    assert [step for step in steps if step in ("intended", "returned")] == [
+        "returned",
+        "intended",
+        "returned",
+    ]
+
+
+def test_equal_reads_share_one_result_even_while_it_is_on_its_way(project, model):
+    model.script(
+        [call("echo", value=1, delay=0.2), call("echo", delay=0.2, value=1), call("echo", value=2)], "done"
+    )
+    assert (
+        project.run({"each": [1, 2, 3], "prompt": "{{ row }}"}, servers={"t": server(cache="1m")}).code == 0
+    )
+    assert sorted(entry["args"]["value"] for entry in project.ledger) == [1, 2]
+    assert results_in(model.requests[-1]) == ["1", "1", "2"]
+
+
+def test_a_write_empties_the_cache_and_neither_it_nor_a_failure_is_kept(project, model):
+    model.script(*map(call, ["echo", "echo", "save", "save", "echo", "echo", "fail", "fail"]), "done")
+    project.run(servers={"t": server(cache="1m", writes="allow", repeatable="save")})
+    assert project.called == ["echo", "save", "save", "echo", "fail", "fail"]
+
+
+def test_a_cached_result_expires(project, model):
+    model.script(call("echo"), call("add", a=1, b=1, delay=0.2), call("echo"), "done")
+    project.run(servers={"t": server(cache="100ms")})
+    assert project.called == ["echo", "add", "echo"]
+
+
+def test_each_case_gets_its_own_instance_of_a_per_case_server_and_shares_the_rest(project):
+    servers = {"own": server(tools="echo", instances="per_case", cache="1m"), "shared": server(tools="find")}
+    job = load_job(project.job(servers=servers))
+
+    async def case(toolbox):
+        async with toolbox.for_case() as own:
+            calls = [own.look_up(Ask("1", name, '{"then": "pid"}'))[0] for name in ("echo", "find")]
+            pids = [int((await own.send(each, 30)).text) for each in calls]
+        assert list(map(is_running, pids)) == [False, True]
+        return pids
+
+    async def main():
+        connections = [Connection(each, job.redactor, project.home) for each in job.servers.values()]
+        await asyncio.gather(*(connection.ready() for connection in connections))
+        toolbox = Toolbox(connections, None, {}, job.redactor)
+        pids = [*await asyncio.gather(case(toolbox), case(toolbox)), await case(toolbox)]
+        await asyncio.gather(*(connection.close() for connection in connections))
+        return pids
+
+    assert [len(set(pids)) for pids in zip(*asyncio.run(main()), strict=True)] == [3, 1]
+    assert (len(project.pids), len(project.read("listings.txt").split())) == (4, 2)
