@@ -119,7 +119,7 @@ def test_each_clients_spelling_means_the_same_as_ours(project, monkeypatch):
 @pytest.mark.parametrize(
     ("second_line", "problem"),
     [
-        ('"t": {"command": "x",}', "not valid JSON"),
+        ('"t": {"command": "x",}', "comma after the last item"),
         ('// mine\n"t": {"command": "x"}', "JSON has no comments"),
         ('"t": {"command": "C:\\Users\\x"}', 'write each "\\" twice'),
         ('"t": {"command": "x"}, "t": {"command": "y"}', '"t" is already set on line 2'),

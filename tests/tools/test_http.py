@@ -31,6 +31,7 @@ def after(step, reply):
 def test_a_url_is_a_whole_server_and_loopback_is_never_proxied(project, model, serve, monkeypatch, transport):
     for name in "HTTP_PROXY", "http_proxy", "ALL_PROXY":
         monkeypatch.setenv(name, model.url.removesuffix("/v1"))
+    monkeypatch.setenv("https_proxy", "unusable://127.0.0.1")
     for name in "NO_PROXY", "no_proxy":
         monkeypatch.delenv(name, raising=False)
     model.script(call("echo", value="你好"), call("echo", value="x", times=2_000_000), "done")

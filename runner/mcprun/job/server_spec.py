@@ -1,12 +1,14 @@
 """The schema of one of a job's `servers`."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from mcprun.job.fields import BadKey, Duration, Section, Several
+from mcprun.job.paths import within
 
 _WAYS = ("command", "module", "script", "url")
 FOR_A_PROCESS = ("args", "env", "cwd")
@@ -27,6 +29,11 @@ _IMPLIED_TYPES = {
     "client_secret": "client_credentials",
     "private_key": "client_credentials",
 }
+
+
+def local_path(folder: Path, written: str) -> Path:
+    """A path that may have been written on Windows."""
+    return within(folder, written.replace("\\", "/"))
 
 
 def _write_rules(value: object) -> object:

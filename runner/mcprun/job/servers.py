@@ -11,10 +11,9 @@ from typing import Any
 
 from mcprun.job.errors import JobError, Place
 from mcprun.job.names import Names
-from mcprun.job.paths import within
 from mcprun.job.plan import Server
 from mcprun.job.scalars import Bare
-from mcprun.job.server_spec import FOR_A_PROCESS, ServerSpec
+from mcprun.job.server_spec import FOR_A_PROCESS, ServerSpec, local_path
 from mcprun.job.templates import Condition
 from mcprun.job.variables import Variables
 from mcprun.job.yamlfile import DEEPEST, Address, Document, parse_yaml, read_utf8
@@ -32,6 +31,14 @@ _THEIR_TRANSPORTS = {"streamablehttp": "http", "stdio": None, "local": None}
 _UNSUPPORTED = {
     "envFile": 'name each variable under "env", as "${NAME}", and put the values in .env beside the job',
     "headersHelper": 'give the "headers" themselves',
+}
+_JSON_HINTS = {  # by the text at which the parser stopped
+    r"\\|u": 'write each "\\" twice',
+    r"/[/*]|#": "JSON has no comments, so remove this one",
+    r",?\s*[]}]": "remove any comma after the last item, and check the brackets",
+    "```": "remove the ``` lines around the file",
+    "$": "it ends too soon",
+    "": "check the commas, quotes and brackets",
 }
 _JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[][{},:\n]')
 
@@ -87,9 +94,7 @@ def _parse_json(text: str, path: Path) -> Document:
     try:
         value = json.loads(text, parse_int=Bare, parse_float=Bare, parse_constant=Bare)
     except json.JSONDecodeError as error:
-        fix = "check the commas, quotes and brackets; JSON has no comments, and no comma after the last item"
-        if "escape" in error.msg:
-            fix = 'write each "\\" twice'
+        fix = next(hint for start, hint in _JSON_HINTS.items() if re.match(start, text[error.pos :]))
         raise JobError(Place(path, error.lineno), f"this is not valid JSON ({error.msg}); {fix}") from None
     except RecursionError:
         value = None  # _json_places says where
@@ -227,8 +232,3 @@ def _find_script(folder: Path, written: str, place: Place) -> Path:
     if not os.path.isfile(script):  # noqa: PTH113 (Path raises where a name is too long)
         raise JobError(place, f"there is no file {script}; paths are relative to the job file")
     return script
-
-
-def local_path(folder: Path, written: str) -> Path:
-    """A path that may have been written on Windows."""
-    return within(folder, written.replace("\\", "/"))

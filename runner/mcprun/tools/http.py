@@ -7,6 +7,7 @@ was lost. So each request passes through `Remote._exchange`, which does both.
 import asyncio
 import json
 import math
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -23,10 +24,10 @@ from mcp.shared.message import SessionMessage
 from mcprun.job.plan import Server
 from mcprun.tools import statuses
 from mcprun.tools.results import NoResult, NotSent
-from mcprun.tools.session import LONGEST_MESSAGE, StartError
+from mcprun.tools.session import LONGEST_MESSAGE, Link, StartError
 from mcprun.tools.tokens import TokenRedactor, token_folder
 
-_NO_PROXY = dict.fromkeys(("all://127.0.0.0/8", "all://[::1]", "all://*localhost"))
+_LOOPBACK = re.compile(r"127(\.\d+){3}|::1|(.+\.)?localhost")
 _TIMEOUT = httpx2.Timeout(None, connect=15)  # tool_time and start_time bound the rest
 _NOTICE_TIMEOUT = httpx2.Timeout(5)  # no request is sent until the notice before it has been taken
 _GOODBYE_SECONDS = 1
@@ -34,23 +35,24 @@ _GOODBYE_SECONDS = 1
 _LIMITS = httpx2.Limits(max_connections=None, max_keepalive_connections=None, keepalive_expiry=1.5)
 
 
-def new_client(kind: Callable[..., httpx2.AsyncClient] = httpx2.AsyncClient) -> httpx2.AsyncClient:
-    """Proxies come from the environment, and are never used for this machine's own addresses."""
+def new_client(url: str, kind: Callable[..., httpx2.AsyncClient] = httpx2.AsyncClient) -> httpx2.AsyncClient:
+    """A client for that URL's host. It takes its proxy from the environment, unless the host is loopback."""
     try:
-        return kind(timeout=_TIMEOUT, limits=_LIMITS, mounts=_NO_PROXY)
+        # A client that is given its transport reads no proxy settings, and still trusts SSL_CERT_FILE.
+        direct = (
+            httpx2.AsyncHTTPTransport(limits=_LIMITS) if _LOOPBACK.fullmatch(httpx2.URL(url).host) else None
+        )
+        return kind(timeout=_TIMEOUT, limits=_LIMITS, transport=direct)
     except (ValueError, OSError, ImportError, httpx2.InvalidURL) as error:
         settings = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and SSL_CERT_FILE"
         raise StartError(f"cannot set up HTTP ({type(error).__name__}); check {settings}") from None
 
 
-class Remote:
-    """One session with a server. It is also the stream that the SDK writes its messages to."""
-
-    fate = "dropped the connection"
+class Remote(Link):
+    """One session with a server."""
 
     def __init__(self, home: Path, redactor: TokenRedactor) -> None:
         self._home, self._redactor = home, redactor
-        self.alive = False
 
     @asynccontextmanager
     async def transport(self, server: Server) -> AsyncIterator[tuple[Any, Self]]:
@@ -106,7 +108,7 @@ class Remote:
             from mcprun.tools.oauth import SignIn
 
             auth = SignIn(self._server, self._home, self._redactor)
-        return new_client(partial(_Client, self._exchange, headers=headers, auth=auth))
+        return new_client(url, partial(_Client, self._exchange, headers=headers, auth=auth))
 
     async def _exchange(
         self, request: httpx2.Request, send: Callable[[], Awaitable[httpx2.Response]]
@@ -128,7 +130,7 @@ class Remote:
             raise statuses.unreachable(request.url, error) from None
         except httpx2.RequestError as error:
             reason = f"the connection to {statuses.shown(request.url)} broke ({type(error).__name__})"
-            raise NoResult(reason, server_died=True) from None
+            raise NoResult(f"{reason}; check the url, and the server's log", server_died=True) from None
         # An older server may answer the probe in any way at all, and the SDK then tries the handshake.
         if message.get("method") == "server/discover" and not self._sse:
             return response
@@ -161,15 +163,6 @@ class Remote:
     async def _send_quietly(self, item: SessionMessage) -> None:
         with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
             await self._outgoing.send(item)
-
-    async def aclose(self) -> None:
-        self.alive = False
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.aclose()
 
 
 class _Client(httpx2.AsyncClient):

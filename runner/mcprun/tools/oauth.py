@@ -4,7 +4,7 @@ import re
 import time
 import uuid
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
-from contextlib import aclosing
+from contextlib import AsyncExitStack, aclosing
 from functools import partial
 from pathlib import Path
 
@@ -58,6 +58,23 @@ class SignIn(httpx2.Auth):
             raise _failure(self._server, error) from None
 
 
+class _ToAnyHost(httpx2.AsyncBaseTransport):
+    """The server names the hosts of a sign-in, so only each request can tell whether it takes a proxy."""
+
+    def __init__(self) -> None:
+        self._clients = AsyncExitStack()
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        try:
+            client = await self._clients.enter_async_context(new_client(str(request.url)))
+        except StartError as error:
+            raise oauth.OAuthError(str(error)) from None
+        return await client.send(request, stream=True)
+
+    async def aclose(self) -> None:
+        await self._clients.aclose()
+
+
 def _failure(server: Server, error: oauth.OAuthError) -> NoResult:
     """The SDK raises before it sends a request, or after a 401 or 403, so no tool has run."""
     said = re.sub(
@@ -90,7 +107,7 @@ def _user_auth(server: Server, home: Path) -> oauth.UserAuth:
             store=_token_store(home, url) if spec.type == "oauth" else oauth.InMemoryOAuthStore(),
             client_metadata_url=spec.client_metadata_url,
             server_settings={url: _settings(spec)},
-            http_client_factory=new_client,
+            http_client_factory=lambda: httpx2.AsyncClient(transport=_ToAnyHost()),
         )
     except (ValueError, OSError) as error:
         raise StartError(f'its "auth" cannot be set up: {error}') from None
@@ -142,7 +159,7 @@ async def _exchange_id_token(spec: Auth, request: oauth.GrantContext) -> str:
         "client_id": spec.idp_client_id,
         "client_secret": spec.idp_client_secret,
     }
-    async with new_client() as client:
+    async with new_client(str(spec.idp_token_url)) as client:
         response = await client.post(str(spec.idp_token_url), data={k: v for k, v in form.items() if v})
     if not response.is_success:
         raise oauth.OAuthError(

@@ -50,13 +50,11 @@ class Opener:
         self, sessions: set[Session], list_tools: Callable[[mcp.Client], Awaitable[None]], *, again: bool
     ) -> Session:
         """Raises `RunError`. Each attempt joins `sessions`, for their owner to close whatever happens."""
-        name, limit = self._server.name, self._server.spec.start_time
-        failed = (
-            "did not come back" if again else "cannot be used" if self._server.spec.url else "did not start"
-        )
-        problem = ""
+        name, spec = self._server.name, self._server.spec
+        failed = "did not come back" if again else "cannot be used" if spec.url else "did not start"
+        problem, limit = "", f"its start_time of {spec.start_time:g}s"
         try:
-            async with asyncio.timeout(limit):
+            async with asyncio.timeout(spec.start_time):
                 for attempt in count(1):
                     sessions.add(session := Session(self._server, self._link()))
                     awaited = "the handshake"
@@ -69,17 +67,15 @@ class Opener:
                         error = _leaf(group)
                     session.retire()
                     problem = f"{failed}: {self.explain(error)}"
-                    if not (
-                        isinstance(error, NoResult) and error.passing and (again or attempt < FIRST_ATTEMPTS)
-                    ):
+                    last = not again and attempt == FIRST_ATTEMPTS
+                    if last or not isinstance(error, NoResult) or not error.passing:
                         break
-                    log.info('server "%s" will be tried again: %s', name, self.explain(error))
-                    await asyncio.sleep(error.wait or min(0.1 * 2**attempt, 2))
+                    log.info('server "%s", attempt %d: %s', name, attempt, self.explain(error))
+                    await asyncio.sleep(error.wait or min(0.2 * attempt, 2))
         except TimeoutError:
             session.link.kill()
-            waited = f"its start_time of {limit:g}s"
             problem = (
-                f"{problem} (tried for {waited})" if problem else f"did not answer {awaited} within {waited}"
+                f"{problem} (tried for {limit})" if problem else f"did not answer {awaited} within {limit}"
             )
         else:
             await session.close()  # which brings the exit code, and the last of stderr

@@ -1,12 +1,14 @@
 """One client of the SDK, over one process or one HTTP session."""
 
 import asyncio
+from abc import ABC, abstractmethod
 from contextlib import AbstractAsyncContextManager
 from importlib.metadata import version
-from typing import Any, Protocol
+from typing import Any, Self
 
 import mcp
 from mcp import types
+from mcp.shared.message import SessionMessage
 
 from mcprun.job.plan import Server
 from mcprun.tools.catalog import Tool
@@ -19,22 +21,38 @@ class StartError(Exception):
     """The server could not be started."""
 
 
-class Link(Protocol):
-    """The way to a server. It serves one session."""
+class Link(ABC):
+    """The way to a server, for one session. It is also the stream that the SDK writes its messages to."""
 
-    alive: bool
+    alive = False
 
     @property
     def fate(self) -> str:
         """What the server did that cut a request short."""
+        return "dropped the connection"
 
+    @abstractmethod
     def transport(self, server: Server) -> AbstractAsyncContextManager[Any]: ...
 
+    @abstractmethod
+    async def send(self, item: SessionMessage, /) -> None: ...
+
+    @abstractmethod
     async def lost(self) -> None:
         """Take note that a request was cut short, and find out its `fate`."""
 
+    @abstractmethod
     def kill(self) -> None:
         """End whatever would outlive the runner."""
+
+    async def aclose(self) -> None:
+        self.alive = False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
 
 
 class Session:

@@ -23,7 +23,7 @@ from mcp.types import PARSE_ERROR, ErrorData, JSONRPCError, JSONRPCMessage, json
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
 from mcprun.tools import launch
-from mcprun.tools.session import LONGEST_MESSAGE, StartError
+from mcprun.tools.session import LONGEST_MESSAGE, Link, StartError
 
 KEPT_OUTPUT = 32 << 10
 GRACE = 1.0  # seconds to exit after stdin closes, and again after SIGTERM
@@ -44,8 +44,8 @@ class Tail:
         return ("…" + redactor.tail(text) if self._cut else redactor.text(text)).strip()
 
 
-class Child(asyncio.SubprocessProtocol):
-    """One process of a server. It is also the stream that the SDK writes its messages to."""
+class Child(Link, asyncio.SubprocessProtocol):
+    """One process of a server."""
 
     def __init__(self, stderr: Tail, noise: Tail) -> None:
         self._stderr, self._noise = stderr, noise
@@ -55,7 +55,6 @@ class Child(asyncio.SubprocessProtocol):
         self._exited = asyncio.Event()
         self._fault: str | None = None
         self._stopping = self._cleared = False
-        self.alive = False
 
     @property
     def fate(self) -> str:
@@ -177,15 +176,6 @@ class Child(asyncio.SubprocessProtocol):
             self.alive = False
             raise anyio.BrokenResourceError
         self._stdin().write(item.message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
-
-    async def aclose(self) -> None:
-        self.alive = False
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.aclose()
 
 
 def _end_tree(process: asyncio.SubprocessTransport) -> None:
