@@ -7,6 +7,7 @@ was lost. So each request passes through `Remote._exchange`, which does both.
 import asyncio
 import json
 import math
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -23,13 +24,10 @@ from mcp.shared.message import SessionMessage
 from mcprun.job.plan import Server
 from mcprun.tools import statuses
 from mcprun.tools.results import NoResult, NotSent
-from mcprun.tools.session import LONGEST_MESSAGE, StartError
-from mcprun.tools.tokens import Browser, TokenRedactor, token_folder
+from mcprun.tools.session import LONGEST_MESSAGE, Link, StartError
+from mcprun.tools.tokens import TokenRedactor, token_folder
 
-NO_PROXY = dict.fromkeys(
-    ("all://127.0.0.0/8", "all://[::1]", "all://*localhost")
-)  # whatever the environment says
-
+_LOOPBACK = re.compile(r"127(\.\d+){3}|::1|(.+\.)?localhost")
 _TIMEOUT = httpx2.Timeout(None, connect=15)  # tool_time and start_time bound the rest
 _NOTICE_TIMEOUT = httpx2.Timeout(5)  # no request is sent until the notice before it has been taken
 _GOODBYE_SECONDS = 1
@@ -37,14 +35,24 @@ _GOODBYE_SECONDS = 1
 _LIMITS = httpx2.Limits(max_connections=None, max_keepalive_connections=None, keepalive_expiry=1.5)
 
 
-class Remote:
-    """One session with a server. It is also the stream that the SDK writes its messages to."""
+def new_client(url: str, kind: Callable[..., httpx2.AsyncClient] = httpx2.AsyncClient) -> httpx2.AsyncClient:
+    """A client for that URL's host. It takes its proxy from the environment, unless the host is loopback."""
+    try:
+        # A client that is given its transport reads no proxy settings, and still trusts SSL_CERT_FILE.
+        direct = (
+            httpx2.AsyncHTTPTransport(limits=_LIMITS) if _LOOPBACK.fullmatch(httpx2.URL(url).host) else None
+        )
+        return kind(timeout=_TIMEOUT, limits=_LIMITS, transport=direct)
+    except (ValueError, OSError, ImportError, httpx2.InvalidURL) as error:
+        settings = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and SSL_CERT_FILE"
+        raise StartError(f"cannot set up HTTP ({type(error).__name__}); check {settings}") from None
 
-    fate = "dropped the connection"
 
-    def __init__(self, home: Path, redactor: TokenRedactor, browser: Browser | None) -> None:
-        self._home, self._redactor, self._browser = home, redactor, browser
-        self.alive = False
+class Remote(Link):
+    """One session with a server."""
+
+    def __init__(self, home: Path, redactor: TokenRedactor) -> None:
+        self._home, self._redactor = home, redactor
 
     @asynccontextmanager
     async def transport(self, server: Server) -> AsyncIterator[tuple[Any, Self]]:
@@ -94,20 +102,13 @@ class Remote:
     def _client(self, url: str) -> httpx2.AsyncClient:
         spec, auth = self._server.spec, None
         headers = {name: value.strip() for name, value in spec.headers.items()}
-        folder = token_folder(self._home, url)
         if spec.auth and spec.auth.token:
             headers["Authorization"] = f"Bearer {spec.auth.token.strip().removeprefix('Bearer ')}"
-        elif spec.auth or (not spec.has_credentials and (self._browser or folder.exists())):
+        elif spec.auth or (spec.takes_login and token_folder(self._home, url).exists()):
             from mcprun.tools.oauth import SignIn
 
-            auth = SignIn(self._server, folder, self._redactor, self._browser)
-        try:
-            return _Client(
-                self._exchange, headers=headers, auth=auth, timeout=_TIMEOUT, limits=_LIMITS, mounts=NO_PROXY
-            )
-        except (ValueError, OSError, ImportError, httpx2.InvalidURL) as error:
-            settings = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and SSL_CERT_FILE"
-            raise StartError(f"cannot set up HTTP ({type(error).__name__}); check {settings}") from None
+            auth = SignIn(self._server, self._home, self._redactor)
+        return new_client(url, partial(_Client, self._exchange, headers=headers, auth=auth))
 
     async def _exchange(
         self, request: httpx2.Request, send: Callable[[], Awaitable[httpx2.Response]]
@@ -129,7 +130,7 @@ class Remote:
             raise statuses.unreachable(request.url, error) from None
         except httpx2.RequestError as error:
             reason = f"the connection to {statuses.shown(request.url)} broke ({type(error).__name__})"
-            raise NoResult(reason, server_died=True) from None
+            raise NoResult(f"{reason}; check the url, and the server's log", server_died=True) from None
         # An older server may answer the probe in any way at all, and the SDK then tries the handshake.
         if message.get("method") == "server/discover" and not self._sse:
             return response
@@ -162,15 +163,6 @@ class Remote:
     async def _send_quietly(self, item: SessionMessage) -> None:
         with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
             await self._outgoing.send(item)
-
-    async def aclose(self) -> None:
-        self.alive = False
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.aclose()
 
 
 class _Client(httpx2.AsyncClient):

@@ -16,7 +16,7 @@ from mcprun.tools import launch
 from mcprun.tools.results import NoResult
 from mcprun.tools.session import Link, Session
 from mcprun.tools.stdio import Child, Tail
-from mcprun.tools.tokens import Browser, TokenRedactor
+from mcprun.tools.tokens import TokenRedactor
 
 FIRST_ATTEMPTS = 3  # a server that has been up is tried for the whole of its start_time
 
@@ -28,8 +28,8 @@ class Unfit(Exception):
 
 
 class Opener:
-    def __init__(self, server: Server, redactor: Redactor, home: Path, browser: Browser | None) -> None:
-        self._server, self._home, self._browser = server, home, browser
+    def __init__(self, server: Server, redactor: Redactor, home: Path) -> None:
+        self._server, self._home = server, home
         self.redactor = TokenRedactor(redactor)
         self._stderr, self._noise = Tail(), Tail()
 
@@ -47,41 +47,35 @@ class Opener:
         return f"; it last printed: {printed.splitlines()[-1].strip()[-300:]}" if printed else ""
 
     async def open(
-        self, sessions: set[Session], first: Callable[[mcp.Client], Awaitable[None]] | None
+        self, sessions: set[Session], list_tools: Callable[[mcp.Client], Awaitable[None]], *, again: bool
     ) -> Session:
-        """Raises `RunError`. Each attempt joins `sessions`, for their owner to close whatever happens here.
-
-        `first` is what the first session must also get done within the `start_time`.
-        """
-        name, limit = self._server.name, self._server.spec.start_time
-        failed = "did not start" if not self._server.spec.url else "cannot be used"
-        problem = ""
+        """Raises `RunError`. Each attempt joins `sessions`, for their owner to close whatever happens."""
+        name, spec = self._server.name, self._server.spec
+        failed = "did not come back" if again else "cannot be used" if spec.url else "did not start"
+        problem, limit = "", f"its start_time of {spec.start_time:g}s"
         try:
-            async with asyncio.timeout(limit):
+            async with asyncio.timeout(spec.start_time):
                 for attempt in count(1):
                     sessions.add(session := Session(self._server, self._link()))
                     awaited = "the handshake"
                     try:
                         await session.connected()
                         awaited = "the request for its tools"
-                        if first:
-                            await first(session.client)
+                        await list_tools(session.client)
                         return session
                     except Exception as group:
                         error = _leaf(group)
                     session.retire()
-                    problem = f"{failed if first else 'did not come back'}: {self.explain(error)}"
-                    if not (isinstance(error, NoResult) and error.passing):
+                    problem = f"{failed}: {self.explain(error)}"
+                    last = not again and attempt == FIRST_ATTEMPTS
+                    if last or not isinstance(error, NoResult) or not error.passing:
                         break
-                    if first and attempt == FIRST_ATTEMPTS:
-                        break
-                    log.info('server "%s" will be tried again: %s', name, self.explain(error))
-                    await asyncio.sleep(error.wait or min(0.1 * 2**attempt, 2))
+                    log.info('server "%s", attempt %d: %s', name, attempt, self.explain(error))
+                    await asyncio.sleep(error.wait or min(0.2 * attempt, 2))
         except TimeoutError:
             session.link.kill()
-            waited = f"its start_time of {limit:g}s"
             problem = (
-                f"{problem} (tried for {waited})" if problem else f"did not answer {awaited} within {waited}"
+                f"{problem} (tried for {limit})" if problem else f"did not answer {awaited} within {limit}"
             )
         else:
             await session.close()  # which brings the exit code, and the last of stderr
@@ -106,7 +100,7 @@ class Opener:
             return Child(self._stderr, self._noise)
         from mcprun.tools.http import Remote
 
-        return Remote(self._home, self.redactor, self._browser)
+        return Remote(self._home, self.redactor)
 
 
 def _leaf(error: BaseException) -> BaseException:
