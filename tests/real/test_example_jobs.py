@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from support.examples import copy_example, desk_ledger, home_devices, run_unattended
 from support.project import ROOT
 from support.shop import copy_monthly_report, figures_by_sql
 
@@ -35,3 +36,36 @@ def test_the_repository_digest_reads_a_repository_through_mcp_server_git(project
     assert (ran.code, ran.json["status"]) == (0, "ok"), ran.err
     assert "Sample Author" in ran.cases["last_commit"]["answer"]
     assert "harbour" in ran.cases["branch"]["answer"]
+
+
+def test_the_smart_home_is_cooled_to_24_degrees_and_its_curtains_are_opened(project):
+    ran = run_unattended(project, copy_example(project, "smart_home.yaml"))
+    assert (ran.code, ran.statuses) == (0, {"morning": "ok", "confirm": "ok"}), ran.err
+    assert home_devices(project) == {"air_conditioner_degrees": 24, "curtains": "open", "lights": "off"}
+
+
+def test_the_desk_cancels_what_has_not_shipped_and_refunds_up_to_50_while_more_waits(project):
+    ran = run_unattended(project, copy_example(project, "customer_service.yaml"))
+    acted = {case: status for case, status in ran.statuses.items() if status != "skipped"}
+    looked_up = {f"look_up/T{number}": "ok" for number in range(1, 5)}
+    assert acted == looked_up | {"cancel/T1": "ok", "refund/T3": "ok", "refund/T4": "waiting"}, ran.err
+    assert ran.code == 3
+    assert "args.amount <= 50" in ran.cases["refund/T4"]["reason"]
+    assert desk_ledger(project) == [(1001, "cancel", 3400), (1003, "refund", 1250)]
+
+
+def test_the_chinese_brief_agrees_with_sql(project):
+    job = copy_example(project, "sales_zh.yaml")
+    shop = "module: mcprun_servers.shop"
+    project.write(job.name, project.read(job.name).replace(shop, f"{shop}, args: [--database, shop.db]"))
+    ran = run_unattended(project, job, "--period", "2026-11")
+    assert ran.code == 0, ran.err
+    expected = figures_by_sql(project.folder / "shop.db", "2026-11", "2026-10")
+    brief = project.read("out/销售简报_2026-11.md")
+    revenue, _, orders = expected["overview"]
+    assert revenue in brief and orders in brief
+    categories = {"电子产品": "electronics", "厨房用品": "kitchen", "户外用品": "outdoor", "玩具": "toys"}
+    for name, category in categories.items():
+        revenue, _ = expected[f"category/{category}"]
+        assert revenue in ran.cases[f"品类/{name}"]["answer"]
+        assert f"| {name} | ${revenue} |\n" in brief

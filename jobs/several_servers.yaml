@@ -1,0 +1,65 @@
+# Prices an order with three servers at once: the order is in a file, the product's price comes from a
+# search over sample pages, and the delivery fee is on a web page. It needs Node.js.
+#   pipx install mcp-server-fetch==2026.10.24
+#   python3 -m http.server 8000 --bind 127.0.0.1 --directory jobs/sample/site &
+#   DELIVERY_PAGE=http://127.0.0.1:8000/delivery.txt mcp-run jobs/several_servers.yaml
+name: Price of an order
+model: ${MCP_RUN_MODEL:-local}
+
+vars:
+  page: ${DELIVERY_PAGE}
+
+servers:
+  demo: {module: mcprun_servers.demo}
+  files:
+    command: npx
+    args: [-y, "@modelcontextprotocol/server-filesystem@2026.8.31", sample/orders]
+    writes: deny
+  web:
+    command: mcp-server-fetch
+    # This lets the model reach your own machine and network. Leave it out for a public page.
+    args: [--allow-private-ips]
+
+system: Answer in one sentence from the tool's result.
+limits: {tool_calls: 3, time: 2m}
+
+tasks:
+  - id: order
+    tools: [files.read_text_file]
+    prompt: Read the file "order.txt". Which product is ordered?
+    expect:
+      calls: [{tool: read_text_file, args: {path: order.txt}}]
+      grounded: true
+
+  - id: price
+    needs: order
+    tools: [demo.web_search]
+    prompt: "{{ tasks.order.answer }} Search the web for that product. What is its price?"
+    expect:
+      calls: [web_search]
+      matches: \$\d
+      grounded: true
+
+  - id: delivery
+    tools: [web.fetch]
+    prompt: Fetch {{ vars.page }} and say what the delivery fee is.
+    expect:
+      calls: [{tool: fetch, args: {url: "{{ vars.page }}"}}]
+      matches: \$\d
+      grounded: true
+
+  - id: total
+    needs: [price, delivery]
+    tools: [demo.add]
+    prompt: |
+      {{ tasks.price.answer }}
+      {{ tasks.delivery.answer }}
+      Add up the price and the delivery fee, and say the total.
+    expect:
+      calls: [add]
+      grounded: true
+      that:
+        - calls[0].args.numbers | length == 2
+        - '"$%g" % calls[0].args.numbers[0] in tasks.price.answer'
+        - '"$%g" % calls[0].args.numbers[1] in tasks.delivery.answer'
+        - calls[0].result in answer
