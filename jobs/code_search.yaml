@@ -11,7 +11,7 @@ servers:
     args: [-y, "@modelcontextprotocol/server-filesystem@2026.8.31", sample/code]
     writes: deny
 
-limits: {tool_calls: 10, time: 3m}
+limits: {tool_calls: 10}
 
 tasks:
   - id: find

@@ -14,9 +14,9 @@ servers:
       refund: args.amount <= 50
 
 system: You work at a shop's support desk. Use the tool, then answer in one sentence.
-limits: {tool_calls: 2, time: 2m}
+limits: {tool_calls: 2}
 
-# `expect` is checked only after a write is sent, so it is `when` that keeps a wrong one from being tried.
+# `expect` is checked only after the writes are sent, so `when` keeps a shipped order from being cancelled.
 tasks:
   - id: look_up
     each: sample/tickets.csv

@@ -20,7 +20,7 @@ servers:
     writes: deny
   demo: {module: mcprun_servers.demo}
 
-limits: {tool_calls: 4, time: 2m}
+limits: {tool_calls: 4}
 
 tasks:
   - id: count

@@ -10,7 +10,7 @@ servers:
   商店: {module: mcprun_servers.shop}
 
 system: 请根据工具返回的结果，用中文简短回答。数字必须照抄，不要换算。
-limits: {tool_calls: 3, time: 2m}
+limits: {tool_calls: 3}
 
 # 每个回答都必须是中文，并且含有工具返回的销售额。
 tasks:

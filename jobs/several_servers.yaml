@@ -21,7 +21,7 @@ servers:
     args: [--allow-private-ips]
 
 system: Answer in one sentence from the tool's result.
-limits: {tool_calls: 3, time: 2m}
+limits: {tool_calls: 3}
 
 tasks:
   - id: order
@@ -34,7 +34,7 @@ tasks:
   - id: price
     needs: order
     tools: [demo.web_search]
-    prompt: "{{ tasks.order.answer }} Search the web for that product. What is its price?"
+    prompt: "{{ tasks.order.answer }} What is the price of that product?"
     expect:
       calls: [web_search]
       matches: \$\d

@@ -17,7 +17,7 @@ servers:
     repeatable: ["set_*", "*_curtains"]
 
 system: You control a smart home with the tools. Answer in one sentence.
-limits: {tool_calls: 4, time: 2m}
+limits: {tool_calls: 4}
 
 tasks:
   - id: morning

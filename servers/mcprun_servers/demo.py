@@ -1,6 +1,5 @@
 """Two tools to try things with. `python -m mcprun_servers.demo` serves them over stdio."""
 
-import json
 import re
 from decimal import Decimal
 from typing import Annotated
@@ -32,15 +31,16 @@ def add(numbers: list[float]) -> str:
 
 @tool
 def web_search(query: Annotated[str, Field(description="A few English keywords.")]) -> str:
-    """Search a few sample web pages about a shop and its products. The best match comes first."""
+    """Search a few sample web pages about a shop and its products."""
     wanted = _words(query)
     scores = {
         title: 2 * len(wanted & _words(title)) + len(wanted & _words(text))
         for title, text in SAMPLE_PAGES.items()
     }
     best = sorted((title for title in scores if scores[title]), key=lambda title: -scores[title])[:3]
-    results = [{"title": title, "text": SAMPLE_PAGES[title]} for title in best]
-    return json.dumps({"source": "sample data, not the real web", "results": results})
+    return (
+        "\n".join(f"[sample data] {title}: {SAMPLE_PAGES[title]}" for title in best) or "Nothing was found."
+    )
 
 
 def _words(text: str) -> set[str]:

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from mcprun_servers.demo import add, web_search
@@ -11,10 +9,8 @@ def test_a_sum_is_written_as_a_person_would_write_it(numbers, total):
 
 
 def test_a_search_puts_the_best_page_first_and_says_that_it_is_sample_data():
-    found = json.loads(web_search("What is the price of the rain jacket?"))
-    assert found["results"][0]["title"] == "Rain Jacket"
-    assert "sample data" in found["source"]
+    assert web_search("What is the price of the rain jacket?").startswith("[sample data] Rain Jacket: ")
 
 
 def test_a_search_that_matches_nothing_finds_nothing():
-    assert json.loads(web_search("the weather"))["results"] == []
+    assert web_search("the weather") == "Nothing was found."
