@@ -2,15 +2,24 @@
 
 import re
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
-from pydantic import (
-    Field,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, model_validator
 
+from mcprun.job.errors import suggestion
 from mcprun.job.fields import BadKey, Section, Values
+from mcprun.job.presets import PRESETS, Api, Preset, preset_of, split_name
+
+_RATE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?/ ?(s|sec|second|m|min|minute|h|hour)")
+_SECONDS = {"s": 1, "m": 60, "h": 3600}
+_OURS = {"model", "messages", "input", "system", "instructions", "tools", "stream"}
+
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+def is_local(name: str) -> bool:
+    return bool(re.fullmatch(r"local(:.+)?", name))
 
 
 def _is_url(text: str) -> bool:
@@ -21,21 +30,72 @@ def _is_url(text: str) -> bool:
         return False
 
 
+def _interval(rate: str) -> float:
+    found = _RATE.fullmatch(rate.strip())
+    if not found or not float(found[1]):
+        raise ValueError(f'"{rate}" is not a rate above zero; write it like 5/s, 500/min or 1000/h')
+    return _SECONDS[found[2][0]] / float(found[1])
+
+
+def _rate(rate: str) -> str:
+    _interval(rate)
+    return rate
+
+
+class Price(Section):
+    input: Dollars = Field(description="US dollars per million input tokens.")
+    cached_input: Dollars | None = Field(None, description="The same for cached ones; by default, as input.")
+    output: Dollars = Field(description="US dollars per million output tokens.")
+
+
 class ModelSpec(Section):
-    name: str = Field(min_length=1)
-    base_url: str | None = None
-    api_key: str | None = None
-    api: Literal["chat"] = "chat"
-    headers: dict[str, str] = {}
-    params: Values = {}
+    name: str = Field(
+        min_length=1, description="provider:name, local, local:FILE.gguf, or a model's id at base_url."
+    )
+    base_url: str | None = Field(None, description="The API's address; by default, the provider's.")
+    api_key: str | None = Field(None, description="The key; by default, the provider's variable.")
+    api: Api | None = Field(None, description="The wire format; by default the provider's, else chat.")
+    headers: dict[str, str] = Field({}, description="More HTTP headers.")
+    params: Values = Field({}, description="More fields for each request, sent as given.")
+    stream: bool = Field(False, description="Ask for each reply as a stream.")
+    price: Price | None = Field(None, description="What tokens cost; by default, the listed price.")
+    rate: Annotated[str, AfterValidator(_rate)] | None = Field(
+        None, description="The most requests to send, such as 500/min."
+    )
+    fallback: "ModelSpec | None" = Field(
+        None, description="The model for a case to which this one fails to give a first reply."
+    )
 
     @classmethod
     def spell_out(cls, value: Any) -> Any:
         return {"name": value} if isinstance(value, str) else value
 
     @property
+    def preset(self) -> Preset:
+        return preset_of(self.name)
+
+    @property
+    def id(self) -> str:
+        """The name that the endpoint knows."""
+        return split_name(self.name)[1]
+
+    @property
+    def url(self) -> str | None:
+        """None for a local model, whose address is known once it has started."""
+        return self.base_url or self.preset.base_url
+
+    @property
+    def wire(self) -> Api:
+        return self.api or self.preset.api
+
+    @property
+    def interval(self) -> float | None:
+        """The seconds between two requests."""
+        return _interval(self.rate) if self.rate else None
+
+    @property
     def local(self) -> bool:
-        return self.base_url is None
+        return self.url is None
 
     @property
     def gguf(self) -> Path | None:
@@ -43,16 +103,29 @@ class ModelSpec(Section):
 
     @model_validator(mode="after")
     def _reachable(self) -> Self:
-        if self.base_url is None:
-            if not re.fullmatch(r"local(:.+)?", self.name):
-                choices = "local, local:FILE.gguf, or a mapping with name and base_url"
-                raise ValueError(f'"{self.name}" has no base_url; write {choices}')
-        elif not _is_url(self.base_url):
+        if not self.id.strip():
+            example = self.preset.example or "NAME"
+            raise BadKey("name", f'"{self.name}" names no model; write it like {self.name}{example}')
+        if self.base_url is not None and not _is_url(self.base_url):
             raise BadKey("base_url", "base_url is not a URL; write it like https://example.com/v1")
+        if self.url is None and not is_local(self.name):
+            raise ValueError(f'"{self.name}" has no base_url; {self._way_to_reach()}')
+        return self
+
+    @model_validator(mode="after")
+    def _sendable(self) -> Self:
         for name, value in {**self.headers, "api_key": self.api_key or ""}.items():
             if not re.fullmatch(r"[A-Za-z0-9_.-]+", name) or not re.fullmatch(r"[ -~]*", value.strip()):
                 problem = f'"{name}" cannot be sent as a header; keep it to one line of ASCII'
                 raise BadKey("api_key" if name == "api_key" else "headers", problem)
-        if taken := self.params.keys() & {"model", "messages", "tools", "stream"}:
+        if taken := self.params.keys() & _OURS:
             raise BadKey("params", f'"{min(taken)}" is set by mcp-run; remove it from params')
         return self
+
+    def _way_to_reach(self) -> str:
+        provider, colon, _ = self.name.partition(":")
+        if colon and provider in PRESETS:
+            return f"each {provider} account has its own, so write {{name: {self.name}, base_url: URL}}"
+        if colon and provider != "local":
+            return f'add one, or name a provider in place of "{provider}": {suggestion(provider, PRESETS)}'
+        return f"add one, or write local, local:FILE.gguf or provider:name ({', '.join(PRESETS)})"

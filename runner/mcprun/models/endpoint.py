@@ -1,11 +1,10 @@
-"""One HTTP endpoint that takes JSON and gives JSON."""
+"""One HTTP endpoint that takes JSON and gives JSON, whole or as a stream of events."""
 
 import ipaddress
 import json
 import os
 import ssl
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import AsyncIterable, Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,14 +13,12 @@ import aiohttp
 import httpx2
 import openai
 
-from mcprun.events import CaseError, RunError
-from mcprun.models.failures import failure
+from mcprun.events import RunError
+from mcprun.models.failures import Refusals, Rejected
 from mcprun.models.protocol import TryAgain
 from mcprun.secrets import Redactor, basic_credentials
 
-ALIKE_REFUSALS = 20  # with no reply before them, they are taken for a fault in the job's `params` or tools
-
-_KEYWORDS = ("role", "type", "finish_reason")
+Join = Callable[[AsyncIterable[Any]], Awaitable[dict[str, Any]]]
 
 
 class Endpoint:
@@ -31,11 +28,11 @@ class Endpoint:
         url = urlsplit(base_url)
         self._where = url.netloc.rpartition("@")[2]
         self._url, self._redactor = url._replace(netloc=self._where), redactor
-        self._refusals: Counter[str] | None = Counter()  # until the first reply
+        self.refusals = Refusals()
         key = (api_key or "").strip()
         own = {name: value.strip() for name, value in headers.items()}
         if url.username and not key:
-            own["Authorization"] = f"Basic {basic_credentials(base_url)}"
+            own["authorization"] = f"Basic {basic_credentials(base_url)}"
         # The SDK insists on a key; where the job names none, its stand-in must not be sent.
         keyless = not key and "authorization" not in map(str.lower, own)
         self._options: openai.RequestOptions = {"headers": {"Authorization": openai.omit}} if keyless else {}
@@ -49,31 +46,39 @@ class Endpoint:
                 http_client=_http_client(direct=_is_loopback(url.hostname or "")),
             )
 
-    async def post(self, path: str, body: bytes) -> dict[str, Any]:
-        """Send bytes, which skips the SDK's costly walk over typed parameters. The reply is redacted."""
+    async def post(self, path: str, body: bytes, join: Join | None = None) -> dict[str, Any]:
+        """Send bytes, which skips the SDK's costly walk over typed parameters.
+
+        With `join`, a stream is expected and given to it. The reply is not yet redacted. Raises `Rejected`.
+        """
         # A whole URL keeps base_url's query, and spares the SDK joining the two on every request.
         url = self._url._replace(path=self._url.path.rstrip("/") + path).geturl()
         try:
-            response = await self._client.post(
-                url, cast_to=httpx2.Response, content=body, options=self._options
+            if join:
+                return await self._stream(url, body, join)
+            return _reply(
+                await self._client.post(url, cast_to=httpx2.Response, content=body, options=self._options)
             )
         except openai.APIStatusError as error:
-            response = error.response
-        except (openai.APIError, aiohttp.ClientError, httpx2.HTTPError, OSError) as error:
+            raise Rejected(error.status_code, _body(error.response), error.response.headers) from None
+        except (openai.APIConnectionError, aiohttp.ClientError, httpx2.HTTPError, OSError) as error:
             raise self._connection_failure(error) from None
-        try:
-            reply = self._redactor.data(json.loads(response.content), _KEYWORDS)
-        except (ValueError, RecursionError):
-            reply = self._redactor.text(response.text)
-        if response.is_success and isinstance(reply, dict) and not reply.get("error"):
-            self._refusals = None
-            return reply
-        fault = failure(response.status_code, reply, response.headers)
-        if type(fault) is CaseError and self._refusals is not None:
-            self._refusals[str(fault)] += 1
-            if self._refusals[str(fault)] >= ALIKE_REFUSALS:
-                raise RunError(f"{fault} (as it did to the requests before)")
-        raise fault
+        except openai.APIError as error:  # an event of the stream
+            raise Rejected(200, error.body) from None
+
+    async def _stream(self, url: str, body: bytes, join: Join) -> dict[str, Any]:
+        async with await self._client.post(
+            url,
+            cast_to=object,
+            content=body,
+            options=self._options,
+            stream=True,
+            stream_cls=openai.AsyncStream[object],
+        ) as events:
+            if "json" not in events.response.headers.get("content-type", ""):
+                return await join(events)
+            await events.response.aread()  # it is an error, or the endpoint does not stream
+            return _reply(events.response)
 
     async def close(self) -> None:
         await self._client.close()
@@ -92,6 +97,20 @@ class Endpoint:
         ):
             return TryAgain(f"cannot reach the model at {self._where}: {detail}", unreachable=True)
         return TryAgain(f"the connection to the model at {self._where} failed: {detail}")
+
+
+def _body(response: httpx2.Response) -> Any:
+    try:
+        return json.loads(response.content)
+    except (ValueError, RecursionError):
+        return response.text
+
+
+def _reply(response: httpx2.Response) -> dict[str, Any]:
+    reply = _body(response)
+    if not isinstance(reply, dict) or reply.get("error"):
+        raise Rejected(response.status_code, reply, response.headers)
+    return reply
 
 
 def _http_client(*, direct: bool) -> httpx2.AsyncClient:

@@ -3,55 +3,122 @@
 import json
 import re
 import time
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
 from mcprun.events import CaseError, RunError
+from mcprun.job.presets import NO_PRESET, Preset
 from mcprun.models.protocol import TryAgain
 
+ALIKE_REFUSALS = 20  # with no reply before them, they are taken for a fault in the job's `params` or tools
+
 # These are searched for in the whole error body, since each provider has its own place for a code.
-_THROTTLED_QUOTA = re.compile(r"allocated quota exceeded|alibabacloud|aliyun", re.IGNORECASE)  # DashScope
+_DASHSCOPE = re.compile(r"allocated quota exceeded|alibabacloud|aliyun", re.IGNORECASE)
 _OUT_OF_MONEY = re.compile(
     r"insufficient_quota|credit_balance_exhausted|spend_limit_(exceeded|reached)|usage_limit_exceeded"
     r"|credit balance is too low|reached your specified .*usage limits|Arrearage"
     r'|"quotaId": "\w*PerDay'
 )
-_THIS_PROMPT = re.compile(
-    r"content_filter|invalid_prompt|bio_policy|misalignment_policy|data_?inspection_?failed|moderation|guardrail"
-    r"|context_length_exceeded|exceeds the context window|maximum context length|prompt is too long"
+_FILTERED = re.compile(
+    r"content_filter|content_policy|invalid_prompt|bio_policy|misalignment_policy|data_?inspection_?failed",
+    re.IGNORECASE,
+)
+_MODERATED = re.compile(r"moderation|guardrail", re.IGNORECASE)
+_TOO_LONG = re.compile(
+    r"context_length_exceeded|exceeds the context window|maximum context length|prompt is too long"
     r"|input token count .*exceeds|range of input length|exceeds the available context size"
     r"|no user query found|request too large",
     re.IGNORECASE,
 )
+_ABOUT_FILES = re.compile(r"image|multi-?modal|\bvision|\bpdf|\bfile\b", re.IGNORECASE)
+# An error within a stream or under HTTP 200 has only its name to stand for a status.
+_STATUSES = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+    **dict.fromkeys(("rate_limit_error", "rate_limit_exceeded", "slow_down", "insufficient_quota"), 429),
+}
 
 
-def failure(status: int, body: Any, headers: Mapping[str, str]) -> Exception:
-    error = body[0] if isinstance(body, list) and body else body  # Gemini wraps it in a list
-    error = error.get("error") or error if isinstance(error, dict) else error
-    fields = error if isinstance(error, dict) else {}
-    if status < 300 and isinstance(fields.get("code"), int):  # OpenRouter answers 200 and names the status
-        status = fields["code"]
+class Rejected(Exception):
+    """An error as the provider gave it: not yet redacted, nor understood."""
+
+    def __init__(self, status: int, body: Any, headers: Mapping[str, str] | None = None) -> None:
+        super().__init__(status)
+        self.status, self.body, self.headers = status, body, headers or {}
+
+
+class FilesRefused(TryAgain):
+    """The same request may pass without its images or PDFs."""
+
+
+class Refusals:
+    """Tells a job that can never work from one with a few bad prompts."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] | None = Counter()
+
+    def replied(self) -> None:
+        self._counts = None
+
+    def weigh(self, fault: Exception) -> Exception:
+        if type(fault) is CaseError and self._counts is not None:
+            self._counts[str(fault)] += 1
+            if self._counts[str(fault)] >= ALIKE_REFUSALS:
+                return RunError(f"{fault} (as it did to the requests before)")
+        return fault
+
+
+def failure(
+    status: int, body: Any, headers: Mapping[str, str], preset: Preset = NO_PRESET, *, files: bool = False
+) -> Exception:
+    """The first rule that fits decides. `files` says that the request held images or PDFs."""
     whole = body if isinstance(body, str) else json.dumps(body, ensure_ascii=False)
-    message = " ".join(str(fields.get("message") or (error if isinstance(error, str) else whole)).split())
+    status, message = _gist(status, body, whole)
     reason = f"the model answered HTTP {status}: {message[:500] or 'with no text'}"
     wait = _wait(headers, whole)
 
-    if (status == 402 and wait is not None) or (status == 429 and _THROTTLED_QUOTA.search(whole)):
+    refills = (preset.quota_refills and "insufficient_quota" in whole) or _DASHSCOPE.search(whole)
+    if (status == 402 and wait is not None) or (status == 429 and refills):
         return TryAgain(reason, wait=wait, throttled=True)
     if status == 402 or _OUT_OF_MONEY.search(whole):
         return RunError(reason)
-    if _THIS_PROMPT.search(whole):
+    if _FILTERED.search(whole) or (status == 403 and _MODERATED.search(whole)):
         return CaseError(reason)
-    if status in (401, 403) or "valid API key" in message:
-        return RunError(f"{reason}; check the model's api_key")
+    if status == 413 or _TOO_LONG.search(whole):
+        return CaseError(reason)
+    bad_key = status in (401, 403) or "valid API key" in message
+    # A model that cannot see says so in many words, and under 404 (OpenRouter) or 500 (llama.cpp) too.
+    unseen = status in (400, 415, 422) or (status != 429 and _ABOUT_FILES.search(message))
+    if files and unseen and not bad_key:
+        return FilesRefused(f"{reason}; it is asked again without the files that it may not take", wait=0)
+    if bad_key:
+        variable = f" or {preset.key_variable}" if preset.key_variable else ""
+        return RunError(f"{reason}; check the model's api_key{variable}")
     if status in (404, 405) or 300 <= status < 400:
         return RunError(f"{reason}; check the model's name and base_url")
     passing = status in (408, 409, 429) or status >= 500 or status < 300
     if passing and headers.get("x-should-retry") != "false":
         return TryAgain(reason, wait=wait, throttled=status == 429)
     return CaseError(reason)
+
+
+def _gist(status: int, body: Any, whole: str) -> tuple[int, str]:
+    error = body[0] if isinstance(body, list) and body else body  # Gemini wraps it in a list
+    error = error.get("error") or error if isinstance(error, dict) else error
+    fields = error if isinstance(error, dict) else {}
+    if status < 300:
+        code, kind = str(fields.get("code")), str(fields.get("type"))
+        named = int(code) if re.fullmatch(r"[45][0-9][0-9]", code) else None  # as OpenRouter does
+        status = named or _STATUSES.get(code) or _STATUSES.get(kind, status)
+    return status, " ".join(
+        str(fields.get("message") or (error if isinstance(error, str) else whole)).split()
+    )
 
 
 def _wait(headers: Mapping[str, str], body: str) -> float | None:

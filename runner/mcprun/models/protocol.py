@@ -33,7 +33,10 @@ class Model(Protocol):
         """The model for a case to which this one has failed to give a first reply."""
 
     async def turn(self) -> None:
-        """Wait until the rate limit lets one request go. A case's clock stands still meanwhile."""
+        """Wait until one request may go. A case's clock stands still meanwhile.
+
+        A local fallback starts here, so this may raise `RunError`.
+        """
 
     async def reply(
         self, system: str, turns: Sequence[Turn], *, last: bool, on_text: OnText = None

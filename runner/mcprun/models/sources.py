@@ -2,24 +2,28 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from mcprun.job.model_spec import ModelSpec
-from mcprun.models.chat import ChatModel
+from mcprun.models.client import Client
 from mcprun.models.endpoint import Endpoint
 from mcprun.models.local.launch import LocalModel
+from mcprun.models.pace import Pace
 from mcprun.models.protocol import Model, Tools
+from mcprun.models.wires import WIRES
 from mcprun.secrets import Redactor
 
 
 class ModelSources:
-    """The endpoints and local models of the runs in one command."""
+    """The endpoints, paces and local models of the runs in one command."""
 
     def __init__(self, *, show_progress: bool) -> None:
         self._show_progress = show_progress
         self._local: dict[Path | None, LocalModel] = {}
         self._endpoints: dict[tuple[object, ...], Endpoint] = {}
+        self._paces: dict[tuple[object, ...], Pace] = {}
 
     async def __aenter__(self) -> Self:
         return self
@@ -29,17 +33,33 @@ class ModelSources:
         await asyncio.gather(*(model.close() for model in self._local.values()))
 
     async def start(self, spec: ModelSpec, redactor: Redactor) -> Callable[[Tools], Model]:
-        """Get a model ready, and return what gives it a set of tools. Raises `RunError`."""
-        endpoint = await self._endpoint(spec, redactor)
-        return lambda tools: ChatModel(spec.name, spec.params, tools, endpoint)
+        """Get a model ready, and return what gives it a set of tools. Raises `RunError`.
+
+        Its fallback is got ready when it is first used.
+        """
+        await self._endpoint(spec, redactor)
+        return partial(self._model, spec, redactor)
+
+    def _model(self, spec: ModelSpec, redactor: Redactor, tools: Tools) -> Model:
+        # A provider counts requests by key and model, whichever task or job sends them.
+        pace = self._paces.setdefault((spec.url, spec.api_key, spec.id, spec.interval), Pace(spec.interval))
+        return Client(
+            spec,
+            tools,
+            connect=partial(self._endpoint, spec, redactor),
+            pace=pace,
+            redactor=redactor,
+            fallback=self._model(spec.fallback, redactor, tools) if spec.fallback else None,
+        )
 
     async def _endpoint(self, spec: ModelSpec, redactor: Redactor) -> Endpoint:
-        url, key = spec.base_url, spec.api_key
+        url, key = spec.url, spec.api_key
         if url is None:
             if spec.gguf not in self._local:
                 self._local[spec.gguf] = LocalModel(spec.gguf, show_progress=self._show_progress)
             url, key = await self._local[spec.gguf].base_url(), self._local[spec.gguf].key
-        identity = (url, key, *spec.headers.items(), redactor)
+        identity = (url, key, spec.wire, *spec.headers.items(), redactor)
         if identity not in self._endpoints:
-            self._endpoints[identity] = Endpoint(url, key, spec.headers, redactor)
+            headers = WIRES[spec.wire].HEADERS | {name.lower(): text for name, text in spec.headers.items()}
+            self._endpoints[identity] = Endpoint(url, key, headers, redactor)
         return self._endpoints[identity]

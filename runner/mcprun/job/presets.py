@@ -1,0 +1,75 @@
+"""The providers that `provider:name` can name. All that sets one apart from another is here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Api = Literal["chat", "responses", "anthropic"]
+
+
+@dataclass(frozen=True)
+class Preset:
+    base_url: str | None = None  # None where each account has its own
+    key_variable: str | None = None
+    example: str | None = None  # a cheap model that needs no further settings
+    api: Api = "chat"
+    params: Mapping[str, Any] = field(default_factory=dict)  # sent on that API, under the job's own
+    priced_as: str | None = None  # the provider's id in genai-prices
+    reports_cost: bool = False  # in `usage.cost`, in US dollars
+    flat_schemas: bool = False  # it takes OpenAPI's subset of JSON Schema, with no references
+    quota_refills: bool = False  # its `insufficient_quota` is a limit per minute, not an empty account
+
+
+# In order of preference, for a user who has several keys.
+PRESETS = {
+    # On Chat, OpenAI's newer models refuse tools while they reason.
+    "openai": Preset(
+        "https://api.openai.com/v1", "OPENAI_API_KEY", "gpt-6-luna", api="responses", priced_as="openai"
+    ),
+    "anthropic": Preset(
+        "https://api.anthropic.com/v1",
+        "ANTHROPIC_API_KEY",
+        "claude-haiku-5-5",
+        api="anthropic",
+        params={"cache_control": {"type": "ephemeral"}},
+        priced_as="anthropic",
+    ),
+    "openrouter": Preset(
+        "https://openrouter.ai/api/v1",
+        "OPENROUTER_API_KEY",
+        "openai/gpt-6-luna",
+        priced_as="openrouter",
+        reports_cost=True,
+    ),
+    "gemini": Preset(
+        "https://generativelanguage.googleapis.com/v1beta/openai",
+        "GEMINI_API_KEY",
+        "gemini-3.8-flash",
+        priced_as="google",
+        flat_schemas=True,
+    ),
+    "deepseek": Preset(
+        "https://api.deepseek.com", "DEEPSEEK_API_KEY", "deepseek-flash", priced_as="deepseek"
+    ),
+    "qwen": Preset(
+        "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
+        "DASHSCOPE_API_KEY",
+        "qwen3.8-flash",
+        quota_refills=True,
+    ),
+    "azure": Preset(None, "AZURE_OPENAI_API_KEY", api="responses", priced_as="azure"),
+    "ollama": Preset("http://localhost:11434/v1"),
+    "llamacpp": Preset("http://localhost:8080/v1"),
+    "vllm": Preset("http://localhost:8000/v1"),
+}
+NO_PRESET = Preset()
+
+
+def split_name(name: str) -> tuple[str | None, str]:
+    """A model's provider and its id there. An id may hold a colon of its own, as in gpt-oss:20b."""
+    provider, colon, model = name.partition(":")
+    return (provider, model) if colon and provider in PRESETS else (None, name)
+
+
+def preset_of(name: str) -> Preset:
+    return PRESETS.get(split_name(name)[0] or "", NO_PRESET)

@@ -1,0 +1,114 @@
+"""A case's turns as every wire format needs them: files read, no text blank, no call without a result."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mcprun.events import CaseError, File, Prompted, Replied, Returned
+from mcprun.models.protocol import Turn
+
+_PDF = "application/pdf"
+_VISIBLE = {"image/png", "image/jpeg", "image/gif", "image/webp", _PDF}
+
+
+@dataclass(frozen=True, slots=True)
+class Media:
+    name: str
+    mime_type: str
+    base64: str
+
+    @property
+    def is_image(self) -> bool:
+        return self.mime_type != _PDF
+
+    @property
+    def url(self) -> str:
+        return f"data:{self.mime_type};base64,{self.base64}"
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    role: str
+    text: str
+    media: tuple[Media, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    id: str
+    text: str
+    failed: bool
+    media: tuple[Media, ...] = ()
+
+    @property
+    def flagged(self) -> str:
+        """The text, for a format that has no field for a failure."""
+        return f"Error: {self.text}" if self.failed and not self.text.startswith("Error") else self.text
+
+
+Step = Said | Replied | Result
+
+
+class Conversations:
+    """Prepares the conversations of one model, and remembers which of their files it has refused."""
+
+    def __init__(self) -> None:
+        # By the turn's identity, so that one case's refusal hides nothing from a case with the same file.
+        # Holding the turn keeps its id from being used again.
+        self._refused: dict[tuple[int, str], Turn] = {}
+
+    def steps(self, turns: Sequence[Turn]) -> Iterator[Step]:
+        unanswered: list[str] = []
+        for turn in turns:
+            match turn:
+                case Returned():
+                    unanswered = [call for call in unanswered if call != turn.call.id]
+                    text, media = self._content(turn, turn.shown)
+                    yield Result(turn.call.id, text, turn.outcome != "ok", media)
+                case Prompted():
+                    # A conversation may go on after a reply that was cut off or over a limit.
+                    yield from (Result(call, "This call has no result.", True) for call in unanswered)
+                    unanswered = []
+                    yield Said(turn.role, *self._content(turn, turn.text))
+                case Replied() if not turn.blank:
+                    unanswered = [ask.id for ask in turn.asks]
+                    yield turn
+
+    def shows_files(self, turns: Sequence[Turn]) -> bool:
+        return any(map(self._shown, turns))
+
+    def withhold_files(self, turns: Sequence[Turn]) -> None:
+        """Stop showing the likeliest cause of a refusal: the files that no reply has followed, PDFs first."""
+        replied = max((n for n, turn in enumerate(turns) if isinstance(turn, Replied)), default=0)
+        suspects = turns[replied:] if self.shows_files(turns[replied:]) else turns
+        shown = [(turn, file) for turn in suspects for file in self._shown(turn)]
+        pdfs = [(turn, file) for turn, file in shown if file.mime_type == _PDF]
+        self._refused |= {(id(turn), file.path): turn for turn, file in pdfs or shown}
+
+    def _shown(self, turn: Turn) -> list[File]:
+        if isinstance(turn, Replied) or (isinstance(turn, Prompted) and turn.role == "assistant"):
+            return []
+        return [f for f in turn.files if f.mime_type in _VISIBLE and (id(turn), f.path) not in self._refused]
+
+    def _content(self, turn: Prompted | Returned, text: str) -> tuple[str, tuple[Media, ...]]:
+        if not text.strip():
+            text = "(no output)" if isinstance(turn, Returned) else "(no text)"
+        if not turn.files:
+            return text, ()
+        shown = self._shown(turn)
+        # A model that is not told so may describe a file that it never saw.
+        if unseen := [_name(file) for file in turn.files if file not in shown]:
+            text += f"\n[You cannot be shown: {', '.join(unseen)}]"
+        return text, tuple(map(_read, shown))
+
+
+def _name(file: File) -> str:
+    return file.name or Path(file.path).name
+
+
+def _read(file: File) -> Media:
+    try:
+        return Media(_name(file), file.mime_type, base64.b64encode(Path(file.path).read_bytes()).decode())
+    except OSError as error:
+        raise CaseError(f"cannot read {file.path} to show it to the model: {error.strerror}") from None

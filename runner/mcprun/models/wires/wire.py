@@ -1,0 +1,88 @@
+"""What a wire format must supply, and the parts of reading a reply that all of them share."""
+
+import json
+import secrets
+from collections.abc import AsyncIterable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from mcprun.events import Ask
+from mcprun.models.conversation import Step
+from mcprun.models.prices import Tokens
+from mcprun.secrets import Redactor
+
+Json = dict[str, Any]
+Show = Callable[[str], None]
+
+# The fields that hold the formats' own words, which redaction must leave alone.
+KEYWORDS = ("role", "type", "status", "phase", "finish_reason", "stop_reason")
+
+CUT_OFF = "the reply was cut off at the model's token limit"
+FILTERED = "the reply was stopped by the provider's content filter"
+REFUSED = "the model refused"
+ENDED_EARLY = "the model's stream ended before its reply did"
+NO_CALLS_CAME = "the model's reply announced tool calls and held none"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    text: str
+    reasoning: str
+    asks: tuple[Ask, ...]
+    fault: str | None
+    tokens: Tokens
+    message: Json  # what `history` sends back
+
+
+class Asks:
+    """Reads the calls of one reply, and gives each an id that is unique in its conversation."""
+
+    def __init__(self, taken: Iterable[str], redactor: Redactor) -> None:
+        self._taken, self._redactor = set(taken), redactor
+
+    def read(self, given_id: object, name: object, written: object) -> Ask:
+        usable = isinstance(given_id, str) and given_id and given_id not in self._taken
+        call_id = str(given_id) if usable else f"call_{secrets.token_hex(8)}"
+        self._taken.add(call_id)
+        if not isinstance(written, str):
+            # The reply's redaction spared field names and KEYWORDS, which here are the model's words.
+            written = json.dumps(self._redactor.data({} if written is None else written), ensure_ascii=False)
+        return Ask(call_id, str(name or ""), written)
+
+
+class Wire(Protocol):
+    PATH: str
+    HEADERS: dict[str, str]
+    DEFAULTS: Json  # the job's `params` go over these
+    STREAMED: Json  # the fields that ask for a stream
+    NO_CALLS: Json  # the fields that ask for an answer with no more calls
+
+    def tool(self, name: str, description: str, schema: Json) -> Json: ...
+
+    def history(self, system: str, steps: Sequence[Step]) -> Json:
+        """The fields that differ from one request to the next."""
+
+    async def join(self, events: AsyncIterable[Json], show: Show) -> Json:
+        """Make a stream into the reply that would have come whole. `show` gets the answer's pieces."""
+
+    def read(self, reply: Json, asks: Asks) -> Reading:
+        """Read a reply, and mend in place whatever would get the next request refused."""
+
+
+def is_object(arguments: str) -> bool:
+    try:
+        return isinstance(json.loads(arguments, parse_constant=int), dict)  # int() refuses NaN, as JSON does
+    except (ValueError, RecursionError):
+        return False
+
+
+def replayable(ask: Ask) -> str:
+    """Broken arguments in the history would get every later request refused."""
+    return ask.arguments if is_object(ask.arguments) else "{}"
+
+
+def count(usage: Any, *path: str) -> int:
+    """Any part of a reply's usage may be missing or null."""
+    for key in path:
+        usage = usage.get(key) if isinstance(usage, dict) else None
+    return int(usage or 0)
