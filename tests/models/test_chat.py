@@ -2,14 +2,8 @@ import socket
 
 import pytest
 
-from mcprun.events import CaseError, RunError
-from mcprun.models.failures import failure
-from mcprun.models.protocol import TryAgain
 from support.endpoint import DROP, Http, call, completion
-
-
-def error(message="", **fields):
-    return {"error": {"message": message, **fields}}
+from support.provider import error
 
 
 def test_a_wrong_model_name_stops_the_run_and_says_why(project, model):
@@ -59,40 +53,6 @@ def test_an_endpoint_that_is_down_stops_the_run_after_growing_waits(project):
     assert "cannot reach the model at 127.0.0.1" in ran.cases["a/1"]["reason"]
     waits = [event["wait"] for event in project.events("retried", "a/1")]
     assert len(waits) == 4 and waits == sorted(waits)
-
-
-@pytest.mark.parametrize(
-    ("status", "body", "headers", "kind"),
-    [
-        (401, error("bad key"), {}, RunError),
-        (400, [error("Please pass a valid API key")], {}, RunError),
-        (402, error("no credit"), {}, RunError),
-        (402, error("in flight"), {"retry-after": "1"}, TryAgain),
-        (429, error(type="insufficient_quota"), {}, RunError),
-        (429, error("Allocated quota exceeded", code="insufficient_quota"), {}, TryAgain),
-        (
-            429,
-            [error("You exceeded your current quota", details=[{"quotaId": "RequestsPerDay"}])],
-            {},
-            RunError,
-        ),
-        (429, [error("You exceeded your current quota")], {}, TryAgain),
-        (429, error("Request too large for m"), {}, CaseError),
-        (400, error(code="context_length_exceeded"), {}, CaseError),
-        (403, error("Your input was flagged by moderation"), {}, CaseError),
-        (400, error("unknown field costPerDay"), {}, CaseError),
-        (529, error("overloaded"), {}, TryAgain),
-        (500, error(), {"x-should-retry": "false"}, CaseError),
-    ],
-)
-def test_each_error_is_retried_or_fails_the_case_or_stops_the_run(status, body, headers, kind):
-    assert type(failure(status, body, headers)) is kind
-
-
-def test_the_providers_own_wait_is_read():
-    assert failure(429, "", {"retry-after-ms": "1500", "retry-after": "9"}).wait == 1.5
-    assert failure(429, [error(details=[{"retryDelay": "34.07s"}])], {}).wait == 34.07
-    assert failure(429, "", {"retry-after": "Wed, 21 Oct 2015 07:28:00 GMT"}).wait < 0
 
 
 def test_a_reply_is_replayed_as_it_came_and_its_reasoning_is_shown(project, model):

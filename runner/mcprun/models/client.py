@@ -12,13 +12,14 @@ from mcprun.job.model_spec import ModelSpec
 from mcprun.models.conversation import Conversations
 from mcprun.models.endpoint import Endpoint
 from mcprun.models.failures import FilesRefused, Rejected, failure
+from mcprun.models.local import CONTEXT
 from mcprun.models.pace import Pace
-from mcprun.models.prices import usage_of
+from mcprun.models.prices import Tokens, usage_of
 from mcprun.models.protocol import Model, OnText, Tools, TryAgain, Turn
 from mcprun.models.schemas import adapt
 from mcprun.models.trickle import Trickle
 from mcprun.models.wires import WIRES
-from mcprun.models.wires.wire import KEYWORDS, Asks, Json, Reading
+from mcprun.models.wires.wire import CUT_OFF, KEYWORDS, Asks, Json, Reading
 from mcprun.secrets import Redactor
 
 _MALFORMED = (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError)
@@ -77,7 +78,7 @@ class Client:
             text=text,
             asks=reading.asks,
             reasoning=reading.reasoning,
-            fault=reading.fault,
+            fault=reading.fault or (CUT_OFF if self._ran_out(reading.tokens) else None),
             usage=usage_of(self._spec, reading.tokens),
             seconds=round(time.monotonic() - began, 3),
             message=reading.message,
@@ -98,6 +99,12 @@ class Client:
     def _read(self, reply: Json, turns: Sequence[Turn]) -> Reading:
         taken = (ask.id for turn in turns if isinstance(turn, Replied) for ask in turn.asks)
         return self._wire.read(self._redactor.data(reply, KEYWORDS), Asks(taken, self._redactor))
+
+    def _ran_out(self, tokens: Tokens) -> bool:
+        """In the Responses format, llama.cpp calls a reply completed even where it has cut it off."""
+        cap = self._spec.params.get("max_output_tokens")
+        full = self._spec.local and tokens.input + tokens.output >= CONTEXT
+        return full or (isinstance(cap, int) and 0 < cap <= tokens.output)
 
     def _failure(self, rejected: Rejected, turns: Sequence[Turn]) -> Exception:
         body, files = self._redactor.data(rejected.body), self._conversations.shows_files(turns)

@@ -36,7 +36,7 @@ _STANDARD = {
     *("minContains", "maxContains", "dependentRequired", "dependencies", "contentEncoding"),
     *("contentMediaType", "deprecated", "readOnly", "writeOnly"),
 }
-_NOT_AT_THE_ROOT = {"$ref", "anyOf", "oneOf", "allOf", "enum", "not"}
+_NOT_AT_THE_ROOT = {"$ref", "anyOf", "oneOf", "allOf", "enum", "const", "not"}
 
 
 def adapt(schema: Schema, *, flat: bool) -> Schema:
@@ -149,8 +149,8 @@ def _both(first: Schema, second: Schema) -> Schema:
     both = first | _without(second, first.keys())
     if "properties" in first and "properties" in second:
         ours, theirs = _properties(first), _properties(second)
-        shared = {name: _schemas([ours[name], theirs[name]]) for name in ours.keys() & theirs.keys()}
-        both["properties"] = ours | theirs | {name: reduce(_both, two, {}) for name, two in shared.items()}
+        shared = {name: _all_of({"allOf": [ours[name], theirs[name]]}) for name in ours if name in theirs}
+        both["properties"] = ours | theirs | shared
     if "required" in first and "required" in second:
         both["required"] = _distinct(_required(first) + _required(second))
     if both.get("description") != second.get("description", both.get("description")):

@@ -14,8 +14,7 @@ from typing import Any
 
 import xllamacpp
 
-SLOTS = 4
-CONTEXT = 8192  # tokens for each slot
+from mcprun.models.local import CONTEXT, SLOTS
 
 
 def main() -> None:

@@ -1,0 +1,141 @@
+import asyncio
+import json
+
+import pytest
+
+from mcprun.events import Call, CaseError, File, Prompted, Returned
+from mcprun.models.protocol import TryAgain
+from support.endpoint import Http, call, completion
+from support.provider import APIS, answer, error, message, response
+
+PNG_URL, PDF_URL = "data:image/png;base64,UE5H", "data:application/pdf;base64,UERG"
+PARTS = {
+    "chat": [
+        {"type": "image_url", "image_url": {"url": PNG_URL}},
+        {"type": "file", "file": {"filename": "b.pdf", "file_data": PDF_URL}},
+    ],
+    "responses": [
+        {"type": "input_image", "image_url": PNG_URL, "detail": "auto"},
+        {"type": "input_file", "filename": "b.pdf", "file_data": PDF_URL},
+    ],
+    "anthropic": [
+        {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": "UE5H"}},
+        {"type": "document", "source": {"type": "base64", "media_type": "application/pdf", "data": "UERG"}},
+    ],
+}
+TWO_CALLS = {
+    "chat": completion("tool_calls", tool_calls=[call("f") | {"id": n} for n in "12"]),
+    "responses": Http(200, response(*({"type": "function_call", "call_id": n, "name": "f"} for n in "12"))),
+    "anthropic": Http(200, message(*({"type": "tool_use", "id": n, "name": "f"} for n in "12"))),
+}
+
+
+@pytest.fixture
+def files(tmp_path):
+    kinds = {"a.png": "image/png", "b.pdf": "application/pdf", "c.wav": "audio/wav"}
+    for name in kinds:
+        (tmp_path / name).write_text(name[2:].upper())
+    return tuple(File(str(tmp_path / name), kind, name, 3) for name, kind in kinds.items())
+
+
+def history(request):
+    return request.get("messages") or request["input"]
+
+
+async def insist(model, *turns):
+    """Ask as the loop does, again after a failure that may pass."""
+    for _ in range(2):
+        try:
+            return await model.reply("", turns, last=False)
+        except TryAgain:
+            await model.turn()
+    return await model.reply("", turns, last=False)
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_a_prompts_images_and_pdfs_are_shown_and_other_files_are_said_to_be_unseen(provider, files, api):
+    provider.play(answer(api))
+    provider.ask(Prompted("Look.", files=files), api=api)
+    *parts, text = history(provider.requests[0])[0]["content"]
+    assert (parts, text["text"]) == (PARTS[api], "Look.\n[You cannot be shown: c.wav]")
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_a_results_files_are_shown_where_the_format_has_room_for_them(provider, files, api):
+    provider.play(TWO_CALLS[api])
+    asked = provider.ask(Prompted("Go."), api=api)
+    results = Returned(Call("1", "f"), "ok", "Here.", files=files[:2]), Returned(Call("2", "f"), "ok", " ")
+    provider.ask(Prompted("Go."), asked, *results, api=api)
+    sent = history(provider.requests[1])
+    if api == "chat":
+        assert [each["role"] for each in sent] == ["user", "assistant", "tool", "tool", "user"]
+        parts = sent[-1]["content"]
+    else:
+        parts = sent[-2]["output"] if api == "responses" else sent[-1]["content"][0]["content"]
+    assert parts[:2] == PARTS[api]
+    assert "(no output)" in json.dumps(sent)
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        Http(400, error("content must be a string")),
+        Http(404, error("No endpoints found that support image input")),
+        Http(500, error("image input is not supported")),
+    ],
+)
+def test_a_model_that_refuses_an_image_goes_on_without_it_in_that_case_alone(provider, files, refusal):
+    provider.play(refusal, answer("chat"))
+    prompt = Prompted("Look.", files=files[:1])
+
+    async def two_cases():
+        async with provider.model() as model:
+            await insist(model, prompt, await insist(model, prompt), Prompted("And?"))
+            await insist(model, Prompted("Look.", files=files[:1]))
+
+    asyncio.run(two_cases())
+    assert [PNG_URL in json.dumps(request) for request in provider.requests] == [True, False, False, True]
+    assert history(provider.requests[1])[0]["content"] == "Look.\n[You cannot be shown: a.png]"
+
+
+def test_a_model_that_refuses_only_pdfs_still_sees_the_image(provider, files):
+    provider.play(lambda request: Http(400, "no") if PDF_URL in json.dumps(request) else answer("chat"))
+
+    async def case():
+        async with provider.model() as model:
+            await insist(model, Prompted("Look.", files=files))
+
+    asyncio.run(case())
+    assert history(provider.requests[-1])[0]["content"][:-1] == PARTS["chat"][:1]
+
+
+def test_a_filtered_image_fails_its_case(provider, files):
+    provider.play(Http(400, error("The image is not allowed", code="content_filter")))
+    with pytest.raises(CaseError):
+        provider.ask(Prompted("Look.", files=files))
+
+
+def test_a_file_that_is_gone_fails_its_case(provider, tmp_path):
+    with pytest.raises(CaseError, match=r"cannot read .*gone"):
+        provider.ask(Prompted("Look.", files=(File(str(tmp_path / "gone"), "image/png", "", 1),)))
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_a_conversation_holds_several_prompts_and_words_put_in_the_models_mouth(provider, api):
+    provider.play(answer(api, "Four"))
+    turns = Prompted("One"), Prompted("Two", role="assistant"), Prompted("Three")
+    provider.ask(*turns, provider.ask(*turns, api=api), Prompted("Five"), api=api)
+    sent = history(provider.requests[1])
+    assert [each["role"] for each in sent] == ["user", "assistant", "user", "assistant", "user"]
+    texts = [
+        each["content"] if isinstance(each["content"], str) else each["content"][0]["text"] for each in sent
+    ]
+    assert texts == ["One", "Two", "Three", "Four", "Five"]
+
+
+def test_calls_that_never_ran_get_a_result_before_the_next_prompt(provider):
+    provider.play(TWO_CALLS["anthropic"])
+    asked = provider.ask(Prompted("Go."), api="anthropic")
+    provider.ask(Prompted("Go."), asked, Prompted("Never mind."), api="anthropic")
+    blocks = history(provider.requests[1])[-1]["content"]
+    assert [block.get("tool_use_id") or block["text"] for block in blocks] == ["1", "2", "Never mind."]

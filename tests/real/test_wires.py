@@ -1,0 +1,59 @@
+"""Each wire format against llama.cpp's server, an implementation that is not ours."""
+
+import asyncio
+
+import pytest
+
+from mcprun.events import File, Prompted
+from mcprun.job.model_spec import ModelSpec
+from mcprun.models.failures import FilesRefused
+from mcprun.models.sources import ModelSources
+from mcprun.secrets import Redactor
+from support.project import server
+from support.provider import APIS
+
+pytestmark = [pytest.mark.usefixtures("gguf"), pytest.mark.parametrize("api", APIS)]
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_job_calls_a_tool_and_answers_from_its_result(project, api, stream):
+    task = {
+        "prompt": "Use the add tool to add 4817 and 3926.",
+        "expect": {"calls": [{"tool": "add", "args": {"a": 4817, "b": 3926}}], "matches": "8,?743"},
+    }
+    model = {"name": "local", "api": api, "stream": stream}
+    ran = project.run(task, model=model, servers={"t": server(tools=["add"])})
+    assert (ran.code, project.called) == (0, ["add"]), ran.case
+    usage = ran.json["usage"]
+    assert usage["input_tokens"] > usage["cached_tokens"] > 0 and usage["output_tokens"] > 0
+    assert usage["cost"] == 0
+
+
+def test_a_reply_that_is_cut_off_is_no_answer(project, api):
+    params = {"max_output_tokens" if api == "responses" else "max_tokens": 2}
+    model = {"name": "local", "api": api, "params": params}
+    case = project.run({"prompt": "Count to twenty."}, model=model, servers={}).case
+    assert (case["status"], "cut off" in case["reason"]) == ("error", True)
+
+
+def test_a_streamed_conversation_goes_on_without_the_image_that_the_model_refuses(tmp_path, api):
+    image = tmp_path / "a.png"
+    image.write_bytes(b"PNG")
+    turns = [
+        Prompted("Hello.", files=(File(str(image), "image/png", "a.png", 3),)),
+        Prompted("Hello. Ask me anything.", role="assistant"),
+        Prompted("What is the capital of France? Answer in one word."),
+    ]
+    shown = []
+
+    async def talk():
+        async with ModelSources(show_progress=False) as sources:
+            model = (await sources.start(ModelSpec(name="local", api=api), Redactor()))({})
+            with pytest.raises(FilesRefused):
+                await model.reply("", turns, last=False, on_text=shown.append)
+            first = await model.reply("", turns, last=False, on_text=shown.append)
+            return first, await model.reply("", [*turns, first, Prompted("And of Italy?")], last=False)
+
+    first, second = asyncio.run(talk())
+    assert "Paris" in first.text == "".join(shown)
+    assert "Rome" in second.text
