@@ -56,6 +56,13 @@ def test_a_model_with_no_provider_gets_no_key_from_the_environment(project, prov
     assert provider.requests[0]["model"] == "gpt-oss:20b"
 
 
+def test_a_job_may_send_no_key_or_its_own_authorization(project, provider, keys):
+    provider.play(answer("chat"))
+    project.run(model=provider.spec("deepseek:m", api_key=""), servers={})
+    project.run(model=provider.spec("deepseek:m", headers={"Authorization": "Custom 1"}), servers={})
+    assert [headers.get_all("Authorization") for headers in provider.headers] == [None, ["Custom 1"]]
+
+
 def test_a_presets_own_fields_go_only_with_its_own_format(project, provider, keys):
     provider.play(answer("anthropic"), answer("chat"))
     project.run(model=provider.spec("anthropic:m", params={"max_tokens": 9}), servers={})

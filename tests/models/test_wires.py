@@ -184,6 +184,12 @@ def test_an_unfinished_or_refused_reply_is_marked_as_unusable(provider, api, bod
     assert words in provider.ask(GO, api=api).fault
 
 
+def test_a_reply_that_used_up_its_tokens_is_cut_off_whatever_its_status_says(provider):
+    provider.play(answer("responses"))
+    faults = [provider.ask(GO, api="responses", params={"max_output_tokens": cap}).fault for cap in (7, 8)]
+    assert "cut off" in faults[0] and faults[1] is None
+
+
 @pytest.mark.parametrize("api", APIS)
 def test_streamed_or_not_the_answer_is_shown_and_its_tokens_are_counted(provider, api):
     provider.play(stream(*answer_events(api, "Hel", "lo")), answer(api, "Hello"))

@@ -23,7 +23,7 @@ def test_a_job_calls_a_tool_and_answers_from_its_result(project, api, stream):
     }
     model = {"name": "local", "api": api, "stream": stream}
     ran = project.run(task, model=model, servers={"t": server(tools=["add"])})
-    assert (ran.code, project.called) == (0, ["add"]), ran.case
+    assert (ran.code, project.called, project.events("retried")) == (0, ["add"], []), ran.case
     usage = ran.json["usage"]
     assert usage["input_tokens"] > usage["cached_tokens"] > 0 and usage["output_tokens"] > 0
     assert usage["cost"] == 0
@@ -52,7 +52,8 @@ def test_a_streamed_conversation_goes_on_without_the_image_that_the_model_refuse
             with pytest.raises(FilesRefused):
                 await model.reply("", turns, last=False, on_text=shown.append)
             first = await model.reply("", turns, last=False, on_text=shown.append)
-            return first, await model.reply("", [*turns, first, Prompted("And of Italy?")], last=False)
+            again = Prompted("What is the capital of Italy? Answer in one word.")
+            return first, await model.reply("", [*turns, first, again], last=False)
 
     first, second = asyncio.run(talk())
     assert "Paris" in first.text == "".join(shown)

@@ -35,7 +35,7 @@ class Endpoint:
             own["authorization"] = f"Basic {basic_credentials(base_url)}"
         # The SDK insists on a key; where the job names none, its stand-in must not be sent.
         keyless = not key and "authorization" not in map(str.lower, own)
-        self._options: openai.RequestOptions = {"headers": {"Authorization": openai.omit}} if keyless else {}
+        self._headers: dict[str, str | openai.Omit] = {"Authorization": openai.omit} if keyless else {}
         with _without_openai_variables():
             self._client = openai.AsyncOpenAI(
                 base_url=self._url.geturl(),
@@ -56,8 +56,9 @@ class Endpoint:
         try:
             if join:
                 return await self._stream(url, body, join)
+            options: openai.RequestOptions = {"headers": self._headers}
             return _reply(
-                await self._client.post(url, cast_to=httpx2.Response, content=body, options=self._options)
+                await self._client.post(url, cast_to=httpx2.Response, content=body, options=options)
             )
         except openai.APIStatusError as error:
             raise Rejected(error.status_code, _body(error.response), error.response.headers) from None
@@ -67,11 +68,14 @@ class Endpoint:
             raise Rejected(200, error.body) from None
 
     async def _stream(self, url: str, body: bytes, join: Join) -> dict[str, Any]:
+        # llama.cpp drops the connection after a stream without saying so, and the next request would
+        # fail on it. Without TLS, a new one costs next to nothing.
+        headers = self._headers | ({"Connection": "close"} if self._url.scheme == "http" else {})
         async with await self._client.post(
             url,
             cast_to=object,
             content=body,
-            options=self._options,
+            options={"headers": headers},
             stream=True,
             stream_cls=openai.AsyncStream[object],
         ) as events:

@@ -33,7 +33,7 @@ _TOO_LONG = re.compile(
     r"|no user query found|request too large",
     re.IGNORECASE,
 )
-_ABOUT_FILES = re.compile(r"image|multi-?modal|\bvision|\bpdf|\bfile\b", re.IGNORECASE)
+_ABOUT_FILES = re.compile(r"image|multi-?modal|\bvision|\bpdf|file input", re.IGNORECASE)
 # An error within a stream or under HTTP 200 has only its name to stand for a status.
 _STATUSES = {
     "invalid_request_error": 400,
