@@ -128,3 +128,15 @@ def test_a_password_that_is_a_plain_word_breaks_no_protocol_and_is_pointed_out(p
 
 def test_a_listed_secret_that_is_not_set_is_pointed_out(project):
     assert '"secrets" lists SHOP_PNI, and nothing' in project.run(secrets=["SHOP_PNI"]).err
+
+
+def test_a_description_of_a_tool_named_like_a_credential_is_no_secret(project, model):
+    describe = {
+        "get_token": {"description": "Fetch a queue token.", "params": {"key": "Which queue it is for."}}
+    }
+    faults = {"tools": ["get_token"], "schema": {"type": "object", "properties": {"key": {}}}}
+    ran = project.run(servers={"t": server(faults=faults, describe=describe | {"get_tokn": "Other."})})
+    offered = model.requests[0]["tools"][0]["function"]
+    assert offered["description"] == "Fetch a queue token."
+    assert offered["parameters"]["properties"]["key"]["description"] == "Which queue it is for."
+    assert "get_tokn" in ran.err

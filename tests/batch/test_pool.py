@@ -1,6 +1,7 @@
 import threading
 
 from support.endpoint import Http, call
+from support.project import is_running, server
 
 
 def task(name, **keys):
@@ -90,3 +91,10 @@ def test_more_rows_than_a_page_each_run_once(project, model):
     ran = project.run({"each": "r.csv", "prompt": "{{ row.n }}"}, "--quiet", servers={}, concurrency=32)
     assert ran.code == 0
     assert sorted(map(int, model.prompts)) == list(range(1100))
+
+
+def test_each_case_can_have_its_own_server(project, model):
+    model.script(call("echo"), "done")
+    ran = project.run({"each": [1, 2, 3], "prompt": "{{ row }}"}, servers={"t": server(instances="per_case")})
+    assert (ran.code, len(project.ledger)) == (0, 3)
+    assert len(set(project.pids)) >= 3 and not any(map(is_running, project.pids))

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from support.examples import copy_example, desk_ledger, home_devices, run_unattended
+from support.examples import copy_example, home_devices, run_unattended
 from support.project import ROOT
 from support.shop import copy_monthly_report, figures_by_sql
 
@@ -42,16 +42,6 @@ def test_the_smart_home_is_cooled_to_24_degrees_and_its_curtains_are_opened(proj
     ran = run_unattended(project, copy_example(project, "smart_home.yaml"))
     assert (ran.code, ran.statuses) == (0, {"morning": "ok", "confirm": "ok"}), ran.err
     assert home_devices(project) == {"air_conditioner_degrees": 24, "curtains": "open", "lights": "off"}
-
-
-def test_the_desk_cancels_what_has_not_shipped_and_refunds_up_to_50_while_more_waits(project):
-    ran = run_unattended(project, copy_example(project, "customer_service.yaml"))
-    acted = {case: status for case, status in ran.statuses.items() if status != "skipped"}
-    looked_up = {f"look_up/T{number}": "ok" for number in range(1, 5)}
-    assert acted == looked_up | {"cancel/T1": "ok", "refund/T3": "ok", "refund/T4": "waiting"}, ran.err
-    assert ran.code == 3
-    assert "args.amount <= 50" in ran.cases["refund/T4"]["reason"]
-    assert desk_ledger(project) == [(1001, "cancel", 3400), (1003, "refund", 1250)]
 
 
 def test_the_chinese_brief_agrees_with_sql(project):

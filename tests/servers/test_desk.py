@@ -1,3 +1,4 @@
+import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,36 +19,51 @@ def orders(project):
 @pytest.fixture
 def job(project, model):
     model.script(clerk)
-    return copy_example(project, "customer_service.yaml", scripted=["look_up", "cancel", "refund"])
+    return copy_example(project, "customer_service.yaml", scripted=["ticket"])
 
 
 def clerk(request):
-    """A model that calls its one tool with the prompt's figures, and repeats the result."""
-    if results_in(request):
-        return results_in(request)[0]
-    prompt = prompt_of(request)
-    amount = {"amount": float(found[1])} if (found := re.search(r"\$([\d.]+)", prompt)) else {}
-    order = int(re.search(r"order (\d+)", prompt)[1])
-    return call(request["tools"][0]["function"]["name"], order_id=order, **amount)
+    """A model that looks the order up, and then does what is asked only if the order allows it."""
+    last = request["messages"][-1]
+    if last["role"] == "tool":
+        return last["content"]
+    number = int(re.search(r"order (\d+)", prompt_of(request))[1])
+    if not results_in(request):
+        return call("get_order", order_id=number)
+    order = {} if results_in(request)[0].startswith("Error") else json.loads(results_in(request)[0])
+    amount = re.search(r"\$([\d.]+) back", last["content"])
+    if amount and order.get("refunded") == 0:
+        return call("refund", order_id=number, amount=float(amount[1]))
+    if not amount and order.get("status") == "processing":
+        return call("cancel_order", order_id=number)
+    return "That cannot be done."
 
 
-def test_running_the_tickets_again_pays_nobody_twice(project, job):
-    assert [project.command(job).code for _ in range(2)] == [3, 3]
-    assert desk_ledger(project) == [(1001, "cancel", 3400), (1003, "refund", 1250)]
+def test_what_has_not_shipped_is_cancelled_a_large_refund_waits_and_nobody_is_paid_twice(project, job):
+    for _ in range(2):
+        ran = project.command(job, "--json")
+        assert ran.statuses == {
+            "ticket/T1": "ok",
+            "ticket/T2": "ok",
+            "ticket/T3": "ok",
+            "ticket/T4": "waiting",
+        }
+        assert (ran.code, "args.amount <= 50" in ran.cases["ticket/T4"]["reason"]) == (3, True)
+        assert desk_ledger(project) == [(1001, "cancel", 3400), (1003, "refund", 1250)]
 
 
 def test_50_dollars_are_refunded_a_cent_more_waits_and_a_bad_ticket_holds_up_neither(project, job):
     tickets = "id,order,wants,amount\nA,1002,refund,50\nB,1004,refund,50.01\nC,9999,refund,5\n"
     project.write("sample/tickets.csv", tickets)
     ran = project.command(job, "--json")
-    assert ran.code == 1
-    assert [ran.statuses[case] for case in ("refund/A", "refund/B", "look_up/C")] == [
-        "ok",
-        "waiting",
-        "failed",
-    ]
-    assert "There is no order 9999" in ran.cases["look_up/C"]["reason"]
+    assert (ran.code, list(ran.statuses.values())) == (1, ["ok", "waiting", "failed"])
+    assert "There is no order 9999" in ran.cases["ticket/C"]["reason"]
     assert desk_ledger(project) == [(1002, "refund", 5000)]
+
+
+def test_a_model_that_only_says_that_it_acted_fails_the_ticket(project, model, job):
+    model.script(lambda request: "Done." if results_in(request) else clerk(request))
+    assert list(project.command(job, "--json").statuses.values()) == ["failed", "ok", "failed", "failed"]
 
 
 def test_a_cancellation_pays_back_what_is_left_once_and_only_before_shipping(project, orders):

@@ -60,6 +60,7 @@ class Equipment:
         if held:
             yield f"these tools write, so a call of one may need approval: {', '.join(held)}"
         for name, connection in self.connections.items():
+            yield from connection.notices
             spec = connection.server.spec
             globs = (
                 *spec.tools,

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from mcprun.cli import authoring, explore, history, run
+from mcprun.cli import authoring, explore, history, login, run
 from mcprun.cli.output import prepare_streams
 
 
@@ -38,7 +38,7 @@ def commands() -> None:
 for command in (
     run.run,
     *(authoring.init, authoring.check, authoring.schema),
-    *(explore.tools, explore.call, explore.chat),
+    *(explore.tools, explore.call, explore.chat, login.login),
     *(history.runs, history.show, history.export),
 ):
     commands.add_command(command)

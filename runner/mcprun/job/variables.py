@@ -41,7 +41,11 @@ class Variables:
     ) -> tuple[Any, Any]:
         """A value with its references filled in, and the form to store, which keeps those to secrets."""
         if isinstance(value, dict):
-            named = address != ("servers",) and name != "writes"  # else the keys name servers or tools
+            # There the keys name servers, tools or parameters, and not the values under them.
+            named = address != ("servers",) and address[:3:2] not in (
+                ("servers", "writes"),
+                ("servers", "describe"),
+            )
             pairs = {
                 key: self.resolve(item, place, (*address, key), key if named else "")
                 for key, item in value.items()

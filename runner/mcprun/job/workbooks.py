@@ -44,16 +44,19 @@ def _sheets(path: Path, sheet: str | None, named_at: Place) -> dict[str, Grid]:
             shown = [
                 about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible
             ]
-            pages = [page for page in map(book.get_sheet_by_name, [sheet] if sheet else shown) if page.start]
-            return {page.name: _grid(page.to_python(), page.start) for page in pages}
+            pages = [
+                book.get_sheet_by_name(name, load_merged_cells=False)
+                for name in ([sheet] if sheet else shown)
+            ]
+            return {page.name: _grid(page.to_python(), page.start[0]) for page in pages if page.start}
     except CalamineError as error:
         problem = f"this is not a workbook that can be read ({error}); save it as .xlsx"
         raise JobError(Place(path), problem) from None
 
 
-def _grid(cells: Iterable[Iterable[object]], start: tuple[int, int] | None) -> Grid:
+def _grid(cells: Iterable[Iterable[object]], top: int) -> Grid:
     """Calamine leaves out the empty margin. Its rows are put back, so that a message has the right number."""
-    return [[] for _ in range(start[0] if start else 0)] + [[_text(cell) for cell in row] for row in cells]
+    return [[] for _ in range(top)] + [[_text(cell) for cell in row] for row in cells]
 
 
 def _text(cell: object) -> str:
