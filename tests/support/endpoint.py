@@ -33,7 +33,9 @@ def completion(finish="stop", **message):
 
 
 def prompt_of(request):
-    return next(message["content"] for message in request["messages"] if message["role"] == "user")
+    """The first thing that the user said."""
+    content = next(message["content"] for message in request["messages"] if message["role"] == "user")
+    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
 
 def results_in(request):
