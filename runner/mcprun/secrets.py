@@ -65,16 +65,16 @@ class Redactor:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         bare = {re.sub(f"^{_SCHEME}", "", secret.strip()) for secret in secrets}
         spellings = {each for secret in bare if len(secret) >= SHORTEST for each in _spellings(secret)}
-        self._secrets = sorted(spellings, key=len, reverse=True)  # one may hold another
+        self.spellings = sorted(spellings, key=len, reverse=True)  # one may hold another
 
     def text(self, text: str) -> str:
-        for secret in self._secrets:
+        for secret in self.spellings:
             text = text.replace(secret, MARK)
         return _encodable(text)
 
     def tail(self, text: str) -> str:
         """Redact text whose start is lost, so that it may begin in the middle of a secret."""
-        return self.text(text)[len(self._secrets[0]) if self._secrets else 0 :]
+        return self.text(text)[len(self.spellings[0]) if self.spellings else 0 :]
 
     def data(self, value: Any, structure: Collection[str] = ()) -> Any:
         """Redact everything in a JSON-like value.
@@ -87,7 +87,7 @@ class Redactor:
         if isinstance(value, list):
             return [self.data(item, structure) for item in value]
         if not isinstance(value, dict):
-            return MARK if self._secrets and str(value) in self._secrets else value
+            return MARK if self.spellings and str(value) in self.spellings else value
         if not structure:
             return {self.text(key): self.data(item) for key, item in value.items()}
         return {

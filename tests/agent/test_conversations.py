@@ -4,7 +4,7 @@ import pytest
 
 from support.endpoint import Http, call, completion
 
-TOTAL = {"type": "object", "properties": {"total": {"type": "number"}}, "required": ["total"]}
+TOTAL = {"properties": {"total": {"type": "number"}}, "required": ["total"]}
 
 
 def said(request):
@@ -27,9 +27,19 @@ def test_a_conversation_shares_its_limits_and_stops_at_a_bad_turn(project, model
     assert [event["text"] for event in project.events("prompted")] == ["1", "2"]
 
 
-@pytest.mark.parametrize("wrong", ["It is 9.", '{"total": "nine"}', '{"total": NaN}', "[9]"])
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "It is 9.",
+        '{"total": "nine"}',
+        '{"total": NaN}',
+        '"None found"',
+        '{"total": 1e999}',
+        'Like:\n```\n{"total": 0}\n```',
+    ],
+)
 def test_an_answer_that_does_not_fit_its_schema_is_asked_for_again(project, model, wrong):
-    model.script(wrong, 'Here:\n```json\n{"total": 9.50}\n```', on="Count")
+    model.script(wrong, '```json\n{"total": 9.50}\n```', on="Count")
     tasks = [
         {"id": "a", "prompt": "Count.", "output": TOTAL, "expect": {"that": "output.total > 9"}},
         {"id": "b", "needs": "a", "prompt": "It was {{ tasks.a.output.total }}."},
@@ -69,7 +79,7 @@ def test_a_limit_that_cannot_be_kept_is_not_ignored(project, model):
     assert 'no price is known for "m"' in ran.err
     silent = completion(content=None, tool_calls=[call("echo") | {"id": "1"}])
     del silent.body["usage"]
-    model.script(silent)
+    model.script(call("echo"), silent, "done")
     assert "cannot be kept" in project.run(limits={"tokens": 1000}).case["reason"]
 
 

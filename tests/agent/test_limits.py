@@ -94,6 +94,8 @@ def test_a_blank_reply_is_asked_for_again_without_being_replayed(project, model)
     [
         (completion("length", content="The total is"), "cut off"),
         (completion("length", content=None, tool_calls=[call("echo") | {"id": "1"}]), "cut off"),
+        (completion("MAX_TOKENS", content="The total is"), "cut off"),
+        (completion("content_filter: RECITATION", content="It was the best"), "filter"),
         (completion("model_length", content="The total is"), "cut off"),
         (completion("content_filter", content=""), "content filter"),
         (completion(content=None, refusal="I cannot."), "refused: I cannot."),

@@ -33,3 +33,8 @@ def test_the_judge_sees_the_answer_and_no_tools_and_its_tokens_count(project, mo
     assert (ran.case["model_calls"], ran.json["usage"]["input_tokens"]) == (1, 200)
     assert "Judge" in ran.report
     assert project.run(JUDGED, vars={"who": "us"}, limits={"tokens": 50}).case["status"] == "capped"
+
+
+def test_a_judge_without_a_verdict_hides_no_other_failure(project):
+    reason = project.run({"expect": {"contains": "zebra", "judge": "It is polite."}}).case["reason"]
+    assert "zebra" in reason and "no verdict" in reason

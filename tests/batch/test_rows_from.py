@@ -46,3 +46,14 @@ def test_an_invented_figure_in_a_row_stays_unsourced(project, model):
     model.script(lambda request: request["messages"][0]["content"], on="Say")
     ran = project.run(tasks=[FIND, EACH | {"prompt": "Say {{ row.n }}", "expect": {"grounded": True}}])
     assert ran.statuses == {"find": "ok", "each/a": "ok", "each/b": "failed"}
+
+
+def test_no_rows_make_an_empty_table(project, model):
+    model.script('{"orders": []}')
+    assert project.run(tasks=[FIND, EACH], outputs=[{"task": "each", "path": "out.jsonl"}]).code == 0
+    assert (project.folder / "out.jsonl").read_text() == ""
+
+
+def test_rows_from_a_skipped_task_are_skipped(project):
+    ran = project.run(tasks=[FIND | {"when": "1 > 2"}, EACH])
+    assert (ran.code, ran.statuses) == (0, {"find": "skipped", "each": "skipped"})

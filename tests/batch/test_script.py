@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support import library
-from support.endpoint import call
+from support.endpoint import Http, call
 
 LIBRARY = {"lib": {"command": sys.executable, "args": [library.__file__]}}
 
@@ -79,3 +79,9 @@ def test_prompts_resources_and_images_come_from_a_real_server(project, model):
     assert "Loans last 21 days." in model.prompts[1] and "All about Emma." in model.prompts[1]
     assert Path(project.events("returned", "image")[0]["files"][0]["path"]).read_bytes() == library.PICTURE
     assert base64.b64encode(library.PICTURE).decode() in json.dumps(model.requests[-1])
+
+
+def test_a_case_whose_attachment_the_model_cannot_see_is_an_error(project, model):
+    project.write("invoice.png", library.PICTURE)
+    model.script(Http(400, "this model does not support image input"), "I cannot see it.")
+    assert project.run({"attach": "invoice.png"}).case["status"] == "error"

@@ -44,6 +44,7 @@ def test_a_partial_table_has_the_ok_cases_and_an_export_has_all(project, model):
     )
     assert [row["answer"] for row in read_csv(project.read("a.csv"))] == ['Line one,\n"two"']
     assert not (project.folder / "all.csv").exists()
+    assert project.command("export", "-o", "run.xlsx").code == 2
     project.command("export", "-o", "run.csv")
     exported = read_csv(project.read("run.csv"))
     assert [(row["status"], row["input_tokens"]) for row in exported] == [("ok", "100"), ("error", "0")]

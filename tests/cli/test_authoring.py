@@ -44,9 +44,10 @@ def test_init_takes_the_provider_whose_key_is_set(project):
 def test_init_takes_its_servers_from_a_script_a_job_or_a_url(project):
     project.command("init", library.__file__, "-o", "script.yaml")
     assert project.command(on_the_scripted_model(project, "script.yaml")).code == 0
-    project.job(file="old/job.yaml", servers={"t": server(env={"PORT": 8080})})
+    project.job(file="old/job.yaml", servers={"t": server(env={"PORT": 8080})}, secrets=["PORT"])
     project.command("init", "old/job.yaml", "-o", "new/job.yaml")
-    assert project.command(on_the_scripted_model(project, "new/job.yaml")).code == 0
+    assert project.command("new/job.yaml").code == 0
+    assert yaml.safe_load(project.read("new/job.yaml"))["secrets"] == ["PORT"]
     assert (project.folder / "old/pids.txt").exists()
     project.command("init", f"{project.endpoint.url}/mcp", "-o", "url.yaml")
     assert yaml.safe_load(project.read("url.yaml"))["servers"] == {
@@ -99,3 +100,16 @@ def test_the_schema_takes_the_example_jobs_and_refuses_mistakes(project):
     valid.validate(job)
     for wrong in {"limts": {}}, {"period": "monthly"}, {"tasks": [task | {"expect": {"contain": "x"}}]}:
         assert not valid.is_valid(job | wrong)
+
+
+def test_check_fetches_prompts_and_attachments(project):
+    project.write("notes.docx", b"PK\x03\x04\x00\x00")
+    tasks = [
+        {"id": "good", "prompt": {"from": "lib.review", "args": {"title": "x"}}, "attach": "library://rules"},
+        {"id": "argument", "prompt": {"from": "lib.review", "args": {"titel": "x"}}},
+        {"id": "resource", "prompt": "Go.", "attach": "library://rulez"},
+        {"id": "file", "prompt": "Go.", "attach": "notes.docx"},
+    ]
+    ran = project.command("check", project.job(servers={"lib": {"script": library.__file__}}, tasks=tasks))
+    faults = [line.partition(":")[0] for line in ran.out.splitlines() if line[0] == "✗"]
+    assert (ran.code, faults) == (1, ["✗ task argument", "✗ task resource", "✗ task file"])

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support import library
-from support.endpoint import Http, call
+from support.endpoint import Http, call, results_in
 from support.project import is_running, server, wait_until
 
 
@@ -62,8 +62,8 @@ def test_call_exits_as_a_run_would(project, arguments, code, said, called):
     assert not any(map(is_running, project.pids))
 
 
-def chat(project, *lines):
-    process = project.start("chat", project.job(), stdin=subprocess.PIPE)
+def chat(project, *lines, **keys):
+    process = project.start("chat", project.job(**keys), stdin=subprocess.PIPE)
     process.stdin.write("".join(f"{line}\n" for line in lines).encode())
     return project.finish(process)
 
@@ -84,7 +84,7 @@ def test_chat_keeps_the_conversation_until_it_is_reset(project, model):
 
 def test_chat_goes_on_after_a_failed_message_and_a_write_that_waits(project, model):
     model.script(Http(400, "too long"), on="Break")
-    model.script([call("echo"), call("save")], on="Save")
+    model.script([call("echo"), call("save")], "done", on="Save")
     ran = chat(project, "Break", "Save", "Hello")
     assert (ran.out, project.called) == ("done\n", ["echo"])
     assert "error: the model answered HTTP 400" in ran.err and "waiting: t.save is a write" in ran.err
@@ -98,3 +98,17 @@ def test_a_signal_ends_a_chat_and_its_servers(project):
     process.wait(20)
     assert "Traceback" not in project.finish(process).err
     wait_until(lambda: not any(map(is_running, project.pids)), 5)
+
+
+def test_chat_remembers_the_writes_of_a_message_that_did_not_finish(project, model):
+    model.script([call("refund"), call("save", then="die"), call("echo")], "I have paid.")
+    chat(project, "Pay", "Have you?", servers={"t": server(writes="allow")})
+    paid, lost, never_run = results_in(model.requests[1])
+    assert (paid, "may have happened" in lost, "did not finish" in never_run) == ("t did refund", True, True)
+
+
+def test_chat_stays_with_the_fallback_that_has_answered(project, model):
+    model.script(lambda request: Http(400, "no") if request["model"] == "m" else "Here.")
+    spare = project.model | {"fallback": project.model | {"name": "spare"}}
+    assert chat(project, "One", "Two", model=spare, system="For {{ row.name }}.").code == 0
+    assert [request["model"] for request in model.requests] == ["m", "spare", "spare"]

@@ -38,7 +38,8 @@ MISTAKES = {
     "an order with no calls": (TASK + "    expect: {in_order: true}\n", 5, 'about "calls"'),
     "a home that does not exist": (TASK + "    each: ~nobody-here/r.csv\n", 5, "cannot read"),
     "a schema that is none": (TASK + "    output: {type: text}\n", 5, "not a JSON Schema"),
-    "a schema that anything fits": (TASK + "    output: {total: number}\n", 5, "any answer would fit"),
+    "a schema that anything fits": (TASK + "    output: {total: number}\n", 5, 'under "properties"'),
+    "a misspelt keyword": (TASK + "    output: {items: {requird: [a]}}\n", 5, '"required"?'),
     "an output with no schema": (
         TASK + "  - {id: b, needs: a, prompt: 'a {{ tasks.a.output }}'}\n",
         5,

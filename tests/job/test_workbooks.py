@@ -53,3 +53,9 @@ def test_a_broken_workbook_or_a_missing_extra_is_one_clear_line(project, monkeyp
     assert "not a workbook that can be read" in project.run({"each": "r.xlsx"}).err
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     assert 'pip install ".[xlsx]"' in project.run({"each": "r.xlsx"}).err
+
+
+def test_an_error_or_a_formula_without_a_value_is_not_read_as_blank(project):
+    assert rows(project, {"a": [["amount"], ["#N/A"]]}) == {"1": ["#N/A"]}
+    with pytest.raises(JobError, match="no stored value"):
+        rows(project, {"a": [["amount"], ["=1+1"]]})

@@ -1,5 +1,6 @@
 import asyncio
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -86,12 +87,12 @@ def test_a_results_files_are_shown_where_the_format_has_room_for_them(provider, 
 )
 def test_a_model_that_refuses_an_image_goes_on_without_it_in_that_case_alone(provider, files, refusal):
     provider.play(refusal, answer("chat"))
-    prompt = Prompted("Look.", files=files[:1])
+    result = Returned(Call("1", "f"), "ok", "Look.", files=files[:1])
 
     async def two_cases():
         async with provider.model() as model:
-            await insist(model, prompt, await insist(model, prompt), Prompted("And?"))
-            await insist(model, Prompted("Look.", files=files[:1]))
+            await insist(model, result, await insist(model, result), Prompted("And?"))
+            await insist(model, replace(result))
 
     asyncio.run(two_cases())
     assert [PNG_URL in json.dumps(request) for request in provider.requests] == [True, False, False, True]
@@ -103,10 +104,10 @@ def test_a_model_that_refuses_only_pdfs_still_sees_the_image(provider, files):
 
     async def case():
         async with provider.model() as model:
-            await insist(model, Prompted("Look.", files=files))
+            await insist(model, Returned(Call("1", "f"), "ok", "Look.", files=files))
 
     asyncio.run(case())
-    assert history(provider.requests[-1])[0]["content"][:-1] == PARTS["chat"][:1]
+    assert PNG_URL in json.dumps(provider.requests[-1]) and len(provider.requests) == 2
 
 
 def test_a_filtered_image_fails_its_case(provider, files):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import mcprun
 from mcprun.job.errors import JobError
 from mcprun.job.load import load_job
 from mcprun.job.presets import PRESETS
@@ -131,3 +132,8 @@ def test_a_mistake_in_the_model_is_named_with_its_line_and_fix(project, provider
     with pytest.raises(JobError) as raised:
         load_job(project.write("job.yaml", f"tasks: [{{id: a, prompt: Go.}}]\nmodel: {written}\n"))
     assert (raised.value.where.line, words in raised.value.problem) == (line, True), raised.value
+
+
+def test_the_option_keeps_a_gateway_whose_model_is_named_by_a_variable(project, model, keys):
+    job = project.job(model={"name": "${UNSET_MODEL:-openai:a}", "base_url": model.url})
+    assert mcprun.load_job(job, model="openai:b").tasks["a"].model.base_url == model.url

@@ -1,8 +1,10 @@
+import asyncio
 import json
 
 import pytest
 
 from mcprun.events import Prompted
+from mcprun.models.wires import WIRES
 from support.endpoint import Http, completion, raw_call
 from support.provider import (
     APIS,
@@ -223,3 +225,13 @@ def test_a_secret_in_a_calls_input_is_redacted_whatever_field_holds_it(provider)
     reply = provider.ask(GO, api="anthropic", secrets=[SECRET])
     assert json.loads(reply.asks[0].arguments) == {"type": "[redacted]", "[redacted]": 1}
     assert "hunter2" not in repr(reply)
+
+
+def test_a_streamed_call_that_is_sent_twice_is_one_call():
+    async def chunks():
+        for finish in None, "tool_calls":
+            whole = {"index": 0, "id": "c1", "function": {"name": "refund", "arguments": '{"amount": 5}'}}
+            yield {"choices": [{"delta": {"tool_calls": [whole]}, "finish_reason": finish}]}
+
+    reply = asyncio.run(WIRES["chat"].join(chunks(), show=print))
+    assert len(reply["choices"][0]["message"]["tool_calls"]) == 1

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from mcprun.events import File, Prompted
+from mcprun.events import Call, File, Prompted, Returned
 from mcprun.job.model_spec import ModelSpec
 from mcprun.models.failures import FilesRefused
 from mcprun.models.sources import ModelSources
@@ -40,7 +40,8 @@ def test_a_streamed_conversation_goes_on_without_the_image_that_the_model_refuse
     image = tmp_path / "a.png"
     image.write_bytes(b"PNG")
     turns = [
-        Prompted("Hello.", files=(File(str(image), "image/png", "a.png", 3),)),
+        Prompted("Hello."),
+        Returned(Call("1", "camera"), "ok", "A picture.", files=(File(str(image), "image/png", "a.png", 3),)),
         Prompted("Hello. Ask me anything.", role="assistant"),
         Prompted("What is the capital of France? Answer in one word."),
     ]

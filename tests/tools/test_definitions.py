@@ -159,3 +159,20 @@ def test_a_mistake_in_a_desktop_file_is_named_with_its_line(project, second_line
 def test_a_mistake_in_a_server_is_refused_before_anything_runs(project, spec, problem):
     ran = project.run(servers={"t": spec})
     assert ran.code == 2 and "job.yaml:" in ran.err and problem in ran.err
+
+
+@pytest.mark.parametrize(
+    "code", ["from mcp.server import FastMCP", "from mcp.server import Server\nServer('s').list_tools()"]
+)
+def test_other_scripts_for_version_1_get_the_same_advice(project, code):
+    project.write("old.py", code)
+    assert '"mcp<2"' in project.run(servers={"old": {"script": "old.py"}}).case["reason"]
+
+
+def test_a_desktop_server_may_fill_in_its_own_variables_and_exclude_tools_twice(project, model):
+    own = server(env={"AUTH_HEADER": "Bearer made-up-123"}, disabledTools=["refund"], excludeTools=["save"])
+    own["args"] += ["--header", "Authorization:${AUTH_HEADER}"]
+    project.write("desktop.json", json.dumps({"mcpServers": {"t": own}}))
+    assert project.run(servers="desktop.json").code == 0
+    assert not {"refund", "save"} & {tool["function"]["name"] for tool in model.requests[0]["tools"]}
+    assert load_job(project.folder / "job.yaml").servers["t"].spec.args[-1] == "Authorization:${AUTH_HEADER}"

@@ -211,3 +211,14 @@ def test_a_stdio_job_imports_neither_http_nor_oauth_code_of_ours():
         "import sys, mcprun.batch.run; print({'mcprun.tools.http', 'mcprun.tools.oauth'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("status", "words"), [(400, "Saved, but the mailer is not initialized"), (404, "No customer 7")]
+)
+def test_a_tools_own_error_is_not_taken_for_a_lost_session(project, model, serve, status, words):
+    remote = serve()
+    body = f'{{"jsonrpc": "2.0", "id": null, "error": {{"code": -32602, "message": "{words}"}}}}'
+    remote.faults["tools/call"] = [Fault(status, body, ran=True)]
+    model.script(call("save"), "done")
+    assert (run(project, remote, mode="legacy").case["status"], remote.called) == ("failed", ["save"])

@@ -93,3 +93,17 @@ def test_each_case_gets_its_own_instance_of_a_per_case_server_and_shares_the_res
 
     assert [len(set(pids)) for pids in zip(*asyncio.run(main()), strict=True)] == [3, 1]
     assert (len(project.pids), len(project.read("listings.txt").split())) == (4, 2)
+
+
+def test_a_restarted_server_is_asked_again(project, model):
+    model.script(call("echo"), call("die_once"), call("echo"), "done")
+    project.run(servers={"t": server(cache="5m")})
+    assert project.called.count("echo") == 2
+
+
+def test_a_case_whose_own_instance_dies_does_not_go_on_with_an_empty_one(project, model):
+    model.script(call("die_once"), "done", on="dies")
+    ran = project.run(
+        {"each": ["dies", "lives"], "prompt": "{{ row }}"}, servers={"t": server(instances="per_case")}
+    )
+    assert ran.statuses == {"a/1": "error", "a/2": "ok"}

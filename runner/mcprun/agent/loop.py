@@ -34,6 +34,7 @@ class Brief:
     shape: Shape | None = None
     spent: float = 0.0  # seconds of the time limit that are already gone
     history: Sequence[Turn] = ()  # what was said before this case, in a chat
+    fallbacks: int = 0  # how often that earlier talk has passed to a fallback
     on_text: OnText = None
 
 
@@ -43,6 +44,8 @@ class Loop:
     def __init__(
         self, brief: Brief, model: Model, toolbox: Toolbox, journal: Journal, supervisor: Supervisor
     ) -> None:
+        for _ in range(brief.fallbacks):
+            model = model.fallback or model
         self._brief, self._model, self._toolbox, self._supervisor = brief, model, toolbox, supervisor
         self._journal, self._record, self._state = journal, journal.record, journal.state
         self._turns = dict(zip(accumulate(map(len, brief.script), initial=0), brief.script, strict=False))

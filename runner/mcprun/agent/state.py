@@ -4,7 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
-from mcprun.events import Ask, Call, Ended, Event, Held, Intended, Judged, Prompted, Replied, Returned, Usage
+from mcprun.events import (
+    Ask,
+    Call,
+    Ended,
+    Event,
+    FellBack,
+    Held,
+    Intended,
+    Judged,
+    Prompted,
+    Replied,
+    Returned,
+    Usage,
+)
 from mcprun.models.protocol import Turn
 
 
@@ -25,6 +38,8 @@ class State:
     tool_calls: int = 0
     model_calls: int = 0
     usage: Usage = field(default_factory=Usage)
+    uncounted: bool = False  # some reply did not say what it used
+    fallbacks: int = 0
     ended: Ended | None = None
     _arrived: dict[str, Returned] = field(default_factory=dict)
 
@@ -50,8 +65,10 @@ class State:
                 self.reply, self.blanks = None, 0
                 self.corrections += event.correction
                 self.prompts += not event.correction
+            case FellBack():
+                self.fallbacks += 1
             case Judged():
-                self.usage += event.usage
+                self._spend(event.usage)
             case Replied():
                 self._replied(event)
             case Intended():
@@ -64,9 +81,13 @@ class State:
                 self.ended = event
                 self.results += self._arrived.values()
 
+    def _spend(self, usage: Usage) -> None:
+        self.usage += usage
+        self.uncounted |= not (usage.input_tokens or usage.output_tokens)
+
     def _replied(self, reply: Replied) -> None:
         self.model_calls += 1
-        self.usage += reply.usage
+        self._spend(reply.usage)
         self.had_last_turn = self.over_limit
         if reply.blank and not reply.fault:  # it is asked for again, as if it had not come
             self.blanks += 1

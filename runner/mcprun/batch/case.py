@@ -15,7 +15,7 @@ from mcprun.batch.script import ScriptWriter
 from mcprun.checks import grounding
 from mcprun.checks.expectations import check
 from mcprun.checks.verdict import verdict
-from mcprun.events import Blob, Call, CaseError, Checked, Ended, Event, File, RunError
+from mcprun.events import Blob, Call, CaseError, Check, Checked, Ended, Event, File, RunError
 from mcprun.job.errors import JobError
 from mcprun.job.expect_spec import Expect
 from mcprun.job.plan import Job, as_row
@@ -37,6 +37,7 @@ class Upstream:
     sourced: Scope = field(default_factory=dict)
     sourced_row: object = None  # where the row itself comes from those results
     history: Sequence[Turn] = ()  # in a chat, what has been said so far
+    fallbacks: int = 0  # and how often it has passed to a fallback
 
 
 class CaseRun:
@@ -135,22 +136,23 @@ class CaseRun:
             task.spec.allow_empty,
             task.shape,
             history=upstream.history,
+            fallbacks=upstream.fallbacks,
             on_text=self._host.on_text,
         )
 
     async def _check(self, expect: Expect | None, scope: Scope, brief: Brief, kit: Kit) -> Ended:
         task, redact, checks = self._task, self._job.redactor.text, []
+        judged: list[Check] | Ended = []
         if expect and task.expect and kit.judge:
             checks = check(expect, task.expect.conditions, scope, brief.system, self.state)
-            judged = await judge(
-                [redact(rubric) for rubric in expect.judge if rubric], brief, kit.judge, self, self
-            )
-            if isinstance(judged, Ended):
-                return judged
-            checks = [replace(one, detail=redact(one.detail)) for one in (*checks, *judged)]
-        if checks:
-            self.record(Checked(tuple(checks)))
-        return verdict(self.state, checks, allow_tool_errors=task.spec.allow_tool_errors)
+            rubrics = [redact(rubric) for rubric in expect.judge if rubric]
+            judged = await judge(rubrics, brief, kit.judge, self, self)
+        if checks := checks + ([] if isinstance(judged, Ended) else judged):
+            self.record(Checked(tuple(replace(one, detail=redact(one.detail)) for one in checks)))
+        ending = verdict(self.state, checks, allow_tool_errors=task.spec.allow_tool_errors)
+        if isinstance(judged, Ended):
+            return replace(judged, reason="; ".join(filter(None, (ending.reason, judged.reason))))
+        return ending
 
     def _unsourced(self, scope: Scope, upstream: Upstream) -> tuple[str, ...]:
         """The figures that only an unsourced part of another task's answer put before the model."""

@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from mcprun.batch.equipment import Equipment
+from mcprun.batch.script import ScriptWriter
 from mcprun.events import CaseError, Prompted
-from mcprun.job.errors import suggestion
+from mcprun.job.errors import JobError
 from mcprun.job.plan import Job, Task
-from mcprun.job.prompts import ServerPrompt
 from mcprun.models.protocol import Model, TryAgain
 from mcprun.models.sources import ModelSources
 from mcprun.tools.connection import Connection
@@ -41,8 +42,8 @@ async def check_job(job: Job, home: Path, *, show_downloads: bool) -> AsyncItera
             for task in {task.model.model_dump_json(): task for task in job.tasks.values()}.values():
                 async for finding in _models(job, task, equipment, models):
                     yield finding
-            for task in () if equipment.fault else job.tasks.values():
-                async for finding in _prompts(task, equipment):
+            if not equipment.fault:
+                async for finding in _scripts(job, equipment, home):
                     yield finding
         finally:
             await equipment.close()
@@ -92,16 +93,15 @@ async def _probe(model: Model, limit: float) -> tuple[str, bool]:
     return f"answered in {reply.seconds:.1f}s", True
 
 
-async def _prompts(task: Task, equipment: Equipment) -> AsyncIterator[Finding]:
-    for prompt in task.prompts:
-        if isinstance(prompt, ServerPrompt):
-            subject = f"prompt {prompt.server}.{prompt.name}"
+async def _scripts(job: Job, equipment: Equipment, home: Path) -> AsyncIterator[Finding]:
+    """Fetch what each task's first case would put before the model, unless that waits for another task."""
+    for name, cases in groupby(job.cases, lambda case: case.task):
+        task, scope = job.tasks[name], {**job.scope, "row": next(cases).row}
+        if (task.sources or task.attachments) and not any(each.uses("tasks") for each in task.templates()):
             try:
-                names = [known.name for known in await equipment.connections[prompt.server].prompts()]
-            except CaseError as error:
-                yield Finding(subject, str(error), False)
-                continue
-            if prompt.name not in names:
-                yield Finding(
-                    subject, f"the server has no such prompt; {suggestion(prompt.name, names)}", False
-                )
+                if not task.when or task.when.holds(scope):
+                    await ScriptWriter(task, job.redactor, equipment.connections.__getitem__, home).script(
+                        scope
+                    )
+            except (CaseError, JobError) as error:
+                yield Finding(f"task {name}", job.redactor.text(str(error)), False)

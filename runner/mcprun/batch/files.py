@@ -42,7 +42,8 @@ def write_report(home: Path, run: str, path: Path) -> None:
 def write_output(home: Path, run: str, job: Job, output: Output) -> None:
     with open_reader(home) as reader:
         if isinstance(output.source, str):
-            write_whole(output.path, _task_table(reader, run, output.source, output))
+            has_rows = job.tasks[output.source].spec.each is not None
+            write_whole(output.path, _task_table(reader, run, output.source, has_rows, output))
             return
         # Every task, since a template that this one includes may read any.
         tasks = results(reader, run, job.tasks, partial=output.partial)
@@ -50,10 +51,11 @@ def write_output(home: Path, run: str, job: Job, output: Output) -> None:
     write_whole(output.path, [job.redactor.text(text)])
 
 
-def _task_table(reader: Reader, run: str, task: str, output: Output) -> Iterator[str]:
+def _task_table(reader: Reader, run: str, task: str, has_rows: bool, output: Output) -> Iterator[str]:
     def cases() -> Iterator[StoredCase]:
         every = reader.cases(run, reader.tasks(run).get(task, range(0)))
-        return (case for case in every if case.status == "ok" or not output.partial)
+        real = (case for case in every if case.key or not has_rows)  # not the one that stands for no rows
+        return (case for case in real if case.status == "ok" or not output.partial)
 
     format = output.path.suffix.lower().removeprefix(".")
     yield BOM if format == "csv" else ""

@@ -1,6 +1,7 @@
 """`expect.judge`: the task's model, with no tools, says whether an answer meets a rubric."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from mcprun.agent.journal import Journal, Supervisor
@@ -33,11 +34,16 @@ async def judge(
         facts = json.dumps({"question": question, "answer": case.state.answer}, ensure_ascii=False, indent=1)
         prompt = Prompted(f"{facts}\n\nRubric: {rubric}\n\n{shape.request}")
         aside = _Aside(case, rubric)
-        own = Brief(SYSTEM, [[prompt]], brief.limits, shape=shape, spent=spent)
+        own = Brief(
+            SYSTEM, [[prompt]], brief.limits, shape=shape, spent=spent, fallbacks=case.state.fallbacks
+        )
         loop = Loop(own, kit.model, kit.toolbox, aside, supervisor)
         if (ending := await loop.run()).status != "ok":
-            status = "error" if ending.status == "failed" else ending.status
-            return Ended(status, f"the judge gave no verdict: {ending.reason}")
+            if ending.status == "failed":
+                return Ended(
+                    "error", "the judge gave no verdict: its reply was not the JSON that was asked for"
+                )
+            return replace(ending, reason=f"the judge gave no verdict: {ending.reason}")
         verdict, spent = shape.read(aside.state.answer or ""), loop.clock.spent
         checks.append(Check("judge", verdict["meets_rubric"], f"{rubric} ({verdict['reason']})"))
     return checks
@@ -48,7 +54,7 @@ class _Aside:
 
     def __init__(self, case: Journal, rubric: str) -> None:
         self._case, self._rubric = case, rubric
-        self.state = State(usage=case.state.usage)
+        self.state = State(usage=case.state.usage, uncounted=case.state.uncounted)
 
     def record(self, event: Event) -> None:
         self.state.apply(event)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
@@ -15,7 +15,6 @@ from mcprun.events import Ended, RunError
 from mcprun.job.cases import row_cases, rows_from
 from mcprun.job.errors import JobError
 from mcprun.job.plan import Case, Job, Task
-from mcprun.models.protocol import Turn
 from mcprun.store.reader import Reader, StoredCase
 from mcprun.store.recording import Recording
 from mcprun.views.results import results
@@ -115,6 +114,13 @@ class Pool:
     async def _take_rows(self, task: Task, upstream: Upstream) -> list[object] | None:
         """Store a task's cases in place of the one that stood for them. With none, that one is ended."""
         job, start = self._job, _positions(self._job, task.id).start
+        assert task.rows_from
+        for source in job.read_by([task.rows_from], task.upstream):
+            if not job.tasks[source].spec.each and self._counts[source]["skipped"]:
+                await self._pass_over(
+                    task, Ended("skipped", f'its rows come from "{source}", which was skipped')
+                )
+                return None
         try:
             rows = rows_from(task, {**job.scope, "tasks": upstream.results})
             cases = list(
@@ -135,7 +141,7 @@ class Pool:
                 return sourced
         return []  # an unsourced figure chose the rows, so none of theirs is vouched for
 
-    async def run_one(self, case: Case, history: Sequence[Turn]) -> State:
+    async def run_one(self, case: Case, before: Upstream) -> State:
         """Add a case to its task, and run it after what has been said."""
         task, counts = self._job.tasks[case.task], self._counts[case.task]
         await self._recording.add_cases([(_positions(self._job, task.id).start + counts.total(), case)])
@@ -144,7 +150,7 @@ class Pool:
             self._job, self._reader.case(self._recording.id, case.id), self._recording, self._host
         )
         await self._slots.acquire()
-        await self._run_case(task, running, Upstream(history=history))
+        await self._run_case(task, running, before)
         return running.state
 
     def _stored(self, task: Task) -> Iterator[StoredCase]:

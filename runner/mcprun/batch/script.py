@@ -12,11 +12,10 @@ from mcprun.job.plan import Task
 from mcprun.job.prompts import Attachment, OwnPrompt, ServerPrompt
 from mcprun.job.rows import decode
 from mcprun.job.templates import Scope
+from mcprun.models.conversation import VISIBLE
 from mcprun.secrets import Redactor
 from mcprun.store import blobs
 from mcprun.tools.connection import Connection, Result
-
-_SHOWN_AS_FILES = ("image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf")
 
 
 class ScriptWriter:
@@ -75,9 +74,19 @@ class ScriptWriter:
             data = path.read_bytes()
         except OSError as error:
             raise JobError(place, f"cannot read {path}: {error.strerror}") from None
-        if (kind := mimetypes.guess_type(path)[0]) in _SHOWN_AS_FILES:
+        if (kind := mimetypes.guess_type(path)[0]) in VISIBLE:
             return Result(f"[{kind}]", blobs=(Blob(data, str(kind), self._redactor.text(path.name)),))
-        return Result(decode(data, path))
+        try:
+            return Result(decode(data, path))
+        except JobError:
+            raise JobError(
+                place, f"{path} cannot be attached; give text, a PNG, JPEG, GIF, WebP or PDF"
+            ) from None
 
     def _files(self, result: Result) -> tuple[File, ...]:
+        for blob in result.blobs:
+            if blob.mime_type not in VISIBLE:
+                raise CaseError(
+                    f"{blob.name or 'a part of the prompt'} is {blob.mime_type}, which no model is shown"
+                )
         return tuple(blobs.keep(self._home, blob) for blob in result.blobs)

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from collections.abc import Callable, Coroutine
 
 import click
 
@@ -10,7 +11,7 @@ from mcprun.batch.host import Host, Stop
 from mcprun.batch.pool import Pool
 from mcprun.cli.output import EXIT_CODES, coloured, fail, one_line, plain, say
 from mcprun.cli.progress import Display
-from mcprun.cli.question import read_line
+from mcprun.cli.question import at_terminal, read_line
 from mcprun.cli.session import run_watched
 from mcprun.events import Ended, Event, FellBack, Replied, Retried, Returned
 from mcprun.job.plan import Case, Job
@@ -28,7 +29,8 @@ def run_chat(job: Job, *, verbose: bool) -> int:
     async def talk(pool: Pool) -> None:
         await pool.run()  # it has no cases yet, and so only meets any fault of the start
         conversation = Conversation(job, pool)
-        while not pool.stopping and (line := await _next_line(stop)) not in (None, "/quit", "/exit"):
+        read = _editor() if at_terminal() and sys.stdout.isatty() else read_line
+        while not pool.stopping and (line := await _next_line(read, stop)) not in (None, "/quit", "/exit"):
             if line == "/reset":
                 conversation.reset()
                 screen.line("The conversation is forgotten.")
@@ -47,15 +49,28 @@ def run_chat(job: Job, *, verbose: bool) -> int:
     return EXIT_CODES[run.status]
 
 
-async def _next_line(stop: Stop) -> str | None:
-    if sys.stdin and sys.stdin.isatty():
-        say("> ", err=True, end="")
-    reading, stopped = asyncio.create_task(read_line()), asyncio.create_task(stop.asked.wait())
+async def _next_line(read: Callable[[], Coroutine[None, None, str]], stop: Stop) -> str | None:
+    reading, stopped = asyncio.create_task(read()), asyncio.create_task(stop.asked.wait())
     await asyncio.wait([reading, stopped], return_when=asyncio.FIRST_COMPLETED)
     line = reading.result() if reading.done() else ""
     reading.cancel()
     stopped.cancel()
     return line.strip() if line else None
+
+
+def _editor() -> Callable[[], Coroutine[None, None, str]]:
+    """Reads a line, with editing and history. Ctrl-C and Ctrl-D end the input."""
+    from prompt_toolkit import PromptSession
+
+    session = PromptSession[str]("> ", interrupt_exception=EOFError)
+
+    async def read() -> str:
+        try:
+            return await session.prompt_async(handle_sigint=False) + "\n"
+        except EOFError:
+            return ""
+
+    return read
 
 
 class _Screen(Display):

@@ -86,10 +86,14 @@ def export(run: str, format: str | None, output: Path | None) -> None:
     from mcprun.views.report import report_html
     from mcprun.views.table import BOM, table
 
-    format = format or {".csv": "csv", ".jsonl": "jsonl"}.get(output.suffix.lower() if output else "", "html")
+    format = format or (output and output.suffix.lower().removeprefix(".")) or "html"
+    if format not in ("html", "htm", "csv", "jsonl"):
+        raise click.UsageError(
+            f"a run cannot be written as .{format}; use .html, .csv or .jsonl, or give --format"
+        )
     with _reading() as reader:
         stored = reader.run(run)
-        if format == "html":
+        if format in ("html", "htm"):
             pieces = report_html(reader, stored)
         else:
             pieces = table(lambda: reader.cases(stored.id), format, spending=True)

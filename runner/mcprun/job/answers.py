@@ -1,5 +1,7 @@
 """A task's `output`: the JSON Schema that its answer must fit."""
 
+import difflib
+import json
 import re
 from typing import Any
 
@@ -7,6 +9,24 @@ from mcprun.job.errors import JobError, Place
 from mcprun.job.scalars import from_json, to_json
 
 _FENCED = re.compile(r"```(?:json)?[ \t]*\n(.*?)```", re.DOTALL | re.IGNORECASE)
+_BY_NAME = {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
+_INNER = {"items", "prefixItems", "additionalProperties", "contains", "anyOf", "oneOf", "allOf", "not"}
+_OTHER_KEYWORDS = (
+    *(
+        "$schema",
+        "$id",
+        "$anchor",
+        "$comment",
+        "$defs",
+        "definitions",
+        "then",
+        "else",
+        "minContains",
+        "maxContains",
+    ),
+    *("title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly"),
+    *("contentEncoding", "contentMediaType"),
+)
 
 
 class Shape:
@@ -14,26 +34,16 @@ class Shape:
         from jsonschema import Draft202012Validator, SchemaError
         from referencing import Registry
 
-        self._schema, self._place = _with_null_as_type(schema), place
+        self._place = place
+        self._schema = _mended(schema, {*Draft202012Validator.VALIDATORS, *_OTHER_KEYWORDS}, place)
         try:
             Draft202012Validator.check_schema(self._schema)
         except SchemaError as error:
             where = ".".join(map(str, error.absolute_path))
             raise JobError(place, f'"output" is not a JSON Schema: {where}: {error.message}') from None
-        if not self._schema.keys() & {
-            "type",
-            "properties",
-            "items",
-            "enum",
-            "const",
-            "$ref",
-            "anyOf",
-            "oneOf",
-            "allOf",
-        }:
-            fix = "write it like {type: object, properties: {total: {type: number}}, required: [total]}"
-            raise JobError(place, f'any answer would fit this "output"; {fix}')
-        self._validator = Draft202012Validator(self._schema, registry=Registry())  # which fetches no $ref
+        # With a registry of its own, it fetches no $ref.
+        formats = Draft202012Validator.FORMAT_CHECKER
+        self._validator = Draft202012Validator(self._schema, registry=Registry(), format_checker=formats)
 
     @property
     def request(self) -> str:
@@ -45,9 +55,10 @@ class Shape:
         from jsonschema.exceptions import best_match
         from referencing.exceptions import Unresolvable
 
-        fenced = _FENCED.findall(answer)
+        fenced = _FENCED.fullmatch(answer.strip())  # with words around it, it may be only an example
         try:
-            value = from_json(fenced[0] if len(fenced) == 1 else answer, parse_constant=_refuse)
+            value = from_json(fenced[1] if fenced else answer, parse_constant=_refuse)
+            json.dumps(value, allow_nan=False)  # 1e999 has been read as infinity
         except (ValueError, RecursionError) as error:
             raise ValueError(f"it is not JSON ({error})") from None
         try:
@@ -70,10 +81,27 @@ def _refuse(constant: str) -> None:
     raise ValueError(f"{constant} is not a number")
 
 
-def _with_null_as_type(schema: Any, key: str = "") -> Any:
-    """In `type: [string, null]`, YAML has read the name of a type as no value."""
-    if isinstance(schema, dict):
-        return {name: _with_null_as_type(value, name) for name, value in schema.items()}
+def _mended(schema: Any, keywords: set[str], place: Place) -> Any:
+    """The schema as its author meant it. JSON Schema passes over a slip, and any answer then fits."""
     if isinstance(schema, list):
-        return [_with_null_as_type(item, key) for item in schema]
-    return "null" if schema is None and key == "type" else schema
+        return [_mended(item, keywords, place) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    mended = dict(schema)
+    for key, value in schema.items():
+        if key not in keywords and not key.startswith("x-"):
+            nearest = difflib.get_close_matches(key, keywords, n=1, cutoff=0.75)
+            fix = (
+                f'did you mean "{nearest[0]}"?' if nearest else 'put the answer\'s fields under "properties"'
+            )
+            raise JobError(place, f'"{key}" in "output" is no keyword of JSON Schema; {fix}')
+        if key in _BY_NAME and isinstance(value, dict):
+            mended[key] = {name: _mended(inner, keywords, place) for name, inner in value.items()}
+        elif key in _INNER:
+            mended[key] = _mended(value, keywords, place)
+    if isinstance(kinds := schema.get("type"), list):  # YAML has read the type null as no value
+        mended["type"] = ["null" if kind is None else kind for kind in kinds]
+    for key, kind in ("properties", "object"), ("required", "object"), ("items", "array"):
+        if key in schema:
+            mended.setdefault("type", kind)
+    return mended

@@ -1,5 +1,6 @@
 """Loading a job's models."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,19 @@ from mcprun.job.variables import Variables
 from mcprun.job.yamlfile import Address, Document
 
 
-def override_model(document: Document, tasks: dict[int, dict[str, Any]], name: str) -> None:
+def override_model(
+    document: Document, tasks: dict[int, dict[str, Any]], name: str, variables: Variables
+) -> None:
     """Apply --model. The job's address, key and headers are kept only for a model of the same provider."""
     job = document.value
     for task in tasks.values():
         task.pop("model", None)
     own = ModelSpec.spell_out(job.get("model"))
     own = own if isinstance(own, dict) else {}
-    own_provider = split_name(str(own.get("name")))[0]
+    own_name = own.get("name")
+    with suppress(JobError):  # a variable that is not set is no matter, once the name is replaced
+        own_name = variables.resolve(own_name, document.place, ("model",))[0]
+    own_provider = split_name(str(own_name))[0]
     provider, model = split_name(name)
     if is_local(name):
         file = name.partition(":")[2]
@@ -27,7 +33,7 @@ def override_model(document: Document, tasks: dict[int, dict[str, Any]], name: s
         _replace_model(document, name)
     elif own_provider or "base_url" in own:
         name = f"{own_provider}:{model}" if own_provider else model
-        kept = {key: value for key, value in own.items() if key != "price" or name == own.get("name")}
+        kept = {key: value for key, value in own.items() if key != "price" or name == own_name}
         job["model"] = kept | {"name": name}
     else:
         choices = f"local, local:FILE.gguf or provider:name ({', '.join(PRESETS)})"

@@ -172,7 +172,7 @@ def _is_switched_on(server: dict[str, Any]) -> bool:
 
 def _our_keys(server: dict[str, Any], place: Callable[..., Place]) -> dict[str, Any]:
     """Clients add keys of their own. Those are dropped, so that an `autoApprove` is no consent to write."""
-    ours = {}
+    ours: dict[str, Any] = {}
     for theirs, value in server.items():
         key = _THEIR_KEYS.get(theirs, theirs)
         if value in (None, "") or key == "oauth":  # their settings for a sign-in of their own
@@ -183,7 +183,15 @@ def _our_keys(server: dict[str, Any], place: Callable[..., Place]) -> dict[str, 
             value = _THEIR_TRANSPORTS.get(re.sub(r"[-_]", "", value.lower()), value.lower())
         # A near miss is more likely one of our keys, misspelt, and is left for the schema to refuse.
         if difflib.get_close_matches(key.casefold(), ServerSpec.model_fields, cutoff=0.8):
-            ours[key] = value
+            joined = key == "exclude" and isinstance(ours.get(key), list) and isinstance(value, list)
+            ours[key] = [*ours[key], *value] if joined else value
+    if isinstance(ours.get("env"), dict) and isinstance(ours.get("args"), list):
+        # A bridge such as mcp-remote fills these in itself, which keeps a token off its command line.
+        for name in ours["env"]:
+            own = f"${{{name}}}"
+            ours["args"] = [
+                arg.replace(own, f"${own}") if isinstance(arg, str) else arg for arg in ours["args"]
+            ]
     if "url" in ours and "command" not in ours:  # some clients write these for every server
         return {key: value for key, value in ours.items() if key not in FOR_A_PROCESS}
     return ours

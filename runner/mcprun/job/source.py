@@ -44,7 +44,7 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
     variables = Variables(path.resolve().parent, listed)
     tasks = _mappings(job.get("tasks"))
     if overrides.model:
-        override_model(document, tasks, overrides.model)
+        override_model(document, tasks, overrides.model, variables)
     declared = set(job["vars"]) if isinstance(job.get("vars"), dict) else set()
     if overrides.vars and isinstance(job.setdefault("vars", {}), dict):
         job["vars"] |= {name: _literally(value) for name, value in overrides.vars.items()}

@@ -50,13 +50,19 @@ tasks:
 
 def starter_job(target: str | None, folder: Path, model: str | None) -> str:
     """`folder` is where the job will stand. Raises `JobError` for a target that could not be loaded."""
-    head = _HEAD.format(model=_yaml({"model": model or default_model(folder)}).strip())
     if target is None:
-        return head + _SHOP
+        return _head(model or default_model(folder)) + _SHOP
     load_target(target, "local")
     path, document = read_target(target)
-    way = os.path.relpath(path.absolute().parent, folder)
-    return head + _OWN.format(servers=_yaml({"servers": _moved(document.value.get("servers", {}), way)}))
+    job, way = document.value, os.path.relpath(path.absolute().parent, folder)
+    # The servers may depend on these, and without `secrets` the new job would show them.
+    kept = {key: job[key] for key in ("secrets", "vars", "period", "timezone") if key in job}
+    settings = _yaml(kept | {"servers": _moved(job.get("servers", {}), way)})
+    return _head(model or job.get("model") or default_model(folder)) + _OWN.format(servers=settings)
+
+
+def _head(model: object) -> str:
+    return _HEAD.format(model=_yaml({"model": model}).strip())
 
 
 def _moved(servers: Any, way: str) -> Any:

@@ -50,6 +50,8 @@ def load_target(target: str, model: str | None = None, variables: dict[str, str]
     if not isinstance(document.value, dict):
         raise JobError(Place(path), "give a job, a file of servers, a .py or .js script, or a URL")
     document.value.pop("outputs", None)
+    if re.search(r"\{[{%][^}]*\b(row|tasks)\b", str(document.value.get("system"))):
+        del document.value["system"]  # it is about a row or a result, and here there is none
     document.value.setdefault("model", default_model(path.parent))
     document.value["tasks"] = [{"id": CHAT, "prompt": "{{ row }}", "each": {"rows": [], "allow_empty": True}}]
     return load_document(document, path, Overrides(model=model, vars=variables or {}))

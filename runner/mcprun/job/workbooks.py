@@ -1,5 +1,7 @@
 """Rows from an xlsx workbook. Each cell becomes the text that a CSV of the sheet would hold."""
 
+import re
+import zipfile
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, time
 from itertools import islice
@@ -9,6 +11,8 @@ from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.tables import LINES_ABOVE_HEADER, header_among, rows_under_header
 
 Grid = list[list[str]]
+
+_UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
 def read_workbook(
@@ -48,10 +52,25 @@ def _sheets(path: Path, sheet: str | None, named_at: Place) -> dict[str, Grid]:
                 book.get_sheet_by_name(name, load_merged_cells=False)
                 for name in ([sheet] if sheet else shown)
             ]
-            return {page.name: _grid(page.to_python(), page.start[0]) for page in pages if page.start}
-    except CalamineError as error:
+            if _has_uncomputed_formula(path):
+                raise JobError(
+                    Place(path), "a formula here has no stored value; open it in a spreadsheet and save it"
+                )
+            return {
+                page.name: _grid(page.to_python(preserve_errors=True), page.start[0])
+                for page in pages
+                if page.start
+            }
+    except (CalamineError, zipfile.BadZipFile) as error:
         problem = f"this is not a workbook that can be read ({error}); save it as .xlsx"
         raise JobError(Place(path), problem) from None
+
+
+def _has_uncomputed_formula(path: Path) -> bool:
+    """Programs write such cells, and Calamine would read them as blank."""
+    with zipfile.ZipFile(path) as book:
+        sheets = (name for name in book.namelist() if name.startswith("xl/worksheets/"))
+        return any(_UNCOMPUTED.search(book.read(name)) for name in sheets)
 
 
 def _grid(cells: Iterable[Iterable[object]], top: int) -> Grid:
@@ -67,4 +86,5 @@ def _text(cell: object) -> str:
         return str(int(cell)) if cell.is_integer() else f"{cell:.15g}"
     if isinstance(cell, datetime) and cell.time() == time():
         return str(cell.date())
+    cell = getattr(cell, "value", cell)  # an error, such as #N/A
     return str(cell).replace("\r\n", "\n").strip()

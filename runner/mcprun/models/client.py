@@ -107,7 +107,7 @@ class Client:
         return full or (isinstance(cap, int) and 0 < cap <= tokens.output)
 
     def _failure(self, rejected: Rejected, turns: Sequence[Turn]) -> Exception:
-        body, files = self._redactor.data(rejected.body), self._conversations.shows_files(turns)
+        body, files = self._redactor.data(rejected.body), self._conversations.can_withhold(turns)
         fault = failure(rejected.status, body, rejected.headers, self._spec.preset, files=files)
         if isinstance(fault, FilesRefused):
             self._conversations.withhold_files(turns)

@@ -9,7 +9,7 @@ from mcprun.events import CaseError, File, Prompted, Replied, Returned
 from mcprun.models.protocol import Turn
 
 _PDF = "application/pdf"
-_VISIBLE = {"image/png", "image/jpeg", "image/gif", "image/webp", _PDF}
+VISIBLE = {"image/png", "image/jpeg", "image/gif", "image/webp", _PDF}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,21 +75,24 @@ class Conversations:
                     unanswered = [ask.id for ask in turn.asks]
                     yield turn
 
-    def shows_files(self, turns: Sequence[Turn]) -> bool:
-        return any(map(self._shown, turns))
+    def can_withhold(self, turns: Sequence[Turn]) -> bool:
+        """Only a tool's files: an answer about an attachment that the model never saw is no answer."""
+        return any(self._shown(turn) for turn in turns if isinstance(turn, Returned))
 
     def withhold_files(self, turns: Sequence[Turn]) -> None:
         """Stop showing the likeliest cause of a refusal: the files that no reply has followed, PDFs first."""
         replied = max((n for n, turn in enumerate(turns) if isinstance(turn, Replied)), default=0)
-        suspects = turns[replied:] if self.shows_files(turns[replied:]) else turns
-        shown = [(turn, file) for turn in suspects for file in self._shown(turn)]
+        suspects = turns[replied:] if self.can_withhold(turns[replied:]) else turns
+        shown = [
+            (turn, file) for turn in suspects if isinstance(turn, Returned) for file in self._shown(turn)
+        ]
         pdfs = [(turn, file) for turn, file in shown if file.mime_type == _PDF]
         self._refused |= {(id(turn), file.path): turn for turn, file in pdfs or shown}
 
     def _shown(self, turn: Turn) -> list[File]:
         if isinstance(turn, Replied) or (isinstance(turn, Prompted) and turn.role == "assistant"):
             return []
-        return [f for f in turn.files if f.mime_type in _VISIBLE and (id(turn), f.path) not in self._refused]
+        return [f for f in turn.files if f.mime_type in VISIBLE and (id(turn), f.path) not in self._refused]
 
     def _content(self, turn: Prompted | Returned, text: str) -> tuple[str, tuple[Media, ...]]:
         if not text.strip():

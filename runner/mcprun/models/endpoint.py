@@ -31,7 +31,7 @@ class Endpoint:
         self.refusals = Refusals()
         key = (api_key or "").strip()
         own = {name: value.strip() for name, value in headers.items()}
-        if url.username and not key:
+        if url.username:
             own["authorization"] = f"Basic {basic_credentials(base_url)}"
         # The SDK insists on a key; where the job names none, its stand-in must not be sent.
         keyless = not key and "authorization" not in map(str.lower, own)

@@ -15,6 +15,7 @@ from referencing.jsonschema import DRAFT202012
 
 Schema = dict[str, Any]
 
+DEEPEST_INLINED = 30
 MOST_INLINED = 500  # definitions that each use the next one twice would otherwise grow without bound
 
 _HOLD_SCHEMAS = {
@@ -78,7 +79,7 @@ def _inlined(root: Schema) -> Schema:
             target = dict(resolver.lookup(ref).contents)
         except (Unresolvable, TypeError, ValueError, AttributeError):
             return _noted(own, {"$ref": ref})
-        if ref in above or not left:
+        if ref in above or not left or len(above) > DEEPEST_INLINED:
             shape = f"Shaped like {ref.rpartition('/')[2].strip('#') or 'the whole input'}, as given above."
             return _described({"type": target.get("type", "object")} | own, shape)
         left -= 1

@@ -7,7 +7,7 @@ from mcprun.secrets import Redactor
 
 class Trickle:
     def __init__(self, redactor: Redactor, on_text: Callable[[str], None]) -> None:
-        self._redact, self._secrets, self._on_text = redactor.text, redactor._secrets, on_text
+        self._redact, self._secrets, self._on_text = redactor.text, redactor.spellings, on_text
         self._held = ""
         self._began = False
 

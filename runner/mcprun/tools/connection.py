@@ -48,6 +48,7 @@ class Connection:
         self._session: Session | None = None
         self._opening: asyncio.Task[Session] | None = None
         self._sessions: set[Session] = set()
+        self._of_one_case = False
 
     @property
     def output(self) -> str:
@@ -58,14 +59,20 @@ class Connection:
         """Start the server unless it is up. Callers share one attempt, and its failure is final."""
         if self._session and self._session.link.alive:
             return self._session
+        if self._session and self._of_one_case:  # a new one would lack what the case has built up in it
+            raise CaseError(
+                f'this case\'s own instance of server "{self.server.name}" {self._session.link.fate}'
+            )
         if self._session or self._opening is None:
             self._session, self._opening = None, asyncio.create_task(self._open())
         return await asyncio.shield(self._opening)
 
     def instance(self) -> Self:
         """A connection for one case. The first takes over the session that listed the tools."""
+        if self._session and not self._session.link.alive:
+            self._session = self._opening = None
         own = copy.copy(self)
-        own.suspects = asyncio.Lock()
+        own.suspects, own._of_one_case = asyncio.Lock(), True
         if self._session:
             self._session, self._opening, self._sessions = None, None, set()
         else:
@@ -147,8 +154,8 @@ class Connection:
         client: mcp.Client,
     ) -> Result:
         assert self._cache
-        if tool.read_only:  # instances share the cache, so that a write empties it for all, but no result
-            key = self, tool.name, json.dumps(args, sort_keys=True)
+        if tool.read_only:  # sessions share the cache, so that a write empties it for all, but no result
+            key = self._session, tool.name, json.dumps(args, sort_keys=True)
             return await self._cache.read(key, partial(send, client))
         with self._cache.writing():
             return await send(client)

@@ -141,8 +141,7 @@ class Remote(Link):
     async def _judge(self, response: httpx2.Response) -> httpx2.Response:
         body, request, status = await statuses.read_body(response), response.request, response.status_code
         in_session = request.method == "POST" if self._sse else MCP_SESSION_ID in request.headers
-        # The protocol says 404. Servers made from the TypeScript SDK's examples say 400.
-        if in_session and (status == 404 or (status == 400 and statuses.NO_SESSION.search(body))):
+        if in_session and statuses.says_no_session(status, body):
             raise self._session_ended(status)
         if status in (400, 404) and not self._sse and statuses.is_rpc_error(body):
             return httpx2.Response(status, json=json.loads(body), request=request)

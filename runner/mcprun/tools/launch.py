@@ -15,6 +15,12 @@ from mcprun.tools.session import StartError
 WINDOWS = sys.platform == "win32"
 VENV_PYTHON = Path(".venv/Scripts/python.exe" if WINDOWS else ".venv/bin/python")
 
+_VERSION_1 = re.compile(
+    r"^((ModuleNotFound|Import)Error: .*(mcp\.server\.fastmcp|'FastMCP' from 'mcp)"
+    r"|(?P<decorator>AttributeError: 'Server' object has no attribute '(list|call|read|get)_))",
+    re.MULTILINE,
+)
+
 
 def environment(server: Server) -> dict[str, str]:
     # On Windows, Path and PATH are one variable.
@@ -36,9 +42,10 @@ def command_line(server: Server, env: dict[str, str]) -> list[str]:
 
 def advice(server: Server, stderr: str) -> str | None:
     """The cause and the fix, where a server's last words show that it was written for the SDK's version 1."""
-    if not re.search(r"^(ModuleNotFound|Import)Error: .*mcp\.server\.fastmcp", stderr, re.MULTILINE):
+    if not (found := _VERSION_1.search(stderr)):
         return None
-    cause = "it imports mcp.server.fastmcp, which only version 1 of the mcp package has"
+    what = "uses the Server class's decorators" if found["decorator"] else "imports mcp.server.fastmcp"
+    cause = f"it {what}, which only version 1 of the mcp package has"
     if not server.spec.script:
         return f'{cause}; run it on a Python that has "mcp<2"'
     folder = Path(server.spec.script).parent

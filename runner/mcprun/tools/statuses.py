@@ -13,7 +13,12 @@ import httpx2
 from mcprun.job.plan import Server
 from mcprun.tools.results import NoResult, NotSent, Refused
 
-NO_SESSION = re.compile(r"(?i)(no valid|invalid|unknown) session|session (not found|expired)|not initialized")
+# The whole of what a transport says. A tool that has run may use the same words within an error of its own.
+_NO_SESSION = re.compile(
+    r"(?i)((bad request|not found): )?"
+    r"((no valid|invalid( or (missing|expired))?|unknown) session( id)?( provided)?"
+    r"|session (not found|expired|has been terminated)|server not initialized)\.?"
+)
 
 _LONGEST_BODY = 64 << 10
 _LONGEST_WAIT = 60
@@ -59,6 +64,13 @@ def is_rpc_error(body: str) -> bool:
         reply = json.loads(body)
         return "jsonrpc" in reply and isinstance(reply["error"]["code"], int)
     return False
+
+
+def says_no_session(status: int, body: str) -> bool:
+    """The protocol says 404. Servers made from the TypeScript SDK's examples say 400."""
+    is_rpc = is_rpc_error(body)
+    message = str(json.loads(body)["error"].get("message")) if is_rpc else body.strip()
+    return (status == 404 and not is_rpc) or (status in (400, 404) and bool(_NO_SESSION.fullmatch(message)))
 
 
 def unreachable(url: httpx2.URL, error: httpx2.RequestError) -> NotSent:

@@ -18,4 +18,4 @@ class TokenRedactor(Redactor):
         vars(self).update(vars(known))
 
     def learn(self, token: str) -> None:
-        self._secrets = sorted({*self._secrets, *Redactor([token])._secrets}, key=len, reverse=True)
+        self.spellings = sorted({*self.spellings, *Redactor([token]).spellings}, key=len, reverse=True)

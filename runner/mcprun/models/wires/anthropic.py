@@ -81,7 +81,7 @@ async def join(events: AsyncIterable[Json], show: Show) -> Json:
                 usage |= {name: total for name, total in (event.get("usage") or {}).items() if total}
             case "message_stop":
                 ended = True
-    if not ended:
+    if not ended or not reply.get("stop_reason"):
         raise TryAgain(wire.ENDED_EARLY)
     for block in blocks.values():
         if written := block.pop("partial_json", None):

@@ -20,7 +20,10 @@ NO_CALLS: Json = {"tool_choice": "none"}
 
 _FAULTS = {
     **dict.fromkeys(("length", "model_length", "max_tokens"), wire.CUT_OFF),
-    "content_filter": wire.FILTERED,
+    # Gemini passes on its own words for this.
+    **dict.fromkeys(
+        ("content_filter", "safety", "recitation", "blocklist", "prohibited_content", "spii"), wire.FILTERED
+    ),
 }
 _BROKEN_OFF = ("error", "abort", "aborted", "insufficient_system_resource")
 # These come in pieces. Any other text in a stream is whole, and may be repeated.
@@ -83,12 +86,20 @@ async def join(events: AsyncIterable[Json], show: Show) -> Json:
 def _add_delta(message: Json, delta: Json) -> str:
     """Returns the answer's new text."""
     for piece in delta.pop("tool_calls", None) or ():
-        _extend(_call_for(piece, message.setdefault("tool_calls", [])), piece)
+        if not any(_repeats(piece, call) for call in message.setdefault("tool_calls", [])):
+            _extend(_call_for(piece, message["tool_calls"]), piece)
     for piece in delta.pop("reasoning_details", None) or ():
         _extend(_detail_for(piece, message.setdefault("reasoning_details", [])), piece)
     text = _text(delta.get("content"))
     _extend(message, delta | {"content": text or None})
     return text
+
+
+def _repeats(piece: Json, call: Json) -> bool:
+    """Some gateways send a whole call again in their last chunk."""
+    return bool(piece.get("id")) and all(
+        piece.get(key) == call.get(key) for key in ("id", "index", "function")
+    )
 
 
 def _call_for(piece: Json, calls: list[Json]) -> Json:
@@ -126,7 +137,7 @@ def _extend(whole: Json, piece: Json) -> None:
 
 def read(reply: Json, asks: Asks) -> Reading:
     choice = reply["choices"][0]
-    finish = choice.get("finish_reason")
+    finish = str(choice.get("finish_reason")).lower().partition(":")[0]
     if choice.get("error") or finish in _BROKEN_OFF:
         raise Rejected(200, choice.get("error") or f"the reply broke off with {finish}")
     message = {"role": "assistant", **choice["message"]}
