@@ -40,8 +40,9 @@ limits: {{tool_calls: 8, time: 2m}}
 
 tasks:
   - id: hello
-    prompt: In one sentence, say what kind of work your tools are for. Call none of them.
-    # Once the prompt is your own, say what must hold:
+    prompt: Say in one sentence that you are ready to work.
+    tools: []   # the servers start, but nothing can be called; remove this line once the prompt is your own
+    # Then say what must hold:
     # expect:
     #   calls: [the_tool_that_it_needs]
     #   grounded: true
