@@ -1,4 +1,4 @@
-"""Servers that others wrote, each through a job on the scripted model."""
+"""Servers that others wrote, each through `check` and a job on the scripted model."""
 
 import json
 import os
@@ -39,7 +39,13 @@ def results(project, model, spec, *calls):
     ran = project.run(servers={"t": spec})
     assert ran.code == 0, ran.err
     assert [event["outcome"] for event in project.events("returned")] == ["ok"] * len(calls)
+    passes_check(project)
     return results_in(model.requests[1])
+
+
+def passes_check(project):
+    checked = project.command("check", "job.yaml")
+    assert (checked.code, "✓ server" in checked.out) == (0, True), checked.out
 
 
 def test_every_tool_of_server_everything_can_be_called(project, model):
@@ -47,6 +53,8 @@ def test_every_tool_of_server_everything_can_be_called(project, model):
     told = results(project, model, npm_server("everything", "stdio", writes="allow"), *calls)
     assert {tool["function"]["name"] for tool in model.requests[0]["tools"]} == EVERY_TOOL.keys()
     assert [text for text, (_, part) in zip(told, EVERY_TOOL.values(), strict=True) if part not in text] == []
+    shown = project.command("show", "last", "a").out
+    assert [part for _, part in EVERY_TOOL.values() if part not in shown] == []
     [image] = [event for event in project.events("returned") if event["call"]["tool"] == "get-tiny-image"]
     assert Path(image["files"][0]["path"]).read_bytes().startswith(b"\x89PNG")
 
@@ -59,6 +67,7 @@ def test_server_filesystem_writes_and_reads_a_file_from_a_desktop_clients_settin
     model.script([call("write_file", path=path, content="✓"), call("read_text_file", path=path)], "done")
     assert project.run(servers="desktop.json").code == 0
     assert results_in(model.requests[1])[1] == project.read("note.txt") == "✓"
+    passes_check(project)
 
 
 def test_server_memory_remembers_when_it_is_run_as_a_script(project, model):
