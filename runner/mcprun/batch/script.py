@@ -15,7 +15,8 @@ from mcprun.job.templates import Scope
 from mcprun.models.conversation import VISIBLE
 from mcprun.secrets import Redactor
 from mcprun.store import blobs
-from mcprun.tools.connection import Connection, Result
+from mcprun.tools.connection import Connection
+from mcprun.tools.results import Result
 
 
 class ScriptWriter:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mcprun.cli import options
 from mcprun.cli.output import fail, plain, say
 
 if TYPE_CHECKING:
@@ -23,13 +24,10 @@ def login(target: str, name: str | None, scopes: tuple[str, ...]) -> None:
     import logging
 
     from mcprun.events import RunError
-    from mcprun.job.errors import JobError
     from mcprun.store.database import default_home
 
-    try:
+    with options.job_errors():
         server, redactor = _at_url(target) if re.match(r"https?://", target) else _in_job(Path(target), name)
-    except JobError as error:
-        fail(error, 2)
     logging.getLogger().addHandler(logging.NullHandler())  # the SDK's log quotes what servers send
     try:
         tools = asyncio.run(_sign_in(server, redactor, default_home(), scopes))

@@ -19,7 +19,8 @@ from mcprun.job.targets import CHAT
 from mcprun.store import blobs
 from mcprun.store.database import default_home
 from mcprun.tools.catalog import Tool
-from mcprun.tools.connection import Connection, NoResult
+from mcprun.tools.connection import Connection
+from mcprun.tools.results import NoResult
 from mcprun.tools.toolbox import Toolbox
 
 
@@ -141,15 +142,13 @@ async def call_tool(job: Job, name: str, arguments: Sequence[str], *, as_json: b
 
 
 def _find(name: str, toolbox: Toolbox) -> str:
-    labels = {offered: f"{tool.server}.{tool.shown_as}" for offered, tool in toolbox.tools.items()}
-    found = [offered for offered, tool in toolbox.tools.items() if name in (tool.shown_as, labels[offered])]
+    found = {offered: tool for offered, tool in toolbox.tools.items() if name in (tool.shown_as, tool.label)}
     if len(found) > 1:
-        raise JobError(
-            name, f"several servers have this tool; write {' or '.join(labels[each] for each in found)}"
-        )
+        choices = " or ".join(tool.label for tool in found.values())
+        raise JobError(name, f"several servers have this tool; write {choices}")
     if not found:
         raise JobError(name, f"there is no such tool; {suggestion(name.rpartition('.')[2], toolbox.tools)}")
-    return found[0]
+    return next(iter(found))
 
 
 def _as_json(arguments: Sequence[str], tool: Tool) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from typing import Annotated, Any, TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import (
     BaseModel,
@@ -28,6 +29,19 @@ class BadKey(ValueError):
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(problem)
         self.key = key
+
+
+def is_url(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+    except ValueError:  # its message may quote a password
+        return False
+
+
+def check_header(key: str, name: str, value: str) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9_.-]+", name) or not re.fullmatch(r"[ -~]*", value.strip()):
+        raise BadKey(key, f'"{name}" cannot be sent as a header; keep it to one line of ASCII')
 
 
 def _listed(value: object) -> object:

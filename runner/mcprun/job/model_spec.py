@@ -3,12 +3,11 @@
 import re
 from pathlib import Path
 from typing import Annotated, Any, Self
-from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
 
 from mcprun.job.errors import suggestion
-from mcprun.job.fields import BadKey, Section, Values
+from mcprun.job.fields import BadKey, Section, Values, check_header, is_url
 from mcprun.job.presets import PRESETS, Api, Preset, preset_of, split_name
 
 _RATE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?/ ?(s|sec|second|m|min|minute|h|hour)")
@@ -20,14 +19,6 @@ Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 def is_local(name: str) -> bool:
     return bool(re.fullmatch(r"local(:.+)?", name))
-
-
-def _is_url(text: str) -> bool:
-    try:
-        url = urlsplit(text)
-        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
-    except ValueError:  # its message may quote a password
-        return False
 
 
 def _interval(rate: str) -> float:
@@ -106,7 +97,7 @@ class ModelSpec(Section):
         if not self.id.strip():
             example = self.preset.example or "NAME"
             raise BadKey("name", f'"{self.name}" names no model; write it like {self.name}{example}')
-        if self.base_url is not None and not _is_url(self.base_url):
+        if self.base_url is not None and not is_url(self.base_url):
             raise BadKey("base_url", "base_url is not a URL; write it like https://example.com/v1")
         if self.url is None and not is_local(self.name):
             raise ValueError(f'"{self.name}" has no base_url; {self._way_to_reach()}')
@@ -115,9 +106,7 @@ class ModelSpec(Section):
     @model_validator(mode="after")
     def _sendable(self) -> Self:
         for name, value in {**self.headers, "api_key": self.api_key or ""}.items():
-            if not re.fullmatch(r"[A-Za-z0-9_.-]+", name) or not re.fullmatch(r"[ -~]*", value.strip()):
-                problem = f'"{name}" cannot be sent as a header; keep it to one line of ASCII'
-                raise BadKey("api_key" if name == "api_key" else "headers", problem)
+            check_header("api_key" if name == "api_key" else "headers", name, value)
         if taken := self.params.keys() & _OURS:
             raise BadKey("params", f'"{min(taken)}" is set by mcp-run; remove it from params')
         return self

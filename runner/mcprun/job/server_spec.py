@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from mcprun.job.fields import BadKey, Duration, Section, Several
+from mcprun.job.fields import BadKey, Duration, Section, Several, check_header, is_url
 from mcprun.job.paths import within
 
 _WAYS = ("command", "module", "script", "url")
@@ -47,20 +47,8 @@ def _write_rules(value: object) -> object:
 
 
 def _check_url(key: str, text: str | None) -> None:
-    if text is None:
-        return
-    try:
-        url = urlsplit(text)
-        valid = url.scheme in ("http", "https") and url.hostname and url.port != 0
-    except ValueError:  # its message may quote a password
-        valid = False
-    if not valid or re.search(r"[\x00-\x20\x7f]", text):
+    if text is not None and (not is_url(text) or re.search(r"[\x00-\x20\x7f]", text)):
         raise BadKey(key, f'"{key}" is not a URL; write it like https://example.com/path')
-
-
-def _check_header(key: str, name: str, value: str) -> None:
-    if not re.fullmatch(r"[A-Za-z0-9_.-]+", name) or not re.fullmatch(r"[ -~]*", value.strip()):
-        raise BadKey(key, f'"{name}" cannot be sent as a header; keep it to one line of ASCII')
 
 
 class Auth(Section):
@@ -104,7 +92,7 @@ class Auth(Section):
             raise ValueError('give either "client_secret" or "private_key"')
         for key in "issuer", "redirect_uri", "client_metadata_url", "idp_token_url":
             _check_url(key, getattr(self, key))
-        _check_header("token", "token", self.token or "")
+        check_header("token", "token", self.token or "")
         return self
 
 
@@ -165,7 +153,7 @@ class ServerSpec(Section):
                 raise BadKey(key, f'"{key}" is for {kind}; remove it')
         _check_url("url", self.url or None)
         for name, value in self.headers.items():
-            _check_header("headers", name, value)
+            check_header("headers", name, value)
         if self.auth and self._has_credentials:
             raise BadKey("auth", 'the url or "headers" has credentials too; keep those or "auth"')
         return self

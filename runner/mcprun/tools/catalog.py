@@ -36,6 +36,10 @@ class Tool:
     repeatable: bool  # safe to send twice, as every read is
     as_task: bool = False  # the server runs it only in the background
 
+    @property
+    def label(self) -> str:
+        return f"{self.server}.{self.shown_as}"
+
     @cached_property
     def _validator(self) -> Validator:
         # With no registry of its own, jsonschema would fetch any URL that a server puts in a $ref.

@@ -21,8 +21,6 @@ from mcprun.tools.opener import Opener, Unfit
 from mcprun.tools.results import NoResult, Prompt, Resource, Result, result_of, tool_result
 from mcprun.tools.session import Session, StartError, call_tool
 
-__all__ = ["Connection", "NoResult", "Result"]
-
 MOST_PAGES = 1000
 
 Page = TypeVar("Page", bound=types.PaginatedResult)
@@ -93,7 +91,7 @@ class Connection:
 
         try:
             request = partial(self._through_cache, tool, args, send) if self._cache else send
-            return await self._request(f"{tool.server}.{tool.shown_as}", request, timeout)
+            return await self._request(tool.label, request, timeout)
         except mcp.MCPError as error:
             return Result(self._opener.explain(error), failed=True)
 

@@ -100,7 +100,7 @@ class Toolbox:
     def held_writes(self) -> list[str]:
         """The tools whose calls may need a person's approval."""
         return [
-            f"{tool.server}.{tool.shown_as}"
+            tool.label
             for tool in self.tools.values()
             if not tool.read_only and policy.may_ask(self._connections[tool.server].server, tool.name)
         ]

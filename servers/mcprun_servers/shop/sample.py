@@ -4,10 +4,9 @@ import calendar
 import math
 import random
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 Category = Literal["Electronics", "Kitchen", "Outdoor", "Toys"]
-CATEGORIES: tuple[Category, ...] = get_args(Category)
 REGIONS = {"North": 30, "South": 22, "East": 27, "West": 21}  # with their usual shares of the orders
 
 
