@@ -222,3 +222,11 @@ def test_a_tools_own_error_is_not_taken_for_a_lost_session(project, model, serve
     remote.faults["tools/call"] = [Fault(status, body, ran=True)]
     model.script(call("save"), "done")
     assert (run(project, remote, mode="legacy").case["status"], remote.called) == ("failed", ["save"])
+
+
+@pytest.mark.parametrize(("status", "code"), [(401, 1), (403, 1), (502, 3)])
+def test_call_says_that_a_write_is_in_doubt_only_where_a_run_would(project, serve, status, code):
+    remote = serve()
+    remote.faults["tools/call"] = [Fault(status)]
+    ran = project.command("call", remote.url, "save")
+    assert (ran.code, "whether the write happened" in ran.err) == (code, code == 3)

@@ -177,7 +177,7 @@ class Caller:
                     await self._send(call)
                 return
             except NoResult as lost:
-                in_doubt = call.write and not isinstance(lost, NotSent | Refused)
+                in_doubt = call.write and lost.may_have_run
                 if last or not (lost.passing or in_doubt):
                     self._return(call, "error", str(lost), began)
                     if lost.server_died or isinstance(lost, NotSent):

@@ -125,7 +125,7 @@ async def call_tool(job: Job, name: str, arguments: Sequence[str], *, as_json: b
                 result = await toolbox.send(call, job.tasks[CHAT].limits.tool_time)
         files = [blobs.keep(default_home(), blob) for blob in result.blobs]
     except (CaseError, NoResult) as error:
-        unknown = isinstance(error, NoResult) and call and call.write
+        unknown = isinstance(error, NoResult) and error.may_have_run and call and call.write
         say(plain(f"{error}; check whether the write happened" if unknown else str(error)), err=True)
         return 3 if unknown else 1
     if as_json:

@@ -41,6 +41,8 @@ class NoResult(PerRequestError):
     The base class makes the SDK's HTTP transports hand it to the one caller, and stay open for the rest.
     """
 
+    may_have_run = True
+
     def __init__(
         self, reason: str, *, server_died: bool = False, passing: bool = False, wait: float | None = None
     ) -> None:
@@ -53,9 +55,13 @@ class NoResult(PerRequestError):
 class NotSent(NoResult):
     """There is proof that no tool got the call. Unless this is `passing`, every other call would meet it."""
 
+    may_have_run = False
+
 
 class Refused(NoResult):
     """The server answered, with an HTTP status that turns the call down."""
+
+    may_have_run = False
 
 
 def tool_result(result: types.CallToolResult, redactor: Redactor) -> Result:
