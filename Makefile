@@ -15,7 +15,7 @@ test-real: .venv/has-local .venv/has-test .venv/has-test-real
 	tests/real/install-programs
 	$(BIN)/pytest -q tests/real $(ARGS)
 
-lint: .venv/has-local .venv/has-xlsx .venv/has-lint
+lint: .venv/has-local .venv/has-notify .venv/has-xlsx .venv/has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
