@@ -1,0 +1,111 @@
+"""Where notices go: reading an apprise URL, and finding the credentials in it."""
+
+import logging
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import unquote
+
+from mcprun.job.errors import JobError, Place
+
+_BETWEEN_URLS = re.compile(r"[\s,]+(?=[A-Za-z]\w*://)")
+_MAIL_OR_WEBHOOK = re.compile(r"(mailto|json|form|xml)s?://", re.IGNORECASE)
+_TOKEN_IN_PATH = re.compile(r"(?<=[^/]/)[\w%=.~-]{16,}(?=[/?]|$)")
+_FORMS = (
+    "write it like mailtos://USER:PASSWORD@HOST?to=ADDRESS, slack://A/B/C, dingtalk://TOKEN, feishu://TOKEN"
+    " or, for a webhook, jsons://HOST/PATH, and percent-encode any / ? # @ or % in a password"
+)
+_NOWHERE = logging.NullHandler()
+
+
+@dataclass(frozen=True)
+class Receiver:
+    url: str = field(repr=False)
+    place: Place
+    service: str
+    masked: str = field(repr=False)  # with no password, so that a hash of it gives none away
+
+    @property
+    def is_chat(self) -> bool:
+        """Whether it may be short of room, or act on markup. Renamed fields fit a webhook to a chat."""
+        return not _MAIL_OR_WEBHOOK.match(self.url) or bool(re.search(r"[?&]:message=", self.url))
+
+
+@dataclass(frozen=True)
+class Complaint:
+    text: str
+    error: BaseException | None
+
+
+def read_receivers(written: str, place: Place, secrets: set[str]) -> Iterator[Receiver]:
+    """Adds each address, and the credentials within it, to `secrets`."""
+    for url in _BETWEEN_URLS.split(written.strip()):
+        secrets.add(url)
+        try:
+            with complaints() as heard:
+                service = open_service(url)
+        except ImportError:
+            fix = 'in mcp-run\'s folder, run: pip install ".[notify]"'
+            raise JobError(place, f"sending notices is not installed; {fix}") from None
+        # Apprise's own words are left out, since they quote the address.
+        if service is None:
+            what = "cannot be read as an apprise URL" if url else "is empty"
+            raise JobError(place, f"this address {what}; {_FORMS}")
+        if any(
+            "invalid" in complaint.text.lower() for complaint in heard
+        ):  # it would go on without that part
+            raise JobError(place, f"a recipient or an option of this {service.service_name} address is wrong")
+        secrets.update(_credentials(url, service))
+        yield Receiver(url, place, str(service.service_name), service.url(privacy=True))
+
+
+def open_service(url: str) -> Any:
+    """Apprise's plugin for a URL, or None. With no paths, it loads no user's plugin and keeps no files."""
+    import apprise
+
+    # Either setting would move the sending to a pool of threads that the process waits for as it exits.
+    asset = apprise.AppriseAsset(app_id="mcp-run", app_desc="mcp-run", async_mode=False, service_timeout=0)
+    return apprise.Apprise.instantiate(url, asset=asset)
+
+
+def _credentials(url: str, service: Any) -> Iterator[str]:
+    for name, part in (service.template_tokens | service.template_args).items():
+        value = getattr(service, part.get("map_to", name), None) if part.get("private") else None
+        yield from (each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str))
+    for token in _TOKEN_IN_PATH.findall(url.partition("?")[0]):  # all that guards many a webhook
+        yield from (token, unquote(token))
+
+
+@contextmanager
+def complaints() -> Iterator[list[Complaint]]:
+    """What apprise warns of in this thread. Its log quotes addresses, so it goes nowhere else."""
+    log, listener = logging.getLogger("apprise"), _Listener()
+    log.propagate = False
+    log.setLevel(logging.WARNING)
+    log.addHandler(_NOWHERE)
+    # A new list each time, since another thread may be going through the old one.
+    with _Listener.changing:
+        log.handlers = [*log.handlers, listener]
+    try:
+        yield listener.heard
+    finally:
+        with _Listener.changing:
+            log.handlers = [handler for handler in log.handlers if handler is not listener]
+
+
+class _Listener(logging.Handler):
+    changing = threading.Lock()
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self._thread = threading.get_ident()
+        self.heard: list[Complaint] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.thread == self._thread:
+            # Apprise warns while it handles an error, without saying which.
+            self.heard.append(Complaint(record.getMessage(), sys.exception()))
