@@ -2,10 +2,9 @@
 
 import mimetypes
 import re
-from collections.abc import Mapping
-from pathlib import Path
+import smtplib
+import socket
 
-from mcprun.job.paths import readable
 from mcprun.job.receivers import Complaint, Receiver, complaints, open_service
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -14,13 +13,20 @@ _MARKUP = re.compile(
     r"(?<![A-Za-z0-9])@(?=\S)|@(?=(?i:all|channel|everyone|here|room)\b(?![.-]\w))|<(?=\S)|\](?=\()"
 )
 _KINDS = {"ok": "success", "failed": "failure"}
+_NO_WAY_IN = (ConnectionRefusedError, socket.gaierror, smtplib.SMTPAuthenticationError)
 
 
 class Undelivered(Exception):
     """Why a receiver did not take a message. It is not yet redacted."""
 
 
-def deliver(receiver: Receiver, status: str, subject: str, message: str, files: Mapping[Path, bytes]) -> None:
+class MaybeTheFiles(Undelivered):
+    """The text alone might get through."""
+
+
+def deliver(
+    receiver: Receiver, status: str, subject: str, message: str, files: list[tuple[str, bytes]]
+) -> None:
     """Blocks for as long as the receiver keeps the connection alive."""
     import apprise
     from apprise.attachment.memory import AttachMemory
@@ -29,8 +35,8 @@ def deliver(receiver: Receiver, status: str, subject: str, message: str, files: 
         service = open_service(receiver.url)
         attachments = apprise.AppriseAttachment()
         # From memory, so that what was redacted is what is sent, and no path is read as a URL.
-        for path, content in files.items() if service.attachment_support else ():
-            name = " ".join(_CONTROLS.sub("", readable(Path(path.name))).split())
+        for written, content in files if service.attachment_support else ():
+            name = " ".join(_CONTROLS.sub("", written).split())
             attachments.add(AttachMemory(content=content, name=name, mimetype=mimetypes.guess_type(name)[0]))
         if receiver.is_chat and service.overflow_mode == apprise.OverflowMode.UPSTREAM:
             # The service would refuse a long message whole. Truncating also drops all files but the first.
@@ -44,7 +50,7 @@ def deliver(receiver: Receiver, status: str, subject: str, message: str, files: 
             attach=attachments if len(attachments) else None,
         )
     if not sent:
-        raise Undelivered(_reason(heard))
+        raise _undelivered(heard, had_files=len(attachments) > 0)
 
 
 def _as_text(text: str, receiver: Receiver) -> str:
@@ -52,13 +58,21 @@ def _as_text(text: str, receiver: Receiver) -> str:
     return _MARKUP.sub("\\g<0>\u200b", text) if receiver.is_chat else text
 
 
-def _reason(heard: list[Complaint]) -> str:
-    if not heard:
-        return "the service did not take it"
-    error = next((complaint.error for complaint in heard if complaint.error), None)
+def _undelivered(heard: list[Complaint], *, had_files: bool) -> Undelivered:
+    error: BaseException | None = next((each for each in heard if isinstance(each, OSError)), None)
     if error is None:
-        return heard[0].text.rstrip(".")
+        reason = str(heard[0]).rstrip(".") if heard else "the service did not take it"
+        return MaybeTheFiles(reason) if had_files else Undelivered(reason)
     # The first cause says what happened, and those that wrap it quote the URL.
     while cause := error.__cause__ or error.__context__:
         error = cause
-    return getattr(error, "strerror", None) or str(error) or type(error).__name__
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        return Undelivered(", ".join(f"{who}: {_smtp(*reply)}" for who, reply in error.recipients.items()))
+    reason = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    if isinstance(error, smtplib.SMTPResponseException):
+        reason = _smtp(error.smtp_code, error.smtp_error)
+    return MaybeTheFiles(reason) if had_files and not isinstance(error, _NO_WAY_IN) else Undelivered(reason)
+
+
+def _smtp(code: int, text: bytes | str) -> str:
+    return f"{code} {text.decode(errors='replace') if isinstance(text, bytes) else text}"

@@ -9,9 +9,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
 
-from mcprun.batch.delivery import Undelivered, deliver
+from mcprun.batch.delivery import MaybeTheFiles, deliver
 from mcprun.batch.notice_text import Composer, Letter
 from mcprun.job.notices import Notice
+from mcprun.job.paths import readable
 from mcprun.job.plan import Task
 from mcprun.job.receivers import Receiver
 from mcprun.job.templates import Scope
@@ -79,12 +80,14 @@ class _Post:
                 await _in_thread(lambda: record_sent(self._home, run.job, key, run.status))
         return [f"{what} went without its files: {refusal}"] if refusal and notice.attach else []
 
-    def _hand_over(self, receiver: Receiver, notice: Notice, letter: Letter) -> Undelivered | None:
+    def _hand_over(self, receiver: Receiver, notice: Notice, letter: Letter) -> MaybeTheFiles | None:
         """Where the receiver takes the text only without the files, returns its refusal of those."""
 
         def send(files: Mapping[Path, bytes], notes: list[str]) -> None:
-            remarks = self._composer.redactor.text("\n".join([*letter.problems, *notes]))
-            deliver(receiver, self._run.status, letter.subject, f"{letter.message}\n\n{remarks}", files)
+            redacted = self._composer.redactor.text
+            message = "\n".join([letter.message, "", *map(redacted, [*letter.problems, *notes])]).strip()
+            named = [(redacted(readable(Path(path.name))), content) for path, content in files.items()]
+            deliver(receiver, self._run.status, letter.subject, message, named)
 
         files = letter.files
         if receiver.is_chat and not notice.attach:  # a report holds every trace, and a chat has many readers
@@ -92,9 +95,7 @@ class _Post:
             return None
         try:
             send(files.contents, files.problems + files.notes)
-        except Undelivered as refusal:
-            if not files.contents:
-                raise
+        except MaybeTheFiles as refusal:
             send({}, [*files.problems, "no file is attached: this notice was not accepted with them"])
             return refusal
         return None

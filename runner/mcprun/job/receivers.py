@@ -3,14 +3,16 @@
 import logging
 import re
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
 
 from mcprun.job.errors import JobError, Place
+
+Complaint = str | OSError
 
 _BETWEEN_URLS = re.compile(r"[\s,]+(?=[A-Za-z]\w*://)")
 _MAIL_OR_WEBHOOK = re.compile(r"(mailto|json|form|xml)s?://", re.IGNORECASE)
@@ -19,7 +21,7 @@ _FORMS = (
     "write it like mailtos://USER:PASSWORD@HOST?to=ADDRESS, slack://A/B/C, dingtalk://TOKEN, feishu://TOKEN"
     " or, for a webhook, jsons://HOST/PATH, and percent-encode any / ? # @ or % in a password"
 )
-_NOWHERE = logging.NullHandler()
+_HEARD: ContextVar[list[Complaint] | None] = ContextVar("heard", default=None)
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,6 @@ class Receiver:
     def is_chat(self) -> bool:
         """Whether it may be short of room, or act on markup. Renamed fields fit a webhook to a chat."""
         return not _MAIL_OR_WEBHOOK.match(self.url) or bool(re.search(r"[?&]:message=", self.url))
-
-
-@dataclass(frozen=True)
-class Complaint:
-    text: str
-    error: BaseException | None
 
 
 def read_receivers(written: str, place: Place, secrets: set[str]) -> Iterator[Receiver]:
@@ -56,7 +52,7 @@ def read_receivers(written: str, place: Place, secrets: set[str]) -> Iterator[Re
             what = "cannot be read as an apprise URL" if url else "is empty"
             raise JobError(place, f"this address {what}; {_FORMS}")
         if any(
-            "invalid" in complaint.text.lower() for complaint in heard
+            "invalid" in str(complaint).lower() for complaint in heard
         ):  # it would go on without that part
             raise JobError(place, f"a recipient or an option of this {service.service_name} address is wrong")
         secrets.update(_credentials(url, service))
@@ -73,7 +69,7 @@ def open_service(url: str) -> Any:
 
 
 def _credentials(url: str, service: Any) -> Iterator[str]:
-    for name, part in (service.template_tokens | service.template_args).items():
+    for name, part in (*service.template_tokens.items(), *service.template_args.items()):
         value = getattr(service, part.get("map_to", name), None) if part.get("private") else None
         yield from (each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str))
     for token in _TOKEN_IN_PATH.findall(url.partition("?")[0]):  # all that guards many a webhook
@@ -82,30 +78,24 @@ def _credentials(url: str, service: Any) -> Iterator[str]:
 
 @contextmanager
 def complaints() -> Iterator[list[Complaint]]:
-    """What apprise warns of in this thread. Its log quotes addresses, so it goes nowhere else."""
-    log, listener = logging.getLogger("apprise"), _Listener()
-    log.propagate = False
-    log.setLevel(logging.WARNING)
-    log.addHandler(_NOWHERE)
-    # A new list each time, since another thread may be going through the old one.
-    with _Listener.changing:
-        log.handlers = [*log.handlers, listener]
+    """What apprise finds wrong in this thread. Its log quotes addresses, so no handler gets to see it."""
+    log, heard = logging.getLogger("apprise"), list[Complaint]()
+    log.addFilter(_overhear)
+    log.setLevel(logging.DEBUG)  # the only level at which it mentions a mail server's refusal
+    listening = _HEARD.set(heard)
     try:
-        yield listener.heard
+        yield heard
     finally:
-        with _Listener.changing:
-            log.handlers = [handler for handler in log.handlers if handler is not listener]
+        _HEARD.reset(listening)
 
 
-class _Listener(logging.Handler):
-    changing = threading.Lock()
-
-    def __init__(self) -> None:
-        super().__init__(logging.WARNING)
-        self._thread = threading.get_ident()
-        self.heard: list[Complaint] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.thread == self._thread:
-            # Apprise warns while it handles an error, without saying which.
-            self.heard.append(Complaint(record.getMessage(), sys.exception()))
+def _overhear(record: logging.LogRecord) -> bool:
+    if (heard := _HEARD.get()) is None:  # a program that uses both mcp-run and apprise
+        return record.levelno >= logging.getLogger().level
+    # Apprise logs while it handles an error, and seldom says which.
+    error = sys.exception()
+    if isinstance(error, OSError):
+        heard.append(error)
+    elif record.levelno >= logging.WARNING:
+        heard.append(record.getMessage())
+    return False
