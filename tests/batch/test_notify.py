@@ -182,7 +182,20 @@ def test_an_undelivered_notice_fails_the_command_and_says_why_while_the_others_g
     assert "500" in broken
     assert "535" in denied
     assert [secret for secret in ("/short", TOKEN, "wrong-password") if secret in ran.err] == []
-    assert [record for record in caplog.records if record.name.startswith("apprise")] == []
+    assert TOKEN not in caplog.text
+
+
+def test_a_redirect_or_an_optional_address_does_not_hide_a_loss(project, hook):
+    hook.status = 302
+    ran = project.run(notify={"to": f"{hook.url}?optional=yes", "when": "ok"})
+    assert ran.code == 1
+    assert "302" in ran.err
+
+
+def test_an_address_can_ask_for_retries(project, hook):
+    hook.status = 503
+    project.run(FAILS, notify={"to": f"{hook.url}?retry=2&wait=0", "attach": []})
+    assert hook.asked == 3
 
 
 def test_one_unknown_recipient_does_not_make_the_others_get_it_twice(project, mailbox):

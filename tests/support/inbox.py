@@ -95,7 +95,7 @@ class Webhook(ThreadingHTTPServer):
         self.host = f"127.0.0.1:{self.server_port}"
         self.url = f"json://{self.host}/{TOKEN}"
         self.status, self.reply, self.drips, self.largest = 200, "{}", False, 1 << 30
-        self.posts = []  # those that it accepted
+        self.asked, self.posts = 0, []  # the posts are those that it accepted
         self.closing = threading.Event()
 
     @property
@@ -114,14 +114,20 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         hook, body = self.server, self.rfile.read(int(self.headers["Content-Length"]))
         status = 413 if len(body) > hook.largest else hook.status
+        hook.asked += 1
         if status == 200:
             hook.posts.append(json.loads(body))
         self.send_response(status)
+        self.send_header("Location", "/sign-in")
         self.end_headers()
         with suppress(OSError):
             self.wfile.write(hook.reply.encode())
             while hook.drips and not hook.closing.wait(0.1):
                 self.wfile.write(b" ")
+
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
 
     def log_message(self, *args):
         pass

@@ -33,6 +33,7 @@ def deliver(
 
     with complaints() as heard:
         service = open_service(receiver.url)
+        service.optional = False  # which would pass a failure off as a delivery
         attachments = apprise.AppriseAttachment()
         # From memory, so that what was redacted is what is sent, and no path is read as a URL.
         for written, content in files if service.attachment_support else ():

@@ -63,8 +63,14 @@ def open_service(url: str) -> Any:
     """Apprise's plugin for a URL, or None. With no paths, it loads no user's plugin and keeps no files."""
     import apprise
 
-    # Either setting would move the sending to a pool of threads that the process waits for as it exits.
-    asset = apprise.AppriseAsset(app_id="mcp-run", app_desc="mcp-run", async_mode=False, service_timeout=0)
+    asset = apprise.AppriseAsset(
+        app_id="mcp-run",
+        app_desc="mcp-run",
+        # Either of these would move the sending to a pool of threads that the process waits for as it exits.
+        async_mode=False,
+        service_timeout=0,
+        http_redirects=False,  # a redirected POST becomes a GET, whose 200 would pass for a delivery
+    )
     return apprise.Apprise.instantiate(url, asset=asset)
 
 
@@ -82,11 +88,17 @@ def complaints() -> Iterator[list[Complaint]]:
     log, heard = logging.getLogger("apprise"), list[Complaint]()
     log.addFilter(_overhear)
     log.setLevel(logging.DEBUG)  # the only level at which it mentions a mail server's refusal
+    for name in "urllib3.connectionpool", "urllib3.connection":
+        logging.getLogger(name).addFilter(_is_not_ours)
     listening = _HEARD.set(heard)
     try:
         yield heard
     finally:
         _HEARD.reset(listening)
+
+
+def _is_not_ours(record: logging.LogRecord) -> bool:
+    return _HEARD.get() is None
 
 
 def _overhear(record: logging.LogRecord) -> bool:
