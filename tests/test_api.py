@@ -22,13 +22,15 @@ def test_a_job_is_loaded_run_and_read_back(project, model, tmp_path):
         mcprun.get_run()
 
 
-def test_one_job_can_run_twice_at_once(project):
+def test_one_job_runs_once_at_a_time_and_can_then_run_again(project):
     job = mcprun.load_job(project.job({"each": list(range(6000)), "when": "row < 2"}, servers={}))
 
     async def twice():
         return await asyncio.gather(mcprun.run(job), mcprun.run(job))
 
-    assert [run.counts for run in asyncio.run(twice())] == [{"ok": 2, "skipped": 5998}] * 2
+    runs = [*sorted(asyncio.run(twice()), key=lambda run: run.status), asyncio.run(mcprun.run(job))]
+    assert [run.status for run in runs] == ["ok", "skipped", "ok"]
+    assert runs[0].counts == runs[2].counts == {"ok": 2, "skipped": 5998}
 
 
 def test_a_mistake_is_a_job_error(project):

@@ -33,7 +33,7 @@ def test_a_key_reaches_the_mocks_and_nothing_else(project, model, monkeypatch):
     shown = [project.command(*args).out for args in (["export"], ["show", "--json"], ["show", "last", "a/1"])]
     elsewhere = [ran.out, ran.err, *shown, project.read("out.txt"), json.dumps(model.requests)]
     assert KEY.encode() not in everything_written(project, *elsewhere)
-    stored = json.loads(project.sql("SELECT spec FROM runs")[0][0])
+    stored = json.loads(project.sql("SELECT spec FROM plans")[0][0])
     assert (stored["model"]["api_key"], stored["model"]["headers"]) == (
         "${MY_VALUE}",
         {"X-Auth": "Bearer ${MY_VALUE}"},
@@ -82,7 +82,7 @@ def test_the_stored_job_holds_no_short_secret_and_every_other_value(project, mon
     monkeypatch.setenv("REGION", "Nordics")
     env = {"PASSWORD": "pw1", "DB": "mysql://me:p/w2@db", "REGION": "${REGION}"}
     project.run(servers={"t": server(env=env)})
-    stored = json.loads(project.sql("SELECT spec FROM runs")[0][0])["servers"]["t"]["env"]
+    stored = json.loads(project.sql("SELECT spec FROM plans")[0][0])["servers"]["t"]["env"]
     assert stored == {"PASSWORD": "[redacted]", "DB": "mysql://me:[redacted]@db", "REGION": "Nordics"}
 
 

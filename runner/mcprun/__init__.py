@@ -3,10 +3,36 @@
 import importlib
 from typing import TYPE_CHECKING
 
-__all__ = ["Job", "JobError", "NotFound", "Run", "StoreError", "get_run", "list_runs", "load_job", "run"]
+__all__ = [
+    "Busy",
+    "Job",
+    "JobError",
+    "NotFound",
+    "Run",
+    "StoreError",
+    "approve",
+    "get_run",
+    "list_runs",
+    "load_job",
+    "resume",
+    "run",
+]
 
 if TYPE_CHECKING:
-    from mcprun.api import Job, JobError, NotFound, Run, StoreError, get_run, list_runs, load_job, run
+    from mcprun.api import (
+        Busy,
+        Job,
+        JobError,
+        NotFound,
+        Run,
+        StoreError,
+        approve,
+        get_run,
+        list_runs,
+        load_job,
+        resume,
+        run,
+    )
 else:
 
     def __getattr__(name: str) -> object:

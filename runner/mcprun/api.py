@@ -3,19 +3,38 @@
 import asyncio
 import logging
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from mcprun.events import Call, Ended, Event, Usage
+from mcprun.events import Answer, Call, Ended, Event, Usage
 from mcprun.job import load
 from mcprun.job.errors import JobError
 from mcprun.job.plan import Case, Job
 from mcprun.job.source import Overrides
 from mcprun.store.database import StoreError, default_home
+from mcprun.store.locks import Busy
 from mcprun.store.reader import NotFound, Reader, StoredCase, StoredRun, open_reader
+from mcprun.views.holds import holds
 
-__all__ = ["Job", "JobError", "NotFound", "Run", "StoreError", "get_run", "list_runs", "load_job", "run"]
+if TYPE_CHECKING:
+    from mcprun.batch.runner import Runner
+
+__all__ = [
+    "Busy",
+    "Job",
+    "JobError",
+    "NotFound",
+    "Run",
+    "StoreError",
+    "approve",
+    "get_run",
+    "list_runs",
+    "load_job",
+    "resume",
+    "run",
+]
 
 Home = str | os.PathLike[str] | None
 
@@ -37,6 +56,11 @@ class Run(StoredRun):
         with open_reader(self.home) as reader:
             return reader.case(self.id, id)
 
+    def waiting(self) -> list[dict[str, object]]:
+        """The writes that need a person."""
+        with open_reader(self.home) as reader:
+            return [hold.facts() for hold in holds(reader, self.id)]
+
     def events(self, case: str) -> list[Event]:
         with open_reader(self.home) as reader:
             return reader.events(self.id, reader.case(self.id, case).id)
@@ -56,32 +80,62 @@ def load_job(
     for name, number in ("limit", limit), ("concurrency", concurrency):
         if number is not None and number < 1:
             raise JobError(name, "it must be at least 1")
-    chosen = (tasks,) if isinstance(tasks, str) else tuple(tasks)
     job = load.load_job(
-        Path(path).absolute(), Overrides(model, vars or {}, period, chosen, limit, concurrency)
+        Path(path).absolute(), Overrides(model, vars or {}, period, _several(tasks), limit, concurrency)
     )
     load.refuse_unknown_vars(vars or {}, [job])
     return job
 
 
-async def run(job: Job, *, home: Home = None, report: Home = None) -> Run:
+async def run(
+    job: Job, *, home: Home = None, report: Home = None, fresh: bool = False, notify: bool = True
+) -> Run:
     """Run a job as the command does with no terminal. A failed run is returned, not raised.
 
     If this is cancelled, the run is stopped and stored as a signal would leave it.
     """
     from mcprun.batch.equipment import check_prices
-    from mcprun.batch.host import Host, Stop
-    from mcprun.batch.run import run_jobs
 
     check_prices(job)
-    host = Host(_home(home), _Logged(), Stop(), Path(report).absolute() if report else None)
-    running = asyncio.ensure_future(run_jobs([job], host))
+    return await _with_runner(lambda runner: runner.start(job, fresh=fresh), home, notify, report)
+
+
+async def resume(name: str = "last", *, errors: bool = False, home: Home = None, notify: bool = True) -> Run:
+    """Go on with a run. Raises `NotFound`, `JobError`, or `Busy` while its job is running."""
+    id = _to_resume(name, home)
+    return await _with_runner(lambda runner: runner.resume(id, errors=errors), home, notify)
+
+
+async def approve(
+    name: str, answer: Answer, cases: Iterable[str] = (), *, home: Home = None, notify: bool = True
+) -> Run:
+    """Decide the writes that wait in these cases, or in all, and go on. Raises as `resume` does."""
+    from mcprun.batch.decisions import Decision
+
+    id, decision = _to_resume(name, home), Decision(answer, _several(cases))
+    return await _with_runner(lambda runner: runner.resume(id, decision=decision), home, notify)
+
+
+async def _with_runner(
+    work: Callable[["Runner"], Awaitable[str | None]], home: Home, notify: bool, report: Home = None
+) -> Run:
+    from mcprun.batch.host import Host, Stop
+    from mcprun.batch.runner import open_runner
+
+    host = Host(_home(home), _Logged(), Stop(), Path(report).absolute() if report else None, notify=notify)
+
+    async def whole() -> str | None:
+        async with open_runner(host) as runner:
+            return await work(runner)
+
+    running = asyncio.ensure_future(whole())
     try:
-        (id,) = await asyncio.shield(running)
+        id = await asyncio.shield(running)
     except asyncio.CancelledError:
         host.stop.ask()
         await running
         raise
+    assert id  # only a job with a tick may get no run
     return get_run(id, home=host.home)
 
 
@@ -95,6 +149,15 @@ def list_runs(limit: int = 20, *, home: Home = None) -> list[Run]:
     """The newest first."""
     with open_reader(_home(home)) as reader:
         return [_run(reader, stored, _home(home)) for stored in reader.runs(limit)]
+
+
+def _to_resume(name: str, home: Home) -> str:
+    with open_reader(_home(home)) as reader:
+        return reader.to_resume(name).id
+
+
+def _several(names: Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
 def _home(given: Home) -> Path:

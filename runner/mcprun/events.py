@@ -13,9 +13,13 @@ Outcome = Literal[
     "error",  # the server reported a failure, or a call that is safe to repeat timed out
     "invalid",  # not sent: no such tool, or arguments that do not fit it
     "refused",  # not sent: a write without consent
-    "unsent",  # not sent: the case stopped between a write's intent and its sending
     "over_limit",  # not sent: past `limits.tool_calls`
+    # With these two the case ends and the call stays open, to be made when the case is resumed.
+    "unsent",  # the case stopped between a write's intent and its sending
+    "lost",  # the server of a call that is safe to repeat failed for good
 ]
+
+Answer = Literal["yes", "no", "happened", "not_happened"]
 
 
 class CaseError(Exception):
@@ -159,10 +163,12 @@ class Judged:
 
 @dataclass(frozen=True, slots=True)
 class Decided:
-    """A person at the terminal allowed or refused a write."""
+    """A person allowed or refused a write, or said whether it happened."""
 
     call: Call
-    allowed: bool
+    answer: Answer
+    by: str
+    at: str
     type: Literal["decided"] = "decided"
 
 
@@ -171,17 +177,31 @@ class Intended:
     """A write is about to be sent. This is on disk first."""
 
     call: Call
+    repeatable: bool = False
     type: Literal["intended"] = "intended"
 
 
 @dataclass(frozen=True, slots=True)
 class Held:
-    """A write needs a person: it lacks approval, or it was sent and nobody knows what came of it."""
+    """A write needs a person."""
 
     call: Call
-    why: Literal["approval", "unknown"]
+    why: Literal[
+        "approval",
+        "unknown",  # it was sent, and nobody knows what came of it
+        "earlier",  # it is another run's, which left this `once` key unfinished
+    ]
     reason: str
     type: Literal["held"] = "held"
+
+    @classmethod
+    def unknown(cls, call: Call, cause: str) -> "Held":
+        reason = f"the outcome of the write {call.label} is unknown: {cause}; check whether it happened"
+        return cls(call, "unknown", reason)
+
+    @property
+    def answers(self) -> tuple[Answer, Answer]:
+        return ("yes", "no") if self.why == "approval" else ("happened", "not_happened")
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,7 +216,7 @@ class Returned:
 
     @property
     def sent(self) -> bool:
-        return self.outcome in ("ok", "error")
+        return self.outcome in ("ok", "error", "lost")
 
     @property
     def shown(self) -> str:
@@ -212,6 +232,22 @@ class Returned:
 class Checked:
     checks: tuple[Check, ...]
     type: Literal["checked"] = "checked"
+
+
+@dataclass(frozen=True, slots=True)
+class Carried:
+    """Another run has done this `once` key, and this is what came of it."""
+
+    run: str
+    answer: str = ""
+    output: str | None = None  # JSON
+    unsourced: tuple[str, ...] = ()  # the figures in them that had no source there
+    type: Literal["carried"] = "carried"
+
+
+@dataclass(frozen=True, slots=True)
+class Resumed:
+    type: Literal["resumed"] = "resumed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -233,5 +269,7 @@ Event = (
     | Held
     | Returned
     | Checked
+    | Carried
+    | Resumed
     | Ended
 )

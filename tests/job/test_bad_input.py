@@ -63,7 +63,7 @@ MISTAKES = {
     "a control character": ("name: 名字\nsystem: a\x01\n" + TASK, 3, "control character"),
     "an unknown key": (TASK + "limts: {time: 1s}\n", 5, 'unknown key "limts"; did you mean "limits"?'),
     "an unknown nested key": (TASK + "    expect:\n      contain: x\n", 6, 'did you mean "contains"?'),
-    "a key that is not built": (TASK + "schedule: 0 6 1 * *\n", 5, 'unknown key "schedule"'),
+    "a key that is not built": (TASK + "variants: {}\n", 5, 'unknown key "variants"'),
     "a repeated key": (TASK + "    prompt: Stop.\n", 5, '"prompt" is already set on line 4'),
     "a repeated server": (
         "servers:\n  s: {command: a}\n  s: {command: b}\n" + TASK,
@@ -165,7 +165,7 @@ def test_a_file_that_is_no_job_is_refused(project, content, message):
         (["--var", "ctiy=Rome"], 'did you mean "city"?'),
         (["--var", "city"], "NAME=VALUE"),
         (["--report", "job.yaml"], "would overwrite"),
-        (["--fresh"], "No such option"),
+        (["--temporal"], "No such option"),
     ],
 )
 def test_a_wrong_command_line_runs_nothing(project, model, options, message):

@@ -80,7 +80,7 @@ def test_client_credentials_need_no_login(project, model, serve):
     assert project.run(servers={"t": {"url": remote.url, "auth": auth}}).code == 0
     assert results_in(model.requests[1]) == ["Bearer [redacted]"]
     assert not (project.home / "tokens").exists()
-    assert SERVICE["client_secret"] not in project.sql("SELECT spec FROM runs")[0][0]
+    assert SERVICE["client_secret"] not in project.sql("SELECT spec FROM plans")[0][0]
 
     reason = project.run(servers={"t": {"url": remote.url, "auth": auth | {"client_secret": "x"}}}).case[
         "reason"

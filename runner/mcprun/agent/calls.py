@@ -9,7 +9,7 @@ from itertools import count, islice
 from mcprun.agent import retry
 from mcprun.agent.clock import Clock
 from mcprun.agent.journal import Journal, Supervisor
-from mcprun.events import Blob, Call, CaseError, Decided, Held, Intended, Outcome, Retried, Returned, RunError
+from mcprun.events import Blob, Call, CaseError, Held, Intended, Outcome, Retried, Returned, RunError
 from mcprun.job.spec import Limits
 from mcprun.tools.results import NoResult, NotSent, Refused
 from mcprun.tools.toolbox import Toolbox
@@ -17,6 +17,7 @@ from mcprun.tools.toolbox import Toolbox
 Step = Callable[[Call], Coroutine[None, None, None]]
 
 _STOPPED_FIRST = "Not sent: the case was stopped first."
+_HAPPENED = "This call succeeded: its reply was lost, and a person has checked that it took effect."
 
 
 class Caller:
@@ -32,6 +33,13 @@ class Caller:
     @property
     def awaited(self) -> str:
         return ", ".join(dict.fromkeys(call.label for call in self._running if call.id in self._state.open))
+
+    def follow_decision(self) -> None:
+        """Close the write that a person has refused or has found done, whatever the job says of it now."""
+        if (decision := self._state.decision) and decision.answer == "happened":
+            self._return(decision.call, "ok", _HAPPENED)
+        elif decision and decision.answer == "no":
+            self._return(decision.call, "refused", "This write was refused: the user said no.")
 
     async def run_next(self) -> None:
         """Run the reads that come before the next write, or else that write. The model's order is kept."""
@@ -104,11 +112,12 @@ class Caller:
         await self._toolbox.ready(call)
         if self._supervisor.stopping:
             return
-        self._record(Intended(call))
+        repeatable = self._toolbox.repeatable(call)
+        self._record(Intended(call, repeatable))
         async with self._before_sending(call):
             with self._clock.paused():
                 await self._journal.sync()
-        await (self._deliver(call) if self._toolbox.repeatable(call) else self._deliver_once(call))
+        await (self._deliver(call) if repeatable else self._deliver_once(call))
 
     @asynccontextmanager
     async def _before_sending(self, call: Call) -> AsyncIterator[None]:
@@ -138,32 +147,29 @@ class Caller:
             except Refused as refusal:
                 self._return(call, "error", str(refusal))
             except NoResult as lost:
-                self._hold_unknown(call, str(lost))
+                self._record(Held.unknown(call, str(lost)))
             except BaseException:
                 if self._state.in_flight:
-                    self._hold_unknown(
-                        call, "the time limit ran out" if self._clock.expired else "the run was stopped"
-                    )
+                    cause = "the time limit ran out" if self._clock.expired else "the run was stopped"
+                    self._record(Held.unknown(call, cause))
                 raise
             return
 
     async def _cleared(self, call: Call) -> bool:
         ruling, why = self._toolbox.ruling(call)
-        if ruling == "ask":
-            with self._clock.paused():
-                allowed = await self._supervisor.consent(call)
-            if allowed is None:
-                self._record(Held(call, "approval", f"{call.label} is a write and needs approval; {why}"))
-                return False
-            self._record(Decided(call, allowed))
-            ruling, why = "allow" if allowed else "deny", "the user said no"
         if ruling == "deny":
             self._return(call, "refused", f"This write was refused: {why}.")
-        return ruling == "allow"
-
-    def _hold_unknown(self, call: Call, cause: str) -> None:
-        reason = f"the outcome of the write {call.label} is unknown: {cause}; check whether it happened"
-        self._record(Held(call, "unknown", reason))
+        if ruling != "ask":
+            return ruling == "allow"
+        if not self._state.decision or self._state.decision.call != call:
+            with self._clock.paused():
+                decision = await self._supervisor.consent(call)
+            if decision is None:
+                self._record(Held(call, "approval", f"{call.label} is a write and needs approval; {why}"))
+                return False
+            self._record(decision)
+            self.follow_decision()
+        return call.id in self._state.open
 
     async def _deliver(self, call: Call) -> None:
         """A read, or a write that is safe to repeat."""
@@ -179,8 +185,9 @@ class Caller:
             except NoResult as lost:
                 in_doubt = call.write and lost.may_have_run
                 if last or not (lost.passing or in_doubt):
-                    self._return(call, "error", str(lost), began)
-                    if lost.server_died or isinstance(lost, NotSent):
+                    fatal = lost.server_died or isinstance(lost, NotSent)
+                    self._return(call, "lost" if fatal else "error", str(lost), began)
+                    if fatal:
                         raise _fault(lost, attempt) from None
                     return
                 await self._back_off(call, lost, attempt)

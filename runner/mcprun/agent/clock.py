@@ -3,42 +3,52 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from time import monotonic
 
 from mcprun.events import Ended
 
 
 class Clock:
     def __init__(self, limit: float, spent: float = 0.0) -> None:
-        self._limit, self.spent = limit, spent  # `spent` is brought up to date when the clock stops
+        self._limit, self._spent = limit, spent
+        self._since: float | None = None  # None while it stands still
         self._timeout = asyncio.timeout(None)
 
     def ran_out(self, awaited: str) -> Ended:
         return Ended("capped", f"the time limit of {self._limit:g}s ran out while waiting for {awaited}")
 
     @property
+    def spent(self) -> float:
+        return self._spent if self._since is None else self._spent + monotonic() - self._since
+
+    @property
     def expired(self) -> bool:
-        return self._timeout.expired()
+        return self._timeout.expired() or self.spent >= self._limit
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Raises `TimeoutError` at the limit."""
-        async with self._timeout:
-            self._set(self._limit - self.spent)
-            yield
-            self.spent = self._limit - self._left()
+        async with asyncio.timeout(None) as self._timeout:
+            self._start()
+            try:
+                yield
+            finally:
+                self._stop()
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        left = self._left()
-        self._set(None)
+        self._stop()
         try:
             yield
         finally:
-            self._set(left)
+            self._start()
 
-    def _left(self) -> float:
-        return (self._timeout.when() or 0) - asyncio.get_running_loop().time()
+    def _start(self) -> None:
+        self._since = monotonic()
+        if not self._timeout.expired():
+            self._timeout.reschedule(asyncio.get_running_loop().time() + self._limit - self._spent)
 
-    def _set(self, seconds: float | None) -> None:
-        if not self.expired:
-            self._timeout.reschedule(None if seconds is None else asyncio.get_running_loop().time() + seconds)
+    def _stop(self) -> None:
+        self._spent, self._since = self.spent, None
+        if not self._timeout.expired():
+            self._timeout.reschedule(None)

@@ -3,13 +3,13 @@
 from typing import Protocol
 
 from mcprun.agent.state import State
-from mcprun.events import Blob, Call, Event, File
+from mcprun.events import Blob, Call, Decided, Event, File
 
 
 class Journal(Protocol):
     """One case's events. Each method raises `RunError` once nothing more can be stored."""
 
-    state: State
+    state: State  # a case that is resumed begins with its stored events folded in
 
     def record(self, event: Event) -> None:
         """Fold an event into `state`, and store it soon."""
@@ -31,5 +31,5 @@ class Supervisor(Protocol):
     def stopping(self) -> bool:
         """Once this is true, a case finishes the step that it is in and begins no other."""
 
-    async def consent(self, call: Call) -> bool | None:
+    async def consent(self, call: Call) -> Decided | None:
         """Ask a person about a write. None means that there is nobody to ask."""

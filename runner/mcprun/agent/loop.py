@@ -30,9 +30,9 @@ class Brief:
     system: str
     script: Script
     limits: Limits
+    clock: Clock
     allow_empty: bool = False
     shape: Shape | None = None
-    spent: float = 0.0  # seconds of the time limit that are already gone
     history: Sequence[Turn] = ()  # what was said before this case, in a chat
     fallbacks: int = 0  # how often that earlier talk has passed to a fallback
     on_text: OnText = None
@@ -44,23 +44,28 @@ class Loop:
     def __init__(
         self, brief: Brief, model: Model, toolbox: Toolbox, journal: Journal, supervisor: Supervisor
     ) -> None:
-        for _ in range(brief.fallbacks):
+        for _ in range(brief.fallbacks + journal.state.fallbacks):
             model = model.fallback or model
         self._brief, self._model, self._toolbox, self._supervisor = brief, model, toolbox, supervisor
         self._journal, self._record, self._state = journal, journal.record, journal.state
         self._turns = dict(zip(accumulate(map(len, brief.script), initial=0), brief.script, strict=False))
-        self.clock = Clock(brief.limits.time, brief.spent)
-        self._caller = Caller(toolbox, brief.limits, self.clock, journal, supervisor)
+        self._clock = brief.clock
+        self._caller = Caller(toolbox, brief.limits, self._clock, journal, supervisor)
 
     async def run(self) -> Ended:
         """Say how the conversation ended. Whether an `ok` answer is a good one is for the checks to say."""
         state, name = self._state, self._journal.name
-        self._record(Started(self._model.name, name(self._brief.system), name(self._toolbox.listing)))
+        started = Started(self._model.name, name(self._brief.system), name(self._toolbox.listing))
+        if started != state.started:
+            self._record(started)
+        self._caller.follow_decision()
         try:
-            async with self.clock.running():
+            async with self._clock.running():
                 while not (ending := self._ending()):
                     if self._supervisor.stopping:
                         return STOPPED
+                    if self._clock.expired:  # a write begun now would be cut off, with its outcome unknown
+                        raise TimeoutError
                     if state.open:
                         await self._caller.run_next()
                     elif not state.turns or self._answered():
@@ -68,9 +73,9 @@ class Loop:
                     else:
                         await self._ask()
         except TimeoutError:
-            if not self.clock.expired:
+            if not self._clock.expired:
                 raise
-            return self._ending() or self.clock.ran_out(self._caller.awaited if state.open else "the model")
+            return self._ending() or self._clock.ran_out(self._caller.awaited if state.open else "the model")
         return ending
 
     def _ending(self) -> Ended | None:
@@ -115,16 +120,20 @@ class Loop:
             self._model = self._model.fallback
             self._record(FellBack(self._model.name, str(failure)))
         else:
-            self._record(reply)
+            if reply:
+                self._record(reply)
 
-    async def _request(self) -> Replied:
+    async def _request(self) -> Replied | None:
+        """None if the run stops before the request has left."""
         brief, model, state = self._brief, self._model, self._state
         turns = [*brief.history, *state.turns]
         attempt = 0
         while True:
             attempt += 1
-            with self.clock.paused():
+            with self._clock.paused():
                 await model.turn()
+            if self._supervisor.stopping:
+                return None
             log.info("request to %s with %d messages", model.name, len(turns))
             try:
                 return await model.reply(brief.system, turns, last=state.over_limit, on_text=brief.on_text)
@@ -134,5 +143,5 @@ class Loop:
                     raise fault(f"{failure} ({attempt} attempts)") from None
                 wait = retry.backoff(attempt, failure.wait)
                 self._record(Retried("the model", str(failure), wait))
-                with self.clock.paused() if failure.throttled else nullcontext():
+                with self._clock.paused() if failure.throttled else nullcontext():
                     await asyncio.sleep(wait)

@@ -6,7 +6,8 @@ from typing import Self
 
 from mcprun.events import (
     Ask,
-    Call,
+    Carried,
+    Decided,
     Ended,
     Event,
     FellBack,
@@ -15,7 +16,9 @@ from mcprun.events import (
     Judged,
     Prompted,
     Replied,
+    Resumed,
     Returned,
+    Started,
     Usage,
 )
 from mcprun.models.protocol import Turn
@@ -24,12 +27,15 @@ from mcprun.models.protocol import Turn
 @dataclass(slots=True)
 class State:
     events: list[Event] = field(default_factory=list)
+    started: Started | None = None
     turns: list[Turn] = field(default_factory=list)  # the conversation, as the model is shown it
     results: list[Returned] = field(default_factory=list)  # in the order that they were asked for
     reply: Replied | None = None  # the latest that was not blank
     open: dict[str, Ask] = field(default_factory=dict)  # its calls that have no result yet
-    in_flight: Call | None = None  # a write with an intent and no result
+    in_flight: Intended | None = None  # a write with an intent and no result
     held: Held | None = None
+    decision: Decided | None = None  # about the write that is next among the open calls
+    carried: Carried | None = None
     prompts: int = 0  # how many of the script's messages have been said
     corrections: int = 0
     blanks: int = 0  # blank replies in a row
@@ -52,14 +58,25 @@ class State:
 
     @property
     def answer(self) -> str | None:
+        if self.carried:
+            return self.carried.answer
         if self.blanks:
             return ""
         final = self.reply and (self.had_last_turn or not self.reply.asks)
         return self.reply.text.strip() if self.reply and final else None
 
+    @property
+    def hold(self) -> Held | None:
+        """What needs a person, in a case that is not running. A kill leaves an intent with no result."""
+        if self.in_flight and not self.in_flight.repeatable:
+            return Held.unknown(self.in_flight.call, "the run ended before it had stored the result")
+        return self.held
+
     def apply(self, event: Event) -> None:
         self.events.append(event)
         match event:
+            case Started():
+                self.started = event
             case Prompted():
                 self.turns.append(event)
                 self.reply, self.blanks = None, 0
@@ -72,11 +89,19 @@ class State:
             case Replied():
                 self._replied(event)
             case Intended():
-                self.in_flight = event.call
+                self.in_flight = event
             case Held():
                 self.held, self.in_flight = event, None
+            case Decided():
+                # Another run's call may have the same id as one of these.
+                self.decision = None if self.held and self.held.why == "earlier" else event
+                self.held = self.in_flight = None
             case Returned():
                 self._returned(event)
+            case Carried():
+                self.carried = event
+            case Resumed():
+                self._resumed()
             case Ended():
                 self.ended = event
                 self.results += self._arrived.values()
@@ -100,6 +125,10 @@ class State:
     def _returned(self, result: Returned) -> None:
         assert self.reply
         self.in_flight = None
+        if result.outcome in ("unsent", "lost"):
+            return
+        if self.decision and self.decision.call.id == result.call.id:
+            self.decision = None
         self.over_limit |= result.outcome == "over_limit"
         self.tool_calls += result.outcome != "over_limit"
         self._arrived[result.call.id] = result
@@ -108,3 +137,18 @@ class State:
             in_order = [self._arrived.pop(ask.id) for ask in self.reply.asks]
             self.turns += in_order
             self.results += in_order
+
+    def _resumed(self) -> None:
+        """Undo the ending. Only a person can release a write that may have happened."""
+        if self.held and self.held.why != "unknown":
+            self.held = None
+        if not self.model_calls:
+            self.fallbacks = 0
+        if self.ended:
+            del self.results[len(self.results) - len(self._arrived) :]
+        if self.ended and self.ended.status == "error":
+            self.blanks = 0
+            if self.reply and self.reply.fault:
+                self.turns.pop()
+                self.reply = None
+        self.ended = None

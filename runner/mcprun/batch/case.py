@@ -8,23 +8,40 @@ from dataclasses import dataclass, field, replace
 from mcprun.agent.clock import Clock
 from mcprun.agent.loop import STOPPED, Brief, Loop
 from mcprun.agent.state import State
-from mcprun.batch.equipment import Equipment, Kit
-from mcprun.batch.host import Host
+from mcprun.batch import once
+from mcprun.batch.context import Context
+from mcprun.batch.decisions import decided
+from mcprun.batch.equipment import Kit
 from mcprun.batch.judge import judge
 from mcprun.batch.script import ScriptWriter
 from mcprun.checks import grounding
 from mcprun.checks.expectations import check
 from mcprun.checks.verdict import verdict
-from mcprun.events import Blob, Call, CaseError, Check, Checked, Ended, Event, File, RunError
+from mcprun.events import (
+    Blob,
+    Call,
+    CaseError,
+    Check,
+    Checked,
+    Decided,
+    Ended,
+    Event,
+    File,
+    Held,
+    Intended,
+    Judged,
+    Replied,
+    Resumed,
+    RunError,
+)
 from mcprun.job.errors import JobError
 from mcprun.job.expect_spec import Expect
-from mcprun.job.plan import Job, as_row
+from mcprun.job.plan import as_row
 from mcprun.job.scalars import to_json
 from mcprun.job.templates import Scope
 from mcprun.models.protocol import Turn
 from mcprun.store.blobs import keep
 from mcprun.store.reader import StoredCase
-from mcprun.store.recording import Recording
 from mcprun.tools.connection import Connection
 from mcprun.tools.toolbox import Toolbox
 
@@ -43,17 +60,26 @@ class Upstream:
 class CaseRun:
     """This is also the loop's `Journal` and its `Supervisor`."""
 
-    def __init__(self, job: Job, stored: StoredCase, recording: Recording, host: Host) -> None:
-        self._job, self._recording, self._host, self._watcher = job, recording, host, host.watcher
+    def __init__(self, context: Context, stored: StoredCase) -> None:
+        self._context, self._job, self._recording = context, context.job, context.recording
+        self._host, self._watcher = context.host, context.host.watcher
         self._position, self._case = stored.position, stored.case
-        self._task = job.tasks[stored.task]
-        self._began = time.monotonic()
+        self._task = self._job.tasks[stored.task]
         self._output: str | None = None
-        self.state = State()
+        self._owns_key = False  # of a task with `once`
+        run, reader = self._recording.id, context.reader
+        self.state = State.of(reader.events(run, stored.id) if context.resumed else ())
+        spent = reader.clock(run, stored.id) if self.state.events else 0.0
+        self._clock = Clock(self._task.limits.time, spent)
+        self._began = time.monotonic() - max(stored.seconds, spent)
 
     def record(self, event: Event) -> None:
         self.state.apply(event)
-        self._recording.event(self._case, len(self.state.events) - 1, event)
+        self._recording.event(self._case, len(self.state.events) - 1, self._clock.spent, event)
+        if isinstance(event, Replied | Judged):
+            self._context.budget.spend(event.usage)
+        elif self._owns_key and isinstance(event, Intended):  # the two reach the disk together
+            self._recording.claim(self._case, once.unfinished(self._recording.id, self.state))
         self._watcher.happened(self._job, self._case, event)
 
     def name(self, text: str) -> str:
@@ -67,15 +93,16 @@ class CaseRun:
 
     @property
     def stopping(self) -> bool:
-        return self._host.stop.asked.is_set()
+        return self._context.stopping
 
-    async def consent(self, call: Call) -> bool | None:
-        return await self._watcher.consent(self._job, self._case, call)
+    async def consent(self, call: Call) -> Decided | None:
+        allowed = await self._watcher.consent(self._job, self._case, call)
+        return None if allowed is None else decided(call, "yes" if allowed else "no")
 
-    async def run(self, equipment: Equipment, upstream: Upstream) -> None:
+    async def run(self, upstream: Upstream) -> None:
         """Ends the case whatever happens. A `RunError` or a cancellation is then raised again."""
         try:
-            ending = await self._answer(equipment, upstream)
+            ending = await self._answer(upstream)
         except asyncio.CancelledError:
             self.end(STOPPED)
             raise
@@ -89,50 +116,80 @@ class CaseRun:
         self.end(ending)
 
     def end(self, ending: Ended) -> None:
-        if self.state.held:  # outranks whatever else happened: somebody must look
-            ending = Ended("waiting", self.state.held.reason)
+        state = self.state
+        if state.hold and not state.held:
+            self.record(state.hold)
+        if state.held:  # outranks whatever else happened: somebody must look
+            ending = Ended("waiting", state.held.reason)
         ending = Ended(ending.status, ending.reason and self._job.redactor.text(ending.reason))
         seconds = time.monotonic() - self._began
         self.record(ending)
-        self._recording.finish_case(self._position, self._case, self.state, self._output, seconds)
+        if self._owns_key and ending.status != "ok":
+            self._recording.claim(self._case, once.unfinished(self._recording.id, state))
+        self._recording.finish_case(self._position, self._case, state, self._output, seconds)
         self._watcher.ended(self._job, self._case, ending, seconds)
 
-    async def _answer(self, equipment: Equipment, upstream: Upstream) -> Ended:
+    async def _answer(self, upstream: Upstream) -> Ended:
         task = self._task
         scope = {**self._job.scope, "tasks": upstream.results, "row": self._case.row}
-        if task.when and not task.when.holds(scope):
+        if self.state.events:
+            self.record(Resumed())
+        if hold := self.state.hold:
+            return Ended("waiting", hold.reason)
+        if task.when and not self.state.started and not task.when.holds(scope):
             return Ended("skipped", f"its condition is false: {task.when.written}")
-        kit = equipment.kit(task)
+        if task.spec.once and (ending := self._take_key()):
+            return ending
+        kit = self._context.equipment.kit(task)
         expect = task.expect.render(scope) if task.expect else None
         async with kit.toolbox.for_case() as toolbox:
-            clock = Clock(task.limits.time)
             try:
-                async with clock.running():
-                    brief = await self._brief(scope, upstream, toolbox, equipment)
+                async with self._clock.running():
+                    brief = await self._brief(scope, upstream, toolbox)
             except TimeoutError:
-                return clock.ran_out("its prompts and attachments")
-            loop = Loop(replace(brief, spent=clock.spent), kit.model, toolbox, journal=self, supervisor=self)
-            ending = await loop.run()
+                return self._clock.ran_out("its prompts and attachments")
+            ending = await Loop(brief, kit.model, toolbox, journal=self, supervisor=self).run()
         if ending.status != "ok":
             return ending
         if task.shape:
             scope["output"] = self._job.redactor.data(task.shape.read(self.state.answer or ""))
             self._output = to_json(scope["output"])
-        return await self._check(expect, scope, replace(brief, spent=loop.clock.spent), kit)
+        ending = await self._check(expect, scope, brief, kit)
+        if self._owns_key and ending.status == "ok":
+            done = once.done(self._recording.id, self.state, self._output, brief.system)
+            self._recording.claim(self._case, done)
+        return ending
 
-    async def _brief(self, scope: Scope, upstream: Upstream, toolbox: Toolbox, equipment: Equipment) -> Brief:
-        task, redactor = self._task, self._job.redactor
+    def _take_key(self) -> Ended | None:
+        run = self._recording.run
+        earlier = self._context.reader.once(run.job, self._case.id, run.id)
+        if earlier is None:
+            self._owns_key = True
+            return None
+        self.record(earlier)
+        if isinstance(earlier, Held):
+            return Ended("waiting", earlier.reason)
+        self._output = earlier.output
+        return Ended("skipped", f"it was done in run {earlier.run}")
+
+    async def _brief(self, scope: Scope, upstream: Upstream, toolbox: Toolbox) -> Brief:
+        task, redactor, state, context = self._task, self._job.redactor, self.state, self._context
 
         def connection(server: str) -> Connection:
-            return toolbox.connection(server) if server in task.servers else equipment.connections[server]
+            own = server in task.servers
+            return toolbox.connection(server) if own else context.equipment.connections[server]
 
-        script = await ScriptWriter(task, redactor, connection, self._host.home).script(scope)
+        script = await ScriptWriter(task, redactor, connection, self._host.home).script(scope, state.events)
         script[0][0] = replace(script[0][0], unsourced=self._unsourced(scope, upstream))
-        system = "\n\n".join(filter(None, (redactor.text(task.system.text(scope)), toolbox.instructions)))
+        if state.started:
+            system = context.reader.text(state.started.system)
+        else:
+            system = "\n\n".join(filter(None, (redactor.text(task.system.text(scope)), toolbox.instructions)))
         return Brief(
             system,
             script,
             task.limits,
+            self._clock,
             task.spec.allow_empty,
             task.shape,
             history=upstream.history,

@@ -91,13 +91,13 @@ class Equipment:
 def check_prices(job: Job) -> None:
     """Raises `JobError`: a limit on cost that cannot be kept is refused."""
     for task in job.tasks.values():
-        if task.limits.cost and not has_price(task.model):
+        if (task.limits.cost or job.budget.cost or job.budget.monthly_cost) and not has_price(task.model):
             fix = (
                 "give the model, and any fallback, a price: {input: …, output: …} in dollars a million tokens"
             )
             raise JobError(
                 task.place,
-                f'this task has a limit on cost, and no price is known for "{task.model.name}"; {fix}',
+                f'cost is limited here, and no price is known for "{task.model.name}"; {fix}',
             )
 
 

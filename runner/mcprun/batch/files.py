@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from mcprun.job.plan import Job, Output
-from mcprun.store.reader import Reader, StoredCase, open_reader
+from mcprun.store.reader import Reader, StoredCase, StoredRun, open_reader
 from mcprun.views.report import report_html
 from mcprun.views.results import results
 from mcprun.views.table import BOM, table
@@ -32,11 +32,11 @@ def write_whole(path: Path, pieces: Iterable[str]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def write_report(home: Path, run: str, path: Path) -> None:
+def write_report(home: Path, run: StoredRun, path: Path) -> None:
     if path.parent == home / "reports":
         path.parent.mkdir(mode=0o700, exist_ok=True)
     with open_reader(home) as reader:
-        write_whole(path, report_html(reader, reader.run(run)))
+        write_whole(path, report_html(reader, run))
 
 
 def write_output(home: Path, run: str, job: Job, output: Output) -> None:
@@ -55,7 +55,7 @@ def _task_table(reader: Reader, run: str, task: str, has_rows: bool, output: Out
     def cases() -> Iterator[StoredCase]:
         every = reader.cases(run, reader.tasks(run).get(task, range(0)))
         real = (case for case in every if case.key or not has_rows)  # not the one that stands for no rows
-        return (case for case in real if case.status == "ok" or not output.partial)
+        return (case for case in real if case.usable or not output.partial)
 
     format = output.path.suffix.lower().removeprefix(".")
     yield BOM if format == "csv" else ""

@@ -46,4 +46,5 @@ class Host:
     stop: Stop
     report: Path | None = None  # in place of the one under `home`
     show_downloads: bool = False
+    notify: bool = True
     on_text: OnText = None  # is given each answer as it is written

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from mcprun.agent.journal import Journal, Supervisor
 from mcprun.agent.loop import Brief, Loop
@@ -27,15 +28,19 @@ async def judge(
     rubrics: list[str], brief: Brief, kit: Kit, case: Journal, supervisor: Supervisor
 ) -> list[Check] | Ended:
     """The judge spends from the case's limits. If it gives no verdict, that is how the case ends."""
-    checks, spent = [], brief.spent
+    checks = []
     for rubric in rubrics:
         shape = Shape(_VERDICT, Place(Path(__file__)))
+        stored = (one.text for one in case.state.events if isinstance(one, Judged) and one.rubric == rubric)
+        if text := next((text for text in stored if not shape.objection_to(text)), None):
+            checks.append(_check(rubric, shape.read(text)))
+            continue
         question = "\n\n".join(message.text for turn in brief.script for message in turn)
         facts = json.dumps({"question": question, "answer": case.state.answer}, ensure_ascii=False, indent=1)
         prompt = Prompted(f"{facts}\n\nRubric: {rubric}\n\n{shape.request}")
         aside = _Aside(case, rubric)
         own = Brief(
-            SYSTEM, [[prompt]], brief.limits, shape=shape, spent=spent, fallbacks=case.state.fallbacks
+            SYSTEM, [[prompt]], brief.limits, brief.clock, shape=shape, fallbacks=case.state.fallbacks
         )
         loop = Loop(own, kit.model, kit.toolbox, aside, supervisor)
         if (ending := await loop.run()).status != "ok":
@@ -44,9 +49,12 @@ async def judge(
                     "error", "the judge gave no verdict: its reply was not the JSON that was asked for"
                 )
             return replace(ending, reason=f"the judge gave no verdict: {ending.reason}")
-        verdict, spent = shape.read(aside.state.answer or ""), loop.clock.spent
-        checks.append(Check("judge", verdict["meets_rubric"], f"{rubric} ({verdict['reason']})"))
+        checks.append(_check(rubric, shape.read(aside.state.answer or "")))
     return checks
+
+
+def _check(rubric: str, verdict: dict[str, Any]) -> Check:
+    return Check("judge", verdict["meets_rubric"], f"{rubric} ({verdict['reason']})")
 
 
 class _Aside:

@@ -9,14 +9,12 @@ from itertools import groupby
 
 from mcprun.agent.state import State
 from mcprun.batch.case import CaseRun, Upstream
-from mcprun.batch.equipment import Equipment
-from mcprun.batch.host import Host
+from mcprun.batch.context import Context
 from mcprun.events import Ended, RunError
 from mcprun.job.cases import row_cases, rows_from
 from mcprun.job.errors import JobError
 from mcprun.job.plan import Case, Job, Task
-from mcprun.store.reader import Reader, StoredCase
-from mcprun.store.recording import Recording
+from mcprun.store.reader import StoredCase
 from mcprun.views.results import results
 
 BAD = ("failed", "capped", "error")
@@ -34,15 +32,15 @@ def _positions(job: Job, task: str) -> range:
 
 
 class Pool:
-    def __init__(
-        self, job: Job, equipment: Equipment, recording: Recording, reader: Reader, host: Host
-    ) -> None:
-        self._job, self._equipment, self._host = job, equipment, host
-        self._recording, self._reader = recording, reader
-        stored = reader.tasks(recording.id)
-        self._slots = asyncio.Semaphore(job.concurrency)
-        self._over = {task: asyncio.Event() for task in job.tasks}
-        self._counts = {task: Counter(pending=len(stored.get(task, ()))) for task in job.tasks}
+    """Runs the cases that are `pending` in the store."""
+
+    def __init__(self, context: Context) -> None:
+        self._context, self._job = context, context.job
+        self._recording, self._reader = context.recording, context.reader
+        self._slots = asyncio.Semaphore(self._job.concurrency)
+        self._over = {task: asyncio.Event() for task in self._job.tasks}
+        self._counts = self._reader.counts(self._recording.id)
+        self.to_do = self.counts["pending"]
         self._cut_off: dict[str, Ended] = {}  # the tasks that could not start for lack of what they need
         self.fault: RunError | None = None
 
@@ -52,10 +50,10 @@ class Pool:
 
     @property
     def stopping(self) -> bool:
-        return self.fault is not None or self._host.stop.asked.is_set()
+        return self.fault is not None or self._context.stopping
 
     def complete(self, task: str) -> bool:
-        """Whether all its cases are `ok`, or skipped by their `when`."""
+        """Whether all its cases are `ok`, or skipped by `when` or `once`."""
         return task not in self._cut_off and set(+self._counts[task]) <= {"ok", "skipped"}
 
     async def run(self) -> None:
@@ -63,7 +61,7 @@ class Pool:
         async with asyncio.TaskGroup() as group:
             for task in self._job.tasks.values():
                 group.create_task(self._run_task(task))
-        self.fault = self.fault or self._equipment.fault
+        self.fault = self.fault or self._context.equipment.fault
 
     async def _run_task(self, task: Task) -> None:
         try:
@@ -92,26 +90,30 @@ class Pool:
     async def _pass_over(self, task: Task, ending: Ended) -> None:
         for stored in self._stored(task):
             await self._recording.writer.room()
-            case = CaseRun(self._job, stored, self._recording, self._host)
+            case = CaseRun(self._context, stored)
             case.end(ending)
             self._count(task, case)
 
     async def _feed(self, task: Task) -> None:
-        upstream = await self._upstream(task)
-        sourced_rows = await self._take_rows(task, upstream) if task.rows_from else []
-        if sourced_rows is None:
+        if not self._counts[task.id]["pending"]:
             return
+        upstream = await self._upstream(task)
+        if task.rows_from and next(self._stored(task)).key is None:
+            await self._take_rows(task, upstream)
+            if not self._counts[task.id]["pending"]:
+                return
+        sourced_rows = self._sourced_rows(task, upstream) if task.rows_from else []
         async with asyncio.TaskGroup() as group:
             for stored in self._stored(task):
                 await self._slots.acquire()
                 if self.stopping:
                     self._slots.release()
                     break
-                case = CaseRun(self._job, stored, self._recording, self._host)
-                row = sourced_rows[stored.position % TASK_STRIDE] if sourced_rows else None
+                row = sourced_rows[stored.position % TASK_STRIDE - 1] if sourced_rows else None
+                case = CaseRun(self._context, stored)
                 group.create_task(self._run_case(task, case, replace(upstream, sourced_row=row)))
 
-    async def _take_rows(self, task: Task, upstream: Upstream) -> list[object] | None:
+    async def _take_rows(self, task: Task, upstream: Upstream) -> None:
         """Store a task's cases in place of the one that stood for them. With none, that one is ended."""
         job, start = self._job, _positions(self._job, task.id).start
         assert task.rows_from
@@ -120,7 +122,7 @@ class Pool:
                 await self._pass_over(
                     task, Ended("skipped", f'its rows come from "{source}", which was skipped')
                 )
-                return None
+                return
         try:
             rows = rows_from(task, {**job.scope, "tasks": upstream.results})
             cases = list(
@@ -128,37 +130,45 @@ class Pool:
             )
         except JobError as error:
             await self._pass_over(task, Ended("error", str(error)))
-            return None
+            return
         if not cases:
             await self._pass_over(task, Ended("skipped", 'the list that it takes its rows "from" is empty'))
-            return None
-        await self._recording.drop_case(start)
-        await self._recording.add_cases(enumerate(cases, start))
+            return
+        await self._recording.add_cases(enumerate(cases, start + 1))
+        await self._recording.drop_case(start)  # last, as the proof that all the rows are stored
         self._counts[task.id]["pending"] = len(cases)
-        self._host.watcher.counted(job, self.counts.total())
+        self.to_do += len(cases) - 1
+        self._context.host.watcher.counted(job, self.to_do)
+
+    def _sourced_rows(self, task: Task, upstream: Upstream) -> list[object]:
+        """Where an unsourced figure chose the rows, none of theirs is vouched for."""
         with suppress(JobError):
-            if len(sourced := rows_from(task, {**job.scope, "tasks": upstream.sourced})) == len(rows):
+            rows, sourced = (
+                rows_from(task, {**self._job.scope, "tasks": tasks})
+                for tasks in (upstream.results, upstream.sourced)
+            )
+            if len(sourced) == len(rows) and self._counts[task.id].total() == len(
+                rows[: self._job.row_limit]
+            ):
                 return sourced
-        return []  # an unsourced figure chose the rows, so none of theirs is vouched for
+        return []
 
     async def run_one(self, case: Case, before: Upstream) -> State:
         """Add a case to its task, and run it after what has been said."""
         task, counts = self._job.tasks[case.task], self._counts[case.task]
         await self._recording.add_cases([(_positions(self._job, task.id).start + counts.total(), case)])
         counts["pending"] += 1
-        running = CaseRun(
-            self._job, self._reader.case(self._recording.id, case.id), self._recording, self._host
-        )
+        running = CaseRun(self._context, self._reader.case(self._recording.id, case.id))
         await self._slots.acquire()
         await self._run_case(task, running, before)
         return running.state
 
     def _stored(self, task: Task) -> Iterator[StoredCase]:
-        return self._reader.cases(self._recording.id, _positions(self._job, task.id))
+        return self._reader.cases(self._recording.id, _positions(self._job, task.id), "pending")
 
     async def _run_case(self, task: Task, case: CaseRun, upstream: Upstream) -> None:
         try:
-            await case.run(self._equipment, upstream)
+            await case.run(upstream)
             await self._recording.writer.room()
         except RunError as fault:
             self.fault = self.fault or fault

@@ -2,11 +2,13 @@
 
 import asyncio
 import mimetypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
+from typing import cast
 
-from mcprun.events import Blob, CaseError, File, Prompted
+from mcprun.events import Blob, CaseError, Event, File, Prompted
 from mcprun.job.errors import JobError
 from mcprun.job.plan import Task
 from mcprun.job.prompts import Attachment, OwnPrompt, ServerPrompt
@@ -25,17 +27,20 @@ class ScriptWriter:
     ) -> None:
         self._task, self._redactor, self._connection, self._home = task, redactor, connection, home
 
-    async def script(self, scope: Scope) -> list[list[Prompted]]:
-        turns = [await self._turn(prompt, scope) for prompt in self._task.prompts]
-        attached = [await self._attachment(attachment, scope) for attachment in self._task.attachments]
+    async def script(self, scope: Scope, events: Iterable[Event] = ()) -> list[list[Prompted]]:
+        """The turns that are among a resumed case's `events` are not made again."""
+        runs = groupby(events, lambda event: isinstance(event, Prompted) and not event.correction)
+        said = [cast(list[Prompted], list(messages)) for scripted, messages in runs if scripted]
+        turns = [await self._turn(prompt, scope) for prompt in self._task.prompts[len(said) :]]
+        attached = [] if said else [await self._attachment(one, scope) for one in self._task.attachments]
         if attached:
             first = next(n for n, message in enumerate(turns[0]) if message.role == "user")
             parts = [*attached, turns[0][first]]
             files = tuple(file for part in parts for file in part.files)
             turns[0][first] = Prompted("\n\n".join(part.text for part in parts), files=files)
-        if self._task.shape:
+        if self._task.shape and turns:
             turns[-1][-1] = replace(turns[-1][-1], text=f"{turns[-1][-1].text}\n\n{self._task.shape.request}")
-        return [
+        return said + [
             [replace(message, text=self._redactor.text(message.text)) for message in turn] for turn in turns
         ]
 

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from mcprun.cli import authoring, explore, history, login, run
+from mcprun.cli import authoring, explore, history, login, resume, run
 from mcprun.cli.output import prepare_streams
 
 
@@ -36,7 +36,7 @@ def commands() -> None:
 
 
 for command in (
-    run.run,
+    *(run.run, resume.resume, resume.approve),
     *(authoring.init, authoring.check, authoring.schema),
     *(explore.tools, explore.call, explore.chat, login.login),
     *(history.runs, history.show, history.export),

@@ -9,14 +9,14 @@ import click
 from mcprun.batch.chat import Conversation
 from mcprun.batch.host import Host, Stop
 from mcprun.batch.pool import Pool
-from mcprun.cli.output import EXIT_CODES, coloured, fail, one_line, plain, say
+from mcprun.cli.options import reading, store_errors
+from mcprun.cli.output import coloured, one_line, plain, say
 from mcprun.cli.progress import Display
 from mcprun.cli.question import at_terminal, read_line
 from mcprun.cli.session import run_watched
 from mcprun.events import Ended, Event, FellBack, Replied, Retried, Returned
 from mcprun.job.plan import Case, Job
-from mcprun.store.database import StoreError, default_home
-from mcprun.store.reader import open_reader
+from mcprun.store.database import default_home
 from mcprun.views.trace import steps
 
 HELP = "/reset forgets the conversation; /quit leaves."
@@ -39,14 +39,12 @@ def run_chat(job: Job, *, verbose: bool) -> int:
             elif line:
                 await conversation.say(line)
 
-    try:
-        (id,) = run_watched([job], host, screen, talk)
-        with open_reader(host.home) as reader:
-            run = reader.run(id)
-    except StoreError as error:
-        fail(error, 1)
+    with store_errors():
+        id = run_watched(lambda runner: runner.converse(job, talk), host, screen)
+    with reading() as reader:
+        run = reader.run(id)
     screen.line(plain(f"Problem: {run.reason}" if run.reason else f"Report: {run.report}"))
-    return EXIT_CODES[run.status]
+    return run.exit_code or 0
 
 
 async def _next_line(read: Callable[[], Coroutine[None, None, str]], stop: Stop) -> str | None:

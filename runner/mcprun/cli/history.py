@@ -1,32 +1,13 @@
 """`runs`, `show` and `export`: the commands that only read."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from mcprun.cli.options import reading
 from mcprun.cli.output import fail, say_all
-
-if TYPE_CHECKING:
-    from mcprun.store.reader import Reader
-
-
-@contextmanager
-def _reading() -> Iterator["Reader"]:
-    from mcprun.store.database import StoreError, default_home
-    from mcprun.store.reader import NotFound, open_reader
-
-    try:
-        with open_reader(default_home()) as reader:
-            yield reader
-    except NotFound as error:
-        fail(error, 2)
-    except StoreError as error:
-        fail(error, 1)
 
 
 @click.command()
@@ -41,7 +22,7 @@ def runs(job: Path | None, limit: int, as_json: bool) -> None:
     from mcprun.job.paths import readable
     from mcprun.views.summary import run_facts
 
-    with _reading() as reader:
+    with reading() as reader:
         found = reader.runs(limit, readable(job.resolve()) if job else None)
     if as_json:
         say_all(json.dumps(run_facts(run), ensure_ascii=False) + "\n" for run in found)
@@ -61,7 +42,7 @@ def show(run: str, case: str | None, as_json: bool) -> None:
     from mcprun.cli.results import print_run, print_trace
     from mcprun.views.summary import json_line
 
-    with _reading() as reader:
+    with reading() as reader:
         stored = reader.run(run)
         one = None if case is None else reader.case(stored.id, case)
         if as_json:
@@ -91,7 +72,7 @@ def export(run: str, format: str | None, output: Path | None) -> None:
         raise click.UsageError(
             f"a run cannot be written as .{format}; use .html, .csv or .jsonl, or give --format"
         )
-    with _reading() as reader:
+    with reading() as reader:
         stored = reader.run(run)
         if format in ("html", "htm"):
             pieces = report_html(reader, stored)

@@ -1,7 +1,9 @@
 """The arguments and options that several commands share, and loading what they name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +13,7 @@ from mcprun.cli.output import fail
 
 if TYPE_CHECKING:
     from mcprun.job.plan import Job
+    from mcprun.store.reader import Reader
 
 
 def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -29,24 +32,82 @@ variables = click.option(
     "--var", "vars", metavar="NAME=VALUE", multiple=True, callback=_pairs, help="Set one of `vars`."
 )
 verbose = click.option("-v", "--verbose", is_flag=True, help="Log each connection, request and call.")
+concurrency = click.option(
+    "--concurrency", metavar="N", type=click.IntRange(1), help="Cases at once, in each job."
+)
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How a command that runs jobs tells of them."""
+
+    as_json: bool
+    quiet: bool
+    verbose: bool
+    notify: bool
+
+
+def manner(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command these options as its argument `how`."""
+
+    @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each run.")
+    @click.option("-q", "--quiet", is_flag=True, help="Print nothing unless something goes wrong.")
+    @verbose
+    @click.option("--no-notify", is_flag=True, help="Send no notices.")
+    @wraps(command)
+    def gathering(as_json: bool, quiet: bool, verbose: bool, no_notify: bool, **others: Any) -> None:
+        if quiet and verbose:
+            raise click.UsageError("choose one of --quiet and --verbose")
+        command(how=Manner(as_json, quiet, verbose, not no_notify), **others)
+
+    return gathering
 
 
 @contextmanager
-def job_errors() -> Iterator[None]:
+def store_errors() -> Iterator[None]:
+    from mcprun.store.database import StoreError
+    from mcprun.store.locks import Busy
+    from mcprun.store.reader import NotFound
+
+    try:
+        yield
+    except StoreError as error:
+        fail(error, 1)
+    except NotFound as error:
+        fail(error, 2)
+    except Busy as error:
+        fail(error, 3)
+
+
+@contextmanager
+def reading() -> Iterator["Reader"]:
+    from mcprun.store.database import default_home
+    from mcprun.store.reader import open_reader
+
+    with store_errors(), open_reader(default_home()) as reader:
+        yield reader
+
+
+@contextmanager
+def job_errors(first: Callable[[Exception], None] | None = None) -> Iterator[None]:
     from mcprun.job.errors import JobError
 
     try:
         yield
     except JobError as error:
+        if first:
+            first(error)
         fail(error, 2)
 
 
-def load_jobs(paths: Sequence[Path], overrides: dict[str, Any]) -> list["Job"]:
+def load_jobs(
+    paths: Sequence[Path], overrides: dict[str, Any], on_mistake: Callable[[Exception], None] | None = None
+) -> list["Job"]:
     from mcprun.job.load import load_job, refuse_unknown_vars
     from mcprun.job.source import Overrides
 
     distinct = {path.resolve(): path for path in paths}  # a job named twice would write twice
-    with job_errors():
+    with job_errors(on_mistake):
         loaded = [load_job(path, Overrides(**overrides)) for path in distinct.values()]
         refuse_unknown_vars(overrides["vars"], loaded)
 

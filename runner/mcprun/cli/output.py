@@ -9,7 +9,6 @@ from typing import NoReturn
 
 import click
 
-EXIT_CODES = {"ok": 0, "failed": 1, "waiting": 3, "interrupted": 3}
 COLOURS = {
     "ok": "green",
     "skipped": "bright_black",

@@ -1,18 +1,32 @@
 """Stored runs, printed for a person."""
 
+import shlex
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 import click
 
-from mcprun.cli.output import coloured, one_line, plain, say
+from mcprun.cli.output import coloured, one_line, plain, say, say_all
 from mcprun.events import Started
 from mcprun.store.reader import Reader, StoredCase, StoredRun
 from mcprun.views import summary
-from mcprun.views.trace import steps
+from mcprun.views.holds import Hold, option
+from mcprun.views.trace import HOLDS, call_text, steps
 
 MOST_PROBLEMS = 20
+
+
+def print_outcome(reader: Reader, run: StoredRun, *, as_json: bool, quiet: bool) -> None:
+    """For a run that has just ended. One that did not begin has no results, so it is told on stderr."""
+    if as_json:
+        say_all(summary.json_line(reader, run))
+    if run.status != "ok" and (quiet or not run.counts):
+        print_problems(reader, run)
+    elif as_json:
+        _print_facts([("Problem", run.reason), *summary.next_steps(run)], err=True)
+    elif not quiet:
+        print_run(reader, run)
 
 
 def print_run(reader: Reader, run: StoredRun) -> None:
@@ -34,16 +48,23 @@ def print_problems(reader: Reader, run: StoredRun) -> None:
 def print_trace(reader: Reader, run: StoredRun, case: StoredCase) -> None:
     say(_headline(case))
     events = reader.events(run.id, case.id)
+    systems = (reader.text(event.system) for event in events if isinstance(event, Started))
     for step in steps(events):
         title = click.style(step.title, bold=True, fg="red" if step.bad else None)
         say(f"\n{title}  {one_line(step.note)}".rstrip())
-        body = (
-            reader.text(events[0].system)
-            if isinstance(events[0], Started) and step.kind == "start"
-            else step.body
-        )
+        body = next(systems) if step.kind == "start" else step.body
         if body:
             say(_indented(body))
+
+
+def print_hold(run: StoredRun, hold: Hold) -> None:
+    held, case = hold.held, hold.case.id
+    prompt = hold.prompt if len(hold.prompt) < 2000 else f"{hold.prompt[:1000]} […] {hold.prompt[-1000:]}"
+    say(f"{click.style(one_line(case), bold=True)} in {_title(run)}: {HOLDS[held.why].lower()}")
+    say(_indented(f"Prompt: {prompt}" if hold.prompt else f"Row: {hold.case.row}"))
+    say(_indented(f"Write:  {call_text(held.call)}\nWhy:    {held.reason}"))
+    command = shlex.join(["mcp-run", "approve", run.id, case])
+    say(_indented("Decide: {} {}   (or {})\n".format(command, *map(option, held.answers))))
 
 
 def print_runs(runs: Sequence[StoredRun]) -> None:
@@ -56,10 +77,14 @@ def print_runs(runs: Sequence[StoredRun]) -> None:
 
 
 def _print_verdict(run: StoredRun, *, err: bool, cost: float | None = None) -> None:
-    took = f" in {summary.duration(run)}" if run.ended_at else ""
+    took = f" in {summary.duration(run)}" if run.seconds else ""
     took += f" for {summary.dollars(cost)}" if cost else ""
     say(f"{_title(run)}: {coloured(run.status)} ({summary.tally(run.counts)}{took}, run {run.id})", err=err)
     facts = [("Problem", run.reason), *(("Output", path) for path in run.outputs), ("Report", run.report)]
+    _print_facts([*facts, *summary.next_steps(run)], err=err)
+
+
+def _print_facts(facts: Iterable[tuple[str, str | None]], *, err: bool) -> None:
     for label, text in facts:
         if text:
             say(f"{label}: {plain(text)}", err=err)

@@ -4,20 +4,42 @@ import asyncio
 import logging
 import signal
 import sys
-from collections.abc import Callable, Coroutine, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from contextlib import closing, contextmanager
-from typing import TypeVar
+from pathlib import Path
+from typing import NoReturn, TypeVar
 
-from mcprun.batch.host import Host
-from mcprun.batch.pool import Pool
-from mcprun.batch.run import Work, run_jobs
+from mcprun.batch.host import Host, Stop
+from mcprun.batch.runner import Runner, open_runner
+from mcprun.cli.options import Manner, job_errors, store_errors
 from mcprun.cli.progress import Display
-from mcprun.job.plan import Job
+from mcprun.cli.results import print_outcome
+from mcprun.store.database import default_home
+from mcprun.store.reader import open_reader
 
 T = TypeVar("T")
 
 
-def run_watched(jobs: Sequence[Job], host: Host, display: Display, work: Work = Pool.run) -> list[str]:
+def run_and_exit(
+    work: Callable[[Runner], Awaitable[Iterable[str | None]]],
+    how: Manner,
+    *,
+    named: bool = False,
+    report: Path | None = None,
+) -> NoReturn:
+    """Print the runs whose ids `work` returns, and exit with one code over all."""
+    display = Display(named=named, quiet=how.quiet, verbose=how.verbose)
+    host = Host(default_home(), display, Stop(), report, show_downloads=not how.quiet, notify=how.notify)
+    with store_errors(), job_errors():
+        ids = run_watched(work, host, display)
+        with open_reader(host.home) as reader:
+            runs = [reader.run(id) for id in ids if id]
+            for run in runs:
+                print_outcome(reader, run, as_json=how.as_json, quiet=how.quiet)
+    sys.exit(min({run.exit_code for run in runs if run.exit_code}, default=0))
+
+
+def run_watched(work: Callable[[Runner], Awaitable[T]], host: Host, display: Display) -> T:
     """A signal stops the runs, which are then stored."""
 
     def on_signal() -> None:
@@ -25,9 +47,10 @@ def run_watched(jobs: Sequence[Job], host: Host, display: Display, work: Work = 
             display.line("Stopping. Signal again to stop at once.")
         host.stop.ask()
 
-    async def main() -> list[str]:
+    async def main() -> T:
         with _handling_signals(on_signal):
-            return await run_jobs(jobs, host, work)
+            async with open_runner(host) as runner:
+                return await work(runner)
 
     with closing(display), _logging_to(display if display.verbose else logging.NullHandler()):
         return asyncio.run(main())

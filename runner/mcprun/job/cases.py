@@ -1,5 +1,6 @@
 """Turning tasks and their rows into cases. Every row is tried here, so none fails halfway through a run."""
 
+import hashlib
 import json
 import tempfile
 import weakref
@@ -20,10 +21,13 @@ class Spool:
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(1 << 20)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
+        self.hash = hashlib.sha256()
 
     def extend(self, cases: Iterable[Case]) -> None:
         for case in cases:
-            self._file.write(json.dumps([case.task, case.key, case.row_json]).encode() + b"\n")
+            line = json.dumps([case.task, case.key, case.row_json]).encode() + b"\n"
+            self._file.write(line)
+            self.hash.update(line)
 
     def __iter__(self) -> Iterator[Case]:
         offset = 0
@@ -91,6 +95,9 @@ def _key(task: Task, number: int, scope: Scope) -> str:
     if task.key:
         return task.key.text(scope).strip()
     row = scope["row"]
+    if task.spec.once and not (isinstance(row, Row) and "id" in row):
+        # A row's number would name another row as soon as one is added above it.
+        raise JobError(task.place, '"once" must know each row again; add an "id" column, or a "key"')
     return str(as_text(row.get("id", number)) if isinstance(row, Row) else number).strip()
 
 

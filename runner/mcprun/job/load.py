@@ -12,23 +12,31 @@ import tzlocal
 from mcprun.job.cases import Spool, columns_of, only_case, row_cases
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.fields import UNRENDERED
+from mcprun.job.frozen import freeze, overrides_of, thawed
 from mcprun.job.names import Names, upstream_of
 from mcprun.job.outputs import output_template
 from mcprun.job.paths import readable, within
 from mcprun.job.periods import Period
-from mcprun.job.plan import Case, Job, Output, Task
+from mcprun.job.plan import Case, Frozen, Job, Output, Task
 from mcprun.job.rows import read_rows
 from mcprun.job.servers import compile_server
-from mcprun.job.source import Overrides, Source, read_source
+from mcprun.job.source import Overrides, Source, read_job, read_source
 from mcprun.job.spec import Each, JobSpec, OutputSpec, TaskSpec
 from mcprun.job.tasks import check_names, compile_task
 from mcprun.job.templates import Template
 from mcprun.job.validation import validate
-from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
+from mcprun.job.yamlfile import Document
 
 
 def load_job(path: Path, overrides: Overrides | None = None) -> Job:
-    return load_document(parse_yaml(read_utf8(path, Place(path)), path), path, overrides or Overrides())
+    # A job is its resolved path, so a link to it must not change what its relative paths mean.
+    path = path.resolve() if os.path.islink(path) and os.path.exists(path) else path  # noqa: PTH110, PTH114
+    return load_document(read_job(path), path, overrides or Overrides())
+
+
+def load_frozen(frozen: Frozen, concurrency: int | None = None) -> Job:
+    """The job of a run that is resumed. It has no cases, since those are in the store."""
+    return load_document(thawed(frozen), Path(frozen.job), overrides_of(frozen, concurrency))
 
 
 def load_document(document: Document, path: Path, overrides: Overrides) -> Job:
@@ -59,8 +67,8 @@ class _Loader:
         files = {place.file for place in source.document.places.values()}
         files |= {within(path.parent, name) for name in named if name}
         self._inputs = {file.resolve() for file in files}
-        now = datetime.now(self._zone()).replace(microsecond=0)
-        self._period = self._find_period(now)
+        now = self._find_now()
+        self._period = self._find_period(overrides.tick.astimezone(now.tzinfo) if overrides.tick else now)
         self._scope = {"vars": source.redactor.data(self._spec.vars), "now": now}
         self._scope |= {"period": self._period} if self._period else {}
         self._names = Names(self._spec, self._scope)
@@ -79,7 +87,7 @@ class _Loader:
         tasks = {task.id: task for task in every_task if task.id in chosen}
         cases = Spool()
         for number, task in enumerate(every_task):
-            if task.id in chosen:
+            if task.id in chosen and not overrides.began:
                 cases.extend(self._cases(number, task))
         if outputs and (overrides.tasks or overrides.limit):
             self._notices.append("outputs are not written under --task or --limit")
@@ -88,6 +96,10 @@ class _Loader:
             path=self._path.resolve(),
             name=self._source.redactor.text(spec.name or readable(Path(self._path.stem))),
             concurrency=overrides.concurrency or spec.concurrency,
+            budget=spec.budget,
+            schedule=spec.schedule,
+            tick=overrides.tick,
+            notify=self._source.notify,
             servers={
                 name: servers[name] for task in tasks.values() for name in (*task.servers, *task.sources)
             },
@@ -99,10 +111,18 @@ class _Loader:
             period=self._period,
             scope=self._scope,
             redactor=self._source.redactor,
-            stored=self._source.stored,
+            frozen=freeze(self._path, self._source.stored, cases.hash.hexdigest(), overrides, self._scope),
+            variables=self._source.variables,
             var_names=frozenset(self._names.vars_read | self._source.declared_vars),
             notices=tuple(self._notices),
         )
+
+    def _find_now(self) -> datetime:
+        zone, began = self._zone(), self._overrides.began
+        if began is None:
+            return datetime.now(zone).replace(microsecond=0)
+        # Where the job names no zone, the one that resumes it may have another.
+        return began.astimezone(zone) if began.astimezone(zone).utcoffset() == began.utcoffset() else began
 
     def _zone(self) -> tzinfo:
         name = self._spec.timezone
@@ -116,8 +136,11 @@ class _Loader:
 
     def _find_period(self, now: datetime) -> Period | None:
         unit, label = self._spec.period, self._overrides.period
-        if label is None:
-            return Period.around(unit, now).previous if unit else None
+        last = Period.around(unit, now).previous if unit else None
+        if (
+            label is None or label == last
+        ):  # a label alone cannot tell the two halves of a repeated hour apart
+            return last
         if unit is None:
             raise JobError("--period", f'{self._path} has no period; add one, such as "period: month"')
         try:

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,13 @@ from mcprun.job.answers import Shape
 from mcprun.job.errors import Place
 from mcprun.job.expectations import ExpectTemplate
 from mcprun.job.model_spec import ModelSpec
+from mcprun.job.notices import Notice
 from mcprun.job.periods import Period
 from mcprun.job.prompts import Attachment, OwnPrompt, ServerPrompt
 from mcprun.job.scalars import from_json
+from mcprun.job.schedule_spec import ScheduleSpec
 from mcprun.job.server_spec import ServerSpec
-from mcprun.job.spec import Limits, TaskSpec
+from mcprun.job.spec import BudgetSpec, Limits, TaskSpec
 from mcprun.job.templates import Condition, Scope, Template
 from mcprun.secrets import Redactor
 
@@ -123,11 +126,27 @@ class Output:
     partial: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Frozen:
+    """What a run keeps of its job, to go on from. The `plans` table describes each field."""
+
+    job: str
+    command: str
+    row_limit: int | None
+    now: str
+    fingerprint: str
+    spec: str
+
+
 @dataclass(frozen=True)
 class Job:
     path: Path
     name: str
     concurrency: int
+    budget: BudgetSpec
+    schedule: ScheduleSpec | None
+    tick: datetime | None
+    notify: tuple[Notice, ...]
     servers: dict[str, Server]
     tasks: dict[str, Task]
     cases: Iterable[Case]  # a task whose rows come from another has one, with no key, until they are known
@@ -137,7 +156,8 @@ class Job:
     period: Period | None
     scope: Scope  # vars, period and now
     redactor: Redactor
-    stored: str  # the job as JSON, with references in place of secrets
+    frozen: Frozen
+    variables: Mapping[str, str | None]  # each ${VAR} that it looked up, and what was found
     var_names: frozenset[str]  # those that the job declares or reads
     notices: tuple[str, ...]
 

@@ -65,6 +65,32 @@ def to_json(value: Any) -> str:
     return _encode(value)
 
 
+def as_written(value: Any) -> Any:
+    """`typed`, for `read_written` to undo. A scalar that JSON would respell, such as True, is wrapped."""
+    if isinstance(value, dict):
+        return {key: as_written(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [as_written(item) for item in value]
+    kept = typed(value)
+    respelt = isinstance(value, Bare) and not isinstance(kept, str) and to_json(kept) != value
+    return {"$bare": str(value)} if respelt else kept
+
+
+def read_written(text: str) -> Any:
+    """JSON as if it were YAML: each scalar is text until the schema calls for another type."""
+
+    def bare(value: Any) -> Any:
+        if isinstance(value, dict):
+            return (
+                Bare(value["$bare"]) if "$bare" in value else {key: bare(one) for key, one in value.items()}
+            )
+        if isinstance(value, list):
+            return list(map(bare, value))
+        return Bare(str(value).lower()) if isinstance(value, bool) else value
+
+    return bare(json.loads(text, parse_int=Bare, parse_float=Bare, parse_constant=Bare))
+
+
 def from_json(text: str, **options: Any) -> Any:
     return json.loads(text, parse_float=Spelled, **options)
 

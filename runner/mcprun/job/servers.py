@@ -12,7 +12,7 @@ from typing import Any
 from mcprun.job.errors import JobError, Place
 from mcprun.job.names import Names
 from mcprun.job.plan import Server
-from mcprun.job.scalars import Bare
+from mcprun.job.scalars import read_written
 from mcprun.job.server_spec import FOR_A_PROCESS, ServerSpec, local_path
 from mcprun.job.templates import Condition
 from mcprun.job.variables import Variables
@@ -92,23 +92,13 @@ def _with_auth_spelled_out(server: Any) -> Any:
 def _parse_json(text: str, path: Path) -> Document:
     """YAML would refuse JSON's tabs and some of its escapes. A number keeps its spelling."""
     try:
-        value = json.loads(text, parse_int=Bare, parse_float=Bare, parse_constant=Bare)
+        value = read_written(text)
     except json.JSONDecodeError as error:
         fix = next(hint for start, hint in _JSON_HINTS.items() if re.match(start, text[error.pos :]))
         raise JobError(Place(path, error.lineno), f"this is not valid JSON ({error.msg}); {fix}") from None
     except RecursionError:
         value = None  # _json_places says where
-    places = _json_places(text, path)
-    return Document(_with_bare_booleans(value), places)
-
-
-def _with_bare_booleans(value: Any) -> Any:
-    """As in YAML, a scalar is text until the schema calls for another type."""
-    if isinstance(value, dict):
-        return {key: _with_bare_booleans(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_with_bare_booleans, value))
-    return Bare(str(value).lower()) if isinstance(value, bool) else value
+    return Document(value, _json_places(text, path))
 
 
 def _json_places(text: str, path: Path) -> dict[Address, Place]:

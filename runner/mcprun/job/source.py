@@ -3,21 +3,24 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from mcprun.job.errors import JobError, Place
 from mcprun.job.models import override_model, resolve_model
-from mcprun.job.scalars import Bare, to_json, typed
+from mcprun.job.notices import Notice, read_notices
+from mcprun.job.paths import readable
+from mcprun.job.scalars import Bare, as_written, to_json
 from mcprun.job.servers import gather_servers
 from mcprun.job.variables import Variables
-from mcprun.job.yamlfile import Document
+from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
 from mcprun.secrets import MARK, Redactor
 
 
 @dataclass(frozen=True)
 class Overrides:
-    """What a caller changes for one run. Each is the command-line option of the same name."""
+    """What a caller changes for one run. The first six are the command-line options of those names."""
 
     model: str | None = None
     vars: Mapping[str, object] = field(default_factory=dict)
@@ -25,6 +28,8 @@ class Overrides:
     tasks: tuple[str, ...] = ()
     limit: int | None = None
     concurrency: int | None = None
+    tick: datetime | None = None  # the time in its schedule that the run is for
+    began: datetime | None = None  # the `now` of a run that is resumed, whose rows are in the store
 
 
 @dataclass(frozen=True)
@@ -34,14 +39,18 @@ class Source:
     stored: str
     declared_vars: set[str]
     notices: list[str]
+    notify: tuple[Notice, ...]
+    variables: Mapping[str, str | None]
 
 
 def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
     job = document.value
     if not isinstance(job, dict):
         raise JobError(Place(path, 1), 'this is not a job; a job is a mapping with "model" and "tasks"')
-    listed = _listed_secrets(document)
+    listed = listed_secrets(document)
     variables = Variables(path.resolve().parent, listed)
+    notify = read_notices(document, variables, path.parent)
+    job.pop("notify", None)  # its addresses are secrets, and `resume` reads it again
     tasks = _mappings(job.get("tasks"))
     if overrides.model:
         override_model(document, tasks, overrides.model, variables)
@@ -68,7 +77,26 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
         redactor.data(task.get("prompt")) != task.get("prompt") for task in tasks.values()
     ):
         notices.append(f"a prompt or a variable holds the value of a secret, so the model gets {MARK} there")
-    return Source(document, redactor, to_json(redactor.data(typed(stored))), declared, notices)
+    text = to_json(redactor.data(as_written(stored)))
+    return Source(document, redactor, text, declared, notices, notify, variables.looked_up)
+
+
+def whom_to_tell(path: Path) -> tuple[str, tuple[Notice, ...], Redactor]:
+    """A job's name and notices, as far as they can be read from one that may not load."""
+    try:
+        document = read_job(path)
+        if not isinstance(document.value, dict):
+            return readable(Path(path.stem)), (), Redactor()
+        variables = Variables(path.resolve().parent, listed_secrets(document))
+        notify = read_notices(document, variables, path.resolve().parent)
+    except JobError:
+        return readable(Path(path.stem)), (), Redactor()
+    name, redactor = document.value.get("name"), Redactor(variables.secrets)
+    return redactor.text(name) if isinstance(name, str) else readable(Path(path.stem)), notify, redactor
+
+
+def read_job(path: Path) -> Document:
+    return parse_yaml(read_utf8(path, Place(path)), path)
 
 
 def _literally(value: object) -> object:
@@ -80,7 +108,7 @@ def _literally(value: object) -> object:
     return value if isinstance(value, int | float | None) else Bare(str(value).replace("${", "$${"))
 
 
-def _listed_secrets(document: Document) -> list[str]:
+def listed_secrets(document: Document) -> list[str]:
     listed = document.value.get("secrets", [])
     names = listed if isinstance(listed, list) else [listed]
     if not all(isinstance(name, str) and re.fullmatch(r"[\w.-]+", name) for name in names):

@@ -8,9 +8,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from mcprun.job.expect_spec import Expect
 from mcprun.job.fields import BadKey, Duration, Section, Several, Values
 from mcprun.job.model_spec import ModelSpec
+from mcprun.job.notify_spec import NoticeSpec
 from mcprun.job.periods import Unit
 from mcprun.job.scalars import typed
+from mcprun.job.schedule_spec import ScheduleSpec
 from mcprun.job.server_spec import ServerSpec
+
+Dollars = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
 def _name(name: str) -> str:
@@ -25,12 +29,17 @@ class Limits(Section):
     tool_time: Duration = Field(60.0, description="How long one call may take.")
     result_chars: int = Field(50_000, ge=1, description="Where a result is cut.")
     tokens: int | None = Field(None, ge=1, description="Input and output tokens that a case may use.")
-    cost: float | None = Field(
-        None, gt=0, allow_inf_nan=False, description="US dollars that a case may cost."
-    )
+    cost: Dollars | None = Field(None, description="US dollars that a case may cost.")
 
     def over(self, base: Self) -> Self:
         return base.model_copy(update=self.model_dump(exclude_unset=True))
+
+
+class BudgetSpec(Section):
+    cost: Dollars | None = Field(None, description="US dollars that a run may cost.")
+    tokens: int | None = Field(None, ge=1, description="Input and output tokens that a run may use.")
+    time: Duration | None = Field(None, description="How long a run may take.")
+    monthly_cost: Dollars | None = Field(None, description="US dollars for this job in a calendar month.")
 
 
 class Each(Section):
@@ -106,6 +115,7 @@ class TaskSpec(Section):
     output: Values | None = Field(None, description="A JSON Schema that the answer must fit.")
     each: Each | None = Field(None, description="Rows. The task has one case for each.")
     key: str | None = Field(None, description="A template that ends each case's id.")
+    once: bool = Field(False, description="Never do a key again that an earlier run has done.")
     needs: Several[str] = Field([], description="Tasks that must be complete first.")
     when: str | None = Field(None, description="A condition. Where it is false, the case is skipped.")
     partial: bool = Field(False, description="Go on with whichever needed cases ended ok.")
@@ -122,6 +132,8 @@ class TaskSpec(Section):
     def _key_has_rows(self) -> Self:
         if self.key is not None and self.each is None:
             raise BadKey("key", '"key" names rows, and this task has none; add "each" or remove "key"')
+        if self.once and self.each is None:
+            raise BadKey("once", '"once" remembers rows by their keys, and this task has none; add "each"')
         return self
 
 
@@ -144,10 +156,13 @@ class JobSpec(Section):
     servers: dict[str, ServerSpec] = Field({}, description="MCP servers by name, or files that hold them.")
     concurrency: int = Field(8, ge=1, description="Cases at once.")
     limits: Limits = Field(default_factory=Limits, description="For each case.")
+    budget: BudgetSpec = Field(default_factory=BudgetSpec, description="For the whole run.")
     system: str = Field("", description="The system prompt, as a template.")
     vars: Values = Field({}, description="Values for templates.")
     period: Unit | None = Field(None, description="Templates see the last complete one.")
     timezone: str | None = Field(None, description="Such as Asia/Shanghai (the machine's).")
+    schedule: ScheduleSpec | None = Field(None, description="When `mcp-run due` runs it.")
+    notify: Several[NoticeSpec] = Field([], description="Who is told how a run went.")
     secrets: Several[str] = Field([], description="More names whose values are never stored or shown.")
     outputs: list[OutputSpec] = Field([], description="Files made from the run.")
     tasks: list[TaskSpec] = Field(min_length=1, description="The prompts to run.")

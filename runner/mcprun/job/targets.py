@@ -49,7 +49,8 @@ def load_target(target: str, model: str | None = None, variables: dict[str, str]
     path, document = read_target(target)
     if not isinstance(document.value, dict):
         raise JobError(Place(path), "give a job, a file of servers, a .py or .js script, or a URL")
-    document.value.pop("outputs", None)
+    for key in "outputs", "notify":
+        document.value.pop(key, None)
     if re.search(r"\{[{%][^}]*\b(row|tasks)\b", str(document.value.get("system"))):
         del document.value["system"]  # it is about a row or a result, and here there is none
     document.value.setdefault("model", default_model(path.parent))

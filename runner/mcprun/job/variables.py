@@ -14,7 +14,7 @@ from mcprun.job.scalars import Bare
 from mcprun.job.yamlfile import Address, read_utf8
 from mcprun.secrets import MARK, embedded, is_credential
 
-_REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
+REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
 
 
 class Variables:
@@ -26,6 +26,7 @@ class Variables:
         self._listed = {name.casefold() for name in listed}
         self._met: set[str] = set()
         self.secrets: set[str] = set()
+        self.looked_up: dict[str, str | None] = {}
         # A server may read .env itself, or a tool may show the file.
         for name, value in [
             *dotenv.items(),
@@ -62,13 +63,13 @@ class Variables:
             return value, value
         filled, stored = self._fill(value, place(*address), name, in_vars=address[0] == "vars")
         # Within { } a reference must be quoted, so there quotes do not mean that it is text.
-        bare = isinstance(value, Bare) or _REFERENCE.fullmatch(value)
+        bare = isinstance(value, Bare) or REFERENCE.fullmatch(value)
         return (Bare(filled), Bare(stored)) if bare else (filled, stored)
 
     def _fill(self, written: str, place: Place, name: str, *, in_vars: bool) -> tuple[str, str]:
         if name == "api_key" and re.fullmatch(r"\$[A-Z_][A-Z0-9_]*", written):
             raise JobError(place, f"write a variable with braces: ${{{written[1:]}}}")
-        filled = _REFERENCE.sub(lambda found: self._lookup(found, place), written)
+        filled = REFERENCE.sub(lambda found: self._lookup(found, place), written)
         # `vars` are there to go into prompts, and their "key" or "signature" is seldom a credential.
         secrets = self._collect(name, filled, surely=in_vars)
 
@@ -77,9 +78,9 @@ class Variables:
             if found[1] and value and (value in self.secrets or any(value in secret for secret in secrets)):
                 self.secrets.add(value)
                 return f"${{{found[1]}}}"
-            return value
+            return value.replace("${", "$${")
 
-        stored = _REFERENCE.sub(kept, written)
+        stored = REFERENCE.sub(kept, written)
         for secret in sorted(secrets, key=len, reverse=True):
             stored = stored.replace(secret, MARK)
         return filled, stored
@@ -101,7 +102,7 @@ class Variables:
             raise JobError(
                 place, 'write a variable as ${NAME} or ${NAME:-default}, and a plain "${" as "$${"'
             )
-        value = self._values.get(name)
+        value = self.looked_up[name] = self._values.get(name)
         if not value and default is not None:
             value = default
         if value is None:

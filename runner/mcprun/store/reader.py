@@ -2,16 +2,18 @@
 
 import json
 import sqlite3
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from mcprun.events import Event, Status, Usage
-from mcprun.job.plan import Case
+from mcprun.events import Carried, Event, Held, Status, Usage
+from mcprun.job.plan import Case, Frozen
 from mcprun.store.codec import decode
 from mcprun.store.database import StoreError, lock_wait, prepared
+from mcprun.store.locks import is_alive
 
 PAGE = 500
 
@@ -26,13 +28,22 @@ class StoredRun:
     job: str
     name: str
     period: str | None
+    tick: str | None
     status: str
     reason: str | None
+    stopped_by: str | None
+    exit_code: int | None
     started_at: str
     ended_at: str | None
+    seconds: float
     report: str | None
     counts: dict[str, int]
     outputs: list[str]
+
+    @property
+    def unfinished(self) -> bool:
+        """A run that was killed after its last case has yet to write its outputs."""
+        return self.status in ("running", "interrupted") or bool(self.counts.get("pending"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +69,11 @@ class StoredCase:
     def case(self) -> Case:
         return Case(self.task, self.key, self.row)
 
+    @property
+    def usable(self) -> bool:
+        """Whether its answer is passed on: it is `ok`, or `once` carried it over."""
+        return self.status == "ok" or (self.status == "skipped" and self.answer is not None)
+
 
 @dataclass(frozen=True, slots=True)
 class StoredServer:
@@ -71,20 +87,52 @@ _CASES = f"SELECT {', '.join(field.name for field in fields(StoredCase))} FROM c
 
 
 class Reader:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+    def __init__(self, db: sqlite3.Connection, home: Path) -> None:
+        self._db, self._home = db, home
 
     def runs(self, limit: int, job: str | None = None) -> list[StoredRun]:
         """The newest first."""
-        query = f"{_RUNS} WHERE ?1 IS NULL OR job = ?1 ORDER BY number DESC LIMIT ?2"
-        return [self._run(row) for row in self._db.execute(query, (job, limit))]
+        query = f"{_RUNS} {'' if job is None else 'WHERE job = ?1'} ORDER BY number DESC LIMIT ?2"
+        return [self._run(row) for row in self._db.execute(query, (job, limit)).fetchall()]
+
+    def waiting_runs(self) -> list[StoredRun]:
+        """Those that can be resumed, and in which something may need a person. The oldest first."""
+        query = f"""
+            {_RUNS} WHERE id IN (SELECT run_id FROM plans)
+            AND (status IN ('running', 'interrupted') OR json_extract(counts, '$.waiting')) ORDER BY number
+        """
+        return [self._run(row) for row in self._db.execute(query).fetchall()]
+
+    def to_resume(self, name: str) -> StoredRun:
+        """As `run`, but `last` passes over chats and runs that never began."""
+        row = self._db.execute("SELECT run_id FROM plans ORDER BY rowid DESC LIMIT 1").fetchone()
+        return self.run(row[0] if row and name == "last" else name)
+
+    def last_of(self, job: str, command: str) -> StoredRun | None:
+        query = "SELECT run_id FROM plans WHERE job = ? AND command = ? ORDER BY rowid DESC LIMIT 1"
+        row = self._db.execute(query, (job, command)).fetchone()
+        return self.run(row[0]) if row else None
+
+    def plan(self, run: str) -> Frozen | None:
+        query = f"SELECT {', '.join(field.name for field in fields(Frozen))} FROM plans WHERE run_id = ?"
+        row = self._db.execute(query, (run,)).fetchone()
+        return Frozen(*row) if row else None
+
+    def has_written(self, run: str) -> bool:
+        query = "SELECT 1 FROM events INDEXED BY intents WHERE run_id = ? AND type = 'intended'"
+        return bool(self._db.execute(query, (run,)).fetchone())
+
+    def seen_through(self, job: str) -> str:
+        """Every tick of the job up to this time has been dealt with."""
+        row = self._db.execute("SELECT seen_through FROM ticks WHERE job = ?", (job,)).fetchone()
+        return str(row[0]) if row else ""
 
     def run(self, name: str) -> StoredRun:
         """A run by its id, a prefix of it, or `last`."""
         if name == "last":
             found = self.runs(1)
         else:
-            rows = self._db.execute(f"{_RUNS} WHERE id >= ?1 AND id < ?1 || 'z' LIMIT 2", (name,))
+            rows = self._db.execute(f"{_RUNS} WHERE id >= ?1 AND id < ?1 || 'z' LIMIT 2", (name,)).fetchall()
             found = [self._run(row) for row in rows]
         if len(found) > 1:
             raise NotFound(f'several runs start with "{name}"; give more of the id')
@@ -96,10 +144,16 @@ class Reader:
 
     def _run(self, row: Any) -> StoredRun:
         *head, counts, outputs = row
-        if head[4] == "running":
-            query = "SELECT status, count(*) FROM cases WHERE run_id = ? GROUP BY status"
-            counts = json.dumps(dict(self._db.execute(query, head[:1])))
-        return StoredRun(*(*head, json.loads(counts), json.loads(outputs)))
+        run = StoredRun(*(*head, json.loads(counts), json.loads(outputs)))
+        if run.status != "running":
+            return run
+        run = replace(run, counts=dict(sum(self.counts(run.id).values(), Counter())))
+        if is_alive(self._home, run.id):
+            return run
+        if (again := self._db.execute(f"{_RUNS} WHERE id = ?", (run.id,)).fetchone()) and again != row:
+            return self._run(again)  # it has ended just now
+        reason = "its process was killed, or could not store any more"
+        return replace(run, status="interrupted", reason=reason, stopped_by="kill", exit_code=3)
 
     def usage(self, run: str) -> Usage:
         query = """
@@ -118,13 +172,35 @@ class Reader:
         )
         return {task: range(first, last + 1) for task, first, last in self._db.execute(query, (run,))}
 
-    def cases(self, run: str, positions: range = range(1 << 62)) -> Iterator[StoredCase]:
+    def cases(
+        self, run: str, positions: range = range(1 << 62), status: Status | None = None
+    ) -> Iterator[StoredCase]:
         """In pages, so that no read stays open and keeps the WAL from being emptied."""
-        query = f"{_CASES} WHERE run_id = ? AND position >= ? AND position < ? ORDER BY position LIMIT {PAGE}"
+        query = f"""
+            {_CASES} WHERE run_id = ? AND position >= ? AND position < ? AND status = coalesce(?, status)
+            ORDER BY position LIMIT {PAGE}
+        """
         start = positions.start
-        while page := self._db.execute(query, (run, start, positions.stop)).fetchall():
+        while page := self._db.execute(query, (run, start, positions.stop, status)).fetchall():
             yield from (StoredCase(*row) for row in page)
             start = page[-1][0] + 1
+
+    def counts(self, run: str) -> defaultdict[str, Counter[str]]:
+        """Each task's cases by status."""
+        counts = defaultdict[str, Counter[str]](Counter)
+        query = "SELECT task, status, count(*) FROM cases WHERE run_id = ? GROUP BY 1, 2"
+        for task, status, count in self._db.execute(query, (run,)):
+            counts[task][status] = count
+        return counts
+
+    def perhaps_held(self, run: str) -> list[str]:
+        """The ids of the cases that wait, and of the unfinished ones that have begun a write."""
+        query = """
+            SELECT id FROM cases WHERE run_id = ?1 AND (status = 'waiting' OR status = 'pending' AND id IN (
+                SELECT case_id FROM events INDEXED BY intents WHERE run_id = ?1 AND type = 'intended'
+            )) ORDER BY position
+        """
+        return [id for (id,) in self._db.execute(query, (run,))]
 
     def case(self, run: str, case: str) -> StoredCase:
         if row := self._db.execute(f"{_CASES} WHERE run_id = ? AND id = ?", (run, case)).fetchone():
@@ -134,6 +210,30 @@ class Reader:
     def events(self, run: str, case: str) -> list[Event]:
         query = "SELECT data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
         return [decode(data) for (data,) in self._db.execute(query, (run, case))]
+
+    def clock(self, run: str, case: str) -> float:
+        """The seconds of its time limit that a case has used."""
+        query = "SELECT coalesce(max(clock), 0) FROM events WHERE run_id = ? AND case_id = ?"
+        return float(self._db.execute(query, (run, case)).fetchone()[0])
+
+    def once(self, job: str, case: str, asker: str) -> Carried | Held | None:
+        """What stands on a `once` key. The asker's own hold is no obstacle to it."""
+        query = "SELECT run_id, event FROM once WHERE job = ? AND case_id = ? AND event IS NOT NULL"
+        for owner, data in self._db.execute(query, (job, case)).fetchall():
+            event = decode(data)
+            if isinstance(event, Carried) or (isinstance(event, Held) and owner != asker):
+                return event
+        return None
+
+    def spent(self, run: str) -> tuple[int, float, float]:
+        """A run's tokens, dollars and seconds."""
+        query = "SELECT total(tokens), total(cost), coalesce(max(seconds), 0) FROM spending WHERE run_id = ?"
+        tokens, cost, seconds = self._db.execute(query, (run,)).fetchone()
+        return int(tokens), cost, seconds
+
+    def month_cost(self, job: str, month: str) -> float:
+        query = "SELECT total(cost) FROM spending WHERE job = ? AND month = ?"
+        return float(self._db.execute(query, (job, month)).fetchone()[0])
 
     def checks(self, run: str, case: str) -> list[Event]:
         """The `Checked` events alone. They are the last but one, so the trace is not read."""
@@ -153,6 +253,6 @@ def open_reader(home: Path) -> Iterator[Reader]:
     try:
         with closing(sqlite3.connect(prepared(home), timeout=lock_wait())) as db:
             db.execute("PRAGMA query_only = ON")
-            yield Reader(db)
+            yield Reader(db, home)
     except sqlite3.Error as error:
         raise StoreError(home, error) from None

@@ -3,13 +3,17 @@
 import hashlib
 import json
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from dataclasses import astuple, fields, replace
+from datetime import datetime
+from typing import Any
 
 from mcprun.agent.state import State
-from mcprun.events import Event
-from mcprun.job.plan import Case
+from mcprun.events import Carried, Event, Held, Status
+from mcprun.job.plan import Case, Frozen
 from mcprun.store.codec import encode
-from mcprun.store.database import now
+from mcprun.store.database import now, stamp
+from mcprun.store.reader import StoredRun
 from mcprun.store.writer import Writer
 
 _OUTCOME = ("status", "reason", "answer", "output", "tool_calls", "model_calls")
@@ -20,23 +24,66 @@ _FINISH_CASE = f"""
     ON CONFLICT (run_id, position)
     DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in _OUTCOME + _SPENT)}
 """
-_FINISH_RUN = """
-    UPDATE runs SET (status, reason, ended_at, counts, report, outputs) = (?, ?, ?, ?, ?, ?) WHERE id = ?
+_RUN = [field.name for field in fields(StoredRun)]
+_STORE_RUN = f"""
+    INSERT INTO runs ({", ".join(_RUN)}) VALUES {{}}
+    ON CONFLICT (id) DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in _RUN[1:])}
+"""
+_SEE_TICK = """
+    INSERT INTO ticks (job, seen_through) VALUES {}
+    ON CONFLICT (job) DO UPDATE SET seen_through = max(seen_through, excluded.seen_through)
+"""
+_SPEND = """
+    INSERT INTO spending VALUES {} ON CONFLICT (run_id, month)
+    DO UPDATE SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost, seconds = excluded.seconds
+"""
+# A case with no key among those with one stands for rows that were being stored when the run was killed.
+_DROP_PART_STORED = """
+    DELETE FROM cases WHERE run_id = ?1 AND key IS NOT NULL
+    AND task IN (SELECT task FROM cases WHERE run_id = ?1 AND key IS NULL)
 """
 
 
+def new_run(job: str, name: str, period: str | None = None, tick: datetime | None = None) -> StoredRun:
+    id, at = secrets.token_hex(5), stamp(tick) if tick else None
+    return StoredRun(id, job, name, period, at, "running", None, None, None, now(), None, 0.0, None, {}, [])
+
+
 class Recording:
-    def __init__(self, writer: Writer) -> None:
-        self.id = secrets.token_hex(5)
-        self.writer = writer
+    def __init__(self, writer: Writer, run: StoredRun) -> None:
+        self.writer, self.run, self.id = writer, run, run.id
         self._hashes: dict[str, str] = {}
 
-    async def begin(
-        self, job: str, name: str, period: str | None, spec: str, cases: Iterable[tuple[int, Case]]
-    ) -> None:
-        run = (self.id, job, name, period, spec, "running", now())
-        self.writer.add("INSERT INTO runs (id, job, name, period, spec, status, started_at) VALUES {}", run)
+    async def store(self, run: StoredRun) -> None:
+        """Store the run's own row, in one transaction with whatever has been added just before."""
+        self.run = run
+        values = (getattr(run, column) for column in _RUN)
+        row = [json.dumps(one, ensure_ascii=False) if isinstance(one, dict | list) else one for one in values]
+        self.writer.add(_STORE_RUN, row)
+        if run.tick:
+            self.writer.add(_SEE_TICK, (run.job, run.tick))
+        await self.writer.sync()
+
+    async def begin(self, cases: Iterable[tuple[int, Case]], plan: Frozen) -> None:
+        """The plan goes in last, so that a run which lacks some of its cases cannot be resumed."""
         await self.add_cases(cases)
+        columns = ", ".join(field.name for field in fields(plan))
+        self.writer.add(f"INSERT INTO plans (run_id, {columns}) VALUES {{}}", (self.id, *astuple(plan)))
+
+    async def go_on(self) -> None:
+        self.writer.add(_DROP_PART_STORED, (self.id,))
+        ending: dict[str, Any] = dict.fromkeys(("reason", "stopped_by", "exit_code", "ended_at"))
+        await self.store(replace(self.run, status="running", **ending))
+
+    def reopen(self, case: str) -> None:
+        query = "UPDATE cases SET status = 'pending', reason = NULL WHERE run_id = ? AND id = ?"
+        self.writer.add(query, (self.id, case))
+
+    def reopen_all(self, task: str, status: Status) -> None:
+        query = (
+            "UPDATE cases SET status = 'pending', reason = NULL WHERE run_id = ? AND task = ? AND status = ?"
+        )
+        self.writer.add(query, (self.id, task, status))
 
     async def add_cases(self, cases: Iterable[tuple[int, Case]]) -> None:
         """Store cases as `pending`, each at its position and with its row."""
@@ -50,9 +97,10 @@ class Recording:
         self.writer.add("DELETE FROM cases WHERE run_id = ? AND position = ?", (self.id, position))
         await self.writer.sync()
 
-    def event(self, case: Case, seq: int, event: Event) -> None:
+    def event(self, case: Case, seq: int, clock: float, event: Event) -> None:
         self.writer.add(
-            "INSERT INTO events VALUES {}", (self.id, case.id, seq, now(), event.type, encode(event))
+            "INSERT INTO events VALUES {}",
+            (self.id, case.id, seq, now(), round(clock, 3), event.type, encode(event)),
         )
 
     def name(self, text: str) -> str:
@@ -80,16 +128,12 @@ class Recording:
         self.writer.add(_FINISH_CASE, (self.id, position, case.id, case.task, *outcome, *spent))
 
     def server(self, name: str, protocol: str | None, output: str) -> None:
-        self.writer.add("INSERT INTO servers VALUES {}", (self.id, name, protocol, output))
+        self.writer.add("INSERT OR REPLACE INTO servers VALUES {}", (self.id, name, protocol, output))
 
-    async def finish(
-        self,
-        status: str,
-        reason: str | None,
-        counts: Mapping[str, int],
-        report: str | None,
-        outputs: list[str],
-    ) -> None:
-        files = (report, json.dumps(outputs, ensure_ascii=False))
-        self.writer.add(_FINISH_RUN, (status, reason, now(), json.dumps(counts), *files, self.id))
-        await self.writer.sync()
+    def spend(self, month: str, tokens: int, cost: float, seconds: float) -> None:
+        self.writer.add(_SPEND, (self.id, month, self.run.job, tokens, cost, seconds))
+
+    def claim(self, case: Case, event: Carried | Held | None) -> None:
+        """Say what other runs are to make of a `once` key. None frees it."""
+        values = (self.run.job, case.id, self.id, event and encode(event))
+        self.writer.add("INSERT OR REPLACE INTO once VALUES {}", values)

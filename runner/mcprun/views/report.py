@@ -23,7 +23,9 @@ def report_html(reader: Reader, run: StoredRun) -> Iterator[str]:
     usage = reader.usage(run.id)
     facts = {"started": summary.local_time(run.started_at), "duration": summary.duration(run)}
     return run_page(
-        run=summary.run_facts(run) | facts | {"counts": summary.ordered(run.counts)},
+        run=summary.run_facts(run)
+        | facts
+        | {"counts": summary.ordered(run.counts), "next": summary.next_steps(run)},
         usage=asdict(usage) | {"cost": None if usage.cost is None else summary.dollars(usage.cost)},
         attention=cases.shown(troubled) if statuses & summary.NEEDS_ATTENTION else None,
         others=cases.shown(others) if statuses - set(summary.NEEDS_ATTENTION) else None,
@@ -47,9 +49,10 @@ class _Cases:
             trace = [step for step in steps(events) if step.kind not in ("check", "start")]
             self._room -= sum(len(step.note) + len(step.body) + 100 for step in trace)
             started = next((event for event in events if isinstance(event, Started)), None)
+            checked = next((event for event in reversed(events) if isinstance(event, Checked)), Checked(()))
             yield summary.case_facts(case) | {
                 "anchor": f"case-{case.position}",
-                "checks": [asdict(c) for event in events if isinstance(event, Checked) for c in event.checks],
+                "checks": [asdict(check) for check in checked.checks],
                 "setup": started and self._setups.setdefault(started, len(self._setups) + 1),
                 "trace": trace if whole else None,
                 "command": shlex.join(["mcp-run", "show", self._run, case.id]),

@@ -7,7 +7,6 @@ from typing import Any
 from mcprun.agent.state import State
 from mcprun.checks import grounding
 from mcprun.checks.facts import calls_of
-from mcprun.events import Started
 from mcprun.job.plan import Task
 from mcprun.job.scalars import from_json
 from mcprun.store.reader import Reader, StoredCase
@@ -16,7 +15,7 @@ from mcprun.store.reader import Reader, StoredCase
 def results(
     reader: Reader, run: str, tasks: Mapping[str, Task], *, partial: bool, sourced_only: bool = False
 ) -> dict[str, Any]:
-    """With `partial`, a task's `cases` are those that ended `ok`.
+    """With `partial`, a task's `cases` are those that ended `ok`, in this run or under `once` in another.
 
     With `sourced_only`, each figure that a model wrote with no source is replaced by a harmless one.
     """
@@ -25,7 +24,7 @@ def results(
     for name, task in tasks.items():
         stored = reader.cases(run, positions.get(name, range(0)))
         cases = [_Case(reader, run, case, sourced_only) for case in stored if case.key or not task.spec.each]
-        ok = [case for case in cases if case["status"] == "ok"]
+        ok = [case for case in cases if case.usable]
         found[name] = {"cases": ok if partial else cases} if task.spec.each else cases[0]
     return found
 
@@ -35,11 +34,10 @@ class _Case(dict[str, Any]):
 
     def __init__(self, reader: Reader, run: str, stored: StoredCase, sourced_only: bool) -> None:
         self._reader, self._run, self._id, self._sourced_only = reader, run, stored.id, sourced_only
-        answer = self._passed_on(stored.answer or "") if stored.status == "ok" else ""
+        self.usable = stored.usable
+        answer = self._passed_on(stored.answer or "") if self.usable else ""
         self.update({"key": stored.key, "row": stored.case.row} if stored.key else {})
-        output = (
-            self._passed_on(from_json(stored.output)) if stored.output and stored.status == "ok" else None
-        )
+        output = self._passed_on(from_json(stored.output)) if stored.output and self.usable else None
         self.update(status=stored.status, answer=answer, output=output)
 
     def __missing__(self, name: str) -> Any:
@@ -60,8 +58,11 @@ class _Case(dict[str, Any]):
         if isinstance(written, list):
             return [self._passed_on(item) for item in written]
         state = self._state()
-        system = next(self._reader.text(event.system) for event in state.events if isinstance(event, Started))
-        kept = grounding.without(text, grounding.unsourced(text, state, system))
+        if state.carried:
+            kept = grounding.without(text, state.carried.unsourced)
+        else:
+            system = self._reader.text(state.started.system) if state.started else ""
+            kept = grounding.without(text, grounding.unsourced(text, state, system))
         return kept if isinstance(written, str) else from_json(kept)
 
     def _state(self) -> State:

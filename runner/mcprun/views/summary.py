@@ -37,9 +37,11 @@ def case_facts(case: StoredCase) -> dict[str, Any]:
     return {name: getattr(case, name) for name in _CASE_FIELDS} | output
 
 
-def json_line(reader: Reader, run: StoredRun, only: StoredCase | None = None) -> Iterator[str]:
+def json_line(
+    reader: Reader, run: StoredRun, only: StoredCase | None = None, **more: object
+) -> Iterator[str]:
     """In pieces, so that a run of any size takes no more memory. `only` narrows it to one case's trace."""
-    head = run_facts(run) | {"usage": asdict(reader.usage(run.id))}
+    head = run_facts(run) | {"usage": asdict(reader.usage(run.id))} | more
     yield json.dumps(head, ensure_ascii=False)[:-1] + ', "cases": ['
     for number, case in enumerate([only] if only else reader.cases(run.id)):
         trace = {"events": [asdict(event) for event in reader.events(run.id, case.id)]} if only else {}
@@ -64,7 +66,18 @@ def local_time(stored: str) -> str:
 
 
 def duration(run: StoredRun) -> str:
-    if run.ended_at is None:
+    if not (seconds := run.seconds):
         return ""
-    seconds = (datetime.fromisoformat(run.ended_at) - datetime.fromisoformat(run.started_at)).total_seconds()
     return f"{seconds:.1f}s" if seconds < 60 else f"{seconds // 60:.0f}m {seconds % 60:02.0f}s"
+
+
+def next_steps(run: StoredRun) -> list[tuple[str, str]]:
+    """What a person can do about a run, and the command for each."""
+    steps = []
+    if run.counts.get("waiting"):
+        steps.append(("See what waits", f"mcp-run approve {run.id}"))
+    if run.counts.get("error"):
+        steps.append(("Try the errors again", f"mcp-run resume {run.id} --errors"))
+    elif run.stopped_by and run.counts:
+        steps.append(("Go on", f"mcp-run resume {run.id}"))
+    return steps

@@ -6,7 +6,10 @@ from typing import Literal, NamedTuple, assert_never
 
 from mcprun import events
 from mcprun.events import Call, Event
-from mcprun.views.summary import dollars
+from mcprun.views.summary import dollars, local_time
+
+HOLDS = {"approval": "Needs approval", "unknown": "Outcome unknown", "earlier": "Left by another run"}
+_DECISIONS = {"yes": "Allowed", "no": "Refused", "happened": "Found done", "not_happened": "Found not done"}
 
 
 class Step(NamedTuple):
@@ -48,18 +51,14 @@ def steps(trace: Iterable[Event]) -> Iterator[Step]:
                     event.text,
                 )
             case events.Decided():
-                yield Step(
-                    "note",
-                    "Allowed by the user" if event.allowed else "Refused by the user",
-                    _call(event.call),
-                )
+                title = f"{_DECISIONS[event.answer]} by {event.by}"
+                yield Step("note", title, f"{call_text(event.call)} · {local_time(event.at)}")
             case events.Intended():
-                yield Step("note", "About to write", _call(event.call))
+                yield Step("note", "About to write", call_text(event.call))
             case events.Held():
-                title = "Needs approval" if event.why == "approval" else "Outcome unknown"
-                yield Step("note", title, _call(event.call), event.reason, bad=True)
+                yield Step("note", HOLDS[event.why], call_text(event.call), event.reason, bad=True)
             case events.Returned():
-                notes = [_call(event.call), f"{event.seconds:g}s" if event.sent else "not sent"]
+                notes = [call_text(event.call), f"{event.seconds:g}s" if event.sent else "not sent"]
                 title = "Result" if event.outcome == "ok" else f"Result: {event.outcome.replace('_', ' ')}"
                 yield Step(
                     "tool",
@@ -72,6 +71,10 @@ def steps(trace: Iterable[Event]) -> Iterator[Step]:
                 for check in event.checks:
                     title = f"{'Held' if check.held else 'Did not hold'}: {check.name}"
                     yield Step("check", title, check.detail, bad=not check.held)
+            case events.Carried():
+                yield Step("note", "Carried over", f"from run {event.run}", event.answer)
+            case events.Resumed():
+                yield Step("note", "Resumed")
             case events.Ended():
                 bad = event.status not in ("ok", "skipped")
                 yield Step("end", f"End: {event.status}", event.reason or "", bad=bad)
@@ -99,7 +102,7 @@ def _with_files(text: str, files: Iterable[events.File]) -> str:
     return "\n".join([text, *(f"[{file.mime_type}, {file.size:,} bytes: {file.path}]" for file in files)])
 
 
-def _call(call: Call) -> str:
+def call_text(call: Call) -> str:
     offered_as = f" (as {call.name})" if call.tool not in (None, call.name) else ""
     args = "" if call.args is None else " " + json.dumps(call.args, ensure_ascii=False)
     return call.label + offered_as + args

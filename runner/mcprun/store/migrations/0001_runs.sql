@@ -4,15 +4,31 @@ CREATE TABLE runs (
     job           TEXT NOT NULL,        -- the job file's resolved path
     name          TEXT NOT NULL,
     period        TEXT,                 -- such as 2026-12
-    spec          TEXT NOT NULL,        -- the job as JSON, with a reference in place of each secret
-    status        TEXT NOT NULL,        -- running, ok, failed, waiting or interrupted
+    tick          TEXT,                 -- the time in its schedule that it ran for
+    status        TEXT NOT NULL,        -- running, ok, failed, waiting, interrupted or skipped
     reason        TEXT,                 -- what went wrong with the run as a whole
+    stopped_by    TEXT,                 -- signal, budget or fault, where that left cases pending
+    exit_code     INTEGER,
     started_at    TEXT NOT NULL,        -- UTC, ISO 8601, as is every time here
     ended_at      TEXT,
+    seconds       REAL NOT NULL DEFAULT 0,     -- without the breaks before it was resumed
     counts        TEXT NOT NULL DEFAULT '{}',  -- JSON: cases by status, filled in when the run ends
     report        TEXT,                 -- the HTML report's path
     outputs       TEXT NOT NULL DEFAULT '[]'   -- JSON: the paths of the outputs that were written
 );
+CREATE INDEX runs_of_a_job ON runs (job, number);
+CREATE UNIQUE INDEX one_run_a_tick ON runs (job, tick);
+
+CREATE TABLE plans (                    -- what `resume` needs; added once a run's cases are all stored
+    run_id        TEXT PRIMARY KEY REFERENCES runs (id),
+    job           TEXT NOT NULL,
+    command       TEXT NOT NULL,        -- JSON: --var, --task, the period and the tick
+    row_limit     INTEGER,              -- --limit
+    now           TEXT NOT NULL,        -- as templates see it, in the job's zone
+    fingerprint   TEXT NOT NULL,        -- a hash of the rows, and of what `resume` does not read again
+    spec          TEXT NOT NULL         -- the job as JSON, with a reference in place of each secret
+);
+CREATE INDEX plans_by_command ON plans (job, command);
 
 CREATE TABLE cases (
     run_id        TEXT NOT NULL REFERENCES runs (id),
@@ -41,10 +57,12 @@ CREATE TABLE events (
     case_id       TEXT NOT NULL,
     seq           INTEGER NOT NULL,     -- from 0 within the case
     at            TEXT NOT NULL,
+    clock         REAL NOT NULL,        -- the seconds of limits.time that the case had used
     type          TEXT NOT NULL,
     data          TEXT NOT NULL,        -- JSON
     UNIQUE (run_id, case_id, seq)
 );
+CREATE INDEX intents ON events (run_id, case_id) WHERE type = 'intended';
 
 CREATE TABLE texts (                    -- system prompts and tool lists, each stored once
     hash          TEXT PRIMARY KEY,
@@ -57,6 +75,39 @@ CREATE TABLE servers (
     protocol      TEXT,                 -- the MCP version agreed; NULL if it never came up
     output        TEXT NOT NULL,        -- the end of its stderr, and of stdout that was not MCP
     UNIQUE (run_id, name)
+);
+
+CREATE TABLE spending (                 -- what budgets count
+    run_id        TEXT NOT NULL,        -- the run may have been pruned
+    month         TEXT NOT NULL,        -- in the job's zone
+    job           TEXT NOT NULL,
+    tokens        INTEGER NOT NULL,
+    cost          REAL NOT NULL,        -- of the replies that had a price
+    seconds       REAL NOT NULL,        -- the run's, at its latest reply
+    PRIMARY KEY (run_id, month)
+);
+CREATE INDEX spending_of_a_job ON spending (job, month);
+
+CREATE TABLE once (                     -- the keys of tasks with `once: true`
+    job           TEXT NOT NULL,
+    case_id       TEXT NOT NULL,
+    run_id        TEXT NOT NULL,        -- the run that had it last, which may have been pruned
+    event         TEXT,                 -- JSON: the `carried` or `held` event for other runs; NULL if it is free
+    PRIMARY KEY (job, case_id)
+);
+
+CREATE TABLE ticks (
+    job           TEXT PRIMARY KEY,
+    seen_through  TEXT NOT NULL,        -- every tick up to here has been dealt with
+    schedule      TEXT                  -- the cron expression and zone that those ticks were of
+);
+
+CREATE TABLE notices (                  -- for `cooldown`
+    job           TEXT NOT NULL,
+    notice        TEXT NOT NULL,        -- a hash
+    status        TEXT NOT NULL,
+    sent_at       TEXT NOT NULL,
+    PRIMARY KEY (job, notice, status)
 );
 
 CREATE VIEW tool_results AS

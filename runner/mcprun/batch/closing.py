@@ -1,0 +1,72 @@
+"""The end of a run: its report, its notices, and then its row."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from mcprun.batch.files import write_report
+from mcprun.batch.host import Host
+from mcprun.batch.notify import notify
+from mcprun.job.notices import Notice
+from mcprun.job.paths import readable
+from mcprun.job.plan import Job, Task
+from mcprun.job.templates import Scope
+from mcprun.secrets import Redactor
+from mcprun.store.database import now
+from mcprun.store.reader import StoredRun
+from mcprun.store.recording import Recording
+
+
+@dataclass(frozen=True, slots=True)
+class Audience:
+    """Who hears of a run, and what their templates may see."""
+
+    notices: Sequence[Notice]
+    redactor: Redactor
+    scope: Scope = field(default_factory=dict)
+    tasks: Mapping[str, Task] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        return cls(job.notify, job.redactor, job.scope, job.tasks)
+
+    async def tell(self, run: StoredRun, host: Host) -> list[str]:
+        """Returns what could not be delivered. A second signal does not wait for it."""
+        if not (self.notices and host.notify):
+            return []
+        sending = asyncio.create_task(
+            notify(self.notices, run, host.home, self.redactor, self.scope, self.tasks)
+        )
+        forced = asyncio.create_task(host.stop.forced.wait())
+        await asyncio.wait([sending, forced], return_when=asyncio.FIRST_COMPLETED)
+        forced.cancel()
+        return ["the run was stopped before its notices were sent"] if sending.cancel() else sending.result()
+
+
+async def close(run: StoredRun, recording: Recording, audience: Audience, host: Host) -> None:
+    """The row comes last, so that a run which is killed before the rest is done counts as unfinished."""
+    run = replace(run, ended_at=now())
+    # A skipped run must not put its empty page in place of the one that --report names.
+    path = (host.report if run.status != "skipped" else None) or host.home / "reports" / f"{run.id}.html"
+    run = await _with_report(run, path, host.home)
+    if problems := await audience.tell(run, host):
+        run = _spoilt(run, *problems)
+        run = await _with_report(run, path, host.home) if run.report else run
+    await recording.store(run)
+
+
+async def _with_report(run: StoredRun, path: Path, home: Path) -> StoredRun:
+    try:
+        await asyncio.to_thread(write_report, home, run := replace(run, report=readable(path)), path)
+    except Exception as error:  # the run must not be left claiming a report that it does not have
+        return _spoilt(replace(run, report=None), f"the report could not be written: {error}")
+    return run
+
+
+def _spoilt(run: StoredRun, *problems: str) -> StoredRun:
+    reason = "; ".join(filter(None, (run.reason, *problems)))
+    if run.status == "skipped":
+        return replace(run, reason=reason, exit_code=run.exit_code or 1)
+    return replace(run, reason=reason, status="failed", exit_code=2 if run.exit_code == 2 else 1)

@@ -1,0 +1,210 @@
+"""Whether a run begins, goes on or is passed over. A job has one run under way at a time."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import TypeVar
+
+from mcprun.batch import decisions
+from mcprun.batch.budget import Budget
+from mcprun.batch.closing import Audience, close
+from mcprun.batch.context import Context
+from mcprun.batch.equipment import Equipment, check_prices
+from mcprun.batch.host import Host
+from mcprun.batch.pool import positioned
+from mcprun.batch.run import Run, Work
+from mcprun.job.errors import JobError
+from mcprun.job.load import load_frozen
+from mcprun.job.paths import readable
+from mcprun.job.plan import Job
+from mcprun.job.source import whom_to_tell
+from mcprun.models.sources import ModelSources
+from mcprun.store.database import StoreError
+from mcprun.store.locks import Busy, job_lock, run_lock, tick_lock
+from mcprun.store.reader import StoredRun, open_reader
+from mcprun.store.recording import Recording, new_run
+from mcprun.store.writer import Writer, open_writer
+
+T = TypeVar("T")
+
+
+@asynccontextmanager
+async def open_runner(host: Host) -> AsyncIterator["Runner"]:
+    async with AsyncExitStack() as stack, ModelSources(show_progress=host.show_downloads) as models:
+        yield Runner(host, models, stack)
+
+
+async def side_by_side(works: Iterable[Awaitable[T]]) -> list[T]:
+    """Each gets to stop its servers, whatever happens to the others."""
+    results = []
+    for outcome in await asyncio.gather(*works, return_exceptions=True):
+        if isinstance(outcome, BaseException):
+            raise outcome
+        results.append(outcome)
+    return results
+
+
+class Runner:
+    """Each method returns the id of the run that it has stored, and raises `StoreError` if it cannot."""
+
+    def __init__(self, host: Host, models: ModelSources, stack: AsyncExitStack) -> None:
+        self.host, self._models, self._stack = host, models, stack
+        self._writer: asyncio.Future[Writer] | None = None
+
+    async def start(self, job: Job, *, fresh: bool = False) -> str | None:
+        """None where the job has a tick, and either that is taken or the job is busy."""
+        run = new_run(job.frozen.job, job.name, job.period and str(job.period), job.tick)
+        async with self._recording(run, audience := Audience.of(job)) as recording:
+            try:
+                with job_lock(self.host.home, run.job):
+                    earlier = None if fresh or job.tick else self._half_done(job)
+                    if earlier is None:
+                        return await self._begin(job, recording)
+                    with open_reader(self.host.home) as reader:
+                        plan = reader.plan(earlier.id)
+                    if plan and plan.fingerprint == job.frozen.fingerprint:
+                        again = load_frozen(plan, job.concurrency)
+                        note = f"resuming run {earlier.id}, which has sent writes; --fresh would start anew"
+                        self.host.watcher.notice(job, note)
+                        return await self._go_on(again, Recording(recording.writer, earlier))
+                    reason, code = _CHANGED.format(run=earlier.id), 2
+            except Busy as busy:
+                if job.tick:
+                    return None
+                reason, code = str(busy), 3
+            await close(
+                replace(run, status="skipped", reason=reason, exit_code=code), recording, audience, self.host
+            )
+            return run.id
+
+    async def resume(
+        self,
+        run: str,
+        *,
+        errors: bool = False,
+        decision: decisions.Decision | None = None,
+        concurrency: int | None = None,
+    ) -> str:
+        """Raises `Busy`, or `JobError` where the job or the decision is wrong."""
+        home = self.host.home
+        with open_reader(home) as reader:
+            plan, stored = reader.plan(run), reader.run(run)
+        if plan is None:
+            raise JobError(f"run {run}", "it is a chat, or it never began, so there is nothing to go on with")
+        if stored.status == "ok" and not decision:
+            return run
+        check_prices(job := load_frozen(plan, concurrency))
+        with job_lock(home, plan.job):
+            with open_reader(home) as reader:
+                stored = reader.run(run)  # only now can it not change
+            async with self._recording(stored, Audience.of(job)) as recording:
+                return await self._go_on(job, recording, errors=errors, decision=decision)
+
+    async def converse(self, job: Job, work: Work) -> str:
+        """A run whose cases `work` adds. It takes no lock on the job, and cannot be resumed."""
+        run = new_run(job.frozen.job, job.name, job.period and str(job.period))
+        async with self._recording(run, Audience.of(job)) as recording:
+            with run_lock(self.host.home, run.id):
+                await recording.store(run)
+                return await self._run(job, recording, resumed=False, work=work)
+
+    async def pass_over(
+        self, path: Path, status: str, reason: str, exit_code: int, *, tick: datetime | None = None
+    ) -> str | None:
+        """Store a run with no cases, for a job that need not load. None where the tick is taken."""
+        name, notices, redactor = whom_to_tell(path)
+        run = new_run(readable(path.resolve()), name, tick=tick)
+        run = replace(run, status=status, reason=redactor.text(reason), exit_code=exit_code)
+        async with self._recording(run, audience := Audience(notices, redactor)) as recording:
+            if not await self._store_first(recording):
+                return None
+            await close(run, recording, audience, self.host)
+            return run.id
+
+    async def give_up(self, run: str) -> str:
+        """Close a run that was killed, so that somebody hears of it. Raises `Busy`."""
+        with open_reader(self.host.home) as reader, job_lock(self.host.home, reader.run(run).job):
+            if (stored := reader.run(run)).ended_at is None:
+                audience = Audience(*whom_to_tell(Path(stored.job))[1:])
+                async with self._recording(stored, audience) as recording:
+                    await close(stored, recording, audience, self.host)
+        return run
+
+    @asynccontextmanager
+    async def _recording(self, run: StoredRun, audience: Audience) -> AsyncIterator[Recording]:
+        """A store that fails, even to open, is news for the job's audience."""
+        host = self.host
+        try:
+            self._writer = self._writer or asyncio.ensure_future(
+                self._stack.enter_async_context(open_writer(host.home, host.stop.forced))
+            )
+            yield Recording(await self._writer, run)
+        except StoreError as error:
+            await audience.tell(
+                replace(run, status="failed", reason=str(error), exit_code=1, report=None), host
+            )
+            raise
+
+    def _half_done(self, job: Job) -> StoredRun | None:
+        """The same command's latest run, if to begin again would repeat its writes."""
+        with open_reader(self.host.home) as reader:
+            last = reader.last_of(job.frozen.job, job.frozen.command)
+            return last if last and last.unfinished and reader.has_written(last.id) else None
+
+    async def _store_first(self, recording: Recording) -> bool:
+        """Store a new run's row, unless another process has its tick."""
+        run = recording.run
+        if run.tick is None:
+            await recording.store(run)
+            return True
+        try:
+            with tick_lock(self.host.home, run.job), open_reader(self.host.home) as reader:
+                if free := reader.seen_through(run.job) < run.tick:
+                    await recording.store(run)
+                return free
+        except Busy:
+            return False
+
+    async def _begin(self, job: Job, recording: Recording) -> str | None:
+        with run_lock(self.host.home, recording.id):
+            if not await self._store_first(recording):
+                return None
+            await recording.begin(positioned(job), job.frozen)
+            return await self._run(job, recording, resumed=False)
+
+    async def _go_on(
+        self,
+        job: Job,
+        recording: Recording,
+        *,
+        errors: bool = False,
+        decision: decisions.Decision | None = None,
+    ) -> str:
+        with open_reader(self.host.home) as reader:
+            if decision:
+                for hold in decisions.concerned(decision, reader, recording.id):
+                    decisions.decide(decision.answer, hold, recording, reader)
+            else:
+                decisions.reopen(job, recording, reader, errors=errors)
+        with run_lock(self.host.home, recording.id):
+            await recording.go_on()
+            return await self._run(job, recording, resumed=True)
+
+    async def _run(self, job: Job, recording: Recording, *, resumed: bool, work: Work | None = None) -> str:
+        host = self.host
+        for notice in job.notices:
+            host.watcher.notice(job, notice)
+        with open_reader(host.home) as reader:
+            equipment, budget = Equipment(job, self._models, host.home), Budget(job, recording, reader)
+            ended = await Run(Context(job, host, equipment, recording, reader, budget, resumed), work).run()
+        await close(ended, recording, Audience.of(job), host)
+        return recording.id
+
+
+_CHANGED = (
+    "run {run} has sent writes and is unfinished, and the job or its rows have changed since; "
+    "finish it as it was with `mcp-run resume {run}`, or give --fresh to start anew and risk repeats"
+)

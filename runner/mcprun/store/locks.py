@@ -1,0 +1,74 @@
+"""Which jobs and runs are under way. The locks are the operating system's, so they die with their process."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from mcprun.store.database import StoreError
+
+
+class Busy(Exception):
+    """Another process, or another run in this one, holds the lock."""
+
+
+@contextmanager
+def job_lock(home: Path, job: str) -> Iterator[None]:
+    with _locked(home, f"job-{_digest(job)}", wait=0):
+        yield
+
+
+@contextmanager
+def tick_lock(home: Path, job: str) -> Iterator[None]:
+    """Held for the moment between seeing that a tick is free and storing its run."""
+    with _locked(home, f"tick-{_digest(job)}", wait=0):
+        yield
+
+
+@contextmanager
+def run_lock(home: Path, run: str) -> Iterator[None]:
+    """A sign of life. Readers try this lock and not the job's, which would turn a starting run away."""
+    try:
+        with _locked(home, f"run-{run}", wait=30):
+            yield
+    finally:
+        forget(home, run)
+
+
+def is_alive(home: Path, run: str) -> bool:
+    if not _path(home, f"run-{run}").exists():
+        return False
+    try:
+        with _locked(home, f"run-{run}", wait=0):
+            return False
+    except Busy:
+        return True
+
+
+def forget(home: Path, run: str) -> None:
+    with suppress(OSError):
+        _path(home, f"run-{run}").unlink()
+
+
+def _digest(job: str) -> str:
+    return hashlib.sha256(job.encode()).hexdigest()[:32]
+
+
+def _path(home: Path, name: str) -> Path:
+    return home / "locks" / f"{name}.lock"
+
+
+@contextmanager
+def _locked(home: Path, name: str, wait: float) -> Iterator[None]:
+    import filelock
+
+    path = _path(home, name)
+    try:
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        held = filelock.FileLock(path, mode=0o600).acquire(timeout=wait)
+    except filelock.Timeout:
+        raise Busy("this job is running already") from None
+    except OSError as error:
+        raise StoreError(home, error) from None
+    with held:
+        yield
