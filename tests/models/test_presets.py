@@ -87,7 +87,7 @@ def test_a_fallback_has_its_own_providers_key_and_that_is_a_secret_too(project, 
     fallback = job.tasks["a"].model.fallback
     assert (fallback.name, fallback.api_key) == ("gemini:b", "value-of-GEMINI_API_KEY")
     assert job.redactor.text(fallback.api_key) == "[redacted]"
-    assert json.loads(job.stored)["model"]["fallback"] == "gemini:b"
+    assert json.loads(job.frozen.spec)["model"]["fallback"] == "gemini:b"
 
 
 @pytest.mark.parametrize(

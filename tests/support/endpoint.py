@@ -51,7 +51,7 @@ class Endpoint(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests, self.headers, self.paths = [], [], []
-        self.closing = threading.Event()
+        self.closing, self.dripping = threading.Event(), False
         self._scripts, self._played = {"": ["done"]}, {}
 
     def script(self, *replies, on=""):
@@ -106,6 +106,7 @@ class Handler(BaseHTTPRequestHandler):
         self.close_connection = reply in (DRIP, DROP)
         with suppress(OSError):
             if reply is DRIP:
+                self.server.dripping = True
                 self.begin(200, {"Content-Length": "1000000"})
                 while not self.server.closing.wait(0.2):
                     self.wfile.write(b" ")

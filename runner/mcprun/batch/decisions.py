@@ -5,7 +5,7 @@ import platform
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mcprun.events import Answer, Call, Carried, Decided, Held
+from mcprun.events import Answer, Call, Carried, Decided
 from mcprun.job.errors import JobError
 from mcprun.job.plan import Job
 from mcprun.store.database import now
@@ -47,8 +47,7 @@ def decide(answer: Answer, hold: Hold, recording: Recording, reader: Reader) -> 
     case, run = hold.case.case, recording.run
     recording.event(case, hold.events, reader.clock(run.id, case.id), decided(hold.held.call, answer))
     recording.reopen(case.id)
-    # The other run may have finished the key meanwhile, and that stands.
-    if hold.held.why == "earlier" and isinstance(reader.once(run.job, case.id, run.id), Held):
+    if hold.held.why == "earlier" and not hold.settled:
         recording.claim(case, Carried(run.id) if answer == "happened" else None)
 
 

@@ -189,9 +189,10 @@ class Runner:
                     decisions.decide(decision.answer, hold, recording, reader)
             else:
                 decisions.reopen(job, recording, reader, errors=errors)
-        with run_lock(self.host.home, recording.id):
-            await recording.go_on()
-            return await self._run(job, recording, resumed=True)
+            with run_lock(self.host.home, recording.id):
+                reader.run(recording.id)  # raises if it has been pruned just now
+                await recording.go_on()
+                return await self._run(job, recording, resumed=True)
 
     async def _run(self, job: Job, recording: Recording, *, resumed: bool, work: Work | None = None) -> str:
         host = self.host

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from mcprun.cli import authoring, explore, history, login, resume, run
+from mcprun.cli import authoring, explore, history, login, prune, resume, run
 from mcprun.cli.output import prepare_streams
 
 
@@ -39,7 +39,7 @@ for command in (
     *(run.run, resume.resume, resume.approve),
     *(authoring.init, authoring.check, authoring.schema),
     *(explore.tools, explore.call, explore.chat, login.login),
-    *(history.runs, history.show, history.export),
+    *(history.runs, history.show, history.export, prune.prune),
 ):
     commands.add_command(command)
 

@@ -10,6 +10,8 @@ from mcprun.cli.output import say, say_all
 
 if TYPE_CHECKING:
     from mcprun.batch.runner import Runner
+    from mcprun.store.reader import StoredRun
+    from mcprun.views.holds import Hold
 
 
 @click.command()
@@ -67,15 +69,21 @@ def _list(name: str | None, cases: Sequence[str], *, as_json: bool) -> None:
     from mcprun.views.holds import holds
     from mcprun.views.summary import json_line
 
-    found = False
+    seen: set[tuple[str, ...]] = set()
     with options.reading() as reader:
         for run in [reader.to_resume(name)] if name else reader.waiting_runs():
             waiting = list(holds(reader, run.id, cases))
-            found |= bool(waiting)
+            if not name:  # each run since has met the same unfinished `once` key
+                waiting = [hold for hold in waiting if not hold.settled and _about(run, hold) not in seen]
+            seen.update(_about(run, hold) for hold in waiting)
             if not as_json:
                 for hold in waiting:
                     print_hold(run, hold)
             elif waiting or name:
                 say_all(json_line(reader, run, waiting=[hold.facts() for hold in waiting]))
-    if not found:
+    if not seen:
         say("Nothing is waiting.", err=True)
+
+
+def _about(run: "StoredRun", hold: "Hold") -> tuple[str, ...]:
+    return run.job if hold.held.why == "earlier" else run.id, hold.case.id

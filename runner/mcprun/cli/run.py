@@ -28,7 +28,7 @@ def run(
     """Run jobs. This is the default command."""
     if report and len(paths) > 1:
         raise click.UsageError("--report names one file, so it takes one job")
-    unattended = how.quiet and how.notify and not (sys.stderr and sys.stderr.isatty())
+    unattended = how.notify and not (sys.stderr and sys.stderr.isatty())
     jobs = options.load_jobs(paths, overrides, partial(_tell_of, paths, how) if unattended else None)
     if report and report.resolve() in {*jobs[0].inputs, *(output.path for output in jobs[0].outputs)}:
         raise click.UsageError(f"--report would overwrite {report}, which the job uses")

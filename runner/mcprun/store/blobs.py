@@ -19,7 +19,9 @@ def keep(home: Path, blob: Blob) -> File:
     name = hashlib.sha256(blob.data).hexdigest()[:32] + (mimetypes.guess_extension(blob.mime_type) or ".bin")
     path = folder(home) / name
     try:
-        if not path.exists():
+        if path.exists():
+            os.utime(path)  # so that `prune` leaves it, though no stored event may name it yet
+        else:
             for private in home, path.parent:
                 private.mkdir(mode=0o700, parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:

@@ -71,6 +71,7 @@ def _migrate(path: Path) -> None:
         raise StoreError(path.parent, "a newer mcp-run wrote it; upgrade this one")
     with closing(sqlite3.connect(path, timeout=lock_wait(), isolation_level=None)) as db:
         db.execute("PRAGMA page_size = 16384")  # results of a few KB would leave small pages half empty
+        db.execute("PRAGMA auto_vacuum = INCREMENTAL")  # `prune` then needs no room for a copy
         db.execute("PRAGMA journal_mode = WAL")
         for number, script in enumerate(MIGRATIONS[version:], version + 1):
             db.executescript(

@@ -26,13 +26,14 @@ def tick_lock(home: Path, job: str) -> Iterator[None]:
 
 
 @contextmanager
-def run_lock(home: Path, run: str) -> Iterator[None]:
+def run_lock(home: Path, run: str, wait: float = 30) -> Iterator[None]:
     """A sign of life. Readers try this lock and not the job's, which would turn a starting run away."""
-    try:
-        with _locked(home, f"run-{run}", wait=30):
+    with _locked(home, f"run-{run}", wait):
+        try:
             yield
-    finally:
-        forget(home, run)
+        finally:
+            with suppress(OSError):  # Windows will not remove an open file
+                _path(home, f"run-{run}").unlink()
 
 
 def is_alive(home: Path, run: str) -> bool:
@@ -43,11 +44,6 @@ def is_alive(home: Path, run: str) -> bool:
             return False
     except Busy:
         return True
-
-
-def forget(home: Path, run: str) -> None:
-    with suppress(OSError):
-        _path(home, f"run-{run}").unlink()
 
 
 def _digest(job: str) -> str:

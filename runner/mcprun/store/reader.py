@@ -43,7 +43,7 @@ class StoredRun:
     @property
     def unfinished(self) -> bool:
         """A run that was killed after its last case has yet to write its outputs."""
-        return self.status in ("running", "interrupted") or bool(self.counts.get("pending"))
+        return self.status == "running" or self.stopped_by == "kill" or bool(self.counts.get("pending"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,10 +96,11 @@ class Reader:
         return [self._run(row) for row in self._db.execute(query, (job, limit)).fetchall()]
 
     def waiting_runs(self) -> list[StoredRun]:
-        """Those that can be resumed, and in which something may need a person. The oldest first."""
+        """Those that can be resumed, and in which something may need a person. The newest first."""
         query = f"""
             {_RUNS} WHERE id IN (SELECT run_id FROM plans)
-            AND (status IN ('running', 'interrupted') OR json_extract(counts, '$.waiting')) ORDER BY number
+            AND (status = 'running' OR stopped_by IS NOT NULL OR json_extract(counts, '$.waiting'))
+            ORDER BY number DESC
         """
         return [self._run(row) for row in self._db.execute(query).fetchall()]
 
@@ -109,7 +110,7 @@ class Reader:
         return self.run(row[0] if row and name == "last" else name)
 
     def last_of(self, job: str, command: str) -> StoredRun | None:
-        query = "SELECT run_id FROM plans WHERE job = ? AND command = ? ORDER BY rowid DESC LIMIT 1"
+        query = "SELECT run_id FROM plans WHERE job = ? AND command = ? AND NOT superseded"
         row = self._db.execute(query, (job, command)).fetchone()
         return self.run(row[0]) if row else None
 

@@ -37,6 +37,9 @@ _SPEND = """
     INSERT INTO spending VALUES {} ON CONFLICT (run_id, month)
     DO UPDATE SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost, seconds = excluded.seconds
 """
+_SUPERSEDE = (
+    "UPDATE plans SET superseded = 1 WHERE job = ? AND command = ? AND run_id != ? AND NOT superseded"
+)
 # A case with no key among those with one stands for rows that were being stored when the run was killed.
 _DROP_PART_STORED = """
     DELETE FROM cases WHERE run_id = ?1 AND key IS NOT NULL
@@ -67,6 +70,7 @@ class Recording:
     async def begin(self, cases: Iterable[tuple[int, Case]], plan: Frozen) -> None:
         """The plan goes in last, so that a run which lacks some of its cases cannot be resumed."""
         await self.add_cases(cases)
+        self.writer.add(_SUPERSEDE, (plan.job, plan.command, self.id))
         columns = ", ".join(field.name for field in fields(plan))
         self.writer.add(f"INSERT INTO plans (run_id, {columns}) VALUES {{}}", (self.id, *astuple(plan)))
 

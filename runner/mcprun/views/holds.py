@@ -15,6 +15,7 @@ class Hold:
     held: Held
     prompt: str  # the one that led there
     events: int  # how many the case has
+    settled: bool  # it waited for another run's hold on a `once` key, and that is gone
 
     def facts(self) -> dict[str, Any]:
         held, call = self.held, self.held.call
@@ -24,14 +25,15 @@ class Hold:
 
 def holds(reader: Reader, run: str, only: Sequence[str] = ()) -> Iterator[Hold]:
     """While a run is under way, an intent with no result is a write in progress."""
-    under_way = reader.run(run).status == "running"
+    stored = reader.run(run)
     for id in only or reader.perhaps_held(run):
         case, state = reader.case(run, id), State.of(reader.events(run, id))
-        held = state.held if under_way else state.hold
+        held = state.held if stored.status == "running" else state.hold
         if held and case.status in ("waiting", "pending"):
             said = (turn for turn in reversed(state.turns) if isinstance(turn, Prompted))
             prompt = next((turn.text for turn in said if not turn.correction), "")
-            yield Hold(case, held, prompt, len(state.events))
+            settled = held.why == "earlier" and not isinstance(reader.once(stored.job, id, run), Held)
+            yield Hold(case, held, prompt, len(state.events), settled)
 
 
 def option(answer: Answer) -> str:

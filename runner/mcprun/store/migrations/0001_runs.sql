@@ -26,9 +26,10 @@ CREATE TABLE plans (                    -- what `resume` needs; added once a run
     row_limit     INTEGER,              -- --limit
     now           TEXT NOT NULL,        -- as templates see it, in the job's zone
     fingerprint   TEXT NOT NULL,        -- a hash of the rows, and of what `resume` does not read again
-    spec          TEXT NOT NULL         -- the job as JSON, with a reference in place of each secret
+    spec          TEXT NOT NULL,        -- the job as JSON, with a reference in place of each secret
+    superseded    INTEGER NOT NULL DEFAULT 0  -- 1 once the same command has begun another run
 );
-CREATE INDEX plans_by_command ON plans (job, command);
+CREATE INDEX plans_by_command ON plans (job, command) WHERE NOT superseded;
 
 CREATE TABLE cases (
     run_id        TEXT NOT NULL REFERENCES runs (id),

@@ -1,0 +1,57 @@
+"""Which runs may be forgotten, and forgetting them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from mcprun.store.erasing import open_eraser
+from mcprun.store.locks import Busy, run_lock
+from mcprun.store.reader import NotFound, Reader, StoredRun, open_reader
+from mcprun.views.holds import holds
+
+EVERY = -1  # as SQLite's LIMIT
+
+
+def expired(reader: Reader, job: str | None, older_than: float, keep: int) -> Iterator[StoredRun]:
+    """Those older than so many seconds, apart from each job's latest `keep` and the run of its last tick."""
+    now, runs = datetime.now(UTC), reader.runs(EVERY, job)
+    last_ticks = {run.job: run for run in sorted(runs, key=lambda run: run.tick or "") if run.tick}
+    seen = Counter[str]()
+    for run in runs:
+        spared = seen[run.job] < keep or last_ticks.get(run.job) is run
+        seen[run.job] += run.status != "skipped"  # or these could push out every run that did something
+        age = (now - datetime.fromisoformat(run.ended_at or run.started_at)).total_seconds()
+        if not spared and age >= older_than:
+            yield run
+
+
+def is_needed(reader: Reader, run: StoredRun) -> bool:
+    if run.status == "running":
+        return True
+    if reader.plan(run.id) is None:  # nothing could go on with it
+        return False
+    return run.unfinished or any(not hold.settled for hold in holds(reader, run.id))
+
+
+def prune(home: Path, runs: Sequence[StoredRun]) -> int:
+    """Returns how many were erased. One that has been resumed or erased meanwhile is left alone."""
+    erased, began = 0, datetime.now(UTC)
+    with open_reader(home) as reader, open_eraser(home) as eraser:
+        for run in runs:
+            with suppress(Busy, NotFound), run_lock(home, run.id, wait=0):
+                if reader.run(run.id).ended_at == run.ended_at:
+                    eraser.erase(run.id)
+                    erased += 1
+        running = (run.started_at for run in reader.runs(EVERY) if run.status == "running")
+        eraser.sweep(files_before=min(map(datetime.fromisoformat, running), default=began))
+    return erased
+
+
+def disk_use(home: Path) -> int:
+    size = 0
+    for path in (*home.glob("runs.db*"), *home.glob("reports/*"), *home.glob("files/*")):
+        with suppress(OSError):
+            size += path.stat().st_size
+    return size

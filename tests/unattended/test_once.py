@@ -1,0 +1,108 @@
+import pytest
+
+from support.endpoint import DRIP, Http, call
+from support.project import server, wait_until
+
+ALLOW = {"t": server(writes="allow")}
+
+
+def tickets(*ids, **keys):
+    return {"each": [{"id": id} for id in ids], "once": True, "prompt": "Answer {{ row.id }}.", **keys}
+
+
+def test_a_key_that_is_done_is_skipped_with_its_answer_even_after_prune(project, model):
+    model.script(call("save"), '{"said": "hello"}', on="Answer")
+
+    def run(*ids):
+        tasks = [
+            {"id": "a", **tickets(*ids, output={"type": "object"})},
+            {
+                "id": "b",
+                "needs": "a",
+                "prompt": "{{ tasks.a.cases | map(attribute='output.said') | join(' ') }}",
+            },
+        ]
+        return project.run(
+            None, "--fresh", tasks=tasks, servers=ALLOW, outputs=[{"task": "a", "path": "a.csv"}]
+        )
+
+    first = run("x").json["run"]
+    project.command("prune", "--keep", 0)
+    ran = run("y", "x")
+    assert (ran.code, ran.statuses) == (0, {"a/y": "ok", "a/x": "skipped", "b": "ok"})
+    assert (ran.cases["a/x"]["answer"], first in ran.cases["a/x"]["reason"]) == ('{"said": "hello"}', True)
+    assert (project.called, model.prompts[-1]) == (["save"] * 2, "hello hello")
+    assert project.read("a.csv").count("hello") == 4
+
+
+def test_a_carried_figure_has_a_source_only_if_it_had_one(project, model):
+    model.script(call("echo", value=41), "41 and 99", on="Answer")
+    model.script("41 and 99", on="Sum")
+    summary = {
+        "id": "b",
+        "needs": "a",
+        "prompt": "Sum: {{ tasks.a.cases[0].answer }}",
+        "expect": {"grounded": True},
+    }
+    first, second = (project.run(tasks=[{"id": "a", **tickets("x")}, summary]) for _ in range(2))
+    assert second.statuses == {"a/x": "skipped", "b": "failed"}
+    assert (
+        second.cases["b"]["reason"] == first.cases["b"]["reason"] and "41" not in first.cases["b"]["reason"]
+    )
+
+
+def test_a_key_that_failed_without_writing_is_tried_again(project, model):
+    model.script(call("echo"), Http(400), "done")
+    assert [project.run(tickets("x")).case["status"] for _ in range(3)] == ["error", "ok", "skipped"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "sent"), [("--happened", "skipped", 1), ("--not-happened", "ok", 2)]
+)
+def test_a_key_that_wrote_and_did_not_end_ok_waits_for_a_person(project, model, answer, status, sent):
+    model.script(call("save"), Http(400), call("save"), "done")
+    first, *later = (project.run(tickets("x"), servers=ALLOW) for _ in range(3))
+    assert [(ran.code, first.json["run"] in ran.case["reason"]) for ran in later] == [(3, True)] * 2
+    assert project.command("approve").out.count("Decide:") == 1
+    assert project.command("approve", answer, "--json").case["status"] == status
+    assert project.command("approve").out == ""
+    assert (
+        project.command("approve", later[0].json["run"], "--not-happened", "--json").case["status"]
+        == "skipped"
+    )
+    assert project.command("resume", first.json["run"], "--errors", "--json").case["status"] == "skipped"
+    assert (project.run(tickets("x"), servers=ALLOW).case["status"], len(project.called)) == ("skipped", sent)
+
+
+def test_a_key_that_waits_in_one_run_is_decided_there(project, model):
+    model.script(call("save"), "done")
+    first, second = (project.run(tickets("x")).json for _ in range(2))
+    assert f"mcp-run approve {first['run']}" in second["cases"][0]["reason"]
+    assert project.command("approve", second["run"], "--yes").code == 2
+    assert project.command("approve", first["run"], "--yes").code == 0
+    assert (project.command("resume", second["run"], "--json").case["status"], project.called) == (
+        "skipped",
+        ["save"],
+    )
+
+
+def test_to_free_a_key_is_no_consent_to_write(project, model):
+    model.script(call("save") | {"id": "same"})
+    project.run(tickets("x"))
+    project.run(tickets("x"))
+    assert (project.command("approve", "--not-happened").code, project.called) == (3, [])
+
+
+def test_a_kill_after_the_write_leaves_the_key_taken(project, model):
+    model.script(call("save"), DRIP, call("save"))
+    runner = project.start(job := project.job(tickets("x"), servers=ALLOW))
+    wait_until(lambda: model.dripping)
+    runner.kill()
+    runner.wait()
+    assert (project.command(job, "--fresh", "--json").case["status"], project.called) == ("waiting", ["save"])
+
+
+@pytest.mark.parametrize(("task", "fix"), [({"each": [{"n": 1}]}, 'add an "id" column'), ({}, 'add "each"')])
+def test_once_needs_keys_that_last(project, task, fix):
+    ran = project.run({"once": True, **task})
+    assert (ran.code, fix in ran.err) == (2, True)

@@ -1,0 +1,273 @@
+"""`resume`, and the same command again."""
+
+import json
+import signal
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from support.endpoint import DRIP, Http, call, completion, results_in
+from support.project import is_running, server, wait_until
+
+ALLOW = {"t": server(writes="allow")}
+ROWS = {"each": [1, 2, 3], "prompt": "Row {{ row }}."}
+
+
+def stopped(project, model, job, *options, how=signal.SIGKILL, when=None):
+    """Start a job, and stop it once the model hangs and all before that is stored."""
+    runner = project.start(job, *options)
+    wait_until(lambda: model.dripping)
+    wait_until(
+        when or (lambda: project.sql("SELECT count(*) FROM tool_results")[0][0] == len(project.ledger))
+    )
+    runner.send_signal(how)
+    if how != signal.SIGKILL:
+        runner.send_signal(signal.SIGINT)
+    ran = project.finish(runner)
+    wait_until(lambda: not any(map(is_running, project.pids)))
+    return ran
+
+
+def rewound(project, events):
+    """The store as a kill would have left it after so many events of its only case."""
+    with closing(sqlite3.connect(project.home / "runs.db")) as db, db:
+        db.execute("DELETE FROM events WHERE seq >= ?", (events,))
+        db.execute("UPDATE cases SET status = 'pending'")
+        db.execute("UPDATE runs SET status = 'running', ended_at = NULL")
+
+
+def test_a_killed_run_shows_as_interrupted_and_goes_on_without_asking_again(project, model):
+    model.script([call("echo", value="seen"), call("save")], DRIP, "done")
+    stopped(project, model, project.job(servers=ALLOW))
+    listed = project.command("runs", "--json").json
+    assert (listed["status"], listed["stopped_by"]) == ("interrupted", "kill")
+    assert f"Go on: mcp-run resume {listed['run']}" in project.command("show").out
+    ran = project.command("resume", "--json")
+    assert (ran.code, ran.json["run"], ran.case["answer"]) == (0, listed["run"], "done")
+    assert (project.called, len(model.requests)) == (["echo", "save"], 3)
+    assert model.requests[2] == model.requests[1]
+    assert ran.json["usage"]["input_tokens"] == 200
+
+
+def test_every_prefix_of_a_trace_resumes_to_the_same_end(project, model):
+    def reply(request):
+        said = [message["content"] for message in request["messages"] if message["role"] == "user"]
+        if "Rubric" in said[0]:
+            return '{"reason": "fine", "meets_rubric": true}'
+        if not results_in(request):
+            calls = [call("echo"), call("nothing"), call("add", a=1, b=2), call("save")]
+            return [one | {"id": f"call_{n}"} for n, one in enumerate(calls)]
+        return {1: "first", 2: "not JSON"}.get(len(said), '{"sum": 3}')
+
+    model.script(reply)
+    task = {"prompt": ["One.", "Two."], "output": {"type": "object"}, "expect": {"judge": "Is right."}}
+    whole = project.run(task, servers={"t": server(writes="allow", repeatable="save")})
+    trace, last = project.events(), model.requests[-2]
+    before = (project.home / "runs.db").read_bytes()
+    assert (whole.code, len(trace)) == (0, 16)
+    for kept in range(len(trace)):
+        (project.home / "runs.db").write_bytes(before)
+        rewound(project, kept)
+        model.requests.clear()
+        project.write("ledger.jsonl", "")
+        ran = project.command("resume", "--json")
+        assert ran.case | {"seconds": 0} == whole.case | {"seconds": 0}, kept
+        lost = trace[kept:]
+        assert len(model.requests) == sum(event["type"] in ("replied", "judged") for event in lost), kept
+        assert len(project.ledger) == sum(event.get("outcome") == "ok" for event in lost), kept
+        assert len(model.requests) < 2 or model.requests[-2] == last
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_the_same_command_resumes_a_run_that_has_written(project, model, how):
+    model.script(call("save"), "done")
+    model.script(call("save"), DRIP, "done", on="Row 2")
+    job = project.job(ROWS, servers=ALLOW, concurrency=1)
+    first = stopped(project, model, job, how=how)
+    if how == signal.SIGTERM:
+        assert (first.code, "Go on: mcp-run resume" in first.out, "Report: " in first.out) == (3, True, True)
+    ran = project.command(job, "--json")
+    assert (ran.code, project.called, project.sql("SELECT count(*) FROM runs")) == (0, ["save"] * 3, [(1,)])
+    assert f"resuming run {ran.json['run']}" in ran.err
+
+
+def test_a_run_that_has_only_read_is_not_resumed_unasked(project, model):
+    model.script(call("echo"), DRIP, "done")
+    stopped(project, model, project.job())
+    assert (project.run().code, project.sql("SELECT count(*) FROM runs")) == (0, [(2,)])
+
+
+def test_a_run_killed_after_its_last_case_writes_its_outputs_and_nothing_else(project, model):
+    model.script(call("save"), "done")
+    keys = {"servers": ALLOW, "outputs": [{"task": "a", "path": "out.csv"}]}
+    project.run(**keys)
+    (project.folder / "out.csv").unlink()
+    with closing(sqlite3.connect(project.home / "runs.db")) as db, db:
+        db.execute("UPDATE runs SET status = 'running'")
+    assert (project.run(**keys).code, project.called, len(project.pids)) == (0, ["save"], 1)
+    assert "done" in project.read("out.csv")
+
+
+@pytest.mark.parametrize(
+    "options", [("--var", "x=2"), ("--period", "2020-01"), ("--task", "a"), ("--fresh",)]
+)
+def test_another_command_is_another_run(project, model, options):
+    model.script(call("save"), DRIP, "done")
+    job = project.job(servers=ALLOW, period="month", vars={"x": 1})
+    stopped(project, model, job)
+    assert project.command(job, *options).code == 0
+    assert project.sql("SELECT count(*) FROM runs") == [(2,)]
+
+
+@pytest.mark.parametrize(("file", "old", "new"), [("job.yaml", "Row", "Line"), ("rows.csv", "2", "7")])
+def test_a_changed_job_is_refused_and_resume_takes_it_as_it_was(project, model, file, old, new):
+    model.script(call("save"), "done")
+    model.script(call("save"), DRIP, "done", on="Row 1")
+    project.write("rows.csv", "n\n1\n2\n")
+    job = project.job({"each": "rows.csv", "prompt": "Row {{ row.n }}."}, servers=ALLOW, concurrency=1)
+    stopped(project, model, job)
+    project.write(file, project.read(file).replace(old, new))
+    ran = project.command(job, "--json")
+    assert (ran.code, ran.json["status"], len(project.called)) == (2, "skipped", 1)
+    assert "mcp-run resume" in ran.err and "--fresh" in ran.err
+    (project.folder / "rows.csv").unlink()
+    assert project.command("resume", "last").code == 0
+    assert (set(model.prompts), len(project.called)) == ({"Row 1.", "Row 2."}, 2)
+
+
+def test_a_run_that_fresh_has_replaced_is_not_resumed_unasked_even_after_prune(project, model):
+    model.script(call("save"), DRIP, "done")
+    stopped(project, model, job := project.job(servers=ALLOW))
+    project.command(job, "--fresh")
+    assert "Erased 1 " in project.command("prune", "--keep", 0).out
+    assert "resuming" not in project.command(job).err
+
+
+def test_values_options_now_and_period_are_as_when_the_run_began(project, model, monkeypatch, time_machine):
+    monkeypatch.setenv("REGION", "${north}")
+    project.typed_job(
+        "period: day\ntimezone: Asia/Shanghai\nbudget: {tokens: 1}\nconcurrency: 1\n"
+        'vars: {region: "${REGION}", flag: False, rate: .50, n: 1.10, code: 007, given: 1}\n'
+        "tasks:\n  - id: a\n    each: [1, 2, 3]\n"
+        "    prompt: \"{{ vars }} {{ vars.rate }} {{ vars.flag is false }} '
+        '{{ period }} {{ now.strftime('%c %Z') }}\"\n"
+        "  - {id: b, prompt: Never.}\n"
+    )
+    time_machine.move_to("2026-03-05T10:00Z")
+    assert project.command("job.yaml", "--var", "given=${x}", "--task", "a", "--limit", 2).code == 3
+    monkeypatch.delenv("REGION")
+    time_machine.move_to("2026-05-05T10:00Z")
+    project.write("job.yaml", project.read("job.yaml").replace("{tokens: 1}", "{}").replace("1.10", "2"))
+    assert project.command("resume", "--json").statuses == {"a/1": "ok", "a/2": "ok"}
+    assert model.prompts[1:] == model.prompts[:1]
+    assert '"${north}"' in model.prompts[0] and ".50 True 2026-03-04 " in model.prompts[0]
+
+
+@pytest.mark.parametrize("written", ["${SHOP_KEY}", "{key}"])
+def test_secrets_are_read_again(project, model, monkeypatch, written):
+    def job(key, **keys):
+        monkeypatch.setenv("SHOP_KEY", key)
+        given = written.replace("{key}", key)
+        keys |= {
+            "model": project.model | {"api_key": given},
+            "servers": {"t": server(env={"A_TOKEN": given})},
+        }
+        return project.job(**keys)
+
+    model.script(call("env", name="A_TOKEN"), "done")
+    assert project.command(job("the-old-secret", budget={"tokens": 1})).code == 3
+    job("the-new-secret")
+    assert project.command("resume").code == 0
+    assert model.headers[-1]["Authorization"] == "Bearer the-new-secret"
+    assert results_in(model.requests[-1]) == ["[redacted]"]
+
+
+def test_a_key_for_a_new_host_is_not_sent_to_the_old_one(project, model):
+    model.script(call("echo"), "done")
+    project.run(model=project.model | {"api_key": "for-the-old-host"}, budget={"tokens": 1})
+    project.job(model={"name": "m", "base_url": model.url + "/new", "api_key": "for-the-new-host"})
+    ran = project.command("resume")
+    assert (ran.code, len(model.requests)) == (2, 1)
+    assert "model.api_key" in ran.err and "--fresh" in ran.err
+
+
+def test_time_adds_up_over_resumes(project, model):
+    model.script(call("echo", delay=1), DRIP, call("echo", delay=1.2), "done")
+    stopped(project, model, project.job(limits={"time": "2s"}))
+    assert project.command("resume", "--json").case["status"] == "capped"
+
+
+@pytest.mark.parametrize("fault", [[Http(400)], [completion("length", content="cut")], ["", "", ""]])
+def test_errors_are_tried_again_only_when_asked_and_so_is_what_needs_them(project, model, fault):
+    model.script(call("save"), *fault, "done", on="Go")
+    tasks = [{"id": "a", "prompt": "Go."}, {"id": "b", "needs": "a", "prompt": "{{ tasks.a.answer }}"}]
+    first = project.run(tasks=tasks, servers=ALLOW)
+    assert f"mcp-run resume {first.json['run']} --errors" in first.err
+    assert project.command("resume", "--json").statuses == {"a": "error", "b": "skipped"}
+    assert project.command("resume", "--errors", "--json").statuses == {"a": "ok", "b": "ok"}
+    assert (project.called, model.prompts[-1]) == (["save"], "done")
+    assert model.requests[-2] == model.requests[1]
+
+
+def test_a_read_that_its_server_died_of_is_made_again(project, model):
+    model.script(call("die_once"), lambda request: results_in(request)[0])
+    assert project.run(servers={"t": server(faults={"only_once": True})}).case["status"] == "error"
+    (project.folder / "ledger.jsonl").unlink()
+    assert project.command("resume", "--errors", "--json").case["answer"] == "t did die_once"
+
+
+def test_a_case_stays_on_its_fallback(project, model):
+    def reply(request):
+        return Http(400) if request["model"] == "m" else "done" if results_in(request) else call("echo")
+
+    model.script(reply)
+    keys = {"model": project.model | {"fallback": project.model | {"name": "spare"}}}
+    project.run(budget={"tokens": 1}, **keys)
+    project.job(**keys)
+    assert project.command("resume").code == 0
+    assert [request["model"] for request in model.requests] == ["m", "spare", "spare"]
+
+
+def test_rows_from_another_task_that_were_half_stored_are_stored_again(project, model):
+    model.script('{"ids": [7, 8]}', on="Find")
+    tasks = [
+        {"id": "find", "prompt": "Find.", "output": {"type": "object"}},
+        {"id": "b", "needs": "find", "each": {"from": "tasks.find.output.ids"}, "prompt": "Do {{ row }}."},
+    ]
+    run = project.run(tasks=tasks, budget={"tokens": 1}).json["run"]
+    with closing(sqlite3.connect(project.home / "runs.db")) as db, db:
+        row = (run, 10**9 + 1, "b/1", "b", "1", "7")
+        db.execute("INSERT INTO cases (run_id, position, id, task, key, row) VALUES (?, ?, ?, ?, ?, ?)", row)
+    project.job(tasks=tasks, budget={"tokens": 200}, concurrency=1)
+    assert project.command("resume", "--json").statuses == {"find": "ok", "b/1": "ok", "b/2": "pending"}
+    project.job(tasks=tasks)
+    assert project.command("resume").code == 0
+    assert model.prompts[1:] == ["Do 7.", "Do 8."]
+
+
+def test_a_run_that_lacks_some_of_its_cases_is_not_resumed(project):
+    run = project.run(ROWS, budget={"tokens": 1}).json["run"]
+    with closing(sqlite3.connect(project.home / "runs.db")) as db, db:
+        db.execute("DELETE FROM plans")
+    ran = project.command("resume", run)
+    assert (ran.code, "never began" in ran.err) == (2, True)
+
+
+def test_only_one_copy_of_a_job_does_the_work_and_a_kill_leaves_no_lock(project, model):
+    model.script(DRIP, "done")
+    first = project.start(job := project.job())
+    wait_until(lambda: model.dripping)
+    (project.folder / "elsewhere").mkdir()
+    (project.folder / "elsewhere/link.yaml").symlink_to(job)
+    second = project.command("elsewhere/link.yaml")
+    assert (second.code, "running already" in second.err, project.command("resume").code) == (3, True, 3)
+
+    def statuses():
+        return [json.loads(line)["status"] for line in project.command("runs", "--json").out.splitlines()]
+
+    assert statuses() == ["skipped", "running"]
+    first.kill()
+    first.wait()
+    assert project.command("elsewhere/link.yaml").code == 0
+    assert (statuses(), len(project.pids)) == (["ok", "skipped", "interrupted"], 2)
