@@ -1,6 +1,5 @@
 """Notices, from the command to a real SMTP server and a webhook."""
 
-import asyncio
 import json
 import logging
 import os
@@ -16,15 +15,10 @@ from apprise.plugins.feishu import NotifyFeishu
 from apprise.plugins.slack import NotifySlack
 
 from mcprun.batch import notice_files
-from mcprun.batch.notify import notify
-from mcprun.job.notices import read_notices
-from mcprun.job.variables import Variables
-from mcprun.job.yamlfile import parse_yaml
-from mcprun.secrets import MARK, Redactor
-from mcprun.store.reader import StoredRun
-from support.endpoint import Http, call
+from mcprun.secrets import MARK
+from support.endpoint import DRIP, Http, call
 from support.inbox import PASSWORD, TOKEN, closed_port, open_mailbox, open_webhook
-from support.project import server
+from support.project import server, wait_until
 
 FAILS = {"expect": {"contains": "never said"}}
 KEY = "sk-made-up-4471902"
@@ -124,6 +118,24 @@ def test_a_waiting_run_gives_the_command_to_go_on(project, model, hook):
     assert f"mcp-run approve {ran.json['run']}" in hook.received[0].text
 
 
+def test_an_approved_run_tells_whom_the_job_names_by_then(project, model, mailbox, hook):
+    model.script(call("save"), "Saved.")
+    project.run(notify=hook.url)
+    project.job(notify={"to": mailbox.url(), "when": "ok", "message": "{{ tasks.a.answer }}"})
+    assert project.command("approve", "last", "--yes").code == 0
+    assert (len(hook.posts), mailbox.received[0].text) == (1, "Saved.")
+
+
+def test_a_run_that_a_signal_stops_gives_the_command_to_go_on(project, model, hook):
+    model.script(DRIP)
+    process = project.start(project.job(notify=hook.url), "--json")
+    wait_until(lambda: model.requests)
+    process.terminate()
+    ran = project.finish(process)
+    assert (ran.code, hook.received[0].subject) == (3, "job: interrupted")
+    assert f"mcp-run resume {ran.json['run']}" in hook.received[0].text
+
+
 def test_only_the_first_cases_are_listed(project, hook):
     project.run({"each": list(range(8)), **FAILS}, notify=hook.url)
     text = hook.received[0].text
@@ -142,7 +154,7 @@ def test_a_run_whose_server_or_model_does_not_start_says_so(project, model, hook
 
 def test_a_job_that_no_longer_loads_says_so(project, hook):
     job = project.job({"each": "gone.csv"}, notify={"to": hook.url, "message": "{{ tasks.a.cases }}"})
-    assert project.command(job).code == 2
+    assert project.command(job, "--quiet").code == 2
     assert "gone.csv" in hook.received[0].text
 
 
@@ -176,8 +188,8 @@ def test_an_undelivered_notice_fails_the_command_and_says_why_while_the_others_g
     with closed_port() as port, caplog.at_level(logging.DEBUG):
         to = [f"json://127.0.0.1:{port}/short", hook.url, mailbox.url("wrong-password"), mailbox.url()]
         ran = project.run({}, "--quiet", notify={"to": to, "when": "always"})
-    assert (ran.code, ran.json["status"], len(mailbox.mails)) == (1, "ok", 1)
-    refused, broken, denied = [line for line in ran.err.splitlines() if "was not delivered" in line]
+    assert (ran.code, ran.case["status"], len(mailbox.mails)) == (1, "ok", 1)
+    refused, broken, denied = ran.err.split("was not delivered")[1:]
     assert "Connection refused" in refused
     assert "500" in broken
     assert "535" in denied
@@ -220,32 +232,19 @@ def test_a_receiver_that_never_finishes_does_not_hold_the_process(project, mailb
     program = (
         "import mcprun.batch.notify as n, runpy; n.DEADLINE = 3; runpy.run_module('mcprun', {}, '__main__')"
     )
-    ran = subprocess.run([sys.executable, "-c", program, job], capture_output=True, text=True, timeout=45)
+    command = [sys.executable, "-c", program, job, "--quiet"]
+    ran = subprocess.run(command, capture_output=True, text=True, timeout=45)
     assert (ran.returncode, len(mailbox.mails)) == (1, 1)
     assert "the JSON notice was not delivered: no answer in 3s" in ran.stderr
     assert "Traceback" not in ran.stderr
 
 
 def test_a_notice_goes_when_the_store_is_unusable(project, hook):
-    path = project.write("job.yaml", json.dumps({"notify": {"to": hook.url, "cooldown": "1h"}}))
-    notices = read_notices(parse_yaml(path.read_text(), path), Variables(path.parent, ()), path.parent)
     project.home.mkdir()
     (project.home / "runs.db").write_text("This is no database.")
-    run = StoredRun(
-        id="1f",
-        job=str(path),
-        name="job",
-        period=None,
-        status="failed",
-        reason="the disk is full",
-        started_at="2026-01-01T00:00:00Z",
-        ended_at=None,
-        report=None,
-        counts={"error": 1},
-        outputs=[],
-    )
-    assert asyncio.run(notify(notices, run, project.home, Redactor(), {}, {})) == []
-    assert "the disk is full" in hook.received[0].text
+    assert project.run(notify={"to": hook.url, "cooldown": "1h"}).code == 1
+    (notice,) = hook.received
+    assert "runs.db: file is not a database" in notice.text
 
 
 def test_cooldown_holds_back_the_same_status_until_it_has_passed(project, model, hook):

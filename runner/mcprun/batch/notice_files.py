@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from mcprun.job.errors import JobError
-from mcprun.job.notices import Attachments
+from mcprun.job.notify_plan import Attachments
 from mcprun.job.paths import readable, within
 from mcprun.job.templates import Scope
 from mcprun.secrets import Redactor

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from mcprun.batch.notice_files import Files, gather, report_alone
 from mcprun.job.errors import JobError
-from mcprun.job.notices import ABOUT_THE_RUN, CASE_STATUSES, Notice
+from mcprun.job.notices import ABOUT_THE_RUN, CASE_STATUSES
+from mcprun.job.notify_plan import Notice
 from mcprun.job.plan import Task
 from mcprun.job.templates import Condition, Scope, Template
 from mcprun.secrets import Redactor

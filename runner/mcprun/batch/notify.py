@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from mcprun.batch.delivery import MaybeTheFiles, deliver
 from mcprun.batch.notice_text import Composer, Letter
-from mcprun.job.notices import Notice
+from mcprun.job.notify_plan import Notice
 from mcprun.job.paths import readable
 from mcprun.job.plan import Task
 from mcprun.job.receivers import Receiver

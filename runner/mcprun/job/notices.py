@@ -1,18 +1,17 @@
 """A job's `notify`, checked and compiled. It is read on its own, so that a broken job can still say so."""
 
-import hashlib
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from mcprun.job import periods
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.fields import Section, Several
+from mcprun.job.notify_plan import Attachments, Notice
 from mcprun.job.notify_spec import NoticeSpec
-from mcprun.job.receivers import Receiver, read_receivers
+from mcprun.job.receivers import read_receivers
 from mcprun.job.templates import Condition, Template
 from mcprun.job.validation import validate
 from mcprun.job.variables import Variables
@@ -36,35 +35,6 @@ _WORDS = ("report", "outputs")
 
 class _Notify(Section):
     notify: Several[NoticeSpec]
-
-
-@dataclass(frozen=True)
-class Attachments:
-    report: bool
-    outputs: bool
-    paths: tuple[Template, ...]
-    folder: Path
-    output_paths: tuple[Template, ...]  # the job's, to know a file that an earlier run left
-
-
-@dataclass(frozen=True)
-class Notice:
-    receivers: tuple[Receiver, ...]
-    when: frozenset[str] | Condition
-    subject: Template | None
-    message: Template | None
-    attach: Attachments | None  # None leaves it to the kind of receiver
-    cooldown: float | None
-    wording: str  # what tells it from the job's other notices
-
-    def templates(self) -> Iterator[Template]:
-        parts = (self.when, self.subject, self.message, *(self.attach.paths if self.attach else ()))
-        return (part for part in parts if isinstance(part, Template))
-
-    def key(self, receiver: Receiver) -> str:
-        """What a cooldown is stored under."""
-        text = f"{self.wording} {self.receivers.index(receiver)} {receiver.masked}"
-        return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 def read_notices(document: Document, variables: Variables, folder: Path) -> tuple[Notice, ...]:
