@@ -154,7 +154,7 @@ def test_a_run_whose_server_or_model_does_not_start_says_so(project, model, hook
 
 def test_a_job_that_no_longer_loads_says_so(project, hook):
     job = project.job({"each": "gone.csv"}, notify={"to": hook.url, "message": "{{ tasks.a.cases }}"})
-    assert project.command(job, "--quiet").code == 2
+    assert project.command(job).code == 2
     assert "gone.csv" in hook.received[0].text
 
 

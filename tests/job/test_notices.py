@@ -98,6 +98,15 @@ def test_an_address_and_its_credentials_are_secrets_and_its_plain_words_are_not(
     assert secret not in repr(notices)
 
 
+@pytest.mark.parametrize("name", ["vars.tema", "tasks.b", "tasks.a.anser"])
+def test_a_name_that_the_job_lacks_is_found_before_the_run(project, model, name):
+    ran = project.run(
+        vars={"team": "Ops"}, notify={"to": HOOK, "message": f"{{{{ {name} }}}}", "when": "skipped"}
+    )
+    assert (ran.code, model.requests) == (2, [])
+    assert f'"{name}" is undefined' in ran.err
+
+
 def test_one_variable_may_hold_several_addresses(read, monkeypatch):
     monkeypatch.setenv("ALERTS", f"mailto://example.com?from=a@example.com&to=b@x.org,c@x.org, {HOOK} {HOOK}")
     (notice,), _ = read("notify: ${ALERTS}\n")

@@ -9,7 +9,7 @@ from typing import Self
 from mcprun.batch.files import write_report
 from mcprun.batch.host import Host
 from mcprun.batch.notify import notify
-from mcprun.job.notices import Notice
+from mcprun.job.notify_plan import Notice
 from mcprun.job.paths import readable
 from mcprun.job.plan import Job, Task
 from mcprun.job.templates import Scope

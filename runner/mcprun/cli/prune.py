@@ -42,7 +42,9 @@ def prune(job: Path | None, older_than: float | None, keep: int | None, dry_run:
 
     home = default_home()
     with reading() as reader:
-        old = list(prune.expired(reader, readable(job.resolve()) if job else None, older_than or 0, keep or 0))
+        old = list(
+            prune.expired(reader, readable(job.resolve()) if job else None, older_than or 0, keep or 0)
+        )
         doomed = [run for run in old if not prune.is_needed(reader, run)]
         if dry_run and doomed:
             print_runs(doomed)

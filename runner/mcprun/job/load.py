@@ -83,6 +83,9 @@ class _Loader:
             for name, server in spec.servers.items()
         }
         outputs = tuple(self._outputs())
+        for notice in self._source.notify:
+            for template in notice.templates():
+                self._names.check(template, self._upstream, also=["run"])
         chosen = self._chosen()
         tasks = {task.id: task for task in every_task if task.id in chosen}
         cases = Spool()

@@ -13,7 +13,7 @@ from mcprun.job.answers import Shape
 from mcprun.job.errors import Place
 from mcprun.job.expectations import ExpectTemplate
 from mcprun.job.model_spec import ModelSpec
-from mcprun.job.notices import Notice
+from mcprun.job.notify_plan import Notice
 from mcprun.job.periods import Period
 from mcprun.job.prompts import Attachment, OwnPrompt, ServerPrompt
 from mcprun.job.scalars import from_json

@@ -13,6 +13,7 @@ _SHORT_FORMS: dict[str, list[dict[str, Any]]] = {
     "ModelSpec": [_TEXT],
     "PromptSpec": [_TEXT],
     "AttachmentSpec": [_TEXT],
+    "NoticeSpec": [_TEXT],
     "ExpectedCall": [_TEXT],
     "Each": [_TEXT, {"type": "array"}],
     "Grounded": [{"type": "boolean"}],

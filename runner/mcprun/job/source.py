@@ -9,7 +9,8 @@ from typing import Any
 
 from mcprun.job.errors import JobError, Place
 from mcprun.job.models import override_model, resolve_model
-from mcprun.job.notices import Notice, read_notices
+from mcprun.job.notices import read_notices
+from mcprun.job.notify_plan import Notice
 from mcprun.job.paths import readable
 from mcprun.job.scalars import Bare, as_written, to_json
 from mcprun.job.servers import gather_servers
