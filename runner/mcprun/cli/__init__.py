@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from mcprun.cli import authoring, explore, history, login, resume, run
+from mcprun.cli import authoring, due, explore, history, login, resume, run, schedule
 from mcprun.cli.output import prepare_streams
 
 
@@ -37,6 +37,7 @@ def commands() -> None:
 
 for command in (
     *(run.run, resume.resume, resume.approve),
+    *(due.due, schedule.schedule),
     *(authoring.init, authoring.check, authoring.schema),
     *(explore.tools, explore.call, explore.chat, login.login),
     *(history.runs, history.show, history.export),

@@ -1,0 +1,96 @@
+"""The environment that a job has under cron: what our line records, and what cron itself gives."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from mcprun.batch.crontab import CrontabError, command, settings_in
+from mcprun.job.plan import Job
+from mcprun.job.variables import read_dotenv
+from mcprun.secrets import embedded, is_credential
+
+_PLACES = ("MCP_RUN_CACHE", "XDG_CACHE_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR")
+_PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
+_PLAIN = ("TZ", "MCP_RUN_LOCK_WAIT", *_PROXIES, *map(str.lower, _PROXIES))
+
+
+def settings_to_record(home: Path, jobs: Sequence[Job]) -> tuple[dict[str, str], list[str]]:
+    """What the runner itself reads from the environment; and the names left out for holding a secret."""
+    given = {name: value for name, value in os.environ.items() if value}
+    wanted = {"PATH": _folders(given.get("PATH", os.defpath)), "MCP_RUN_HOME": str(home)}
+    wanted |= {"PYTHONPATH": _folders(given["PYTHONPATH"])} if "PYTHONPATH" in given else {}
+    wanted |= {name: str(Path(given[name]).absolute()) for name in _PLACES if name in given}
+    extra = {name: given[name] for name in _PLAIN if name in given}
+    secret = [name for name, value in extra.items() if _holds_secret(value, jobs)]
+    return wanted | {name: value for name, value in extra.items() if name not in secret}, secret
+
+
+def _folders(search_path: str) -> str:
+    """Without what would only use up the line, or mean another folder under cron."""
+    entries = dict.fromkeys(search_path.split(os.pathsep))
+    return os.pathsep.join(each for each in entries if os.path.isabs(each) and os.path.exists(each))  # noqa: PTH110, PTH117
+
+
+def _holds_secret(value: str, jobs: Sequence[Job]) -> bool:
+    known = any(job.redactor.text(value) != value for job in jobs)
+    return known or "@" in value or any(embedded(value, is_credential))
+
+
+def given_by_cron(from_crontab: Mapping[str, str]) -> dict[str, str]:
+    import pwd
+
+    try:
+        user = pwd.getpwuid(os.getuid())
+    except KeyError:
+        raise CrontabError(f"user {os.getuid()} has no entry in passwd, and cron needs one; add it") from None
+    env = {"SHELL": "/bin/sh", "PATH": "/usr/bin:/bin", "HOME": user.pw_dir}
+    return _from_pam() | env | dict(from_crontab) | {"LOGNAME": user.pw_name}
+
+
+def _from_pam() -> dict[str, str]:
+    """Debian's cron reads these files through pam_env."""
+    settings: dict[str, str] = {}
+    for file in ("/etc/environment", "/etc/default/locale"):
+        with suppress(OSError):
+            if b"pam_env" in Path("/etc/pam.d/cron").read_bytes():
+                settings |= settings_in(os.fsdecode(Path(file).read_bytes()).splitlines())
+    return settings
+
+
+def differences(job: Job, env: Mapping[str, str]) -> Iterator[str]:
+    """A line for each of the job's variables that cron would see otherwise. It shows no value."""
+    there = read_dotenv(job.path.parent) | dict(env)
+    for name, value in sorted(job.variables.items()):
+        if name == "PATH" or (value or None) == (there.get(name) or None):
+            continue
+        if name in env:
+            what, fix = (
+                "is set to another value",
+                "make the two agree, or use another name and put it in .env",
+            )
+        elif name in there:
+            what, fix = "would have its value from .env, which differs", "change .env, or unset it here"
+        else:
+            what, fix = "would not be set", "put it in .env beside the job"
+        yield f"{job.path}: under cron, {name} {what}; {fix}"
+
+
+def check_under_cron(files: Sequence[Path], settings: Mapping[str, str], env: Mapping[str, str]) -> int:
+    """Run `check` as cron would start it, and give its exit code. What it finds goes to stderr."""
+    try:
+        checked = subprocess.run(
+            [env["SHELL"], "-c", command(settings, "check", *map(str, files))],
+            cwd=env["HOME"],
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            check=False,
+        )
+    except OSError as error:
+        raise CrontabError(f"cron could not use {error.filename}: {error.strerror}; check it") from None
+    sys.stderr.write(checked.stdout.decode(errors="replace"))
+    return checked.returncode

@@ -1,0 +1,126 @@
+"""The user's crontab, and our lines in it.
+
+It is edited as plain lines. python-crontab renders every line anew, and disables those that it cannot parse.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock
+
+LONGEST_COMMAND = 998  # bytes, in Debian's cron and the others that come from Vixie's
+_EVERY_MINUTE, _MARK = "* * * * * ", " # mcp-run"
+_SETTING = re.compile(r"""\s*(?:export\s+)?(["']?)(\w+)\1\s*=\s*(["']?)(.*?)\3\s*""")
+
+
+class CrontabError(Exception):
+    """The crontab cannot be read or written, or cannot hold a line."""
+
+
+def quoted(word: str) -> str:
+    """One word, which the shell reads the same whether or not cron has been over it.
+
+    Cron ends a command at a bare "%", even within quotes, and Debian's makes one backslash of two.
+    """
+    if re.search(r"[\x00-\x1f\x7f]", word):
+        raise CrontabError(f"a crontab cannot hold the control character in {word!r}; rename it")
+    pieces = filter(None, re.split(r"([%\\])", word))
+    return "".join(r"\%" if piece == "%" else shlex.quote(piece) for piece in pieces) or "''"
+
+
+def command(settings: Mapping[str, str], *args: str) -> str:
+    # -P, since cron starts in the home folder, and a file there must not stand in for a module.
+    words = map(quoted, [sys.executable, "-P", "-m", "mcprun", *args])
+    return " ".join([*(f"{name}={quoted(value)}" for name, value in settings.items()), *words])
+
+
+def line_for(path: Path, settings: Mapping[str, str]) -> str:
+    text = command(settings, "due", "--quiet", str(path)) + _MARK
+    if (size := len(os.fsencode(text))) > LONGEST_COMMAND:
+        raise CrontabError(
+            f"the line for {path} would take {size:,} bytes, and cron allows {LONGEST_COMMAND}; "
+            "run this with only what the job needs on PATH, as in: PATH=/usr/bin:/bin mcp-run schedule …"
+        )
+    return _EVERY_MINUTE + text
+
+
+def settings_in(lines: list[str]) -> dict[str, str]:
+    """What lines of the form NAME=value set."""
+    return {found[2]: found[4] for line in lines if (found := _SETTING.fullmatch(line))}
+
+
+@dataclass
+class Crontab:
+    lines: list[str]
+
+    @classmethod
+    def read(cls) -> Self:
+        listed = _crontab("-l")
+        if listed.returncode and not re.search(rb"no crontab for|No such file", listed.stderr):
+            raise CrontabError(f"cannot read your crontab: {_complaint(listed)}")
+        text = os.fsdecode(listed.stdout)
+        return cls(text.removesuffix("\n").split("\n") if text else [])
+
+    def write(self) -> None:
+        written = _crontab("-", text=os.fsencode("".join(f"{line}\n" for line in self.lines)))
+        if written.returncode:
+            raise CrontabError(f"cannot write your crontab: {_complaint(written)}")
+
+    def has(self, path: Path) -> bool:
+        return bool(self._numbers(path))
+
+    def settings_for(self, path: Path) -> dict[str, str]:
+        """Those above the path's line, or above where it will go."""
+        return settings_in(self.lines[: min(self._numbers(path), default=None)])
+
+    def put(self, path: Path, line: str) -> None:
+        number = min(self._numbers(path), default=len(self.lines))
+        self.drop(path)
+        self.lines.insert(number, line)
+
+    def drop(self, path: Path) -> None:
+        for number in reversed(self._numbers(path)):
+            del self.lines[number]
+
+    def _numbers(self, path: Path) -> list[int]:
+        ending = f" {quoted(str(path))}{_MARK}"
+        ours = ((n, line) for n, line in enumerate(self.lines) if line.rstrip().endswith(ending))
+        return [number for number, line in ours if not line.lstrip().startswith("#")]
+
+
+@contextmanager
+def editing(home: Path) -> Iterator[Crontab]:
+    """The crontab is written back if it was changed. Our own commands take turns at this."""
+    with FileLock(home / "crontab.lock", mode=0o600):
+        crontab = Crontab.read()
+        before = list(crontab.lines)
+        yield crontab
+        if crontab.lines != before:
+            crontab.write()
+
+
+def has_cron() -> bool:
+    return shutil.which("crontab") is not None
+
+
+def _crontab(option: str, text: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    # Debian's prints its own header if CRONTAB_NOHEADER says so, and that would be written back.
+    env = {name: value for name, value in os.environ.items() if name != "CRONTAB_NOHEADER"} | {"LC_ALL": "C"}
+    try:
+        return subprocess.run(["crontab", option], input=text, capture_output=True, env=env, check=False)
+    except OSError as error:
+        fix = 'install cron, or have another timer run "mcp-run due" every minute'
+        raise CrontabError(f"cannot run crontab: {error.strerror}; {fix}") from None
+
+
+def _complaint(ran: subprocess.CompletedProcess[bytes]) -> str:
+    return " ".join(ran.stderr.decode(errors="replace").split()) or f"crontab exited with {ran.returncode}"

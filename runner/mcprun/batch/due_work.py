@@ -1,0 +1,122 @@
+"""Doing what `batch.due` finds, one step after another for each job."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from mcprun.batch.due import ON_TIME, Complain, GiveUp, Resume, Skip, Start, Step, complaint, next_step
+from mcprun.batch.equipment import check_prices
+from mcprun.batch.runner import Runner
+from mcprun.job.errors import JobError
+from mcprun.job.load import load_job
+from mcprun.job.source import Overrides
+from mcprun.job.timetables import JobFile, Timetable
+from mcprun.store.database import StoreError
+from mcprun.store.locks import Busy, job_lock
+from mcprun.store.reader import open_reader
+from mcprun.store.ticks import OpenRun, Ticks
+
+MOST_VAIN_RESUMES = 5
+
+
+class DueWork:
+    def __init__(self, file: JobFile, runner: Runner, ticks: Ticks, say: Callable[[JobError], None]) -> None:
+        """`say` is given each mistake that is not stored as a run."""
+        self._file, self._runner, self._ticks, self._say = file, runner, ticks, say
+        self._home = runner.host.home
+        self._runs: list[str] = []
+        self._may_resume = True
+
+    async def run(self, began: datetime) -> list[str]:
+        """Returns the ids of the runs that it has stored."""
+        # This is not the job's own lock. It only keeps two `due`s from acting on the same finding.
+        with suppress(Busy), job_lock(self._home, f"due {self._file.job}"):
+            while not self._runner.host.stop.asked.is_set():
+                step = next_step(self._file, self._ticks, began, may_resume=self._may_resume)
+                if step is None or not await self._take(step):
+                    break
+        return self._runs
+
+    async def _take(self, step: Step) -> bool:
+        """Returns whether to look for another step."""
+        match step:
+            case Start():
+                return await self._start(step)
+            case Skip(ticks, timetable):
+                reason = (
+                    f"{_not_run(ticks, timetable)} within {ON_TIME.seconds // 60} minutes, and catch_up is "
+                    f"{timetable.catch_up}; `mcp-run due` was not running, or the job still was"
+                )
+                path = self._file.path
+                return self._stored(await self._runner.pass_over(path, "skipped", reason, 0, tick=ticks[-1]))
+            case Resume(run):
+                return await self._resume(run)
+            case GiveUp(run):
+                return self._stored(await self._runner.give_up(run.id))
+            case Complain():
+                await self._complain(step)
+                return False
+
+    async def _start(self, step: Start) -> bool:
+        path = self._file.path
+        try:
+            check_prices(job := load_job(path, Overrides(tick=step.tick)))
+        except JobError as error:
+            ticks = [step.tick, *step.later]  # each would fail alike, and send its own notice
+            reason = f"{error} ({_not_run(ticks, step.timetable)})"
+            return self._stored(await self._runner.pass_over(path, "failed", reason, 2, tick=ticks[-1]))
+        return self._ran(await self._runner.start(job))
+
+    async def _resume(self, run: OpenRun) -> bool:
+        self._may_resume = False  # if it is still killed after this, the next step gives it up
+        tally = self._home / "locks" / f"resumes-{run.id}"
+        try:
+            if run.killed and self._vain_resumes(run.id, tally) >= MOST_VAIN_RESUMES:
+                return True
+            return self._ran(await self._runner.resume(run.id))
+        except JobError as error:
+            error = JobError(error.where, f"{error.problem} (run {run.id} cannot be resumed until then)")
+            await self._complain(complaint(self._file, self._ticks, error))
+            return True
+        finally:
+            tally.unlink(missing_ok=True)
+
+    def _vain_resumes(self, run: str, tally: Path) -> int:
+        """Note this try, and count the earlier ones that were killed without finishing a case.
+
+        A run that always dies, as for want of memory, would else hold up its job for ever, and in silence.
+        """
+        with open_reader(self._home) as reader:
+            pending = str(reader.run(run).counts.get("pending", 0))
+        try:
+            with tally.open("a+", encoding="ascii") as tries:
+                tries.seek(0)
+                earlier = tries.read().split()
+                tries.write(f"{pending}\n")
+        except OSError as error:
+            raise StoreError(self._home, error) from None
+        return earlier.count(pending)
+
+    async def _complain(self, step: Complain) -> None:
+        if step.is_news:
+            self._stored(await self._runner.pass_over(self._file.path, "failed", str(step.error), 2))
+        else:
+            self._say(step.error)
+
+    def _stored(self, run: str | None) -> bool:
+        self._runs += [run] if run else []
+        return run is not None
+
+    def _ran(self, run: str | None) -> bool:
+        """Whatever has stopped this run would stop the next, so that is left for the next `due`."""
+        self._stored(run)
+        with open_reader(self._home) as reader:
+            return run is not None and reader.run(run).stopped_by is None
+
+
+def _not_run(ticks: Sequence[datetime], timetable: Timetable) -> str:
+    first, last = timetable.show(ticks[0]), timetable.show(ticks[-1])
+    if len(ticks) == 1:
+        return f"the tick of {first} was not run"
+    return f"{len(ticks):,} ticks from {first} to {last} were not run"

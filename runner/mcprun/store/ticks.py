@@ -1,0 +1,105 @@
+"""How far each job's schedule has been dealt with. `due` reads this every minute, so it imports little."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from mcprun.job.timetables import Timetable
+from mcprun.store.database import StoreError, lock_wait, prepared, stamp
+from mcprun.store.locks import is_alive
+
+# A job may have a million ticks behind it, and a run that is left open is among its latest.
+_OPEN_RUNS = """
+    SELECT id, tick, status = 'running', tick = (SELECT max(tick) FROM runs WHERE job = ?1),
+           EXISTS (SELECT 1 FROM plans WHERE run_id = runs.id),
+           EXISTS (SELECT 1 FROM events INDEXED BY intents WHERE run_id = runs.id AND type = 'intended')
+    FROM runs
+    WHERE number IN (SELECT number FROM runs WHERE job = ?1 AND tick > '' ORDER BY tick DESC LIMIT 100)
+    AND (status = 'running' OR stopped_by = 'signal') ORDER BY tick
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    seen_through: datetime
+    schedule: str | None
+
+    def is_of(self, timetable: Timetable) -> bool:
+        return self.schedule == _spelled(timetable)
+
+    @property
+    def timetable(self) -> Timetable | None:
+        """The one that those ticks were of. None where the machine's zone had no name."""
+        *fields, zone = (self.schedule or "").split(" ", 5)
+        try:
+            return Timetable(" ".join(fields), ZoneInfo(zone))
+        except (KeyError, ValueError, OSError):
+            return None
+
+
+@dataclass(frozen=True, slots=True)
+class OpenRun:
+    """A tick's run that is under way, was killed, or was stopped by a signal."""
+
+    id: str
+    tick: datetime
+    alive: bool
+    killed: bool
+    resumable: bool  # it is the latest tick's, and all its cases were stored
+    has_written: bool
+
+
+class Ticks:
+    def __init__(self, db: sqlite3.Connection, home: Path) -> None:
+        self._db, self._home = db, home
+
+    def mark(self, job: str) -> Mark | None:
+        rows = self._db.execute("SELECT seen_through, schedule FROM ticks WHERE job = ?", (job,)).fetchall()
+        return Mark(datetime.fromisoformat(rows[0][0]), rows[0][1]) if rows else None
+
+    def first_see(self, job: str, timetable: Timetable, moment: datetime) -> None:
+        query = "INSERT OR IGNORE INTO ticks (job, seen_through, schedule) VALUES (?, ?, ?)"
+        self._db.execute(query, (job, stamp(moment), _spelled(timetable)))
+
+    def change(self, job: str, timetable: Timetable, moment: datetime) -> None:
+        """From this moment on, the job's ticks are those of a new timetable."""
+        query = """
+            UPDATE ticks SET seen_through = max(seen_through, ?2), schedule = ?3
+            WHERE job = ?1 AND schedule IS NOT ?3
+        """
+        self._db.execute(query, (job, stamp(moment), _spelled(timetable)))
+
+    def forget(self, job: str) -> None:
+        self._db.execute("DELETE FROM ticks WHERE job = ?", (job,))
+
+    def open_runs(self, job: str) -> list[OpenRun]:
+        found = []
+        for id, tick, running, latest, planned, written in self._db.execute(_OPEN_RUNS, (job,)).fetchall():
+            alive = running and is_alive(self._home, id)
+            when = datetime.fromisoformat(tick)
+            found.append(OpenRun(id, when, alive, running and not alive, latest and planned, written))
+        return found
+
+    def mistake_stored_since(self, job: str, moment: datetime) -> bool:
+        query = """
+            SELECT tick IS NULL AND exit_code = 2 AND started_at > ?2
+            FROM runs WHERE job = ?1 ORDER BY number DESC LIMIT 1
+        """
+        return self._db.execute(query, (job, stamp(moment))).fetchall() == [(1,)]
+
+
+def _spelled(timetable: Timetable) -> str:
+    return f"{timetable.cron} {timetable.zone}"
+
+
+@contextmanager
+def open_ticks(home: Path) -> Iterator[Ticks]:
+    try:
+        with closing(sqlite3.connect(prepared(home), timeout=lock_wait(), isolation_level=None)) as db:
+            yield Ticks(db, home)
+    except sqlite3.Error as error:
+        raise StoreError(home, error) from None
