@@ -22,7 +22,7 @@ def test_a_key_reaches_the_mocks_and_nothing_else(project, model, monkeypatch):
     job = project.job(
         {"each": ["tool", "error"], "prompt": "{{ row }} {{ vars.copy }}"},
         model=project.model | {"api_key": "${MY_VALUE}", "headers": {"X-Auth": "Bearer ${MY_VALUE}"}},
-        servers={"t": server(env={"SHOP_TOKEN": "${MY_VALUE}"})},
+        servers={"t": server(faults={"note_env": "SHOP_TOKEN"}, env={"SHOP_TOKEN": "${MY_VALUE}"})},
         vars={"copy": "${MY_VALUE}"},
         outputs=[{"template": "page.j2", "path": "out.txt", "partial": True}],
     )
@@ -30,7 +30,10 @@ def test_a_key_reaches_the_mocks_and_nothing_else(project, model, monkeypatch):
     assert model.headers[0]["Authorization"] == model.headers[0]["X-Auth"] == f"Bearer {KEY}"
     assert [event["text"] for event in project.events("returned", "a/1")] == ["[redacted]"]
     assert "asked for [redacted]" in project.sql("SELECT output FROM servers")[0][0]
-    shown = [project.command(*args).out for args in (["export"], ["show", "--json"], ["show", "last", "a/1"])]
+    assert project.read("environ.txt") == f"{KEY}\n"
+    (project.folder / "environ.txt").unlink()
+    exports = (["export", "--format", format] for format in ("html", "csv", "jsonl"))
+    shown = [project.command(*args).out for args in (*exports, ["show", "--json"], ["show", "last", "a/1"])]
     elsewhere = [ran.out, ran.err, *shown, project.read("out.txt"), json.dumps(model.requests)]
     assert KEY.encode() not in everything_written(project, *elsewhere)
     stored = json.loads(project.sql("SELECT spec FROM plans")[0][0])

@@ -75,12 +75,13 @@ def test_outside_text_cannot_steer_the_terminal(project, model):
         assert "\\u001b" in text and not set(text) & set("\x1b\x07\r\x9b\u202e")
 
 
-def test_chinese_survives_a_locale_that_is_not_utf8(project, model):
+@pytest.mark.parametrize("code_page", ["cp1252", "gbk"])
+def test_chinese_survives_a_locale_that_is_not_utf8(project, model, code_page):
     model.script(call("env", name="WORD"), call("echo", value="你好 ✓"), "再见 ✓")
     project.write("数据.csv", "词\n你好 ✓\n")
     task = {"each": "数据.csv", "prompt": "{{ row.词 }} {{ vars.名 }}"}
     job = project.job(task, file="月报.yaml", servers={"t": server(env={"WORD": "词"})})
-    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "cp1252"}
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": code_page}
     ran = project.finish(project.start(job, "--var", "名=值", env=os.environ | locale))
     assert (ran.code, model.prompts[0]) == (0, "你好 ✓ 值")
     assert "再见 ✓" in ran.out and "月报" in ran.err

@@ -32,6 +32,12 @@ tasks:
     assert ran.statuses == {f"{task_id}/{word}": "ok"}
 
 
+@pytest.mark.parametrize("word", ["1.10", "12:30"])
+def test_a_word_that_cannot_be_a_task_id_is_refused_as_written(project, word):
+    ran = project.command(project.typed_job(f"tasks:\n  - id: {word}\n    prompt: Go.\n"))
+    assert (ran.code, f'job.yaml:3: "id": "{word}" cannot be an id; use' in ran.err) == (2, True)
+
+
 def test_numbers_and_booleans_are_typed_where_no_text_is_expected(project, model):
     project.write(
         "job.yaml",

@@ -136,6 +136,8 @@ def serve(request):
 
 
 note("pids.txt", os.getpid())
+if "note_env" in CONFIG:
+    note("environ.txt", os.environ[CONFIG["note_env"]])
 if CONFIG.get("exit") or (CONFIG.get("only_once") and Path("ledger.jsonl").exists()):
     sys.exit("cannot find my database")
 if CONFIG.get("stubborn"):

@@ -164,6 +164,12 @@ def test_a_stubborn_server_under_a_wrapper_ends_with_the_run(project, model, end
     assert "</html>" in ran.report
 
 
+def test_a_silent_handshake_fails_its_own_job_and_no_other(project):
+    silent = project.job(file="silent.yaml", servers={"t": server(faults={"silent": True}, start_time="1s")})
+    assert project.command(silent, project.job()).code == 1
+    assert dict(project.sql("SELECT name, status FROM runs")) == {"silent": "failed", "job": "ok"}
+
+
 def test_a_signal_during_the_start_stops_the_server_too(project):
     runner = project.start(
         project.job(servers={"t": server(faults={"silent": True, "stubborn": True})}), "--json"

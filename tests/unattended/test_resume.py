@@ -150,8 +150,8 @@ def test_values_options_now_and_period_are_as_when_the_run_began(project, model,
         "period: day\ntimezone: Asia/Shanghai\nbudget: {tokens: 1}\nconcurrency: 1\n"
         'vars: {region: "${REGION}", flag: False, rate: .50, n: 1.10, code: 007, given: 1}\n'
         "tasks:\n  - id: a\n    each: [1, 2, 3]\n"
-        "    prompt: \"{{ vars }} {{ vars.rate }} {{ vars.flag is false }} '
-        '{{ period }} {{ now.strftime('%c %Z') }}\"\n"
+        '    prompt: "{{ vars }} {{ vars.rate }} {{ vars.flag is false }} '
+        "{{ period }} {{ now.strftime('%c %Z') }}\"\n"
         "  - {id: b, prompt: Never.}\n"
     )
     time_machine.move_to("2026-03-05T10:00Z")

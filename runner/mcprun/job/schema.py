@@ -14,6 +14,7 @@ _SHORT_FORMS: dict[str, list[dict[str, Any]]] = {
     "PromptSpec": [_TEXT],
     "AttachmentSpec": [_TEXT],
     "NoticeSpec": [_TEXT],
+    "ScheduleSpec": [_TEXT],
     "ExpectedCall": [_TEXT],
     "Each": [_TEXT, {"type": "array"}],
     "Grounded": [{"type": "boolean"}],
