@@ -4,6 +4,8 @@ import pty
 import subprocess
 import sys
 
+import pytest
+
 from support.endpoint import Http, call
 from support.project import server
 
