@@ -247,6 +247,7 @@ class Carried:
 
 @dataclass(frozen=True, slots=True)
 class Resumed:
+    anew: bool = False  # from the start, since it had gone on without results that may now come
     type: Literal["resumed"] = "resumed"
 
 

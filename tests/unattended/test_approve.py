@@ -96,11 +96,44 @@ def test_only_a_person_settles_an_unknown_outcome(project, model, answer, sent, 
     assert (ran.code, len(project.called), told in ran.case["answer"]) == (0, sent, True)
 
 
-def test_a_write_is_not_begun_again_with_no_time_left(project, model):
+def test_a_write_that_used_up_the_time_limit_can_still_be_settled(project, model):
     model.script(call("save", then="hang"), "done")
-    project.run(servers={"t": server(writes="allow")}, limits={"time": "0.5s"})
-    assert project.command("approve", "--not-happened", "--json").case["status"] == "capped"
-    assert project.called == ["save"]
+    project.run(servers={"t": server(writes="allow")}, limits={"time": "2s"})
+    assert (project.command("approve", "--happened").code, project.called) == (0, ["save"])
+
+
+@pytest.mark.parametrize("keys", [{"budget": {"tokens": 1}}, {}])
+def test_a_write_still_waits_after_a_resume_that_could_not_reach_it(project, model, keys):
+    model.script(call("echo"), call("save"), "done")
+    servers = {"t": server(faults={"only_once": True})}
+    project.run(servers=servers)
+    project.job(servers=servers, **keys)
+    assert project.command("resume").code in (1, 3)
+    assert "needs approval" in project.command("approve").out
+    assert "Erased 0" in project.command("prune", "--keep", 0).out
+
+
+def test_with_several_runs_waiting_a_decision_must_name_one(project, model):
+    model.script(call("save"))
+    project.run(), project.run(file="other.yaml")
+    assert [project.command("approve", *name, "--yes").code for name in ([], [""])] == [2, 2]
+    assert project.called == []
+
+
+@pytest.mark.parametrize(
+    "servers",
+    [
+        {"t": server("staging", writes="allow", read_only="echo")},
+        {"t": server(writes="allow", env={"DATABASE": "staging"})},
+        {"renamed": server(writes="allow")},
+    ],
+)
+def test_rules_for_another_server_allow_nothing_on_the_one_that_the_run_has(project, model, servers):
+    model.script(call("echo"), "done")
+    project.run(servers={"t": server(read_only="!echo")})
+    project.job(servers=servers)
+    ran = project.command("resume")
+    assert (ran.code, project.called, "has changed since" in ran.err) == (3, [], True)
 
 
 def test_a_write_in_progress_is_listed_only_once_its_runner_is_dead(project, model):

@@ -59,5 +59,7 @@ def test_a_budget_on_cost_needs_a_price(project, model, key):
 @pytest.mark.parametrize("key", ["tokens", "cost"])
 def test_a_reply_that_is_not_counted_stops_a_run_with_a_budget(project, model, priced, key):
     model.script(Http(200, {"choices": [{"message": {"content": "done"}, "finish_reason": "stop"}]}))
-    ran = project.run(ROWS, budget={key: 1000}, **priced)
-    assert (ran.code, len(model.requests), "cannot be kept" in ran.json["reason"]) == (3, 1, True)
+    for task in ROWS, {}:
+        ran = project.run(task, budget={key: 1000}, **priced)
+        assert (ran.code, ran.json["reason"].count("cannot be kept")) == (1, 1)
+    assert len(model.requests) == 2

@@ -74,11 +74,26 @@ def test_a_key_that_wrote_and_did_not_end_ok_waits_for_a_person(project, model, 
     assert (project.run(tickets("x"), servers=ALLOW).case["status"], len(project.called)) == ("skipped", sent)
 
 
+def test_a_key_that_is_declared_done_is_not_passed_on_without_its_output(project, model):
+    model.script(call("save"), Http(400), on="Answer")
+    tasks = [
+        {"id": "a", **tickets("x", output={"type": "object"})},
+        {
+            "id": "b",
+            "needs": "a",
+            "prompt": "{% for c in tasks.a.cases %}{{ c.output.said }}{% endfor %}Sum.",
+        },
+    ]
+    assert [project.run(tasks=tasks, servers=ALLOW).code for _ in range(2)] == [1, 3]
+    assert project.command("approve", "--happened", "--json").statuses == {"a/x": "skipped", "b": "ok"}
+
+
 def test_a_key_that_waits_in_one_run_is_decided_there(project, model):
     model.script(call("save"), "done")
     first, second = (project.run(tickets("x")).json for _ in range(2))
     assert f"mcp-run approve {first['run']}" in second["cases"][0]["reason"]
     assert project.command("approve", second["run"], "--yes").code == 2
+    assert "--happened" not in project.command("approve").out
     assert project.command("approve", first["run"], "--yes").code == 0
     assert (project.command("resume", second["run"], "--json").case["status"], project.called) == (
         "skipped",
@@ -90,7 +105,7 @@ def test_to_free_a_key_is_no_consent_to_write(project, model):
     model.script(call("save") | {"id": "same"})
     project.run(tickets("x"))
     project.run(tickets("x"))
-    assert (project.command("approve", "--not-happened").code, project.called) == (3, [])
+    assert (project.command("approve", "last", "--not-happened").code, project.called) == (3, [])
 
 
 def test_a_kill_after_the_write_leaves_the_key_taken(project, model):

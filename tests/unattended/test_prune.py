@@ -38,10 +38,12 @@ def test_unfinished_waiting_and_running_runs_stay(project, model):
     model.script(DRIP)
     project.start(project.job(file="other.yaml"))
     wait_until(lambda: model.dripping)
-    assert "3 more stay" in project.command("prune", "--keep", 0).out
+    assert "2 more stay" in project.command("prune", "--keep", 0).out
     model.script("done")
     project.job()
     assert project.command("approve", needed[0], "--yes").code == 0
+    project.command("prune", "--keep", 0, "--force")
+    assert project.sql("SELECT status FROM runs") == [("running",)]
 
 
 def test_the_disk_is_freed_and_what_other_runs_use_stays(project, model):
@@ -64,7 +66,8 @@ def test_the_disk_is_freed_and_what_other_runs_use_stays(project, model):
 
 
 @pytest.mark.parametrize(
-    "options", [[], ["--older-than", "90"], ["--older-than", "6m"], ["--older-than", "xd"]]
+    "options",
+    [[], ["--older-than", "90"], ["--older-than", "6m"], ["--older-than", "xd"], ["typo.yaml", "--keep", 0]],
 )
 def test_nothing_goes_without_a_clear_rule(project, options):
     project.run(servers={})

@@ -189,7 +189,7 @@ def test_a_key_for_a_new_host_is_not_sent_to_the_old_one(project, model):
     project.job(model={"name": "m", "base_url": model.url + "/new", "api_key": "for-the-new-host"})
     ran = project.command("resume")
     assert (ran.code, len(model.requests)) == (2, 1)
-    assert "model.api_key" in ran.err and "--fresh" in ran.err
+    assert "model has changed" in ran.err and "--fresh" in ran.err
 
 
 def test_time_adds_up_over_resumes(project, model):
@@ -271,3 +271,81 @@ def test_only_one_copy_of_a_job_does_the_work_and_a_kill_leaves_no_lock(project,
     first.wait()
     assert project.command("elsewhere/link.yaml").code == 0
     assert (statuses(), len(project.pids)) == (["ok", "skipped", "interrupted"], 2)
+
+
+@pytest.mark.parametrize(("key", "code"), [("the-old-secret", 0), ("the-new-secret", 2)])
+@pytest.mark.parametrize("part", ["model", "args"])
+def test_only_a_secret_that_is_unchanged_goes_to_a_host_that_the_job_has_left(
+    project, model, part, key, code
+):
+    model.script(call("echo"), "done")
+    tool = server()
+
+    def job(url, name, key, **keys):
+        project.write(".env", f"URL={url}\nNAME={name}\nSHOP_KEY={key}\n")
+        keys["model"] = {"name": "m", "base_url": "${URL}", "api_key": "${SHOP_KEY}"}
+        return project.job(servers={"t": tool | {"args": [*tool["args"], "${NAME}", "--token", key]}}, **keys)
+
+    project.command(job(model.url, "old", "the-old-secret", budget={"tokens": 1}))
+    job(*((model.url + "/new", "old") if part == "model" else (model.url, "new")), key)
+    assert project.command("resume").code == code
+    assert {headers["Authorization"] for headers in model.headers} == {"Bearer the-old-secret"}
+
+
+def test_a_var_that_is_named_like_a_secret_keeps_its_value_and_stays_secret(project, model):
+    task = {"prompt": ["Go.", "Page {{ vars.page_token }}."]}
+    options = ("--var", "page_token=p42", "--var", "password=hunter2hunter2")
+    model.script(call("save"), "It is hunter2hunter2.")
+    project.run(task, *options, vars={"page_token": "p1", "password": "none"})
+    assert "add --var password=" in project.command("approve", "--yes").err
+    assert project.command("approve", "--yes", *options[2:], "--json").case["answer"] == "It is [redacted]."
+    assert model.requests[-1]["messages"][-1]["content"] == "Page p42."
+
+
+def test_the_same_command_finds_an_unfinished_run_behind_a_later_one(project, model):
+    model.script(lambda request: "done" if results_in(request) else call("save"))
+    older, _ = (project.run(ROWS, concurrency=1).json["run"] for _ in range(2))
+    project.job(ROWS, servers=ALLOW, concurrency=1, budget={"tokens": 4 * 107})
+    assert (project.command("resume", older).code, len(project.called)) == (3, 1)
+    ran = project.run(ROWS, servers=ALLOW)
+    assert (ran.code, ran.json["run"], len(project.called)) == (0, older, 3)
+
+
+def test_a_run_whose_work_a_later_one_has_done_is_not_resumed(project, model):
+    model.script(lambda request: "done" if results_in(request) else call("save"))
+    older = project.run(servers=ALLOW, budget={"tokens": 1}).json["run"]
+    later = project.run(servers=ALLOW).json["run"]
+    ran = project.command("resume", older)
+    assert (ran.code, later in ran.err, project.called) == (2, True, ["save"])
+    assert "Erased 2 " in project.command("prune", "--keep", 0).out
+
+
+@pytest.mark.parametrize(
+    ("first", "command"), [(Http(400), ["resume", "--errors"]), (call("save"), ["approve", "--yes"])]
+)
+def test_what_went_on_with_partial_results_is_done_anew(project, model, first, command):
+    model.script(first, "done", on="Row 2")
+    model.script(lambda request: request["messages"][-1]["content"], on="Sum")
+    each = {"from": "tasks.a.cases | map(attribute='key') | list"}
+    tasks = [
+        {"id": "a", **ROWS},
+        {"id": "b", "needs": "a", "partial": True, "prompt": "Sum {{ tasks.a.cases | length }}"},
+        {"id": "c", "needs": "b", "prompt": "Sum of {{ tasks.b.answer }}"},
+        {"id": "d", "needs": "a", "partial": True, "each": each, "prompt": "Sum row {{ row }}"},
+    ]
+    assert project.run(tasks=tasks).cases["c"]["answer"] == "Sum of Sum 2"
+    ran = project.command(*command, "--json")
+    answers = [case["answer"] for case in ran.json["cases"][3:]]
+    assert (ran.code, answers) == (0, ["Sum 3", "Sum of Sum 3", "Sum row 1", "Sum row 2", "Sum row 3"])
+    assert ran.json["usage"]["input_tokens"] == 100 * (len(model.requests) - isinstance(first, Http))
+
+
+def test_an_old_run_updates_its_own_report_and_no_later_runs_files(project, model):
+    model.script(Http(400), Http(400), "new", "old", "old")
+    keys = {"outputs": [{"task": "a", "path": "out.csv"}]}
+    own, shared, _ = (
+        project.run(None, "--report", f"{name}.html", **keys).json for name in ("own", "x", "x")
+    )
+    assert [project.command("resume", run["run"], "--errors").code for run in (own, shared)] == [0, 0]
+    assert "succeeded" in project.read("own.html") and shared["run"] not in project.read("x.html")
+    assert "new" in project.read("out.csv")

@@ -75,12 +75,12 @@ class Loop:
         except TimeoutError:
             if not self._clock.expired:
                 raise
-            return self._ending() or self._clock.ran_out(self._caller.awaited if state.open else "the model")
+            return self._ending() or self._clock.ran_out(self._caller.awaited or "the model")
         return ending
 
     def _ending(self) -> Ended | None:
         state, limits = self._state, self._brief.limits
-        if state.held:
+        if state.held and not state.lifted:
             return Ended("waiting", state.held.reason)
         if state.had_last_turn:
             return Ended("capped", f"the model asked for more than {limits.tool_calls} tool calls")

@@ -1,7 +1,7 @@
 """Where a case stands. This is a fold over its events, and nothing else changes it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Self
 
 from mcprun.events import (
@@ -26,7 +26,8 @@ from mcprun.models.protocol import Turn
 
 @dataclass(slots=True)
 class State:
-    events: list[Event] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)  # since it last began anew
+    seq: int = 0  # the number that its next event gets
     started: Started | None = None
     turns: list[Turn] = field(default_factory=list)  # the conversation, as the model is shown it
     results: list[Returned] = field(default_factory=list)  # in the order that they were asked for
@@ -34,6 +35,7 @@ class State:
     open: dict[str, Ask] = field(default_factory=dict)  # its calls that have no result yet
     in_flight: Intended | None = None  # a write with an intent and no result
     held: Held | None = None
+    lifted: bool = False  # `held` stands, but the job and the terminal are to be asked again
     decision: Decided | None = None  # about the write that is next among the open calls
     carried: Carried | None = None
     prompts: int = 0  # how many of the script's messages have been said
@@ -74,6 +76,7 @@ class State:
 
     def apply(self, event: Event) -> None:
         self.events.append(event)
+        self.seq += 1
         match event:
             case Started():
                 self.started = event
@@ -89,9 +92,9 @@ class State:
             case Replied():
                 self._replied(event)
             case Intended():
-                self.in_flight = event
+                self.in_flight, self.held = event, None
             case Held():
-                self.held, self.in_flight = event, None
+                self.held, self.lifted, self.in_flight = event, False, None
             case Decided():
                 # Another run's call may have the same id as one of these.
                 self.decision = None if self.held and self.held.why == "earlier" else event
@@ -99,7 +102,11 @@ class State:
             case Returned():
                 self._returned(event)
             case Carried():
-                self.carried = event
+                self.carried, self.held = event, None
+            case Resumed(anew=True):
+                blank = State(seq=self.seq, usage=self.usage)
+                for each in fields(self):
+                    setattr(self, each.name, getattr(blank, each.name))
             case Resumed():
                 self._resumed()
             case Ended():
@@ -127,6 +134,8 @@ class State:
         self.in_flight = None
         if result.outcome in ("unsent", "lost"):
             return
+        if self.held and self.held.call.id == result.call.id:
+            self.held = None
         if self.decision and self.decision.call.id == result.call.id:
             self.decision = None
         self.over_limit |= result.outcome == "over_limit"
@@ -140,8 +149,9 @@ class State:
 
     def _resumed(self) -> None:
         """Undo the ending. Only a person can release a write that may have happened."""
-        if self.held and self.held.why != "unknown":
+        if self.held and self.held.why == "earlier":
             self.held = None
+        self.lifted = bool(self.held and self.held.why == "approval")
         if not self.model_calls:
             self.fallbacks = 0
         if self.ended:

@@ -18,6 +18,7 @@ class Budget:
         self._month = self._this_month()
         self._month_cost = reader.month_cost(recording.run.job, self._month)
         self._used_up = self._money_or_tokens()
+        self.problem: str | None = None
 
     @property
     def seconds(self) -> float:
@@ -43,8 +44,8 @@ class Budget:
         self._month_cost += cost
         self._recording.spend(month, tokens, cost, self.seconds)
         if (spec.tokens and not tokens) or ((spec.cost or spec.monthly_cost) and usage.cost is None):
-            self._used_up = "the provider did not say what its reply used, so the budget cannot be kept"
-        self._used_up = self._used_up or self._money_or_tokens()
+            self.problem = "the provider did not say what its reply used, so the budget cannot be kept"
+        self._used_up = self._used_up or self.problem or self._money_or_tokens()
 
     def _money_or_tokens(self) -> str | None:
         spec = self._spec

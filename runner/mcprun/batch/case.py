@@ -75,7 +75,7 @@ class CaseRun:
 
     def record(self, event: Event) -> None:
         self.state.apply(event)
-        self._recording.event(self._case, len(self.state.events) - 1, self._clock.spent, event)
+        self._recording.event(self._case, self.state.seq - 1, self._clock.spent, event)
         if isinstance(event, Replied | Judged):
             self._context.budget.spend(event.usage)
         elif self._owns_key and isinstance(event, Intended):  # the two reach the disk together
@@ -134,7 +134,7 @@ class CaseRun:
         scope = {**self._job.scope, "tasks": upstream.results, "row": self._case.row}
         if self.state.events:
             self.record(Resumed())
-        if hold := self.state.hold:
+        if (hold := self.state.hold) and not (self.state.lifted and hold.why == "approval"):
             return Ended("waiting", hold.reason)
         if task.when and not self.state.started and not task.when.holds(scope):
             return Ended("skipped", f"its condition is false: {task.when.written}")
@@ -170,7 +170,7 @@ class CaseRun:
         if isinstance(earlier, Held):
             return Ended("waiting", earlier.reason)
         self._output = earlier.output
-        return Ended("skipped", f"it was done in run {earlier.run}")
+        return Ended("skipped", f"it has been done since run {earlier.run}")
 
     async def _brief(self, scope: Scope, upstream: Upstream, toolbox: Toolbox) -> Brief:
         task, redactor, state, context = self._task, self._job.redactor, self.state, self._context

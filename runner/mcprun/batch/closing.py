@@ -15,7 +15,7 @@ from mcprun.job.plan import Job, Task
 from mcprun.job.templates import Scope
 from mcprun.secrets import Redactor
 from mcprun.store.database import now
-from mcprun.store.reader import StoredRun
+from mcprun.store.reader import StoredRun, open_reader
 from mcprun.store.recording import Recording
 
 
@@ -48,13 +48,23 @@ class Audience:
 async def close(run: StoredRun, recording: Recording, audience: Audience, host: Host) -> None:
     """The row comes last, so that a run which is killed before the rest is done counts as unfinished."""
     run = replace(run, ended_at=now())
-    # A skipped run must not put its empty page in place of the one that --report names.
-    path = (host.report if run.status != "skipped" else None) or host.home / "reports" / f"{run.id}.html"
+    path = _report_path(run, host)
     run = await _with_report(run, path, host.home)
     if problems := await audience.tell(run, host):
         run = _spoilt(run, *problems)
         run = await _with_report(run, path, host.home) if run.report else run
     await recording.store(run)
+
+
+def _report_path(run: StoredRun, host: Host) -> Path:
+    """Neither a skipped run nor a resumed one may put its page in place of another run's."""
+    if host.report and run.status != "skipped":
+        return host.report
+    if run.report:
+        with open_reader(host.home) as reader:
+            if not reader.later_writer(run, run.report):
+                return Path(run.report)
+    return host.home / "reports" / f"{run.id}.html"
 
 
 async def _with_report(run: StoredRun, path: Path, home: Path) -> StoredRun:

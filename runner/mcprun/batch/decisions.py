@@ -1,4 +1,4 @@
-"""What a person decides about writes, and which cases a resumed run takes up again."""
+"""What a person decides about writes."""
 
 import getpass
 import platform
@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from mcprun.events import Answer, Call, Carried, Decided
 from mcprun.job.errors import JobError
-from mcprun.job.plan import Job
 from mcprun.store.database import now
 from mcprun.store.reader import Reader
 from mcprun.store.recording import Recording
@@ -44,20 +43,10 @@ def concerned(decision: Decision, reader: Reader, run: str) -> list[Hold]:
 
 
 def decide(answer: Answer, hold: Hold, recording: Recording, reader: Reader) -> None:
-    case, run = hold.case.case, recording.run
-    recording.event(case, hold.events, reader.clock(run.id, case.id), decided(hold.held.call, answer))
+    case, run = hold.case.case, recording.id
+    # A write that hung may have used up the case's time, and the answer would then come to nothing.
+    clock = reader.clock(run, case.id, "intended" if hold.held.why == "unknown" else None)
+    recording.event(case, hold.seq, clock, decided(hold.held.call, answer))
     recording.reopen(case.id)
     if hold.held.why == "earlier" and not hold.settled:
-        recording.claim(case, Carried(run.id) if answer == "happened" else None)
-
-
-def reopen(job: Job, recording: Recording, reader: Reader, *, errors: bool) -> None:
-    """The job may now allow a write that waited, and another run may have finished a `once` key."""
-    for hold in holds(reader, recording.id):
-        if hold.held.why != "unknown":
-            recording.reopen(hold.case.id)
-    counts = reader.counts(recording.id)
-    for task in job.tasks.values() if errors else ():
-        recording.reopen_all(task.id, "error")
-        if any(counts[need]["error"] for need in task.upstream):
-            recording.reopen_all(task.id, "skipped")
+        recording.claim(case, Carried(run) if answer == "happened" else None)

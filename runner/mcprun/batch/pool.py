@@ -23,10 +23,10 @@ TASK_STRIDE = 10**9  # each task has its own range of positions, since its rows 
 
 def positioned(job: Job) -> Iterator[tuple[int, Case]]:
     for task, cases in groupby(job.cases, lambda case: case.task):
-        yield from enumerate(cases, _positions(job, task).start)
+        yield from enumerate(cases, positions(job, task).start)
 
 
-def _positions(job: Job, task: str) -> range:
+def positions(job: Job, task: str) -> range:
     start = list(job.tasks).index(task) * TASK_STRIDE
     return range(start, start + TASK_STRIDE)
 
@@ -115,7 +115,7 @@ class Pool:
 
     async def _take_rows(self, task: Task, upstream: Upstream) -> None:
         """Store a task's cases in place of the one that stood for them. With none, that one is ended."""
-        job, start = self._job, _positions(self._job, task.id).start
+        job, start = self._job, positions(self._job, task.id).start
         assert task.rows_from
         for source in job.read_by([task.rows_from], task.upstream):
             if not job.tasks[source].spec.each and self._counts[source]["skipped"]:
@@ -156,7 +156,7 @@ class Pool:
     async def run_one(self, case: Case, before: Upstream) -> State:
         """Add a case to its task, and run it after what has been said."""
         task, counts = self._job.tasks[case.task], self._counts[case.task]
-        await self._recording.add_cases([(_positions(self._job, task.id).start + counts.total(), case)])
+        await self._recording.add_cases([(positions(self._job, task.id).start + counts.total(), case)])
         counts["pending"] += 1
         running = CaseRun(self._context, self._reader.case(self._recording.id, case.id))
         await self._slots.acquire()
@@ -164,7 +164,7 @@ class Pool:
         return running.state
 
     def _stored(self, task: Task) -> Iterator[StoredCase]:
-        return self._reader.cases(self._recording.id, _positions(self._job, task.id), "pending")
+        return self._reader.cases(self._recording.id, positions(self._job, task.id), "pending")
 
     async def _run_case(self, task: Task, case: CaseRun, upstream: Upstream) -> None:
         try:

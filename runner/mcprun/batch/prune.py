@@ -23,14 +23,12 @@ def expired(reader: Reader, job: str | None, older_than: float, keep: int) -> It
         spared = seen[run.job] < keep or last_ticks.get(run.job) is run
         seen[run.job] += run.status != "skipped"  # or these could push out every run that did something
         age = (now - datetime.fromisoformat(run.ended_at or run.started_at)).total_seconds()
-        if not spared and age >= older_than:
+        if run.status != "running" and not spared and age >= older_than:
             yield run
 
 
 def is_needed(reader: Reader, run: StoredRun) -> bool:
-    if run.status == "running":
-        return True
-    if reader.plan(run.id) is None:  # nothing could go on with it
+    if reader.plan(run.id) is None or reader.replaced_by(run):  # nothing could go on with it
         return False
     return run.unfinished or any(not hold.settled for hold in holds(reader, run.id))
 

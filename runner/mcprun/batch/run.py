@@ -37,7 +37,7 @@ class Run:
             if connection.protocol or connection.output or not context.resumed:
                 recording.server(name, connection.protocol, connection.output)
         await recording.writer.sync()
-        self._problems += [str(self._pool.fault)] if self._pool.fault else []
+        self._problems += map(str, filter(None, (self._pool.fault, context.budget.problem)))
         return self._verdict(await self._write_outputs())
 
     async def _work(self) -> None:
@@ -79,6 +79,11 @@ class Run:
                     job, f'{output.path} is not written, since "{incomplete[0]}" is not complete'
                 )
                 continue
+            if later := context.reader.later_writer(context.recording.run, readable(output.path)):
+                self._watcher.notice(
+                    job, f"{output.path} is not written, since the later run {later} wrote it"
+                )
+                continue
             try:
                 await asyncio.to_thread(write_output, context.host.home, context.recording.id, job, output)
                 written.append(readable(output.path))
@@ -105,7 +110,7 @@ class Run:
         return replace(
             self._context.recording.run,
             status=status,
-            reason=self._job.redactor.text("; ".join(filter(None, reasons))) or None,
+            reason=self._job.redactor.text("; ".join(filter(None, dict.fromkeys(reasons)))) or None,
             stopped_by=stopped_by,
             exit_code=_EXIT_CODES[status],
             seconds=budget.seconds,

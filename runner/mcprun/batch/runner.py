@@ -8,19 +8,20 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
-from mcprun.batch import decisions
 from mcprun.batch.budget import Budget
 from mcprun.batch.closing import Audience, close
 from mcprun.batch.context import Context
+from mcprun.batch.decisions import Decision
 from mcprun.batch.equipment import Equipment, check_prices
 from mcprun.batch.host import Host
 from mcprun.batch.pool import positioned
+from mcprun.batch.reopening import redo_partial, reopen
 from mcprun.batch.run import Run, Work
 from mcprun.job.errors import JobError
 from mcprun.job.load import load_frozen
 from mcprun.job.paths import readable
 from mcprun.job.plan import Job
-from mcprun.job.source import whom_to_tell
+from mcprun.job.source import Overrides, whom_to_tell
 from mcprun.models.sources import ModelSources
 from mcprun.store.database import StoreError
 from mcprun.store.locks import Busy, job_lock, run_lock, tick_lock
@@ -60,43 +61,36 @@ class Runner:
         async with self._recording(run, audience := Audience.of(job)) as recording:
             try:
                 with job_lock(self.host.home, run.job):
-                    earlier = None if fresh or job.tick else self._half_done(job)
-                    if earlier is None:
-                        return await self._begin(job, recording)
-                    with open_reader(self.host.home) as reader:
-                        plan = reader.plan(earlier.id)
-                    if plan and plan.fingerprint == job.frozen.fingerprint:
-                        again = load_frozen(plan, job.concurrency)
-                        note = f"resuming run {earlier.id}, which has sent writes; --fresh would start anew"
-                        self.host.watcher.notice(job, note)
-                        return await self._go_on(again, Recording(recording.writer, earlier))
-                    reason, code = _CHANGED.format(run=earlier.id), 2
+                    return await self._begin_or_go_on(job, recording, fresh=fresh)
             except Busy as busy:
                 if job.tick:
                     return None
-                reason, code = str(busy), 3
-            await close(
-                replace(run, status="skipped", reason=reason, exit_code=code), recording, audience, self.host
-            )
+                run = replace(run, status="skipped", reason=str(busy), exit_code=3)
+            except JobError as error:
+                run = replace(run, status="skipped", reason=str(error), exit_code=2)
+            await close(run, recording, audience, self.host)
             return run.id
 
     async def resume(
         self,
         run: str,
+        given: Overrides | None = None,
         *,
         errors: bool = False,
-        decision: decisions.Decision | None = None,
-        concurrency: int | None = None,
+        decision: Decision | None = None,
     ) -> str:
         """Raises `Busy`, or `JobError` where the job or the decision is wrong."""
         home = self.host.home
         with open_reader(home) as reader:
             plan, stored = reader.plan(run), reader.run(run)
+            later = reader.replaced_by(stored)
         if plan is None:
             raise JobError(f"run {run}", "it is a chat, or it never began, so there is nothing to go on with")
+        if later:
+            raise JobError(f"run {run}", f"run {later} has taken its place, and its writes would be repeated")
         if stored.status == "ok" and not decision:
             return run
-        check_prices(job := load_frozen(plan, concurrency))
+        check_prices(job := load_frozen(plan, given or Overrides()))
         with job_lock(home, plan.job):
             with open_reader(home) as reader:
                 stored = reader.run(run)  # only now can it not change
@@ -148,11 +142,26 @@ class Runner:
             )
             raise
 
-    def _half_done(self, job: Job) -> StoredRun | None:
-        """The same command's latest run, if to begin again would repeat its writes."""
+    async def _begin_or_go_on(self, job: Job, recording: Recording, *, fresh: bool) -> str | None:
+        """Where the same command has left a run half done, to begin again would repeat its writes."""
         with open_reader(self.host.home) as reader:
-            last = reader.last_of(job.frozen.job, job.frozen.command)
-            return last if last and last.unfinished and reader.has_written(last.id) else None
+            unfinished = [] if job.tick else reader.unfinished(job.frozen.job, job.frozen.command)
+            half_done = [
+                run for run in unfinished if reader.has_written(run.id) and not reader.replaced_by(run)
+            ]
+            plan = reader.plan(half_done[0].id) if half_done and not fresh else None
+        if plan is None:
+            for run in half_done:
+                recording.abandon(run.id)
+            return await self._begin(job, recording)
+        run = half_done[0]
+        if plan.fingerprint != job.frozen.fingerprint:
+            raise JobError(f"run {run.id}", _CHANGED.format(run=run.id))
+        again = load_frozen(plan, Overrides(vars=job.given_vars, concurrency=job.concurrency))
+        self.host.watcher.notice(
+            job, f"resuming run {run.id}, which has sent writes; --fresh would start anew"
+        )
+        return await self._go_on(again, Recording(recording.writer, run))
 
     async def _store_first(self, recording: Recording) -> bool:
         """Store a new run's row, unless another process has its tick."""
@@ -181,14 +190,14 @@ class Runner:
         recording: Recording,
         *,
         errors: bool = False,
-        decision: decisions.Decision | None = None,
+        decision: Decision | None = None,
     ) -> str:
         with open_reader(self.host.home) as reader:
-            if decision:
-                for hold in decisions.concerned(decision, reader, recording.id):
-                    decisions.decide(decision.answer, hold, recording, reader)
-            else:
-                decisions.reopen(job, recording, reader, errors=errors)
+            reopened = reopen(job, recording, reader, errors=errors, decision=decision)
+            if not (reopened or recording.run.unfinished or recording.run.reason):
+                return recording.id
+            for notice in redo_partial(job, reopened, recording, reader, decided=bool(decision)):
+                self.host.watcher.notice(job, notice)
             with run_lock(self.host.home, recording.id):
                 reader.run(recording.id)  # raises if it has been pruned just now
                 await recording.go_on()
@@ -206,6 +215,6 @@ class Runner:
 
 
 _CHANGED = (
-    "run {run} has sent writes and is unfinished, and the job or its rows have changed since; "
+    "it has sent writes and is unfinished, and the job, its rows, --limit or --model have changed since; "
     "finish it as it was with `mcp-run resume {run}`, or give --fresh to start anew and risk repeats"
 )

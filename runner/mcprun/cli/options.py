@@ -22,15 +22,17 @@ def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dic
     return dict(pair.split("=", 1) for pair in given)
 
 
+def var_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option("--var", "vars", metavar="NAME=VALUE", multiple=True, callback=_pairs, help=help)
+
+
 jobs = click.argument(
     "paths", metavar="JOB...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
 )
 model = click.option(
     "--model", metavar="NAME", help="provider:name, local, local:FILE.gguf, or a name at the job's endpoint."
 )
-variables = click.option(
-    "--var", "vars", metavar="NAME=VALUE", multiple=True, callback=_pairs, help="Set one of `vars`."
-)
+variables = var_option("Set one of `vars`.")
 verbose = click.option("-v", "--verbose", is_flag=True, help="Log each connection, request and call.")
 concurrency = click.option(
     "--concurrency", metavar="N", type=click.IntRange(1), help="Cases at once, in each job."

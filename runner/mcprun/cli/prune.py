@@ -26,8 +26,9 @@ def _age(_: click.Context, __: click.Parameter, given: str | None) -> float | No
 @click.argument("job", required=False, type=click.Path(path_type=Path))
 @click.option("--older-than", metavar="AGE", callback=_age, help="Only runs older than this, such as 90d.")
 @click.option("--keep", metavar="N", type=click.IntRange(0), help="Spare each job's latest N runs.")
+@click.option("--force", is_flag=True, help="Also those that are unfinished or waiting.")
 @click.option("--dry-run", is_flag=True, help="List the runs, and erase nothing.")
-def prune(job: Path | None, older_than: float | None, keep: int | None, dry_run: bool) -> None:
+def prune(job: Path | None, older_than: float | None, keep: int | None, force: bool, dry_run: bool) -> None:
     """Erase old runs and their reports, of one job or of all.
 
     Unfinished and waiting runs stay, as do each job's last tick, its `once` keys and the month's spending.
@@ -42,10 +43,11 @@ def prune(job: Path | None, older_than: float | None, keep: int | None, dry_run:
 
     home = default_home()
     with reading() as reader:
-        old = list(
-            prune.expired(reader, readable(job.resolve()) if job else None, older_than or 0, keep or 0)
-        )
-        doomed = [run for run in old if not prune.is_needed(reader, run)]
+        name = readable(job.resolve()) if job else None
+        if job and not job.exists() and not reader.runs(1, name):
+            raise click.UsageError(f"there is no job {job}, and no run of one")
+        old = list(prune.expired(reader, name, older_than or 0, keep or 0))
+        doomed = [run for run in old if force or not prune.is_needed(reader, run)]
         if dry_run and doomed:
             print_runs(doomed)
         size = prune.disk_use(home)
@@ -53,4 +55,4 @@ def prune(job: Path | None, older_than: float | None, keep: int | None, dry_run:
     freed = "" if dry_run else f", which freed {max(0, size - prune.disk_use(home)) / 1e6:,.1f} MB"
     say(f"{'Would erase' if dry_run else 'Erased'} {erased:,} run(s){freed}.")
     if needed := len(old) - len(doomed):
-        say(f"{needed:,} more stay, since they are unfinished or waiting.")
+        say(f"{needed:,} more stay, since they are unfinished or waiting; --force erases those too.")

@@ -10,21 +10,22 @@ from mcprun.cli.output import say, say_all
 
 if TYPE_CHECKING:
     from mcprun.batch.runner import Runner
-    from mcprun.store.reader import StoredRun
-    from mcprun.views.holds import Hold
+
+secret_vars = options.var_option("Give again a secret that the run got by --var.")
 
 
 @click.command()
 @click.argument("run", default="last")
 @click.option("--errors", is_flag=True, help="Also try its `error` cases again.")
 @options.concurrency
+@secret_vars
 @options.manner
-def resume(run: str, how: options.Manner, **choices: Any) -> None:
+def resume(run: str, how: options.Manner, errors: bool, **given: Any) -> None:
     """Go on with a run, from each case's last stored step.
 
     RUN is an id, the start of one, or `last`.
     """
-    _go_on(run, how, choices)
+    _go_on(run, how, given, errors=errors)
 
 
 @click.command()
@@ -34,11 +35,14 @@ def resume(run: str, how: options.Manner, **choices: Any) -> None:
 @click.option("--no", is_flag=True, help="Refuse them.")
 @click.option("--happened", is_flag=True, help="The writes with an unknown outcome took effect.")
 @click.option("--not-happened", is_flag=True, help="They did not, so send them.")
+@secret_vars
 @options.manner
-def approve(run: str | None, cases: Sequence[str], how: options.Manner, **flags: bool) -> None:
+def approve(
+    run: str | None, cases: Sequence[str], how: options.Manner, vars: dict[str, str], **flags: bool
+) -> None:
     """List the writes that wait, or decide them and go on.
 
-    With no RUN, it lists those of every run, and decides those of the last. With no CASE, it takes all.
+    With no RUN, it lists those of every run. With no CASE, it takes all of the run's.
     """
     answers: list[Any] = [answer for answer, given in flags.items() if given]
     if len(answers) > 1:
@@ -49,41 +53,48 @@ def approve(run: str | None, cases: Sequence[str], how: options.Manner, **flags:
 
     from mcprun.batch.decisions import Decision
 
-    _go_on(run or "last", how, {"decision": Decision(answers[0], cases)})
+    _go_on(_only_waiting() if run is None else run, how, {"vars": vars}, decision=Decision(answers[0], cases))
 
 
-def _go_on(name: str, how: options.Manner, choices: dict[str, Any]) -> NoReturn:
+def _only_waiting() -> str:
+    """A run that has begun to wait since the list was read must not get an answer meant for another."""
+    from mcprun.views.holds import every_hold
+
+    with options.reading() as reader:
+        ids = [run.id for run, _ in every_hold(reader)]
+    if len(ids) > 1:
+        raise click.UsageError(f"several runs are waiting; name one: {', '.join(ids[:10])}")
+    return ids[0] if ids else "last"
+
+
+def _go_on(name: str, how: options.Manner, given: dict[str, Any], **choices: Any) -> NoReturn:
     from mcprun.cli.session import run_and_exit
+    from mcprun.job.source import Overrides
 
     with options.reading() as reader:
         run = reader.to_resume(name)
 
     async def work(runner: "Runner") -> list[str]:
-        return [await runner.resume(run.id, **choices)]
+        return [await runner.resume(run.id, Overrides(**given), **choices)]
 
     run_and_exit(work, how)
 
 
 def _list(name: str | None, cases: Sequence[str], *, as_json: bool) -> None:
     from mcprun.cli.results import print_hold
-    from mcprun.views.holds import holds
+    from mcprun.views.holds import every_hold, holds
     from mcprun.views.summary import json_line
 
-    seen: set[tuple[str, ...]] = set()
     with options.reading() as reader:
-        for run in [reader.to_resume(name)] if name else reader.waiting_runs():
-            waiting = list(holds(reader, run.id, cases))
-            if not name:  # each run since has met the same unfinished `once` key
-                waiting = [hold for hold in waiting if not hold.settled and _about(run, hold) not in seen]
-            seen.update(_about(run, hold) for hold in waiting)
-            if not as_json:
-                for hold in waiting:
-                    print_hold(run, hold)
-            elif waiting or name:
+        if name is None:
+            found = every_hold(reader)
+        else:
+            found = [(run := reader.to_resume(name), list(holds(reader, run.id, cases)))]
+        for run, waiting in found:
+            if as_json:
                 say_all(json_line(reader, run, waiting=[hold.facts() for hold in waiting]))
-    if not seen:
+                continue
+            for hold in waiting:
+                print_hold(run, hold)
+    if not any(waiting for _, waiting in found):
         say("Nothing is waiting.", err=True)
-
-
-def _about(run: "StoredRun", hold: "Hold") -> tuple[str, ...]:
-    return run.job if hold.held.why == "earlier" else run.id, hold.case.id

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -12,120 +11,181 @@ from mcprun.job.errors import JobError, Place
 from mcprun.job.paths import readable
 from mcprun.job.plan import Frozen
 from mcprun.job.presets import split_name
-from mcprun.job.scalars import read_written, to_json
+from mcprun.job.scalars import from_json, read_written, to_json
 from mcprun.job.servers import gather_servers
-from mcprun.job.source import Overrides, listed_secrets, read_job
+from mcprun.job.source import Overrides, Source, listed_secrets, read_job
 from mcprun.job.templates import Scope
 from mcprun.job.variables import REFERENCE, Variables
 from mcprun.job.yamlfile import Address, Document
 from mcprun.secrets import MARK
 
 REREAD = ("budget", "concurrency", "notify", "schedule", "secrets")
-REREAD_OF_A_SERVER = ("writes", "read_only")
-_RECIPIENT = ("url", "base_url", "command", "module", "script")  # who gets the secrets that stand beside it
+_POLICY = ("writes", "read_only")
+_RECIPIENT = ("url", "base_url", "command", "args", "module", "script", "cwd", "env", "headers")
 
 
-def freeze(path: Path, stored: str, rows_hash: str, overrides: Overrides, scope: Scope) -> Frozen:
+def freeze(path: Path, source: Source, rows_hash: str, overrides: Overrides, scope: Scope) -> Frozen:
     command = {
         "vars": {name: scope["vars"].get(name) for name in sorted(overrides.vars)},
         "tasks": sorted(set(overrides.tasks)),
         "period": scope.get("period"),
         "tick": overrides.tick and overrides.tick.astimezone(UTC).isoformat(),
     }
-    fixed = json.dumps([_with_reread(read_written(stored), {}), rows_hash, overrides.limit], sort_keys=True)
-    fingerprint = hashlib.sha256(fixed.encode()).hexdigest()[:32]
+    fixed = _without(read_written(source.stored), REREAD)
+    fixed["servers"] = {name: _without(one, _POLICY) for name, one in fixed.get("servers", {}).items()}
+    fingerprint = _digest(json.dumps([fixed, rows_hash, overrides.limit], sort_keys=True))[:32]
     job, now = readable(path.resolve()), scope["now"].isoformat()
-    return Frozen(job, to_json(command), overrides.limit, now, fingerprint, stored)
+    seals = " ".join(sorted(_seal(secret, job) for secret in source.secrets))
+    return Frozen(job, to_json(command), overrides.limit, now, fingerprint, seals, source.stored)
 
 
-def overrides_of(frozen: Frozen, concurrency: int | None) -> Overrides:
-    """`--model` and `--var` are already part of the stored job."""
-    command = json.loads(frozen.command)
-    return Overrides(
-        period=command["period"],
-        tasks=tuple(command["tasks"]),
-        limit=frozen.row_limit,
-        concurrency=concurrency,
-        tick=command["tick"] and datetime.fromisoformat(command["tick"]),
-        began=datetime.fromisoformat(frozen.now),
-    )
+def thaw(frozen: Frozen, given: Overrides) -> tuple[Document, Overrides, list[str]]:
+    """The stored job and options, with whatever is read again taken from the file as it is now; and notices.
 
-
-def thawed(frozen: Frozen) -> Document:
-    """The stored job, with its secrets and whatever else is read again taken from the file as it is now."""
-    path = Path(frozen.job)
+    Of `given`, only `concurrency` counts, and any of `vars` that was a secret.
+    """
+    path, command = Path(frozen.job), from_json(frozen.command)
     today = read_job(path)
     if not isinstance(today.value, dict):
         raise JobError(Place(path, 1), "this is no longer a job; put it back to go on with its run")
-    stored = Document(read_written(frozen.spec), today.places)
-    listed = list(dict.fromkeys(listed_secrets(stored) + listed_secrets(today)))
-    variables = Variables(path.parent, listed)
-    if "servers" in today.value:
-        today.value["servers"] = gather_servers(today, variables, path.parent)
-    fixed = _Secrets(today, variables).put_back(_with_reread(stored.value, {}), today.value, ())
-    return Document(_with_reread(fixed, today.value | {"secrets": listed}), today.places)
+    job = read_written(frozen.spec)
+    stored_vars = job.get("vars", {})
+    listed = list(dict.fromkeys(listed_secrets(Document(job, today.places)) + listed_secrets(today)))
+    now = _Today(today, Variables(path.parent, listed), frozen)
+    job = now.with_secrets(_without(job, REREAD), today.value, ())
+    notices = [*filter(None, (now.reread_policy(name, one) for name, one in job.get("servers", {}).items()))]
+    job |= {key: today.value[key] for key in REREAD if key in today.value} | {"secrets": listed}
+    for name in command["vars"]:  # what the file says of it was never used
+        job["vars"][name] = stored_vars[name]
+    overrides = Overrides(
+        vars={
+            name: _var(name, value, given)
+            for name, value in command["vars"].items()
+            if MARK in to_json(stored_vars[name])
+        },
+        period=command["period"],
+        tasks=tuple(command["tasks"]),
+        limit=frozen.row_limit,
+        concurrency=given.concurrency,
+        tick=command["tick"] and datetime.fromisoformat(command["tick"]),
+        began=datetime.fromisoformat(frozen.now),
+    )
+    return Document(job, today.places), overrides, notices
 
 
-def _with_reread(job: dict[str, Any], today: dict[str, Any]) -> dict[str, Any]:
-    def merged(old: dict[str, Any], new: Any, keys: tuple[str, ...]) -> dict[str, Any]:
-        fresh = {key: new[key] for key in keys if isinstance(new, dict) and key in new}
-        return {key: value for key, value in old.items() if key not in keys} | fresh
-
-    servers = {
-        name: merged(server, today.get("servers", {}).get(name), REREAD_OF_A_SERVER)
-        for name, server in job.get("servers", {}).items()
-    }
-    return merged(job, today, REREAD) | {"servers": servers}
+def _var(name: str, seen_as: object, given: Overrides) -> object:
+    """Without its value, a secret could not be kept out of what the rest of the run stores."""
+    if MARK not in to_json(seen_as):
+        return seen_as
+    if name not in given.vars:
+        raise JobError("--var", f"the run was given a secret, which is not stored; add --var {name}=… again")
+    return given.vars[name]
 
 
-class _Secrets:
-    """A secret that was written out in the file is not stored, so it must come from the same place there."""
+class _Today:
+    """The job file as it is now. What it says of one host or program must not be applied to another."""
 
-    def __init__(self, today: Document, variables: Variables) -> None:
-        self._place, self._variables = today.place, variables
+    def __init__(self, document: Document, variables: Variables, frozen: Frozen) -> None:
+        self._place, self._variables, self._frozen = document.place, variables, frozen
+        if "servers" in document.value:
+            document.value["servers"] = gather_servers(document, variables, Path(frozen.job).parent)
+        self._servers = document.value.get("servers", {})
 
-    def put_back(self, stored: Any, today: Any, address: Address) -> Any:
+    def reread_policy(self, name: str, server: dict[str, Any]) -> str | None:
+        today = self._servers.get(name)
+        if self._same_recipient(server, today, ("servers", name)):
+            for key in _POLICY:
+                server.pop(key, None)
+            server |= {key: today[key] for key in _POLICY if key in today}
+            return None
+        writes = (server.get("writes"), today.get("writes") if isinstance(today, dict) else None)
+        if writes[0] != writes[1]:
+            server["writes"] = "deny" if "deny" in writes else "ask"
+        return f'server "{name}" has changed since the run began, so the job\'s new rules allow nothing on it'
+
+    def with_secrets(self, stored: Any, today: Any, address: Address) -> Any:
+        """A secret that was written out in the file is not stored, so it must come from the same place."""
         if isinstance(stored, dict):
-            today = today if isinstance(today, dict) and self._same_recipient(stored, today, address) else {}
-            return {key: self.put_back(one, today.get(key), (*address, key)) for key, one in stored.items()}
+            found = today if isinstance(today, dict) else {}
+            whole = {
+                key: self.with_secrets(one, found.get(key), (*address, key)) for key, one in stored.items()
+            }
+            if _gets_secrets(address) and not self._same_recipient(stored, today, address):
+                self._refuse_new_secrets(whole, address)
+            return whole
         if isinstance(stored, list):
-            found = dict(enumerate(today)) if isinstance(today, list) else {}
-            return [self.put_back(one, found.get(n), (*address, n)) for n, one in enumerate(stored)]
+            items = dict(enumerate(today)) if isinstance(today, list) else {}
+            return [self.with_secrets(one, items.get(n), (*address, n)) for n, one in enumerate(stored)]
         if not isinstance(stored, str) or not (MARK in stored or (_is_filled_in(address) and "${" in stored)):
             return stored
         if self._fits(stored, today, address):
             return today
         if MARK in stored and _is_filled_in(address) and address[0] != "vars":
-            where = ".".join(map(str, address))
-            problem = f"the run needs the secret that stood at {where}, and the job has changed there"
-            raise JobError(
-                self._place(*address), f"{problem}; put that part back, or start again with --fresh"
-            )
+            raise self._refusal(address, "the run needs the secret that stood here")
         return stored
 
-    def _same_recipient(self, stored: dict[str, Any], today: dict[str, Any], address: Address) -> bool:
-        """A key that is meant for a new host must not go to the old one."""
-        if address[-1:] in (("model",), ("fallback",)):
-            name = self._filled(today.get("name"), address)
-            if split_name(str(stored.get("name")))[0] != split_name(name)[0]:
-                return False
-        keys = (key for key in _RECIPIENT if isinstance(stored.get(key) or today.get(key), str))
-        return all(self._fits(str(stored.get(key)), today.get(key), (*address, key)) for key in keys)
+    def _refuse_new_secrets(self, section: dict[str, Any], address: Address) -> None:
+        filled = to_json(self._variables.resolve(section, self._place, address)[0])
+        for secret in self._variables.secrets:
+            if to_json(secret)[1:-1] in filled and _seal(secret, self._frozen.job) not in self._frozen.seals:
+                raise self._refusal(address, "its new secret must not go to the old host or program")
 
-    def _fits(self, stored: str, today: Any, address: Address) -> bool:
-        """Whether today's value differs from the stored one in its secrets alone."""
+    def _refusal(self, address: Address, why: str) -> JobError:
+        where, fix = ".".join(map(str, address)), "put that part back, or start anew with --fresh"
+        return JobError(self._place(*address), f"{where} has changed since the run began, and {why}; {fix}")
+
+    def _same_recipient(self, stored: dict[str, Any], today: Any, address: Address) -> bool:
+        if not isinstance(today, dict):
+            return False
+        names = (self._filled(one.get("name", ""), address) for one in (stored, today))
+        providers = {split_name(name)[0] for name in names if name is not None}
+        return len(providers) < 2 and all(
+            self._fits(stored.get(key), today.get(key), (*address, key), unset=True) for key in _RECIPIENT
+        )
+
+    def _fits(self, stored: Any, today: Any, address: Address, *, unset: bool = False) -> bool:
+        """Whether they differ in secrets alone. `unset` is the answer where today's has an unset variable."""
+        if isinstance(stored, list) and isinstance(today, list):
+            stored, today = dict(enumerate(stored)), dict(enumerate(today))
+        if isinstance(stored, dict) and isinstance(today, dict):
+            return stored.keys() == today.keys() and all(
+                self._fits(one, today[key], (*address, key), unset=unset) for key, one in stored.items()
+            )
+        if not (isinstance(stored, str) and isinstance(today, str)) or stored == today:
+            return bool(stored == today)
+        if (filled := self._filled(today, address)) is None:
+            return unset
         if _is_filled_in(address):
             stored = REFERENCE.sub(lambda found: MARK if found[1] else "${", stored)
-        pattern = ".+".join(map(re.escape, stored.split(MARK)))
-        return isinstance(today, str) and bool(re.fullmatch(pattern, self._filled(today, address), re.DOTALL))
+        return bool(re.fullmatch(".+".join(map(re.escape, stored.split(MARK))), filled, re.DOTALL))
 
-    def _filled(self, written: Any, address: Address) -> str:
+    def _filled(self, written: Any, address: Address) -> str | None:
         if not _is_filled_in(address):
             return str(written)
-        with suppress(JobError):  # a variable is not set, and the stored value may do without it
+        try:
             return str(self._variables.resolve(written, self._place, address)[0])
-        return ""
+        except JobError:  # the stored value may well do without that variable
+            return None
+
+
+def _without(section: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: value for key, value in section.items() if key not in keys}
 
 
 def _is_filled_in(address: Address) -> bool:
     return address[:1] in (("model",), ("servers",), ("vars",)) or address[:3:2] == ("tasks", "model")
+
+
+def _gets_secrets(address: Address) -> bool:
+    if address[:1] == ("servers",):
+        return len(address) == 2
+    return address[:1] != ("vars",) and _is_filled_in(address) and address[-1] in ("model", "fallback")
+
+
+def _seal(secret: str, job: str) -> str:
+    """Enough to tell that a secret has changed, and too little to confirm a guess at it."""
+    return _digest(job + secret)[:3]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()

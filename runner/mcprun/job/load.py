@@ -3,6 +3,7 @@
 import os
 import zoneinfo
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime, tzinfo
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ import tzlocal
 from mcprun.job.cases import Spool, columns_of, only_case, row_cases
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.fields import UNRENDERED
-from mcprun.job.frozen import freeze, overrides_of, thawed
+from mcprun.job.frozen import freeze, thaw
 from mcprun.job.names import Names, upstream_of
 from mcprun.job.outputs import output_template
 from mcprun.job.paths import readable, within
@@ -34,9 +35,11 @@ def load_job(path: Path, overrides: Overrides | None = None) -> Job:
     return load_document(read_job(path), path, overrides or Overrides())
 
 
-def load_frozen(frozen: Frozen, concurrency: int | None = None) -> Job:
+def load_frozen(frozen: Frozen, given: Overrides) -> Job:
     """The job of a run that is resumed. It has no cases, since those are in the store."""
-    return load_document(thawed(frozen), Path(frozen.job), overrides_of(frozen, concurrency))
+    document, overrides, notices = thaw(frozen, given)
+    job = load_document(document, Path(frozen.job), overrides)
+    return replace(job, frozen=frozen, notices=(*job.notices, *notices))
 
 
 def load_document(document: Document, path: Path, overrides: Overrides) -> Job:
@@ -114,7 +117,8 @@ class _Loader:
             period=self._period,
             scope=self._scope,
             redactor=self._source.redactor,
-            frozen=freeze(self._path, self._source.stored, cases.hash.hexdigest(), overrides, self._scope),
+            frozen=freeze(self._path, self._source, cases.hash.hexdigest(), overrides, self._scope),
+            given_vars=overrides.vars,
             variables=self._source.variables,
             var_names=frozenset(self._names.vars_read | self._source.declared_vars),
             notices=tuple(self._notices),

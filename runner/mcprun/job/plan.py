@@ -135,6 +135,7 @@ class Frozen:
     row_limit: int | None
     now: str
     fingerprint: str
+    seals: str
     spec: str
 
 
@@ -157,6 +158,7 @@ class Job:
     scope: Scope  # vars, period and now
     redactor: Redactor
     frozen: Frozen
+    given_vars: Mapping[str, object]  # by --var, and not redacted
     variables: Mapping[str, str | None]  # each ${VAR} that it looked up, and what was found
     var_names: frozenset[str]  # those that the job declares or reads
     notices: tuple[str, ...]

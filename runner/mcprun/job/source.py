@@ -36,6 +36,7 @@ class Overrides:
 @dataclass(frozen=True)
 class Source:
     document: Document
+    secrets: set[str]
     redactor: Redactor
     stored: str
     declared_vars: set[str]
@@ -79,7 +80,7 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
     ):
         notices.append(f"a prompt or a variable holds the value of a secret, so the model gets {MARK} there")
     text = to_json(redactor.data(as_written(stored)))
-    return Source(document, redactor, text, declared, notices, notify, variables.looked_up)
+    return Source(document, variables.secrets, redactor, text, declared, notices, notify, variables.looked_up)
 
 
 def whom_to_tell(path: Path) -> tuple[str, tuple[Notice, ...], Redactor]:

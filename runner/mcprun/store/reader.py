@@ -109,19 +109,48 @@ class Reader:
         row = self._db.execute("SELECT run_id FROM plans ORDER BY rowid DESC LIMIT 1").fetchone()
         return self.run(row[0] if row and name == "last" else name)
 
-    def last_of(self, job: str, command: str) -> StoredRun | None:
-        query = "SELECT run_id FROM plans WHERE job = ? AND command = ? AND NOT superseded"
-        row = self._db.execute(query, (job, command)).fetchone()
-        return self.run(row[0]) if row else None
+    def unfinished(self, job: str, command: str) -> list[StoredRun]:
+        """A command's runs that have work left and were not abandoned. The newest first."""
+        query = f"""
+            {_RUNS} INDEXED BY unfinished WHERE job = ?
+            AND (status = 'running' OR stopped_by IS NOT NULL OR json_extract(counts, '$.pending'))
+            AND EXISTS (SELECT 1 FROM plans WHERE run_id = id AND command = ? AND NOT abandoned)
+            ORDER BY number DESC
+        """
+        runs = map(self._run, self._db.execute(query, (job, command)).fetchall())
+        return [run for run in runs if run.unfinished]
+
+    def replaced_by(self, run: StoredRun) -> str | None:
+        """Where a run was stopped, a later one of the same command, job and rows that has sent writes."""
+        query = """
+            SELECT later.run_id FROM plans AS own JOIN plans AS later USING (job, command, fingerprint)
+            WHERE own.run_id = ? AND later.rowid > own.rowid AND EXISTS (
+                SELECT 1 FROM events INDEXED BY intents WHERE run_id = later.run_id AND type = 'intended'
+            )
+        """
+        row = self._db.execute(query, (run.id,)).fetchone() if run.stopped_by and run.unfinished else None
+        return row[0] if row else None
+
+    def later_writer(self, run: StoredRun, file: str) -> str | None:
+        """A later run of the job whose output or report this file is."""
+        query = """
+            SELECT id FROM runs WHERE job = ?1 AND number > (SELECT number FROM runs WHERE id = ?2)
+            AND (report = ?3 OR ?3 IN (SELECT value FROM json_each(outputs)))
+        """
+        row = self._db.execute(query, (run.job, run.id, file)).fetchone()
+        return row[0] if row else None
 
     def plan(self, run: str) -> Frozen | None:
         query = f"SELECT {', '.join(field.name for field in fields(Frozen))} FROM plans WHERE run_id = ?"
         row = self._db.execute(query, (run,)).fetchone()
         return Frozen(*row) if row else None
 
-    def has_written(self, run: str) -> bool:
-        query = "SELECT 1 FROM events INDEXED BY intents WHERE run_id = ? AND type = 'intended'"
-        return bool(self._db.execute(query, (run,)).fetchone())
+    def has_written(self, run: str, task: str | None = None) -> bool:
+        query = """
+            SELECT 1 FROM events INDEXED BY intents WHERE run_id = ?1 AND type = 'intended'
+            AND (?2 IS NULL OR (SELECT task FROM cases WHERE run_id = ?1 AND id = case_id) = ?2)
+        """
+        return bool(self._db.execute(query, (run, task)).fetchone())
 
     def seen_through(self, job: str) -> str:
         """Every tick of the job up to this time has been dealt with."""
@@ -130,6 +159,8 @@ class Reader:
 
     def run(self, name: str) -> StoredRun:
         """A run by its id, a prefix of it, or `last`."""
+        if not name:
+            raise NotFound("the run's name is empty; give its id, or `last`")
         if name == "last":
             found = self.runs(1)
         else:
@@ -195,10 +226,11 @@ class Reader:
         return counts
 
     def perhaps_held(self, run: str) -> list[str]:
-        """The ids of the cases that wait, and of the unfinished ones that have begun a write."""
+        """The ids of the cases that wait, and of the unfinished ones that have begun a write or held one."""
         query = """
             SELECT id FROM cases WHERE run_id = ?1 AND (status = 'waiting' OR status = 'pending' AND id IN (
                 SELECT case_id FROM events INDEXED BY intents WHERE run_id = ?1 AND type = 'intended'
+                UNION SELECT case_id FROM events INDEXED BY holds WHERE run_id = ?1 AND type = 'held'
             )) ORDER BY position
         """
         return [id for (id,) in self._db.execute(query, (run,))]
@@ -212,10 +244,14 @@ class Reader:
         query = "SELECT data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
         return [decode(data) for (data,) in self._db.execute(query, (run, case))]
 
-    def clock(self, run: str, case: str) -> float:
-        """The seconds of its time limit that a case has used."""
-        query = "SELECT coalesce(max(clock), 0) FROM events WHERE run_id = ? AND case_id = ?"
-        return float(self._db.execute(query, (run, case)).fetchone()[0])
+    def clock(self, run: str, case: str, at: str | None = None) -> float:
+        """The seconds of its time limit that a case had used at its last event, or its last of one type."""
+        query = """
+            SELECT clock FROM events WHERE run_id = ? AND case_id = ? AND type = coalesce(?, type)
+            ORDER BY seq DESC LIMIT 1
+        """
+        row = self._db.execute(query, (run, case, at)).fetchone()
+        return float(row[0]) if row else 0.0
 
     def once(self, job: str, case: str, asker: str) -> Carried | Held | None:
         """What stands on a `once` key. The asker's own hold is no obstacle to it."""

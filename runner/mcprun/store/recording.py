@@ -37,9 +37,6 @@ _SPEND = """
     INSERT INTO spending VALUES {} ON CONFLICT (run_id, month)
     DO UPDATE SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost, seconds = excluded.seconds
 """
-_SUPERSEDE = (
-    "UPDATE plans SET superseded = 1 WHERE job = ? AND command = ? AND run_id != ? AND NOT superseded"
-)
 # A case with no key among those with one stands for rows that were being stored when the run was killed.
 _DROP_PART_STORED = """
     DELETE FROM cases WHERE run_id = ?1 AND key IS NOT NULL
@@ -70,17 +67,23 @@ class Recording:
     async def begin(self, cases: Iterable[tuple[int, Case]], plan: Frozen) -> None:
         """The plan goes in last, so that a run which lacks some of its cases cannot be resumed."""
         await self.add_cases(cases)
-        self.writer.add(_SUPERSEDE, (plan.job, plan.command, self.id))
         columns = ", ".join(field.name for field in fields(plan))
         self.writer.add(f"INSERT INTO plans (run_id, {columns}) VALUES {{}}", (self.id, *astuple(plan)))
 
+    def abandon(self, run: str) -> None:
+        self.writer.add("UPDATE plans SET abandoned = 1 WHERE run_id = ?", (run,))
+
     async def go_on(self) -> None:
-        self.writer.add(_DROP_PART_STORED, (self.id,))
+        self.writer.add("UPDATE plans SET abandoned = 0 WHERE run_id = ?", (self.id,))
         ending: dict[str, Any] = dict.fromkeys(("reason", "stopped_by", "exit_code", "ended_at"))
         await self.store(replace(self.run, status="running", **ending))
+        self.writer.add(_DROP_PART_STORED, (self.id,))
+        await self.writer.sync()
 
     def reopen(self, case: str) -> None:
-        query = "UPDATE cases SET status = 'pending', reason = NULL WHERE run_id = ? AND id = ?"
+        query = (
+            "UPDATE cases SET status = 'pending', reason = NULL, answer = NULL WHERE run_id = ? AND id = ?"
+        )
         self.writer.add(query, (self.id, case))
 
     def reopen_all(self, task: str, status: Status) -> None:
@@ -92,10 +95,13 @@ class Recording:
     async def add_cases(self, cases: Iterable[tuple[int, Case]]) -> None:
         """Store cases as `pending`, each at its position and with its row."""
         for position, case in cases:
-            values = (self.id, position, case.id, case.task, case.key, case.row_json)
-            self.writer.add("INSERT INTO cases (run_id, position, id, task, key, row) VALUES {}", values)
+            self.add_case(position, case)
             await self.writer.room()
         await self.writer.sync()
+
+    def add_case(self, position: int, case: Case) -> None:
+        values = (self.id, position, case.id, case.task, case.key, case.row_json)
+        self.writer.add("INSERT INTO cases (run_id, position, id, task, key, row) VALUES {}", values)
 
     async def drop_case(self, position: int) -> None:
         self.writer.add("DELETE FROM cases WHERE run_id = ? AND position = ?", (self.id, position))

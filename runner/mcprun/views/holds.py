@@ -6,7 +6,7 @@ from typing import Any
 
 from mcprun.agent.state import State
 from mcprun.events import Answer, Held, Prompted
-from mcprun.store.reader import Reader, StoredCase
+from mcprun.store.reader import Reader, StoredCase, StoredRun
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,7 +14,7 @@ class Hold:
     case: StoredCase
     held: Held
     prompt: str  # the one that led there
-    events: int  # how many the case has
+    seq: int  # the number that the case's next event gets
     settled: bool  # it waited for another run's hold on a `once` key, and that is gone
 
     def facts(self) -> dict[str, Any]:
@@ -33,7 +33,25 @@ def holds(reader: Reader, run: str, only: Sequence[str] = ()) -> Iterator[Hold]:
             said = (turn for turn in reversed(state.turns) if isinstance(turn, Prompted))
             prompt = next((turn.text for turn in said if not turn.correction), "")
             settled = held.why == "earlier" and not isinstance(reader.once(stored.job, id, run), Held)
-            yield Hold(case, held, prompt, len(state.events), settled)
+            yield Hold(case, held, prompt, state.seq, settled)
+
+
+def every_hold(reader: Reader) -> list[tuple[StoredRun, list[Hold]]]:
+    """By run. Many runs may have met one unfinished `once` key: it is shown where it waits, or else last."""
+    runs = [
+        (run, list(holds(reader, run.id))) for run in reader.waiting_runs() if not reader.replaced_by(run)
+    ]
+    shown = {(run.job, hold.case.id) for run, some in runs for hold in some if hold.held.why != "earlier"}
+    found = []
+    for run, some in runs:
+        news = [
+            hold
+            for hold in some
+            if hold.held.why != "earlier" or not (hold.settled or (run.job, hold.case.id) in shown)
+        ]
+        shown.update((run.job, hold.case.id) for hold in news)
+        found += [(run, news)] if news else []
+    return found
 
 
 def option(answer: Answer) -> str:

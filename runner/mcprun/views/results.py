@@ -23,10 +23,16 @@ def results(
     found: dict[str, Any] = {}
     for name, task in tasks.items():
         stored = reader.cases(run, positions.get(name, range(0)))
-        cases = [_Case(reader, run, case, sourced_only) for case in stored if case.key or not task.spec.each]
+        cases = [_Case(reader, run, case, sourced_only) for case in stored if _has_results(case, task)]
         ok = [case for case in cases if case.usable]
         found[name] = {"cases": ok if partial else cases} if task.spec.each else cases[0]
     return found
+
+
+def _has_results(case: StoredCase, task: Task) -> bool:
+    """Not the case that stands for no rows, nor a `once` key that a person has declared done."""
+    declared = case.status == "skipped" and case.answer == ""
+    return (case.key is not None or not task.spec.each) and not declared
 
 
 class _Case(dict[str, Any]):

@@ -17,6 +17,8 @@ CREATE TABLE runs (
     outputs       TEXT NOT NULL DEFAULT '[]'   -- JSON: the paths of the outputs that were written
 );
 CREATE INDEX runs_of_a_job ON runs (job, number);
+CREATE INDEX unfinished ON runs (job)
+WHERE status = 'running' OR stopped_by IS NOT NULL OR json_extract(counts, '$.pending');
 CREATE UNIQUE INDEX one_run_a_tick ON runs (job, tick);
 
 CREATE TABLE plans (                    -- what `resume` needs; added once a run's cases are all stored
@@ -26,10 +28,10 @@ CREATE TABLE plans (                    -- what `resume` needs; added once a run
     row_limit     INTEGER,              -- --limit
     now           TEXT NOT NULL,        -- as templates see it, in the job's zone
     fingerprint   TEXT NOT NULL,        -- a hash of the rows, and of what `resume` does not read again
+    seals         TEXT NOT NULL,        -- 12 bits of a hash of each secret, to tell when one has changed
     spec          TEXT NOT NULL,        -- the job as JSON, with a reference in place of each secret
-    superseded    INTEGER NOT NULL DEFAULT 0  -- 1 once the same command has begun another run
+    abandoned     INTEGER NOT NULL DEFAULT 0  -- 1 after --fresh, so that it is not resumed unasked
 );
-CREATE INDEX plans_by_command ON plans (job, command) WHERE NOT superseded;
 
 CREATE TABLE cases (
     run_id        TEXT NOT NULL REFERENCES runs (id),
@@ -64,6 +66,7 @@ CREATE TABLE events (
     UNIQUE (run_id, case_id, seq)
 );
 CREATE INDEX intents ON events (run_id, case_id) WHERE type = 'intended';
+CREATE INDEX holds ON events (run_id, case_id) WHERE type = 'held';
 
 CREATE TABLE texts (                    -- system prompts and tool lists, each stored once
     hash          TEXT PRIMARY KEY,
