@@ -197,6 +197,18 @@ def test_an_undelivered_notice_fails_the_command_and_says_why_while_the_others_g
     assert TOKEN not in caplog.text
 
 
+def test_those_who_hear_of_failures_hear_of_an_undelivered_notice(project, mailbox, hook):
+    ran = project.run(notify=[{"to": hook.url}, {"to": mailbox.url("wrong-password"), "when": "ok"}])
+    (notice,) = hook.received
+    assert (ran.code, notice.subject, "was not delivered" in notice.text) == (1, "job: failed", True)
+    assert b"wrong-password" not in notice.everything
+
+
+def test_an_address_that_stands_as_a_key_is_not_quoted(project, hook):
+    ran = project.run(notify=[{hook.url: None, "when": "ok"}])
+    assert (ran.code, "unknown key" in ran.err, TOKEN in ran.err) == (2, True, False)
+
+
 def test_a_redirect_or_an_optional_address_does_not_hide_a_loss(project, hook):
     hook.status = 302
     ran = project.run(notify={"to": f"{hook.url}?optional=yes", "when": "ok"})

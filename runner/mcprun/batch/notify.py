@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
@@ -36,19 +37,29 @@ async def notify(
 ) -> list[str]:
     """Send those that apply. Returns a line for each thing that did not go as the job asked."""
     post = _Post(Composer(run, home, redactor, scope, tasks))
-    outcomes = await asyncio.gather(*map(post.send, notices))
-    lines = (" ".join(redactor.text(line).split()) for outcome in outcomes for line in outcome)
-    return list(dict.fromkeys(lines))
+    problems = await post.send_all(notices)
+    if problems and run.status not in ("failed", "skipped"):
+        # These fail the run, which is news for those who hear only of failures.
+        failed = replace(run, status="failed", reason="; ".join(filter(None, (run.reason, *problems))))
+        problems += await _Post(Composer(failed, home, redactor, scope, tasks)).send_all(post.unconcerned)
+    return list(dict.fromkeys(problems))
 
 
 class _Post:
     def __init__(self, composer: Composer) -> None:
         self._composer, self._run, self._home = composer, composer.run, composer.home
+        self.unconcerned: list[Notice] = []  # those that did not apply
 
-    async def send(self, notice: Notice) -> list[str]:
+    async def send_all(self, notices: Sequence[Notice]) -> list[str]:
+        outcomes = await asyncio.gather(*map(self._send, notices))
+        lines = (self._composer.redactor.text(line) for outcome in outcomes for line in outcome)
+        return list(dict.fromkeys(" ".join(line.split()) for line in lines))
+
+    async def _send(self, notice: Notice) -> list[str]:
         try:
             letter = await _in_thread(lambda: self._composer.letter(notice))
             if letter is None:
+                self.unconcerned.append(notice)
                 return []
             receivers = await _in_thread(lambda: self._not_held_back(notice))
         except Exception as error:  # the other notices must still go

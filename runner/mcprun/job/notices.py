@@ -46,6 +46,9 @@ def read_notices(document: Document, variables: Variables, folder: Path) -> tupl
         # A notice that stands alone has no number in the file.
         return document.place(*(address if isinstance(written, list) else address[:1] + address[2:]))
 
+    for notice in written if isinstance(written, list) else [written]:
+        if isinstance(notice, dict):  # an address that lacks its "to:" would be quoted as an unknown key
+            variables.secrets.update(key for key in notice if "://" in key)
     try:
         filled, _ = variables.resolve(written, document.place, ("notify",))
         specs = validate(_Notify, {"notify": filled}, place).notify
