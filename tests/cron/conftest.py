@@ -6,6 +6,8 @@ import pytest
 import time_machine
 import tzlocal
 
+from support.forked import Forked
+
 CRONTAB = """#!/bin/sh
 table="$0.txt"
 [ -e "$0.broken" ] && { cat "$0.broken" >&2; exit 1; }
@@ -37,6 +39,22 @@ def at(project):
             return project.command(*(args or ("due", ".", "--quiet")))
 
     return command
+
+
+@pytest.fixture
+def start(project, tmp_path):
+    """Starts a command that a test can kill."""
+    started = []
+    yield lambda *args: started.append(Forked(args, tmp_path)) or started[-1]
+    for each in started:
+        each.process.kill()
+        each.process.join()
+
+
+@pytest.fixture
+def unchecked(monkeypatch):
+    """Spares `schedule` the process in which it runs `check`."""
+    monkeypatch.setattr("mcprun.batch.cron_environment.check_under_cron", lambda *_: 0)
 
 
 @pytest.fixture

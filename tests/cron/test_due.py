@@ -13,6 +13,7 @@ import pytest
 import time_machine
 
 from support.endpoint import DRIP, Http, call
+from support.forked import Forked
 from support.inbox import open_webhook
 from support.project import server, wait_until
 
@@ -87,6 +88,7 @@ def test_a_skipped_tick_and_a_job_that_does_not_load_are_notified_unless_that_is
     at("2026-05-03T06:00")
     skipped, failed = (notice.text for notice in hook.received)
     assert "the tick of 2026-05-02 06:00 UTC was not run" in skipped
+    assert f"mcp-run {project.folder}/job.yaml --period 2026-05-01" in skipped
     assert 'unknown key "limts"' in failed
 
 
@@ -132,14 +134,39 @@ def test_a_tick_that_both_the_old_schedule_and_the_new_name_is_kept(project, at)
     assert runs(project) == [("05-01T06:00", "ok"), ("05-01T06:10", "ok")]
 
 
-def test_a_schedule_that_is_taken_out_and_put_back_starts_anew(project, at):
+@pytest.mark.parametrize(
+    ("lose", "words"),
+    [
+        (lambda project: project.job(), "no longer has a schedule"),
+        (lambda project: (project.folder / "job.yaml").rename("job.yaml.txt"), "deleted or renamed"),
+    ],
+    ids=["schedule", "file"],
+)
+def test_a_job_that_drops_out_of_its_folder_is_missed_once_and_later_starts_anew(project, at, lose, words):
     job(project)
     at("2026-05-01T12:00")
-    project.job()
-    at("2026-05-01T12:01")
+    lose(project)
+    said = [at(f"2026-{moment}").err for moment in ("05-01T12:01", "05-02T06:00", "05-03T06:00")]
+    assert (said[0], words in said[1], said[2]) == ("", True, "")
     job(project)
     at("2026-05-09T12:00")
-    assert runs(project) == []
+    assert runs(project) == [(None, "skipped")]
+
+
+def test_a_folder_that_is_gone_is_stored_as_a_failure_and_loses_no_tick(project, at):
+    folder = job(project, DAILY | {"catch_up": "last"}, file="jobs/a.yaml").parent
+    at("2026-05-01T05:00", "due", "jobs")
+    away = folder.rename("away")
+    assert at("2026-05-01T06:00", "due", "jobs").code == 2
+    away.rename(folder)
+    at("2026-05-01T12:00", "due", "jobs")
+    assert runs(project) == [(None, "failed"), ("05-01T06:00", "ok")]
+
+
+def test_a_mistake_is_not_mailed_every_minute(project, at):
+    job(project, "0 6 * *")
+    first, again = at("2026-05-01T05:00"), at("2026-05-01T05:01")
+    assert (first.code, "needs 5" in first.err, again.code, again.err) == (2, True, 2, "")
 
 
 @pytest.mark.parametrize(
@@ -162,7 +189,7 @@ def test_a_clock_change_neither_doubles_nor_loses_a_run(project, at, cron, start
     assert runs(project) == [(tick, "ok") for tick in ticks]
 
 
-def test_the_machines_zone_is_the_default_and_shown_times_carry_it(project, model, at, new_york):
+def test_the_machines_zone_is_the_default_and_shown_times_carry_it(project, model, at, new_york, unchecked):
     project.job(schedule="0 * * * *", servers={})
     for hour in "04", "05", "06":
         at(f"2026-11-01T{hour}:00")
@@ -244,17 +271,18 @@ def test_a_backlog_of_a_job_that_does_not_load_is_one_failed_run(project, at):
     [
         lambda text: text + "\ttabbed: 1\n",
         lambda text: text.replace("schedule:", "schedul:"),
+        lambda text: text.replace("schedule:", "cron:"),
         lambda text: text.replace("0 6 * * *", "0 6 * *"),
         lambda text: text.replace("UTC", "Mars"),
     ],
-    ids=["yaml", "key", "cron", "zone"],
+    ids=["yaml", "key", "other key", "cron", "zone"],
 )
 def test_a_schedule_that_cannot_be_read_is_stored_once_a_day_and_loses_no_tick(project, at, damage):
     good = job(project, DAILY | {"catch_up": "last"}).read_text()
     at("2026-05-01T05:00")
     project.write("job.yaml", damage(good))
     for moment in "05-01T05:30", "05-01T06:00", "05-02T05:31":
-        ran = at(f"2026-{moment}")
+        ran = at(f"2026-{moment}", "due", ".")
         assert (ran.code, ran.err.count("job.yaml:")) == (2, 1)
     project.write("job.yaml", good)
     at("2026-05-02T05:32")
@@ -279,37 +307,48 @@ def overdue(project, at, catch_up="last", years=1, **keys):
     at((tick - timedelta(days=365 * (years - 1) + 40)).isoformat())
 
 
-def test_several_processes_at_once_run_each_tick_once(project, model, at):
+def test_several_processes_at_once_run_each_tick_once(project, model, at, start):
     overdue(project, at, "all", years=3)
-    several = [project.start("due", ".", "--quiet") for _ in range(4)]
-    assert [(ran.code, ran.err) for ran in map(project.finish, several)] == [(0, "")] * 4
+    several = [start("due", ".", "--quiet") for _ in range(4)]
+    assert [(ran.code, ran.err) for ran in map(Forked.finish, several)] == [(0, "")] * 4
     assert [status for _, status in runs(project)] == ["ok"] * 3
     assert model.prompts == sorted(set(model.prompts))
 
 
-def test_a_tick_waits_while_the_job_is_run_by_hand(project, model, at):
+def test_a_tick_waits_while_the_job_is_run_by_hand(project, model, at, start):
     job(project)
     at("2026-05-01T05:00")
     go_on = threading.Event()
     model.script(lambda _: (go_on.wait(30), "done")[1])
-    by_hand = project.start("job.yaml")
+    by_hand = start("job.yaml")
     wait_until(lambda: model.requests)
     assert (at("2026-05-01T06:00").code, runs(project)) == (0, [(None, "running")])
     go_on.set()
-    project.finish(by_hand)
+    by_hand.finish()
     at("2026-05-01T06:01")
     assert runs(project) == [(None, "ok"), ("05-01T06:00", "ok")]
 
 
-def stopped(project, model, at, how, *replies, **keys):
+def test_a_run_that_holds_up_later_ticks_is_heard_of_once_a_day(project, model, at, start, hook):
+    overdue(project, at, notify=[{"to": hook.url}])
+    model.script(DRIP)
+    start("due", ".")
+    wait_until(lambda: model.requests)
+    tick = datetime.fromisoformat(project.sql("SELECT tick FROM runs")[0][0])
+    coming = tick.replace(year=tick.year + 1)
+    codes = [at((coming + timedelta(minutes=late)).isoformat()).code for late in (5, 11, 12, 1500)]
+    assert codes == [0, 3, 0, 3]
+    assert ["holds up the tick" in notice.text for notice in hook.received] == [True, True]
+
+
+def stopped(project, model, at, start, how, *replies, **keys):
     """The run of an overdue tick, stopped while it waits for the model. Gives the tick."""
-    overdue(project, at, servers={"t": server(writes="allow")}, **keys)
+    overdue(project, at, servers={"t": server(writes="allow")} if replies else {}, **keys)
     model.script(*replies, DRIP, "done")
-    due = project.start("due", ".")
+    due = start("due", ".")
     wait_until(lambda: len(model.requests) > len(replies) and project.events("returned" if replies else None))
     assert (project.command("due", ".").code, len(model.requests)) == (0, len(replies) + 1)
-    due.send_signal(how)
-    project.finish(due)
+    due.finish(how)
     return datetime.fromisoformat(project.sql("SELECT tick FROM runs")[0][0])
 
 
@@ -324,9 +363,9 @@ def stopped(project, model, at, how, *replies, **keys):
     ],
 )
 def test_a_stopped_run_is_resumed_if_it_wrote_is_on_time_or_is_to_be_made_up(
-    project, model, at, how, writes, catch_up, minutes, status
+    project, model, at, start, how, writes, catch_up, minutes, status
 ):
-    tick = stopped(project, model, at, how, *map(call, writes))
+    tick = stopped(project, model, at, start, how, *map(call, writes))
     project.write("job.yaml", project.read("job.yaml").replace("catch_up: last", f"catch_up: {catch_up}"))
     later = (tick + timedelta(minutes=minutes)).isoformat()
     ran = at(later)
@@ -336,13 +375,12 @@ def test_a_stopped_run_is_resumed_if_it_wrote_is_on_time_or_is_to_be_made_up(
     assert (again.code, again.err) == (0, "")
 
 
-def test_a_run_that_is_killed_again_and_again_is_given_up(project, model, at, hook, monkeypatch):
-    stopped(project, model, at, signal.SIGKILL, notify=[{"to": hook.url}])
+def test_a_run_that_is_killed_again_and_again_is_given_up(project, model, at, start, hook, monkeypatch):
+    stopped(project, model, at, start, signal.SIGKILL, notify=[{"to": hook.url}])
     model.script(DRIP)
-    again = project.start("due", ".")
+    again = start("due", ".")
     wait_until(lambda: len(model.requests) == 2)
-    again.kill()
-    project.finish(again)
+    again.finish(signal.SIGKILL)
     monkeypatch.setattr("mcprun.batch.due_work.MOST_VAIN_RESUMES", 1)
     model.script("done")
     assert (project.command("due", ".").code, len(model.requests)) == (3, 2)
@@ -351,8 +389,8 @@ def test_a_run_that_is_killed_again_and_again_is_given_up(project, model, at, ho
 
 
 @pytest.mark.parametrize(("how", "code"), [(signal.SIGKILL, 0), (signal.SIGTERM, 2)])
-def test_a_run_that_cannot_be_resumed_is_heard_of_once(project, model, at, how, code):
-    stopped(project, model, at, how)
+def test_a_run_that_cannot_be_resumed_is_heard_of_once(project, model, at, start, how, code):
+    stopped(project, model, at, start, how)
     project.write("job.yaml", project.read("job.yaml") + "concurrency: many\n")
     ran = project.command("due", ".")
     assert (ran.code, "cannot be resumed" in ran.err, project.command("due", ".").code) == (2, True, code)

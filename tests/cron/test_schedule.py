@@ -74,7 +74,7 @@ def test_the_installed_line_runs_the_job_in_crons_environment(
     assert "echo" in (folder / "ledger.jsonl").read_text()
 
 
-def test_other_lines_stay_byte_for_byte_and_each_path_has_one_line(project, crontab, monkeypatch):
+def test_other_lines_stay_byte_for_byte_and_each_path_has_one_line(project, crontab, monkeypatch, unchecked):
     crontab.write_bytes(THEIRS)
     for name in "a.yaml", "b.yaml":
         project.job(file=name, schedule="@daily", servers={})
@@ -93,7 +93,15 @@ def test_other_lines_stay_byte_for_byte_and_each_path_has_one_line(project, cron
     assert crontab.read_bytes() == THEIRS
 
 
-def test_ticks_count_from_the_install_and_not_between_a_removal_and_the_next(project, at):
+def test_the_jobs_of_a_folder_that_cron_will_not_run_are_named(project, unchecked):
+    project.job(schedule="@daily")
+    project.job(file="by_hand.yaml")
+    project.write("rows.yaml", "- a\n")
+    ran = project.command("schedule", ".")
+    assert (ran.code, "by_hand.yaml has no schedule" in ran.err, "rows" in ran.err) == (0, True, False)
+
+
+def test_ticks_count_from_the_install_and_not_between_a_removal_and_the_next(project, at, unchecked):
     project.job(schedule={"cron": "0 6 * * *", "catch_up": "all"}, timezone="UTC", period="day", servers={})
     at("2026-05-01T12:00", "schedule", ".", "--install")
     at("2026-05-02T12:00", "schedule", ".", "--install")
@@ -184,7 +192,7 @@ def test_a_crontab_that_cannot_be_read_is_not_taken_for_an_empty_one(project, cr
     assert (ran.code, ran.err) == (2, "cannot read your crontab: You are not allowed to use this program\n")
 
 
-def test_without_cron_the_line_is_still_printed_and_cannot_be_installed(project, monkeypatch):
+def test_without_cron_the_line_is_still_printed_and_cannot_be_installed(project, monkeypatch, unchecked):
     monkeypatch.setenv("PATH", str(project.folder))
     job = project.job(schedule="@daily", servers={})
     assert project.command("schedule", job).out.startswith("* * * * * ")

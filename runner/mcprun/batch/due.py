@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import chain, takewhile
 
 from mcprun.job.errors import JobError, Place
-from mcprun.job.timetables import JobFile, Timetable, Unscheduled, read_timetable
+from mcprun.job.timetables import JobFile, NoSchedule, Timetable, Unscheduled, read_timetable
 from mcprun.store.ticks import Mark, OpenRun, Ticks
 
 ON_TIME = timedelta(minutes=10)
@@ -38,23 +38,40 @@ class GiveUp:
 
 
 @dataclass(frozen=True, slots=True)
+class HeldUp:
+    """A run has gone on for so long that a later tick is no longer on time."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Drop:
+    """A job has left its folder or lost its schedule, which may be an accident. It is said once."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Complain:
-    """A mistake that belongs to no tick. It is said every time, and stored where `is_news`."""
+    """A mistake that belongs to no tick. It is stored once a day, and in between is a repeat."""
 
     error: JobError
-    is_news: bool
+    is_repeat: bool
 
 
-Step = Start | Skip | Resume | GiveUp | Complain
+Step = Start | Skip | Resume | GiveUp | HeldUp | Drop | Complain
 
 
 def next_step(file: JobFile, ticks: Ticks, began: datetime, *, may_resume: bool = True) -> Step | None:
-    """A tick that has come since `began` is left for the next `due`, so that this one ends."""
+    """A tick that has come since `began` is left for the next `due`, so that this one ends.
+
+    Raises `Unscheduled` for a named file that never had a schedule: no run is stored for a slip of the hand.
+    """
     mark, now = ticks.mark(file.job), max(began, datetime.now(UTC))
     try:
         timetable = read_timetable(file.path)
     except JobError as error:
-        return _without_timetable(file, ticks, error, known=mark is not None)
+        return _without_timetable(file, ticks, error, mark, now)
     if mark is None:
         ticks.first_see(file.job, timetable, began)
         return None
@@ -64,7 +81,7 @@ def next_step(file: JobFile, ticks: Ticks, began: datetime, *, may_resume: bool 
     come = _come(file, ticks, mark, timetable, began, now)
     for run in ticks.open_runs(file.job):
         if run.alive:
-            return None
+            return _held_up(file, ticks, run, timetable, now)
         wanted = run.has_written or now - run.tick <= ON_TIME or timetable.catch_up != "none"
         if may_resume and run.resumable and wanted:
             return Resume(run)
@@ -75,18 +92,32 @@ def next_step(file: JobFile, ticks: Ticks, began: datetime, *, may_resume: bool 
 
 
 def complaint(file: JobFile, ticks: Ticks, error: JobError) -> Complain:
-    return Complain(error, not ticks.mistake_stored_since(file.job, datetime.now(UTC) - _DAY))
+    return Complain(error, ticks.said_since(file.job, 2, datetime.now(UTC) - _DAY))
 
 
-def _without_timetable(file: JobFile, ticks: Ticks, error: JobError, *, known: bool) -> Complain | None:
+def _held_up(file: JobFile, ticks: Ticks, run: OpenRun, timetable: Timetable, now: datetime) -> HeldUp | None:
+    tick = next(timetable.after(run.started), now)
+    if now - tick <= ON_TIME or ticks.said_since(file.job, 3, now - _DAY):
+        return None
+    return HeldUp(_HELD_UP.format(run=run.id, since=timetable.show(run.started), tick=timetable.show(tick)))
+
+
+def _without_timetable(
+    file: JobFile, ticks: Ticks, error: JobError, mark: Mark | None, now: datetime
+) -> Drop | Complain | None:
     if not isinstance(error, Unscheduled):
         return complaint(file, ticks, error)
-    if not known:
-        return Complain(error, is_news=False) if file.named else None
-    if error.is_job and not file.named:
-        ticks.forget(file.job)  # its schedule was taken out
+    if mark is None:
+        if file.named:
+            raise error
         return None
-    return complaint(file, ticks, error)
+    if file.named or (file.path.exists() and not isinstance(error, NoSchedule)):
+        return complaint(file, ticks, error)
+    # Until a tick comes nothing is lost, and an editor or a deployment may be about to put the file back.
+    if (old := mark.timetable) and next(old.after(mark.seen_through), now) > now:
+        return None
+    what = "no longer has a schedule" if isinstance(error, NoSchedule) else "has been deleted or renamed"
+    return Drop(f"{file.path} {what}, so its ticks are not run any more; if that is meant, do nothing")
 
 
 def _come(
@@ -119,6 +150,10 @@ def _for_ticks(first: datetime, later: Iterator[datetime], timetable: Timetable,
     return Skip(missed if len(missed) > MOST_SKIPPED_RUNS else missed[:1], timetable)
 
 
+_HELD_UP = (
+    "run {run} has been going since {since}, and holds up the tick of {tick} and any after it; "
+    "see `mcp-run show {run}`, and end its process if it hangs, or bound it with budget.time"
+)
 _CLOCK = (
     "its ticks count as dealt with up to {seen}, so the clock is or was wrong; set it right, "
     "or start anew with `mcp-run schedule --remove` and then `--install`"

@@ -1,17 +1,30 @@
 """Doing what `batch.due` finds, one step after another for each job."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from mcprun.batch.due import ON_TIME, Complain, GiveUp, Resume, Skip, Start, Step, complaint, next_step
+from mcprun.batch.due import (
+    ON_TIME,
+    Complain,
+    Drop,
+    GiveUp,
+    HeldUp,
+    Resume,
+    Skip,
+    Start,
+    Step,
+    complaint,
+    next_step,
+)
 from mcprun.batch.equipment import check_prices
 from mcprun.batch.runner import Runner
 from mcprun.job.errors import JobError
 from mcprun.job.load import load_job
 from mcprun.job.source import Overrides
-from mcprun.job.timetables import JobFile, Timetable
+from mcprun.job.timetables import JobFile, Timetable, Unscheduled
 from mcprun.store.database import StoreError
 from mcprun.store.locks import Busy, job_lock
 from mcprun.store.reader import open_reader
@@ -22,16 +35,19 @@ MOST_VAIN_RESUMES = 5
 
 class DueWork:
     def __init__(self, file: JobFile, runner: Runner, ticks: Ticks, say: Callable[[JobError], None]) -> None:
-        """`say` is given each mistake that is not stored as a run."""
+        """`say` is given each mistake that has been stored already."""
         self._file, self._runner, self._ticks, self._say = file, runner, ticks, say
         self._home = runner.host.home
         self._runs: list[str] = []
         self._may_resume = True
 
-    async def run(self, began: datetime) -> list[str]:
+    async def run(self, found: Step, began: datetime) -> list[str]:
         """Returns the ids of the runs that it has stored."""
+        if isinstance(found, HeldUp):  # by the `due` that has the lock below
+            await self._take(found)
+            return self._runs
         # This is not the job's own lock. It only keeps two `due`s from acting on the same finding.
-        with suppress(Busy), job_lock(self._home, f"due {self._file.job}"):
+        with suppress(Busy, Unscheduled), job_lock(self._home, f"due {self._file.job}"):
             while not self._runner.host.stop.asked.is_set():
                 step = next_step(self._file, self._ticks, began, may_resume=self._may_resume)
                 if step is None or not await self._take(step):
@@ -44,29 +60,39 @@ class DueWork:
             case Start():
                 return await self._start(step)
             case Skip(ticks, timetable):
-                reason = (
-                    f"{_not_run(ticks, timetable)} within {ON_TIME.seconds // 60} minutes, and catch_up is "
-                    f"{timetable.catch_up}; `mcp-run due` was not running, or the job still was"
-                )
-                path = self._file.path
-                return self._stored(await self._runner.pass_over(path, "skipped", reason, 0, tick=ticks[-1]))
+                return await self._skip(ticks, timetable)
             case Resume(run):
                 return await self._resume(run)
             case GiveUp(run):
                 return self._stored(await self._runner.give_up(run.id))
+            case HeldUp(reason):
+                await self._pass_over("skipped", reason, 3)
+            case Drop(reason):
+                await self._pass_over("skipped", reason, 0)
+                self._ticks.forget(self._file.job)
             case Complain():
                 await self._complain(step)
-                return False
+        return False
 
     async def _start(self, step: Start) -> bool:
-        path = self._file.path
         try:
-            check_prices(job := load_job(path, Overrides(tick=step.tick)))
+            check_prices(job := load_job(self._file.path, Overrides(tick=step.tick)))
         except JobError as error:
             ticks = [step.tick, *step.later]  # each would fail alike, and send its own notice
             reason = f"{error} ({_not_run(ticks, step.timetable)})"
-            return self._stored(await self._runner.pass_over(path, "failed", reason, 2, tick=ticks[-1]))
+            return await self._pass_over("failed", reason, 2, ticks[-1])
         return self._ran(await self._runner.start(job))
+
+    async def _skip(self, ticks: Sequence[datetime], timetable: Timetable) -> bool:
+        reason = (
+            f"{_not_run(ticks, timetable)} within {ON_TIME.seconds // 60} minutes, and catch_up is "
+            f"{timetable.catch_up}; `mcp-run due` was not running, or the job still was"
+        )
+        with suppress(JobError):
+            if period := load_job(self._file.path, Overrides(tick=ticks[-1])).period:
+                command = shlex.join(["mcp-run", self._file.job, "--period", str(period)])
+                reason += f"; to make up {period}: {command}"
+        return await self._pass_over("skipped", reason, 0, ticks[-1])
 
     async def _resume(self, run: OpenRun) -> bool:
         self._may_resume = False  # if it is still killed after this, the next step gives it up
@@ -99,10 +125,13 @@ class DueWork:
         return earlier.count(pending)
 
     async def _complain(self, step: Complain) -> None:
-        if step.is_news:
-            self._stored(await self._runner.pass_over(self._file.path, "failed", str(step.error), 2))
-        else:
+        if step.is_repeat:
             self._say(step.error)
+        else:
+            await self._pass_over("failed", str(step.error), 2)
+
+    async def _pass_over(self, status: str, reason: str, code: int, tick: datetime | None = None) -> bool:
+        return self._stored(await self._runner.pass_over(self._file.path, status, reason, code, tick=tick))
 
     def _stored(self, run: str | None) -> bool:
         self._runs += [run] if run else []

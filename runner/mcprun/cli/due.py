@@ -1,7 +1,7 @@
 """`mcp-run due`."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
@@ -13,6 +13,7 @@ from mcprun.cli import options
 from mcprun.cli.output import fail, plain, say
 
 if TYPE_CHECKING:
+    from mcprun.batch.due import Step
     from mcprun.job.timetables import JobFile
     from mcprun.store.ticks import Ticks
 
@@ -32,43 +33,56 @@ def due(paths: Sequence[Path], how: options.Manner) -> None:
     began = datetime.now(UTC)
 
     from mcprun.batch.due import Complain, next_step
-    from mcprun.job.timetables import job_files
+    from mcprun.job.timetables import Unscheduled, job_files
     from mcprun.store.database import StoreError, default_home
     from mcprun.store.ticks import open_ticks
 
-    codes, busy = set(), []
+    codes, busy = set(), {}
+
+    def repeat(error: Exception) -> None:
+        codes.add(2)
+        if not how.quiet:  # or cron would mail it every minute
+            say(plain(str(error)), err=True)
+
     try:  # options.store_errors() would import the reader, and pydantic with it
         with open_ticks(default_home()) as ticks:
-            for file in job_files(paths):
-                step = next_step(file, ticks, began)
-                if isinstance(step, Complain) and not step.is_news:
-                    say(plain(str(step.error)), err=True)
+            for file in job_files(paths, ticks.jobs()):
+                try:
+                    step = next_step(file, ticks, began)
+                except Unscheduled as error:
+                    say(plain(str(error)), err=True)
                     codes.add(2)
+                    continue
+                if isinstance(step, Complain) and step.is_repeat:
+                    repeat(step.error)
                 elif step:
-                    busy.append(file)
-            codes |= _work(busy, ticks, began, how) if busy else set()
+                    busy[file] = step
+            if busy:
+                codes.add(_work(busy, ticks, began, how, repeat))
     except StoreError as error:
         fail(error, 1)
     sys.exit(min(codes - {0}, default=0))
 
 
-def _work(files: Sequence["JobFile"], ticks: "Ticks", began: datetime, how: options.Manner) -> set[int]:
-    """Returns the exit codes that came of it."""
+def _work(
+    steps: Mapping["JobFile", "Step"],
+    ticks: "Ticks",
+    began: datetime,
+    how: options.Manner,
+    repeat: Callable[[Exception], None],
+) -> int:
+    """Returns the exit code of the runs."""
     from mcprun.batch.due_work import DueWork
     from mcprun.batch.runner import Runner, side_by_side
     from mcprun.cli.session import run_and_exit
 
-    codes = set()
-
-    def complain(error: Exception) -> None:
-        say(plain(str(error)), err=True)
-        codes.add(2)
-
     async def work(runner: Runner) -> list[str]:
-        each = await side_by_side(DueWork(file, runner, ticks, complain).run(began) for file in files)
+        each = await side_by_side(
+            DueWork(file, runner, ticks, repeat).run(step, began) for file, step in steps.items()
+        )
         return list(chain.from_iterable(each))
 
     try:
-        run_and_exit(work, how, named=len(files) > 1)
+        run_and_exit(work, how, named=len(steps) > 1)
     except SystemExit as ending:
-        return codes | {int(ending.code or 0)}
+        return int(ending.code or 0)

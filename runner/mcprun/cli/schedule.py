@@ -65,15 +65,17 @@ def _propose(paths: Sequence[Path], *, install: bool) -> None:
 
 
 def _scheduled(path: Path) -> dict["JobFile", "Timetable"]:
-    from mcprun.job.timetables import Unscheduled, job_files, read_timetable
+    from mcprun.job.timetables import NoSchedule, Unscheduled, job_files, read_timetable
 
     found = {}
     for file in job_files([path]):
         try:
             found[file] = read_timetable(file.path)
-        except Unscheduled:
+        except Unscheduled as error:
             if file.named:
                 raise
+            if isinstance(error, NoSchedule):
+                say(f"{one_line(file.path.name)} has no schedule, so cron will not run it.", err=True)
     if not found:
         fail(f'{path}: no job in this folder has a schedule; add one, as in schedule: "0 6 * * *"', 2)
     return found
@@ -124,7 +126,7 @@ def _remove(paths: Sequence[Path]) -> None:
         for path in paths:
             said = "Removed the line" if path in installed else "Your crontab has no line"
             say(plain(f"{said} for {path}."), err=True)
-        for file in job_files(paths):
+        for file in job_files(paths, ticks.jobs()):
             if other := next(filter(crontab.has, (file.path, file.path.parent)), None):
                 say(plain(f"The line for {other} still covers {file.path.name}."), err=True)
             elif file.path in installed or file.path.parent in installed:

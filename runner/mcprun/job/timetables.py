@@ -4,7 +4,7 @@ import difflib
 import os
 import re
 import zoneinfo
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
@@ -51,20 +51,22 @@ class JobFile:
 class Unscheduled(JobError):
     """Nothing says that this file is meant to run on a schedule."""
 
-    def __init__(self, where: Place | str, problem: str, *, is_job: bool = False) -> None:
-        super().__init__(where, problem)
-        self.is_job = is_job
+
+class NoSchedule(Unscheduled):
+    """It is a job, but has no `schedule`."""
 
 
-def job_files(paths: Iterable[Path]) -> list[JobFile]:
-    """Each file once. A folder that cannot be listed stays in, so that reading it says why."""
+def job_files(paths: Iterable[Path], known: Collection[Path] = ()) -> list[JobFile]:
+    """Each file once. A `known` job that is no longer in its folder stays in, so that it is missed."""
     found: dict[str, JobFile] = {}
     for path in paths:
+        folder = Path(os.path.realpath(path))
+        expected = [path / job.name for job in known if job.parent == folder]
         try:
-            inside = sorted(filter(_is_yaml, path.iterdir()))
+            inside = filter(_is_yaml, [*sorted(path.iterdir()), *expected])
             files = [JobFile(each, named=False) for each in inside]
-        except OSError:
-            files = [JobFile(path, named=True)]
+        except OSError:  # a file; or a folder that cannot be listed, and reading says why
+            files = [JobFile(each, named=True) for each in expected or [path]]
         for file in files:
             if file.named or file.job not in found:
                 found[file.job] = file
@@ -88,9 +90,9 @@ def read_timetable(path: Path) -> Timetable:
         raise Unscheduled(Place(path, 1), 'this is not a job; a job is a mapping with "model" and "tasks"')
     if job.get("schedule") is None:
         for key in job.keys() - {"schedule"}:
-            if difflib.get_close_matches(key.lower(), ["schedule"], cutoff=0.75):
+            if difflib.get_close_matches(key.lower(), ["schedule", "cron", "crontab"], cutoff=0.75):
                 raise JobError(document.place(key), f'unknown key "{key}"; did you mean "schedule"?')
-        raise Unscheduled(Place(path), f"this job has no schedule; add one, as in {_EXAMPLE}", is_job=True)
+        raise NoSchedule(Place(path), f"this job has no schedule; add one, as in {_EXAMPLE}")
     return _timetable(document)
 
 

@@ -14,7 +14,7 @@ from mcprun.store.locks import is_alive
 
 # A job may have a million ticks behind it, and a run that is left open is among its latest.
 _OPEN_RUNS = """
-    SELECT id, tick, status = 'running', tick = (SELECT max(tick) FROM runs WHERE job = ?1),
+    SELECT id, tick, started_at, status = 'running', tick = (SELECT max(tick) FROM runs WHERE job = ?1),
            EXISTS (SELECT 1 FROM plans WHERE run_id = runs.id),
            EXISTS (SELECT 1 FROM events INDEXED BY intents WHERE run_id = runs.id AND type = 'intended')
     FROM runs
@@ -47,6 +47,7 @@ class OpenRun:
 
     id: str
     tick: datetime
+    started: datetime
     alive: bool
     killed: bool
     resumable: bool  # it is the latest tick's, and all its cases were stored
@@ -56,6 +57,9 @@ class OpenRun:
 class Ticks:
     def __init__(self, db: sqlite3.Connection, home: Path) -> None:
         self._db, self._home = db, home
+
+    def jobs(self) -> list[Path]:
+        return [Path(job) for (job,) in self._db.execute("SELECT job FROM ticks").fetchall()]
 
     def mark(self, job: str) -> Mark | None:
         rows = self._db.execute("SELECT seen_through, schedule FROM ticks WHERE job = ?", (job,)).fetchall()
@@ -78,18 +82,20 @@ class Ticks:
 
     def open_runs(self, job: str) -> list[OpenRun]:
         found = []
-        for id, tick, running, latest, planned, written in self._db.execute(_OPEN_RUNS, (job,)).fetchall():
+        rows = self._db.execute(_OPEN_RUNS, (job,)).fetchall()
+        for id, tick, started, running, latest, planned, written in rows:
             alive = running and is_alive(self._home, id)
-            when = datetime.fromisoformat(tick)
-            found.append(OpenRun(id, when, alive, running and not alive, latest and planned, written))
+            times = datetime.fromisoformat(tick), datetime.fromisoformat(started)
+            found.append(OpenRun(id, *times, alive, running and not alive, latest and planned, written))
         return found
 
-    def mistake_stored_since(self, job: str, moment: datetime) -> bool:
+    def said_since(self, job: str, exit_code: int, moment: datetime) -> bool:
+        """Whether the job's latest run is a complaint with this code, and as recent as that."""
         query = """
-            SELECT tick IS NULL AND exit_code = 2 AND started_at > ?2
+            SELECT tick IS NULL AND exit_code = ?2 AND started_at > ?3
             FROM runs WHERE job = ?1 ORDER BY number DESC LIMIT 1
         """
-        return self._db.execute(query, (job, stamp(moment))).fetchall() == [(1,)]
+        return self._db.execute(query, (job, exit_code, stamp(moment))).fetchall() == [(1,)]
 
 
 def _spelled(timetable: Timetable) -> str:

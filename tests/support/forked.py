@@ -1,0 +1,37 @@
+"""The command in a process of its own, forked from one that has paid for the imports."""
+
+import multiprocessing
+import os
+import tempfile
+from pathlib import Path
+
+from mcprun.batch import run
+from mcprun.cli import commands
+from support.project import Ran
+
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(
+    ["pytest", "mcprun.cli.session", "mcprun.batch.due_work", "mcp", "openai", "aiohttp", "apprise"]
+)
+
+
+class Forked:
+    def __init__(self, args, scratch):
+        self._folder = Path(tempfile.mkdtemp(dir=scratch))
+        self.process = _FORKS.Process(target=_command, args=(args, dict(os.environ), self._folder))
+        self.process.start()
+
+    def finish(self, signal=None):
+        if signal:
+            os.kill(self.process.pid, signal)
+        self.process.join(60)
+        return Ran(self.process.exitcode, *((self._folder / name).read_text() for name in "12"))
+
+
+def _command(args, env, folder):
+    os.environ.clear()
+    os.environ.update(env)
+    for stream in 1, 2:
+        os.dup2(os.open(folder / str(stream), os.O_WRONLY | os.O_CREAT), stream)
+    run.DRAIN = 0.05
+    commands(args)
