@@ -158,6 +158,11 @@ def test_a_job_that_no_longer_loads_says_so(project, hook):
     assert "gone.csv" in hook.received[0].text
 
 
+def test_a_mistake_in_one_notice_is_told_by_the_others(project, hook):
+    assert project.command(project.job(notify=[{"to": "json://${NOT_SET}"}, {"to": hook.url}])).code == 2
+    assert "NOT_SET is not set" in hook.received[0].text
+
+
 def test_templates_see_the_run_and_its_results_are_not_evaluated(project, model, hook):
     model.script("{{ 6 * 7 }}")
     notice = {

@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 
 import pytest
 
@@ -62,3 +64,12 @@ def test_a_csv_template_may_use_macros_and_any_separator_but_no_quotes_of_its_ow
     assert (
         "remove these quotes" in project.run(outputs=output(project, '"{{ tasks.a.answer }}"', "out.csv")).err
     )
+
+
+def test_a_draft_that_a_killed_run_left_is_cleared_by_the_next(project):
+    outputs = [{"task": "a", "path": "out/a.csv"}]
+    kill = "from mcprun.batch.files import *; write_whole(Path('out/a.csv'), map(os._exit, [9]))"
+    subprocess.run([sys.executable, "-c", kill])
+    assert len(list((project.folder / "out").iterdir())) == 1
+    project.run(outputs=outputs)
+    assert [path.name for path in (project.folder / "out").iterdir()] == ["a.csv"]

@@ -90,6 +90,7 @@ def test_a_skipped_tick_and_a_job_that_does_not_load_are_notified_unless_that_is
     assert "the tick of 2026-05-02 06:00 UTC was not run" in skipped
     assert f"mcp-run {project.folder}/job.yaml --period 2026-05-01" in skipped
     assert 'unknown key "limts"' in failed
+    assert project.sql("SELECT period FROM runs WHERE status = 'skipped'")[-1] == ("2026-05-01",)
 
 
 def test_a_month_of_missed_minutes_is_one_skipped_run_and_one_notice(project, at, hook):

@@ -65,7 +65,7 @@ def test_a_store_that_cannot_grow_stops_the_run(project, model):
         project.start(job, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, cap))
     )
     assert ran.code == 1
-    assert "cannot use" in ran.err and "Traceback" not in ran.err
+    assert "cannot use" in ran.err and "mcp-run resume" in ran.err and "Traceback" not in ran.err
     [(intents,)] = project.sql("SELECT count(*) FROM events WHERE type = 'intended'")
     assert project.called.count("save") <= intents < 50
 

@@ -89,9 +89,11 @@ class DueWork:
             f"{timetable.catch_up}; `mcp-run due` was not running, or the job still was"
         )
         with suppress(JobError):
-            if period := load_job(self._file.path, Overrides(tick=ticks[-1])).period:
-                command = shlex.join(["mcp-run", self._file.job, "--period", str(period)])
-                reason += f"; to make up {period}: {command}"
+            job = load_job(self._file.path, Overrides(tick=ticks[-1]))
+            if job.period:
+                command = shlex.join(["mcp-run", self._file.job, "--period", str(job.period)])
+                reason += f"; to make up {job.period}: {command}"
+            return self._stored(await self._runner.pass_over(job, "skipped", reason, 0))
         return await self._pass_over("skipped", reason, 0, ticks[-1])
 
     async def _resume(self, run: OpenRun) -> bool:

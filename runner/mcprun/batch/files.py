@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -19,7 +20,10 @@ def write_whole(path: Path, pieces: Iterable[str]) -> None:
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".mcp-run-{secrets.token_hex(4)}.tmp")
+    drafts = f".mcp-run-{zlib.crc32(os.fsencode(path.name)):08x}-*.tmp"
+    for abandoned in path.parent.glob(drafts):  # by a run that was killed
+        abandoned.unlink(missing_ok=True)
+    draft = path.with_name(drafts.replace("*", secrets.token_hex(4)))
     try:
         with draft.open("x", encoding="utf-8", newline="") as file:
             if path.exists():

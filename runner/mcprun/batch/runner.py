@@ -57,7 +57,7 @@ class Runner:
 
     async def start(self, job: Job, *, fresh: bool = False) -> str | None:
         """None where the job has a tick, and either that is taken or the job is busy."""
-        run = new_run(job.frozen.job, job.name, job.period and str(job.period), job.tick)
+        run = _new_run(job)
         async with self._recording(run, audience := Audience.of(job)) as recording:
             try:
                 with job_lock(self.host.home, run.job):
@@ -99,20 +99,23 @@ class Runner:
 
     async def converse(self, job: Job, work: Work) -> str:
         """A run whose cases `work` adds. It takes no lock on the job, and cannot be resumed."""
-        run = new_run(job.frozen.job, job.name, job.period and str(job.period))
+        run = _new_run(job)
         async with self._recording(run, Audience.of(job)) as recording:
             with run_lock(self.host.home, run.id):
                 await recording.store(run)
                 return await self._run(job, recording, resumed=False, work=work)
 
     async def pass_over(
-        self, path: Path, status: str, reason: str, exit_code: int, *, tick: datetime | None = None
+        self, job: Job | Path, status: str, reason: str, exit_code: int, *, tick: datetime | None = None
     ) -> str | None:
         """Store a run with no cases, for a job that need not load. None where the tick is taken."""
-        name, notices, redactor = whom_to_tell(path)
-        run = new_run(readable(path.resolve()), name, tick=tick)
-        run = replace(run, status=status, reason=redactor.text(reason), exit_code=exit_code)
-        async with self._recording(run, audience := Audience(notices, redactor)) as recording:
+        if isinstance(job, Job):
+            run, audience = _new_run(job), Audience.of(job)
+        else:
+            name, notices, redactor = whom_to_tell(job)
+            run, audience = new_run(readable(job.resolve()), name, tick=tick), Audience(notices, redactor)
+        run = replace(run, status=status, reason=audience.redactor.text(reason), exit_code=exit_code)
+        async with self._recording(run, audience) as recording:
             if not await self._store_first(recording):
                 return None
             await close(run, recording, audience, self.host)
@@ -212,6 +215,10 @@ class Runner:
             ended = await Run(Context(job, host, equipment, recording, reader, budget, resumed), work).run()
         await close(ended, recording, Audience.of(job), host)
         return recording.id
+
+
+def _new_run(job: Job) -> StoredRun:
+    return new_run(job.frozen.job, job.name, job.period and str(job.period), job.tick)
 
 
 _CHANGED = (

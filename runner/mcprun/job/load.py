@@ -1,14 +1,11 @@
 """From a job file to a `Job`. Whatever can be found wrong without a model or a server is found here."""
 
 import os
-import zoneinfo
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime, tzinfo
+from datetime import datetime
 from functools import partial
 from pathlib import Path
-
-import tzlocal
 
 from mcprun.job.cases import Spool, columns_of, only_case, row_cases
 from mcprun.job.errors import JobError, Place, suggestion
@@ -25,6 +22,7 @@ from mcprun.job.source import Overrides, Source, read_job, read_source
 from mcprun.job.spec import Each, JobSpec, OutputSpec, TaskSpec
 from mcprun.job.tasks import check_names, compile_task
 from mcprun.job.templates import Template
+from mcprun.job.timetables import zone_of
 from mcprun.job.validation import validate
 from mcprun.job.yamlfile import Document
 
@@ -125,21 +123,11 @@ class _Loader:
         )
 
     def _find_now(self) -> datetime:
-        zone, began = self._zone(), self._overrides.began
+        zone, began = zone_of(self._source.document), self._overrides.began
         if began is None:
             return datetime.now(zone).replace(microsecond=0)
         # Where the job names no zone, the one that resumes it may have another.
         return began.astimezone(zone) if began.astimezone(zone).utcoffset() == began.utcoffset() else began
-
-    def _zone(self) -> tzinfo:
-        name = self._spec.timezone
-        try:
-            return zoneinfo.ZoneInfo(name) if name else tzlocal.get_localzone()
-        except (KeyError, ValueError, OSError):
-            wrong = name or os.environ.get("TZ", "")
-            # No nearest name is offered: the one nearest to UTC+8 is UTC.
-            problem = f'"{wrong}" is not a time zone; set "timezone" to a name such as Asia/Shanghai'
-            raise JobError(self._place("timezone"), problem) from None
 
     def _find_period(self, now: datetime) -> Period | None:
         unit, label = self._spec.period, self._overrides.period

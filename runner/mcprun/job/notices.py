@@ -60,6 +60,19 @@ def read_notices(document: Document, variables: Variables, folder: Path) -> tupl
         raise JobError(error.where, Redactor(variables.secrets).text(error.problem)) from None
 
 
+def sound_notices(document: Document, variables: Variables, folder: Path) -> tuple[Notice, ...]:
+    """Those that have no mistake, so that one which has does not silence the rest."""
+    with suppress(JobError):
+        return read_notices(document, variables, folder)
+    written, sound = document.value["notify"], list[Notice]()
+    for one in written if isinstance(written, list) else ():
+        with suppress(JobError):
+            sound += read_notices(
+                Document(document.value | {"notify": [one]}, document.places), variables, folder
+            )
+    return tuple(sound)
+
+
 def _notice(
     number: int,
     spec: NoticeSpec,

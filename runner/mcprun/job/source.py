@@ -9,7 +9,7 @@ from typing import Any
 
 from mcprun.job.errors import JobError, Place
 from mcprun.job.models import override_model, resolve_model
-from mcprun.job.notices import read_notices
+from mcprun.job.notices import read_notices, sound_notices
 from mcprun.job.notify_plan import Notice
 from mcprun.job.paths import readable
 from mcprun.job.scalars import Bare, as_written, to_json
@@ -85,16 +85,16 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
 
 def whom_to_tell(path: Path) -> tuple[str, tuple[Notice, ...], Redactor]:
     """A job's name and notices, as far as they can be read from one that may not load."""
+    name, folder = readable(Path(path.stem)), path.resolve().parent
     try:
         document = read_job(path)
-        if not isinstance(document.value, dict):
-            return readable(Path(path.stem)), (), Redactor()
-        variables = Variables(path.resolve().parent, listed_secrets(document))
-        notify = read_notices(document, variables, path.resolve().parent)
+        job = document.value if isinstance(document.value, dict) else {}
+        variables = Variables(folder, listed_secrets(Document(job, document.places)))
     except JobError:
-        return readable(Path(path.stem)), (), Redactor()
-    name, redactor = document.value.get("name"), Redactor(variables.secrets)
-    return redactor.text(name) if isinstance(name, str) else readable(Path(path.stem)), notify, redactor
+        return name, (), Redactor()
+    notify = sound_notices(document, variables, folder)
+    redactor = Redactor(variables.secrets)
+    return redactor.text(job["name"]) if isinstance(job.get("name"), str) else name, notify, redactor
 
 
 def read_job(path: Path) -> Document:

@@ -116,12 +116,12 @@ def _timetable(document: Document) -> Timetable:
         problem = f'"catch_up" cannot have that value; {suggestion(str(catch_up), _CATCH_UP)}'
         raise JobError(document.place("schedule", "catch_up"), problem)
     try:
-        return Timetable(five_fields(cron), _zone(document), catch_up)
+        return Timetable(five_fields(cron), zone_of(document), catch_up)
     except ValueError as error:
         raise JobError(document.place("schedule", "cron"), f'"cron": {error}') from None
 
 
-def _zone(document: Document) -> tzinfo:
+def zone_of(document: Document) -> tzinfo:
     name = document.value.get("timezone")
     try:
         if name:

@@ -11,14 +11,18 @@ import platformdirs
 from mcprun.events import RunError
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+_NO_ROOM = "if the disk is full, make room, as `mcp-run prune` does, and go on with `mcp-run resume`"
+_HINTS = {
+    "database is locked": "close the program that holds it",
+    **dict.fromkeys(("disk is full", "disk I/O error", "No space left"), _NO_ROOM),
+}
 
 
 class StoreError(RunError):
     """The database cannot be read or written."""
 
     def __init__(self, home: Path, cause: object) -> None:
-        locked = "database is locked" in str(cause)
-        hint = "; close the program that holds it" if locked else ""
+        hint = next((f"; {hint}" for sign, hint in _HINTS.items() if sign in str(cause)), "")
         super().__init__(f"cannot use {home / 'runs.db'}: {cause}{hint}")
 
 

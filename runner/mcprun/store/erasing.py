@@ -41,6 +41,9 @@ class Eraser:
             "DELETE FROM spending WHERE month < ? AND run_id NOT IN (SELECT id FROM runs)", (month,)
         )
         self._sweep_files(files_before)
+        for draft in self._home.glob("reports/.*.tmp"):
+            if draft.stat().st_mtime < files_before.timestamp() - 3600:
+                draft.unlink()
         for _ in range(0, self._db.execute("PRAGMA freelist_count").fetchone()[0], PAGES_A_STEP):
             self._db.executescript(f"PRAGMA incremental_vacuum({PAGES_A_STEP})")
         self._db.execute("PRAGMA busy_timeout = 1000")  # it blocks writers while it waits for readers
