@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-real lint
+.PHONY: demo test test-real lint simulate
 
 demo: .venv/has-local
 	$(BIN)/mcp-run jobs/monthly_report.yaml $(ARGS)
@@ -14,6 +14,9 @@ test: .venv/has-test
 test-real: .venv/has-local .venv/has-test .venv/has-test-real
 	tests/real/install-programs
 	$(BIN)/pytest -q tests/real $(ARGS)
+
+simulate: .venv/has-test
+	$(BIN)/python tests/bench/verdicts.py
 
 lint: .venv/has-local .venv/has-notify .venv/has-xlsx .venv/has-lint
 	$(BIN)/ruff check

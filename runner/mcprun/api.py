@@ -178,8 +178,8 @@ class _Logged:
     def began(self, job: Job, run: str, cases: int) -> None:
         log.info("%s: run %s", job.name, run)
 
-    def counted(self, job: Job, cases: int) -> None:
-        log.info("%s: %d cases", job.name, cases)
+    def counted(self, job: Job, more: int) -> None:
+        log.info("%s: %d more cases", job.name, more)
 
     def happened(self, job: Job, case: Case, event: Event) -> None:
         log.debug("%s: %s: %s", job.name, case.id, event)

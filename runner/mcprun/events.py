@@ -26,7 +26,11 @@ class CaseError(Exception):
     """The model or a server failed in a way that leaves this case without an answer."""
 
 
-class RunError(CaseError):
+class Outage(CaseError):
+    """The provider or a connection failed, which says nothing of how the model would have done."""
+
+
+class RunError(Outage):
     """A fault that every other case would meet too, so the run stops."""
 
 
@@ -212,6 +216,7 @@ class Returned:
     cut_from: int | None = None  # the length before `limits.result_chars` cut it
     seconds: float = 0.0
     files: tuple[File, ...] = ()  # `text` has a line for each, for a model that cannot see them
+    faked: bool = False  # under `test` and `tune`, a write gets a stand-in result
     type: Literal["returned"] = "returned"
 
     @property
@@ -255,6 +260,7 @@ class Resumed:
 class Ended:
     status: Status
     reason: str | None = None
+    outage: bool = False
     type: Literal["ended"] = "ended"
 
 

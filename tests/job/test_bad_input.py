@@ -63,7 +63,7 @@ MISTAKES = {
     "a control character": ("name: 名字\nsystem: a\x01\n" + TASK, 3, "control character"),
     "an unknown key": (TASK + "limts: {time: 1s}\n", 5, 'unknown key "limts"; did you mean "limits"?'),
     "an unknown nested key": (TASK + "    expect:\n      contain: x\n", 6, 'did you mean "contains"?'),
-    "a key that is not built": (TASK + "variants: {}\n", 5, 'unknown key "variants"'),
+    "a variant's key": (TASK + "variants:\n  b: {sytem: Hi}\n", 6, 'did you mean "system"?'),
     "a repeated key": (TASK + "    prompt: Stop.\n", 5, '"prompt" is already set on line 4'),
     "a repeated server": (
         "servers:\n  s: {command: a}\n  s: {command: b}\n" + TASK,

@@ -237,7 +237,7 @@ def test_rows_from_another_task_that_were_half_stored_are_stored_again(project, 
     ]
     run = project.run(tasks=tasks, budget={"tokens": 1}).json["run"]
     with closing(sqlite3.connect(project.home / "runs.db")) as db, db:
-        row = (run, 10**9 + 1, "b/1", "b", "1", "7")
+        row = (run, 10**8 + 1, "b/1", "b", "1", "7")
         db.execute("INSERT INTO cases (run_id, position, id, task, key, row) VALUES (?, ?, ?, ?, ?, ?)", row)
     project.job(tasks=tasks, budget={"tokens": 200}, concurrency=1)
     assert project.command("resume", "--json").statuses == {"find": "ok", "b/1": "ok", "b/2": "pending"}

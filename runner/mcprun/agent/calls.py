@@ -9,7 +9,7 @@ from itertools import count, islice
 from mcprun.agent import retry
 from mcprun.agent.clock import Clock
 from mcprun.agent.journal import Journal, Supervisor
-from mcprun.events import Blob, Call, CaseError, Held, Intended, Outcome, Retried, Returned, RunError
+from mcprun.events import Blob, Call, CaseError, Held, Intended, Outage, Outcome, Retried, Returned, RunError
 from mcprun.job.spec import Limits
 from mcprun.tools.results import NoResult, NotSent, Refused
 from mcprun.tools.toolbox import Toolbox
@@ -17,6 +17,7 @@ from mcprun.tools.toolbox import Toolbox
 Step = Callable[[Call], Coroutine[None, None, None]]
 
 _STOPPED_FIRST = "Not sent: the case was stopped first."
+_STAND_IN = "Done."
 _HAPPENED = "This call succeeded: its reply was lost, and a person has checked that it took effect."
 
 
@@ -55,6 +56,8 @@ class Caller:
             call, problem = self._toolbox.look_up(ask)
             if problem:
                 self._return(call, "invalid", problem)
+            elif self._toolbox.faked(call):
+                self._record(Returned(call, "ok", _STAND_IN, faked=True))
             elif not call.write:
                 reads.append(call)
             elif reads:
@@ -218,4 +221,4 @@ class Caller:
 
 
 def _fault(cause: NoResult, attempts: int) -> CaseError:
-    return CaseError(f"{cause} ({attempts} attempts)") if cause.passing else RunError(str(cause))
+    return Outage(f"{cause} ({attempts} attempts)") if cause.passing else RunError(str(cause))

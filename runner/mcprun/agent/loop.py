@@ -12,7 +12,7 @@ from mcprun.agent.calls import Caller
 from mcprun.agent.clock import Clock
 from mcprun.agent.journal import Journal, Supervisor
 from mcprun.agent.spending import overspent
-from mcprun.events import CaseError, Ended, FellBack, Prompted, Replied, Retried, RunError, Started
+from mcprun.events import CaseError, Ended, FellBack, Outage, Prompted, Replied, Retried, RunError, Started
 from mcprun.job.answers import Shape
 from mcprun.job.spec import Limits
 from mcprun.models.protocol import Model, OnText, TryAgain, Turn
@@ -139,7 +139,7 @@ class Loop:
                 return await model.reply(brief.system, turns, last=state.over_limit, on_text=brief.on_text)
             except TryAgain as failure:
                 if attempt >= (retry.THROTTLED_ATTEMPTS if failure.throttled else retry.MODEL_ATTEMPTS):
-                    fault = RunError if failure.unreachable else CaseError
+                    fault = RunError if failure.unreachable else Outage
                     raise fault(f"{failure} ({attempt} attempts)") from None
                 wait = retry.backoff(attempt, failure.wait)
                 self._record(Retried("the model", str(failure), wait))

@@ -30,6 +30,7 @@ from mcprun.events import (
     Held,
     Intended,
     Judged,
+    Outage,
     Replied,
     Resumed,
     RunError,
@@ -107,10 +108,10 @@ class CaseRun:
             self.end(STOPPED)
             raise
         except RunError as fault:
-            self.end(Ended("error", str(fault)))
+            self.end(Ended("error", str(fault), outage=True))
             raise
         except (CaseError, JobError) as error:
-            ending = Ended("error", str(error))
+            ending = Ended("error", str(error), outage=isinstance(error, Outage))
         except Exception as bug:  # one case must not take the others' results down with it
             ending = Ended("error", f"mcp-run failed unexpectedly: {bug!r}")
         self.end(ending)
@@ -121,7 +122,7 @@ class CaseRun:
             self.record(state.hold)
         if state.held:  # outranks whatever else happened: somebody must look
             ending = Ended("waiting", state.held.reason)
-        ending = Ended(ending.status, ending.reason and self._job.redactor.text(ending.reason))
+        ending = replace(ending, reason=ending.reason and self._job.redactor.text(ending.reason))
         seconds = time.monotonic() - self._began
         self.record(ending)
         if self._owns_key and ending.status != "ok":
@@ -138,7 +139,7 @@ class CaseRun:
             return Ended("waiting", hold.reason)
         if task.when and not self.state.started and not task.when.holds(scope):
             return Ended("skipped", f"its condition is false: {task.when.written}")
-        if task.spec.once and (ending := self._take_key()):
+        if task.spec.once and not self._case.variant and (ending := self._take_key()):
             return ending
         kit = self._context.equipment.kit(task)
         expect = task.expect.render(scope) if task.expect else None

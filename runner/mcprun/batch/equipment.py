@@ -1,19 +1,21 @@
 """Bringing up a job's servers and models, and giving each task its share of them."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Sequence
+import copy
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from mcprun.events import RunError
 from mcprun.job.errors import JobError, suggestion
 from mcprun.job.plan import Job, Task
 from mcprun.models.prices import has_price
-from mcprun.models.protocol import Model
+from mcprun.models.protocol import Model, Tools
 from mcprun.models.sources import ModelSources
 from mcprun.tools.catalog import matches
 from mcprun.tools.connection import Connection
-from mcprun.tools.toolbox import Toolbox
+from mcprun.tools.toolbox import Offer, Toolbox
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,14 @@ class Kit:
 
 class Equipment:
     def __init__(self, job: Job, models: ModelSources, home: Path) -> None:
-        self._job, self._models = job, models
+        self._job, self._models, self._home = job, models, home
         sources = {name for task in job.tasks.values() for name in task.sources}
         self.connections = {
             name: Connection(server, job.redactor, home, needs_tools=name not in sources)
             for name, server in job.servers.items()
         }
         self._kits: dict[str, Kit] = {}
+        self._with_tools: dict[str, Callable[[Tools], Model]] = {}
         self.fault: RunError | None = None
 
     async def start(self) -> None:
@@ -50,15 +53,27 @@ class Equipment:
             raise RunError(str(self.fault))
         return self._kits[task.id]
 
+    def beside(self, job: Job) -> "Equipment":
+        """For another job, on the same endpoints and at the same pace."""
+        return Equipment(job, self._models, self._home)
+
+    def offering(self, offer: Offer) -> Self:
+        """The same servers and models, once they are up, with the tools offered another way."""
+        other = copy.copy(self)
+        other._kits = {task.id: self._kit(task, offer) for task in self._job.tasks.values()}
+        return other
+
     async def close(self) -> None:
         await asyncio.gather(*(connection.close() for connection in self.connections.values()))
+
+    def holds(self) -> Iterator[str]:
+        held = dict.fromkeys(name for kit in self._kits.values() for name in kit.toolbox.held_writes())
+        if held and not self.fault:
+            yield f"these tools write, so a call of one may need approval: {', '.join(held)}"
 
     def notices(self) -> Iterator[str]:
         if self.fault:
             return
-        held = dict.fromkeys(name for kit in self._kits.values() for name in kit.toolbox.held_writes())
-        if held:
-            yield f"these tools write, so a call of one may need approval: {', '.join(held)}"
         for name, connection in self.connections.items():
             yield from connection.notices
             spec = connection.server.spec
@@ -78,14 +93,18 @@ class Equipment:
             yield from _unmatched(globs, [*names, *self._kits[task.id].toolbox.tools], f'task "{task.id}"')
 
     async def _equip(self, task: Task) -> None:
-        job, connections = self._job, [self.connections[name] for name in task.servers]
-        model = asyncio.ensure_future(self._models.start(task.model, job.redactor))
+        model = asyncio.ensure_future(self._models.start(task.model, self._job.redactor))
         await asyncio.gather(
             model, *(self.connections[name].ready() for name in (*task.servers, *task.sources))
         )
-        toolbox = Toolbox(connections, task.spec.tools, job.scope, job.redactor)
-        judge = Kit(model.result()({}), Toolbox([], None, job.scope, job.redactor))
-        self._kits[task.id] = Kit(model.result()(toolbox.tools), toolbox, judge)
+        self._with_tools[task.id] = model.result()
+        self._kits[task.id] = self._kit(task)
+
+    def _kit(self, task: Task, offer: Offer | None = None) -> Kit:
+        job, model = self._job, self._with_tools[task.id]
+        connections = [self.connections[name] for name in task.servers]
+        toolbox = Toolbox(connections, task.spec.tools, job.scope, job.redactor, offer)
+        return Kit(model(toolbox.tools), toolbox, Kit(model({}), Toolbox([], None, job.scope, job.redactor)))
 
 
 def check_prices(job: Job) -> None:

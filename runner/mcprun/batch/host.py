@@ -18,8 +18,8 @@ class Watcher(Protocol):
     def began(self, job: Job, run: str, cases: int) -> None:
         """The servers and the model are up, or have failed to come up."""
 
-    def counted(self, job: Job, cases: int) -> None:
-        """The number of cases has changed, because a task has got its rows from another."""
+    def counted(self, job: Job, more: int) -> None:
+        """There are more cases: a task has got its rows from another, or a test takes more samples."""
 
     def happened(self, job: Job, case: Case, event: Event) -> None: ...
 

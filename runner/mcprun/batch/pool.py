@@ -5,30 +5,19 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
+from functools import partial
 
 from mcprun.agent.state import State
 from mcprun.batch.case import CaseRun, Upstream
-from mcprun.batch.context import Context
+from mcprun.batch.context import TASK_STRIDE, Context
 from mcprun.events import Ended, RunError
 from mcprun.job.cases import row_cases, rows_from
 from mcprun.job.errors import JobError
-from mcprun.job.plan import Case, Job, Task
+from mcprun.job.plan import Case, Task
 from mcprun.store.reader import StoredCase
 from mcprun.views.results import results
 
 BAD = ("failed", "capped", "error")
-TASK_STRIDE = 10**9  # each task has its own range of positions, since its rows may come only later
-
-
-def positioned(job: Job) -> Iterator[tuple[int, Case]]:
-    for task, cases in groupby(job.cases, lambda case: case.task):
-        yield from enumerate(cases, positions(job, task).start)
-
-
-def positions(job: Job, task: str) -> range:
-    start = list(job.tasks).index(task) * TASK_STRIDE
-    return range(start, start + TASK_STRIDE)
 
 
 class Pool:
@@ -37,9 +26,9 @@ class Pool:
     def __init__(self, context: Context) -> None:
         self._context, self._job = context, context.job
         self._recording, self._reader = context.recording, context.reader
-        self._slots = asyncio.Semaphore(self._job.concurrency)
+        self._slots, self._trial = context.slots, context.trial
         self._over = {task: asyncio.Event() for task in self._job.tasks}
-        self._counts = self._reader.counts(self._recording.id)
+        self._counts = self._reader.counts(self._recording.id, self._trial.positions)
         self.to_do = self.counts["pending"]
         self._cut_off: dict[str, Ended] = {}  # the tasks that could not start for lack of what they need
         self.fault: RunError | None = None
@@ -55,6 +44,10 @@ class Pool:
     def complete(self, task: str) -> bool:
         """Whether all its cases are `ok`, or skipped by `when` or `once`."""
         return task not in self._cut_off and set(+self._counts[task]) <= {"ok", "skipped"}
+
+    def cut_off(self, task: str) -> bool:
+        """Whether it could not start for lack of what it needs."""
+        return task in self._cut_off
 
     async def run(self) -> None:
         """Where the servers or the model did not come up, the first cases to start meet that fault."""
@@ -115,7 +108,7 @@ class Pool:
 
     async def _take_rows(self, task: Task, upstream: Upstream) -> None:
         """Store a task's cases in place of the one that stood for them. With none, that one is ended."""
-        job, start = self._job, positions(self._job, task.id).start
+        job, start = self._job, self._trial.positions_of(self._job, task.id).start
         assert task.rows_from
         for source in job.read_by([task.rows_from], task.upstream):
             if not job.tasks[source].spec.each and self._counts[source]["skipped"]:
@@ -134,11 +127,10 @@ class Pool:
         if not cases:
             await self._pass_over(task, Ended("skipped", 'the list that it takes its rows "from" is empty'))
             return
-        await self._recording.add_cases(enumerate(cases, start + 1))
+        await self._recording.add_cases(self._trial.placed(job, cases, first=1))
         await self._recording.drop_case(start)  # last, as the proof that all the rows are stored
         self._counts[task.id]["pending"] = len(cases)
-        self.to_do += len(cases) - 1
-        self._context.host.watcher.counted(job, self.to_do)
+        self._context.host.watcher.counted(job, len(cases) - 1)
 
     def _sourced_rows(self, task: Task, upstream: Upstream) -> list[object]:
         """Where an unsourced figure chose the rows, none of theirs is vouched for."""
@@ -156,7 +148,7 @@ class Pool:
     async def run_one(self, case: Case, before: Upstream) -> State:
         """Add a case to its task, and run it after what has been said."""
         task, counts = self._job.tasks[case.task], self._counts[case.task]
-        await self._recording.add_cases([(positions(self._job, task.id).start + counts.total(), case)])
+        await self._recording.add_cases(self._trial.placed(self._job, [case], counts.total()))
         counts["pending"] += 1
         running = CaseRun(self._context, self._reader.case(self._recording.id, case.id))
         await self._slots.acquire()
@@ -164,7 +156,7 @@ class Pool:
         return running.state
 
     def _stored(self, task: Task) -> Iterator[StoredCase]:
-        return self._reader.cases(self._recording.id, positions(self._job, task.id), "pending")
+        return self._reader.cases(self._recording.id, self._trial.positions_of(self._job, task.id), "pending")
 
     async def _run_case(self, task: Task, case: CaseRun, upstream: Upstream) -> None:
         try:
@@ -181,12 +173,11 @@ class Pool:
         if not read:
             return Upstream()
         await self._recording.writer.sync()
-        reader, run, partial = self._reader, self._recording.id, task.spec.partial
-        told = read if task.tells_results else {}
-        return Upstream(
-            results(reader, run, read, partial=partial),
-            results(reader, run, told, partial=partial, sourced_only=True),
+        of = partial(
+            results, self._reader, self._recording.id, partial=task.spec.partial, within=self._trial.positions
         )
+        told = read if task.tells_results else {}
+        return Upstream(of(read), of(told, sourced_only=True))
 
     def _count(self, task: Task, case: CaseRun) -> None:
         if case.state.ended:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mcprun.agent.state import State
+from mcprun.batch.context import Trial
 from mcprun.batch.decisions import Decision, concerned, decide
-from mcprun.batch.pool import positions
 from mcprun.events import Resumed
 from mcprun.job.plan import Case, Job, Task
 from mcprun.store.reader import Reader
@@ -49,7 +49,7 @@ def redo_partial(
 
 
 def _begin_anew(job: Job, task: Task, recording: Recording, reader: Reader) -> None:
-    own, keyed = positions(job, task.id), False
+    own, keyed = Trial().positions_of(job, task.id), False
     for case in reader.cases(recording.id, own):
         keyed = case.key is not None
         if (state := State.of(reader.events(recording.id, case.id))).events:

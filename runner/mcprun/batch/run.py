@@ -1,7 +1,7 @@
 """One stretch of a run: from its stored cases to its outputs and its verdict."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,10 +12,33 @@ from mcprun.job.errors import JobError
 from mcprun.job.paths import readable
 from mcprun.store.reader import StoredRun
 
-Work = Callable[[Pool], Awaitable[None]]
+Work = Callable[[Pool], Coroutine[None, None, None]]
 
 DRAIN = 2.0  # seconds that running cases get after the first signal, or once `budget.time` has passed
-_EXIT_CODES = {"ok": 0, "failed": 1, "waiting": 3, "interrupted": 3}
+EXIT_CODES = {"ok": 0, "failed": 1, "waiting": 3, "interrupted": 3}
+
+
+async def until_stopped(
+    coroutine: Coroutine[None, None, None], context: Context, drain: float = DRAIN
+) -> None:
+    """Do this work, and cancel it once a signal or `budget.time` has let it drain."""
+    stop, work = context.host.stop, asyncio.create_task(coroutine)
+
+    async def watch() -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stop.asked.wait(), context.budget.time_left)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stop.forced.wait(), drain)
+        work.cancel()
+
+    watching = asyncio.create_task(watch())
+    try:
+        await asyncio.wait([work])
+    finally:
+        watching.cancel()
+        work.cancel()
+    if not work.cancelled():
+        work.result()
 
 
 class Run:
@@ -24,13 +47,15 @@ class Run:
         self._context, self._job, self._watcher = context, context.job, context.host.watcher
         self._pool, self._drive = Pool(context), work
         self._problems: list[str] = []
-        self._started = False
 
     async def run(self) -> StoredRun:
         """Returns the run's row as it is to be stored."""
         context, recording = self._context, self._context.recording
         try:
-            await self._until_stopped(asyncio.create_task(self._work()))
+            if self._drive or (self._pool.to_do and not self._pool.stopping):
+                await until_stopped(self._equip(), context, drain=0)
+            self._watcher.began(self._job, recording.id, self._pool.to_do)
+            await until_stopped((self._drive or Pool.run)(self._pool), context)
         finally:
             await context.equipment.close()
         for name, connection in context.equipment.connections.items():
@@ -40,35 +65,11 @@ class Run:
         self._problems += map(str, filter(None, (self._pool.fault, context.budget.problem)))
         return self._verdict(await self._write_outputs())
 
-    async def _work(self) -> None:
-        context, pool = self._context, self._pool
-        if self._drive or (pool.to_do and not pool.stopping):
-            await context.equipment.start()
-            for notice in context.equipment.notices():
-                self._watcher.notice(self._job, notice)
-        self._watcher.began(self._job, context.recording.id, pool.to_do)
-        self._started = True
-        await (self._drive or Pool.run)(pool)
-
-    async def _until_stopped(self, work: asyncio.Task[None]) -> None:
-        stop = self._context.host.stop
-
-        async def watch() -> None:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(stop.asked.wait(), self._context.budget.time_left)
-            if self._started:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(stop.forced.wait(), DRAIN)
-            work.cancel()
-
-        watching = asyncio.create_task(watch())
-        try:
-            await asyncio.wait([work])
-        finally:
-            watching.cancel()
-            work.cancel()
-        if not work.cancelled():
-            work.result()
+    async def _equip(self) -> None:
+        equipment = self._context.equipment
+        await equipment.start()
+        for notice in (*equipment.holds(), *equipment.notices()):
+            self._watcher.notice(self._job, notice)
 
     async def _write_outputs(self) -> list[str]:
         context, job, written = self._context, self._job, []
@@ -112,7 +113,7 @@ class Run:
             status=status,
             reason=self._job.redactor.text("; ".join(filter(None, dict.fromkeys(reasons)))) or None,
             stopped_by=stopped_by,
-            exit_code=_EXIT_CODES[status],
+            exit_code=EXIT_CODES[status],
             seconds=budget.seconds,
             counts=dict(counts),
             outputs=outputs,

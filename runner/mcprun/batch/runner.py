@@ -1,7 +1,7 @@
 """Whether a run begins, goes on or is passed over. A job has one run under way at a time."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -10,13 +10,12 @@ from typing import TypeVar
 
 from mcprun.batch.budget import Budget
 from mcprun.batch.closing import Audience, close
-from mcprun.batch.context import Context
+from mcprun.batch.context import Context, Trial
 from mcprun.batch.decisions import Decision
 from mcprun.batch.equipment import Equipment, check_prices
 from mcprun.batch.host import Host
-from mcprun.batch.pool import positioned
 from mcprun.batch.reopening import redo_partial, reopen
-from mcprun.batch.run import Run, Work
+from mcprun.batch.run import Run
 from mcprun.job.errors import JobError
 from mcprun.job.load import load_frozen
 from mcprun.job.paths import readable
@@ -30,6 +29,7 @@ from mcprun.store.recording import Recording, new_run
 from mcprun.store.writer import Writer, open_writer
 
 T = TypeVar("T")
+Conduct = Callable[[Context], Awaitable[StoredRun]]
 
 
 @asynccontextmanager
@@ -85,7 +85,9 @@ class Runner:
             plan, stored = reader.plan(run), reader.run(run)
             later = reader.replaced_by(stored)
         if plan is None:
-            raise JobError(f"run {run}", "it is a chat, or it never began, so there is nothing to go on with")
+            raise JobError(
+                f"run {run}", "it is a chat or a test, or it never began, so there is nothing to go on with"
+            )
         if later:
             raise JobError(f"run {run}", f"run {later} has taken its place, and its writes would be repeated")
         if stored.status == "ok" and not decision:
@@ -97,13 +99,13 @@ class Runner:
             async with self._recording(stored, Audience.of(job)) as recording:
                 return await self._go_on(job, recording, errors=errors, decision=decision)
 
-    async def converse(self, job: Job, work: Work) -> str:
-        """A run whose cases `work` adds. It takes no lock on the job, and cannot be resumed."""
-        run = _new_run(job)
+    async def aside(self, job: Job, kind: str, conduct: Conduct) -> str:
+        """A chat, a test or a tuning. It takes no lock on the job, sends no notice and cannot be resumed."""
+        job, run = replace(job, notify=()), replace(_new_run(job), kind=kind)
         async with self._recording(run, Audience.of(job)) as recording:
             with run_lock(self.host.home, run.id):
                 await recording.store(run)
-                return await self._run(job, recording, resumed=False, work=work)
+                return await self._run(job, recording, conduct, resumed=False)
 
     async def pass_over(
         self, job: Job | Path, status: str, reason: str, exit_code: int, *, tick: datetime | None = None
@@ -184,8 +186,8 @@ class Runner:
         with run_lock(self.host.home, recording.id):
             if not await self._store_first(recording):
                 return None
-            await recording.begin(positioned(job), job.frozen)
-            return await self._run(job, recording, resumed=False)
+            await recording.begin(Trial().placed(job, job.cases), job.frozen)
+            return await self._run(job, recording, _run_cases, resumed=False)
 
     async def _go_on(
         self,
@@ -204,17 +206,22 @@ class Runner:
             with run_lock(self.host.home, recording.id):
                 reader.run(recording.id)  # raises if it has been pruned just now
                 await recording.go_on()
-                return await self._run(job, recording, resumed=True)
+                return await self._run(job, recording, _run_cases, resumed=True)
 
-    async def _run(self, job: Job, recording: Recording, *, resumed: bool, work: Work | None = None) -> str:
+    async def _run(self, job: Job, recording: Recording, conduct: Conduct, *, resumed: bool) -> str:
         host = self.host
         for notice in job.notices:
             host.watcher.notice(job, notice)
         with open_reader(host.home) as reader:
             equipment, budget = Equipment(job, self._models, host.home), Budget(job, recording, reader)
-            ended = await Run(Context(job, host, equipment, recording, reader, budget, resumed), work).run()
+            slots = asyncio.Semaphore(job.concurrency)
+            ended = await conduct(Context(job, host, equipment, recording, reader, budget, slots, resumed))
         await close(ended, recording, Audience.of(job), host)
         return recording.id
+
+
+async def _run_cases(context: Context) -> StoredRun:
+    return await Run(context).run()
 
 
 def _new_run(job: Job) -> StoredRun:

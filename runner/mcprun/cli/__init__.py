@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from mcprun.cli import authoring, due, explore, history, login, prune, resume, run, schedule
+from mcprun.cli import authoring, due, explore, history, login, prune, regress, resume, run, schedule
 from mcprun.cli.output import prepare_streams
 
 
@@ -37,6 +37,7 @@ def commands() -> None:
 
 for command in (
     *(run.run, resume.resume, resume.approve),
+    *(regress.test, regress.tune),
     *(due.due, schedule.schedule),
     *(authoring.init, authoring.check, authoring.schema),
     *(explore.tools, explore.call, explore.chat, login.login),

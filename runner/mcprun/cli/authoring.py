@@ -60,6 +60,12 @@ def check(paths: Sequence[Path], verbose: bool, **overrides: Any) -> None:
     jobs = options.load_jobs(paths, overrides)
 
     from mcprun.cli.session import run_briefly
+    from mcprun.job.source import Overrides
+    from mcprun.regress.suites import load_variants
+
+    with options.job_errors():
+        for job in jobs:
+            load_variants(job.path, Overrides(**overrides), list(job.variants))
 
     sys.exit(0 if all([run_briefly(_check(job), verbose=verbose) for job in jobs]) else 1)  # noqa: C419
 

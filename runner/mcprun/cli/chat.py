@@ -9,6 +9,7 @@ import click
 from mcprun.batch.chat import Conversation
 from mcprun.batch.host import Host, Stop
 from mcprun.batch.pool import Pool
+from mcprun.batch.run import Run
 from mcprun.cli.options import reading, store_errors
 from mcprun.cli.output import coloured, one_line, plain, say
 from mcprun.cli.progress import Display
@@ -40,7 +41,9 @@ def run_chat(job: Job, *, verbose: bool) -> int:
                 await conversation.say(line)
 
     with store_errors():
-        id = run_watched(lambda runner: runner.converse(job, talk), host, screen)
+        id = run_watched(
+            lambda runner: runner.aside(job, "chat", lambda context: Run(context, talk).run()), host, screen
+        )
     with reading() as reader:
         run = reader.run(id)
     screen.line(plain(f"Problem: {run.reason}" if run.reason else f"Report: {run.report}"))

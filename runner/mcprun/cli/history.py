@@ -56,26 +56,31 @@ def show(run: str, case: str | None, as_json: bool) -> None:
 @click.command()
 @click.argument("run", default="last")
 @click.option(
-    "--format", type=click.Choice(["html", "csv", "jsonl"]), help="By default the file's own, or else html."
+    "--format",
+    type=click.Choice(["html", "csv", "jsonl", "junit"]),
+    help="By default the file's own, or else html.",
 )
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="A file, in place of stdout."
 )
 def export(run: str, format: str | None, output: Path | None) -> None:
-    """Write a run's report, or a table of its cases."""
+    """Write a run's report, a table of its cases, or JUnit XML."""
     from mcprun.batch.files import write_whole
+    from mcprun.views.junit import junit
     from mcprun.views.report import report_html
     from mcprun.views.table import BOM, table
 
     format = format or (output and output.suffix.lower().removeprefix(".")) or "html"
-    if format not in ("html", "htm", "csv", "jsonl"):
+    if format not in ("html", "htm", "csv", "jsonl", "junit", "xml"):
         raise click.UsageError(
-            f"a run cannot be written as .{format}; use .html, .csv or .jsonl, or give --format"
+            f"a run cannot be written as .{format}; use .html, .csv, .jsonl or .xml, or give --format"
         )
     with reading() as reader:
         stored = reader.run(run)
         if format in ("html", "htm"):
             pieces = report_html(reader, stored)
+        elif format in ("junit", "xml"):
+            pieces = junit(reader, stored)
         else:
             pieces = table(lambda: reader.cases(stored.id), format, spending=True)
         if output is None:

@@ -37,6 +37,31 @@ verbose = click.option("-v", "--verbose", is_flag=True, help="Log each connectio
 concurrency = click.option(
     "--concurrency", metavar="N", type=click.IntRange(1), help="Cases at once, in each job."
 )
+report = click.option(
+    "--report", type=click.Path(dir_okay=False, path_type=Path), help="Write the report here."
+)
+_OVERRIDES = (
+    model,
+    variables,
+    click.option("--period", metavar="PERIOD", help="Such as 2026-11, in place of the last complete one."),
+    click.option(
+        "--task", "tasks", metavar="ID", multiple=True, help="Run only this task and what it needs."
+    ),
+    click.option("--limit", metavar="N", type=click.IntRange(1), help="Take only each task's first N rows."),
+    concurrency,
+)
+
+
+def overrides(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OVERRIDES):
+        command = option(command)
+    return command
+
+
+def report_for(job: "Job", path: Path | None) -> Path | None:
+    if path and path.resolve() in {*job.inputs, *(output.path for output in job.outputs)}:
+        raise click.UsageError(f"--report would overwrite {path}, which the job uses")
+    return path and path.absolute()
 
 
 @dataclass(frozen=True)

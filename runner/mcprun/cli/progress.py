@@ -62,16 +62,17 @@ class Display(logging.Handler):
     def began(self, job: Job, run: str, cases: int) -> None:
         self._totals[job.path] = cases
         period = f" for {job.period}" if job.period else ""
-        self.line(one_line(f"{job.name}{period}: run {run}, {cases:,} case{'' if cases == 1 else 's'}"))
+        count = f", {cases:,} case{'' if cases == 1 else 's'}" if cases else ""
+        self.line(one_line(f"{job.name}{period}: run {run}{count}"))
         if self._bars:
             self._bars.add(job.path, one_line(job.name), cases)
             if self._kept_back is None:
                 self._bars.show()
 
-    def counted(self, job: Job, cases: int) -> None:
-        self._totals[job.path] = cases
+    def counted(self, job: Job, more: int) -> None:
+        self._totals[job.path] += more
         if self._bars:
-            self._bars.resize(job.path, cases)
+            self._bars.resize(job.path, self._totals[job.path])
 
     def happened(self, job: Job, case: Case, event: Event) -> None:
         if self.verbose and not isinstance(event, Ended):
@@ -86,7 +87,8 @@ class Display(logging.Handler):
         counts[ending.status] += 1
         if self._bars:
             self._bars.update(job.path, counts.total(), tally(counts))
-        if not self._bars or self.verbose or ending.status in NEEDS_ATTENTION:
+        news = ending.outage if case.variant else ending.status in NEEDS_ATTENTION  # a test expects failures
+        if not self._bars or self.verbose or news:
             about = f"{case.id} ({seconds:.1f}s)" + (f": {ending.reason}" if ending.reason else "")
             place = f"[{counts.total()}/{self._totals[job.path]}]"
             self.line(f"{self._prefix(job)}{place} {coloured(ending.status)} {one_line(about)}")

@@ -7,6 +7,7 @@ from itertools import islice
 
 import click
 
+from mcprun.cli.findings import print_findings
 from mcprun.cli.output import coloured, one_line, plain, say, say_all
 from mcprun.events import Started
 from mcprun.store.reader import Reader, StoredCase, StoredRun
@@ -30,18 +31,24 @@ def print_outcome(reader: Reader, run: StoredRun, *, as_json: bool, quiet: bool)
 
 
 def print_run(reader: Reader, run: StoredRun) -> None:
-    for case in reader.cases(run.id):
-        if case.status != "pending" or case.reason:
-            say(_headline(case) + (f"\n{_indented(case.answer)}" if case.answer else ""))
-    say()
+    if found := reader.findings(run.id):
+        print_findings(found)
+    else:
+        for case in reader.cases(run.id):
+            if case.status != "pending" or case.reason:
+                say(_headline(case) + (f"\n{_indented(case.answer)}" if case.answer else ""))
+        say()
     _print_verdict(run, err=False, cost=reader.usage(run.id).cost)
 
 
 def print_problems(reader: Reader, run: StoredRun) -> None:
     """What cron would mail."""
-    troubled = (case for case in reader.cases(run.id) if case.status in summary.NEEDS_ATTENTION)
-    for case in islice(troubled, MOST_PROBLEMS):
-        say(_headline(case), err=True)
+    if found := reader.findings(run.id):
+        print_findings(found, err=True)
+    else:
+        troubled = (case for case in reader.cases(run.id) if case.status in summary.NEEDS_ATTENTION)
+        for case in islice(troubled, MOST_PROBLEMS):
+            say(_headline(case), err=True)
     _print_verdict(run, err=True)
 
 
@@ -91,7 +98,8 @@ def _print_facts(facts: Iterable[tuple[str, str | None]], *, err: bool) -> None:
 
 
 def _title(run: StoredRun) -> str:
-    return one_line(f"{run.name} for {run.period}" if run.period else run.name)
+    kind = "" if run.kind == "run" else f" ({run.kind})"
+    return one_line((f"{run.name} for {run.period}" if run.period else run.name) + kind)
 
 
 def _headline(case: StoredCase) -> str:

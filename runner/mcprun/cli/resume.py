@@ -1,15 +1,12 @@
 """`resume` and `approve`: the commands that go on with a run."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import click
 
 from mcprun.cli import options
 from mcprun.cli.output import say, say_all
-
-if TYPE_CHECKING:
-    from mcprun.batch.runner import Runner
 
 secret_vars = options.var_option("Give again a secret that the run got by --var.")
 
@@ -74,10 +71,7 @@ def _go_on(name: str, how: options.Manner, given: dict[str, Any], **choices: Any
     with options.reading() as reader:
         run = reader.to_resume(name)
 
-    async def work(runner: "Runner") -> list[str]:
-        return [await runner.resume(run.id, Overrides(**given), **choices)]
-
-    run_and_exit(work, how)
+    run_and_exit(lambda runner: runner.resume(run.id, Overrides(**given), **choices), how)
 
 
 def _list(name: str | None, cases: Sequence[str], *, as_json: bool) -> None:

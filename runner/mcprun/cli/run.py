@@ -14,13 +14,8 @@ from mcprun.cli import options
 @click.command()
 @options.jobs
 @options.manner
-@click.option("--report", type=click.Path(dir_okay=False, path_type=Path), help="Write the report here.")
-@options.model
-@options.variables
-@click.option("--period", metavar="PERIOD", help="Such as 2026-11, in place of the last complete one.")
-@click.option("--task", "tasks", metavar="ID", multiple=True, help="Run only this task and what it needs.")
-@click.option("--limit", metavar="N", type=click.IntRange(1), help="Take only each task's first N rows.")
-@options.concurrency
+@options.report
+@options.overrides
 @click.option("--fresh", is_flag=True, help="Start anew, even if an unfinished run has sent writes.")
 def run(
     paths: Sequence[Path], how: options.Manner, report: Path | None, fresh: bool, **overrides: Any
@@ -30,8 +25,6 @@ def run(
         raise click.UsageError("--report names one file, so it takes one job")
     unattended = how.notify and not (sys.stderr and sys.stderr.isatty())
     jobs = options.load_jobs(paths, overrides, partial(_tell_of, paths, how) if unattended else None)
-    if report and report.resolve() in {*jobs[0].inputs, *(output.path for output in jobs[0].outputs)}:
-        raise click.UsageError(f"--report would overwrite {report}, which the job uses")
 
     from mcprun.batch.runner import side_by_side
     from mcprun.cli.session import run_and_exit
@@ -40,7 +33,7 @@ def run(
         lambda runner: side_by_side(runner.start(job, fresh=fresh) for job in jobs),
         how,
         named=len(jobs) > 1,
-        report=report and report.absolute(),
+        report=options.report_for(jobs[0], report),
     )
 
 

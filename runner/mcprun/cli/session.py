@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 def run_and_exit(
-    work: Callable[[Runner], Awaitable[Iterable[str | None]]],
+    work: Callable[[Runner], Awaitable[str | Iterable[str | None]]],
     how: Manner,
     *,
     named: bool = False,
@@ -33,7 +33,7 @@ def run_and_exit(
     with store_errors(), job_errors():
         ids = run_watched(work, host, display)
         with open_reader(host.home) as reader:
-            runs = [reader.run(id) for id in ids if id]
+            runs = [reader.run(id) for id in ([ids] if isinstance(ids, str) else ids) if id]
             for run in runs:
                 print_outcome(reader, run, as_json=how.as_json, quiet=how.quiet)
     sys.exit(min({run.exit_code for run in runs if run.exit_code}, default=0))

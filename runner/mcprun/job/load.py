@@ -116,6 +116,7 @@ class _Loader:
             scope=self._scope,
             redactor=self._source.redactor,
             frozen=freeze(self._path, self._source, cases.hash.hexdigest(), overrides, self._scope),
+            variants=self._source.variants,
             given_vars=overrides.vars,
             variables=self._source.variables,
             var_names=frozenset(self._names.vars_read | self._source.declared_vars),
@@ -132,9 +133,8 @@ class _Loader:
     def _find_period(self, now: datetime) -> Period | None:
         unit, label = self._spec.period, self._overrides.period
         last = Period.around(unit, now).previous if unit else None
-        if (
-            label is None or label == last
-        ):  # a label alone cannot tell the two halves of a repeated hour apart
+        # A label alone cannot tell the two halves of a repeated hour apart.
+        if label is None or label == last:
             return last
         if unit is None:
             raise JobError("--period", f'{self._path} has no period; add one, such as "period: month"')

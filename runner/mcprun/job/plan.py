@@ -55,10 +55,16 @@ class Case:
     task: str
     key: str | None = None
     row_json: str | None = None
+    variant: str | None = None  # these two are for `test` and `tune`
+    repeat: int | None = None
+
+    @property
+    def row_id(self) -> str:
+        return self.task if self.key is None else f"{self.task}/{self.key}"
 
     @property
     def id(self) -> str:
-        return self.task if self.key is None else f"{self.task}/{self.key}"
+        return self.row_id if self.variant is None else f"{self.row_id}@{self.variant}#{self.repeat}"
 
     @property
     def row(self) -> object:
@@ -158,6 +164,7 @@ class Job:
     scope: Scope  # vars, period and now
     redactor: Redactor
     frozen: Frozen
+    variants: tuple[str, ...]
     given_vars: Mapping[str, object]  # by --var, and not redacted
     variables: Mapping[str, str | None]  # each ${VAR} that it looked up, and what was found
     var_names: frozenset[str]  # those that the job declares or reads

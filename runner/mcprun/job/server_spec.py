@@ -10,9 +10,9 @@ from pydantic import BeforeValidator, Field, model_validator
 from mcprun.job.fields import BadKey, Duration, Section, Several, check_header, is_url
 from mcprun.job.paths import within
 
-_WAYS = ("command", "module", "script", "url")
+WAYS = ("command", "module", "script", "url")
 FOR_A_PROCESS = ("args", "env", "cwd")
-_FOR_A_URL = ("headers", "transport", "auth")
+FOR_A_URL = ("headers", "transport", "auth")
 _CLIENT = {"client_id", "client_secret", "issuer", "scopes"}
 _AUTH_KEYS = {  # type → the keys that it needs, and the others that it takes
     "bearer": (["token"], set()),
@@ -145,9 +145,9 @@ class ServerSpec(Section):
 
     @model_validator(mode="after")
     def _one_way_to_reach_it(self) -> Self:
-        if sum(bool(getattr(self, way)) for way in _WAYS) != 1:
+        if sum(bool(getattr(self, way)) for way in WAYS) != 1:
             raise ValueError('give one of "command", "module", "script" and "url"')
-        for key in FOR_A_PROCESS if self.url else _FOR_A_URL:
+        for key in FOR_A_PROCESS if self.url else FOR_A_URL:
             if getattr(self, key) not in (None, ".", [], {}):
                 kind = "a program, and this server has a url" if self.url else "a server with a url"
                 raise BadKey(key, f'"{key}" is for {kind}; remove it')

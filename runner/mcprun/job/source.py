@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from mcprun.job.errors import JobError, Place
+from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.models import override_model, resolve_model
 from mcprun.job.notices import read_notices, sound_notices
 from mcprun.job.notify_plan import Notice
@@ -15,6 +15,7 @@ from mcprun.job.paths import readable
 from mcprun.job.scalars import Bare, as_written, to_json
 from mcprun.job.servers import gather_servers
 from mcprun.job.variables import Variables
+from mcprun.job.variants import ITSELF, apply_variant, take_variants
 from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
 from mcprun.secrets import MARK, Redactor
 
@@ -29,6 +30,7 @@ class Overrides:
     tasks: tuple[str, ...] = ()
     limit: int | None = None
     concurrency: int | None = None
+    variant: str = ITSELF
     tick: datetime | None = None  # the time in its schedule that the run is for
     began: datetime | None = None  # the `now` of a run that is resumed, whose rows are in the store
 
@@ -43,24 +45,32 @@ class Source:
     notices: list[str]
     notify: tuple[Notice, ...]
     variables: Mapping[str, str | None]
+    variants: tuple[str, ...]
 
 
 def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
     job = document.value
     if not isinstance(job, dict):
         raise JobError(Place(path, 1), 'this is not a job; a job is a mapping with "model" and "tasks"')
-    listed = listed_secrets(document)
+    variants = take_variants(document)
+    if overrides.variant not in (ITSELF, *variants):
+        fix = suggestion(overrides.variant, [ITSELF, *variants])
+        raise JobError(document.place("variants"), f'there is no variant "{overrides.variant}"; {fix}')
+    variant = variants.get(overrides.variant, {})
+    listed = listed_secrets(document) + listed_secrets(Document(variant, document.places))
     variables = Variables(path.resolve().parent, listed)
     notify = read_notices(document, variables, path.parent)
     job.pop("notify", None)  # its addresses are secrets, and `resume` reads it again
-    tasks = _mappings(job.get("tasks"))
     if overrides.model:
-        override_model(document, tasks, overrides.model, variables)
+        override_model(document, _mappings(job.get("tasks")), overrides.model, variables)
+    if "servers" in job:
+        job["servers"] = gather_servers(document, variables, path.parent)
+    if variant:
+        apply_variant(document, overrides.variant, variant, variables, path.parent)
+    tasks = _mappings(job.get("tasks"))
     declared = set(job["vars"]) if isinstance(job.get("vars"), dict) else set()
     if overrides.vars and isinstance(job.setdefault("vars", {}), dict):
         job["vars"] |= {name: _literally(value) for name, value in overrides.vars.items()}
-    if "servers" in job:
-        job["servers"] = gather_servers(document, variables, path.parent)
 
     stored = job | {"tasks": [dict(task) for task in tasks.values()]}
     if "model" in job:
@@ -80,7 +90,17 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
     ):
         notices.append(f"a prompt or a variable holds the value of a secret, so the model gets {MARK} there")
     text = to_json(redactor.data(as_written(stored)))
-    return Source(document, variables.secrets, redactor, text, declared, notices, notify, variables.looked_up)
+    return Source(
+        document,
+        variables.secrets,
+        redactor,
+        text,
+        declared,
+        notices,
+        notify,
+        variables.looked_up,
+        tuple(variants),
+    )
 
 
 def whom_to_tell(path: Path) -> tuple[str, tuple[Notice, ...], Redactor]:

@@ -17,7 +17,7 @@ from mcprun.job.server_spec import ServerSpec
 Dollars = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
-def _name(name: str) -> str:
+def check_name(name: str) -> str:
     if not re.fullmatch(r"[\w-]+", name):
         raise ValueError(f'"{name}" cannot be an id; use letters, digits, "_" and "-"')
     return name
@@ -107,7 +107,7 @@ class AttachmentSpec(Section):
 
 
 class TaskSpec(Section):
-    id: Annotated[str, AfterValidator(_name)] = Field(description="The task's name.")
+    id: Annotated[str, AfterValidator(check_name)] = Field(description="The task's name.")
     prompt: Several[PromptSpec] = Field(min_length=1, description="A template, or a list: one for each turn.")
     attach: Several[AttachmentSpec] = Field(
         [], description="Files and MCP resources to put before the prompt."
@@ -163,6 +163,7 @@ class JobSpec(Section):
     timezone: str | None = Field(None, description="Such as Asia/Shanghai (the machine's).")
     schedule: ScheduleSpec | None = Field(None, description="When `mcp-run due` runs it.")
     notify: Several[NoticeSpec] = Field([], description="Who is told how a run went.")
+    variants: dict[str, dict[str, Any]] = Field({}, description="Partial jobs that `test` merges over this.")
     secrets: Several[str] = Field([], description="More names whose values are never stored or shown.")
     outputs: list[OutputSpec] = Field([], description="Files made from the run.")
     tasks: list[TaskSpec] = Field(min_length=1, description="The prompts to run.")

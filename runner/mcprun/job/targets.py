@@ -10,7 +10,7 @@ from mcprun.job.errors import JobError, Place
 from mcprun.job.load import load_document
 from mcprun.job.plan import Job
 from mcprun.job.presets import PRESETS
-from mcprun.job.source import Overrides
+from mcprun.job.source import Overrides, read_job
 from mcprun.job.variables import read_dotenv
 from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
 
@@ -54,5 +54,19 @@ def load_target(target: str, model: str | None = None, variables: dict[str, str]
     if re.search(r"\{[{%][^}]*\b(row|tasks)\b", str(document.value.get("system"))):
         del document.value["system"]  # it is about a row or a result, and here there is none
     document.value.setdefault("model", default_model(path.parent))
-    document.value["tasks"] = [{"id": CHAT, "prompt": "{{ row }}", "each": {"rows": [], "allow_empty": True}}]
+    document.value["tasks"] = [_saying_its_rows(CHAT)]
     return load_document(document, path, Overrides(model=model, vars=variables or {}))
+
+
+def load_assistant(path: Path, model: str | None, system: str) -> Job:
+    """The job's model with no tools, and one task that says each of its rows as it is."""
+    document = read_job(path)
+    kept = {
+        key: value for key, value in document.value.items() if key in ("name", "model", "budget", "secrets")
+    }
+    document.value = kept | {"system": system, "tasks": [_saying_its_rows("propose")]}
+    return load_document(document, path, Overrides(model=model))
+
+
+def _saying_its_rows(id: str) -> dict[str, Any]:
+    return {"id": id, "prompt": "{{ row }}", "each": {"rows": [], "allow_empty": True}}

@@ -20,7 +20,7 @@ class Eraser:
 
     def erase(self, run: str) -> None:
         """Its plan goes first and its row last. Half erased, it cannot be resumed, and is pruned again."""
-        for table in "plans", "events", "cases", "servers":
+        for table in "plans", "findings", "events", "cases", "servers":
             some = f"SELECT rowid FROM {table} WHERE run_id = ? LIMIT {ROWS_A_STEP}"
             while self._db.execute(f"DELETE FROM {table} WHERE rowid IN ({some})", (run,)).rowcount:
                 pass

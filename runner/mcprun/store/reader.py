@@ -16,6 +16,7 @@ from mcprun.store.database import StoreError, lock_wait, prepared
 from mcprun.store.locks import is_alive
 
 PAGE = 500
+ALL = range(1 << 62)  # every position
 
 
 class NotFound(Exception):
@@ -27,6 +28,7 @@ class StoredRun:
     id: str
     job: str
     name: str
+    kind: str
     period: str | None
     tick: str | None
     status: str
@@ -53,6 +55,8 @@ class StoredCase:
     task: str
     key: str | None
     row: str | None
+    variant: str | None
+    repeat: int | None
     status: Status
     reason: str | None
     answer: str | None
@@ -67,7 +71,7 @@ class StoredCase:
 
     @property
     def case(self) -> Case:
-        return Case(self.task, self.key, self.row)
+        return Case(self.task, self.key, self.row, self.variant, self.repeat)
 
     @property
     def usable(self) -> bool:
@@ -83,6 +87,7 @@ class StoredServer:
 
 
 _RUNS = f"SELECT {', '.join(field.name for field in fields(StoredRun))} FROM runs"
+_WITHIN = "run_id = ? AND position >= ? AND position < ?"
 _CASES = f"SELECT {', '.join(field.name for field in fields(StoredCase))} FROM cases"
 
 
@@ -197,19 +202,18 @@ class Reader:
         input_tokens, cached_tokens, output_tokens = map(int, tokens)
         return Usage(input_tokens, cached_tokens, output_tokens, cost)
 
-    def tasks(self, run: str) -> dict[str, range]:
+    def tasks(self, run: str, positions: range = ALL) -> dict[str, range]:
         """The positions of each task's cases."""
         query = (
-            "SELECT task, min(position), max(position) FROM cases WHERE run_id = ? GROUP BY task ORDER BY 2"
+            f"SELECT task, min(position), max(position) FROM cases WHERE {_WITHIN} GROUP BY task ORDER BY 2"
         )
-        return {task: range(first, last + 1) for task, first, last in self._db.execute(query, (run,))}
+        rows = self._db.execute(query, (run, positions.start, positions.stop))
+        return {task: range(first, last + 1) for task, first, last in rows}
 
-    def cases(
-        self, run: str, positions: range = range(1 << 62), status: Status | None = None
-    ) -> Iterator[StoredCase]:
+    def cases(self, run: str, positions: range = ALL, status: Status | None = None) -> Iterator[StoredCase]:
         """In pages, so that no read stays open and keeps the WAL from being emptied."""
         query = f"""
-            {_CASES} WHERE run_id = ? AND position >= ? AND position < ? AND status = coalesce(?, status)
+            {_CASES} WHERE {_WITHIN} AND status = coalesce(?, status)
             ORDER BY position LIMIT {PAGE}
         """
         start = positions.start
@@ -217,11 +221,11 @@ class Reader:
             yield from (StoredCase(*row) for row in page)
             start = page[-1][0] + 1
 
-    def counts(self, run: str) -> defaultdict[str, Counter[str]]:
+    def counts(self, run: str, positions: range = ALL) -> defaultdict[str, Counter[str]]:
         """Each task's cases by status."""
         counts = defaultdict[str, Counter[str]](Counter)
-        query = "SELECT task, status, count(*) FROM cases WHERE run_id = ? GROUP BY 1, 2"
-        for task, status, count in self._db.execute(query, (run,)):
+        query = f"SELECT task, status, count(*) FROM cases WHERE {_WITHIN} GROUP BY 1, 2"
+        for task, status, count in self._db.execute(query, (run, positions.start, positions.stop)):
             counts[task][status] = count
         return counts
 
@@ -276,6 +280,10 @@ class Reader:
         """The `Checked` events alone. They are the last but one, so the trace is not read."""
         query = "SELECT type, data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq DESC LIMIT 2"
         return [decode(data) for kind, data in self._db.execute(query, (run, case)) if kind == "checked"]
+
+    def findings(self, run: str) -> dict[str, Any]:
+        row = self._db.execute("SELECT data FROM findings WHERE run_id = ?", (run,)).fetchone()
+        return dict(json.loads(row[0])) if row else {}
 
     def text(self, name: str) -> str:
         return str(self._db.execute("SELECT text FROM texts WHERE hash = ?", (name,)).fetchone()[0])

@@ -46,7 +46,9 @@ _DROP_PART_STORED = """
 
 def new_run(job: str, name: str, period: str | None = None, tick: datetime | None = None) -> StoredRun:
     id, at = secrets.token_hex(5), stamp(tick) if tick else None
-    return StoredRun(id, job, name, period, at, "running", None, None, None, now(), None, 0.0, None, {}, [])
+    return StoredRun(
+        id, job, name, "run", period, at, "running", None, None, None, now(), None, 0.0, None, {}, []
+    )
 
 
 class Recording:
@@ -100,8 +102,10 @@ class Recording:
         await self.writer.sync()
 
     def add_case(self, position: int, case: Case) -> None:
-        values = (self.id, position, case.id, case.task, case.key, case.row_json)
-        self.writer.add("INSERT INTO cases (run_id, position, id, task, key, row) VALUES {}", values)
+        values = (self.id, position, case.id, case.task, case.key, case.row_json, case.variant, case.repeat)
+        self.writer.add(
+            "INSERT INTO cases (run_id, position, id, task, key, row, variant, repeat) VALUES {}", values
+        )
 
     async def drop_case(self, position: int) -> None:
         self.writer.add("DELETE FROM cases WHERE run_id = ? AND position = ?", (self.id, position))
@@ -139,6 +143,9 @@ class Recording:
 
     def server(self, name: str, protocol: str | None, output: str) -> None:
         self.writer.add("INSERT OR REPLACE INTO servers VALUES {}", (self.id, name, protocol, output))
+
+    def findings(self, data: dict[str, Any]) -> None:
+        self.writer.add("INSERT INTO findings VALUES {}", (self.id, json.dumps(data, ensure_ascii=False)))
 
     def spend(self, month: str, tokens: int, cost: float, seconds: float) -> None:
         self.writer.add(_SPEND, (self.id, month, self.run.job, tokens, cost, seconds))

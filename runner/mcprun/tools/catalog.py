@@ -35,6 +35,7 @@ class Tool:
     read_only: bool
     repeatable: bool  # safe to send twice, as every read is
     as_task: bool = False  # the server runs it only in the background
+    faked: bool = False  # a call of it is answered and never sent
 
     @property
     def label(self) -> str:

@@ -12,7 +12,7 @@ from typing import Any, Literal, Self, TypeVar
 import mcp
 from mcp import types
 
-from mcprun.events import CaseError
+from mcprun.events import CaseError, Outage
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
 from mcprun.tools.cache import Cache
@@ -58,7 +58,7 @@ class Connection:
         if self._session and self._session.link.alive:
             return self._session
         if self._session and self._of_one_case:  # a new one would lack what the case has built up in it
-            raise CaseError(
+            raise Outage(
                 f'this case\'s own instance of server "{self.server.name}" {self._session.link.fate}'
             )
         if self._session or self._opening is None:

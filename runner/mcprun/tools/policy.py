@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from mcprun.job.errors import JobError
@@ -41,8 +42,13 @@ def how_to_allow(server: Server, tool: str) -> str:
         writes = f"[{', '.join(map(_yaml, rules))}]"
     else:
         writes = "{" + ", ".join(f"{_yaml(glob)}: {_yaml(rule)}" for glob, rule in rules.items()) + "}"
-    read_only = ", ".join(map(_yaml, [*(glob for glob in server.spec.read_only if glob != f"!{tool}"), tool]))
-    return f"{where}, set `writes: {writes}` to allow it, or `read_only: [{read_only}]` if it changes nothing"
+    marked = read_only_line(server, [tool])
+    return f"{where}, set `writes: {writes}` to allow it, or `{marked}` if it changes nothing"
+
+
+def read_only_line(server: Server, tools: Sequence[str]) -> str:
+    kept = (glob for glob in server.spec.read_only if not (glob[:1] == "!" and glob[1:] in tools))
+    return f"read_only: [{', '.join(map(_yaml, [*kept, *tools]))}]"
 
 
 def _yaml(text: str) -> str:

@@ -4,7 +4,7 @@ import asyncio
 import copy
 import json
 import math
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -15,22 +15,31 @@ from mcprun.job.errors import suggestion
 from mcprun.job.templates import Scope
 from mcprun.secrets import MARK, Redactor
 from mcprun.tools import policy
-from mcprun.tools.catalog import by_model_name, matches
+from mcprun.tools.catalog import Tool, by_model_name, matches
 from mcprun.tools.connection import Connection
 from mcprun.tools.results import Result
 
 DEEPEST_ARGUMENTS = 100
 
+Offer = Callable[[list[Tool]], list[Tool]]  # changes which tools the model gets, in what words and order
+
 
 class Toolbox:
     def __init__(
-        self, connections: Sequence[Connection], globs: Sequence[str] | None, scope: Scope, redactor: Redactor
+        self,
+        connections: Sequence[Connection],
+        globs: Sequence[str] | None,
+        scope: Scope,
+        redactor: Redactor,
+        offer: Offer | None = None,
     ) -> None:
         self._connections = {connection.server.name: connection for connection in connections}
         self._scope, self._redactor = scope, redactor
         every = [tool for connection in connections for tool in connection.tools]
+        if offer:
+            every = [tool for tool in offer(every) if tool.server in self._connections]
         chosen = [t for t in every if globs is None or matches(globs, t.name, f"{t.server}.{t.name}")]
-        if globs and not chosen:
+        if globs and not chosen and not offer:
             fix = suggestion(globs[0], (tool.name for tool in every))
             raise RunError(f'"tools: [{", ".join(globs)}]" matches no tool; {fix}')
         self.tools = by_model_name(chosen)
@@ -84,6 +93,9 @@ class Toolbox:
             return call, f"The arguments must be one JSON object ({error}). You sent: {ask.arguments}"
         objection = tool.objection_to(args)
         return replace(call, args=args), objection and f"The arguments do not fit the schema: {objection}"
+
+    def faked(self, call: Call) -> bool:
+        return self.tools[call.name].faked
 
     def repeatable(self, call: Call) -> bool:
         return self.tools[call.name].repeatable

@@ -8,7 +8,7 @@ from typing import Any
 
 from mcprun.events import Checked, Started
 from mcprun.store.reader import Reader, StoredCase, StoredRun
-from mcprun.views import summary
+from mcprun.views import findings, summary
 from mcprun.views.trace import steps
 from mcprun_reports import run_page
 
@@ -27,10 +27,25 @@ def report_html(reader: Reader, run: StoredRun) -> Iterator[str]:
         | facts
         | {"counts": summary.ordered(run.counts), "next": summary.next_steps(run)},
         usage=asdict(usage) | {"cost": None if usage.cost is None else summary.dollars(usage.cost)},
+        findings=_findings(found) if (found := reader.findings(run.id)) else None,
         attention=cases.shown(troubled) if statuses & summary.NEEDS_ATTENTION else None,
         others=cases.shown(others) if statuses - set(summary.NEEDS_ATTENTION) else None,
         setups=cases.setups(),
         servers=[asdict(server) for server in reader.servers(run.id)],
+    )
+
+
+def _findings(found: findings.Findings) -> dict[str, Any]:
+    tables = {"columns": findings.COLUMNS, "rates": findings.rates(found), "grid": findings.grid(found)}
+    return (
+        {"comparisons": [], "tuned": None}
+        | found
+        | tables
+        | {
+            "headline": findings.headline(found),
+            "matrices": findings.matrices(found),
+            "fall": findings.fall,
+        }
     )
 
 

@@ -9,17 +9,23 @@ from mcprun.checks import grounding
 from mcprun.checks.facts import calls_of
 from mcprun.job.plan import Task
 from mcprun.job.scalars import from_json
-from mcprun.store.reader import Reader, StoredCase
+from mcprun.store.reader import ALL, Reader, StoredCase
 
 
 def results(
-    reader: Reader, run: str, tasks: Mapping[str, Task], *, partial: bool, sourced_only: bool = False
+    reader: Reader,
+    run: str,
+    tasks: Mapping[str, Task],
+    *,
+    partial: bool,
+    sourced_only: bool = False,
+    within: range = ALL,
 ) -> dict[str, Any]:
     """With `partial`, a task's `cases` are those that ended `ok`, in this run or under `once` in another.
 
     With `sourced_only`, each figure that a model wrote with no source is replaced by a harmless one.
     """
-    positions = reader.tasks(run)
+    positions = reader.tasks(run, within)
     found: dict[str, Any] = {}
     for name, task in tasks.items():
         stored = reader.cases(run, positions.get(name, range(0)))

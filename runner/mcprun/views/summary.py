@@ -34,14 +34,16 @@ def run_facts(run: StoredRun) -> dict[str, Any]:
 
 def case_facts(case: StoredCase) -> dict[str, Any]:
     output = {"output": json.loads(case.output)} if case.output else {}
-    return {name: getattr(case, name) for name in _CASE_FIELDS} | output
+    trial = {"variant": case.variant, "repeat": case.repeat} if case.variant else {}
+    return {name: getattr(case, name) for name in _CASE_FIELDS} | output | trial
 
 
 def json_line(
     reader: Reader, run: StoredRun, only: StoredCase | None = None, **more: object
 ) -> Iterator[str]:
     """In pieces, so that a run of any size takes no more memory. `only` narrows it to one case's trace."""
-    head = run_facts(run) | {"usage": asdict(reader.usage(run.id))} | more
+    head = run_facts(run) | {"usage": asdict(reader.usage(run.id))} | reader.findings(run.id) | more
+    head.pop("kept", None)  # every tool's schema, for --baseline
     yield json.dumps(head, ensure_ascii=False)[:-1] + ', "cases": ['
     for number, case in enumerate([only] if only else reader.cases(run.id)):
         trace = {"events": [asdict(event) for event in reader.events(run.id, case.id)]} if only else {}
@@ -73,7 +75,9 @@ def duration(run: StoredRun) -> str:
 
 def next_steps(run: StoredRun) -> list[tuple[str, str]]:
     """What a person can do about a run, and the command for each."""
-    steps = []
+    steps: list[tuple[str, str]] = []
+    if run.kind != "run":
+        return steps
     if run.counts.get("waiting"):
         steps.append(("See what waits", f"mcp-run approve {run.id}"))
     if run.counts.get("error"):

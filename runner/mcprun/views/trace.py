@@ -58,11 +58,14 @@ def steps(trace: Iterable[Event]) -> Iterator[Step]:
             case events.Held():
                 yield Step("note", HOLDS[event.why], call_text(event.call), event.reason, bad=True)
             case events.Returned():
-                notes = [call_text(event.call), f"{event.seconds:g}s" if event.sent else "not sent"]
+                notes = [
+                    call_text(event.call),
+                    f"{event.seconds:g}s" if event.sent and not event.faked else "not sent",
+                ]
                 title = "Result" if event.outcome == "ok" else f"Result: {event.outcome.replace('_', ' ')}"
                 yield Step(
                     "tool",
-                    title,
+                    "Stand-in result" if event.faked else title,
                     " · ".join(notes),
                     _with_files(event.shown, event.files),
                     bad=event.outcome != "ok",

@@ -3,6 +3,7 @@ CREATE TABLE runs (
     id            TEXT NOT NULL UNIQUE,
     job           TEXT NOT NULL,        -- the job file's resolved path
     name          TEXT NOT NULL,
+    kind          TEXT NOT NULL,        -- run, chat, test or tune
     period        TEXT,                 -- such as 2026-12
     tick          TEXT,                 -- the time in its schedule that it ran for
     status        TEXT NOT NULL,        -- running, ok, failed, waiting, interrupted or skipped
@@ -35,11 +36,13 @@ CREATE TABLE plans (                    -- what `resume` needs; added once a run
 
 CREATE TABLE cases (
     run_id        TEXT NOT NULL REFERENCES runs (id),
-    position      INTEGER NOT NULL,     -- for sorting: the task's number times 10^9, plus the row's
+    position      INTEGER NOT NULL,     -- for sorting: by trial in a test, then by task, then by row
     id            TEXT NOT NULL,        -- the task's id, then "/" and the key if it has rows
     task          TEXT NOT NULL,
     key           TEXT,
     row           TEXT,                 -- JSON
+    variant       TEXT,                 -- in a test, the id ends with @variant#repeat
+    repeat        INTEGER,
     status        TEXT NOT NULL DEFAULT 'pending',
     reason        TEXT,                 -- why the status is not ok
     answer        TEXT,
@@ -79,6 +82,11 @@ CREATE TABLE servers (
     protocol      TEXT,                 -- the MCP version agreed; NULL if it never came up
     output        TEXT NOT NULL,        -- the end of its stderr, and of stdout that was not MCP
     UNIQUE (run_id, name)
+);
+
+CREATE TABLE findings (                 -- of `test` and `tune`
+    run_id        TEXT PRIMARY KEY REFERENCES runs (id),
+    data          TEXT NOT NULL         -- JSON: what they add to --json
 );
 
 CREATE TABLE spending (                 -- what budgets count

@@ -1,0 +1,86 @@
+"""`test` and `tune`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mcprun.cli import options
+
+job = click.argument("path", metavar="JOB", type=click.Path(path_type=Path, readable=False))
+seed = click.option("--seed", metavar="N", type=int, default=0, help="For the order of the tools.")
+_OVERRIDES = ("model", "vars", "period", "tasks", "limit", "concurrency")
+
+
+@click.command()
+@job
+@click.option(
+    "--baseline", metavar="VARIANT|RUN|FILE", help="What to compare with; `job` is the job as it is."
+)
+@click.option("--variant", "variants", metavar="NAME", multiple=True, help="Test only this one.")
+@click.option(
+    "--repeat", metavar="N", type=click.IntRange(1, 1000), help="Run each row N times, and no more."
+)
+@click.option(
+    "--save-baseline",
+    "save_to",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Keep the results and descriptions.",
+)
+@seed
+@options.report
+@options.overrides
+@options.manner
+def test(path: Path, how: options.Manner, report: Path | None, **given: Any) -> None:
+    """Run a job's rows repeatedly, and compare variants with a baseline. No write is sent."""
+    from mcprun.cli.session import run_and_exit
+    from mcprun.job.source import Overrides
+    from mcprun.regress.suites import load_suite
+    from mcprun.regress.testing import run_test
+    from mcprun.store.database import default_home
+
+    with options.store_errors(), options.job_errors():
+        overrides = Overrides(**{name: given.pop(name) for name in _OVERRIDES})
+        suite = load_suite(path, overrides, default_home(), **given)
+    work = partial(run_test, suite)
+    run_and_exit(
+        lambda runner: runner.aside(suite.job, "test", work),
+        how,
+        report=options.report_for(suite.job, report),
+    )
+
+
+@click.command()
+@job
+@click.option("--variant", metavar="NAME", default="job", help="Start from this one.")
+@click.option("--proposer", metavar="MODEL", help="The model that writes the descriptions (the job's).")
+@click.option(
+    "--proposals",
+    metavar="N",
+    type=click.IntRange(1, 100),
+    default=6,
+    show_default=True,
+    help="At most so many.",
+)
+@click.option("--repeat", metavar="N", type=click.IntRange(1, 1000), help="Run each row N times for each.")
+@seed
+@options.report
+@options.overrides
+@options.manner
+def tune(path: Path, how: options.Manner, report: Path | None, **given: Any) -> None:
+    """Search for better tool descriptions, and print them. No write is sent, and no file is changed."""
+    from mcprun.cli.session import run_and_exit
+    from mcprun.job.source import Overrides
+    from mcprun.regress.tuning import load_tuning, run_tuning
+
+    with options.job_errors():
+        overrides = Overrides(**{name: given.pop(name) for name in _OVERRIDES})
+        tuning = load_tuning(path, overrides, **given)
+    work = partial(run_tuning, tuning)
+    run_and_exit(
+        lambda runner: runner.aside(tuning.job, "tune", work),
+        how,
+        report=options.report_for(tuning.job, report),
+    )

@@ -1,0 +1,127 @@
+"""`variants`: partial jobs, each to be merged over the job that holds them."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from mcprun.job.errors import JobError, suggestion
+from mcprun.job.model_spec import ModelSpec, is_local
+from mcprun.job.presets import split_name
+from mcprun.job.server_spec import FOR_A_PROCESS, FOR_A_URL, WAYS
+from mcprun.job.servers import gather_servers
+from mcprun.job.spec import check_name
+from mcprun.job.variables import Variables
+from mcprun.job.yamlfile import Address, Document
+
+ITSELF = "job"  # the name of the job with no variant over it
+_MAY_CHANGE = ("model", "servers", "system", "limits", "vars", "tasks", "secrets")
+
+
+def take_variants(document: Document) -> dict[str, dict[str, Any]]:
+    """Take them out of the job. What lies within their keys is checked when one is merged."""
+    variants = document.value.pop("variants", {})
+    if not isinstance(variants, dict):
+        raise JobError(document.place("variants"), 'write "variants" as a mapping of names to partial jobs')
+    for name, variant in variants.items():
+        place = document.place("variants", name)
+        try:
+            check_name(name)
+        except ValueError as error:
+            raise JobError(place, str(error)) from None
+        if not isinstance(variant, dict | None) or (name == ITSELF and variant):
+            fix = f'"{ITSELF}" is the job as it is; rename it' if name == ITSELF else "write {} for no change"
+            raise JobError(place, f"a variant is a named mapping of the job's keys; {fix}")
+        for key in (variant or {}).keys() - set(_MAY_CHANGE):
+            problem = f'a variant cannot have the key "{key}"; {suggestion(key, _MAY_CHANGE)}'
+            raise JobError(document.place("variants", name, key), problem)
+    return {name: variant or {} for name, variant in variants.items()}
+
+
+def apply_variant(
+    document: Document, name: str, variant: dict[str, Any], variables: Variables, folder: Path
+) -> None:
+    """The job's own servers have been gathered."""
+    own = Document(dict(variant), _places_under(document, ("variants", name)))
+    job, change = document.value, own.value
+
+    def filled(text: object) -> str:
+        with suppress(JobError):  # it is reported where the merged job is read
+            return str(variables.resolve(text, document.place, ("model",))[0])
+        return ""
+
+    if change.get("servers") is not None:
+        change["servers"] = gather_servers(own, variables, folder)
+        job["servers"] = {
+            key: _server_left(server, change["servers"].get(key), filled)
+            for key, server in job.get("servers", {}).items()
+        }
+    if change.get("model") is not None and "model" in job:
+        change["model"] = ModelSpec.spell_out(change["model"])
+        job["model"] = _model_left(ModelSpec.spell_out(job["model"]), change["model"], filled)
+    if isinstance(change.get("tasks"), list) and isinstance(job.get("tasks"), list):
+        _merge_tasks(document, own)
+    document.places |= {at: place for at, place in own.places.items() if at[:1] not in ((), ("tasks",))}
+    merged = _merged(job, change)
+    job.clear()
+    job.update(merged)
+
+
+def _places_under(document: Document, address: Address) -> dict[Address, Any]:
+    depth = len(address)
+    found = {at[depth:]: place for at, place in document.places.items() if at[:depth] == address}
+    return {(): document.place(*address)} | found
+
+
+def _merged(base: Any, change: Any) -> Any:
+    """Mappings are merged key by key, and null removes a key. Anything else replaces."""
+    if not (isinstance(base, dict) and isinstance(change, dict)):
+        return change
+    both = base | {key: _merged(base.get(key), value) for key, value in change.items()}
+    return {key: value for key, value in both.items() if change.get(key, ...) is not None}
+
+
+def _merge_tasks(document: Document, own: Document) -> None:
+    tasks = document.value["tasks"]
+    ids = [task.get("id") if isinstance(task, dict) else None for task in tasks]
+    for number, task in enumerate(own.value.pop("tasks")):
+        id = task.get("id") if isinstance(task, dict) else None
+        if id is None or id not in ids:
+            fix = suggestion(str(id or ""), filter(None, ids))
+            raise JobError(own.place("tasks", number), f'give the "id" of the task to change; {fix}')
+        at = ids.index(id)
+        tasks[at] = _merged(tasks[at], task)
+        places = _places_under(own, ("tasks", number))
+        document.places |= {("tasks", at, *rest): place for rest, place in places.items() if rest}
+
+
+def _server_left(server: Any, change: Any, filled: Callable[[object], str]) -> Any:
+    """What of a server still applies once a variant says how to reach it."""
+    if not (isinstance(server, dict) and isinstance(change, dict) and change.keys() & set(WAYS)):
+        return server
+    gone = set(WAYS)
+    if "url" in change:
+        moved = _host(filled(server.get("url"))) != _host(filled(change["url"]))
+        gone |= {*FOR_A_PROCESS, *(FOR_A_URL if moved else ())}  # credentials stay with their host
+    else:
+        gone |= {*FOR_A_URL, *(() if server.keys() & change.keys() & set(WAYS) else ["args"])}
+    return {key: value for key, value in server.items() if key not in gone}
+
+
+def _model_left(model: Any, change: Any, filled: Callable[[object], str]) -> Any:
+    """A key stays with its provider and its host, and a price with its model."""
+    if not (isinstance(model, dict) and isinstance(change, dict)):
+        return model
+    old, new = filled(model.get("name")), filled(change.get("name", model.get("name")))
+    if old != new and (is_local(new) or split_name(old)[0] != split_name(new)[0]):
+        return {}
+    moved = "base_url" in change and _host(filled(model.get("base_url"))) != _host(filled(change["base_url"]))
+    gone = {*(("api_key", "headers") if moved else ()), *(("price",) if old != new else ())}
+    return {key: value for key, value in model.items() if key not in gone}
+
+
+def _host(url: str) -> str | None:
+    with suppress(ValueError):
+        return urlsplit(url).hostname
+    return None

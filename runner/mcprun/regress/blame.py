@@ -1,0 +1,65 @@
+"""Which changed description a regression comes from. Like the verdict, this knows only counts."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from math import ceil
+from typing import Literal
+
+from mcprun.regress.statistics import Tally, chance_of_fall, drop, paired, total
+from mcprun.regress.verdict import Sample, Side, Verdict
+
+ALPHA = 0.02  # the chance that a harmless description is named
+SAMPLES = 40  # at least, for each description that is put back
+REPEATS = 6  # at least, or a description that costs one row could not be named
+MOST_ROWS = 12
+LIKELY_DROP = 0.4
+
+Cause = Literal[
+    "descriptions",
+    "together",  # only putting all of them back restores the rows
+    "other",  # the rows fail today with the old descriptions too
+    "unclear",
+]
+
+
+@dataclass(frozen=True)
+class Blame:
+    cause: Cause
+    tools: list[str] = field(default_factory=list)
+    rows: list[str] = field(default_factory=list)  # those that were run
+    unrestored: Tally = field(default_factory=Tally)
+    restored: dict[str, Tally] = field(default_factory=dict)  # with each one put back
+
+
+async def blame(
+    verdict: Verdict,
+    changed: Sequence[str],
+    sample: Sample[Side],
+    put_back: Callable[[Collection[str]], Side],
+) -> Blame:
+    """`put_back` gives the candidate with the baseline's descriptions of those tools."""
+    if not changed:
+        return Blame("other")
+    rows = _rows_that_fell(verdict)
+    choices = [(), *((tool,) for tool in changed), *([changed] if len(changed) > 1 else [])]
+    control, *others = await sample(
+        list(map(put_back, choices)), rows, max(REPEATS, ceil(SAMPLES / len(rows)))
+    )
+    chances = [chance_of_fall(paired(other, control).values()) for other in others]
+    tools = [tool for tool, chance in zip(changed, chances, strict=False) if chance <= ALPHA / len(changed)]
+    cause: Cause = (
+        "descriptions" if tools else "together" if chances[-1] <= ALPHA and changed[1:] else "unclear"
+    )
+    once = {row: verdict.screened[row][0] for row in rows}
+    if cause == "unclear" and chance_of_fall(paired(once, others[-1]).values()) <= ALPHA:
+        cause = "other"
+    restored = {tool: total(other.values()) for tool, other in zip(changed, others, strict=False)}
+    return Blame(cause, tools, rows, total(control.values()), restored)
+
+
+def _rows_that_fell(verdict: Verdict) -> list[str]:
+    drops = {row: drop(verdict.pooled(row)) for row in verdict.screened}
+    likely = [row for row in verdict.screened if row in verdict.rows or drops[row] >= LIKELY_DROP]
+    rows = likely or sorted(drops, key=drops.__getitem__, reverse=True)[:MOST_ROWS]
+    # Spread over the file, where one tool's rows tend to stand together.
+    return rows if len(rows) <= MOST_ROWS else [rows[n * len(rows) // MOST_ROWS] for n in range(MOST_ROWS)]

@@ -1,0 +1,150 @@
+"""`mcp-run test`: screen every row, confirm what looks fallen, and find the description at fault."""
+
+import json
+from collections.abc import Collection
+
+from mcprun.batch.context import Context
+from mcprun.batch.files import write_whole
+from mcprun.regress import findings
+from mcprun.regress.baselines import Baseline
+from mcprun.regress.blame import blame
+from mcprun.regress.evidence import Evidence
+from mcprun.regress.findings import Comparison
+from mcprun.regress.lab import Lab, Side
+from mcprun.regress.statistics import paired, total
+from mcprun.regress.suites import Suite
+from mcprun.regress.verdict import ALPHA, SCREEN, Verdict
+from mcprun.regress.wordings import changed
+from mcprun.store.reader import StoredRun
+
+SAVED = 6  # repeats of a baseline that is saved; with fewer, one row's drift could not be confirmed
+BASELINE = "baseline"  # the side that has a stored baseline's descriptions
+
+
+async def run_test(suite: Suite, context: Context) -> StoredRun:
+    test = _Test(suite, Lab(context, suite.variants, suite.seed))
+    await test.lab.conduct(test.work())
+    status, reason = test.outcome()
+    if suite.save_to:
+        status, reason = test.save(status, reason)
+    kept = {name: test.results[name].as_data() for name in suite.candidates if name in test.results}
+    found = findings.of_test(suite, test.screened, test.comparisons, test.notes()) | {"kept": kept}
+    return await test.lab.close(status, reason, found)
+
+
+class _Test:
+    def __init__(self, suite: Suite, lab: Lab) -> None:
+        self._suite, self.lab = suite, lab
+        self.screened = {name: Evidence() for name in suite.variants}
+        self.results: dict[str, Baseline] = {}
+        self.comparisons: list[Comparison] = []
+
+    async def work(self) -> None:
+        suite, lab = self._suite, self.lab
+        repeats = lab.fresh(suite.repeat or (SAVED if suite.save_to else SCREEN))
+        sides = [Side(name, name) for name in self.screened]
+        await lab.observe(sides, list(self.screened.values()), None, repeats)
+        for name, seen in self.screened.items():
+            model = next(iter(lab.jobs[name].tasks.values())).model.name
+            self.results[name] = Baseline(
+                lab.jobs[name].redactor.text(model), lab.wordings(name), seen.tallies, seen.digests
+            )
+        if suite.baseline:
+            self.comparisons = [self._comparison(name) for name in suite.candidates]
+        for comparison in self.comparisons:
+            await self._confirm(comparison)
+        for comparison in self.comparisons:
+            if comparison.verdict.regressed:
+                await self._blame(comparison)
+
+    def _comparison(self, name: str) -> Comparison:
+        suite, new = self._suite, self.results[name]
+        old = suite.stored or self.results[str(suite.baseline)]
+        same = {
+            row: tally
+            for row, tally in old.tallies.items()
+            if old.digests[row] == new.digests.get(row) or not suite.stored
+        }
+        verdict = Verdict(paired(same, new.tallies), ALPHA / len(suite.candidates))
+        return Comparison(name, old, new, changed(old.wordings, new.wordings), verdict)
+
+    async def _confirm(self, comparison: Comparison) -> None:
+        suite, name, verdict = self._suite, comparison.candidate, comparison.verdict
+        if suite.repeat:
+            verdict.settle()
+            return
+        baseline: Side | None = Side(str(suite.baseline), str(suite.baseline))
+        if suite.stored:
+            baseline = _put_back(comparison, comparison.changed, BASELINE) if comparison.changed else None
+        if verdict.unsure:
+            self.lab.say(
+                f'"{name}" may have fallen on {len(verdict.unsure)} row(s); sampling the worst afresh'
+            )
+        await verdict.confirm(self.lab.sample, baseline, Side(name, name), stored=bool(suite.stored))
+
+    async def _blame(self, comparison: Comparison) -> None:
+        name, labels = comparison.candidate, comparison.changed
+
+        def put_back(some: Collection[str]) -> Side:
+            which = "all" if len(some) > 1 else "".join(some)
+            return _put_back(comparison, some, f"{name}+old:{which}" if some else name)
+
+        if labels:
+            self.lab.say(f'"{name}" has regressed; putting back {len(labels)} changed description(s) in turn')
+        comparison.blame = await blame(comparison.verdict, labels, self.lab.sample, put_back)
+
+    def outcome(self) -> tuple[str, str | None]:
+        unfinished, lab = self.lab.why_unfinished(), self.lab
+        lost = [row for seen in self.screened.values() for row in seen.lost()]
+        if not self._suite.baseline:
+            failed = any(
+                seen.outages or any(one.rate < 1 for one in seen.tallies.values())
+                for seen in self.screened.values()
+            )
+            return "failed" if failed or lab.fault else "interrupted" if unfinished else "ok", unfinished
+        if any(comparison.verdict.regressed for comparison in self.comparisons):
+            return "failed", unfinished
+        if unfinished or lost:
+            return "interrupted", unfinished or f"an outage took most samples of {len(set(lost))} row(s)"
+        if lab.faked and self._baseline_passes_nothing():
+            return (
+                "interrupted",
+                f"the baseline passes no row, and writes were faked; {'; '.join(lab.read_only_lines())}",
+            )
+        if not all(comparison.verdict.screened for comparison in self.comparisons):
+            return "interrupted", "no row is the same as in the baseline; make that anew with --save-baseline"
+        return "ok", None
+
+    def _baseline_passes_nothing(self) -> bool:
+        return any(not total(comparison.old.tallies.values()).passes for comparison in self.comparisons)
+
+    def notes(self) -> list[str]:
+        notes = []
+        if not any(task.expect for job in self.lab.jobs.values() for task in job.tasks.values()):
+            notes.append('No task has an "expect", so any answer passes.')
+        if self._baseline_passes_nothing():
+            notes.append("The baseline passes no row, so nothing could fall.")
+        elif self.lab.faked and not any(
+            total(seen.tallies.values()).passes for seen in self.screened.values()
+        ):
+            notes += [f"No row passes, and writes were faked; {line}." for line in self.lab.read_only_lines()]
+        return notes
+
+    def save(self, status: str, reason: str | None) -> tuple[str, str | None]:
+        """Never over a regression, which would then be the new normal."""
+        suite, (name,) = self._suite, self._suite.candidates
+        assert suite.save_to
+        if not self.lab.finished or self.screened[name].lost() or (suite.baseline and status != "ok"):
+            return status, "; ".join(filter(None, (reason, f"{suite.save_to} is not written")))
+        try:
+            write_whole(
+                suite.save_to, [json.dumps(self.results[name].as_data(), indent=1, ensure_ascii=False), "\n"]
+            )
+        except OSError as error:
+            return "failed", f"{suite.save_to} could not be written: {error.strerror}"
+        self.lab.say(f"saved the baseline in {suite.save_to}")
+        return status, reason
+
+
+def _put_back(comparison: Comparison, labels: Collection[str], name: str) -> Side:
+    return Side(name, comparison.candidate, {label: comparison.old.wordings.get(label) for label in labels})

@@ -1,0 +1,93 @@
+"""Whether a candidate is worse than its baseline. This knows only counts, so a simulation can drive it."""
+
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from mcprun.regress.statistics import (
+    Pair,
+    Tallies,
+    Tally,
+    chance_of_fall,
+    drop,
+    fallen,
+    mostly_fallen,
+    paired,
+    total,
+)
+
+Side = TypeVar("Side")
+# Run these rows so many times on each side, with tool orders that are new and the same for all of them.
+Sample = Callable[[Sequence[Side], Collection[str], int], Awaitable[list[Tallies]]]
+
+ALPHA = 0.05  # the chance of a false alarm: half for the rows taken together, and half for single rows
+SCREEN = 4  # repeats of every row
+CONFIRM = 12  # more repeats of a suspect
+SUSPECT_DROP = 0.5
+
+
+@dataclass
+class Verdict:
+    """It is filled in as the evidence comes, so that a test which is stopped keeps what it has found."""
+
+    screened: dict[str, Pair]
+    alpha: float = ALPHA
+    fresh: dict[str, Pair] = field(default_factory=dict)  # the suspects' further samples
+    rows: list[str] = field(default_factory=list)  # those that are confirmed to have fallen
+
+    def __post_init__(self) -> None:
+        self.chance = chance_of_fall(self.screened.values())
+
+    @property
+    def broad(self) -> bool:
+        return self.chance <= self.alpha / 2
+
+    @property
+    def regressed(self) -> bool:
+        return self.broad or bool(self.rows)
+
+    @property
+    def unsure(self) -> list[str]:
+        """The rows that look fallen, and have been neither confirmed nor cleared."""
+        return [
+            row for row in self.screened if row not in self.rows and drop(self.pooled(row)) >= SUSPECT_DROP
+        ]
+
+    def pooled(self, row: str) -> Pair:
+        old, new = zip(self.screened[row], self.fresh.get(row, (Tally(), Tally())), strict=True)
+        return total(old), total(new)
+
+    def settle(self) -> None:
+        """With no more samples to come."""
+        self.rows = fallen(self.screened, self.alpha / 2)
+        if self.regressed:
+            named = {*self.rows, *mostly_fallen(self.screened, ALPHA)}
+            self.rows = [row for row in self.screened if row in named]
+
+    async def confirm(
+        self, sample: Sample[Side], baseline: Side | None, candidate: Side, *, stored: bool = False
+    ) -> None:
+        """Sample the suspects afresh, the worst first, for as long as most of them turn out to have fallen.
+
+        Where the baseline's screening was `stored`, it is also held against all that the candidate did today.
+        That finds what has changed besides descriptions. With no `baseline` to run, it is the only test.
+        """
+        suspects = sorted(
+            self.unsure, key=lambda row: (chance_of_fall([self.screened[row]]), -drop(self.screened[row]))
+        )
+        size = max(4, len(self.screened) // CONFIRM)  # as dear as one more repeat of every row
+        alpha = self.alpha / 2 / (stored + (baseline is not None))
+        while batch := suspects[:size]:
+            *before, after = await sample(
+                [candidate] if baseline is None else [baseline, candidate], batch, CONFIRM
+            )
+            old = before[0] if before else {}
+            self.fresh |= {row: (old.get(row, Tally()), after.get(row, Tally())) for row in batch}
+            named = set(fallen(paired(old, after), alpha))
+            named |= {row for row in batch if stored and self._drifted(row, alpha)}
+            self.rows = [row for row in self.screened if row in named or row in self.rows]
+            suspects = suspects[size:] if 2 * len(named) >= len(batch) else []
+
+    def _drifted(self, row: str, alpha: float) -> bool:
+        """This reuses the samples that made the row a suspect, so every row counts as tested."""
+        return chance_of_fall([(self.screened[row][0], self.pooled(row)[1])]) <= alpha / len(self.screened)

@@ -1,0 +1,77 @@
+"""A run as JUnit XML, for a CI system to show. It has a failure exactly where the exit code is not 0."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from xml.sax.saxutils import escape, quoteattr
+
+from mcprun.store.reader import Reader, StoredRun
+from mcprun.views import findings
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ELEMENTS = {
+    "ok": None,
+    "failed": "failure",
+    "capped": "failure",
+    "skipped": "skipped",
+}  # the rest are errors
+
+
+class _Test(NamedTuple):
+    group: str
+    name: str
+    element: str | None = None
+    message: str = ""
+    body: str = ""
+    seconds: float = 0.0
+
+
+def junit(reader: Reader, run: StoredRun) -> Iterator[str]:
+    elements = [test.element for test in _tests(reader, run)]
+    counts = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+    totals = " ".join(f'{name}="{elements.count(element)}"' for name, element in counts.items())
+    head = f'name={_attribute(run.name)} tests="{len(elements)}" {totals} time="{run.seconds}"'
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield f'<testsuites {head}>\n<testsuite {head} timestamp="{run.started_at[:19]}">\n'
+    for test in _tests(reader, run):
+        group = _attribute(f"{run.name}.{test.group}")
+        yield f'<testcase classname={group} name={_attribute(test.name)} time="{test.seconds}">'
+        if test.element:
+            yield f"<{test.element} message={_attribute(test.message)}>"
+            yield f"{escape(_legal(test.body))}</{test.element}>"
+        yield "</testcase>\n"
+    yield "</testsuite>\n</testsuites>\n"
+
+
+def _tests(reader: Reader, run: StoredRun) -> Iterator[_Test]:
+    """Against a baseline, a row fails only if it is confirmed to have fallen."""
+    found = reader.findings(run.id)
+    if found.get("baseline"):
+        yield from _compared(found)
+    elif run.kind != "tune":
+        for case in reader.cases(run.id):
+            element = _ELEMENTS.get(case.status, "error")
+            yield _Test(
+                case.task, case.id, element, case.reason or case.status, case.answer or "", case.seconds
+            )
+    if run.status != "ok" and (run.reason or run.status != "failed"):
+        yield _Test("run", "the run as a whole", "error", run.reason or run.status)
+
+
+def _compared(found: findings.Findings) -> Iterator[_Test]:
+    rows = {side["name"]: side["rows"] for side in found["variants"]}
+    for comparison in found["comparisons"]:
+        name, fell = comparison["candidate"], {row["id"]: row for row in comparison["rows"]}
+        diffs = (f"{one['tool']}\n{one['diff']}" for one in comparison["changes"] if one["blamed"])
+        element = "failure" if comparison["regressed"] else None
+        yield _Test(name, "all rows", element, " ".join(comparison["summary"]), "\n\n".join(diffs))
+        for row in rows[name]:
+            yield _Test(name, row, "failure", findings.fall(fell[row])) if row in fell else _Test(name, row)
+
+
+def _attribute(text: str) -> str:
+    return quoteattr(_legal(text))
+
+
+def _legal(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", text)

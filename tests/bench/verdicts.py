@@ -1,0 +1,84 @@
+"""How often the verdict and the blame are right, on simulated rows. Run it with: make simulate"""
+
+import asyncio
+from collections import Counter
+from random import Random
+
+from mcprun.regress.blame import blame
+from mcprun.regress.statistics import Tally, paired
+from mcprun.regress.testing import SAVED
+from mcprun.regress.verdict import SCREEN, Verdict
+
+ROWS = [f"ask/{number}" for number in range(50)]
+TOOLS = ["a", "b", "c", "d", "e"]
+
+
+class World:
+    """A side is each row's chance of passing."""
+
+    def __init__(self, seed):
+        self.random, self.cases = Random(seed), 0
+
+    async def sample(self, sides, rows, repeats):
+        self.cases += len(sides) * len(rows) * repeats
+        draw = self.random.random
+        return [
+            {row: Tally(sum(draw() < side[row] for _ in range(repeats)), repeats) for row in rows}
+            for side in sides
+        ]
+
+    async def verdict(self, before, after, stored=False):
+        (old,) = await self.sample([before], ROWS, SAVED if stored else SCREEN)
+        (new,) = await self.sample([after], ROWS, SCREEN)
+        verdict = Verdict(paired(old, new))
+        await verdict.confirm(self.sample, before, after, stored=stored)
+        return verdict
+
+
+def side(rate, **own):
+    return dict.fromkeys(ROWS, rate) | {ROWS[int(name[1:])]: chance for name, chance in own.items()}
+
+
+async def detection(before, after, trials, stored=False):
+    """The shares of trials with an alarm and with the first row named, and the repeats a row on each side."""
+    world, seen = World(1), Counter()
+    for _ in range(trials):
+        # The order of the rows breaks ties among suspects, and must not favour the one that fell.
+        world.random.shuffle(order := ROWS.copy())
+        shuffled = [dict(zip(order, rates.values(), strict=True)) for rates in (before, after)]
+        verdict = await world.verdict(*shuffled, stored)
+        seen.update(alarms=verdict.regressed, named=order[0] in verdict.rows)
+    return seen["alarms"] / trials, seen["named"] / trials, world.cases / trials / len(ROWS) / 2
+
+
+async def attribution(trials):
+    """Of five changes, "c" takes five rows from 90% to 30%. The shares confirmed, and then right."""
+    world, seen = World(2), Counter()
+    before, after = side(0.9), side(0.9, r3=0.3, r11=0.3, r20=0.3, r34=0.3, r47=0.3)
+    for _ in range(trials):
+        verdict = await world.verdict(before, after)
+        if verdict.regressed:
+            found = await blame(verdict, TOOLS, world.sample, lambda back: before if "c" in back else after)
+            seen.update(confirmed=1, right=found.tools == ["c"])
+    return seen["confirmed"] / trials, seen["right"] / seen["confirmed"]
+
+
+UNCHANGED = {f"unchanged at {rate:.0%}": (side(rate), side(rate)) for rate in (0.5, 0.85, 0.95)}
+ONE_ROW = {
+    f"one row from 95% to 10%, the rest at {rate:.0%}": (side(rate, r0=0.95), side(rate, r0=0.1))
+    for rate in (0.5, 0.85, 0.95)
+}
+EVERY_ROW = {"every row from 85% to 70%": (side(0.85), side(0.7))}
+
+
+async def main(trials=5000):
+    for name, sides in (UNCHANGED | ONE_ROW | EVERY_ROW).items():
+        alarms, named, repeats = await detection(*sides, trials)
+        from_file, *_ = await detection(*sides, trials, stored=True)
+        figures = f"alarm {alarms:6.1%}  named {named:6.1%}  repeats {repeats:.2f}"
+        print(f"{name:45} {figures}  alarm against a saved baseline {from_file:6.1%}")
+    print("blame: confirmed in {:.1%}, and of those right in {:.1%}".format(*await attribution(trials)))
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

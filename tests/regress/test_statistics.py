@@ -1,0 +1,67 @@
+"""The verdict's arithmetic, and its error rates in a seeded simulation."""
+
+import asyncio
+from itertools import product
+from math import comb, prod
+
+import pytest
+
+from bench import verdicts
+from mcprun.regress import statistics
+from mcprun.regress.statistics import Tally, chance_of_fall, fallen, interval
+
+TRIALS = 1000
+
+
+def test_the_stratified_test_agrees_with_counting_every_arrangement():
+    pairs = [(Tally(3, 4), Tally(1, 4)), (Tally(5, 6), Tally(2, 3)), (Tally(1, 1), Tally(0, 4))]
+    ways = [
+        [
+            (n, comb(old.runs, n) * comb(new.runs, old.passes + new.passes - n))
+            for n in range(old.passes + new.passes + 1)
+        ]
+        for old, new in pairs
+    ]
+    counted = [(sum(n for n, _ in one), prod(count for _, count in one)) for one in product(*ways)]
+    assert chance_of_fall(pairs) == pytest.approx(
+        sum(w for n, w in counted if n >= 9) / sum(w for _, w in counted)
+    )
+
+
+def test_the_normal_curve_takes_over_without_a_jump(monkeypatch):
+    pairs = [(Tally(3, 4), Tally(1, 4))] * 112 + [(Tally(1, 4), Tally(3, 4))] * 88
+    approximate = chance_of_fall(pairs)
+    monkeypatch.setattr(statistics, "LARGE_VARIANCE", 10_000)
+    assert approximate == pytest.approx(chance_of_fall(pairs), rel=0.01)
+
+
+def test_rows_that_could_not_have_fallen_do_not_dilute_one_that_did():
+    fell, steady, split = (Tally(5, 5), Tally(0, 5)), (Tally(5, 5), Tally(5, 5)), (Tally(3, 5), Tally(2, 5))
+    assert fallen({"x": fell} | {str(n): steady for n in range(49)}, 0.025) == ["x"]
+    assert fallen({"x": fell} | {str(n): split for n in range(49)}, 0.025) == []
+
+
+def test_the_interval_is_wilsons():
+    assert interval(Tally(81, 263)) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert interval(Tally(0, 20)) == pytest.approx((0, 0.1611), abs=1e-4)
+
+
+@pytest.mark.parametrize("sides", verdicts.UNCHANGED.values(), ids=verdicts.UNCHANGED)
+def test_unchanged_descriptions_seldom_raise_an_alarm(sides):
+    alarms, _, repeats = asyncio.run(verdicts.detection(*sides, TRIALS))
+    assert alarms <= 0.05 and repeats <= 5
+
+
+@pytest.mark.parametrize("sides", verdicts.ONE_ROW.values(), ids=verdicts.ONE_ROW)
+def test_one_row_that_falls_is_named(sides):
+    _, named, repeats = asyncio.run(verdicts.detection(*sides, TRIALS))
+    assert named >= 0.9 and repeats <= 5
+
+
+def test_a_small_fall_of_every_row_is_caught():
+    alarms, _, repeats = asyncio.run(verdicts.detection(*next(iter(verdicts.EVERY_ROW.values())), TRIALS))
+    assert alarms >= 0.9 and repeats <= 5
+
+
+def test_blame_names_the_harmful_description_alone():
+    assert asyncio.run(verdicts.attribution(TRIALS))[1] >= 0.95
