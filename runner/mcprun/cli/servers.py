@@ -16,6 +16,7 @@ from mcprun.events import Ask, CaseError
 from mcprun.job.errors import JobError, suggestion
 from mcprun.job.plan import Job
 from mcprun.job.targets import CHAT
+from mcprun.regress.lint import estimated_tokens, lint
 from mcprun.store import blobs
 from mcprun.store.database import default_home
 from mcprun.tools.catalog import Tool
@@ -38,6 +39,7 @@ async def _connections(job: Job, names: Sequence[str]) -> AsyncIterator[list[Con
 async def list_servers(job: Job, *, as_json: bool) -> int:
     async with _connections(job, list(job.servers)) as connections:
         found = await asyncio.gather(*map(_inventory, connections))
+    _describe_tools([server for server in found if "error" not in server])
     for server in found:
         if as_json:
             say(plain(json.dumps(server, ensure_ascii=False)))
@@ -57,17 +59,29 @@ async def _inventory(connection: Connection) -> dict[str, Any]:
         resources, prompts = await connection.resources(), await connection.prompts()
     except CaseError as error:
         return about | {"error": str(error)}
-    tools = [
-        {
-            "name": tool.shown_as,
-            "description": tool.description,
-            "schema": tool.schema,
-            "read_only": tool.read_only,
-        }
-        for tool in connection.tools
-    ]
-    lists = {"tools": tools, "resources": list(map(asdict, resources)), "prompts": list(map(asdict, prompts))}
-    return about | {"protocol": connection.protocol} | lists
+    return about | {
+        "protocol": connection.protocol,
+        "tools": connection.tools,
+        "resources": list(map(asdict, resources)),
+        "prompts": list(map(asdict, prompts)),
+    }
+
+
+def _describe_tools(servers: Sequence[dict[str, Any]]) -> None:
+    """All the servers are linted together, since a model may confuse the tools of two."""
+    advice = iter(lint([tool for server in servers for tool in server["tools"]]))
+    for server in servers:
+        server["tools"] = [
+            {
+                "name": tool.shown_as,
+                "description": tool.description,
+                "schema": tool.schema,
+                "read_only": tool.read_only,
+                "estimated_tokens": estimated_tokens(tool),
+                "advice": list(map(asdict, next(advice))),
+            }
+            for tool in server["tools"]
+        ]
 
 
 def _print_inventory(server: dict[str, Any]) -> None:
@@ -84,10 +98,15 @@ def _print_inventory(server: dict[str, Any]) -> None:
             "reads" if tool["read_only"] else "writes",
             tool["description"],
         )
+        say(click.style(f"      about {tool['estimated_tokens']:,} tokens", dim=True))
+        for advice in tool["advice"]:
+            say(f"      {click.style('advice:', fg='yellow')} {one_line(advice['message'])}")
     for resource in server["resources"]:
         entry(resource["uri"], f"resource {resource['name']}", resource["description"])
     for prompt in server["prompts"]:
         entry(f"{prompt['name']}({', '.join(prompt['arguments'])})", "prompt", prompt["description"])
+    if tokens := sum(tool["estimated_tokens"] for tool in server["tools"]):
+        say(f"  These tools add an estimated {tokens:,} tokens to every request.")
 
 
 def _parameters(schema: dict[str, Any]) -> str:

@@ -1,0 +1,1 @@
+"""Regression tests of tool descriptions: variants, verdicts, blame, tuning and lint."""
