@@ -241,7 +241,7 @@ def test_a_variant_that_cannot_start_is_no_pass(project):
         (["--baseline", "other.json"], "this is not a baseline"),
         (["--save-baseline", "job.yaml"], "name another file"),
         (["--save-baseline", "b.json", "--baseline", "job"], "--variant"),
-        (["--baseline", "old", "--variant", "old"], "is the baseline"),
+        (["--baseline", "old", "--variant", "old"], "with itself"),
         (["--var", "typo=1"], 'no job has a variable "typo"'),
     ],
 )
@@ -249,6 +249,10 @@ def test_a_wrong_option_runs_nothing(project, model, options, message):
     project.write("other.json", '{"format": 1}')
     ran = project.command("test", suite(project, variants={"old": {}, "new": {}}), *options)
     assert (ran.code, message in ran.err, model.requests) == (2, True, [])
+
+
+def test_a_job_with_no_variant_is_not_its_own_baseline(project):
+    assert project.command("test", suite(project), "--baseline", "job").code == 2
 
 
 def test_a_plain_run_exports_as_junit_with_any_text(project, model):

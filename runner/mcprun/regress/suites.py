@@ -50,8 +50,10 @@ def load_suite(
     chosen = variants or (() if save_to and not baseline else job.variants)
     live = [baseline] if baseline and not stored else []
     candidates = [name for name in dict.fromkeys(chosen) if name not in live] or [ITSELF]
-    if baseline in variants:
-        raise JobError("--variant", f'"{baseline}" is the baseline; name another')
+    if baseline in variants or candidates == live:
+        raise JobError(
+            "--baseline", f'"{baseline}" would be compared with itself; name a variant, a run or a file'
+        )
     if save_to and len(candidates) > 1:
         raise JobError("--save-baseline", "it saves one variant's results; choose that with --variant")
     jobs = load_variants(path, overrides, [*live, *candidates])

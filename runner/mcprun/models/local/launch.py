@@ -3,6 +3,7 @@
 import asyncio
 import importlib.util
 import json
+import os
 import secrets
 import sys
 from contextlib import suppress
@@ -45,6 +46,8 @@ class LocalModel:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=None if self._show_progress else asyncio.subprocess.DEVNULL,
+            # By default its threads spin for long, and beside a busy process they starve one another.
+            env={"GOMP_SPINCOUNT": "10000", **os.environ},
             start_new_session=True,  # a Ctrl-C is the runner's to handle
         )
         assert self._process.stdin and self._process.stdout
