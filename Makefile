@@ -18,7 +18,7 @@ test-real: .venv/has-local .venv/has-test .venv/has-test-real
 simulate: .venv/has-test
 	$(BIN)/python tests/bench/verdicts.py
 
-lint: .venv/has-local .venv/has-notify .venv/has-xlsx .venv/has-lint
+lint: .venv/has-local .venv/has-notify .venv/has-pdf .venv/has-xlsx .venv/has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

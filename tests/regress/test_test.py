@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from support.endpoint import Http, call, prompt_of, results_in
+from support.examples import copy_example
 from support.picker import described, picker, suite
 from support.project import server
 
@@ -263,3 +264,15 @@ def test_a_plain_run_exports_as_junit_with_any_text(project, model):
     cases = list(ElementTree.parse("junit.xml").iter("testcase"))
     assert [case[0].tag for case in cases] == ["failure", "error", "skipped"]
     assert cases[0][0].text.startswith("]]><b>")
+
+
+def test_the_example_has_its_questions_and_its_variants_reach_the_model(project, model):
+    job = copy_example(project, "tool_descriptions.yaml", scripted=["question"])
+    model.script("No tool is needed.")
+    ran = project.command("test", job, "--baseline", "job", "--repeat", 1, "--json")
+    assert (ran.code, [(side["passes"], side["runs"]) for side in ran.json["variants"]]) == (0, [(5, 48)] * 3)
+    assert {one["candidate"]: len(one["changes"]) for one in ran.json["comparisons"]} == {
+        "vague": 4,
+        "spoiled": 1,
+    }
+    assert sum(not prompt.isascii() for prompt in set(model.prompts)) == 12

@@ -1,0 +1,90 @@
+"""A model's Markdown as HTML. Markup in it stays text, and an image is only a link, so nothing is loaded."""
+
+import re
+import secrets
+from collections.abc import Callable, Sequence
+from functools import cache
+from html import escape
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from markupsafe import Markup
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+LONGEST = 200_000  # characters; a longer text is shown as it is
+
+_PLAIN = re.compile(r"(?!\d+[.)] )\w[^\n\r*_`\[<&\\~|\0]*")  # one line that Markdown would leave as it is
+_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
+# A mark goes through the parser as a word that no text can foresee.
+_STAND_IN = f"\ue000{secrets.token_hex(4)}x{{}}\ue001"
+_STAND_INS = re.compile(_STAND_IN.format(r"(\d+)"))
+
+
+class Mark(NamedTuple):
+    """A stretch of a text, and the tags to put around it."""
+
+    start: int
+    end: int
+    before: str
+    after: str
+
+
+def marked(text: str, marks: Sequence[Mark] = ()) -> Markup:
+    """Plain text, for between tags. The marks are in order and do not overlap."""
+    parts, done = [], 0
+    for mark in marks:
+        parts += [escape(text[done : mark.start], False), _wrapped(text, mark)]
+        done = mark.end
+    return Markup("".join([*parts, escape(text[done:], False)]))
+
+
+def markdown(text: str, marks: Sequence[Mark] = ()) -> Markup:
+    if _PLAIN.fullmatch(text) or len(text) > LONGEST:
+        return Markup("<p>{}</p>\n" if len(text) <= LONGEST else "<pre>{}</pre>\n").format(
+            marked(text, marks)
+        )
+    parts, done = [], 0
+    for number, mark in enumerate(marks):
+        parts += [text[done : mark.start], _STAND_IN.format(number)]
+        done = mark.end
+
+    def restored(html: str, how: Callable[[Mark], str]) -> str:
+        return _STAND_INS.sub(lambda found: how(marks[int(found[1])]), html)
+
+    def bare(mark: Mark) -> str:
+        return escape(text[mark.start : mark.end])
+
+    html = _parser().render("".join([*parts, text[done:]]))
+    # No mark may open inside a tag, and no link inside a link.
+    html = (
+        re.sub(r"<a .*?</a>|<[^>]*>", lambda tag: restored(tag[0], bare), html, flags=re.DOTALL)
+        if marks
+        else html
+    )
+    return Markup(restored(html, lambda mark: _wrapped(text, mark)))
+
+
+def _wrapped(text: str, mark: Mark) -> str:
+    return mark.before + escape(text[mark.start : mark.end], False) + mark.after
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    class Parser(MarkdownIt):
+        def validateLink(self, url: str) -> bool:
+            return bool(_LINK.match(url)) and "%EE%80%80" not in url  # one with a mark in it stays text
+
+    def image(_: Any, tokens: Any, at: int, *__: Any) -> str:
+        address, label = escape(tokens[at].attrs["src"]), escape(tokens[at].content or "image")
+        return f'<a href="{address}" rel="noreferrer">[{label}]</a>'
+
+    def link(_: Any, tokens: Any, at: int, *__: Any) -> str:
+        return f'<a href="{escape(tokens[at].attrs["href"])}" rel="noreferrer">'
+
+    parser = Parser("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+    parser.add_render_rule("image", image)
+    parser.add_render_rule("link_open", link)
+    return parser
