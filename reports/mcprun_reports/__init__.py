@@ -1,24 +1,72 @@
 """Plain data in, HTML out. Every value is escaped, and a page loads nothing from anywhere."""
 
-from collections.abc import Iterator
+import base64
+import hashlib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib.resources import files
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
-_PAGES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__name__),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-_PAGES.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
-_PAGES.filters["thousands"] = "{:,}".format
+from mcprun_reports.prose import Mark, markdown, marked
+
+_TO_SOURCE = 'href="#c{0.position}-{0.seq}" data-span="{0.span[0]} {0.span[1]}" title="{0.about}"'
+_TAGS = {
+    "result": f'<a class="figure" {_TO_SOURCE}>',
+    "prompt": f'<a class="figure told" {_TO_SOURCE}>',
+    "given": '<span class="figure told" title="{0.about}">',
+    "none": '<mark class="unsourced" title="{0.about}">',
+}
 
 
 def run_page(**data: Any) -> Iterator[str]:
-    """A run's report, piece by piece. Each iterable in the data is read once, in the page's order."""
-    pieces = _PAGES.get_template("run.html.j2").stream(data)
-    pieces.enable_buffering(50)
+    return _page("run.html.j2", data)
+
+
+def index_page(**data: Any) -> Iterator[str]:
+    return _page("index.html.j2", data)
+
+
+def case_card(case: Mapping[str, Any]) -> Markup:
+    marks = [_mark(*figure) for figure in case["figures"]]
+    answer = Markup("<pre>{}</pre>").format(marked(case["answer"], marks)) if case["is_json"] else None
+    return Markup(_card()(case, answer or (case["answer"] and markdown(case["answer"], marks))))
+
+
+def _mark(start: int, end: int, origin: Any) -> Mark:
+    tag = _TAGS[origin.kind]
+    return Mark(start, end, str(Markup(tag).format(origin)), f"</{tag[1:].split()[0]}>")
+
+
+def _page(name: str, data: dict[str, Any]) -> Iterator[str]:
+    pieces = _pages().get_template(name).stream(data)
+    pieces.enable_buffering(200)
     return pieces
+
+
+@cache
+def _card() -> Any:
+    return vars(_pages().get_template("case.html.j2").module)["card"]
+
+
+@cache
+def _pages() -> jinja2.Environment:
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    pages.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+    pages.filters |= {"thousands": "{:,}".format, "text": marked}
+    style, script = (
+        (files(__name__) / "templates" / f"report.{kind}").read_text("utf-8") for kind in ("css", "js")
+    )
+    # The page's policy lets this one script run, by its hash.
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    pages.globals |= {"style": Markup(style), "script": Markup(script), "script_hash": digest}
+    return pages

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 LONGEST = 200_000  # characters; a longer text is shown as it is
 
 _PLAIN = re.compile(r"(?!\d+[.)] )\w[^\n\r*_`\[<&\\~|\0]*")  # one line that Markdown would leave as it is
+_ANCHOR = re.compile(r"<a [^>]*>(.*?)</a>", re.DOTALL)
 _LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 # A mark goes through the parser as a word that no text can foresee.
 _STAND_IN = f"\ue000{secrets.token_hex(4)}x{{}}\ue001"
@@ -36,7 +37,9 @@ def marked(text: str, marks: Sequence[Mark] = ()) -> Markup:
     for mark in marks:
         parts += [escape(text[done : mark.start], False), _wrapped(text, mark)]
         done = mark.end
-    return Markup("".join([*parts, escape(text[done:], False)]))
+    # A browser would drop these two, and a figure's place in the text is counted in characters.
+    html = "".join([*parts, escape(text[done:], False)])
+    return Markup(html.replace("\r", "&#13;").replace("\0", "\ufffd"))
 
 
 def markdown(text: str, marks: Sequence[Mark] = ()) -> Markup:
@@ -56,12 +59,10 @@ def markdown(text: str, marks: Sequence[Mark] = ()) -> Markup:
         return escape(text[mark.start : mark.end])
 
     html = _parser().render("".join([*parts, text[done:]]))
-    # No mark may open inside a tag, and no link inside a link.
-    html = (
-        re.sub(r"<a .*?</a>|<[^>]*>", lambda tag: restored(tag[0], bare), html, flags=re.DOTALL)
-        if marks
-        else html
-    )
+    if marks:
+        # A link around a figure would hide its mark or pass for its source, so it is taken away.
+        html = _ANCHOR.sub(lambda link: link[1] if _STAND_INS.search(link[1]) else link[0], html)
+        html = re.sub(r"<[^>]*>", lambda tag: restored(tag[0], bare), html)
     return Markup(restored(html, lambda mark: _wrapped(text, mark)))
 
 

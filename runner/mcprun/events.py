@@ -108,6 +108,7 @@ class Started:
     model: str
     system: str
     tools: str
+    needs: tuple[str, ...] = ()  # the tasks whose results may be in its prompts
     type: Literal["started"] = "started"
 
 

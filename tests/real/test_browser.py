@@ -1,29 +1,128 @@
+"""Reports, opened from disk in Chromium."""
+
+import base64
 import os
 import shutil
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+import pytest
+from playwright.sync_api import expect, sync_playwright
 
+from support.endpoint import Http, call
 from support.hostile import MARKUP, run_with
 
+PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 
-def test_a_report_opens_offline_and_shows_markup_as_text(project):
-    report = Path(run_with(project, MARKUP).json["report"])
+
+@pytest.fixture
+def page(project, monkeypatch):
+    """A page that must end with no console error, and no request but for files."""
+    # Playwright keeps an event loop running here, so the command needs its own process.
+    monkeypatch.setattr(project, "command", lambda *args: project.finish(project.start(*args)))
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
         )
-        page = browser.new_page(viewport={"width": 375, "height": 800})
-        requests, complaints = [], []
-        page.on("request", lambda request: requests.append(request.url))
+        page, requests, complaints = browser.new_page(viewport={"width": 375, "height": 800}), [], []
+        page.on("request", lambda request: requests.append((request.resource_type, request.url[:5])))
         page.on("console", lambda message: complaints.append(message.text))
-        page.goto(report.as_uri())
+        page.on("pageerror", complaints.append)
+        yield page
+        assert (set(requests), complaints) == ({("document", "file:")}, [])
 
-        assert page.title() == f"{MARKUP} · failed"
-        assert page.locator(".answer").text_content() == MARKUP
-        result = page.locator("#case-0 .tool:not(.bad) pre")
-        assert not result.is_visible()
-        page.locator("#case-0 summary").click()
-        assert result.inner_text() == MARKUP
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
-        assert (requests, complaints) == ([report.as_uri()], [])
+
+@pytest.fixture
+def report(project, model):
+    image = call(
+        "raw", reply={"result": {"content": [{"type": "image", "mimeType": "image/png", "data": PIXEL}]}}
+    )
+    model.script([call("echo", value="😀\r\n北区 sold 35000.0"), image], "It sold **3.5万**.", on="north")
+    model.script(call("add", a=1, b=2), "It is 3, not 88.", on="south")
+    model.script(Http(400, "too long"), on="west")
+    model.script("In all, 35,000.", on="Sum")
+    tasks = [
+        {"id": "region", "each": ["north", "south", "west"], "key": "{{ row }}", "prompt": "On {{ row }}."},
+        {
+            "id": "total",
+            "needs": "region",
+            "partial": True,
+            "prompt": "Sum {{ tasks.region.cases[0].answer }}",
+        },
+    ]
+    return Path(project.run(tasks=tasks).json["report"]).as_uri()
+
+
+def shown(page):
+    return page.locator("article:visible > h3 a").all_inner_texts()
+
+
+def test_search_and_filters_narrow_the_cases(page, report):
+    page.goto(report)
+    assert shown(page) == ["region/west", "region/north", "region/south", "total"]
+    page.keyboard.press("/")
+    page.keyboard.type("北区 SOLD")
+    assert (shown(page), page.locator("output").inner_text()) == (["region/north"], "1 of 4")
+    page.get_by_label("Search").fill("")
+    for name, choice, cases in (
+        ("Status", "error", ["region/west"]),
+        ("Task", "total", ["total"]),
+        ("Tool", "t.add", ["region/south"]),
+    ):
+        page.get_by_label(name, exact=True).select_option(label=choice)
+        assert shown(page) == cases
+        page.get_by_label(name, exact=True).select_option(index=0)
+
+
+def test_a_figure_leads_through_needs_to_its_place_in_a_tools_result(page, report):
+    page.goto(report)
+    page.get_by_label("Task", exact=True).select_option(label="total")
+    page.get_by_role("link", name="35,000").press("Enter")
+    source = page.locator("#c0 .tool mark.source")
+    expect(source).to_have_text("35000.0")
+    expect(source).to_be_in_viewport()
+    assert page.locator(".answer .unsourced").all_inner_texts() == ["88"]
+
+
+def test_a_link_opens_a_case_and_its_trace_has_calls_side_by_side_and_images(page, report):
+    page.set_viewport_size({"width": 1100, "height": 500})
+    page.goto(f"{report}#c0")
+    expect(page.locator("#c0")).to_be_in_viewport()
+    expect(page.locator("#c0 .trace")).to_be_hidden()
+    page.locator("#c0 summary").press("Enter")
+    left, right = (one.bounding_box() for one in page.locator("#c0 .tool").all())
+    assert left["y"] == right["y"] and left["x"] < right["x"]
+    assert page.locator("#c0 img").evaluate("image => image.naturalWidth") == 1
+
+
+def test_the_index_and_a_report_lead_to_each_other_in_the_dark_and_on_a_phone(page, report):
+    page.emulate_media(color_scheme="dark")
+    page.goto(report)
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 23, 28)"
+    page.get_by_role("link", name="All runs").click()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    page.get_by_role("link", name="job", exact=True).click()
+    assert page.url == report
+
+
+def test_markup_shows_as_text(page, project):
+    page.goto(Path(run_with(project, MARKUP).json["report"]).as_uri())
+    assert page.title() == f"{MARKUP} · failed"
+    assert page.locator(".answer").text_content().strip() == MARKUP
+    page.locator("#c0 summary").click()
+    assert page.locator("#c0 .tool:not(.bad) pre").inner_text() == MARKUP
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_markdown_and_images_load_nothing_and_run_nothing(page, project, model):
+    here = model.url.removesuffix("/v1")
+    drawing = base64.b64encode(
+        f'<svg xmlns="http://www.w3.org/2000/svg"><image href="{here}"/></svg>'.encode()
+    )
+    content = [{"type": "image", "mimeType": "image/svg+xml", "data": drawing.decode()}]
+    answer = f"![a]({here}/a.png) [b](javascript:alert(1)) <iframe src={here}></iframe>"
+    answer += f"\n\n<style>@import '{here}'</style>"
+    model.script(call("raw", reply={"result": {"content": content}}), answer)
+    page.goto(Path(project.run().json["report"]).as_uri())
+    page.locator("#c0 summary").click()
+    assert page.locator("main :is(img, svg, iframe, style, [href^=javascript])").count() == 0
+    assert "image/svg+xml" in page.locator("figcaption").inner_text()

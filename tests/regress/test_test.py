@@ -252,6 +252,62 @@ def test_a_wrong_option_runs_nothing(project, model, options, message):
     assert (ran.code, message in ran.err, model.requests) == (2, True, [])
 
 
+@pytest.mark.parametrize(
+    "first", [["job.yaml"], ["test", "job.yaml", "--seed", 3], ["test", "job.yaml", "--repeat", 3]]
+)
+def test_a_model_that_goes_by_the_tools_order_raises_no_alarm_against_a_stored_baseline(
+    project, model, first
+):
+    model.script(
+        lambda request: "done" if results_in(request) else call(request["tools"][0]["function"]["name"])
+    )
+    task = {"each": list(range(10)), "prompt": "{{ row }}", "expect": {"calls": "x"}}
+    project.job(task, servers={"t": server(faults={"tools": ["x", "y"]})})
+    project.command(*first)
+    old, new = (found := project.command("test", "job.yaml", "--baseline", "last", "--json")).json["variants"]
+    assert (found.code, old["passes"] / old["runs"]) == (0, new["passes"] / new["runs"])
+
+
+def test_last_is_the_jobs_own_and_never_a_test_that_found_a_fall(project):
+    project.command(suite(project))
+    assert project.command("test", project.job(file="other.yaml"), "--baseline", "last").code == 2
+    job = suite(project, describe=SPOILED)
+    assert [project.command("test", job, "--baseline", "last").code for _ in range(2)] == [1, 1]
+
+
+@pytest.mark.parametrize("options", [["--repeat", 1, "--baseline", "base.json"], ["--limit", 1]])
+def test_a_baseline_is_not_overwritten_by_doubtful_or_fewer_rows(project, options):
+    project.command("test", suite(project), "--save-baseline", "base.json", "--repeat", 1)
+    saved = project.read("base.json")
+    project.command("test", suite(project, describe=SPOILED), "--save-baseline", "base.json", *options)
+    assert project.read("base.json") == saved
+
+
+@pytest.mark.parametrize(
+    ("variant", "code", "message"),
+    [
+        (described(ad="?"), 3, 'did you mean "add"?'),
+        ({"system": "New."}, 2, "changes nothing"),
+        ({"vars": {"tome": 1}}, 2, 'did you mean "tone"?'),
+    ],
+)
+def test_a_variant_that_would_not_apply_is_no_pass(project, model, variant, code, message):
+    job = project.job({"system": "Own."}, vars={"tone": 0}, variants={"new": variant})
+    ran = project.command("test", job, "--baseline", "job", "--quiet")
+    assert (ran.code, message in ran.err, model.requests) == (code, True, [])
+
+
+def test_a_row_that_the_candidate_turns_off_is_no_pass(project, model):
+    model.script(prompt_of)
+    tasks = [
+        {"id": "a", "prompt": "{{ vars.say }}"},
+        {"id": "b", "needs": "a", "when": "tasks.a.answer == 'go'", "prompt": "Go."},
+    ]
+    job = project.job(tasks=tasks, servers={}, vars={"say": 0}, variants={"new": {"vars": {"say": "stop"}}})
+    ran = project.command("test", job, "--baseline", "job", "--var", "say=go")
+    assert (ran.code, "ran on the baseline alone" in ran.out) == (3, True)
+
+
 def test_a_job_with_no_variant_is_not_its_own_baseline(project):
     assert project.command("test", suite(project), "--baseline", "job").code == 2
 

@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from support.endpoint import prompt_of
+from support.endpoint import Http, prompt_of
 from support.picker import picker, suite
 
 ASKED = "Write a better description"
@@ -62,6 +62,11 @@ def test_a_description_that_breaks_another_row_is_not_kept(project, model):
     job = suite(project, 8, describe={"add": "Does things."})
     tuned = project.command("tune", job, "--proposals", 1, "--json").json["tuned"]
     assert (tuned["describe"], tuned["attempts"][0]["outcome"]) == (None, "it breaks a/find0")
+
+
+def test_a_proposer_that_fails_is_no_honest_result(project, model):
+    ran = tune(project, model, Http(400, "too long"))
+    assert (ran.code, "too long" in ran.json["reason"]) == (3, True)
 
 
 def test_another_model_may_propose_and_the_budget_holds(project, model):

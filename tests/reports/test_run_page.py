@@ -1,7 +1,9 @@
+import re
 from html.parser import HTMLParser
 
-from support.endpoint import Http, call
+from support.endpoint import Http, call, prompt_of
 from support.hostile import MARKUP, run_with
+from support.project import server
 
 
 class Page(HTMLParser):
@@ -18,7 +20,12 @@ class Page(HTMLParser):
 
 
 def test_markup_in_the_data_adds_no_element_and_no_attribute(project):
-    hostile, harmless = Page(run_with(project, MARKUP).report), Page(run_with(project, "harm less").report)
+    def page(text):
+        report = run_with(project, text).report
+        project.command("prune", "--keep", 0)
+        return Page(re.sub(r"--at:\d+%;--for:\d+%", "", report))  # a step's time differs from run to run
+
+    hostile, harmless = page(MARKUP), page("harm less")
     assert hostile.tags == harmless.tags
     assert hostile.text.count("<script>document.title=") + hostile.text.count("\\u003cscript") >= 20
 
@@ -29,15 +36,100 @@ def test_the_report_holds_the_verdict_answers_expectations_and_traces(project, m
     task = {"each": ["good", "bad"], "prompt": "{{ row }} question", "expect": {"grounded": True}}
     text = Page(project.run(task, system="Be brief.").report).text
     parts = ["The run failed.", "1 error", "1 ok", "Needs attention", "too long", "It is 42.", "✓ grounded"]
-    parts += ["good question", '{"sum": 42}', "Be brief.", "The add tool."]
+    parts += ["good question", '{"sum": 42}', "95th percentile", "Be brief.", "The add tool."]
     assert sorted(parts, key=text.index) == parts
 
 
-def test_past_its_budget_a_report_keeps_failures_and_says_what_it_left_out(project, model, monkeypatch):
-    monkeypatch.setattr("mcprun.views.report.TRACE_BUDGET", 1000)
-    model.script(call("big", size=2000), "fine")
-    model.script(call("big", size=2000), "wrong", on="bad")
+def test_past_its_size_a_report_keeps_failures_and_says_what_it_left_out(project, model, monkeypatch):
+    monkeypatch.setattr("mcprun.views.cards.PAGE", 28_000)
+    model.script(call("big", size=15_000), "fine")
+    model.script(call("big", size=15_000), "wrong", on="bad")
     ran = project.run({"each": ["good", "bad"], "prompt": "{{ row }} question", "expect": {"equals": "fine"}})
     text = Page(ran.report).text
-    assert "bad question" in text and "good question" not in text
-    assert "✓ equals" in text and f"mcp-run show {ran.json['run']} a/1" in text
+    assert "bad question" in text and "good question" not in text and "fine" in text
+    assert "traces of 1 case are left out" in text and f"mcp-run show {ran.json['run']} CASE" in text
+    monkeypatch.setattr("mcprun.views.cards.PAGE", 10)
+    text = Page(project.command("export").out).text
+    assert f"mcp-run show {ran.json['run']} a/2" in text and "leaves out 1 whole case" in text
+
+
+def test_what_needs_attention_is_grouped_by_cause_with_its_command(project, model):
+    model.script(lambda request: Http(400, f"too long by {prompt_of(request)[-1]}0 tokens"), on="long")
+    model.script(Http(413, "too long by 1 tokens"), on="large")
+    model.script(call("refund", amount=70), on="write")
+    model.script(call("echo"), on="loop")
+    rows = ["wrong 1", "long 1", "write", "long 2", "large", "loop", "wrong 2"]
+    task = {"each": rows, "prompt": "{{ row }}", "expect": {"contains": "{{ row }}"}}
+    ran = project.run(task, limits={"tool_calls": 1})
+    groups = re.findall(r'<details class="cause.*?</summary>', ran.report, re.DOTALL)
+    run, found = ran.json["run"], [" ".join(Page(group).text.split()) for group in groups]
+    assert [(text.split()[:2], text[text.index("mcp-run") :]) for text in found] == [
+        (["1", "waiting"], f"mcp-run approve {run}"),
+        (["2", "error"], f"mcp-run resume {run} --errors"),
+        (["1", "error"], f"mcp-run resume {run} --errors"),
+        (["1", "capped"], f"mcp-run show {run} a/6"),
+        (["2", "failed"], f"mcp-run show {run} a/1"),
+    ]
+
+
+def test_each_tool_has_its_calls_errors_and_times(project, model):
+    model.script([*(call("echo") for _ in range(9)), call("echo", delay=0.5), call("fail")], "done")
+    rows = re.findall(r"<tr><th>t\.(\w+)</th>(.*?)</tr>", project.run().report)
+    echo, fail = ([*re.findall(r">([^<]+)</td>", cells)] for _, cells in rows)
+    assert (echo[:2], fail[:2]) == (["10", "0"], ["1", "1"])
+    assert echo[2] != echo[3] and float(echo[3].removesuffix("s")) >= 0.5
+
+
+def test_a_report_says_what_has_changed_since_the_jobs_last_run(project, model):
+    rows = {"prompt": "{{ row }}", "key": "{{ row }}"}
+    assert "Since the last run" not in project.run(rows | {"each": ["kept", "turned", "gone"]}).report
+    project.command("test", "job.yaml", "--repeat", 1)
+    model.script(Http(400), on="turned")
+    keys = {"model": project.model | {"name": "m2"}, "servers": {"t": server(describe={"add": "Sums."})}}
+    report = project.run(rows | {"each": ["kept", "turned", "added"]}, **keys).report
+    text = " ".join(Page(report[report.index('id="changes"') : report.index("</aside>")]).text.split())
+    for part in (
+        "ok → error a/turned",
+        "new → ok a/added",
+        "lacks 1 case",
+        "was m, and is m2",
+        "-The add tool.+Sums.",
+    ):
+        assert part in text
+    assert "a/kept" not in text
+
+
+def test_the_index_follows_every_run_and_prune(project, model):
+    def links():
+        page = Page((project.home / "reports/index.html").read_text("utf-8"))
+        return page.text, list(dict.fromkeys(dict(attrs)["href"] for tag, attrs in page.tags if tag == "a"))
+
+    model.script(Http(400), "done")
+    bad = project.run(file="bad.yaml", name=MARKUP).json["run"]
+    first, second = project.run().json["run"], project.run(None, "--report", "my report.html")
+    text, found = links()
+    assert found == [f"{bad}.html", (project.folder / "my report.html").as_uri(), f"{first}.html"]
+    assert "1 of 2 jobs did not succeed" in text and MARKUP in text and "index.html" not in second.report
+    project.command("prune", "--keep", 1)
+    assert f"{first}.html" not in links()[1] and "index.html" in project.command("runs").err
+
+
+def test_a_figure_is_followed_through_needs_only_if_it_had_a_source_there(project, model):
+    model.script(call("echo", value="sold 1234.5"), "It sold about 1,200, up 77%.", on="Find")
+    model.script("Still 1,200, up 77%.", on="Again")
+    model.script("So 1,200, up 77%, in 9 shops.", on="Last")
+    tasks = [
+        {"id": "a", "prompt": "Find."},
+        {"id": "b", "needs": "a", "prompt": "Again: {{ tasks.a.answer }}"},
+        {"id": "c", "needs": "b", "prompt": "Last, for 9 shops: {{ tasks.b.answer }}"},
+    ]
+    report = project.run(tasks=tasks).report
+    last = report[report.index("So <") :].partition("</p>")[0]
+    assert [
+        (tag, dict(attrs).get("href"), dict(attrs).get("data-span")) for tag, attrs in Page(last).tags
+    ] == [
+        ("a", "#c0-3", "5 11"),
+        ("mark", None, None),
+        ("a", "#c200000000-1", "10 11"),
+    ]
+    assert "3 answers" in report

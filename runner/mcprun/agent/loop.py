@@ -33,6 +33,7 @@ class Brief:
     clock: Clock
     allow_empty: bool = False
     shape: Shape | None = None
+    needs: tuple[str, ...] = ()
     history: Sequence[Turn] = ()  # what was said before this case, in a chat
     fallbacks: int = 0  # how often that earlier talk has passed to a fallback
     on_text: OnText = None
@@ -55,7 +56,9 @@ class Loop:
     async def run(self) -> Ended:
         """Say how the conversation ended. Whether an `ok` answer is a good one is for the checks to say."""
         state, name = self._state, self._journal.name
-        started = Started(self._model.name, name(self._brief.system), name(self._toolbox.listing))
+        started = Started(
+            self._model.name, name(self._brief.system), name(self._toolbox.listing), self._brief.needs
+        )
         if started != state.started:
             self._record(started)
         self._caller.follow_decision()

@@ -193,6 +193,7 @@ class CaseRun:
             self._clock,
             task.spec.allow_empty,
             task.shape,
+            needs=tuple(upstream.results),
             history=upstream.history,
             fallbacks=upstream.fallbacks,
             on_text=self._host.on_text,

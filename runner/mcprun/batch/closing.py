@@ -2,19 +2,21 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from mcprun.batch.files import write_report
 from mcprun.batch.host import Host
 from mcprun.batch.notify import notify
+from mcprun.batch.reports import reports_folder, write_index, write_report
 from mcprun.job.notify_plan import Notice
 from mcprun.job.paths import readable
 from mcprun.job.plan import Job, Task
 from mcprun.job.templates import Scope
 from mcprun.secrets import Redactor
 from mcprun.store.database import now
+from mcprun.store.locks import Busy
 from mcprun.store.reader import StoredRun, open_reader
 from mcprun.store.recording import Recording
 
@@ -54,6 +56,8 @@ async def close(run: StoredRun, recording: Recording, audience: Audience, host: 
         run = _spoilt(run, *problems)
         run = await _with_report(run, path, host.home) if run.report else run
     await recording.store(run)
+    with suppress(OSError, Busy):  # the run is whole without it, and the next one writes it anew
+        await asyncio.to_thread(write_index, host.home)
 
 
 def _report_path(run: StoredRun, host: Host) -> Path:
@@ -64,7 +68,7 @@ def _report_path(run: StoredRun, host: Host) -> Path:
         with open_reader(host.home) as reader:
             if not reader.later_writer(run, run.report):
                 return Path(run.report)
-    return host.home / "reports" / f"{run.id}.html"
+    return reports_folder(host.home) / f"{run.id}.html"
 
 
 async def _with_report(run: StoredRun, path: Path, home: Path) -> StoredRun:

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from mcprun.job.plan import Job, Output
-from mcprun.store.reader import Reader, StoredCase, StoredRun, open_reader
-from mcprun.views.report import report_html
+from mcprun.store.reader import Reader, StoredCase, open_reader
 from mcprun.views.results import results
 from mcprun.views.table import BOM, table
 
@@ -34,13 +33,6 @@ def write_whole(path: Path, pieces: Iterable[str]) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def write_report(home: Path, run: StoredRun, path: Path) -> None:
-    if path.parent == home / "reports":
-        path.parent.mkdir(mode=0o700, exist_ok=True)
-    with open_reader(home) as reader:
-        write_whole(path, report_html(reader, run))
 
 
 def write_output(home: Path, run: str, job: Job, output: Output) -> None:

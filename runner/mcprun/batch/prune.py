@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from mcprun.batch.reports import write_index
 from mcprun.store.erasing import open_eraser
 from mcprun.store.locks import Busy, run_lock
 from mcprun.store.reader import NotFound, Reader, StoredRun, open_reader
@@ -44,6 +45,8 @@ def prune(home: Path, runs: Sequence[StoredRun]) -> int:
                     erased += 1
         running = (run.started_at for run in reader.runs(EVERY) if run.status == "running")
         eraser.sweep(files_before=min(map(datetime.fromisoformat, running), default=began))
+    with suppress(OSError, Busy):
+        write_index(home)
     return erased
 
 

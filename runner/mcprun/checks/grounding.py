@@ -1,79 +1,227 @@
-"""Finding the figures in an answer that no tool result and no prompt holds."""
+"""Tracing each figure in an answer to the tool result or the prompt that holds it."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
+from operator import itemgetter
 
 from mcprun.agent.state import State
-from mcprun.events import Prompted
+from mcprun.checks.claims import Kind, Sought, declared_powers, held, sought
+from mcprun.checks.figures import Number, Text
+from mcprun.events import Prompted, Returned
 
-_FIGURE = re.compile(r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+")
-_IN_SOURCE = re.compile(rf"(?:{_FIGURE.pattern})(?:[eE][-+]\d{{1,3}}(?!\d))?")
-_JSON_ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}")  # 共128 is often written \u5171128
-_LIST_NUMBER = re.compile(r"^[ \t>*#-]*\(?(\d{1,3})(?:[.)](?!\d)|、)(?=.*\w)", re.MULTILINE)
+_WORD = re.compile(r"[^\W\d_一-鿿]{3,}|[一-鿿]{2}|\d{3,}")
+_RIVALS = 40  # equal sources whose surroundings are compared; a bound keeps the time linear
+_VALUE = itemgetter(0)
+_UNGROUPED = str.maketrans("", "", ".,' ")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    event: int | None  # its index in `state.events`; None for the system prompt or `allow`
+    start: int  # its span in that event's text
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Traced:
+    start: int  # the figure's span in the text, with its currency sign, % or 万
+    end: int
+    source: Source | None
+
+
+@dataclass(frozen=True, slots=True)
+class _Origin:
+    event: int | None
+    text: Text
+
+
+_Entry = tuple[Decimal, int, Number, _Origin]
+
+
+class _Index:
+    """The numbers of some texts, by kind and in order of value."""
+
+    def __init__(
+        self, origins: list[_Origin], barred: Collection[Decimal] = (), *, words: bool = False
+    ) -> None:
+        self._origins = origins
+        self._entries: dict[Kind, list[_Entry]] = defaultdict(list)
+        self._spelled: dict[str, list[_Entry]] = defaultdict(list)
+        for origin in origins:
+            for kind, number in held(origin.text, words=words):
+                if barred and any(value in barred for value in _values(number)):
+                    continue
+                for value in number.values:
+                    self._entries[kind].append((value, number.start, number, origin))
+                if number.unlikely:
+                    self._entries["unlikely"].append((number.unlikely, number.start, number, origin))
+                if number.digits[-4:-3] in (".", ",") and not number.power:
+                    self._spelled[number.digits].append((number.values[0], number.start, number, origin))
+        for entries in self._entries.values():
+            entries.sort(key=_VALUE)
+
+    @cached_property
+    def powers(self) -> set[int]:
+        return {power for origin in self._origins for power in declared_powers(origin.text, source=True)}
+
+    def find(self, wanted: Sought) -> list[_Entry]:
+        if wanted.spelled:
+            return self._spelled.get(wanted.spelled, [])[:_RIVALS]
+        found: list[_Entry] = []
+        for kind in wanted.kinds:
+            entries = self._entries.get(kind, [])
+            start, end = (
+                bisect_left(entries, wanted.low, key=_VALUE),
+                bisect_right(entries, wanted.high, key=_VALUE),
+            )
+            found += entries[start : min(end, start + _RIVALS)]
+        return found if found and (not wanted.power or wanted.power in self.powers) else []
+
+
+class _Results:
+    """A result is read only if it has a figure's digits somewhere, which is far quicker to see."""
+
+    def __init__(self, texts: dict[int, str]) -> None:
+        self._texts, self._read = texts, dict[int, _Index]()
+        # Other scripts, and escapes for them, have more ways to write a number.
+        self._digits = {
+            at: text.translate(_UNGROUPED)
+            for at, text in texts.items()
+            if text.isascii() and "\\u" not in text
+        }
+
+    def find(self, wanted: Sought) -> list[_Entry]:
+        starts, found = _leading_digits(wanted.low, wanted.high), list[_Entry]()
+        for at, text in self._texts.items():
+            if at not in self._digits or any(start in self._digits[at] for start in starts):
+                if at not in self._read:
+                    self._read[at] = _Index([_Origin(at, Text(text))])
+                found += self._read[at].find(wanted)
+        return found[:_RIVALS]
+
+
+def _leading_digits(low: Decimal, high: Decimal) -> list[str]:
+    """Any number from `low` to `high` starts with one of these, whatever its scale."""
+    if low <= 0 or low.adjusted() != high.adjusted():
+        return [""]
+    first, last = ("".join(map(str, end.as_tuple().digits)) for end in (low, high))
+    first, last = first.ljust(len(last), "0"), last.ljust(len(first), "0")
+    size = next((n for n in range(1, len(first)) if first[:n] != last[:n]), len(first))
+    return [str(start).rstrip("0") for start in range(int(first[:size]), int(last[:size]) + 1)]
+
+
+class Sources:
+    """What a case was told. Its texts are read once, when a figure first needs them."""
+
+    def __init__(self, state: State, system: str = "", allow: Collection[str] = ()) -> None:
+        self._events, self._system, self._allow = state.events, system, allow
+
+    def trace(self, text: str) -> list[Traced]:
+        """Every figure of the text, in order."""
+        read, traced = Text(text), []
+        powers = declared_powers(read, source=False)
+        for number in read.numbers():
+            found = [(number, self._source(read, number, powers))]
+            if not found[0][1] and number.pieces:
+                apart = [(piece, self._source(read, piece, powers)) for piece in number.pieces]
+                found = apart if all(source for _, source in apart) else found
+            traced += [Traced(*read.span(one.start, one.end), source) for one, source in found]
+        return traced
+
+    @cached_property
+    def _results(self) -> _Results:
+        results = ((at, event) for at, event in enumerate(self._events) if isinstance(event, Returned))
+        return _Results({at: result.text for at, result in results if result.outcome == "ok"})
+
+    @cached_property
+    def _prompts(self) -> _Index:
+        prompts = {
+            at: event
+            for at, event in enumerate(self._events)
+            if isinstance(event, Prompted) and not event.correction
+        }
+        doubtful = (figure for prompt in prompts.values() for figure in prompt.unsourced)
+        barred = {value for figure in doubtful for one in Text(figure).numbers() for value in _values(one)}
+        origins = [_Origin(at, Text(prompt.text)) for at, prompt in prompts.items()]
+        return _Index([*origins, _Origin(None, Text(self._system))], barred, words=True)
+
+    @cached_property
+    def _allowed(self) -> _Index:
+        return _Index([_Origin(None, Text(figure)) for figure in self._allow])
+
+    def _indexes(self) -> Iterator[_Index | _Results]:
+        yield self._results
+        yield self._prompts
+        yield self._allowed
+
+    def _source(self, text: Text, number: Number, powers: Collection[int]) -> Source | None:
+        ways = list(sought(text, number, powers))
+        for index in self._indexes():
+            for wanted in ways:
+                if entries := index.find(wanted):
+                    _, _, found, origin = _best_fit(entries, text, number)
+                    return Source(origin.event, *origin.text.span(found.start, found.end))
+        return None
 
 
 def figures(text: str) -> list[str]:
-    """The plain decimal figures in a text, without their signs."""
-    return _FIGURE.findall(text)
+    """The figures in a text, as they are written."""
+    read = Text(text)
+    return [text[slice(*read.span(number.start, number.end))] for number in read.numbers()]
 
 
 def unsourced(text: str, state: State, system: str = "", allow: Collection[str] = ()) -> list[str]:
     """The figures that the model wrote in this text with no source in its case, as it wrote them."""
-    claimed = dict.fromkeys(figures(_without_numbering(text)))
-    if not claimed:
-        return []
-    prompts = [turn for turn in state.turns if isinstance(turn, Prompted) and not turn.correction]
-    told = {*_values([system, *(prompt.text for prompt in prompts)])}
-    told -= {*_values(figure for prompt in prompts for figure in prompt.unsourced)}
-    results = (result.text for result in state.results if result.outcome == "ok")
-    known = sorted(told.union(_values([*allow, *results])))
-    return [figure for figure in claimed if not _rounds_from(figure, known)]
+    traced = Sources(state, system, allow).trace(text)
+    return list(dict.fromkeys(text[one.start : one.end] for one in traced if not one.source))
 
 
 def without(answer: str, doubtful: Collection[str]) -> str:
     """The answer with a harmless figure in place of each doubtful one."""
-    return _FIGURE.sub(
-        lambda found: str(int(not _value(found[0]))) if found[0] in doubtful else found[0], answer
-    )
+    read, marked, kept, at = Text(answer), set(doubtful), [], 0
+    for number in read.numbers():
+        start, end = read.span(number.start, number.end)
+        if answer[start:end] in marked or number.digits in marked:
+            kept += [answer[at:start], str(int(not number.values[0]))]
+            at = end
+    return "".join(kept) + answer[at:]
 
 
 def brought_in(prompt: str, prompt_without: str) -> tuple[str, ...]:
     """The figures that a prompt holds only because other tasks' doubtful figures went into it."""
-    anyway = set(_values([prompt_without]))
-    return tuple(figure for figure in dict.fromkeys(figures(prompt)) if _value(figure) not in anyway)
+    anyway = {value for number in Text(prompt_without).numbers() for value in _values(number)}
+    read = Text(prompt)
+    new = (number for number in read.numbers() if anyway.isdisjoint(_values(number)))
+    return tuple(dict.fromkeys(read.plain[number.start : number.end] for number in new))
 
 
-def _value(figure: str) -> Decimal:
-    return Decimal(figure.replace(",", ""))
+def _values(number: Number) -> tuple[Decimal, ...]:
+    """All that it may be read as: out of its text, a figure loses its locale and the scale of its range."""
+    others = (number.unlikely, number.values[0].scaleb(-number.power) if number.power else None)
+    pieces = (piece.values[0] for piece in number.pieces)
+    return (*number.values, *filter(None, others), *pieces)
 
 
-def _without_numbering(text: str) -> str:
-    """A list counts from 1. Any other number at the start of a line is a figure."""
-    due = {1}
+def _best_fit(entries: list[_Entry], text: Text, number: Number) -> _Entry:
+    """The source that has the words around the figure closest to it."""
+    if len(entries) == 1:
+        return entries[0]
+    before = text.plain[max(number.start - 80, 0) : number.start].rpartition("\n")[2]
+    after = text.plain[number.end : number.end + 30].partition("\n")[0]
+    words = dict.fromkeys(_WORD.findall(f"{before} {after}".lower()))
 
-    def dropped(found: re.Match[str]) -> str:
-        if int(found[1]) not in due:
-            return found[0]
-        due.add(int(found[1]) + 1)
-        return ""
+    def fit(entry: _Entry) -> float:
+        _, start, found, origin = entry
+        left = origin.text.plain[max(start - 120, 0) : start].lower()
+        right = origin.text.plain[found.end : found.end + 60].lower()
+        gaps = [len(left) - at - len(word) for word in words if (at := left.rfind(word)) >= 0]
+        # A name mostly comes before its value, and what follows may be the next record.
+        gaps += [4 * at for word in words if (at := right.find(word)) >= 0 and word not in left]
+        return sum(1 / (20 + gap) for gap in gaps)
 
-    return _LIST_NUMBER.sub(dropped, text)
-
-
-def _values(texts: Iterable[str]) -> Iterator[Decimal]:
-    for written in texts:
-        text = _JSON_ESCAPE.sub(" ", written)
-        for found in _IN_SOURCE.finditer(text):
-            yield _value(found[0])
-            # In a JSON list or a line of CSV, 12,345 may be two numbers.
-            if "," in found[0] and text[found.start() - 1 : found.start()] in ("[", ",", "\n"):
-                yield from map(Decimal, found[0].split(","))
-
-
-def _rounds_from(figure: str, known: list[Decimal]) -> bool:
-    value = _value(figure)
-    margin = Decimal("0.5").scaleb(-len(figure.partition(".")[2]))
-    at = bisect_left(known, value)
-    return any(abs(near - value) <= margin for near in known[max(at - 1, 0) : at + 1])
+    return max(entries, key=fit)

@@ -32,7 +32,7 @@ def print_findings(found: findings.Findings, *, err: bool = False) -> None:
 def _table(rows: list[tuple[str, ...]]) -> list[str]:
     from rich.cells import cell_len
 
-    table = [list(map(one_line, row)) for row in (findings.COLUMNS, *rows)] if rows else []
+    table = [list(map(one_line, row)) for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
     return [
         "  ".join(

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from mcprun.cli.options import reading
-from mcprun.cli.output import fail, say_all
+from mcprun.cli.output import fail, plain, say, say_all
 
 
 @click.command()
@@ -20,6 +20,7 @@ def runs(job: Path | None, limit: int, as_json: bool) -> None:
     """List the latest runs, of one job or of all."""
     from mcprun.cli.results import print_runs
     from mcprun.job.paths import readable
+    from mcprun.store.database import default_home
     from mcprun.views.summary import run_facts
 
     with reading() as reader:
@@ -28,6 +29,8 @@ def runs(job: Path | None, limit: int, as_json: bool) -> None:
         say_all(json.dumps(run_facts(run), ensure_ascii=False) + "\n" for run in found)
     else:
         print_runs(found)
+        if (index := default_home() / "reports" / "index.html").exists():
+            say(plain(f"All runs: {index}"), err=True)
 
 
 @click.command()

@@ -65,12 +65,12 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
         override_model(document, _mappings(job.get("tasks")), overrides.model, variables)
     if "servers" in job:
         job["servers"] = gather_servers(document, variables, path.parent)
-    if variant:
-        apply_variant(document, overrides.variant, variant, variables, path.parent)
-    tasks = _mappings(job.get("tasks"))
     declared = set(job["vars"]) if isinstance(job.get("vars"), dict) else set()
     if overrides.vars and isinstance(job.setdefault("vars", {}), dict):
         job["vars"] |= {name: _literally(value) for name, value in overrides.vars.items()}
+    if variant:
+        apply_variant(document, overrides.variant, variant, variables, path.parent)
+    tasks = _mappings(job.get("tasks"))
 
     stored = job | {"tasks": [dict(task) for task in tasks.values()]}
     if "model" in job:

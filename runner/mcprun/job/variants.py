@@ -66,6 +66,10 @@ def apply_variant(
     merged = _merged(job, change)
     job.clear()
     job.update(merged)
+    for key in change.keys() & {"model", "system"} if isinstance(job.get("tasks"), list) else ():
+        if all(isinstance(task, dict) and key in task for task in job["tasks"]):
+            problem = f'every task has its own "{key}", so this changes nothing; set it under "tasks"'
+            raise JobError(own.place(key), problem)
 
 
 def _places_under(document: Document, address: Address) -> dict[Address, Any]:

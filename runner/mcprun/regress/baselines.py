@@ -6,16 +6,17 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from mcprun.agent.state import State
 from mcprun.job.errors import JobError, Place
 from mcprun.job.variants import ITSELF
 from mcprun.job.yamlfile import read_utf8
 from mcprun.regress.evidence import digest
+from mcprun.regress.offers import Orders
 from mcprun.regress.statistics import Tallies, Tally
-from mcprun.regress.wordings import Wording, Wordings
 from mcprun.store.reader import Reader, StoredRun
+from mcprun.views.wordings import Wording, Wordings, stored_wordings
 
 _ROW = re.compile(r"(\d{1,6})/(\d{1,6}) ([0-9a-f]{8})")
 
@@ -29,6 +30,8 @@ def _row(text: str) -> str:
 class _File(BaseModel):
     format: Literal[1]
     model: str
+    seed: int | None
+    repeats: int = Field(ge=1, le=1000)
     tools: list[Wording]
     rows: dict[str, Annotated[str, AfterValidator(_row)]]
 
@@ -36,6 +39,7 @@ class _File(BaseModel):
 @dataclass(frozen=True)
 class Baseline:
     model: str
+    orders: Orders
     wordings: Wordings
     tallies: Tallies
     digests: dict[str, str]  # a row whose data has changed is another row
@@ -44,7 +48,8 @@ class Baseline:
         """It has no time and no run's id, so that saving it again changes only what has changed."""
         tools = [asdict(self.wordings[label]) for label in sorted(self.wordings)]
         rows = {row: f"{tally} {self.digests[row]}" for row, tally in sorted(self.tallies.items())}
-        return {"format": 1, "model": self.model, "tools": tools, "rows": rows}
+        orders = {"seed": self.orders.seed, "repeats": self.orders.cycle}
+        return {"format": 1, "model": self.model, **orders, "tools": tools, "rows": rows}
 
     @classmethod
     def of_data(cls, data: object) -> Self:
@@ -52,7 +57,13 @@ class Baseline:
         rows = {row: re.split("[/ ]", text) for row, text in file.rows.items()}
         tallies = {row: Tally(int(passes), int(runs)) for row, (passes, runs, _) in rows.items()}
         digests = {row: parts[2] for row, parts in rows.items()}
-        return cls(file.model, {words.label: words for words in file.tools}, tallies, digests)
+        return cls(
+            file.model,
+            Orders(file.seed, file.repeats),
+            {words.label: words for words in file.tools},
+            tallies,
+            digests,
+        )
 
 
 def read_baseline(path: Path) -> Baseline:
@@ -93,6 +104,4 @@ def _of_cases(reader: Reader, run: StoredRun) -> Baseline:
             model = model or state.started.model
     if not tallies:
         raise JobError("--baseline", f"no case of run {run.id} has a result; give another run")
-    tools = (tool for listing in sorted(listings) for tool in json.loads(reader.text(listing)))
-    wordings = (Wording(tool["server"], tool["tool"], tool["description"], tool["schema"]) for tool in tools)
-    return Baseline(model, {words.label: words for words in wordings}, tallies, digests)
+    return Baseline(model, Orders(None, 1), stored_wordings(reader, listings), tallies, digests)

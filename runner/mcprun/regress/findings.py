@@ -10,8 +10,8 @@ from mcprun.regress.blame import Blame
 from mcprun.regress.evidence import NO_TOOL, Choice, Evidence
 from mcprun.regress.statistics import Tallies, Tally, chance_of_fall, interval, total
 from mcprun.regress.suites import Suite
-from mcprun.regress.verdict import Verdict
-from mcprun.regress.wordings import diff
+from mcprun.regress.verdict import SCREEN, Verdict
+from mcprun.views.wordings import diff
 
 
 @dataclass
@@ -111,20 +111,27 @@ def _too_few(verdict: Verdict, suite: Suite) -> bool:
 
 def _summary(comparison: Comparison, suite: Suite) -> Iterator[str]:
     verdict, name = comparison.verdict, comparison.candidate
+    if not verdict.screened:
+        yield f'"{name}" could not be compared, since no row has a result on both sides.'
+        return
     old, new = (_rate({row: pair[side] for row, pair in verdict.screened.items()}) for side in (0, 1))
     overall = f"{old} to {new} over {len(verdict.screened):,} row(s), p = {verdict.chance:.2g}"
     if verdict.regressed:
-        fell = f", and {len(verdict.rows):,} row(s) fell beyond doubt" if verdict.rows else ""
+        fell = f", and {len(verdict.rows):,} row(s) are confirmed to have fallen" if verdict.rows else ""
         yield f'"{name}" has regressed: {overall}{fell}.'
         yield from _cause(comparison)
     else:
         yield f'No regression is confirmed for "{name}": {overall}.'
     if verdict.unsure and not verdict.regressed:
-        yield f"The data is too thin to tell whether {len(verdict.unsure):,} row(s) fell; raise --repeat."
+        thin_baseline = suite.stored and (suite.stored.orders.cycle or 0) < SCREEN
+        fix = (
+            "the baseline has too few repeats, so use --save-baseline" if thin_baseline else "raise --repeat"
+        )
+        yield f"The data is too thin to tell whether {len(verdict.unsure):,} row(s) fell; {fix}."
     elif _too_few(verdict, suite):
         yield "The data is too thin to confirm that any one row fell; leave out --repeat, or raise it."
     if left_out := len({*comparison.old.tallies, *comparison.new.tallies} - verdict.screened.keys()):
-        yield f"{left_out:,} row(s) are not compared, since one side lacks them or their data has changed."
+        yield f"{left_out:,} row(s) are not compared, since one side has no result or their data differs."
 
 
 def _cause(comparison: Comparison) -> Iterator[str]:
@@ -133,6 +140,7 @@ def _cause(comparison: Comparison) -> Iterator[str]:
         return
     for label in found.tools:
         change = f"With {label} as it was" if label in old.wordings else f"Without the new tool {label}"
+        change = change if label in new.wordings else f"With {label}, which is no longer offered"
         yield f"{change}, the rows that fell go from {found.unrestored} to {found.restored[label]}."
     if found.cause == "together":
         yield "No one description is at fault: the rows come back only with all the old ones."

@@ -1,6 +1,7 @@
 """Running a job's rows many times over, on several sides, within one run. No write is ever sent."""
 
 import asyncio
+import math
 from collections import Counter
 from collections.abc import Collection, Coroutine, Mapping, Sequence
 from contextlib import suppress
@@ -18,10 +19,11 @@ from mcprun.events import RunError
 from mcprun.job.plan import Case, Job
 from mcprun.job.scalars import to_json
 from mcprun.regress.evidence import Evidence
+from mcprun.regress.offers import Orders, Overlay, offer, wordings_of
 from mcprun.regress.statistics import Tallies
-from mcprun.regress.wordings import Overlay, Wordings, offer, wordings_of
 from mcprun.store.reader import StoredRun
 from mcprun.tools.policy import read_only_line
+from mcprun.views.wordings import Wordings
 
 
 class Stopped(Exception):
@@ -36,8 +38,8 @@ class Side:
 
 
 class Lab:
-    def __init__(self, context: Context, variants: Mapping[str, Job], seed: int) -> None:
-        self._context, self.jobs, self.seed = context, variants, seed
+    def __init__(self, context: Context, variants: Mapping[str, Job], orders: Orders) -> None:
+        self._context, self.jobs, self.orders = context, variants, orders
         self._equipment = {name: context.equipment.beside(job) for name, job in variants.items()}
         self._trials, self._repeats = count(), 0
         self.fault: RunError | None = None
@@ -76,14 +78,20 @@ class Lab:
             if equipment.fault:
                 self.fault = RunError(f'"{variant}" could not start: {equipment.fault}')
                 raise Stopped
+            for name, connection in equipment.connections.items():
+                own = self._context.job.servers.get(name)
+                described = connection.server.spec.describe.keys() - (own.spec.describe if own else ())
+                if described - {*connection.listed}:  # the variant would pass for having changed nothing
+                    self.fault = RunError(f'in "{variant}", {connection.notices[0]}')
+                    raise Stopped
 
     def wordings(self, variant: str) -> Wordings:
         kits = map(self._equipment[variant].kit, self.jobs[variant].tasks.values())
         return wordings_of(tool for kit in kits for tool in kit.toolbox.tools.values())
 
     def fresh(self, repeats: int) -> range:
-        """Repeats that have not been used. Each has its own order of the tools."""
-        self._repeats += repeats
+        """Repeats that have not been used."""
+        self._repeats += (repeats := self.orders.whole_cycles(repeats))
         return range(self._repeats - repeats + 1, self._repeats + 1)
 
     async def sample(self, sides: Sequence[Side], rows: Collection[str], repeats: int) -> list[Tallies]:
@@ -110,7 +118,7 @@ class Lab:
                 await self._trial(side, repeat, some, wanted, evidence)
 
         # Enough trials at once to keep the workers busy. With more, a provider's prompt cache would suffer.
-        at_once = 1 + -(-context.job.concurrency // max(1, min(map(len, cases))))
+        at_once = 1 + math.ceil((context.job.concurrency - 1) / max(1, min(map(len, cases))))
         outcomes = await asyncio.gather(*(work() for _ in range(at_once)), return_exceptions=True)
         for outcome in filter(None, outcomes):
             raise outcome
@@ -120,7 +128,7 @@ class Lab:
     ) -> None:
         job, trial = self.jobs[side.variant], Trial(next(self._trials), side.name, repeat)
         equipment = self._equipment[side.variant].offering(
-            partial(offer, side.overlay, f"{self.seed} {repeat}")
+            partial(offer, side.overlay, self.orders.of(repeat))
         )
         context = replace(self._context, job=job, equipment=equipment, trial=trial)
         await context.recording.add_cases(trial.placed(job, cases))
@@ -156,8 +164,8 @@ class Lab:
             else:
                 evidence.add(job, case, state)
 
-    async def ask(self, variant: str, question: str) -> str | None:
-        """The answer of a job that has one task, which says its row. It is stored like any other case."""
+    async def ask(self, variant: str, question: str) -> State:
+        """Run a job that has one task, which says its row. It is stored like any other case."""
         job, trial = self.jobs[variant], Trial(next(self._trials))
         context = replace(self._context, job=job, equipment=self._equipment[variant], trial=trial)
         context.host.watcher.counted(job, 1)
@@ -167,7 +175,7 @@ class Lab:
         if state.ended.outage or state.ended.status == "pending":
             self.fault = self.fault or (RunError(state.ended.reason) if state.ended.outage else None)
             raise Stopped
-        return state.answer if state.ended.status == "ok" else None
+        return state
 
     def why_unfinished(self) -> str | None:
         if self.finished:
@@ -185,7 +193,7 @@ class Lab:
         """The run's row as it is to be stored."""
         context = self._context
         faked = sorted(f"{server}.{tool}" for server, tools in self.faked.items() for tool in tools)
-        context.recording.findings(findings | {"faked": faked, "seed": self.seed})
+        context.recording.findings(findings | {"faked": faked, "seed": self.orders.seed})
         await context.recording.writer.sync()
         counts = sum(context.reader.counts(context.recording.id).values(), Counter[str]())
         stopped_by = "fault" if self.fault else "signal" if context.host.stop.asked.is_set() else "budget"

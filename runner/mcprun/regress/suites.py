@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mcprun.batch.equipment import check_prices
-from mcprun.job.errors import JobError, suggestion
+from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.load import load_job, refuse_unknown_vars
 from mcprun.job.plan import Job
 from mcprun.job.source import Overrides
@@ -30,6 +30,9 @@ def load_variants(path: Path, overrides: Overrides, names: list[str]) -> dict[st
     jobs = {name: load_job(path, replace(overrides, variant=name)) for name in dict.fromkeys(names)}
     for job in jobs.values():
         check_prices(job)
+        for name in sorted(job.scope["vars"].keys() - job.var_names - overrides.vars.keys()):
+            fix = suggestion(name, job.var_names)
+            raise JobError(Place(path), f'a variant sets "{name}", which is no variable of the job; {fix}')
     return {name: replace(job, outputs=()) for name, job in jobs.items()}
 
 
@@ -59,6 +62,10 @@ def load_suite(
     jobs = load_variants(path, overrides, [*live, *candidates])
     refuse_unknown_vars(overrides.vars, [job, *jobs.values()])
     if save_to and os.path.lexists(save_to):
+        if overrides.limit or overrides.tasks:
+            raise JobError(
+                "--save-baseline", f"under --limit or --task, {save_to} would lose rows; name a new file"
+            )
         try:
             read_baseline(save_to)
         except JobError:
@@ -72,11 +79,18 @@ def _stored(name: str, job: Job, home: Path) -> Baseline:
     if os.path.lexists(name):
         return read_baseline(Path(name))
     with open_reader(home) as reader:
+        if name == "last":
+            # Not a test that found a fall or could not tell: to run that again would turn it green.
+            for run in reader.runs(1000, job.frozen.job):
+                found = reader.findings(run.id)
+                sound = not found.get("baseline") or (
+                    run.status == "ok" and not any(one["unsure"] for one in found["comparisons"])
+                )
+                if run.kind in ("run", "test") and run.counts and not run.unfinished and sound:
+                    return baseline_of(reader, run)
+            raise JobError("--baseline", "this job has no finished run yet; run it, or use --save-baseline")
         try:
-            own = (
-                run for run in reader.runs(100, job.frozen.job) if run.kind in ("run", "test") and run.counts
-            )
-            return baseline_of(reader, (next(own, None) if name == "last" else None) or reader.run(name))
+            return baseline_of(reader, reader.run(name))
         except NotFound:
             fix = suggestion(name, [ITSELF, *job.variants])
             raise JobError("--baseline", f'"{name}" is no file, run or variant; {fix}') from None

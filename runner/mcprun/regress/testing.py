@@ -11,18 +11,20 @@ from mcprun.regress.blame import blame
 from mcprun.regress.evidence import Evidence
 from mcprun.regress.findings import Comparison
 from mcprun.regress.lab import Lab, Side
+from mcprun.regress.offers import Orders
 from mcprun.regress.statistics import paired, total
 from mcprun.regress.suites import Suite
 from mcprun.regress.verdict import ALPHA, SCREEN, Verdict
-from mcprun.regress.wordings import changed
 from mcprun.store.reader import StoredRun
+from mcprun.views.wordings import changed
 
 SAVED = 6  # repeats of a baseline that is saved; with fewer, one row's drift could not be confirmed
 BASELINE = "baseline"  # the side that has a stored baseline's descriptions
 
 
 async def run_test(suite: Suite, context: Context) -> StoredRun:
-    test = _Test(suite, Lab(context, suite.variants, suite.seed))
+    orders = suite.stored.orders if suite.stored else Orders(suite.seed)
+    test = _Test(suite, Lab(context, suite.variants, orders))
     await test.lab.conduct(test.work())
     status, reason = test.outcome()
     if suite.save_to:
@@ -42,12 +44,13 @@ class _Test:
     async def work(self) -> None:
         suite, lab = self._suite, self.lab
         repeats = lab.fresh(suite.repeat or (SAVED if suite.save_to else SCREEN))
+        orders = Orders(lab.orders.seed, lab.orders.cycle or len(repeats))
         sides = [Side(name, name) for name in self.screened]
         await lab.observe(sides, list(self.screened.values()), None, repeats)
         for name, seen in self.screened.items():
             model = next(iter(lab.jobs[name].tasks.values())).model.name
             self.results[name] = Baseline(
-                lab.jobs[name].redactor.text(model), lab.wordings(name), seen.tallies, seen.digests
+                lab.jobs[name].redactor.text(model), orders, lab.wordings(name), seen.tallies, seen.digests
             )
         if suite.baseline:
             self.comparisons = [self._comparison(name) for name in suite.candidates]
@@ -111,9 +114,30 @@ class _Test:
                 "interrupted",
                 f"the baseline passes no row, and writes were faked; {'; '.join(lab.read_only_lines())}",
             )
+        if vanished := self._vanished():
+            return "interrupted", f"{len(vanished)} row(s), such as {vanished[0]}, ran on the baseline alone"
         if not all(comparison.verdict.screened for comparison in self.comparisons):
             return "interrupted", "no row is the same as in the baseline; make that anew with --save-baseline"
         return "ok", None
+
+    def _vanished(self) -> list[str]:
+        """Rows that a candidate's own answers have turned off, through `when` or `from`."""
+        rows = []
+        for comparison in self.comparisons if not self._suite.stored else ():
+            job, old = self.lab.jobs[comparison.candidate], comparison.old
+            own = {case.id for case in job.cases}
+            always = (row for row, tally in old.tallies.items() if tally.runs == old.orders.cycle)
+            rows += [
+                row
+                for row in always
+                if row not in comparison.new.tallies and {row, row.partition("/")[0]} & own
+            ]
+        return rows
+
+    def _fakes_left_no_pass(self) -> bool:
+        return bool(self.lab.faked) and not any(
+            total(seen.tallies.values()).passes for seen in self.screened.values()
+        )
 
     def _baseline_passes_nothing(self) -> bool:
         return any(not total(comparison.old.tallies.values()).passes for comparison in self.comparisons)
@@ -124,17 +148,16 @@ class _Test:
             notes.append('No task has an "expect", so any answer passes.')
         if self._baseline_passes_nothing():
             notes.append("The baseline passes no row, so nothing could fall.")
-        elif self.lab.faked and not any(
-            total(seen.tallies.values()).passes for seen in self.screened.values()
-        ):
+        elif self._fakes_left_no_pass():
             notes += [f"No row passes, and writes were faked; {line}." for line in self.lab.read_only_lines()]
         return notes
 
     def save(self, status: str, reason: str | None) -> tuple[str, str | None]:
-        """Never over a regression, which would then be the new normal."""
+        """Never results that are in doubt: a row that is saved as failing can no longer fall."""
         suite, (name,) = self._suite, self._suite.candidates
         assert suite.save_to
-        if not self.lab.finished or self.screened[name].lost() or (suite.baseline and status != "ok"):
+        doubts = suite.baseline and (status != "ok" or any(one.verdict.unsure for one in self.comparisons))
+        if doubts or not self.lab.finished or self.screened[name].lost() or self._fakes_left_no_pass():
             return status, "; ".join(filter(None, (reason, f"{suite.save_to} is not written")))
         try:
             write_whole(

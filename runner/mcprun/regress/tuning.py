@@ -21,11 +21,12 @@ from mcprun.job.variants import ITSELF
 from mcprun.regress import findings
 from mcprun.regress.evidence import Evidence
 from mcprun.regress.lab import Lab, Side
+from mcprun.regress.offers import Orders
 from mcprun.regress.statistics import Tallies, chance_of_fall, drop, paired, total
 from mcprun.regress.suites import load_variants
 from mcprun.regress.verdict import ALPHA, CONFIRM, SCREEN, SUSPECT_DROP
-from mcprun.regress.wordings import Wording, diff
 from mcprun.store.reader import StoredRun
+from mcprun.views.wordings import Wording, diff
 
 PROPOSER = "(proposer)"  # no variant can have this name
 FEWEST_ROWS = 8
@@ -66,7 +67,7 @@ def load_tuning(
 
 
 async def run_tuning(tuning: Tuning, context: Context) -> StoredRun:
-    lab = Lab(context, {tuning.variant: tuning.job, PROPOSER: tuning.proposer}, tuning.seed)
+    lab = Lab(context, {tuning.variant: tuning.job, PROPOSER: tuning.proposer}, Orders(tuning.seed))
     search = _Search(tuning, lab)
     await lab.conduct(search.work())
     reason = lab.why_unfinished() or search.obstacle
@@ -96,10 +97,14 @@ class _Search:
             return
         self._split()
         while len(self._attempts) < self._tuning.proposals and (label := self._worst_tool()):
-            text = " ".join((await lab.ask(PROPOSER, self._question(label)) or "").split()).strip('"')
-            outcome = await self._try(label, text)
+            asked = await lab.ask(PROPOSER, self._question(label))
+            failure = asked.ended.reason if asked.ended else None
+            text = "" if failure else " ".join((asked.answer or "").split()).strip('"')
+            outcome = f"none came: {failure}" if failure else await self._try(label, text)
             self._attempts.append({"tool": label, "description": text, "outcome": outcome})
             lab.say(f"a new description of {label}: {outcome}")
+        if self._attempts and not any(attempt["description"] for attempt in self._attempts):
+            self.obstacle = f"the proposer gave no description; {self._attempts[-1]['outcome']}"
         if self._kept:  # the samples that chose the winners flatter them, so the gain is measured afresh
             sides, found = [Side(name, name), Side("tuned", name, self._kept)], [Evidence(), Evidence()]
             await lab.observe(sides, found, self._held_out, lab.fresh(self._tuning.repeat))
@@ -170,7 +175,7 @@ class _Search:
             or len(text) > LONGEST
             or text in (self._originals[label].description, *self._tried(label))
         ):
-            return "blank, too long or not new"
+            return "too long, or not new"
         overlay = self._kept | {label: replace(self._originals[label], description=text)}
         number, seen = len(self._attempts) + 1, Evidence()
         await lab.observe([Side(f"proposal{number}", name, overlay)], [seen], self._shown, self._repeats)

@@ -36,6 +36,12 @@ def run_lock(home: Path, run: str, wait: float = 30) -> Iterator[None]:
                 _path(home, f"run-{run}").unlink()
 
 
+@contextmanager
+def index_lock(home: Path) -> Iterator[None]:
+    with _locked(home, "index", wait=30):
+        yield
+
+
 def is_alive(home: Path, run: str) -> bool:
     if not _path(home, f"run-{run}").exists():
         return False

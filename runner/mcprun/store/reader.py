@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from mcprun.events import Carried, Event, Held, Status, Usage
+from mcprun.events import Carried, Event, Held, Started, Status, Usage
 from mcprun.job.plan import Case, Frozen
 from mcprun.store.codec import decode
 from mcprun.store.database import StoreError, lock_wait, prepared
@@ -68,6 +68,8 @@ class StoredCase:
     output_tokens: int
     cost: float | None
     seconds: float
+    model_seconds: float
+    calls: str
 
     @property
     def case(self) -> Case:
@@ -99,6 +101,21 @@ class Reader:
         """The newest first."""
         query = f"{_RUNS} {'' if job is None else 'WHERE job = ?1'} ORDER BY number DESC LIMIT ?2"
         return [self._run(row) for row in self._db.execute(query, (job, limit)).fetchall()]
+
+    def jobs(self) -> list[str]:
+        """The one that ran last comes first."""
+        return [
+            job for (job,) in self._db.execute("SELECT job FROM runs GROUP BY job ORDER BY max(number) DESC")
+        ]
+
+    def before(self, run: StoredRun) -> StoredRun | None:
+        """The job's last run that had cases."""
+        query = f"""
+            {_RUNS} WHERE job = ? AND number < (SELECT number FROM runs WHERE id = ?)
+            AND kind = 'run' AND counts != '{{}}' ORDER BY number DESC LIMIT 1
+        """
+        row = self._db.execute(query, (run.job, run.id)).fetchone()
+        return self._run(row) if row else None
 
     def waiting_runs(self) -> list[StoredRun]:
         """Those that can be resumed, and in which something may need a person. The newest first."""
@@ -221,6 +238,10 @@ class Reader:
             yield from (StoredCase(*row) for row in page)
             start = page[-1][0] + 1
 
+    def cases_of(self, run: str, task: str, variant: str | None, repeat: int | None) -> list[StoredCase]:
+        query = f"{_CASES} WHERE run_id = ? AND task = ? AND variant IS ? AND repeat IS ? ORDER BY position"
+        return [StoredCase(*row) for row in self._db.execute(query, (run, task, variant, repeat))]
+
     def counts(self, run: str, positions: range = ALL) -> defaultdict[str, Counter[str]]:
         """Each task's cases by status."""
         counts = defaultdict[str, Counter[str]](Counter)
@@ -228,6 +249,25 @@ class Reader:
         for task, status, count in self._db.execute(query, (run, positions.start, positions.stop)):
             counts[task][status] = count
         return counts
+
+    def other_statuses(self, run: str, other: str) -> list[tuple[str, str | None, str]]:
+        """The id, the status in the other run and the status in this one, of each case where they differ."""
+        query = """
+            SELECT own.id, other.status, own.status FROM cases AS own
+            LEFT JOIN cases AS other ON other.run_id = ? AND other.id = own.id
+            WHERE own.run_id = ? AND own.status IS NOT other.status ORDER BY own.position
+        """
+        return self._db.execute(query, (other, run)).fetchall()
+
+    def setups(self, run: str) -> dict[str, Started]:
+        """What the model was given in the first case of each task that reached it."""
+        query = """
+            SELECT task, data FROM (
+                SELECT task, id, min(position) FROM cases WHERE run_id = ?1 AND model_calls GROUP BY task
+            ) JOIN events ON run_id = ?1 AND case_id = id AND type = 'started'
+        """
+        found = ((task, decode(data)) for task, data in self._db.execute(query, (run,)))
+        return {task: event for task, event in found if isinstance(event, Started)}
 
     def perhaps_held(self, run: str) -> list[str]:
         """The ids of the cases that wait, and of the unfinished ones that have begun a write or held one."""
@@ -276,10 +316,9 @@ class Reader:
         query = "SELECT total(cost) FROM spending WHERE job = ? AND month = ?"
         return float(self._db.execute(query, (job, month)).fetchone()[0])
 
-    def checks(self, run: str, case: str) -> list[Event]:
-        """The `Checked` events alone. They are the last but one, so the trace is not read."""
-        query = "SELECT type, data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq DESC LIMIT 2"
-        return [decode(data) for kind, data in self._db.execute(query, (run, case)) if kind == "checked"]
+    def clocks(self, run: str, case: str) -> list[float]:
+        query = "SELECT clock FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
+        return [clock for (clock,) in self._db.execute(query, (run, case))]
 
     def findings(self, run: str) -> dict[str, Any]:
         row = self._db.execute("SELECT data FROM findings WHERE run_id = ?", (run,)).fetchone()

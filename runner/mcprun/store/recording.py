@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from mcprun.agent.state import State
-from mcprun.events import Carried, Event, Held, Status
+from mcprun.events import Carried, Event, Held, Judged, Replied, Returned, Status
 from mcprun.job.plan import Case, Frozen
 from mcprun.store.codec import encode
 from mcprun.store.database import now, stamp
@@ -17,7 +17,7 @@ from mcprun.store.reader import StoredRun
 from mcprun.store.writer import Writer
 
 _OUTCOME = ("status", "reason", "answer", "output", "tool_calls", "model_calls")
-_SPENT = ("input_tokens", "cached_tokens", "output_tokens", "cost", "seconds")
+_SPENT = ("input_tokens", "cached_tokens", "output_tokens", "cost", "seconds", "model_seconds", "calls")
 # An UPDATE, written as an upsert so that one statement can take many rows.
 _FINISH_CASE = f"""
     INSERT INTO cases (run_id, position, id, task, {", ".join(_OUTCOME + _SPENT)}) VALUES {{}}
@@ -139,7 +139,14 @@ class Recording:
             state.model_calls,
         )
         spent = (usage.input_tokens, usage.cached_tokens, usage.output_tokens, usage.cost, round(seconds, 3))
-        self.writer.add(_FINISH_CASE, (self.id, position, case.id, case.task, *outcome, *spent))
+        asking = sum(event.seconds for event in state.events if isinstance(event, Replied | Judged))
+        calls = [
+            (one.call.label, one.seconds if one.sent and not one.faked else None, one.outcome == "ok")
+            for one in state.events
+            if isinstance(one, Returned)
+        ]
+        where = (round(asking, 3), json.dumps(calls, ensure_ascii=False))
+        self.writer.add(_FINISH_CASE, (self.id, position, case.id, case.task, *outcome, *spent, *where))
 
     def server(self, name: str, protocol: str | None, output: str) -> None:
         self.writer.add("INSERT OR REPLACE INTO servers VALUES {}", (self.id, name, protocol, output))

@@ -22,7 +22,8 @@ def headline(found: Findings) -> list[str]:
 
 
 def rates(found: Findings) -> list[tuple[str, ...]]:
-    return [
+    """A table with its header, less any column that is empty."""
+    rows = [
         (
             side["name"] + (" (baseline)" if side["name"] == found.get("baseline") else ""),
             f"{side['passes']:,}/{side['runs']:,}",
@@ -35,6 +36,8 @@ def rates(found: Findings) -> list[tuple[str, ...]]:
         for side in found["variants"]
         if side["runs"]
     ]
+    columns = (column for column in zip(COLUMNS, *rows, strict=True) if any(column[1:]))
+    return list(zip(*columns, strict=True))
 
 
 def grid(found: Findings) -> list[dict[str, Any]]:

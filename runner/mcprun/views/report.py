@@ -1,42 +1,73 @@
-"""What the HTML report shows of a run. Cases are read as the page is written."""
+"""What the HTML report shows of a run."""
 
-import json
-import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from mcprun.events import Checked, Started
-from mcprun.store.reader import Reader, StoredCase, StoredRun
+from mcprun.store.reader import Reader, StoredRun
 from mcprun.views import findings, summary
-from mcprun.views.trace import steps
+from mcprun.views.cards import Cards
+from mcprun.views.changes import changes
+from mcprun.views.overview import Overview
 from mcprun_reports import run_page
 
-TRACE_BUDGET = 20_000_000  # characters; past about this, a browser labours
+_VERDICTS = {
+    "ok": "The run succeeded.",
+    "failed": "The run failed.",
+    "waiting": "The run is waiting for a person.",
+    "interrupted": "The run was stopped before it finished.",
+    "skipped": "The run was skipped.",
+    "running": "The run has not ended.",
+}
+_AGAINST_A_BASELINE = {"ok": "No regression is confirmed.", "interrupted": "The test could not tell."}
 
 
-def report_html(reader: Reader, run: StoredRun) -> Iterator[str]:
-    cases = _Cases(reader, run.id)
-    statuses = summary.ordered(run.counts).keys()
-    troubled = (case for case in reader.cases(run.id) if case.status in summary.NEEDS_ATTENTION)
-    others = (case for case in reader.cases(run.id) if case.status not in summary.NEEDS_ATTENTION)
-    usage = reader.usage(run.id)
-    facts = {"started": summary.local_time(run.started_at), "duration": summary.duration(run)}
+def report_html(reader: Reader, run: StoredRun, *, beside_index: bool = False) -> Iterator[str]:
+    overview, found, usage = (
+        Overview(run, reader.cases(run.id)),
+        reader.findings(run.id),
+        reader.usage(run.id),
+    )
+    cards = Cards(reader, run, overview)
+    causes = [
+        vars(cause)
+        | {"remedy": overview.remedy(cause)}
+        | {"cards": cards.of((reader.case(run.id, case) for case in cause.cases), attention=True)}
+        for cause in overview.causes()
+    ]
+    rest = (case for case in reader.cases(run.id) if case.status not in summary.NEEDS_ATTENTION)
+    others = cards.of(rest, attention=False)
+    times = {"started": summary.local_time(run.started_at), "duration": summary.duration(run)}
     return run_page(
-        run=summary.run_facts(run)
-        | facts
-        | {"counts": summary.ordered(run.counts), "next": summary.next_steps(run)},
-        usage=asdict(usage) | {"cost": None if usage.cost is None else summary.dollars(usage.cost)},
-        findings=_findings(found) if (found := reader.findings(run.id)) else None,
-        attention=cases.shown(troubled) if statuses & summary.NEEDS_ATTENTION else None,
-        others=cases.shown(others) if statuses - set(summary.NEEDS_ATTENTION) else None,
-        setups=cases.setups(),
+        run=summary.run_facts(run) | times | {"counts": summary.ordered(run.counts)},
+        verdict=_verdict(run, found),
+        next_steps=summary.next_steps(run),
+        usage=asdict(usage) | {"cost": usage.cost and summary.dollars(usage.cost)},
+        findings=_findings(found) if found else None,
+        causes=causes,
+        others=others,
+        untraced=cards.untraced,
+        left_out=cards.left_out,
+        changes=changes(reader, run),
+        tasks=overview.tasks(),
+        tools=overview.tools(),
+        setups=list(cards.setups()),
+        doubted=cards.doubted,
         servers=[asdict(server) for server in reader.servers(run.id)],
+        beside_index=beside_index,
     )
 
 
+def _verdict(run: StoredRun, found: findings.Findings) -> str:
+    if any(comparison["regressed"] for comparison in found.get("comparisons", ())):
+        return "A regression is confirmed."
+    if found.get("baseline") and run.status in _AGAINST_A_BASELINE:
+        return _AGAINST_A_BASELINE[run.status]
+    return _VERDICTS[run.status].replace("run ", {"test": "test ", "tune": "search "}.get(run.kind, "run "))
+
+
 def _findings(found: findings.Findings) -> dict[str, Any]:
-    tables = {"columns": findings.COLUMNS, "rates": findings.rates(found), "grid": findings.grid(found)}
+    tables = {"rates": findings.rates(found), "grid": findings.grid(found)}
     return (
         {"comparisons": [], "tuned": None}
         | found
@@ -47,41 +78,3 @@ def _findings(found: findings.Findings) -> dict[str, Any]:
             "fall": findings.fall,
         }
     )
-
-
-class _Cases:
-    """Gives each case its whole trace while the budget lasts. Those that need attention come first."""
-
-    def __init__(self, reader: Reader, run: str) -> None:
-        self._reader, self._run = reader, run
-        self._room = TRACE_BUDGET
-        self._setups: dict[Started, int] = {}
-
-    def shown(self, cases: Iterable[StoredCase]) -> Iterator[dict[str, Any]]:
-        for case in cases:
-            whole = self._room > 0
-            events = (self._reader.events if whole else self._reader.checks)(self._run, case.id)
-            trace = [step for step in steps(events) if step.kind not in ("check", "start")]
-            self._room -= sum(len(step.note) + len(step.body) + 100 for step in trace)
-            started = next((event for event in events if isinstance(event, Started)), None)
-            checked = next((event for event in reversed(events) if isinstance(event, Checked)), Checked(()))
-            yield summary.case_facts(case) | {
-                "anchor": f"case-{case.position}",
-                "checks": [asdict(check) for check in checked.checks],
-                "setup": started and self._setups.setdefault(started, len(self._setups) + 1),
-                "trace": trace if whole else None,
-                "command": shlex.join(["mcp-run", "show", self._run, case.id]),
-            }
-
-    def setups(self) -> Iterator[dict[str, Any]]:
-        """What the model was given in the cases shown so far. Each tool list is spelled out once."""
-        first_with: dict[str, int] = {}
-        for started, number in self._setups.items():
-            first = first_with.setdefault(started.tools, number)
-            yield {
-                "number": number,
-                "model": started.model,
-                "system": self._reader.text(started.system),
-                "tools": json.loads(self._reader.text(started.tools)) if first == number else [],
-                "tools_as_in": None if first == number else first,
-            }

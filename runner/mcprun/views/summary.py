@@ -8,7 +8,7 @@ from typing import Any
 
 from mcprun.store.reader import Reader, StoredCase, StoredRun
 
-_WORST_FIRST = ("error", "failed", "capped", "waiting", "pending", "skipped", "ok")
+WORST_FIRST = ("error", "failed", "capped", "waiting", "pending", "skipped", "ok")
 _CASE_FIELDS = (
     "id",
     "task",
@@ -52,7 +52,7 @@ def json_line(
 
 
 def ordered(counts: Mapping[str, int]) -> dict[str, int]:
-    return {status: counts[status] for status in _WORST_FIRST if counts.get(status)}
+    return {status: counts[status] for status in WORST_FIRST if counts.get(status)}
 
 
 def tally(counts: Mapping[str, int]) -> str:
@@ -68,9 +68,14 @@ def local_time(stored: str) -> str:
 
 
 def duration(run: StoredRun) -> str:
-    if not (seconds := run.seconds):
-        return ""
-    return f"{seconds:.1f}s" if seconds < 60 else f"{seconds // 60:.0f}m {seconds % 60:02.0f}s"
+    return span(run.seconds) if run.seconds else ""
+
+
+def span(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds * 1000:.0f}ms" if seconds < 0.1 else f"{seconds:.1f}s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes}m {rest:02}s" if minutes < 60 else f"{minutes // 60}h {minutes % 60:02}m"
 
 
 def next_steps(run: StoredRun) -> list[tuple[str, str]]:

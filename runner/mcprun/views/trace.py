@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, assert_never
 
 from mcprun import events
 from mcprun.events import Call, Event
-from mcprun.views.summary import dollars, local_time
+from mcprun.views.summary import dollars, local_time, span
 
 HOLDS = {"approval": "Needs approval", "unknown": "Outcome unknown", "earlier": "Left by another run"}
 _DECISIONS = {"yes": "Allowed", "no": "Refused", "happened": "Found done", "not_happened": "Found not done"}
@@ -47,7 +47,7 @@ def steps(trace: Iterable[Event]) -> Iterator[Step]:
                 yield Step(
                     "model",
                     "Judge",
-                    f"{event.rubric} · {event.seconds:g}s · {_usage(event.usage)}",
+                    f"{event.rubric} · {span(event.seconds)} · {_usage(event.usage)}",
                     event.text,
                 )
             case events.Decided():
@@ -60,7 +60,7 @@ def steps(trace: Iterable[Event]) -> Iterator[Step]:
             case events.Returned():
                 notes = [
                     call_text(event.call),
-                    f"{event.seconds:g}s" if event.sent and not event.faked else "not sent",
+                    span(event.seconds) if event.sent and not event.faked else "not sent",
                 ]
                 title = "Result" if event.outcome == "ok" else f"Result: {event.outcome.replace('_', ' ')}"
                 yield Step(
@@ -88,7 +88,7 @@ def steps(trace: Iterable[Event]) -> Iterator[Step]:
 def _reply(reply: events.Replied) -> Iterator[Step]:
     if reply.reasoning:
         yield Step("reasoning", "Reasoning", body=reply.reasoning)
-    notes = [f"{reply.seconds:g}s", _usage(reply.usage)]
+    notes = [span(reply.seconds), _usage(reply.usage)]
     notes += filter(None, [reply.fault, "blank" if reply.blank else None])
     lines = [reply.text.strip(), *(f"→ {ask.name} {ask.arguments}" for ask in reply.asks)]
     yield Step(

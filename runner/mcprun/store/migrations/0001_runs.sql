@@ -54,6 +54,8 @@ CREATE TABLE cases (
     output_tokens INTEGER NOT NULL DEFAULT 0,
     cost          REAL,                 -- in US dollars; NULL where a price is not known
     seconds       REAL NOT NULL DEFAULT 0,
+    model_seconds REAL NOT NULL DEFAULT 0,
+    calls         TEXT NOT NULL DEFAULT '[]',  -- JSON: [tool, seconds or null if it was not sent, ok] for each
     UNIQUE (run_id, position),
     UNIQUE (run_id, id)
 );

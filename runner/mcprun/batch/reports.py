@@ -1,0 +1,26 @@
+"""Writing a run's report, and the index of all runs."""
+
+from pathlib import Path
+
+from mcprun.batch.files import write_whole
+from mcprun.store.locks import index_lock
+from mcprun.store.reader import StoredRun, open_reader
+from mcprun.views.history import index_html
+from mcprun.views.report import report_html
+
+
+def reports_folder(home: Path) -> Path:
+    return home / "reports"
+
+
+def write_report(home: Path, run: StoredRun, path: Path) -> None:
+    reports_folder(home).mkdir(mode=0o700, exist_ok=True)
+    with open_reader(home) as reader:
+        write_whole(path, report_html(reader, run, beside_index=path.parent == reports_folder(home)))
+
+
+def write_index(home: Path) -> None:
+    """Writers take turns, so that the last page to be written is also the last to have been read."""
+    reports_folder(home).mkdir(mode=0o700, exist_ok=True)
+    with index_lock(home), open_reader(home) as reader:
+        write_whole(reports_folder(home) / "index.html", index_html(reader, reports_folder(home)))

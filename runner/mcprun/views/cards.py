@@ -1,0 +1,131 @@
+"""Each case as its part of the report, within the page's size. What needs attention is served first."""
+
+import json
+import shlex
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from mcprun.agent.state import State
+from mcprun.events import Checked, Started
+from mcprun.store.reader import Reader, StoredCase, StoredRun
+from mcprun.views import summary
+from mcprun.views.overview import Overview
+from mcprun.views.provenance import Provenance
+from mcprun.views.timeline import timeline
+from mcprun.views.trace import call_text
+from mcprun_reports import case_card
+
+# In bytes. Mail servers refuse much more than the first, and a browser labours.
+PAGE = 9_300_000
+BRIEF_CASES = 3_500_000  # kept free, at most, for the cases that get no trace
+OTHER_TRACES = 2_000_000  # those of the cases that need no attention
+LONGEST_ANSWER = 100_000
+_MARKUP_OF_A_CASE = 260
+_MOST_MISFITS = 20
+
+
+class Cards:
+    def __init__(self, reader: Reader, run: StoredRun, overview: Overview) -> None:
+        self._reader, self._run, self._overview = reader, run, overview
+        self._provenance = Provenance(reader, run.id)
+        self._room = PAGE
+        self._for_traces = PAGE - min(
+            BRIEF_CASES, overview.text + _MARKUP_OF_A_CASE * sum(run.counts.values())
+        )
+        self._misfits = 0
+        self._setups: dict[tuple[str, str, str], int] = {}
+        self.doubted: list[int] = []  # the cases shown with a figure that has no source
+        self.untraced = self.left_out = 0
+
+    def of(self, cases: Iterable[StoredCase], *, attention: bool) -> list[str]:
+        if not attention:
+            self._for_traces, self._misfits = min(self._for_traces, OTHER_TRACES), 0
+        return [card for case in cases if (card := self._card(case, attention))]
+
+    def _card(self, case: StoredCase, attention: bool) -> str | None:
+        if self._room <= 0:
+            self.left_out += 1
+            return None
+        facts = self._facts(case)
+        if self._misfits < _MOST_MISFITS and (
+            case.status != "pending" or case.reason or self._run.stopped_by == "kill"
+        ):
+            traced = self._trace(case, facts["answer"])
+            card = case_card(facts | traced)
+            if (size := len(card.encode())) <= min(self._for_traces, self._room):
+                self._for_traces -= size
+                self._room -= size
+                if any(origin.kind == "none" for _, _, origin in traced["figures"]):
+                    self.doubted.append(case.position)
+                return card
+            self._misfits += 1
+        if case.model_calls:
+            self.untraced += 1
+            facts["command"] = attention and shlex.join(["mcp-run", "show", self._run.id, case.id])
+        self._room -= len((card := case_card(facts)).encode())
+        return card
+
+    def _facts(self, case: StoredCase) -> dict[str, Any]:
+        task, tools = self._overview.numbers(case)
+        calls = f"{case.tool_calls} call{'' if case.tool_calls == 1 else 's'}"
+        spent = (calls, summary.span(case.seconds), case.cost and summary.dollars(case.cost))
+        answer = case.answer or ""
+        return {
+            "id": case.id,
+            "position": case.position,
+            "status": case.status,
+            "task": task,
+            "tools": tools,
+            "spent": " · ".join(part for part in spent if isinstance(part, str)) if case.model_calls else "",
+            "reason": case.reason,
+            "answer": answer[:LONGEST_ANSWER],
+            "is_json": case.output is not None,
+            "shortened": len(answer) > LONGEST_ANSWER,
+            "held": None,
+            "figures": (),
+            "checks": (),
+            "trace": None,
+            "command": None,
+        }
+
+    def _trace(self, case: StoredCase, answer: str) -> dict[str, Any]:
+        events = self._reader.events(self._run.id, case.id)
+        state = State.of(events)
+        checked = next((event for event in reversed(state.events) if isinstance(event, Checked)), Checked(()))
+        in_tools = sum(seconds or 0 for _, seconds, _ in json.loads(case.calls))
+        tokens = (
+            f"{case.input_tokens:,} tokens in ({case.cached_tokens:,} cached), {case.output_tokens:,} out"
+        )
+        return {
+            "figures": list(self._provenance.of_answer(case, state, answer)),
+            "held": state.held and call_text(state.held.call),
+            "checks": checked.checks,
+            "trace": timeline(events, self._reader.clocks(self._run.id, case.id))
+            if len(events) > 1
+            else None,
+            "setup": state.started and self._setup(state.started),
+            "where": f"model {summary.span(case.model_seconds)}, tools {summary.span(in_tools)} · {tokens}",
+        }
+
+    def _setup(self, started: Started) -> int:
+        key = started.model, started.system, started.tools
+        if key not in self._setups:  # a system prompt may differ for every row
+            new_tools = all(started.tools != tools for _, _, tools in self._setups)
+            texts = (started.system, started.tools) if new_tools else (started.system,)
+            size = 300 + sum(len(self._reader.text(name).encode()) * 3 // 2 for name in texts)
+            self._room -= size
+            self._for_traces -= size
+        return self._setups.setdefault(key, len(self._setups) + 1)
+
+    def setups(self) -> Iterator[dict[str, Any]]:
+        """What the model was given in the traces shown. Each tool list is spelled out once."""
+        first_with: dict[str, int] = {}
+        for (model, system, tools), number in self._setups.items():
+            first = first_with.setdefault(tools, number)
+            yield {
+                "number": number,
+                "model": model,
+                "system": self._reader.text(system),
+                "tools": json.loads(self._reader.text(tools)) if first == number else [],
+                "tools_as_in": None if first == number else first,
+            }
