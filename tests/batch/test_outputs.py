@@ -1,10 +1,13 @@
 import csv
+import re
 import subprocess
 import sys
 
 import pytest
+from markdown_it import MarkdownIt
 
-from support.endpoint import Http
+from support.endpoint import Http, call
+from support.project import ROOT
 
 ROWS = {"each": ["good", "bad"], "prompt": "{{ row }}"}
 LIST = "{% for case in tasks.a.cases %}{{ case.answer }};{% endfor %}"
@@ -73,3 +76,88 @@ def test_a_draft_that_a_killed_run_left_is_cleared_by_the_next(project):
     assert len(list((project.folder / "out").iterdir())) == 1
     project.run(outputs=outputs)
     assert [path.name for path in (project.folder / "out").iterdir()] == ["a.csv"]
+
+
+def test_the_documented_page_draws_a_tools_result(project, model):
+    model.script(call("echo", value='[{"region": "东区", "revenue": "$1,234"}]'), "**Good**")
+    (page,) = re.findall(r"```jinja\n(.*?)```", (ROOT / "docs/documents.md").read_text("utf-8"), re.DOTALL)
+    ran = project.run(None, "--period", "2025", period="year", outputs=output(project, page, "out.html"))
+    assert ran.code == 0, ran.json["reason"]
+    parts = "<title>Sales in 2025<", "<strong>Good<", "东区: $1,234", '<td class="number">$1,234<'
+    assert [part for part in parts if part not in project.read("out.html")] == []
+
+
+def test_a_block_may_use_macros_and_a_mistake_in_it_has_its_own_line(project):
+    project.write("parts.j2", "{% macro b() %}{% endmacro %}")
+    page = """{% extends "mcp-run/base.html" %}{% from "parts.j2" import b %}{% macro a() %}{% endmacro %}
+    {% block body %}{{ a() }}{{ b() }}
+    {{ chart({"North": tasks.a.answer}) }}{% endblock %}"""
+    ran = project.run(outputs=output(project, page, "out.html"))
+    assert re.search(r'page.j2:3: .* for "North": "done" is not a number', ran.json["reason"])
+
+
+@pytest.mark.parametrize(
+    ("path", "written"),
+    [
+        ("out.md", "| Name | Share |\n| --- | ---: |\n| =a\\|b c | 12.5% |\n| d |  |\n| All | 100% |"),
+        ("out.csv", 'Name,Share\n"\'=a|b\nc",12.5%\nd,\nAll,100%'),
+    ],
+)
+def test_a_table_is_written_in_the_outputs_format(project, path, written):
+    page = """{{ table([["=a|b\\nc", 0.125], ["d", none]], {"Name": 0, "Share": 1},
+                       formats={"Share": "percent"}, total=["All", "100%"]) }}"""
+    project.run(outputs=output(project, page, path))
+    assert project.read(path) == written
+
+
+@pytest.mark.parametrize(
+    ("expression", "problem"),
+    [
+        ("table([{'a': 1}], formats={'b': 'money'})", '"formats" names no column "b"; choose from a'),
+        ("table([{'a': 1}], formats={'a': 'mony'})", 'did you mean "money"?'),
+        ("table([{'a': 'x'}], formats={'a': 'money'})", 'row 1, "a": "x" is not a number'),
+        ("table([{'a': 1}], total=[1, 2])", "a list of 1 cells"),
+        ("table([[1]])", "give the columns"),
+        ("table({'a': 1}.b)", "'b' is undefined"),
+        ("{'a': 1}.b | money", "'b' is undefined"),
+    ],
+)
+def test_a_misused_helper_says_what_to_do(project, expression, problem):
+    assert (
+        problem in project.run(outputs=output(project, "{{ " + expression + " }}", "out.md")).json["reason"]
+    )
+
+
+def test_the_helpers_leave_nothing_in_a_markdown_file_that_runs_or_loads(project, model):
+    model.script(
+        "[a](https://a.invalid) **b** <script>x</script> <img src=x> ![c](https://a.invalid/c.png)\n"
+        "\\![d](x.png) \\\\![e](https://a.invalid) [f](javascript:x) <javascript:x> ![logo]\n\n"
+        "[logo]: https://a.invalid/logo.png"
+    )
+    page = (
+        "{% set a = tasks.a.answer %}Look!{{ a | markdown }}\n\n![logo]\n\n{{ table({a: a}) }}\n\n"
+        "Here: {{ chart({a: 1}, title=a) }}"
+    )
+    project.run(outputs=output(project, page, "out.md"))
+    viewer = MarkdownIt("commonmark").enable("table")
+    viewer.validateLink = lambda url: True
+    html = viewer.render(project.read("out.md"))
+    assert not re.findall(r'<script|<img|href="(?!https:)', html)
+    assert '<a href="https://a.invalid">a</a> <strong>b</strong>' in html and html.count("<td>") == 2
+
+
+@pytest.mark.parametrize(
+    ("stand_in", "fix"),
+    [
+        ("raise ImportError", 'pip install ".[pdf]"'),
+        ("print('Banner'); raise OSError", "apt install libpango"),
+    ],
+)
+def test_a_pdf_that_could_not_be_printed_is_refused_before_anything_runs(
+    project, model, monkeypatch, stand_in, fix
+):
+    monkeypatch.syspath_prepend(project.write("site/weasyprint.py", stand_in).parent)
+    monkeypatch.delitem(sys.modules, "weasyprint", raising=False)
+    ran = project.run(outputs=output(project, "<p>", "out.pdf"))
+    assert (ran.code, ran.out, len(ran.err.splitlines()), model.requests) == (2, "", 1, [])
+    assert fix in ran.err

@@ -6,6 +6,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from mcprun.job.errors import JobError, Place
+from mcprun.job.outputs import is_pdf
 from mcprun.job.plan import Job, Output
 from mcprun.store.reader import Reader, StoredCase, StoredRun, open_reader
 from mcprun.views.report import report_html
@@ -14,8 +16,12 @@ from mcprun.views.table import BOM, table
 
 
 def write_whole(path: Path, pieces: Iterable[str]) -> None:
+    _write_bytes(path, map(str.encode, pieces))
+
+
+def _write_bytes(path: Path, pieces: Iterable[bytes]) -> None:
     if path.exists() and not path.is_file():  # such as /dev/null, which a rename would replace
-        with path.open("w", encoding="utf-8") as device:
+        with path.open("wb") as device:
             device.writelines(pieces)
         return
     path = path.resolve()
@@ -25,7 +31,7 @@ def write_whole(path: Path, pieces: Iterable[str]) -> None:
         abandoned.unlink(missing_ok=True)
     draft = path.with_name(drafts.replace("*", secrets.token_hex(4)))
     try:
-        with draft.open("x", encoding="utf-8", newline="") as file:
+        with draft.open("xb") as file:
             if path.exists():
                 draft.chmod(path.stat().st_mode)
             file.writelines(pieces)
@@ -52,7 +58,19 @@ def write_output(home: Path, run: str, job: Job, output: Output) -> None:
         # Every task, since a template that this one includes may read any.
         tasks = results(reader, run, job.tasks, partial=output.partial)
         text = output.source.text({**job.scope, "tasks": tasks})
-    write_whole(output.path, [job.redactor.text(text)])
+    if is_pdf(output.path):
+        _write_bytes(output.path, [_printed(text, output.source.place.file, job)])
+    else:
+        write_whole(output.path, [job.redactor.text(text)])
+
+
+def _printed(html: str, template: Path, job: Job) -> bytes:
+    from mcprun_reports.documents.pdf import PrintError, pdf
+
+    try:
+        return pdf(html, template.parent, job.redactor.text)
+    except PrintError as error:
+        raise JobError(Place(template), job.redactor.text(str(error))) from None
 
 
 def _task_table(reader: Reader, run: str, task: str, has_rows: bool, output: Output) -> Iterator[str]:

@@ -1,41 +1,121 @@
 """Compiling a job's output templates, so that data stays data in the format that each one writes."""
 
 import re
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
+from jinja2 import nodes
 from markupsafe import Markup
 
-from mcprun.job.errors import JobError, Place
+from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.sandbox import Sandbox, as_text
-from mcprun.job.templates import Template
+from mcprun.job.templates import Scope, Template
 from mcprun.job.yamlfile import read_utf8
 
-_MARKUP = {".html", ".htm", ".xhtml", ".xml", ".svg"}
+if TYPE_CHECKING:
+    from mcprun_reports.documents.formats import Markdown
+
+_MARKUP = {".html", ".htm", ".xhtml", ".xml", ".svg", ".pdf"}
 _TABLES = {".csv", ".tsv"}
 _FORMULA = re.compile(r"\s*[=+\-@](?![\d.,]*%?\s*$)")
+_COLUMN_FORMATS = ("number", "money", "percent", "change", "to_number")
+
+
+class _Document(Template):
+    """A template that may fill another's blocks."""
+
+    def __init__(self, source: str, place: Place, sandbox: Sandbox) -> None:
+        super().__init__(source, place, sandbox)
+        # Within a block, Jinja takes the template's own macros and imports for names from outside.
+        tree = sandbox.parse(source)
+        own = {node.name for node in tree.find_all(nodes.Macro)}
+        own |= {node.target for node in tree.find_all(nodes.Import)}
+        imported = (name for node in tree.find_all(nodes.FromImport) for name in node.names)
+        own |= {name if isinstance(name, str) else name[1] for name in imported}
+        self.requires = {name: at for name, at in self.requires.items() if name[0] not in own}
+
+    def text(self, scope: Scope) -> str:
+        """A mistake in a block is at its own line, and not at the `extends` that led there."""
+        try:
+            return super().text(scope)
+        except JobError as error:
+            frames = traceback.extract_tb((error.__context__ or error).__traceback__)
+            lines = [frame.lineno for frame in frames if frame.filename == "<template>"]
+            if lines and any(frame.name.startswith("block ") for frame in frames):
+                raise JobError(Place(self.place.file, lines[-1]), error.problem) from None
+            raise
+
+
+def is_pdf(path: Path) -> bool:
+    return path.suffix.lower() == ".pdf"
 
 
 def output_template(file: Path, target: Path, place: Callable[..., Place]) -> Template:
     formats = {target.suffix.lower(), *map(str.lower, file.suffixes)}
-    if ".pdf" in formats:
-        raise JobError(place("path"), "an output is text, and PDF is not; write it as .html")
+    if is_pdf(target):
+        _check_printable(formats, place)
     is_table = bool(formats & _TABLES)
+    built_in = jinja2.PrefixLoader({"mcp-run": jinja2.PackageLoader("mcprun_reports.documents")})
     sandbox = Sandbox(
-        loader=jinja2.FileSystemLoader(file.parent, encoding="utf-8-sig"),
+        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(file.parent, encoding="utf-8-sig"), built_in]),
         autoescape=is_table or bool(formats & _MARKUP),  # which also marks what a macro has written
         finalize=_cell if is_table else as_text,
         keep_trailing_newline=True,
     )
+    _equip(sandbox, _format(formats))
     source = read_utf8(file, place("template"))
     if is_table and (quoted := re.search(r'"\{\{(?![^}]*\bsafe\b)', source)):
         line = source.count("\n", 0, quoted.start()) + 1
         raise JobError(
             Place(file, line), "each {{ value }} is quoted where it needs to be; remove these quotes"
         )
-    return Template(source, Place(file, 1), sandbox)
+    return _Document(source, Place(file, 1), sandbox)
+
+
+def _check_printable(formats: set[str], place: Callable[..., Place]) -> None:
+    from mcprun_reports.documents.pdf import PrintError, load_printer
+
+    if formats & {".md", *_TABLES}:
+        fix = 'write one that starts with {% extends "mcp-run/base.html" %}'
+        raise JobError(place("template"), f"a PDF is printed from an HTML template; {fix}")
+    try:
+        load_printer()
+    except PrintError as error:
+        raise JobError(place("path"), str(error)) from None
+
+
+def _format(suffixes: set[str]) -> "Markdown":
+    from mcprun_reports.documents import formats
+
+    if suffixes & _TABLES:
+        return formats.Delimited("\t" if ".tsv" in suffixes else ",", csv_cell)
+    if ".svg" in suffixes:
+        return formats.Svg()
+    return formats.Html() if suffixes & _MARKUP else formats.Markdown()
+
+
+def _equip(sandbox: Sandbox, format: "Markdown") -> None:
+    from mcprun_reports.documents.tables import tabulate
+
+    def table(rows: Any, columns: Any = None, *, formats: Mapping[str, str] = {}, total: Any = None) -> str:
+        for name in set(formats.values()) - set(_COLUMN_FORMATS):
+            raise ValueError(f'there is no format "{name}"; {suggestion(name, _COLUMN_FORMATS)}')
+        filters = {heading: partial(sandbox.call_filter, name) for heading, name in formats.items()}
+        return format.table(tabulate(rows, columns, filters, total, _text))
+
+    def markdown(text: Any) -> str:
+        return format.markdown(_text(text))
+
+    sandbox.filters |= {"markdown": markdown, "change": format.change}
+    sandbox.globals |= {"markdown": markdown, "table": table, "chart": format.chart}
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, Markup) else str(as_text(value))
 
 
 def csv_cell(value: Any) -> str:

@@ -18,6 +18,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from mcprun.job.scalars import from_json, to_json
+from mcprun_reports.documents.numbers import money, number, percent, to_number
 
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)\s*")
 _LOOKS_FALSE = {"false", "no", "off", "0", "否"}
@@ -136,6 +137,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         super().__init__(**{"undefined": jinja2.StrictUndefined, "finalize": as_text, **options})
         self.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
         self.filters["from_json"] = lambda text: from_json(text) if text.strip() else None
+        self.filters |= {each.__name__: each for each in (to_number, number, money, percent)}
         self.filters |= {name: _strictly(self.filters[name]) for name in ("int", "float")}
         self.filters |= {name: _eagerly(self.filters[name]) for name in _LAZY_FILTERS}
         self.tests |= {name: _comparing(compare) for compare, names in _COMPARISONS.items() for name in names}

@@ -1,0 +1,1 @@
+"""What the user's own documents are made with: a base page, numbers, tables, charts and PDF."""

@@ -1,0 +1,72 @@
+"""How Markdown, changes, tables and charts are written in each format of document."""
+
+from collections.abc import Callable
+from typing import Any
+
+from markupsafe import Markup
+
+from mcprun_reports.documents import inert
+from mcprun_reports.documents.charts import chart_of
+from mcprun_reports.documents.drawing import plain
+from mcprun_reports.documents.numbers import percent, read
+from mcprun_reports.documents.plots import NARROW, svg
+from mcprun_reports.documents.tables import Table, html_table, pipe_table
+from mcprun_reports.prose import markdown
+
+_FLUID = "width:100%;max-width:52rem;height:auto"
+
+
+class Markdown:
+    """Also plain text, in which Markdown reads well."""
+
+    def markdown(self, text: str) -> str:
+        return inert.defused(text)
+
+    def change(self, value: object, decimals: int = 1) -> str:
+        size = percent(value, decimals).removeprefix("−")
+        return f"{'▲' if read(value).value > 0 else '▼'} {size}" if read(size).value else size
+
+    def table(self, table: Table) -> str:
+        return pipe_table(table)
+
+    def chart(self, *args: Any, **options: Any) -> str:
+        return f"<figure>{svg(chart_of(*args, **options), style=_FLUID)}</figure>\n"
+
+
+class Html(Markdown):
+    def markdown(self, text: str) -> str:
+        return markdown(text)
+
+    def change(self, value: object, decimals: int = 1) -> str:
+        text = super().change(value, decimals)
+        return Markup('<span class="{}">{}</span>').format(
+            {"▲": "up", "▼": "down"}.get(text[0], "flat"), text
+        )
+
+    def table(self, table: Table) -> str:
+        return html_table(table)
+
+    def chart(self, *args: Any, **options: Any) -> str:
+        """Drawn twice, since text that shrank with the chart could not be read on a phone."""
+        chart = chart_of(*args, **options)
+        caption = f"<figcaption>{plain(chart.title)}</figcaption>" if chart.title else ""
+        wide, narrow = svg(chart, style=_FLUID), svg(chart, NARROW, style=_FLUID)
+        drawings = f'<div class="wide">{wide}</div><div class="narrow" style="display:none">{narrow}</div>'
+        return Markup(f'<figure class="chart">{caption}{drawings}</figure>')
+
+
+class Svg(Html):
+    def chart(self, *args: Any, **options: Any) -> str:
+        return Markup(svg(chart_of(*args, **options)))
+
+
+class Delimited(Markdown):
+    def __init__(self, separator: str, cell: Callable[[Any], str]) -> None:
+        self._separator, self._cell = separator, cell
+
+    def table(self, table: Table) -> str:
+        lines = (self._separator.join(map(self._cell, row)) for row in (table.headings, *table.body))
+        return Markup("\n".join(lines))
+
+    def chart(self, *args: Any, **options: Any) -> str:
+        raise ValueError("a CSV file cannot hold a chart; use table()")

@@ -1,0 +1,105 @@
+"""Reading numbers as tools write them, such as "$1,234", and writing them as readers want them."""
+
+import re
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Self
+
+_SIGN = r"[-+−]|[▲▼] ?|up |down "
+_CURRENCY = r"[A-Z]{0,2}[$€£¥￥₹₩₽₺] ?|[A-Z]{3} "
+_WRITTEN = re.compile(
+    rf"(?P<sign>{_SIGN})?(?P<prefix>{_CURRENCY})?(?(sign)|(?P<inner>[-+−])?)"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,'’ ]*[0-9])?)(?P<exponent>[eE][-+]?[0-9]{1,2})?"
+    r"(?: ?(?P<scale>[kKM万亿]|bn)|(?P<billions>B))?(?P<suffix> ?[%％€£¥₽元]| [A-Z]{3})?"
+)
+_SCALES = {"k": 3, "K": 3, "万": 4, "M": 6, "亿": 8, "bn": 9}
+_SHORT = ((12, "T"), (9, "B"), (6, "M"), (3, "k"))
+_EXACT = Context(prec=400, rounding=ROUND_HALF_UP)  # Python's own rounding takes 2.5 to 2
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A number, and the unit that is written before or after it."""
+
+    value: Decimal
+    prefix: str = ""
+    suffix: str = ""
+
+    def text(self, decimals: int | None = None, *, sign: bool = False) -> str:
+        """Without `decimals`, those that it has, but no more than two unless it is small."""
+        if decimals is None:
+            has = max(0, -int(self.value.as_tuple().exponent))
+            decimals = min(has, max(2, 1 - self.value.adjusted()))
+        value = self.value.quantize(Decimal(1).scaleb(-decimals), context=_EXACT)
+        mark = "−" if value < 0 else "+" if sign and value else ""
+        return f"{mark}{self.prefix}{value.copy_abs():,f}{self.suffix}"
+
+    def short(self, digits: int = 3, *, sign: bool = False) -> str:
+        value = Context(prec=digits, rounding=ROUND_HALF_UP).plus(self.value)
+        power, letter = next((step for step in _SHORT if value and value.adjusted() >= step[0]), (0, ""))
+        value = value.scaleb(-power).normalize()
+        decimals = max(0, -int(value.as_tuple().exponent))
+        return Amount(value, self.prefix, letter + self.suffix).text(decimals, sign=sign)
+
+    def as_percentage(self) -> Self:
+        if self.suffix.strip() in ("%", "％"):
+            return self
+        return replace(self, value=self.value * 100, prefix="", suffix="%")
+
+
+def read(value: object, decimal: str = ".") -> Amount:
+    """Raises `ValueError` for whatever is not plainly one number."""
+    if decimal not in (".", ","):
+        raise ValueError(f'decimal is "." or ",", not "{decimal}"')
+    if isinstance(value, int | float) and not isinstance(value, bool) and Decimal(str(value)).is_finite():
+        return Amount(Decimal(str(value)))
+    text = " ".join(str(value).split())  # which raises for a name that is undefined
+    if isinstance(value, str) and (amount := _parse(text, decimal)):
+        return amount
+    if isinstance(value, str) and _parse(text, other := ".,".replace(decimal, "")):
+        raise ValueError(f'"{text}" is not a number with the decimal mark "{decimal}"; add decimal="{other}"')
+    shown = "null" if value is None else f'"{text[:60]}"'
+    raise ValueError(f"{shown} is not a number; choose another field, or leave this value out")
+
+
+def is_number(value: object) -> bool:
+    return value is not None and any(_parse(" ".join(str(value).split()), mark) for mark in ".,")
+
+
+def _parse(text: str, decimal: str) -> Amount | None:
+    owed = text.startswith("(") and text.endswith(")")  # as accountants write a loss
+    found = _WRITTEN.fullmatch(text[1:-1] if owed else text)
+    if not found or (found["billions"] and not found["prefix"]):  # 12B may be bytes, or a seat
+        return None
+    whole, _, fraction = found["digits"].partition(decimal)
+    grouped = r"[0-9]*|[1-9][0-9]{0,2}(\D)([0-9]{2,3}\1)*[0-9]{3}"
+    sign = (found["sign"] or found["inner"] or "").strip()
+    if not re.fullmatch(grouped, whole) or (fraction and not fraction.isdigit()) or (owed and sign):
+        return None
+    digits = re.sub(r"\D", "", whole)
+    value = Decimal(f"{digits}.{fraction}{found['exponent'] or ''}")
+    value = value.scaleb(9 if found["billions"] else _SCALES.get(found["scale"], 0), _EXACT)
+    negative = owed or sign in ("-", "−", "▼", "down")
+    return Amount(value.copy_negate() if negative else value, found["prefix"] or "", found["suffix"] or "")
+
+
+def to_number(value: object, decimal: str = ".") -> int | float:
+    exact = read(value, decimal).value
+    return int(exact) if exact == int(exact) else float(exact)
+
+
+def number(value: object, decimals: int | None = None, *, sign: bool = False, short: bool = False) -> str:
+    return read(value).short(sign=sign) if short else read(value).text(decimals, sign=sign)
+
+
+def money(value: object, symbol: str | None = None, decimals: int = 0, *, short: bool = False) -> str:
+    """In the currency that the value has, unless `symbol` names one. A bare number is in dollars."""
+    amount = read(value)
+    if symbol is not None or not (amount.prefix or amount.suffix):
+        amount = Amount(amount.value, "$" if symbol is None else symbol)
+    return amount.short() if short else amount.text(decimals)
+
+
+def percent(value: object, decimals: int = 1, *, sign: bool = False) -> str:
+    """A bare number is a fraction: 0.125 is 12.5%."""
+    return read(value).as_percentage().text(decimals, sign=sign)

@@ -1,0 +1,230 @@
+"""Laying out a bar or line chart as SVG, with only what browsers and WeasyPrint draw alike."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import groupby
+
+from mcprun_reports.documents.drawing import (
+    FONTS,
+    GRID,
+    INK,
+    LEADING,
+    MUTED,
+    SIZE,
+    element,
+    line,
+    pieces,
+    plain,
+    text,
+    width_of,
+    wrapped,
+)
+from mcprun_reports.documents.numbers import Amount
+
+WIDE, NARROW = 680, 330
+_PLOT_HEIGHT = 180
+_LOSS = "#b4442f"
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    color: str
+    amounts: list[Amount | None]  # one for each label; None where the series has no such row
+
+
+@dataclass(frozen=True)
+class Chart:
+    kind: str
+    title: str
+    labels: list[str]
+    series: list[Series]
+    horizontal: bool
+    zero: bool
+
+    @property
+    def amounts(self) -> list[Amount]:
+        return [amount for series in self.series for amount in series.amounts if amount]
+
+    def color(self, series: Series, amount: Amount) -> str:
+        return _LOSS if amount.value < 0 and len(self.series) == 1 else series.color
+
+
+def svg(chart: Chart, width: int = WIDE, **attributes: str) -> str:
+    legend, top = _legend(chart, width)
+    frame = _Frame(chart, width, top + 22)
+    if chart.kind == "bar" and (chart.horizontal or not frame.fits_bars()):
+        marks, height = _horizontal_bars(chart, width, top)
+    else:
+        names, height = frame.names()
+        marks = [*frame.grid(), *(frame.bars() if chart.kind == "bar" else frame.lines()), *names]
+    name = chart.title or f"{chart.kind.capitalize()} chart of {', '.join(one.name for one in chart.series)}"
+    content = [element("title", plain(name)), element("desc", plain(_in_words(chart))), *legend, *marks]
+    return element(
+        "svg",
+        "".join(content),
+        xmlns="http://www.w3.org/2000/svg",
+        role="img",
+        viewBox=f"0 0 {width} {math.ceil(height)}",
+        font_family=FONTS,
+        font_size=SIZE,
+        **attributes,
+    )
+
+
+def _in_words(chart: Chart) -> str:
+    def values(series: Series) -> str:
+        pairs = zip(chart.labels, series.amounts, strict=True)
+        return "; ".join(f"{label}: {amount.text()}" for label, amount in pairs if amount)
+
+    return " ".join(f"{one.name} – {values(one)}." for one in chart.series)
+
+
+def _legend(chart: Chart, width: int) -> tuple[list[str], float]:
+    if len(chart.series) == 1:
+        return [], 0
+    marks, x, y = [], 0.0, 8
+    for series in chart.series:
+        name = "".join(wrapped(series.name, width - 20, 1))
+        if x and x + 16 + width_of(name) > width:
+            x, y = 0, y + 18
+        marks.append(element("rect", x=x, y=y - 5, width=10, height=10, rx=2, fill=series.color))
+        marks.append(text(name, x + 15, y, "start", INK))
+        x += width_of(name) + 32
+    return marks, y + 14
+
+
+def _ticks(chart: Chart) -> list[Decimal]:
+    """Round values that span the data in about five steps."""
+    values = [amount.value for amount in chart.amounts]
+    values += [Decimal(0)] if chart.zero or len(set(values)) == 1 else []
+    low, high = min(values), max(values)
+    rough = (high - low) / 6 or Decimal(1)
+    step = next(step for n in (1, 2, 5, 10) if (step := Decimal(n).scaleb(rough.adjusted())) >= rough)
+    if all(value == int(value) for value in values):
+        step = max(step, Decimal(1))
+    first = math.floor(low / step)
+    return [n * step for n in range(first, max(math.ceil(high / step), first + 1) + 1)]
+
+
+def _tick_labels(chart: Chart) -> dict[Decimal, str]:
+    ticks = [replace(chart.amounts[0], value=tick) for tick in _ticks(chart)]
+    step = ticks[1].value - ticks[0].value
+    decimals = max(0, -step.adjusted())
+    return {tick.value: tick.short(15) if step >= 1000 else tick.text(decimals) for tick in ticks}
+
+
+def _value(words: str, x: float, y: float) -> str:
+    """On a patch of paper, so that no grid line strikes it through."""
+    width = width_of(words)
+    return element("rect", x=x - width / 2, y=y - 6, width=width, height=12, fill="#fff") + text(
+        words, x, y, fill=INK
+    )
+
+
+def _spelling(chart: Chart, room: float) -> Callable[[Amount], str] | None:
+    """The fullest way to write the values in which they all fit, if any."""
+    ways: tuple[Callable[[Amount], str], ...] = (Amount.text, Amount.short)
+    return next((way for way in ways if all(width_of(way(one)) <= room for one in chart.amounts)), None)
+
+
+class _Frame:
+    """An upright plot: values go up, and each label has a slot along the bottom."""
+
+    def __init__(self, chart: Chart, width: int, top: float) -> None:
+        self._chart, self._width, self._bottom = chart, width, top + _PLOT_HEIGHT
+        self._ticks = _tick_labels(chart)
+        self._low, self._high = min(self._ticks), max(self._ticks)
+        self._left = max(map(width_of, self._ticks.values())) + 10
+        self._slot = (width - self._left) / len(chart.labels)
+        self._longest_word = max(
+            (width_of(word.rstrip()) for label in chart.labels for word in pieces(label)), default=0
+        )
+
+    def _x(self, position: int) -> float:
+        return self._left + self._slot * (position + 0.5)
+
+    def _y(self, value: Decimal) -> float:
+        return self._bottom - _PLOT_HEIGHT * float((value - self._low) / (self._high - self._low))
+
+    def fits_bars(self) -> bool:
+        room = self._slot - 6
+        return self._longest_word <= room and all(
+            len(wrapped(one, room, 3)) < 3 for one in self._chart.labels
+        )
+
+    def grid(self) -> Iterator[str]:
+        for tick, label in self._ticks.items():
+            yield line(self._left, self._y(tick), self._width, self._y(tick), GRID if tick else MUTED)
+            yield text(label, self._left - 8, self._y(tick), "end")
+
+    def names(self) -> tuple[list[str], float]:
+        """Where a line has more points than room for their labels, every second or third is named."""
+        needed = max(self._longest_word, *(width_of(label) / 2.5 for label in self._chart.labels))
+        every = 1 if self._chart.kind == "bar" else math.ceil((min(needed, 76) + 10) / self._slot)
+        top = self._bottom + (28 if self._low < 0 else 15)  # below the value of the lowest point
+        marks, most = [], 1
+        for position in range(0, len(self._chart.labels), every):
+            lines = wrapped(self._chart.labels[position], self._slot * every - 6, 3)
+            half, x = max(map(width_of, lines), default=0) / 2, self._x(position)
+            if every == 1 or position == 0 or x + half <= self._width:
+                marks += [text(one, max(x, half), top + n * LEADING, fill=INK) for n, one in enumerate(lines)]
+                most = max(most, len(lines))
+        return marks, top + most * LEADING - 4
+
+    def bars(self) -> Iterator[str]:
+        chart, count = self._chart, len(self._chart.series)
+        pitch = min(self._slot * 0.8 / count, 64)
+        spell = _spelling(chart, pitch - 1 if count > 1 else self._slot - 4)
+        for n, series in enumerate(chart.series):
+            for position, amount in enumerate(series.amounts):
+                if amount:
+                    x = self._x(position) + (n - (count - 1) / 2) * pitch
+                    top, bottom = sorted((self._y(amount.value), self._y(Decimal(0))))
+                    box = {"x": x - pitch * 0.46, "y": top, "width": pitch * 0.92, "height": bottom - top}
+                    yield element("rect", **box, fill=chart.color(series, amount))
+                    if spell:
+                        yield _value(spell(amount), x, bottom + 10 if amount.value < 0 else top - 9)
+
+    def lines(self) -> Iterator[str]:
+        spell = _spelling(self._chart, self._slot - 2) if len(self._chart.series) == 1 else None
+        for series in self._chart.series:
+            for _, stretch in groupby(enumerate(series.amounts), lambda point: point[1] is None):
+                points = [(self._x(n), self._y(amount.value), amount) for n, amount in stretch if amount]
+                if spell:
+                    yield from (
+                        _value(spell(one), x, y + (15 if one.value < 0 else -15)) for x, y, one in points
+                    )
+                if len(points) > 1:
+                    path = " ".join(f"{x:.1f},{y:.1f}" for x, y, _ in points)
+                    style = {"stroke": series.color, "stroke_width": "2.2", "stroke_linejoin": "round"}
+                    yield element("polyline", points=path, fill="none", **style)
+                for x, y, _ in points if self._slot > 12 or len(points) == 1 else ():
+                    yield element("circle", cx=x, cy=y, r=3.5, fill=series.color)
+
+
+def _horizontal_bars(chart: Chart, width: int, top: float) -> tuple[list[str], float]:
+    """Each bar carries its value, so there is no axis. A negative one's is across the zero line."""
+    names = [wrapped(label, width * 0.36, 3) for label in chart.labels]
+    left = max((width_of(one) for lines in names for one in lines), default=0) + 12
+    spell = _spelling(chart, width * 0.25) or Amount.short
+    values = [Decimal(0), *(amount.value for amount in chart.amounts)]
+    room = width - left - max(width_of(spell(amount)) for amount in chart.amounts) - 8
+    scale = room / float(max(values) - min(values) or 1)
+    origin, pitch = left - float(min(values)) * scale, 20 if len(chart.series) == 1 else 16
+    marks, y = [], top
+    for position, lines in enumerate(names):
+        height = max(len(lines) * LEADING, len(chart.series) * pitch) + 10
+        first = y + (height - (len(lines) - 1) * LEADING) / 2
+        marks += [text(one, 0, first + n * LEADING, "start", INK) for n, one in enumerate(lines)]
+        for n, series in enumerate(chart.series):
+            if amount := series.amounts[position]:
+                middle = y + height / 2 + (n - (len(chart.series) - 1) / 2) * pitch
+                start, end = sorted((origin, origin + float(amount.value) * scale))
+                box = {"x": start, "y": middle - pitch / 2 + 1, "width": end - start, "height": pitch - 2}
+                marks.append(element("rect", **box, fill=chart.color(series, amount)))
+                marks.append(text(spell(amount), end + 6, middle, "start", INK))
+        y += height
+    return [*marks, line(origin, top, origin, y, MUTED)], y
