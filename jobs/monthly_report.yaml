@@ -1,4 +1,4 @@
-# Last month's sales at the sample shop, as a page for a manager. Run it with: make demo
+# Last month's sales at the sample shop, as a page for the board. Run it with: make demo
 name: Monthly sales report
 model: ${MCP_RUN_MODEL:-local}
 period: month

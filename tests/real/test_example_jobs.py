@@ -2,11 +2,12 @@
 
 import subprocess
 
+import pypdfium2
 import pytest
 
 from support.examples import copy_example, home_devices, run_unattended
 from support.project import ROOT
-from support.shop import copy_monthly_report, figures_by_sql
+from support.shop import copy_monthly_report, copy_report, figures_by_sql, quarter_by_sql
 
 pytestmark = pytest.mark.usefixtures("gguf")
 
@@ -21,6 +22,19 @@ def test_the_monthly_reports_answers_agree_with_sql(project):
         answer = ran.cases[case]["answer"]
         assert [part for part in parts if part not in answer] == [], answer
     assert expected["overview"][0] in project.read("out/monthly_report_2026-11.html")
+
+
+def test_the_quarterly_reports_pdf_agrees_with_sql(project):
+    job = copy_report(project, "quarterly", model={"name": "local", "params": {"temperature": 0}})
+    ran = run_unattended(project, job, "--period", "2026-Q1")
+    assert ran.code == 0, ran.err
+    pages = pypdfium2.PdfDocument(project.folder / "out/quarterly_report_2026-Q1.pdf")
+    first, second = (" ".join(page.get_textpage().get_text_range().split()) for page in pages)
+    before, months = ["2025-10", "2025-11", "2025-12"], ["2026-01", "2026-02", "2026-03"]
+    trend, categories = quarter_by_sql(project.folder / "shop.db", months, before)
+    assert [part for part in [*trend, "2026年第一季度销售报告", "1 / 2"] if part not in first] == [], first
+    assert [part for part in [*categories, "电子产品", "2 / 2"] if part not in second] == [], second
+    assert trend[0].removeprefix("$") in ran.cases["summary"]["answer"]
 
 
 def test_the_repository_digest_reads_a_repository_through_mcp_server_git(project, monkeypatch):

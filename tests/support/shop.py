@@ -1,4 +1,4 @@
-"""The monthly report in a test's own folder, and its figures worked out apart from the shop's code."""
+"""The shop's reports in a test's own folder, and their figures worked out apart from the shop's code."""
 
 import shutil
 import sqlite3
@@ -10,10 +10,14 @@ from support.project import ROOT
 
 
 def copy_monthly_report(project, **keys):
+    return copy_report(project, "monthly", **keys)
+
+
+def copy_report(project, name, **keys):
     shutil.copytree(ROOT / "jobs", project.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("out"))
-    job = yaml.safe_load(project.read("monthly_report.yaml"))
+    job = yaml.safe_load(project.read(f"{name}_report.yaml"))
     job["servers"]["shop"]["args"] = ["--database", "shop.db"]
-    return project.write("monthly_report.yaml", yaml.safe_dump(job | keys))
+    return project.write(f"{name}_report.yaml", yaml.safe_dump(job | keys))
 
 
 def figures_by_sql(database, month, before):
@@ -45,6 +49,27 @@ def figures_by_sql(database, month, before):
             **{f"category/{name.lower()}": with_change("category", name) for name in revenue("category")},
             "summary": [with_change("'all'", "all")[0], best("name", 1)[0], best("region", 1)[0]],
         }
+
+
+def quarter_by_sql(database, months, before):
+    """What the quarterly report's two pages hold. It adds up months that are rounded to dollars."""
+    with closing(sqlite3.connect(database)) as db:
+
+        def sold(month, category="%"):
+            query = """SELECT CAST(round(sum(amount_cents) / 100.0) AS INTEGER), count(DISTINCT order_id)
+                       FROM order_lines JOIN products ON id = product_id
+                       WHERE day LIKE ? AND category LIKE ?"""
+            return db.execute(query, [f"{month}-%", category]).fetchone()
+
+        now, then = (sum(sold(month)[0] for month in quarter) for quarter in (months, before))
+        trend = [f"${now:,}", f"{'▲' if now > then else '▼'} {abs(now / then - 1):.1%}"]
+        trend += [f"{sum(sold(month)[1] for month in months):,}"]
+        trend += ["${:,} {:,}".format(*sold(month)) for month in before + months]
+        categories = []
+        for (category,) in db.execute("SELECT DISTINCT category FROM products").fetchall():
+            each = [sold(month, category)[0] for month in months]
+            categories.append(" ".join(f"${one:,}" for one in [*each, sum(each)]) + f" {sum(each) / now:.1%}")
+        return trend, categories
 
 
 def dollars(amount):
