@@ -1,19 +1,17 @@
 """Compiling a job's output templates, so that data stays data in the format that each one writes."""
 
 import re
-import traceback
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jinja2
-from jinja2 import nodes
 from markupsafe import Markup
 
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.sandbox import Sandbox, as_text
-from mcprun.job.templates import Scope, Template
+from mcprun.job.templates import Template
 from mcprun.job.yamlfile import read_utf8
 
 if TYPE_CHECKING:
@@ -23,31 +21,6 @@ _MARKUP = {".html", ".htm", ".xhtml", ".xml", ".svg", ".pdf"}
 _TABLES = {".csv", ".tsv"}
 _FORMULA = re.compile(r"\s*[=+\-@](?![\d.,]*%?\s*$)")
 _COLUMN_FORMATS = ("number", "money", "percent", "change", "to_number")
-
-
-class _Document(Template):
-    """A template that may fill another's blocks."""
-
-    def __init__(self, source: str, place: Place, sandbox: Sandbox) -> None:
-        super().__init__(source, place, sandbox)
-        # Within a block, Jinja takes the template's own macros and imports for names from outside.
-        tree = sandbox.parse(source)
-        own = {node.name for node in tree.find_all(nodes.Macro)}
-        own |= {node.target for node in tree.find_all(nodes.Import)}
-        imported = (name for node in tree.find_all(nodes.FromImport) for name in node.names)
-        own |= {name if isinstance(name, str) else name[1] for name in imported}
-        self.requires = {name: at for name, at in self.requires.items() if name[0] not in own}
-
-    def text(self, scope: Scope) -> str:
-        """A mistake in a block is at its own line, and not at the `extends` that led there."""
-        try:
-            return super().text(scope)
-        except JobError as error:
-            frames = traceback.extract_tb((error.__context__ or error).__traceback__)
-            lines = [frame.lineno for frame in frames if frame.filename == "<template>"]
-            if lines and any(frame.name.startswith("block ") for frame in frames):
-                raise JobError(Place(self.place.file, lines[-1]), error.problem) from None
-            raise
 
 
 def is_pdf(path: Path) -> bool:
@@ -73,7 +46,7 @@ def output_template(file: Path, target: Path, place: Callable[..., Place]) -> Te
         raise JobError(
             Place(file, line), "each {{ value }} is quoted where it needs to be; remove these quotes"
         )
-    return _Document(source, Place(file, 1), sandbox)
+    return Template(source, Place(file, 1), sandbox)
 
 
 def _check_printable(formats: set[str], place: Callable[..., Place]) -> None:

@@ -38,12 +38,11 @@ class Template:
             if lone := _LONE.fullmatch(source):
                 self._expression = sandbox.compile_expression(lone[1], undefined_to_none=False)
             tree = sandbox.parse(source)
-            own = {node.name for node in tree.find_all(nodes.Name) if node.ctx != "load"}
+            own = _defined(tree)
             free = meta.find_undeclared_variables(tree) - own
         tree = sandbox.parse(source)  # looking for free names has folded the first one's constants
         found = [(name, self._line(line), ready) for name, line, ready in _names(tree, {}) if name[0] in free]
-        own |= {node.name for node in tree.find_all(nodes.Macro)}
-        own |= {"loop", *(node.target for node in tree.find_all(nodes.Import))}
+        own.add("loop")
         for other in self._others(tree, sandbox, within):
             self.files |= other.files
             theirs = ((name, other.requires.get(name)) for name in other.mentions if name[0] not in own)
@@ -101,6 +100,8 @@ class Template:
         except Exception as error:  # a template can raise whatever Python's operators can
             # Jinja maps a template's frames to its lines, but not those of a lone expression.
             frames = [] if self._expression else traceback.extract_tb(error.__traceback__)
+            if any(frame.name.startswith("block ") for frame in frames):
+                frames.reverse()  # or it would be the line of the `extends` that led there
             line = next((frame.lineno or 1 for frame in frames if frame.filename == "<template>"), line)
             raise JobError(self._line(line), _problem(error)) from None
 
@@ -139,6 +140,17 @@ def _problem(error: Exception) -> str:
     if isinstance(error, TypeError) and "'str'" in str(error):
         return f"{error}; mend the value, or convert it, as in row.amount | float"
     return f"the template failed: {error}"
+
+
+def _defined(tree: nodes.Template) -> set[str]:
+    """The names that a template makes itself. Within a block, Jinja takes them for names from outside."""
+    imported = (name for node in tree.find_all(nodes.FromImport) for name in node.names)
+    return {
+        *(node.name for node in tree.find_all(nodes.Name) if node.ctx != "load"),
+        *(node.name for node in tree.find_all(nodes.Macro)),
+        *(node.target for node in tree.find_all(nodes.Import)),
+        *(name if isinstance(name, str) else name[1] for name in imported),
+    }
 
 
 def _dotted(node: nodes.Node | None, aliases: Mapping[str, Name]) -> Name | None:
