@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 LONGEST = 200_000  # characters; a longer text is shown as it is
 
 _PLAIN = re.compile(r"(?!\d+[.)] )\w[^\n\r*_`\[<&\\~|\0]*")  # one line that Markdown would leave as it is
-_ANCHOR = re.compile(r"<a [^>]*>(.*?)</a>", re.DOTALL)
+_ANCHOR = re.compile(r"(<a [^>]*>)(.*?)</a>", re.DOTALL)
 _LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 # A mark goes through the parser as a word that no text can foresee.
 _STAND_IN = f"\ue000{secrets.token_hex(4)}x{{}}\ue001"
@@ -43,10 +43,10 @@ def marked(text: str, marks: Sequence[Mark] = ()) -> Markup:
 
 
 def markdown(text: str, marks: Sequence[Mark] = ()) -> Markup:
-    if _PLAIN.fullmatch(text) or len(text) > LONGEST:
-        return Markup("<p>{}</p>\n" if len(text) <= LONGEST else "<pre>{}</pre>\n").format(
-            marked(text, marks)
-        )
+    if _PLAIN.fullmatch(text):
+        return Markup("<p>{}</p>\n").format(marked(text, marks))
+    if len(text) > LONGEST:
+        return _as_it_is(text, marks)
     parts, done = [], 0
     for number, mark in enumerate(marks):
         parts += [text[done : mark.start], _STAND_IN.format(number)]
@@ -59,11 +59,20 @@ def markdown(text: str, marks: Sequence[Mark] = ()) -> Markup:
         return escape(text[mark.start : mark.end])
 
     html = _parser().render("".join([*parts, text[done:]]))
-    if marks:
-        # A link around a figure would hide its mark or pass for its source, so it is taken away.
-        html = _ANCHOR.sub(lambda link: link[1] if _STAND_INS.search(link[1]) else link[0], html)
-        html = re.sub(r"<[^>]*>", lambda tag: restored(tag[0], bare), html)
+    # A link around a figure would hide its mark or pass for its source, so it goes after its text.
+    html = _ANCHOR.sub(
+        lambda link: f"{link[2]} {link[1]}↗</a>" if _STAND_INS.search(link[2]) else link[0], html
+    )
+    shown = set(_STAND_INS.findall(re.sub(r"<[^>]*>", "", html)))
+    # Markdown drops a row's surplus cells and a link's title, and can repeat one address without end.
+    if len(shown) < len(marks) or len(html) > 1000 + 20 * len(text):
+        return _as_it_is(text, marks)
+    html = re.sub(r"<[^>]*>", lambda tag: restored(tag[0], bare), html) if marks else html
     return Markup(restored(html, lambda mark: _wrapped(text, mark)))
+
+
+def _as_it_is(text: str, marks: Sequence[Mark]) -> Markup:
+    return Markup("<pre>{}</pre>\n").format(marked(text, marks))
 
 
 def _wrapped(text: str, mark: Mark) -> str:

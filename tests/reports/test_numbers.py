@@ -85,3 +85,9 @@ def test_the_documented_filters_give_what_the_page_says(tmp_path):
     file = tmp_path / "a.j2"
     file.write_text("\n".join("{{ " + one.replace("\\|", "|") + " }}" for one in examples), "utf-8")
     assert output_template(file, tmp_path / "a.md", lambda _: Place(file)).text({}) == "\n".join(results)
+
+
+@pytest.mark.parametrize("slip", [lambda: money("1234.56", 2), lambda: money("3.5%"), lambda: percent("$5")])
+def test_a_format_that_would_print_another_figure_is_refused(slip):
+    with pytest.raises(ValueError, match=r"write money|and not"):
+        slip()

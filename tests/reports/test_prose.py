@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from mcprun_reports.prose import Mark, markdown
@@ -22,23 +24,20 @@ def test_markdown_is_rendered_and_loads_nothing(text, html):
 
 
 @pytest.mark.parametrize(
-    ("text", "marked"),
+    "text",
     [
-        ("a 42", True),
-        ("**42**", True),
-        ("`42`", True),
-        ("| a |\n|---|\n| 42 |", True),
-        ("[a](https://a.example/ '42')", False),
-        ("```42\nx\n```", False),
-        ("[a](https://a.example/42)", True),
-        ("[a 42](https://a.example)", True),
+        *("a 42", "**42**", "`42`", "```42\nx\n```", "| a |\n|---|\n| 42 |", "| a |\n|---|\n| b | 42 |"),
+        *("[a](https://a.example/ '42')", "[a](https://a.example/42)", "[a 42](https://a.example)"),
     ],
 )
-def test_a_mark_goes_around_text_and_never_into_a_tag(text, marked):
+def test_a_mark_is_always_shown_and_never_goes_into_a_tag(text):
     at = text.index("42")
     html = markdown(text, [Mark(at, at + 2, '<mark class="x">', "</mark>")])
-    assert (html.count('<mark class="x">42</mark>'), html.count("<mark"), html.isascii()) == (
-        marked,
-        marked,
-        True,
-    )
+    assert (html.count('<mark class="x">42</mark>'), html.count("<mark"), "\ue000" in html) == (1, 1, False)
+    assert not re.search("<[^>]*<mark|<a [^>]*>[^<]*<mark", html)
+    assert ("a.example" in html) == ("a.example" in text)
+
+
+def test_a_short_text_cannot_make_a_huge_page():
+    text = f"[a]: https://a.example/{'x' * 4000}\n\n{'[a] ' * 4000}"
+    assert len(markdown(text)) < 2 * len(text)

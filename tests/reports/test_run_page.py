@@ -109,7 +109,7 @@ def test_the_index_follows_every_run_and_prune(project, model):
     first, second = project.run().json["run"], project.run(None, "--report", "my report.html")
     text, found = links()
     assert found == [f"{bad}.html", (project.folder / "my report.html").as_uri(), f"{first}.html"]
-    assert "1 of 2 jobs did not succeed" in text and MARKUP in text and "index.html" not in second.report
+    assert "1 of 2 jobs needs attention" in text and MARKUP in text and "index.html" not in second.report
     project.command("prune", "--keep", 1)
     assert f"{first}.html" not in links()[1] and "index.html" in project.command("runs").err
 
@@ -133,3 +133,51 @@ def test_a_figure_is_followed_through_needs_only_if_it_had_a_source_there(projec
         ("a", "#c200000000-1", "10 11"),
     ]
     assert "3 answers" in report
+
+
+def figures_after(report, words):
+    tags = Page(report[report.rindex(f"<p>{words}") :].partition("</p>")[0]).tags[1:]
+    return [dict(attrs)["title"].partition(":")[0] for _, attrs in tags]
+
+
+def test_a_figure_is_followed_to_the_answer_that_the_prompt_quotes_there(project, model):
+    model.script(call("echo", value="returns 40, units 512"), "We had 40 returns on 512 units.", on="north")
+    model.script(call("add", a=15, b=25), "South had 40 orders.", on="south")
+    model.script("Summary: South had 40 orders, for 12 stores.", on="Target")
+    tasks = [
+        {"id": "a", "each": ["north", "south"], "prompt": "{{ row }}"},
+        {"id": "b", "needs": "a", "prompt": "Target: 12 stores. {{ tasks.a.cases | join(' ', 'answer') }}"},
+    ]
+    assert figures_after(project.run(tasks=tasks).report, "Summary") == [
+        "From t.add in a/2",
+        "From the prompt of b",
+    ]
+
+
+def test_a_carried_answer_keeps_its_own_marks(project, model):
+    model.script(call("echo", value=512), "Sold 512 units, up 5.")
+    first, second = (project.run({"each": [{"id": 1}], "once": True}) for _ in range(2))
+    sourced, invented = figures_after(second.report, "Sold")
+    assert first.json["run"] in sourced and invented.startswith("No tool")
+
+
+def test_the_verdict_counts_answers_whose_figures_were_not_traced(project, model, monkeypatch):
+    monkeypatch.setattr("mcprun.views.cards.OTHER_TRACES", 0)
+    model.script("Revenue was $987,654.")
+    verdict = Page(project.run({"each": list(range(23))}).report.partition("</header>")[0]).text
+    assert (
+        "20 answers with figures that no tool" in verdict and "figures of 3 answers are not traced" in verdict
+    )
+
+
+def test_neither_a_later_run_nor_a_part_of_the_job_hides_trouble(project, model):
+    def index():
+        return (project.home / "reports/index.html").read_text("utf-8")
+
+    model.script(call("save"), "done", Http(400), "done")
+    waiting, _ = (project.run(None, "--report", "shared.html").json["run"] for _ in range(2))
+    assert f"mcp-run approve {waiting}" in index() and index().count('shared.html">20') == 1
+    project.command("prune", "--keep", 0, "--force")
+    assert [project.run().code, project.run(None, "--task", "a").code] == [1, 0]
+    assert "1 of 1 job needs attention" in index()
+    assert "error → ok" in " ".join(Page(project.run().report).text.split())

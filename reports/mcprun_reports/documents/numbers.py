@@ -44,7 +44,9 @@ class Amount:
     def as_percentage(self) -> Self:
         if self.suffix.strip() in ("%", "％"):
             return self
-        return replace(self, value=self.value * 100, prefix="", suffix="%")
+        if self.prefix or self.suffix:
+            raise ValueError(f'"{self.text(None)}" is an amount, and not a fraction or a percentage')
+        return replace(self, value=self.value * 100, suffix="%")
 
 
 def read(value: object, decimal: str = ".") -> Amount:
@@ -95,6 +97,10 @@ def number(value: object, decimals: int | None = None, *, sign: bool = False, sh
 def money(value: object, symbol: str | None = None, decimals: int = 0, *, short: bool = False) -> str:
     """In the currency that the value has, unless `symbol` names one. A bare number is in dollars."""
     amount = read(value)
+    if not isinstance(symbol, str | None):
+        raise ValueError(f"money() takes a symbol first; write money(decimals={symbol})")
+    if amount.suffix.strip() in ("%", "％"):
+        raise ValueError(f'"{value}" is a percentage, and not money')
     if symbol is not None or not (amount.prefix or amount.suffix):
         amount = Amount(amount.value, "$" if symbol is None else symbol)
     return amount.short() if short else amount.text(decimals)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -16,7 +15,6 @@ from mcprun.job.plan import Job, Task
 from mcprun.job.templates import Scope
 from mcprun.secrets import Redactor
 from mcprun.store.database import now
-from mcprun.store.locks import Busy
 from mcprun.store.reader import StoredRun, open_reader
 from mcprun.store.recording import Recording
 
@@ -56,8 +54,7 @@ async def close(run: StoredRun, recording: Recording, audience: Audience, host: 
         run = _spoilt(run, *problems)
         run = await _with_report(run, path, host.home) if run.report else run
     await recording.store(run)
-    with suppress(OSError, Busy):  # the run is whole without it, and the next one writes it anew
-        await asyncio.to_thread(write_index, host.home)
+    await asyncio.to_thread(write_index, host.home)
 
 
 def _report_path(run: StoredRun, host: Host) -> Path:

@@ -7,7 +7,9 @@ from mcprun.events import Call, Carried, Decided, Held, Intended, Returned
 
 def done(run: str, state: State, output: str | None, system: str) -> Carried:
     answer = state.answer or ""
-    unsourced = grounding.unsourced(f"{answer}\n{output or ''}", state, system)
+    unsourced = (
+        [] if grounding.has_held(state) else grounding.unsourced(f"{answer}\n{output or ''}", state, system)
+    )
     return Carried(run, answer, output, tuple(unsourced))
 
 

@@ -45,8 +45,7 @@ def prune(home: Path, runs: Sequence[StoredRun]) -> int:
                     erased += 1
         running = (run.started_at for run in reader.runs(EVERY) if run.status == "running")
         eraser.sweep(files_before=min(map(datetime.fromisoformat, running), default=began))
-    with suppress(OSError, Busy):
-        write_index(home)
+    write_index(home)
     return erased
 
 

@@ -1,9 +1,11 @@
 """Writing a run's report, and the index of all runs."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from mcprun.batch.files import write_whole
-from mcprun.store.locks import index_lock
+from mcprun.store.database import StoreError
+from mcprun.store.locks import Busy, index_lock
 from mcprun.store.reader import StoredRun, open_reader
 from mcprun.views.history import index_html
 from mcprun.views.report import report_html
@@ -20,7 +22,7 @@ def write_report(home: Path, run: StoredRun, path: Path) -> None:
 
 
 def write_index(home: Path) -> None:
-    """Writers take turns, so that the last page to be written is also the last to have been read."""
-    reports_folder(home).mkdir(mode=0o700, exist_ok=True)
-    with index_lock(home), open_reader(home) as reader:
+    """Nothing fails for want of it. Writers take turns, so that the last page is also the newest."""
+    with suppress(OSError, Busy, StoreError), index_lock(home), open_reader(home) as reader:
+        reports_folder(home).mkdir(mode=0o700, exist_ok=True)
         write_whole(reports_folder(home) / "index.html", index_html(reader, reports_folder(home)))

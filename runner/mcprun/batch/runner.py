@@ -225,7 +225,8 @@ async def _run_cases(context: Context) -> StoredRun:
 
 
 def _new_run(job: Job) -> StoredRun:
-    return new_run(job.frozen.job, job.name, job.period and str(job.period), job.tick)
+    run = new_run(job.frozen.job, job.name, job.period and str(job.period), job.tick)
+    return replace(run, narrowed=job.narrowed)
 
 
 _CHANGED = (

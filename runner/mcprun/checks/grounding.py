@@ -12,7 +12,7 @@ from operator import itemgetter
 from mcprun.agent.state import State
 from mcprun.checks.claims import Kind, Sought, declared_powers, held, sought
 from mcprun.checks.figures import Number, Text
-from mcprun.events import Prompted, Returned
+from mcprun.events import Checked, Prompted, Returned
 
 _WORD = re.compile(r"[^\W\d_一-鿿]{3,}|[一-鿿]{2}|\d{3,}")
 _RIVALS = 40  # equal sources whose surroundings are compared; a bound keeps the time linear
@@ -179,6 +179,12 @@ def unsourced(text: str, state: State, system: str = "", allow: Collection[str] 
     """The figures that the model wrote in this text with no source in its case, as it wrote them."""
     traced = Sources(state, system, allow).trace(text)
     return list(dict.fromkeys(text[one.start : one.end] for one in traced if not one.source))
+
+
+def has_held(state: State) -> bool:
+    """Whether the case has passed `grounded`, so that the job allows any figure that has no source."""
+    checks = (check for event in state.events if isinstance(event, Checked) for check in event.checks)
+    return any(check.name == "grounded" and check.held for check in checks)
 
 
 def without(answer: str, doubtful: Collection[str]) -> str:

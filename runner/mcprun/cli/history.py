@@ -29,6 +29,10 @@ def runs(job: Path | None, limit: int, as_json: bool) -> None:
         say_all(json.dumps(run_facts(run), ensure_ascii=False) + "\n" for run in found)
     else:
         print_runs(found)
+        if any(run.stopped_by == "kill" for run in found):  # such a run could not do this itself
+            from mcprun.batch.reports import write_index
+
+            write_index(default_home())
         if (index := default_home() / "reports" / "index.html").exists():
             say(plain(f"All runs: {index}"), err=True)
 

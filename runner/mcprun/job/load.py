@@ -110,6 +110,7 @@ class _Loader:
             tasks=tasks,
             cases=cases,
             row_limit=overrides.limit,
+            narrowed=bool(overrides.tasks or overrides.limit),
             inputs=frozenset(self._inputs),
             outputs=outputs,
             period=self._period,

@@ -158,6 +158,7 @@ class Job:
     tasks: dict[str, Task]
     cases: Iterable[Case]  # a task whose rows come from another has one, with no key, until they are known
     row_limit: int | None
+    narrowed: bool  # by --task or --limit
     inputs: frozenset[Path]  # the files that it is made from, which nothing may overwrite
     outputs: tuple[Output, ...]  # none where --task or --limit leaves part of the job out
     period: Period | None

@@ -29,6 +29,7 @@ class StoredRun:
     job: str
     name: str
     kind: str
+    narrowed: bool
     period: str | None
     tick: str | None
     status: str
@@ -109,10 +110,10 @@ class Reader:
         ]
 
     def before(self, run: StoredRun) -> StoredRun | None:
-        """The job's last run that had cases."""
+        """The job's last whole run that had cases."""
         query = f"""
             {_RUNS} WHERE job = ? AND number < (SELECT number FROM runs WHERE id = ?)
-            AND kind = 'run' AND counts != '{{}}' ORDER BY number DESC LIMIT 1
+            AND kind = 'run' AND NOT narrowed AND counts != '{{}}' ORDER BY number DESC LIMIT 1
         """
         row = self._db.execute(query, (run.job, run.id)).fetchone()
         return self._run(row) if row else None
@@ -199,6 +200,7 @@ class Reader:
     def _run(self, row: Any) -> StoredRun:
         *head, counts, outputs = row
         run = StoredRun(*(*head, json.loads(counts), json.loads(outputs)))
+        run = replace(run, narrowed=bool(run.narrowed))
         if run.status != "running":
             return run
         run = replace(run, counts=dict(sum(self.counts(run.id).values(), Counter())))

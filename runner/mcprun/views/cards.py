@@ -35,7 +35,7 @@ class Cards:
         self._misfits = 0
         self._setups: dict[tuple[str, str, str], int] = {}
         self.doubted: list[int] = []  # the cases shown with a figure that has no source
-        self.untraced = self.left_out = 0
+        self.untraced = self.unchecked = self.left_out = 0
 
     def of(self, cases: Iterable[StoredCase], *, attention: bool) -> list[str]:
         if not attention:
@@ -46,21 +46,23 @@ class Cards:
         if self._room <= 0:
             self.left_out += 1
             return None
-        facts = self._facts(case)
+        facts, checked = self._facts(case), False
         if self._misfits < _MOST_MISFITS and (
             case.status != "pending" or case.reason or self._run.stopped_by == "kill"
         ):
             traced = self._trace(case, facts["answer"])
+            if any(origin.kind == "none" for _, _, origin in traced["figures"]):
+                self.doubted.append(case.position)
             card = case_card(facts | traced)
             if (size := len(card.encode())) <= min(self._for_traces, self._room):
                 self._for_traces -= size
                 self._room -= size
-                if any(origin.kind == "none" for _, _, origin in traced["figures"]):
-                    self.doubted.append(case.position)
                 return card
+            facts["figures"], checked = traced["figures"], True
             self._misfits += 1
         if case.model_calls:
             self.untraced += 1
+            self.unchecked += not checked and any(map(str.isdigit, facts["answer"]))
             facts["command"] = attention and shlex.join(["mcp-run", "show", self._run.id, case.id])
         self._room -= len((card := case_card(facts)).encode())
         return card

@@ -10,7 +10,7 @@ MOST_NAMED = 12
 
 
 def changes(reader: Reader, run: StoredRun) -> dict[str, Any] | None:
-    if run.kind != "run" or not run.counts or not (last := reader.before(run)):
+    if run.kind != "run" or run.narrowed or not run.counts or not (last := reader.before(run)):
         return None
     moves: dict[tuple[str | None, str], list[str]] = {}
     for case, old, new in reader.other_statuses(run.id, last.id):

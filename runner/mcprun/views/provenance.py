@@ -9,7 +9,7 @@ from typing import Literal
 from mcprun.agent.state import State
 from mcprun.checks import grounding
 from mcprun.checks.grounding import Source, Sources
-from mcprun.events import Checked, Prompted, Returned
+from mcprun.events import Prompted, Returned
 from mcprun.store.reader import Reader, StoredCase
 
 AROUND = 40  # characters on each side of a figure that are quoted with it
@@ -35,21 +35,19 @@ class Provenance:
         self._cases = lru_cache(8)(self._cases_of)
 
     def of_answer(self, case: StoredCase, state: State, answer: str) -> Iterator[tuple[int, int, Origin]]:
-        if not grounding.figures(answer):
-            return
-        # Where `grounded` has held, a figure with no source is one that the job allows.
-        checks = (check for event in state.events if isinstance(event, Checked) for check in event.checks)
-        allowed = any(check.name == "grounded" and check.held for check in checks)
-        for figure in self._sources(state).trace(answer):
-            if figure.source:
-                origin = self._origin(case, state, figure.source)
-            elif state.carried and not any(
-                one in answer[figure.start : figure.end] for one in state.carried.unsourced
-            ):
-                origin = Origin("given", f"It had a source in run {state.carried.run}.")
-            else:
-                origin = Origin("given", "The job allows this figure.") if allowed else NOWHERE
-            yield figure.start, figure.end, origin
+        for figure in self._sources(state).trace(answer) if grounding.figures(answer) else ():
+            yield (
+                figure.start,
+                figure.end,
+                self._of_figure(case, state, answer[figure.start : figure.end], figure.source),
+            )
+
+    def _of_figure(self, case: StoredCase, state: State, figure: str, source: Source | None) -> Origin:
+        if source:
+            return self._origin(case, state, source)
+        if state.carried and figure not in state.carried.unsourced:
+            return Origin("given", f"It had a source in run {state.carried.run}.")
+        return Origin("given", "The job allows this figure.") if grounding.has_held(state) else NOWHERE
 
     def _origin(self, case: StoredCase, state: State, source: Source) -> Origin:
         if source.event is None:
@@ -60,31 +58,33 @@ class Provenance:
         place = case.position, state.seq - len(state.events) + source.event, (source.start, source.end)
         if isinstance(event, Returned):
             return Origin("result", f"From {event.call.label} in {case.id}: {quote}", *place)
-        earlier = self._upstream(case, state, event.text[source.start : source.end])
+        earlier = self._upstream(case, state, event.text, source)
         return earlier or Origin("prompt", f"From the prompt of {case.id}: {quote}", *place)
 
-    def _upstream(self, case: StoredCase, state: State, figure: str) -> Origin | None:
-        """The cases whose answers have the figure are the likeliest, but a prompt may also quote a result."""
-        cases = [
-            one
-            for task in (state.started.needs if state.started else ())
-            for one in self._cases(task, case.variant, case.repeat)
-        ]
-        said = (one for one in cases if figure in (one.answer or ""))
+    def _upstream(self, case: StoredCase, state: State, prompt: str, span: Source) -> Origin | None:
+        needs = state.started.needs if state.started else ()
+        cases = [one for task in needs for one in self._cases(task, case.variant, case.repeat)]
+        figure = prompt[span.start : span.end]
+        said = [one for one in cases if figure in (one.answer or "")]
+        # Where the prompt quotes an answer at this very place, that settles where the figure is from.
+        for one in sorted(said, key=lambda one: (-len(one.answer or ""), one.key != case.key)):
+            answer = one.answer or ""
+            at = prompt.find(answer, max(0, span.end - len(answer)), span.start + len(answer))
+            if at >= 0:
+                its_state, sources = self._read(one.id)
+                for each in sources.trace(answer):
+                    if each.start < span.end - at and span.start - at < each.end:
+                        return self._of_figure(one, its_state, answer[each.start : each.end], each.source)
+        # Or else a template may have taken it from an output or a result.
         for one in islice(chain(sorted(said, key=lambda one: one.key != case.key), cases), MOST_SEARCHED):
             its_state, sources = self._read(one.id)
-            # Within its answer, a figure keeps the "about" and the locale that it was matched by.
-            answer = one.answer if one.answer and figure in one.answer else figure
-            same = (each for each in sources.trace(answer) if figure in answer[each.start : each.end])
-            found = next((each.source for each in sorted(same, key=lambda each: each.end - each.start)), None)
+            found = next((each.source for each in sources.trace(figure)), None)
             if found and (origin := self._origin(one, its_state, found)).kind == "result":
                 return origin
         return None
 
     def _cases_of(self, task: str, variant: str | None, repeat: int | None) -> list[StoredCase]:
-        return [
-            case for case in self._reader.cases_of(self._run, task, variant, repeat) if case.status == "ok"
-        ]
+        return [case for case in self._reader.cases_of(self._run, task, variant, repeat) if case.usable]
 
     def _read_case(self, case: str) -> tuple[State, Sources]:
         state = State.of(self._reader.events(self._run, case))

@@ -11,6 +11,8 @@ from mcprun.views.changes import changes
 from mcprun.views.overview import Overview
 from mcprun_reports import run_page
 
+MOST_ROWS = 1000  # of a test's grid
+
 _VERDICTS = {
     "ok": "The run succeeded.",
     "failed": "The run failed.",
@@ -47,6 +49,7 @@ def report_html(reader: Reader, run: StoredRun, *, beside_index: bool = False) -
         causes=causes,
         others=others,
         untraced=cards.untraced,
+        unchecked=cards.unchecked,
         left_out=cards.left_out,
         changes=changes(reader, run),
         tasks=overview.tasks(),
@@ -67,7 +70,8 @@ def _verdict(run: StoredRun, found: findings.Findings) -> str:
 
 
 def _findings(found: findings.Findings) -> dict[str, Any]:
-    tables = {"rates": findings.rates(found), "grid": findings.grid(found)}
+    tables: dict[str, Any] = {"rates": findings.rates(found), "grid": findings.grid(found)[:MOST_ROWS]}
+    tables["rows"] = len({row for side in found["variants"] for row in side["rows"]})
     return (
         {"comparisons": [], "tuned": None}
         | found

@@ -4,6 +4,7 @@ CREATE TABLE runs (
     job           TEXT NOT NULL,        -- the job file's resolved path
     name          TEXT NOT NULL,
     kind          TEXT NOT NULL,        -- run, chat, test or tune
+    narrowed      INTEGER NOT NULL,     -- 1 under --task or --limit
     period        TEXT,                 -- such as 2026-12
     tick          TEXT,                 -- the time in its schedule that it ran for
     status        TEXT NOT NULL,        -- running, ok, failed, waiting, interrupted or skipped
