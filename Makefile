@@ -3,17 +3,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-real lint simulate
+.PHONY: demo test test-real lint simulate bench compiled
 
-demo: .venv/has-local
+demo: .venv/has-local compiled
 	$(BIN)/mcp-run jobs/monthly_report.yaml $(ARGS)
 
-test: .venv/has-test
+test: .venv/has-test compiled
 	$(BIN)/pytest -q -n 4 --ignore tests/real $(ARGS)
 
-test-real: .venv/has-local .venv/has-test .venv/has-test-real
+test-real: .venv/has-local .venv/has-test .venv/has-test-real compiled
 	tests/real/install-programs
 	$(BIN)/pytest -q tests/real $(ARGS)
+
+bench: .venv/has-test compiled
+	$(BIN)/python tests/bench/speed.py $(ARGS)
 
 simulate: .venv/has-test
 	$(BIN)/python tests/bench/verdicts.py
@@ -23,6 +26,10 @@ lint: .venv/has-local .venv/has-notify .venv/has-pdf .venv/has-xlsx .venv/has-li
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# pip compiles what it installs, but not an editable project, which PYTHONDONTWRITEBYTECODE then slows at every start.
+compiled: | $(BIN)/pip
+	@$(BIN)/python -m compileall -q runner reports servers
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "mcp-run needs Python 3.11 or later: make PYTHON=python3.11 …")'

@@ -265,6 +265,7 @@ class Ended:
     type: Literal["ended"] = "ended"
 
 
+Turn = Prompted | Replied | Returned  # what the model is shown
 Event = (
     Started
     | Prompted

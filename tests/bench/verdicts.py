@@ -71,7 +71,7 @@ ONE_ROW = {
 EVERY_ROW = {"every row from 85% to 70%": (side(0.85), side(0.7))}
 
 
-async def main(trials=5000):
+async def main(trials=2000):
     for name, sides in (UNCHANGED | ONE_ROW | EVERY_ROW).items():
         alarms, named, repeats = await detection(*sides, trials)
         from_file, *_ = await detection(*sides, trials, stored=True)

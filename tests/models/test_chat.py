@@ -1,4 +1,5 @@
 import socket
+import time
 
 import pytest
 
@@ -121,6 +122,23 @@ def test_a_password_in_the_url_is_sent_as_basic_and_kept_secret(project, model):
 
 def test_a_broken_http_setting_is_a_clear_error(project, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", "missing.pem")
-    monkeypatch.setattr("mcprun.models.endpoint._is_loopback", lambda _: False)
-    ran = project.run()
+    ran = project.run(model=project.model | {"base_url": project.endpoint.url.replace("http", "https")})
     assert (ran.code, "SSL_CERT_FILE" in ran.json["reason"]) == (1, True)
+
+
+def test_another_host_is_reached_through_the_proxy(project, model, monkeypatch):
+    for name in "NO_PROXY", "no_proxy", "http_proxy":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HTTP_PROXY", f"bob:hunter2@127.0.0.1:{model.server_port}")
+    assert project.run(model={"name": "m", "base_url": "http://model.invalid/v1"}).code == 0
+    assert model.paths == ["http://model.invalid/v1/chat/completions"]
+    assert model.headers[0]["Proxy-Authorization"] == "Basic Ym9iOmh1bnRlcjI="
+
+
+def test_a_throttled_case_keeps_trying_while_others_get_replies_and_not_otherwise(project, model):
+    model.script(*[Http(429, headers={"retry-after-ms": "10"})] * 14, "done", on="Row 0")
+    model.script(lambda _: time.sleep(0.005) or "done")
+    ran = project.run({"each": list(range(60)), "prompt": "Row {{ row }}."}, concurrency=2, servers={})
+    assert ran.code == 0
+    model.script(Http(429))
+    assert "(12 attempts)" in project.run(servers={}).case["reason"]

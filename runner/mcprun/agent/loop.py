@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -12,10 +12,21 @@ from mcprun.agent.calls import Caller
 from mcprun.agent.clock import Clock
 from mcprun.agent.journal import Journal, Supervisor
 from mcprun.agent.spending import overspent
-from mcprun.events import CaseError, Ended, FellBack, Outage, Prompted, Replied, Retried, RunError, Started
+from mcprun.events import (
+    CaseError,
+    Ended,
+    FellBack,
+    Outage,
+    Prompted,
+    Replied,
+    Retried,
+    RunError,
+    Started,
+    Turn,
+)
 from mcprun.job.answers import Shape
 from mcprun.job.spec import Limits
-from mcprun.models.protocol import Model, OnText, TryAgain, Turn
+from mcprun.models.protocol import Model, OnText, TryAgain
 from mcprun.tools.toolbox import Toolbox
 
 Script = Sequence[Sequence[Prompted]]  # turn by turn, the messages that the model is to answer
@@ -130,9 +141,8 @@ class Loop:
         """None if the run stops before the request has left."""
         brief, model, state = self._brief, self._model, self._state
         turns = [*brief.history, *state.turns]
-        attempt = 0
+        attempts = Counter[bool]()
         while True:
-            attempt += 1
             with self._clock.paused():
                 await model.turn()
             if self._supervisor.stopping:
@@ -141,10 +151,15 @@ class Loop:
             try:
                 return await model.reply(brief.system, turns, last=state.over_limit, on_text=brief.on_text)
             except TryAgain as failure:
-                if attempt >= (retry.THROTTLED_ATTEMPTS if failure.throttled else retry.MODEL_ATTEMPTS):
+                attempts[failure.throttled] += 1
+                tries = min(attempts[True], failure.streak) if failure.throttled else attempts[False]
+                if tries >= (retry.THROTTLED_ATTEMPTS if failure.throttled else retry.MODEL_ATTEMPTS):
                     fault = RunError if failure.unreachable else Outage
-                    raise fault(f"{failure} ({attempt} attempts)") from None
-                wait = retry.backoff(attempt, failure.wait)
-                self._record(Retried("the model", str(failure), wait))
-                with self._clock.paused() if failure.throttled else nullcontext():
+                    raise fault(f"{failure} ({tries} attempts)") from None
+                if failure.throttled:  # its next turn waits, with every other case's
+                    self._record(Retried("the model", str(failure), round(failure.pause, 3)))
+                else:
+                    self._record(
+                        Retried("the model", str(failure), wait := retry.backoff(tries, failure.wait))
+                    )
                     await asyncio.sleep(wait)

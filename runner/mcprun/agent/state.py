@@ -19,9 +19,9 @@ from mcprun.events import (
     Resumed,
     Returned,
     Started,
+    Turn,
     Usage,
 )
-from mcprun.models.protocol import Turn
 
 
 @dataclass(slots=True)

@@ -34,13 +34,13 @@ from mcprun.events import (
     Replied,
     Resumed,
     RunError,
+    Turn,
 )
 from mcprun.job.errors import JobError
 from mcprun.job.expect_spec import Expect
 from mcprun.job.plan import as_row
 from mcprun.job.scalars import to_json
 from mcprun.job.templates import Scope
-from mcprun.models.protocol import Turn
 from mcprun.store.blobs import keep
 from mcprun.store.reader import StoredCase
 from mcprun.tools.connection import Connection

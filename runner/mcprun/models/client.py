@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from pydantic_core import to_json
 
-from mcprun.events import Replied
+from mcprun.events import Replied, Turn
 from mcprun.job.model_spec import ModelSpec
 from mcprun.models.conversation import Conversations
 from mcprun.models.endpoint import Endpoint
@@ -15,7 +15,7 @@ from mcprun.models.failures import FilesRefused, Rejected, failure
 from mcprun.models.local import CONTEXT
 from mcprun.models.pace import Pace
 from mcprun.models.prices import Tokens, usage_of
-from mcprun.models.protocol import Model, OnText, Tools, TryAgain, Turn
+from mcprun.models.protocol import Model, OnText, Tools, TryAgain
 from mcprun.models.schemas import adapt
 from mcprun.models.trickle import Trickle
 from mcprun.models.wires import WIRES
@@ -70,6 +70,7 @@ class Client:
             quoted = json.dumps(self._redactor.data(reply))[:200] if reply else "it cannot be read"
             raise TryAgain(f"the model's reply is not in the {self._spec.wire} format: {quoted}") from None
         endpoint.refusals.replied()
+        self._pace.replied()
         # Text that is joined from several parts may spell a secret that none of them held.
         text = self._redactor.text(reading.text)
         if trickle:
@@ -112,7 +113,7 @@ class Client:
         if isinstance(fault, FilesRefused):
             self._conversations.withhold_files(turns)
         elif isinstance(fault, TryAgain) and fault.throttled:
-            self._pace.pause(fault.wait)
+            fault.pause, fault.streak = self._pace.pause(fault.wait), self._pace.streak
         return fault
 
 

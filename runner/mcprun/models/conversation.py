@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mcprun.events import CaseError, File, Prompted, Replied, Returned
-from mcprun.models.protocol import Turn
+from mcprun.events import CaseError, File, Prompted, Replied, Returned, Turn
 
 _PDF = "application/pdf"
 VISIBLE = {"image/png", "image/jpeg", "image/gif", "image/webp", _PDF}

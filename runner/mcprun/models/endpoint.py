@@ -1,24 +1,37 @@
-"""One HTTP endpoint that takes JSON and gives JSON, whole or as a stream of events."""
+"""One HTTP endpoint that takes JSON and gives JSON, whole or as a stream of events.
 
-import ipaddress
+It speaks through aiohttp itself. The openai package costs four times the CPU for a request and most of a
+second to import, and sends keys from the environment to any host.
+"""
+
 import json
-import os
 import ssl
-from collections.abc import AsyncIterable, Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager
+import urllib.request
+from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable, Mapping
+from contextlib import aclosing
+from importlib.metadata import version
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import aiohttp
 import httpx2
-import openai
 
 from mcprun.events import RunError
+from mcprun.job.fields import is_url
 from mcprun.models.failures import Refusals, Rejected
 from mcprun.models.protocol import TryAgain
 from mcprun.secrets import Redactor, basic_credentials
+from mcprun.web import cannot_set_up, is_loopback
 
 Join = Callable[[AsyncIterable[Any]], Awaitable[dict[str, Any]]]
+
+_TIMEOUT = aiohttp.ClientTimeout(sock_connect=20)  # the case's own limit bounds the rest
+_LONGEST_EVENT = 64 << 20  # the Responses format ends with the whole reply in one
+_USUAL_HEADERS = {
+    "accept": "application/json",
+    "content-type": "application/json",
+    "user-agent": f"mcp-run/{version('mcp-run-jobs')}",
+}
 
 
 class Endpoint:
@@ -30,117 +43,88 @@ class Endpoint:
         self._url, self._redactor = url._replace(netloc=self._where), redactor
         self.refusals = Refusals()
         key = (api_key or "").strip()
-        own = {name: value.strip() for name, value in headers.items()}
+        sent = _USUAL_HEADERS | ({"authorization": f"Bearer {key}"} if key else {})
+        sent |= {name.lower(): value.strip() for name, value in headers.items()}
         if url.username:
-            own["authorization"] = f"Basic {basic_credentials(base_url)}"
-        # The SDK insists on a key; where the job names none, its stand-in must not be sent.
-        keyless = not key and "authorization" not in map(str.lower, own)
-        self._headers: dict[str, str | openai.Omit] = {"Authorization": openai.omit} if keyless else {}
-        with _without_openai_variables():
-            self._client = openai.AsyncOpenAI(
-                base_url=self._url.geturl(),
-                api_key=key or "unused",
-                default_headers=own,
-                max_retries=0,
-                timeout=httpx2.Timeout(None, connect=20),  # the case's own limit bounds the rest
-                http_client=_http_client(direct=_is_loopback(url.hostname or "")),
-            )
+            sent["authorization"] = f"Basic {basic_credentials(base_url)}"
+        try:
+            proxy = _proxy_for(self._url)
+            trust = httpx2.create_ssl_context() if url.scheme == "https" or proxy else True
+        except (ValueError, OSError) as error:
+            raise RunError(cannot_set_up(error)) from None
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, ssl=trust),
+            headers=sent,
+            proxy=proxy,
+            timeout=_TIMEOUT,
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
 
     async def post(self, path: str, body: bytes, join: Join | None = None) -> dict[str, Any]:
-        """Send bytes, which skips the SDK's costly walk over typed parameters.
-
-        With `join`, a stream is expected and given to it. The reply is not yet redacted. Raises `Rejected`.
-        """
-        # A whole URL keeps base_url's query, and spares the SDK joining the two on every request.
+        """With `join`, a stream is expected. The reply is not yet redacted. Raises `Rejected`."""
         url = self._url._replace(path=self._url.path.rstrip("/") + path).geturl()
-        try:
-            if join:
-                return await self._stream(url, body, join)
-            options: openai.RequestOptions = {"headers": self._headers}
-            return _reply(
-                await self._client.post(url, cast_to=httpx2.Response, content=body, options=options)
-            )
-        except openai.APIStatusError as error:
-            raise Rejected(error.status_code, _body(error.response), error.response.headers) from None
-        except (openai.APIConnectionError, aiohttp.ClientError, httpx2.HTTPError, OSError) as error:
-            raise self._connection_failure(error) from None
-        except openai.APIError as error:  # an event of the stream
-            raise Rejected(200, error.body) from None
-
-    async def _stream(self, url: str, body: bytes, join: Join) -> dict[str, Any]:
         # llama.cpp drops the connection after a stream without saying so, and the next request would
         # fail on it. Without TLS, a new one costs next to nothing.
-        headers = self._headers | ({"Connection": "close"} if self._url.scheme == "http" else {})
-        async with await self._client.post(
-            url,
-            cast_to=object,
-            content=body,
-            options={"headers": headers},
-            stream=True,
-            stream_cls=openai.AsyncStream[object],
-        ) as events:
-            if "json" not in events.response.headers.get("content-type", ""):
-                return await join(events)
-            await events.response.aread()  # it is an error, or the endpoint does not stream
-            return _reply(events.response)
+        headers = {"connection": "close"} if join and self._url.scheme == "http" else None
+        try:
+            # The job's headers are for this host alone, so no redirect is followed.
+            async with self._session.post(url, data=body, headers=headers, allow_redirects=False) as response:
+                if join and response.status < 300 and "json" not in response.content_type:
+                    async with aclosing(_events(response)) as events:
+                        return await join(events)
+                reply = _json_or_text(await response.read())
+        except (aiohttp.ClientError, httpx2.HTTPError, OSError) as error:
+            raise self._connection_failure(error) from None
+        if response.status >= 300 or not isinstance(reply, dict) or reply.get("error"):
+            raise Rejected(response.status, reply, response.headers)
+        return reply
 
     async def close(self) -> None:
-        await self._client.close()
+        await self._session.close()
 
     def _connection_failure(self, error: BaseException) -> Exception:
-        # Over aiohttp the SDK calls most of these a timeout, so the truth is in the causes.
-        causes = [error]
-        while causes[-1].__cause__ and len(causes) < 10:
-            causes.append(causes[-1].__cause__)
-        detail = self._redactor.text(str(causes[-1]) or type(causes[-1]).__name__)
-        if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in causes):
+        if isinstance(error, aiohttp.ClientHttpProxyError):  # its own text has the proxy's password
+            return TryAgain(f"the proxy answered HTTP {error.status} for {self._where}", unreachable=True)
+        cause = error.__cause__ or error
+        detail = self._redactor.text(str(cause) or type(cause).__name__)
+        if isinstance(cause, ssl.SSLCertVerificationError):
             return RunError(f"the certificate of {self._where} is not trusted: {detail}")
-        if any(
-            isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
-            for cause in causes
-        ):
+        if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
             return TryAgain(f"cannot reach the model at {self._where}: {detail}", unreachable=True)
         return TryAgain(f"the connection to the model at {self._where} failed: {detail}")
 
 
-def _body(response: httpx2.Response) -> Any:
+def _proxy_for(url: SplitResult) -> str | None:
+    """aiohttp would look this up on a thread for each request, and send what it finds in .netrc too."""
+    if is_loopback(url.hostname or "") or urllib.request.proxy_bypass(url.netloc):
+        return None
+    proxies = urllib.request.getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    proxy = proxy and (proxy if "://" in proxy else f"http://{proxy}")
+    if proxy and not is_url(proxy):
+        raise ValueError("only an HTTP proxy can be used")
+    return proxy
+
+
+def _json_or_text(body: bytes) -> Any:
     try:
-        return json.loads(response.content)
+        return json.loads(body)
     except (ValueError, RecursionError):
-        return response.text
+        return body.decode("utf-8", "replace")
 
 
-def _reply(response: httpx2.Response) -> dict[str, Any]:
-    reply = _body(response)
-    if not isinstance(reply, dict) or reply.get("error"):
-        raise Rejected(response.status_code, reply, response.headers)
-    return reply
-
-
-def _http_client(*, direct: bool) -> httpx2.AsyncClient:
-    try:
-        return openai.DefaultAioHttpClient(
-            trust_env=not direct,
-            follow_redirects=False,  # the job's headers are for this host alone
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
-        )
-    except (ValueError, OSError, ImportError, httpx2.InvalidURL) as error:
-        settings = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and SSL_CERT_FILE"
-        raise RunError(f"cannot set up HTTP ({type(error).__name__}); check {settings}") from None
-
-
-@contextmanager
-def _without_openai_variables() -> Iterator[None]:
-    """The SDK would send OpenAI's keys, ids and headers from the environment to any host."""
-    hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")}
-    try:
-        yield
-    finally:
-        os.environ.update(hidden)
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+async def _events(response: aiohttp.ClientResponse) -> AsyncGenerator[Any, None]:
+    stream = httpx2.Response(
+        200,
+        headers={"content-type": "text/event-stream"},
+        content=response.content.iter_any(),
+        request=httpx2.Request("POST", "/"),
+    )
+    async for event in httpx2.EventSource(stream, _LONGEST_EVENT):
+        if event.data.startswith("[DONE]"):
+            return
+        if event.data:
+            data = json.loads(event.data)
+            if isinstance(data, dict) and data.get("error"):
+                raise Rejected(200, data["error"])
+            yield data

@@ -2,16 +2,14 @@
 
 import json
 import re
-import time
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 from mcprun.events import CaseError, RunError
 from mcprun.job.presets import NO_PRESET, Preset
 from mcprun.models.protocol import TryAgain
+from mcprun.web import retry_after
 
 ALIKE_REFUSALS = 20  # with no reply before them, they are taken for a fault in the job's `params` or tools
 
@@ -122,12 +120,7 @@ def _gist(status: int, body: Any, whole: str) -> tuple[int, str]:
 
 
 def _wait(headers: Mapping[str, str], body: str) -> float | None:
-    after = headers.get("retry-after", "")
-    with suppress(ValueError):
-        return float(headers.get("retry-after-ms", "")) / 1000
-    with suppress(ValueError):
-        return float(after)
-    with suppress(ValueError):
-        return parsedate_to_datetime(after).timestamp() - time.time()
+    if (wait := retry_after(headers)) is not None:
+        return wait
     found = re.search(r'"retryDelay": "(\d+(?:\.\d+)?)s"', body)
     return float(found[1]) if found else None

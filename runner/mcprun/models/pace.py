@@ -1,29 +1,37 @@
 """When the next request may go: by the job's `rate`, and after the pause that follows a throttle."""
 
 import asyncio
-import time
-
-from aiolimiter import AsyncLimiter
+from time import monotonic
 
 USUAL_PAUSE = 1.0  # where the provider names none
 LONGEST_PAUSE = 60.0  # Azure has asked for a day
+MARGIN = 1.02  # requests do not arrive as evenly as they leave
 
 
 class Pace:
     def __init__(self, interval: float | None) -> None:
-        # A bucket of one: a larger one would let up to twice the rate through in its first period.
-        self._limiter = AsyncLimiter(1, interval) if interval else None
-        self._paused_until = 0.0
+        self._interval = (interval or 0.0) * MARGIN
+        self._next = self._paused_until = 0.0
+        self.streak = 0  # pauses in a row with no reply between them
 
-    def pause(self, seconds: float | None) -> None:
-        seconds = USUAL_PAUSE if seconds is None else min(LONGEST_PAUSE, max(0.0, seconds))
-        self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+    def replied(self) -> None:
+        self.streak = 0
+
+    def pause(self, seconds: float | None) -> float:
+        """Hold every request back, and say for how long. Those that were refused together count as one."""
+        now = monotonic()
+        if begins := now >= self._paused_until:
+            self.streak += 1
+        if seconds is None:
+            seconds = USUAL_PAUSE * 2.0 ** min(self.streak - 1, 10) if begins else 0.0
+        self._paused_until = max(self._paused_until, now + min(LONGEST_PAUSE, seconds))
+        return self._paused_until - now
 
     async def turn(self) -> None:
-        while True:
-            if self._limiter:
-                await self._limiter.acquire()
-            left = self._paused_until - time.monotonic()
-            if left <= 0:
+        while self._interval or monotonic() < self._paused_until:
+            # Each takes a fixed moment, so that a timer which is late delays nobody after it.
+            moment = max(monotonic(), self._next, self._paused_until)
+            self._next = moment + self._interval
+            await asyncio.sleep(moment - monotonic())
+            if self._paused_until <= moment:
                 return
-            await asyncio.sleep(left)  # and queue again, so that those who waited do not all go at once

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
-from mcprun.events import Prompted, Replied, Returned
+from mcprun.events import Replied, Turn
 from mcprun.tools.catalog import Tool
 
-Turn = Prompted | Replied | Returned
 OnText = Callable[[str], None] | None  # is given the answer piece by piece, redacted
 
 
@@ -20,6 +19,8 @@ class TryAgain(Exception):
         self.wait = wait  # seconds, if the provider named them
         self.throttled = throttled
         self.unreachable = unreachable
+        # If throttled: for how long every case now waits, and how often in a row none has had a reply.
+        self.pause, self.streak = 0.0, 0
 
 
 class Model(Protocol):

@@ -99,7 +99,8 @@ class _Search:
         while len(self._attempts) < self._tuning.proposals and (label := self._worst_tool()):
             asked = await lab.ask(PROPOSER, self._question(label))
             failure = asked.ended.reason if asked.ended else None
-            text = "" if failure else " ".join((asked.answer or "").split()).strip('"')
+            text = "" if failure else " ".join((asked.answer or "").split())
+            text = text.removeprefix("Description: ").strip('"')  # a small model copies the question's form
             outcome = f"none came: {failure}" if failure else await self._try(label, text)
             self._attempts.append({"tool": label, "description": text, "outcome": outcome})
             lab.say(f"a new description of {label}: {outcome}")

@@ -7,7 +7,6 @@ was lost. So each request passes through `Remote._exchange`, which does both.
 import asyncio
 import json
 import math
-import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -26,8 +25,8 @@ from mcprun.tools import statuses
 from mcprun.tools.results import NoResult, NotSent
 from mcprun.tools.session import LONGEST_MESSAGE, Link, StartError
 from mcprun.tools.tokens import TokenRedactor, token_folder
+from mcprun.web import cannot_set_up, is_loopback
 
-_LOOPBACK = re.compile(r"127(\.\d+){3}|::1|(.+\.)?localhost")
 _TIMEOUT = httpx2.Timeout(None, connect=15)  # tool_time and start_time bound the rest
 _NOTICE_TIMEOUT = httpx2.Timeout(5)  # no request is sent until the notice before it has been taken
 _GOODBYE_SECONDS = 1
@@ -39,13 +38,10 @@ def new_client(url: str, kind: Callable[..., httpx2.AsyncClient] = httpx2.AsyncC
     """A client for that URL's host. It takes its proxy from the environment, unless the host is loopback."""
     try:
         # A client that is given its transport reads no proxy settings, and still trusts SSL_CERT_FILE.
-        direct = (
-            httpx2.AsyncHTTPTransport(limits=_LIMITS) if _LOOPBACK.fullmatch(httpx2.URL(url).host) else None
-        )
+        direct = httpx2.AsyncHTTPTransport(limits=_LIMITS) if is_loopback(httpx2.URL(url).host) else None
         return kind(timeout=_TIMEOUT, limits=_LIMITS, transport=direct)
     except (ValueError, OSError, ImportError, httpx2.InvalidURL) as error:
-        settings = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and SSL_CERT_FILE"
-        raise StartError(f"cannot set up HTTP ({type(error).__name__}); check {settings}") from None
+        raise StartError(cannot_set_up(error)) from None
 
 
 class Remote(Link):

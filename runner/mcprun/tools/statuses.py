@@ -12,6 +12,7 @@ import httpx2
 
 from mcprun.job.plan import Server
 from mcprun.tools.results import NoResult, NotSent, Refused
+from mcprun.web import retry_after
 
 # The whole of what a transport says. A tool that has run may use the same words within an error of its own.
 _NO_SESSION = re.compile(
@@ -116,5 +117,5 @@ def _content_type(response: httpx2.Response) -> str:
 
 
 def _retry_after(response: httpx2.Response) -> float | None:
-    seconds = response.headers.get("retry-after", "")
-    return min(float(seconds), _LONGEST_WAIT) if seconds.isdecimal() else None
+    seconds = retry_after(response.headers)
+    return None if seconds is None else min(seconds, _LONGEST_WAIT)

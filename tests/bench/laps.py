@@ -1,0 +1,73 @@
+"""Timing the command as a whole process, in a folder of its own."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+RIG = str(Path(__file__).with_name("rig.py"))
+COMMAND = str(Path(sys.executable).with_name("mcp-run"))
+
+
+@dataclass
+class Lap:
+    seconds: float
+    megabytes: float
+
+
+def server(tools=20, delay=0, **keys):
+    return {"command": sys.executable, "args": [RIG, "server", str(tools), str(delay)], **keys}
+
+
+class Track:
+    def __init__(self, folder, url):
+        self.folder, self.model = folder, {"name": "m", "base_url": url}
+        self.database = folder / "home/runs.db"
+
+    def job(self, cases=1, plan=None, task=None, file="job.yaml", **keys):
+        (self.folder / "rows.csv").write_text("\n".join(["n", *map(str, range(cases))]))
+        prompt = json.dumps({**(plan or {}), "row": "{{ row.n }}"})
+        job = {
+            "model": self.model,
+            "servers": {"rig": server()},
+            "concurrency": 64,
+            "limits": {"tool_calls": 500},
+        }
+        job["tasks"] = [{"id": "a", "each": "rows.csv", "prompt": prompt, **(task or {})}]
+        (self.folder / file).write_text(json.dumps(job | keys))
+        return file
+
+    def time(self, *args, code=0, program=(COMMAND,)):
+        env = os.environ | {"MCP_RUN_HOME": str(self.database.parent)}
+        with tempfile.TemporaryFile() as log:
+            began = time.perf_counter()
+            child = subprocess.Popen(
+                [*program, *map(str, args)], cwd=self.folder, env=env, stdout=log, stderr=log
+            )
+            _, status, usage = os.wait4(child.pid, 0)
+            lap = Lap(time.perf_counter() - began, usage.ru_maxrss / 1024)
+            child.returncode = os.waitstatus_to_exitcode(status)
+            log.seek(0)
+            assert child.returncode == code, log.read()[-2000:].decode()
+        return lap
+
+    def best(self, *args, **options):
+        return min(self.time(*args, **options).seconds for _ in range(5))
+
+    def run(self, *args, code=0, **keys):
+        return self.time(self.job(*args, **keys), "--quiet", code=code)
+
+
+@contextmanager
+def track(latency=0, rate=0):
+    command = [sys.executable, RIG, "model", str(latency), str(rate)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as model, tempfile.TemporaryDirectory() as folder:
+        try:
+            yield Track(Path(folder), f"http://127.0.0.1:{int(model.stdout.readline())}/v1")
+        finally:
+            model.kill()
