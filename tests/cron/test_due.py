@@ -210,7 +210,7 @@ def test_a_run_across_a_clock_change_has_its_real_duration(project, model, new_y
         project.run(servers={})
     stored = project.sql("SELECT started_at, ended_at FROM runs")
     assert stored == [("2026-11-01T05:59:00.000Z", "2026-11-01T06:01:00.000Z")]
-    assert re.search(r"2026-11-01 01:59:00 EDT +\d+\.\ds ", project.command("runs").out)
+    assert re.search(r"2026-11-01 01:59:00 EDT +(\d+ms|\d+\.\ds) ", project.command("runs").out)
 
 
 def test_a_clock_that_was_once_far_ahead_does_not_silence_the_job(project, at):

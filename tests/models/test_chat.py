@@ -1,8 +1,15 @@
+import asyncio
 import socket
+import socketserver
+import threading
 import time
+from dataclasses import replace
+from urllib.parse import urlsplit
 
 import pytest
 
+from mcprun.models.endpoint import _proxy_for
+from mcprun.models.pace import Pace
 from support.endpoint import DROP, Http, call, completion
 from support.provider import error
 
@@ -142,3 +149,64 @@ def test_a_throttled_case_keeps_trying_while_others_get_replies_and_not_otherwis
     assert ran.code == 0
     model.script(Http(429))
     assert "(12 attempts)" in project.run(servers={}).case["reason"]
+
+
+@pytest.fixture
+def proxy(monkeypatch):
+    """The first thing that each client says to it."""
+    heard = []
+
+    class Refusing(socketserver.BaseRequestHandler):
+        def handle(self):
+            heard.append(self.request.recv(65536).decode())
+            self.request.sendall(b"HTTP/1.1 403 No\r\nContent-Length: 0\r\n\r\n")
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Refusing) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        for name in "NO_PROXY", "no_proxy", "https_proxy":
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{server.server_address[1]}")
+        yield heard
+        server.shutdown()
+
+
+def test_a_proxy_is_told_neither_the_key_nor_the_jobs_headers(project, proxy):
+    secrets = {"api_key": "the-key", "headers": {"X-Tenant": "the-header"}}
+    ran = project.command(
+        "check", project.job(model={"name": "m", "base_url": "https://model.invalid", **secrets})
+    )
+    (heard,) = proxy
+    assert heard.startswith("CONNECT model.invalid:443") and "the-" not in heard
+    assert "the proxy answered HTTP 403" in ran.out
+
+
+@pytest.mark.parametrize(
+    "direct", ["*.corp.invalid", ".corp.invalid", "other.invalid,*", "https://m.corp.invalid"]
+)
+def test_each_form_of_no_proxy_is_known(proxy, monkeypatch, direct):
+    url = urlsplit("https://m.corp.invalid/v1")
+    assert _proxy_for(url)
+    monkeypatch.setenv("NO_PROXY", direct)
+    assert _proxy_for(url) is None
+
+
+def test_a_query_keeps_its_escapes_and_a_long_header_is_read(project, model):
+    model.script(replace(completion(content="done"), headers={"Set-Cookie": "x" * 20_000}))
+    assert project.run(model=project.model | {"base_url": model.url + "?sig=a%2Fb%3A"}).code == 0
+    assert model.paths == ["/v1/chat/completions?sig=a%2Fb%3A"]
+
+
+def test_turns_that_fall_due_while_the_process_is_busy_do_not_leave_together():
+    async def times():
+        pace, left = Pace(0.05), []
+
+        async def request():
+            await pace.turn()
+            left.append(time.monotonic())
+
+        asyncio.get_running_loop().call_later(0.01, time.sleep, 0.5)
+        await asyncio.gather(*(request() for _ in range(8)))
+        return left
+
+    left = asyncio.run(times())
+    assert left[-1] - left[1] > 0.2

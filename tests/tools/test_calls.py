@@ -96,7 +96,7 @@ def test_an_enormous_result_is_cut_and_flagged(project, model):
     note = "[This result was cut to its first 50000 of 10000000 characters.]"
     assert (ran.code, results_in(model.requests[1])) == (0, ["x" * 50_000 + "\n" + note])
     assert project.events("returned")[0]["cut_from"] == 10_000_000
-    assert note in ran.report and len(ran.report) < 100_000
+    assert "Cut to its first 50,000 of 10,000,000 characters." in ran.report and len(ran.report) < 100_000
 
 
 @pytest.mark.parametrize(

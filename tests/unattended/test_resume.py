@@ -346,6 +346,7 @@ def test_an_old_run_updates_its_own_report_and_no_later_runs_files(project, mode
     own, shared, _ = (
         project.run(None, "--report", f"{name}.html", **keys).json for name in ("own", "x", "x")
     )
+    latest = project.read("x.html")
     assert [project.command("resume", run["run"], "--errors").code for run in (own, shared)] == [0, 0]
-    assert "succeeded" in project.read("own.html") and shared["run"] not in project.read("x.html")
+    assert "succeeded" in project.read("own.html") and project.read("x.html") == latest
     assert "new" in project.read("out.csv")

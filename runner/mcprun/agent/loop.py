@@ -152,8 +152,8 @@ class Loop:
                 return await model.reply(brief.system, turns, last=state.over_limit, on_text=brief.on_text)
             except TryAgain as failure:
                 attempts[failure.throttled] += 1
-                tries = min(attempts[True], failure.streak) if failure.throttled else attempts[False]
-                if tries >= (retry.THROTTLED_ATTEMPTS if failure.throttled else retry.MODEL_ATTEMPTS):
+                tries = attempts[failure.throttled]
+                if tries >= retry.most_attempts(failure):
                     fault = RunError if failure.unreachable else Outage
                     raise fault(f"{failure} ({tries} attempts)") from None
                 if failure.throttled:  # its next turn waits, with every other case's

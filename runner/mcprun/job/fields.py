@@ -34,7 +34,7 @@ class BadKey(ValueError):
 def is_url(text: str) -> bool:
     try:
         url = urlsplit(text)
-        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+        return url.scheme in ("http", "https") and bool((url.hostname or "").encode("idna")) and url.port != 0
     except ValueError:  # its message may quote a password
         return False
 

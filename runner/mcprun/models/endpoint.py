@@ -6,15 +6,18 @@ second to import, and sends keys from the environment to any host.
 
 import json
 import ssl
-import urllib.request
 from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable, Mapping
 from contextlib import aclosing
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
 import aiohttp
 import httpx2
+import yarl
+from aiohttp.http_exceptions import HttpProcessingError
+from httpx2._utils import URLPattern, get_environment_proxies
 
 from mcprun.events import RunError
 from mcprun.job.fields import is_url
@@ -27,6 +30,7 @@ Join = Callable[[AsyncIterable[Any]], Awaitable[dict[str, Any]]]
 
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=20)  # the case's own limit bounds the rest
 _LONGEST_EVENT = 64 << 20  # the Responses format ends with the whole reply in one
+_LONGEST_HEADER = 64 << 10
 _USUAL_HEADERS = {
     "accept": "application/json",
     "content-type": "application/json",
@@ -47,25 +51,27 @@ class Endpoint:
         sent |= {name.lower(): value.strip() for name, value in headers.items()}
         if url.username:
             sent["authorization"] = f"Basic {basic_credentials(base_url)}"
+        self._headers = sent  # not the session's, which aiohttp would send to a proxy too
         try:
             proxy = _proxy_for(self._url)
             trust = httpx2.create_ssl_context() if url.scheme == "https" or proxy else True
-        except (ValueError, OSError) as error:
+        except (ValueError, OSError, httpx2.InvalidURL) as error:
             raise RunError(cannot_set_up(error)) from None
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, ssl=trust),
-            headers=sent,
             proxy=proxy,
             timeout=_TIMEOUT,
+            max_line_size=_LONGEST_HEADER,
+            max_field_size=_LONGEST_HEADER,
             cookie_jar=aiohttp.DummyCookieJar(),
         )
 
     async def post(self, path: str, body: bytes, join: Join | None = None) -> dict[str, Any]:
         """With `join`, a stream is expected. The reply is not yet redacted. Raises `Rejected`."""
-        url = self._url._replace(path=self._url.path.rstrip("/") + path).geturl()
+        url = _address(self._url, path)
         # llama.cpp drops the connection after a stream without saying so, and the next request would
         # fail on it. Without TLS, a new one costs next to nothing.
-        headers = {"connection": "close"} if join and self._url.scheme == "http" else None
+        headers = self._headers | ({"connection": "close"} if join and self._url.scheme == "http" else {})
         try:
             # The job's headers are for this host alone, so no redirect is followed.
             async with self._session.post(url, data=body, headers=headers, allow_redirects=False) as response:
@@ -86,7 +92,8 @@ class Endpoint:
         if isinstance(error, aiohttp.ClientHttpProxyError):  # its own text has the proxy's password
             return TryAgain(f"the proxy answered HTTP {error.status} for {self._where}", unreachable=True)
         cause = error.__cause__ or error
-        detail = self._redactor.text(str(cause) or type(cause).__name__)
+        words = cause.message if isinstance(cause, HttpProcessingError) else str(cause)
+        detail = " ".join(self._redactor.text(words or type(cause).__name__).split())
         if isinstance(cause, ssl.SSLCertVerificationError):
             return RunError(f"the certificate of {self._where} is not trusted: {detail}")
         if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
@@ -94,13 +101,19 @@ class Endpoint:
         return TryAgain(f"the connection to the model at {self._where} failed: {detail}")
 
 
+@cache
+def _address(base: SplitResult, path: str) -> yarl.URL:
+    """Left to itself, aiohttp would undo some of a query's escapes, which breaks a signed one."""
+    url = httpx2.URL(base._replace(path=base.path.rstrip("/") + path).geturl())
+    return yarl.URL(str(url), encoded=True)
+
+
 def _proxy_for(url: SplitResult) -> str | None:
-    """aiohttp would look this up on a thread for each request, and send what it finds in .netrc too."""
-    if is_loopback(url.hostname or "") or urllib.request.proxy_bypass(url.netloc):
+    """By the rules that MCP servers are reached by. aiohttp's own know fewer forms of NO_PROXY."""
+    if is_loopback(url.hostname or ""):
         return None
-    proxies = urllib.request.getproxies()
-    proxy = proxies.get(url.scheme) or proxies.get("all")
-    proxy = proxy and (proxy if "://" in proxy else f"http://{proxy}")
+    rules = {URLPattern(pattern): proxy for pattern, proxy in get_environment_proxies().items()}
+    proxy = next((rules[rule] for rule in sorted(rules) if rule.matches(httpx2.URL(url.geturl()))), None)
     if proxy and not is_url(proxy):
         raise ValueError("only an HTTP proxy can be used")
     return proxy

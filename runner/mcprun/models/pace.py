@@ -5,6 +5,7 @@ from time import monotonic
 
 USUAL_PAUSE = 1.0  # where the provider names none
 LONGEST_PAUSE = 60.0  # Azure has asked for a day
+LATEST = 0.05  # seconds; a turn that is missed by more is given up
 MARGIN = 1.02  # requests do not arrive as evenly as they leave
 
 
@@ -33,5 +34,6 @@ class Pace:
             moment = max(monotonic(), self._next, self._paused_until)
             self._next = moment + self._interval
             await asyncio.sleep(moment - monotonic())
-            if self._paused_until <= moment:
+            # The turns that fell due while the process was busy must not all leave together.
+            if self._paused_until <= moment and (not self._interval or monotonic() - moment <= LATEST):
                 return
