@@ -15,13 +15,13 @@ test-real: .venv/has-local .venv/has-test .venv/has-test-real compiled
 	tests/real/install-programs
 	$(BIN)/pytest -q tests/real $(ARGS)
 
-bench: .venv/has-test compiled
-	$(BIN)/python tests/bench/speed.py $(ARGS)
+bench: .venv/has-test .venv/has-temporal compiled
+	PYTHONPATH=tests $(BIN)/python tests/bench/speed.py $(ARGS)
 
 simulate: .venv/has-test
 	$(BIN)/python tests/bench/verdicts.py
 
-lint: .venv/has-local .venv/has-notify .venv/has-pdf .venv/has-xlsx .venv/has-lint
+lint: .venv/has-local .venv/has-notify .venv/has-pdf .venv/has-temporal .venv/has-xlsx .venv/has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

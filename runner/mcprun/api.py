@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mcprun import cluster
 from mcprun.events import Answer, Call, Ended, Event, Usage
 from mcprun.job import load
 from mcprun.job.errors import JobError
@@ -75,13 +76,16 @@ def load_job(
     tasks: Iterable[str] = (),
     limit: int | None = None,
     concurrency: int | None = None,
+    temporal: str | None = None,
 ) -> Job:
     """Read and check a job. Each keyword is the command's option of that name. Raises `JobError`."""
     for name, number in ("limit", limit), ("concurrency", concurrency):
         if number is not None and number < 1:
             raise JobError(name, "it must be at least 1")
+    site = cluster.address(temporal)
     job = load.load_job(
-        Path(path).absolute(), Overrides(model, vars or {}, period, _several(tasks), limit, concurrency)
+        Path(path).absolute(),
+        Overrides(model, vars or {}, period, _several(tasks), limit, concurrency, site=site),
     )
     load.refuse_unknown_vars(vars or {}, [job])
     return job
@@ -122,7 +126,14 @@ async def _with_runner(
     from mcprun.batch.host import Host, Stop
     from mcprun.batch.runner import open_runner
 
-    host = Host(_home(home), _Logged(), Stop(), Path(report).absolute() if report else None, notify=notify)
+    host = Host(
+        _home(home),
+        _Logged(),
+        Stop(),
+        Path(report).absolute() if report else None,
+        notify=notify,
+        elsewhere=cluster.site,
+    )
 
     async def whole() -> str | None:
         async with open_runner(host) as runner:

@@ -252,6 +252,14 @@ class Carried:
 
 
 @dataclass(frozen=True, slots=True)
+class Handed:
+    """The case's next steps are taken on another machine."""
+
+    to: str  # where to find them
+    type: Literal["handed"] = "handed"
+
+
+@dataclass(frozen=True, slots=True)
 class Resumed:
     anew: bool = False  # from the start, since it had gone on without results that may now come
     type: Literal["resumed"] = "resumed"
@@ -279,6 +287,7 @@ Event = (
     | Returned
     | Checked
     | Carried
+    | Handed
     | Resumed
     | Ended
 )

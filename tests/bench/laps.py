@@ -18,6 +18,7 @@ COMMAND = str(Path(sys.executable).with_name("mcp-run"))
 class Lap:
     seconds: float
     megabytes: float
+    processor: float  # seconds
 
 
 def server(tools=20, delay=0, **keys):
@@ -50,11 +51,28 @@ class Track:
                 [*program, *map(str, args)], cwd=self.folder, env=env, stdout=log, stderr=log
             )
             _, status, usage = os.wait4(child.pid, 0)
-            lap = Lap(time.perf_counter() - began, usage.ru_maxrss / 1024)
+            lap = Lap(time.perf_counter() - began, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
             child.returncode = os.waitstatus_to_exitcode(status)
             log.seek(0)
             assert child.returncode == code, log.read()[-2000:].decode()
         return lap
+
+    @contextmanager
+    def workers(self, count, *args):
+        """Yields their processes once each is serving."""
+        command = [COMMAND, "worker", *map(str, args)]
+        env = os.environ | {"MCP_RUN_HOME": str(self.folder / "workers")}
+        started = [
+            subprocess.Popen(command, cwd=self.folder, env=env, stderr=subprocess.PIPE) for _ in range(count)
+        ]
+        try:
+            for worker in started:
+                assert (said := worker.stderr.readline()).startswith(b"Serving"), said
+            yield started
+        finally:
+            for worker in started:
+                worker.terminate()
+                worker.communicate()
 
     def best(self, *args, **options):
         return min(self.time(*args, **options).seconds for _ in range(5))

@@ -1,5 +1,6 @@
 """The figures of docs/speed.md. `make bench` prints them all, and `make bench ARGS="rate wide"` some."""
 
+import os
 import sqlite3
 import subprocess
 import sys
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import openpyxl
 from laps import COMMAND, server, track
+
+from support.temporal import Temporal
 
 RACE = Path(__file__).resolve().parents[3] / "shared/yardstick/race.py"
 FOUR = {"turns": 3}  # requests, with a call after each but the last
@@ -151,8 +154,59 @@ def wide():
         print(f"  test: {at.time('test', job, '--baseline', 'job', '--quiet').seconds:.1f} s for 1,000")
 
 
+def workers():
+    """Each worker can make two calls at once, and a call takes a second."""
+    with track() as at, Temporal(at.folder) as temporal:
+        job = at.job(160, {"turns": 1, "delay": 1}, servers={"rig": server(max_parallel=2)}, concurrency=32)
+        option = ("--temporal", temporal.address)
+        for slots in (), ("--concurrency", 4):
+            seconds = []
+            for count in 1, 4:
+                with at.workers(count, job, *option, *slots):
+                    seconds.append(at.time(job, "--quiet", *option).seconds)
+            print(
+                f"  160 cases, workers started with {slots or 'no option'}: {seconds[0]:.1f} s on one, "
+                f"{seconds[1]:.1f} s on four, {seconds[0] / seconds[1]:.2f}× as fast"
+            )
+
+
+def temporal():
+    """What Temporal adds to a case, with a model and tools that take no time."""
+    kinds = {
+        "3 reads": {"plan": FOUR},
+        "3 reads and a budget": {"plan": FOUR, "budget": {"tokens": 10**12}},
+        "3 writes": {"plan": FOUR | {"tool": "put"}, "servers": {"rig": server(writes="allow")}},
+    }
+    for name, keys in kinds.items():
+        with track() as at, Temporal(at.folder) as temporal:
+            job, option = at.job(1000, **keys), ("--temporal", temporal.address)
+            here = at.time(job, "--quiet")
+            with at.workers(1, job, *option) as (worker,):
+                one = at.time(job, "--quiet", "--limit", 1, *option)
+                before = [_processor_seconds(process) for process in (worker, temporal.process)]
+                lap = at.time(job, "--quiet", *option)
+                spent = [
+                    _processor_seconds(p) - b for p, b in zip((worker, temporal.process), before, strict=True)
+                ]
+            with closing(sqlite3.connect(at.database)) as db:
+                query = (
+                    "SELECT json_extract(data, '$.to') FROM events WHERE type = 'handed' ORDER BY rowid DESC"
+                )
+                history = len(temporal.history(db.execute(query).fetchone()[0]))
+        print(
+            f"  {name}: {one.seconds:.1f} s for 1 case, {lap.seconds:.1f} s for 1,000 ({here.seconds:.1f} s here), "
+            f"{lap.megabytes:.0f} MB; processor ms a case: submitter {lap.processor:.0f}, worker {spent[0]:.0f}, "
+            f"Temporal {spent[1]:.0f}; history {history / 1000:.0f} KB a case"
+        )
+
+
+def _processor_seconds(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().split()
+    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+
+
 if __name__ == "__main__":
-    every = (race, latency, rate, conversation, parallel, idle, report, wide, scale)
+    every = (race, latency, rate, conversation, parallel, idle, report, wide, scale, workers, temporal)
     for benchmark in every:
         if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
             print(benchmark.__name__, flush=True)

@@ -3,6 +3,7 @@ import os
 import pty
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -88,7 +89,7 @@ def test_chinese_survives_a_locale_that_is_not_utf8(project, model, code_page):
     assert (ran.code, model.prompts[0]) == (0, "你好 ✓ 值")
     assert "再见 ✓" in ran.out and "月报" in ran.err
     assert project.sql("SELECT result FROM tool_results") == [("词",), ("你好 ✓",)]
-    report = next((project.home / "reports").iterdir()).read_text("utf-8")
+    report = Path(project.sql("SELECT report FROM runs")[0][0]).read_text("utf-8")
     assert "月报.yaml" in report and "你好 ✓" in report
 
 

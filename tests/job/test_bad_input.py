@@ -165,7 +165,8 @@ def test_a_file_that_is_no_job_is_refused(project, content, message):
         (["--var", "ctiy=Rome"], 'did you mean "city"?'),
         (["--var", "city"], "NAME=VALUE"),
         (["--report", "job.yaml"], "would overwrite"),
-        (["--temporal"], "No such option"),
+        (["--temporal", "http://there"], "give a host and a port"),
+        (["--remote"], "No such option"),
     ],
 )
 def test_a_wrong_command_line_runs_nothing(project, model, options, message):

@@ -46,6 +46,7 @@ class Endpoint(ThreadingHTTPServer):
     """Each reply is text, a call, a list of calls, `Http`, DRIP, DROP, or a function of the request."""
 
     request_queue_size = 256
+    largest = 1_000_000
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -64,7 +65,7 @@ class Endpoint(ThreadingHTTPServer):
         return [prompt_of(request) for request in self.requests]
 
     def reply_to(self, request):
-        if problem := objection(request):
+        if problem := objection(request, self.largest):
             return Http(400, {"error": {"message": problem}})
         prompt = prompt_of(request)
         replies = self._scripts[max((on for on in self._scripts if on in prompt), key=len)]
@@ -78,11 +79,11 @@ class Endpoint(ThreadingHTTPServer):
         return completion(content=reply) if isinstance(reply, str) else reply
 
 
-def objection(request):
+def objection(request, largest=Endpoint.largest):
     names = [tool["function"]["name"] for tool in request.get("tools", [])]
     if len(set(names)) < len(names) or not all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) for name in names):
         return "bad tool names"
-    if request.get("tools") == [] or len(json.dumps(request)) > 1_000_000:
+    if request.get("tools") == [] or len(json.dumps(request)) > largest:
         return "an empty list of tools, or too large"
     calls = [one for message in request["messages"] for one in message.get("tool_calls") or []]
     answered = [message["tool_call_id"] for message in request["messages"] if message["role"] == "tool"]

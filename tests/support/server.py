@@ -90,7 +90,7 @@ def call(tool, args):
     if act == "alone":
         return alone(args.get("seconds", 0))
     if act == "raw":
-        return args["reply"]
+        return json.loads(Path(args["file"]).read_text()) if "file" in args else args["reply"]
     if act == "add":
         return text(json.dumps({"sum": args["a"] + args["b"]}))
     if act == "big":

@@ -21,6 +21,10 @@ class Clock:
     def spent(self) -> float:
         return self._spent if self._since is None else self._spent + monotonic() - self._since
 
+    def set(self, spent: float) -> None:
+        """For a clock that stands still while another machine runs the case."""
+        self._spent = spent
+
     @property
     def expired(self) -> bool:
         return self._timeout.expired() or self.spent >= self._limit

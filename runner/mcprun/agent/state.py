@@ -11,6 +11,7 @@ from mcprun.events import (
     Ended,
     Event,
     FellBack,
+    Handed,
     Held,
     Intended,
     Judged,
@@ -38,6 +39,7 @@ class State:
     lifted: bool = False  # `held` stands, but the job and the terminal are to be asked again
     decision: Decided | None = None  # about the write that is next among the open calls
     carried: Carried | None = None
+    handed: Handed | None = None  # it may have taken more steps than these
     prompts: int = 0  # how many of the script's messages have been said
     corrections: int = 0
     blanks: int = 0  # blank replies in a row
@@ -103,6 +105,8 @@ class State:
                 self._returned(event)
             case Carried():
                 self.carried, self.held = event, None
+            case Handed():
+                self.handed = event
             case Resumed(anew=True):
                 blank = State(seq=self.seq, usage=self.usage)
                 for each in fields(self):
@@ -110,7 +114,7 @@ class State:
             case Resumed():
                 self._resumed()
             case Ended():
-                self.ended = event
+                self.ended, self.handed = event, None
                 self.results += self._arrived.values()
 
     def _spend(self, usage: Usage) -> None:
@@ -161,4 +165,4 @@ class State:
             if self.reply and self.reply.fault:
                 self.turns.pop()
                 self.reply = None
-        self.ended = None
+        self.ended = self.handed = None

@@ -1,4 +1,4 @@
-"""One case: its templates rendered, the loop run, its answer checked, and all of that stored."""
+"""One case: whether it runs at all, its attempts, and storing all that it does."""
 
 import asyncio
 import time
@@ -6,23 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from mcprun.agent.clock import Clock
-from mcprun.agent.loop import STOPPED, Brief, Loop
+from mcprun.agent.loop import STOPPED
 from mcprun.agent.state import State
 from mcprun.batch import once
+from mcprun.batch.attempt import Assignment, ending_for
 from mcprun.batch.context import Context
 from mcprun.batch.decisions import decided
-from mcprun.batch.equipment import Kit
-from mcprun.batch.judge import judge
-from mcprun.batch.script import ScriptWriter
 from mcprun.checks import grounding
-from mcprun.checks.expectations import check
-from mcprun.checks.verdict import verdict
 from mcprun.events import (
     Blob,
     Call,
-    CaseError,
-    Check,
-    Checked,
     Decided,
     Ended,
     Event,
@@ -30,21 +23,16 @@ from mcprun.events import (
     Held,
     Intended,
     Judged,
-    Outage,
     Replied,
     Resumed,
     RunError,
     Turn,
 )
 from mcprun.job.errors import JobError
-from mcprun.job.expect_spec import Expect
 from mcprun.job.plan import as_row
-from mcprun.job.scalars import to_json
 from mcprun.job.templates import Scope
 from mcprun.store.blobs import keep
 from mcprun.store.reader import StoredCase
-from mcprun.tools.connection import Connection
-from mcprun.tools.toolbox import Toolbox
 
 
 @dataclass(frozen=True)
@@ -59,24 +47,24 @@ class Upstream:
 
 
 class CaseRun:
-    """This is also the loop's `Journal` and its `Supervisor`."""
+    """This is also the `Record` of its attempts."""
 
     def __init__(self, context: Context, stored: StoredCase) -> None:
         self._context, self._job, self._recording = context, context.job, context.recording
-        self._host, self._watcher = context.host, context.host.watcher
+        self._host, self._watcher, self.home = context.host, context.host.watcher, context.host.home
         self._position, self._case = stored.position, stored.case
-        self._task = self._job.tasks[stored.task]
+        self.task = self._job.tasks[stored.task]
         self._output: str | None = None
         self._owns_key = False  # of a task with `once`
         run, reader = self._recording.id, context.reader
         self.state = State.of(reader.events(run, stored.id) if context.resumed else ())
         spent = reader.clock(run, stored.id) if self.state.events else 0.0
-        self._clock = Clock(self._task.limits.time, spent)
+        self.clock = Clock(self.task.limits.time, spent)
         self._began = time.monotonic() - max(stored.seconds, spent)
 
     def record(self, event: Event) -> None:
         self.state.apply(event)
-        self._recording.event(self._case, self.state.seq - 1, self._clock.spent, event)
+        self._recording.event(self._case, self.state.seq - 1, self.clock.spent, event)
         if isinstance(event, Replied | Judged):
             self._context.budget.spend(event.usage)
         elif self._owns_key and isinstance(event, Intended):  # the two reach the disk together
@@ -87,7 +75,7 @@ class CaseRun:
         return self._recording.name(text)
 
     def keep(self, blob: Blob) -> File:
-        return keep(self._host.home, blob)
+        return keep(self.home, blob)
 
     async def sync(self) -> None:
         await self._recording.writer.sync()
@@ -108,12 +96,10 @@ class CaseRun:
             self.end(STOPPED)
             raise
         except RunError as fault:
-            self.end(Ended("error", str(fault), outage=True))
+            self.end(ending_for(fault))
             raise
-        except (CaseError, JobError) as error:
-            ending = Ended("error", str(error), outage=isinstance(error, Outage))
-        except Exception as bug:  # one case must not take the others' results down with it
-            ending = Ended("error", f"mcp-run failed unexpectedly: {bug!r}")
+        except Exception as error:  # one case must not take the others' results down with it
+            ending = ending_for(error)
         self.end(ending)
 
     def end(self, ending: Ended) -> None:
@@ -131,35 +117,34 @@ class CaseRun:
         self._watcher.ended(self._job, self._case, ending, seconds)
 
     async def _answer(self, upstream: Upstream) -> Ended:
-        task = self._task
-        scope = {**self._job.scope, "tasks": upstream.results, "row": self._case.row}
-        if self.state.events:
-            self.record(Resumed())
-        if (hold := self.state.hold) and not (self.state.lifted and hold.why == "approval"):
-            return Ended("waiting", hold.reason)
-        if task.when and not self.state.started and not task.when.holds(scope):
-            return Ended("skipped", f"its condition is false: {task.when.written}")
-        if task.spec.once and not self._case.variant and (ending := self._take_key()):
-            return ending
-        kit = self._context.equipment.kit(task)
-        expect = task.expect.render(scope) if task.expect else None
-        async with kit.toolbox.for_case() as toolbox:
-            try:
-                async with self._clock.running():
-                    brief = await self._brief(scope, upstream, toolbox)
-            except TimeoutError:
-                return self._clock.ran_out("its prompts and attachments")
-            ending = await Loop(brief, kit.model, toolbox, journal=self, supervisor=self).run()
-        if ending.status != "ok":
-            return ending
-        if task.shape:
-            scope["output"] = self._job.redactor.data(task.shape.read(self.state.answer or ""))
-            self._output = to_json(scope["output"])
-        ending = await self._check(expect, scope, brief, kit)
-        if self._owns_key and ending.status == "ok":
-            done = once.done(self._recording.id, self.state, self._output, brief.system)
+        site, outcome = self._context.site, None
+        if self.state.handed:
+            await site.catch_up(self)
+        while outcome is None:
+            if ending := self._obstacle(upstream):
+                return ending
+            outcome = await site.attempt(self, await self._assignment(upstream))
+            if outcome is None and self.stopping:
+                return STOPPED
+        self._output = outcome.output
+        if self._owns_key and outcome.ending.status == "ok":
+            done = once.done(self._recording.id, self.state, outcome.output, outcome.system)
             self._recording.claim(self._case, done)
-        return ending
+        return outcome.ending
+
+    def _obstacle(self, upstream: Upstream) -> Ended | None:
+        task, state = self.task, self.state
+        if state.events:
+            self.record(Resumed())
+        if (hold := state.hold) and not (state.lifted and hold.why == "approval"):
+            return Ended("waiting", hold.reason)
+        if (
+            task.when
+            and not state.started
+            and not task.when.holds(self._job.scope_for(self._case, upstream.results))
+        ):
+            return Ended("skipped", f"its condition is false: {task.when.written}")
+        return self._take_key() if task.spec.once and not self._case.variant else None
 
     def _take_key(self) -> Ended | None:
         run = self._recording.run
@@ -173,51 +158,27 @@ class CaseRun:
         self._output = earlier.output
         return Ended("skipped", f"it has been done since run {earlier.run}")
 
-    async def _brief(self, scope: Scope, upstream: Upstream, toolbox: Toolbox) -> Brief:
-        task, redactor, state, context = self._task, self._job.redactor, self.state, self._context
-
-        def connection(server: str) -> Connection:
-            own = server in task.servers
-            return toolbox.connection(server) if own else context.equipment.connections[server]
-
-        script = await ScriptWriter(task, redactor, connection, self._host.home).script(scope, state.events)
-        script[0][0] = replace(script[0][0], unsourced=self._unsourced(scope, upstream))
-        if state.started:
-            system = context.reader.text(state.started.system)
-        else:
-            system = "\n\n".join(filter(None, (redactor.text(task.system.text(scope)), toolbox.instructions)))
-        return Brief(
+    async def _assignment(self, upstream: Upstream) -> Assignment:
+        system = None
+        if self.state.started:
+            await self.sync()  # an attempt that has just been cut short may have named it
+            system = self._context.reader.text(self.state.started.system)
+        return Assignment(
+            self._case,
+            upstream.results,
+            self._unsourced(upstream),
             system,
-            script,
-            task.limits,
-            self._clock,
-            task.spec.allow_empty,
-            task.shape,
-            needs=tuple(upstream.results),
             history=upstream.history,
             fallbacks=upstream.fallbacks,
             on_text=self._host.on_text,
         )
 
-    async def _check(self, expect: Expect | None, scope: Scope, brief: Brief, kit: Kit) -> Ended:
-        task, redact, checks = self._task, self._job.redactor.text, []
-        judged: list[Check] | Ended = []
-        if expect and task.expect and kit.judge:
-            checks = check(expect, task.expect.conditions, scope, brief.system, self.state)
-            rubrics = [redact(rubric) for rubric in expect.judge if rubric]
-            judged = await judge(rubrics, brief, kit.judge, self, self)
-        if checks := checks + ([] if isinstance(judged, Ended) else judged):
-            self.record(Checked(tuple(replace(one, detail=redact(one.detail)) for one in checks)))
-        ending = verdict(self.state, checks, allow_tool_errors=task.spec.allow_tool_errors)
-        if isinstance(judged, Ended):
-            return replace(judged, reason="; ".join(filter(None, (ending.reason, judged.reason))))
-        return ending
-
-    def _unsourced(self, scope: Scope, upstream: Upstream) -> tuple[str, ...]:
+    def _unsourced(self, upstream: Upstream) -> tuple[str, ...]:
         """The figures that only an unsourced part of another task's answer put before the model."""
-        task = self._task
+        task = self.task
         if not task.tells_results:
             return ()
+        scope = self._job.scope_for(self._case, upstream.results)
         row = as_row(upstream.sourced_row) if task.rows_from else scope["row"]
         try:
             anyway = task.told({**scope, "tasks": upstream.sourced, "row": row})

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from mcprun.batch.budget import Budget
-from mcprun.batch.equipment import Equipment
 from mcprun.batch.host import Host
+from mcprun.batch.site import Site
 from mcprun.job.plan import Case, Job
+from mcprun.models.sources import ModelSources
 from mcprun.store.reader import Reader
 from mcprun.store.recording import Recording
 
@@ -46,7 +47,8 @@ class Trial:
 class Context:
     job: Job
     host: Host
-    equipment: Equipment
+    site: Site
+    models: ModelSources
     recording: Recording
     reader: Reader
     budget: Budget

@@ -3,16 +3,18 @@
 import asyncio
 import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from mcprun.events import RunError
 from mcprun.job.errors import JobError, suggestion
 from mcprun.job.plan import Job, Task
+from mcprun.job.templates import Scope
 from mcprun.models.prices import has_price
 from mcprun.models.protocol import Model, Tools
 from mcprun.models.sources import ModelSources
+from mcprun.store.reader import StoredServer
 from mcprun.tools.catalog import matches
 from mcprun.tools.connection import Connection
 from mcprun.tools.toolbox import Offer, Toolbox
@@ -27,7 +29,7 @@ class Kit:
 
 class Equipment:
     def __init__(self, job: Job, models: ModelSources, home: Path) -> None:
-        self._job, self._models, self._home = job, models, home
+        self.job, self._models = job, models
         sources = {name for task in job.tasks.values() for name in task.sources}
         self.connections = {
             name: Connection(server, job.redactor, home, needs_tools=name not in sources)
@@ -41,7 +43,7 @@ class Equipment:
         """Everything starts at once. The first failure becomes `fault`."""
         try:
             async with asyncio.TaskGroup() as group:
-                for task in self._job.tasks.values():
+                for task in self.job.tasks.values():
                     group.create_task(self._equip(task))
         except ExceptionGroup as failures:
             first = failures.exceptions[0]
@@ -53,18 +55,25 @@ class Equipment:
             raise RunError(str(self.fault))
         return self._kits[task.id]
 
-    def beside(self, job: Job) -> "Equipment":
-        """For another job, on the same endpoints and at the same pace."""
-        return Equipment(job, self._models, self._home)
-
     def offering(self, offer: Offer) -> Self:
         """The same servers and models, once they are up, with the tools offered another way."""
+        return self._rekitted(self.job, offer)
+
+    def seeing(self, scope: Scope) -> Self:
+        """The same servers and models, once they are up, for a run with its own `vars`, period and time."""
+        return self._rekitted(replace(self.job, scope=scope), None)
+
+    def _rekitted(self, job: Job, offer: Offer | None) -> Self:
         other = copy.copy(self)
-        other._kits = {task.id: self._kit(task, offer) for task in self._job.tasks.values()}
+        other.job = job
+        other._kits = {task.id: other._kit(task, offer) for task in job.tasks.values()}
         return other
 
     async def close(self) -> None:
         await asyncio.gather(*(connection.close() for connection in self.connections.values()))
+
+    def servers(self) -> list[StoredServer]:
+        return [StoredServer(name, one.protocol, one.output) for name, one in self.connections.items()]
 
     def holds(self) -> Iterator[str]:
         held = dict.fromkeys(name for kit in self._kits.values() for name in kit.toolbox.held_writes())
@@ -85,7 +94,7 @@ class Equipment:
                 *connection.server.conditions,
             )
             yield from _unmatched(globs, connection.listed, f'server "{name}"')
-        for task in self._job.tasks.values():
+        for task in self.job.tasks.values():
             listed = [(name, tool) for name in task.servers for tool in self.connections[name].listed]
             names = [*(tool for _, tool in listed), *(f"{name}.{tool}" for name, tool in listed)]
             # A misspelt `never` could never fail.
@@ -93,7 +102,7 @@ class Equipment:
             yield from _unmatched(globs, [*names, *self._kits[task.id].toolbox.tools], f'task "{task.id}"')
 
     async def _equip(self, task: Task) -> None:
-        model = asyncio.ensure_future(self._models.start(task.model, self._job.redactor))
+        model = asyncio.ensure_future(self._models.start(task.model, self.job.redactor))
         await asyncio.gather(
             model, *(self.connections[name].ready() for name in (*task.servers, *task.sources))
         )
@@ -101,7 +110,7 @@ class Equipment:
         self._kits[task.id] = self._kit(task)
 
     def _kit(self, task: Task, offer: Offer | None = None) -> Kit:
-        job, model = self._job, self._with_tools[task.id]
+        job, model = self.job, self._with_tools[task.id]
         connections = [self.connections[name] for name in task.servers]
         toolbox = Toolbox(connections, task.spec.tools, job.scope, job.redactor, offer)
         return Kit(model(toolbox.tools), toolbox, Kit(model({}), Toolbox([], None, job.scope, job.redactor)))

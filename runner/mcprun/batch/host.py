@@ -1,10 +1,12 @@
 """What a run needs from the program that starts it."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from mcprun.batch.site import Site
 from mcprun.events import Call, Ended, Event
 from mcprun.job.plan import Case, Job
 from mcprun.models.protocol import OnText
@@ -47,4 +49,5 @@ class Host:
     report: Path | None = None  # in place of the one under `home`
     show_downloads: bool = False
     notify: bool = True
+    elsewhere: Callable[[str], Site] | None = None  # for a job that names a site
     on_text: OnText = None  # is given each answer as it is written

@@ -54,7 +54,7 @@ class Pool:
         async with asyncio.TaskGroup() as group:
             for task in self._job.tasks.values():
                 group.create_task(self._run_task(task))
-        self.fault = self.fault or self._context.equipment.fault
+        self.fault = self.fault or self._context.site.fault
 
     async def _run_task(self, task: Task) -> None:
         try:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from mcprun.batch.context import Context
 from mcprun.batch.files import write_output
 from mcprun.batch.pool import BAD, Pool
+from mcprun.events import RunError
 from mcprun.job.errors import JobError
 from mcprun.job.paths import readable
 from mcprun.store.reader import StoredRun
@@ -57,19 +58,20 @@ class Run:
             self._watcher.began(self._job, recording.id, self._pool.to_do)
             await until_stopped((self._drive or Pool.run)(self._pool), context)
         finally:
-            await context.equipment.close()
-        for name, connection in context.equipment.connections.items():
-            if connection.protocol or connection.output or not context.resumed:
-                recording.server(name, connection.protocol, connection.output)
+            servers = await context.site.close()
+        for server in servers:
+            if server.protocol or server.output or not context.resumed:
+                recording.server(server)
         await recording.writer.sync()
         self._problems += map(str, filter(None, (self._pool.fault, context.budget.problem)))
         return self._verdict(await self._write_outputs())
 
     async def _equip(self) -> None:
-        equipment = self._context.equipment
-        await equipment.start()
-        for notice in (*equipment.holds(), *equipment.notices()):
-            self._watcher.notice(self._job, notice)
+        try:
+            for notice in await self._context.site.start(self._context):
+                self._watcher.notice(self._job, notice)
+        except RunError as fault:
+            self._pool.fault = fault
 
     async def _write_outputs(self) -> list[str]:
         context, job, written = self._context, self._job, []

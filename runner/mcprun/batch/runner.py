@@ -16,6 +16,7 @@ from mcprun.batch.equipment import Equipment, check_prices
 from mcprun.batch.host import Host
 from mcprun.batch.reopening import redo_partial, reopen
 from mcprun.batch.run import Run
+from mcprun.batch.site import Here, Site
 from mcprun.job.errors import JobError
 from mcprun.job.load import load_frozen
 from mcprun.job.paths import readable
@@ -162,7 +163,9 @@ class Runner:
         run = half_done[0]
         if plan.fingerprint != job.frozen.fingerprint:
             raise JobError(f"run {run.id}", _CHANGED.format(run=run.id))
-        again = load_frozen(plan, Overrides(vars=job.given_vars, concurrency=job.concurrency))
+        again = load_frozen(
+            plan, Overrides(vars=job.given_vars, concurrency=job.concurrency, site=job.given_site)
+        )
         self.host.watcher.notice(
             job, f"resuming run {run.id}, which has sent writes; --fresh would start anew"
         )
@@ -205,7 +208,7 @@ class Runner:
                 self.host.watcher.notice(job, notice)
             with run_lock(self.host.home, recording.id):
                 reader.run(recording.id)  # raises if it has been pruned just now
-                await recording.go_on()
+                await recording.go_on(job.frozen.site)
                 return await self._run(job, recording, _run_cases, resumed=True)
 
     async def _run(self, job: Job, recording: Recording, conduct: Conduct, *, resumed: bool) -> str:
@@ -213,11 +216,19 @@ class Runner:
         for notice in job.notices:
             host.watcher.notice(job, notice)
         with open_reader(host.home) as reader:
-            equipment, budget = Equipment(job, self._models, host.home), Budget(job, recording, reader)
-            slots = asyncio.Semaphore(job.concurrency)
-            ended = await conduct(Context(job, host, equipment, recording, reader, budget, slots, resumed))
+            budget, slots = Budget(job, recording, reader), asyncio.Semaphore(job.concurrency)
+            context = Context(
+                job, host, self._site(job), self._models, recording, reader, budget, slots, resumed
+            )
+            ended = await conduct(context)
         await close(ended, recording, Audience.of(job), host)
         return recording.id
+
+    def _site(self, job: Job) -> Site:
+        if not job.frozen.site:
+            return Here(Equipment(job, self._models, self.host.home))
+        assert self.host.elsewhere
+        return self.host.elsewhere(job.frozen.site)
 
 
 async def _run_cases(context: Context) -> StoredRun:

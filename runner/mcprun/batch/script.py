@@ -23,8 +23,16 @@ from mcprun.tools.results import Result
 
 class ScriptWriter:
     def __init__(
-        self, task: Task, redactor: Redactor, connection: Callable[[str], Connection], home: Path
+        self,
+        task: Task,
+        redactor: Redactor,
+        connection: Callable[[str], Connection],
+        home: Path,
+        *,
+        foreign: bool = False,
     ) -> None:
+        """With `foreign`, the row and `vars` are trusted no more than a model's words."""
+        self._foreign = foreign
         self._task, self._redactor, self._connection, self._home = task, redactor, connection, home
 
     async def script(self, scope: Scope, events: Iterable[Event] = ()) -> list[list[Prompted]]:
@@ -66,16 +74,18 @@ class ScriptWriter:
         )
 
     def _read(self, attachment: Attachment, path: Path) -> Result:
-        place, task = attachment.name.place, self._task
-        if attachment.name.uses("tasks") or (task.rows_from and attachment.name.uses("row")):
+        place, uses = attachment.name.place, attachment.name.uses
+        if self._foreign:
+            chooser = "the run" if uses("tasks") or uses("row") or uses("vars") else None
+        else:
+            chooser = "another task" if uses("tasks") or (self._task.rows_from and uses("row")) else None
+        if chooser:
             real, folder = path.resolve(), attachment.folder.resolve()
             inside = real.is_relative_to(folder) and not any(
                 p[0] == "." for p in real.relative_to(folder).parts
             )
             if not inside and real.parent != blobs.folder(self._home).resolve():
-                raise JobError(
-                    place, f"another task named {path}, which is hidden or outside the job's folder"
-                )
+                raise JobError(place, f"{chooser} named {path}, which is hidden or outside the job's folder")
         try:
             data = path.read_bytes()
         except OSError as error:

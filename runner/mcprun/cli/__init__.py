@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from mcprun.cli import authoring, due, explore, history, login, prune, regress, resume, run, schedule
+from mcprun.cli import authoring, due, explore, history, login, prune, regress, resume, run, schedule, worker
 from mcprun.cli.output import prepare_streams
 
 
@@ -38,7 +38,7 @@ def commands() -> None:
 for command in (
     *(run.run, resume.resume, resume.approve),
     *(regress.test, regress.tune),
-    *(due.due, schedule.schedule),
+    *(due.due, schedule.schedule, worker.worker),
     *(authoring.init, authoring.check, authoring.schema),
     *(explore.tools, explore.call, explore.chat, login.login),
     *(history.runs, history.show, history.export, prune.prune),

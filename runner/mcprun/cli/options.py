@@ -22,6 +22,21 @@ def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dic
     return dict(pair.split("=", 1) for pair in given)
 
 
+def _address(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
+    if given is None:
+        return None
+    from mcprun import cluster
+
+    with job_errors():
+        return cluster.address(given)
+
+
+def temporal(help: str, *, required: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        "--temporal", "site", metavar="ADDRESS", callback=_address, required=required, help=help
+    )
+
+
 def var_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return click.option("--var", "vars", metavar="NAME=VALUE", multiple=True, callback=_pairs, help=help)
 

@@ -9,6 +9,7 @@ from mcprun.cli import options
 from mcprun.cli.output import say, say_all
 
 secret_vars = options.var_option("Give again a secret that the run got by --var.")
+moved = options.temporal("Go on through this Temporal server, or with `off`, here. By default, as before.")
 
 
 @click.command()
@@ -16,6 +17,7 @@ secret_vars = options.var_option("Give again a secret that the run got by --var.
 @click.option("--errors", is_flag=True, help="Also try its `error` cases again.")
 @options.concurrency
 @secret_vars
+@moved
 @options.manner
 def resume(run: str, how: options.Manner, errors: bool, **given: Any) -> None:
     """Go on with a run, from each case's last stored step.
@@ -33,9 +35,15 @@ def resume(run: str, how: options.Manner, errors: bool, **given: Any) -> None:
 @click.option("--happened", is_flag=True, help="The writes with an unknown outcome took effect.")
 @click.option("--not-happened", is_flag=True, help="They did not, so send them.")
 @secret_vars
+@moved
 @options.manner
 def approve(
-    run: str | None, cases: Sequence[str], how: options.Manner, vars: dict[str, str], **flags: bool
+    run: str | None,
+    cases: Sequence[str],
+    how: options.Manner,
+    vars: dict[str, str],
+    site: str | None,
+    **flags: bool,
 ) -> None:
     """List the writes that wait, or decide them and go on.
 
@@ -50,7 +58,12 @@ def approve(
 
     from mcprun.batch.decisions import Decision
 
-    _go_on(_only_waiting() if run is None else run, how, {"vars": vars}, decision=Decision(answers[0], cases))
+    _go_on(
+        _only_waiting() if run is None else run,
+        how,
+        {"vars": vars, "site": site},
+        decision=Decision(answers[0], cases),
+    )
 
 
 def _only_waiting() -> str:

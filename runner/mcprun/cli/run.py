@@ -17,6 +17,7 @@ from mcprun.cli import options
 @options.report
 @options.overrides
 @click.option("--fresh", is_flag=True, help="Start anew, even if an unfinished run has sent writes.")
+@options.temporal("Run the cases on workers, through this Temporal server.")
 def run(
     paths: Sequence[Path], how: options.Manner, report: Path | None, fresh: bool, **overrides: Any
 ) -> None:

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
+from mcprun import cluster
 from mcprun.batch.host import Host, Stop
 from mcprun.batch.runner import Runner, open_runner
 from mcprun.cli.options import Manner, job_errors, store_errors
@@ -29,7 +30,15 @@ def run_and_exit(
 ) -> NoReturn:
     """Print the runs whose ids `work` returns, and exit with one code over all."""
     display = Display(named=named, quiet=how.quiet, verbose=how.verbose)
-    host = Host(default_home(), display, Stop(), report, show_downloads=not how.quiet, notify=how.notify)
+    host = Host(
+        default_home(),
+        display,
+        Stop(),
+        report,
+        show_downloads=not how.quiet,
+        notify=how.notify,
+        elsewhere=cluster.site,
+    )
     with store_errors(), job_errors():
         ids = run_watched(work, host, display)
         with open_reader(host.home) as reader:
@@ -42,15 +51,22 @@ def run_and_exit(
 def run_watched(work: Callable[[Runner], Awaitable[T]], host: Host, display: Display) -> T:
     """A signal stops the runs, which are then stored."""
 
+    async def whole() -> T:
+        async with open_runner(host) as runner:
+            return await work(runner)
+
+    return run_stoppable(whole, host.stop, display)
+
+
+def run_stoppable(work: Callable[[], Awaitable[T]], stop: Stop, display: Display) -> T:
     def on_signal() -> None:
-        if not host.stop.asked.is_set():
+        if not stop.asked.is_set():
             display.line("Stopping. Signal again to stop at once.")
-        host.stop.ask()
+        stop.ask()
 
     async def main() -> T:
         with _handling_signals(on_signal):
-            async with open_runner(host) as runner:
-                return await work(runner)
+            return await work()
 
     with closing(display), _logging_to(display if display.verbose else logging.NullHandler()):
         return asyncio.run(main())

@@ -36,13 +36,15 @@ def freeze(path: Path, source: Source, rows_hash: str, overrides: Overrides, sco
     fingerprint = _digest(json.dumps([fixed, rows_hash, overrides.limit], sort_keys=True))[:32]
     job, now = readable(path.resolve()), scope["now"].isoformat()
     seals = " ".join(sorted(_seal(secret, job) for secret in source.secrets))
-    return Frozen(job, to_json(command), overrides.limit, now, fingerprint, seals, source.stored)
+    return Frozen(
+        job, to_json(command), overrides.limit, now, fingerprint, seals, source.stored, overrides.site or ""
+    )
 
 
 def thaw(frozen: Frozen, given: Overrides) -> tuple[Document, Overrides, list[str]]:
     """The stored job and options, with whatever is read again taken from the file as it is now; and notices.
 
-    Of `given`, only `concurrency` counts, and any of `vars` that was a secret.
+    Of `given`, only `concurrency` and `site` count, and any of `vars` that was a secret.
     """
     path, command = Path(frozen.job), from_json(frozen.command)
     today = read_job(path)
@@ -51,7 +53,8 @@ def thaw(frozen: Frozen, given: Overrides) -> tuple[Document, Overrides, list[st
     job = read_written(frozen.spec)
     stored_vars = job.get("vars", {})
     listed = list(dict.fromkeys(listed_secrets(Document(job, today.places)) + listed_secrets(today)))
-    now = _Today(today, Variables(path.parent, listed), frozen)
+    site = frozen.site if given.site is None else given.site
+    now = _Today(today, Variables(path.parent, listed, elsewhere=bool(site)), frozen)
     job = now.with_secrets(_without(job, REREAD), today.value, ())
     notices = [*filter(None, (now.reread_policy(name, one) for name, one in job.get("servers", {}).items()))]
     job |= {key: today.value[key] for key in REREAD if key in today.value} | {"secrets": listed}
@@ -69,6 +72,7 @@ def thaw(frozen: Frozen, given: Overrides) -> tuple[Document, Overrides, list[st
         concurrency=given.concurrency,
         tick=command["tick"] and datetime.fromisoformat(command["tick"]),
         began=datetime.fromisoformat(frozen.now),
+        site=site,
     )
     return Document(job, today.places), overrides, notices
 

@@ -37,7 +37,7 @@ def load_frozen(frozen: Frozen, given: Overrides) -> Job:
     """The job of a run that is resumed. It has no cases, since those are in the store."""
     document, overrides, notices = thaw(frozen, given)
     job = load_document(document, Path(frozen.job), overrides)
-    return replace(job, frozen=frozen, notices=(*job.notices, *notices))
+    return replace(job, frozen=replace(frozen, site=job.frozen.site), notices=(*job.notices, *notices))
 
 
 def load_document(document: Document, path: Path, overrides: Overrides) -> Job:
@@ -72,7 +72,7 @@ class _Loader:
         self._period = self._find_period(overrides.tick.astimezone(now.tzinfo) if overrides.tick else now)
         self._scope = {"vars": source.redactor.data(self._spec.vars), "now": now}
         self._scope |= {"period": self._period} if self._period else {}
-        self._names = Names(self._spec, self._scope)
+        self._names = Names(self._spec, self._scope, any_vars=overrides.serving)
 
     def job(self) -> Job:
         spec, overrides = self._spec, self._overrides
@@ -83,7 +83,7 @@ class _Loader:
             )
             for name, server in spec.servers.items()
         }
-        outputs = tuple(self._outputs())
+        outputs = () if overrides.serving else tuple(self._outputs())
         for notice in self._source.notify:
             for template in notice.templates():
                 self._names.check(template, self._upstream, also=["run"])
@@ -91,7 +91,7 @@ class _Loader:
         tasks = {task.id: task for task in every_task if task.id in chosen}
         cases = Spool()
         for number, task in enumerate(every_task):
-            if task.id in chosen and not overrides.began:
+            if task.id in chosen and not (overrides.began or overrides.serving):
                 cases.extend(self._cases(number, task))
         if outputs and (overrides.tasks or overrides.limit):
             self._notices.append("outputs are not written under --task or --limit")
@@ -117,6 +117,8 @@ class _Loader:
             scope=self._scope,
             redactor=self._source.redactor,
             frozen=freeze(self._path, self._source, cases.hash.hexdigest(), overrides, self._scope),
+            stored=self._source.stored,
+            given_site=overrides.site,
             variants=self._source.variants,
             given_vars=overrides.vars,
             variables=self._source.variables,

@@ -85,6 +85,11 @@ class ModelSpec(Section):
         return _interval(self.rate) if self.rate else None
 
     @property
+    def chain(self) -> list["ModelSpec"]:
+        """It, and then each fallback."""
+        return [self, *(self.fallback.chain if self.fallback else ())]
+
+    @property
     def local(self) -> bool:
         return self.url is None
 

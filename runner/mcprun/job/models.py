@@ -63,7 +63,7 @@ def _with_keys(filled: Any, variables: Variables, document: Document, address: A
     variable = preset_of(str(model.get("name"))).key_variable
     if variable and model.get("api_key") is None:
         key, _ = variables.resolve(f"${{{variable}:-}}", document.place, address, "api_key")
-        if not key.strip():
+        if not key.strip() and not variables.elsewhere:
             fix = f"export {variable}, put it in .env beside the job, or give the model an api_key"
             raise JobError(document.place(*address, "name"), f'"{model["name"]}" needs a key; {fix}')
         model = model | {"api_key": key}

@@ -47,8 +47,8 @@ def upstream_of(spec: JobSpec, place: Callable[..., Place]) -> dict[str, set[str
 class Names:
     """What a job's templates can see. A row's columns are checked as the rows are read."""
 
-    def __init__(self, spec: JobSpec, scope: Scope) -> None:
-        self._scope = scope
+    def __init__(self, spec: JobSpec, scope: Scope, *, any_vars: bool = False) -> None:
+        self._scope, self._any_vars = scope, any_vars
         self._shapeless = {task.id for task in spec.tasks if task.output is None}
         self.vars_read: set[str] = set()
         self._attributes: Mapping[str, Collection[str]] = {
@@ -67,7 +67,7 @@ class Names:
                 if root in self._scope["vars"]:
                     return f'did you mean "vars.{root}"?'
                 return _MISSING.get(root) or suggestion(root, sorted(roots))
-            case ("vars", var, *_) if var not in self._scope["vars"]:
+            case ("vars", var, *_) if var not in self._scope["vars"] and not self._any_vars:
                 fix = f'set it under "vars" or with --var {var}=…'
                 return f"{fix}; {suggestion(var, self._scope['vars'])}" if self._scope["vars"] else fix
             case ("period", attribute, *_) if attribute not in periods.ATTRIBUTES:

@@ -143,6 +143,7 @@ class Frozen:
     fingerprint: str
     seals: str
     spec: str
+    site: str
 
 
 @dataclass(frozen=True)
@@ -165,11 +166,16 @@ class Job:
     scope: Scope  # vars, period and now
     redactor: Redactor
     frozen: Frozen
+    stored: str  # like `frozen.spec`, but with what `resume` has read again
+    given_site: str | None
     variants: tuple[str, ...]
     given_vars: Mapping[str, object]  # by --var, and not redacted
     variables: Mapping[str, str | None]  # each ${VAR} that it looked up, and what was found
     var_names: frozenset[str]  # those that the job declares or reads
     notices: tuple[str, ...]
+
+    def scope_for(self, case: Case, results: Scope) -> dict[str, Any]:
+        return {**self.scope, "tasks": results, "row": case.row}
 
     def read_by(self, templates: Iterable[Template], among: Collection[str]) -> dict[str, Task]:
         """The tasks whose results these templates may read."""

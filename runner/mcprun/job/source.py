@@ -33,6 +33,10 @@ class Overrides:
     variant: str = ITSELF
     tick: datetime | None = None  # the time in its schedule that the run is for
     began: datetime | None = None  # the `now` of a run that is resumed, whose rows are in the store
+    site: str | None = (
+        None  # the address through which its cases run, so that its secrets need not be set here
+    )
+    serving: bool = False  # it is loaded for others' runs, which have the rows, `vars`, outputs and notices
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,8 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
         raise JobError(document.place("variants"), f'there is no variant "{overrides.variant}"; {fix}')
     variant = variants.get(overrides.variant, {})
     listed = listed_secrets(document) + listed_secrets(Document(variant, document.places))
-    variables = Variables(path.resolve().parent, listed)
-    notify = read_notices(document, variables, path.parent)
+    variables = Variables(path.resolve().parent, listed, elsewhere=bool(overrides.site))
+    notify = (sound_notices if overrides.serving else read_notices)(document, variables, path.parent)
     job.pop("notify", None)  # its addresses are secrets, and `resume` reads it again
     if overrides.model:
         override_model(document, _mappings(job.get("tasks")), overrides.model, variables)

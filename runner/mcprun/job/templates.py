@@ -30,7 +30,7 @@ class Template:
     """
 
     def __init__(self, source: str, place: Place, sandbox: Sandbox = _SANDBOX, within: Name = ()) -> None:
-        self.place = place
+        self.source, self.place = source, place
         self.files = {place.file}
         self._expression: Callable[[Scope], Any] | None = None
         with self._located():

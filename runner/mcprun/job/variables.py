@@ -20,7 +20,9 @@ REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
 class Variables:
     """Fills in references, and collects each secret that it meets on the way."""
 
-    def __init__(self, folder: Path, listed: Collection[str]) -> None:
+    def __init__(self, folder: Path, listed: Collection[str], *, elsewhere: bool = False) -> None:
+        """With `elsewhere`, the model and servers run on another machine, so their secrets may be unset."""
+        self.elsewhere = elsewhere
         dotenv = read_dotenv(folder)
         self._values = dotenv | dict(os.environ)
         self._listed = {name.casefold() for name in listed}
@@ -61,10 +63,22 @@ class Variables:
             return [pair[0] for pair in items], [pair[1] for pair in items]
         if not isinstance(value, str):
             return value, value
+        if self.elsewhere and address[0] != "notify":
+            self._stand_in_for_secrets(value, name)
         filled, stored = self._fill(value, place(*address), name, in_vars=address[0] == "vars")
         # Within { } a reference must be quoted, so there quotes do not mean that it is text.
         bare = isinstance(value, Bare) or REFERENCE.fullmatch(value)
         return (Bare(filled), Bare(stored)) if bare else (filled, stored)
+
+    def _stand_in_for_secrets(self, written: str, name: str) -> None:
+        """Give a value to each unset variable that would be a secret, so that the job is stored alike."""
+        for found in REFERENCE.finditer(written):
+            if (variable := found[1]) and found[2] is None and variable not in self._values:
+                whole_url = found[0] == written and name.casefold().endswith("url")
+                stand_in = f"{'https://' if whole_url else ''}unset-0-{variable}.invalid"
+                within = self._find(name, written.replace(found[0], stand_in))
+                if self._find(variable, stand_in) or any(stand_in in secret for secret in within):
+                    self._values[variable] = stand_in
 
     def _fill(self, written: str, place: Place, name: str, *, in_vars: bool) -> tuple[str, str]:
         if name == "api_key" and re.fullmatch(r"\$[A-Z_][A-Z0-9_]*", written):
@@ -86,13 +100,15 @@ class Variables:
         return filled, stored
 
     def _collect(self, name: str, value: str, *, surely: bool = False) -> set[str]:
+        self.secrets |= (found := self._find(name, value, surely=surely))
+        return found
+
+    def _find(self, name: str, value: str, *, surely: bool = False) -> set[str]:
         def is_secret(name: str) -> bool:
             self._met.add(spelled := name.lstrip("-").casefold())
             return spelled in self._listed or is_credential(name, surely=surely)
 
-        found = set(embedded(value, is_secret)) | ({value} if is_secret(name) and value else set())
-        self.secrets |= found
-        return found
+        return set(embedded(value, is_secret)) | ({value} if is_secret(name) and value else set())
 
     def _lookup(self, found: re.Match[str], place: Place) -> str:
         if found[0] == "$${":

@@ -29,6 +29,9 @@ class ModelSources:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
         await asyncio.gather(*(endpoint.close() for endpoint in self._endpoints.values()))
         await asyncio.gather(*(model.close() for model in self._local.values()))
 
@@ -40,14 +43,16 @@ class ModelSources:
         await self._endpoint(spec, redactor)
         return partial(self._model, spec, redactor)
 
+    def pace(self, spec: ModelSpec) -> Pace:
+        """A provider counts requests by key and model, whichever task or job sends them."""
+        return self._paces.setdefault((spec.url, spec.api_key, spec.id, spec.interval), Pace(spec.interval))
+
     def _model(self, spec: ModelSpec, redactor: Redactor, tools: Tools) -> Model:
-        # A provider counts requests by key and model, whichever task or job sends them.
-        pace = self._paces.setdefault((spec.url, spec.api_key, spec.id, spec.interval), Pace(spec.interval))
         return Client(
             spec,
             tools,
             connect=partial(self._endpoint, spec, redactor),
-            pace=pace,
+            pace=self.pace(spec),
             redactor=redactor,
             fallback=self._model(spec.fallback, redactor, tools) if spec.fallback else None,
         )

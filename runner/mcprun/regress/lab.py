@@ -13,8 +13,10 @@ from typing import Any
 from mcprun.agent.state import State
 from mcprun.batch.case import Upstream
 from mcprun.batch.context import Context, Trial
+from mcprun.batch.equipment import Equipment
 from mcprun.batch.pool import Pool
 from mcprun.batch.run import EXIT_CODES, until_stopped
+from mcprun.batch.site import Here
 from mcprun.events import RunError
 from mcprun.job.plan import Case, Job
 from mcprun.job.scalars import to_json
@@ -40,7 +42,9 @@ class Side:
 class Lab:
     def __init__(self, context: Context, variants: Mapping[str, Job], orders: Orders) -> None:
         self._context, self.jobs, self.orders = context, variants, orders
-        self._equipment = {name: context.equipment.beside(job) for name, job in variants.items()}
+        self._equipment = {
+            name: Equipment(job, context.models, context.host.home) for name, job in variants.items()
+        }
         self._trials, self._repeats = count(), 0
         self.fault: RunError | None = None
         self.faked: dict[str, set[str]] = {}  # by server, the writes that the model has asked for
@@ -66,8 +70,8 @@ class Lab:
             work.close()
             await asyncio.gather(*(equipment.close() for equipment in self._equipment.values()))
         for variant, equipment in self._equipment.items():
-            for name, connection in equipment.connections.items():
-                context.recording.server(f"{name}@{variant}", connection.protocol, connection.output)
+            for server in equipment.servers():
+                context.recording.server(replace(server, name=f"{server.name}@{variant}"))
         await context.recording.writer.sync()
 
     async def _start(self) -> None:
@@ -130,7 +134,7 @@ class Lab:
         equipment = self._equipment[side.variant].offering(
             partial(offer, side.overlay, self.orders.of(repeat))
         )
-        context = replace(self._context, job=job, equipment=equipment, trial=trial)
+        context = replace(self._context, job=job, site=Here(equipment), trial=trial)
         await context.recording.add_cases(trial.placed(job, cases))
         await (pool := Pool(context)).run()
         await context.recording.writer.sync()
@@ -167,7 +171,7 @@ class Lab:
     async def ask(self, variant: str, question: str) -> State:
         """Run a job that has one task, which says its row. It is stored like any other case."""
         job, trial = self.jobs[variant], Trial(next(self._trials))
-        context = replace(self._context, job=job, equipment=self._equipment[variant], trial=trial)
+        context = replace(self._context, job=job, site=Here(self._equipment[variant]), trial=trial)
         context.host.watcher.counted(job, 1)
         pool, (task,) = Pool(context), job.tasks
         state = await pool.run_one(Case(task, str(trial.number), to_json(question)), Upstream())

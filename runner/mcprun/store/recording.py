@@ -13,7 +13,7 @@ from mcprun.events import Carried, Event, Held, Judged, Replied, Returned, Statu
 from mcprun.job.plan import Case, Frozen
 from mcprun.store.codec import encode
 from mcprun.store.database import now, stamp
-from mcprun.store.reader import StoredRun
+from mcprun.store.reader import StoredRun, StoredServer
 from mcprun.store.writer import Writer
 
 _OUTCOME = ("status", "reason", "answer", "output", "tool_calls", "model_calls")
@@ -51,6 +51,10 @@ def new_run(job: str, name: str, period: str | None = None, tick: datetime | Non
     )
 
 
+def name_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
 class Recording:
     def __init__(self, writer: Writer, run: StoredRun) -> None:
         self.writer, self.run, self.id = writer, run, run.id
@@ -75,8 +79,8 @@ class Recording:
     def abandon(self, run: str) -> None:
         self.writer.add("UPDATE plans SET abandoned = 1 WHERE run_id = ?", (run,))
 
-    async def go_on(self) -> None:
-        self.writer.add("UPDATE plans SET abandoned = 0 WHERE run_id = ?", (self.id,))
+    async def go_on(self, site: str) -> None:
+        self.writer.add("UPDATE plans SET abandoned = 0, site = ? WHERE run_id = ?", (site, self.id))
         ending: dict[str, Any] = dict.fromkeys(("reason", "stopped_by", "exit_code", "ended_at"))
         await self.store(replace(self.run, status="running", **ending))
         self.writer.add(_DROP_PART_STORED, (self.id,))
@@ -121,7 +125,7 @@ class Recording:
         if text not in self._hashes:
             if len(self._hashes) > 100:  # a system prompt may differ for every row
                 self._hashes.clear()
-            self._hashes[text] = hashlib.sha256(text.encode()).hexdigest()[:32]
+            self._hashes[text] = name_of(text)
             self.writer.add("INSERT OR IGNORE INTO texts VALUES {}", (self._hashes[text], text))
         return self._hashes[text]
 
@@ -148,8 +152,8 @@ class Recording:
         where = (round(asking, 3), json.dumps(calls, ensure_ascii=False))
         self.writer.add(_FINISH_CASE, (self.id, position, case.id, case.task, *outcome, *spent, *where))
 
-    def server(self, name: str, protocol: str | None, output: str) -> None:
-        self.writer.add("INSERT OR REPLACE INTO servers VALUES {}", (self.id, name, protocol, output))
+    def server(self, server: StoredServer) -> None:
+        self.writer.add("INSERT OR REPLACE INTO servers VALUES {}", (self.id, *astuple(server)))
 
     def findings(self, data: dict[str, Any]) -> None:
         self.writer.add("INSERT INTO findings VALUES {}", (self.id, json.dumps(data, ensure_ascii=False)))

@@ -24,12 +24,15 @@ class Hold:
 
 
 def holds(reader: Reader, run: str, only: Sequence[str] = ()) -> Iterator[Hold]:
-    """While a run is under way, an intent with no result is a write in progress."""
+    """While a run is under way, an intent with no result is a write in progress.
+
+    So it is in a case that another machine has, even after the run was killed.
+    """
     stored = reader.run(run)
     for id in only or reader.perhaps_held(run):
         case, state = reader.case(run, id), State.of(reader.events(run, id))
         held = state.held if stored.status == "running" else state.hold
-        if held and case.status in ("waiting", "pending"):
+        if held and case.status in ("waiting", "pending") and not state.handed:
             said = (turn for turn in reversed(state.turns) if isinstance(turn, Prompted))
             prompt = next((turn.text for turn in said if not turn.correction), "")
             settled = held.why == "earlier" and not isinstance(reader.once(stored.job, id, run), Held)

@@ -76,6 +76,8 @@ def steps(trace: Iterable[Event]) -> Iterator[Step]:
                     yield Step("check", title, check.detail, bad=not check.held)
             case events.Carried():
                 yield Step("note", "Carried over", f"from run {event.run}", event.answer)
+            case events.Handed():
+                yield Step("note", "Handed to a worker", event.to)
             case events.Resumed():
                 yield Step("note", "Resumed")
             case events.Ended():

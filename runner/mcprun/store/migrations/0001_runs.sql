@@ -32,6 +32,7 @@ CREATE TABLE plans (                    -- what `resume` needs; added once a run
     fingerprint   TEXT NOT NULL,        -- a hash of the rows, and of what `resume` does not read again
     seals         TEXT NOT NULL,        -- 12 bits of a hash of each secret, to tell when one has changed
     spec          TEXT NOT NULL,        -- the job as JSON, with a reference in place of each secret
+    site          TEXT NOT NULL,        -- the address through which its cases run; empty if they run here
     abandoned     INTEGER NOT NULL DEFAULT 0  -- 1 after --fresh, so that it is not resumed unasked
 );
 

@@ -1,0 +1,35 @@
+"""Running a job's cases on other machines, through Temporal. This module imports none of the others.
+
+The process that submits a run keeps its pool, its budget and its database. It hands each case to a worker
+for a *stretch*: one workflow, whose one activity is the ordinary attempt. The two talk over the workflow's
+history. A worker sends no write before the submitter has answered that the intent is on its disk, so
+whatever happens to a worker or to Temporal, the database alone says what may have been sent.
+"""
+
+import re
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from mcprun.job.errors import JobError
+
+if TYPE_CHECKING:
+    from mcprun.batch.site import Site
+
+
+def address(given: str | None) -> str | None:
+    """What --temporal was given, as a job's site. Raises `JobError`."""
+    if given is None or given == "off":
+        return given and ""
+    if not re.fullmatch(r"([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}", given):
+        raise JobError("--temporal", "give a host and a port, as in localhost:7233")
+    if not find_spec("temporalio"):
+        fix = 'in mcp-run\'s folder, run: pip install ".[temporal]"'
+        raise JobError("--temporal", f"running on Temporal is not installed; {fix}")
+    return given
+
+
+def site(stored: str) -> "Site":
+    address(stored)
+    from mcprun.cluster.submitter import Workers
+
+    return Workers(stored)

@@ -1,0 +1,155 @@
+"""One end of a stretch's line. Messages go out as signals, and come in by following the history.
+
+A signal is durable once Temporal has accepted it, and a history can be read while no worker is up.
+Once the workflow has ended it takes no more signals, which fences off a worker that comes back.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from typing import Literal, Self
+
+from pydantic import ValidationError
+from temporalio.api.history.v1 import HistoryEvent
+from temporalio.common import WorkflowIDReusePolicy
+from temporalio.exceptions import WorkflowAlreadyStartedError
+
+from mcprun.cluster.messages import CODEC, Message
+from mcprun.cluster.service import Gone, Service, Stretch
+from mcprun.events import Outage, RunError
+
+PIECE = 240_000  # bytes; Temporal warns of a payload from 256 KB, and refuses one of 2 MB
+# Temporal ends a workflow at 50 MB of history or 10,000 signals.
+MOST_BYTES = 40_000_000
+MOST_SIGNALS = 9_000
+GATHER = 0.05  # seconds
+_STOP = "stop"
+
+Side = Literal["submitter", "worker"]
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """The submitter's word to finish the step and begin no other. No question is answered after it."""
+
+
+class Line:
+    def __init__(self, service: Service, id: str, side: Side, *, opening: bool = False) -> None:
+        """With `opening`, the first message starts the workflow."""
+        self._service, self._side, self._opening = service, side, opening
+        self._handle = service.client.get_workflow_handle(id)
+        self._outbox, self._sent = bytearray(), 0
+        self._bytes = self._signals = 0  # in both directions
+        self._work, self._hurry, self._idle = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self._idle.set()
+        self._failure: Gone | RunError | None = None
+
+    async def __aenter__(self) -> Self:
+        self._pump = asyncio.create_task(self._send_forever())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._pump.cancel()
+
+    def post(self, message: Message, *, last: bool = False) -> None:
+        """Send it soon. Raises `Outage` if the history has no room, of which some is kept for the last."""
+        data = CODEC.dump_json(message) + b"\n"
+        if not last and (self._bytes + len(data) > MOST_BYTES or self._signals > MOST_SIGNALS):
+            limit = f"{MOST_BYTES // 10**6} MB or {MOST_SIGNALS:,} messages"
+            raise Outage(f"the case would pass more than {limit} through Temporal at one go")
+        self._outbox += data
+        self._bytes += len(data)
+        if not self._failure:
+            self._idle.clear()
+            self._work.set()
+
+    async def send(self, message: Message, *, last: bool = False) -> None:
+        """Return once Temporal has it, and all before it. Raises `Gone` or `RunError`."""
+        self.post(message, last=last)
+        self._hurry.set()
+        await self._idle.wait()
+        if self._failure:
+            raise self._failure
+
+    async def stop(self) -> None:
+        with suppress(Gone):
+            await self._service.call(partial(self._handle.signal, _STOP))
+
+    async def cut(self, reason: str) -> None:
+        with suppress(Gone):
+            await self._service.call(partial(self._handle.terminate, reason=reason))
+
+    async def listen(self) -> AsyncIterator[Message | Stop]:
+        """The other side's messages from the first, until the workflow has ended. Raises `RunError`."""
+        pieces: list[bytes] = []
+        expected = 0
+        async for event in self._history():
+            signal = event.workflow_execution_signaled_event_attributes
+            if signal.signal_name == _STOP:
+                yield Stop()
+            elif signal.signal_name and signal.signal_name != self._side:
+                number, data = await self._service.client.data_converter.decode(signal.input.payloads)
+                self._signals += 1
+                if number == expected:  # a signal whose reply was lost has been sent again
+                    expected += 1
+                    self._bytes += len(data)
+                    *ends, rest = data.split(b"\n")
+                    for end in ends:
+                        yield _read(b"".join([*pieces, end]))
+                        pieces.clear()
+                    pieces.append(rest)
+            elif event.HasField("activity_task_timed_out_event_attributes"):
+                await self.cut("its worker was lost")  # the workflow would need a worker to end by itself
+            elif event.HasField("activity_task_failed_event_attributes"):
+                why = event.activity_task_failed_event_attributes.failure.message
+                raise RunError(f"a worker could not take the case: {why}")
+
+    async def _history(self) -> AsyncIterator[HistoryEvent]:
+        events = self._handle.fetch_history_events(wait_new_event=True, page_size=100)
+        with suppress(Gone):
+            while event := await self._service.call(lambda: anext(events, None)):
+                yield event
+
+    async def _send_forever(self) -> None:
+        while not self._failure:
+            await self._work.wait()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._hurry.wait(), GATHER)
+            try:
+                while piece := bytes(self._outbox[:PIECE]):
+                    await self._service.call(partial(self._signal, piece))
+                    del self._outbox[: len(piece)]
+                    self._sent += 1
+                    self._signals += 1
+            except (Gone, RunError) as failure:
+                self._failure = failure
+            self._work.clear()
+            self._hurry.clear()
+            self._idle.set()
+
+    async def _signal(self, piece: bytes) -> None:
+        if self._sent or not self._opening:
+            await self._handle.signal(self._side, args=[self._sent, piece])
+            return
+        with suppress(WorkflowAlreadyStartedError):  # by this very request, whose reply was lost
+            await self._service.client.start_workflow(
+                Stretch.run,
+                self._service.silence,
+                id=self._handle.id,
+                task_queue=self._service.queue,
+                id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
+                # While a worker that was lost holds a workflow task, new signals stay out of sight.
+                task_timeout=timedelta(seconds=min(self._service.silence / 2, 10)),
+                start_signal=self._side,
+                start_signal_args=[0, piece],
+            )
+
+
+def _read(data: bytes) -> Message:
+    try:
+        return CODEC.validate_json(data)
+    except ValidationError:
+        raise RunError("the submitter and the worker have different versions of mcp-run") from None

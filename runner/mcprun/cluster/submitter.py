@@ -1,0 +1,221 @@
+"""The `Site` of a run on Temporal. It hands each case to a worker, and answers for the run as a whole."""
+
+import asyncio
+import secrets
+import time
+from collections import Counter, deque
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from mcprun.batch.attempt import Assignment, Outcome
+from mcprun.batch.case import CaseRun
+from mcprun.batch.context import Context
+from mcprun.cluster import messages
+from mcprun.cluster.line import Line
+from mcprun.cluster.messages import Done, Granted, Question
+from mcprun.cluster.parcels import Files, Packed, pack
+from mcprun.cluster.service import Gone, Service
+from mcprun.cluster.terms import Terms
+from mcprun.events import Handed, Outage, RunError
+from mcprun.job.plan import Task
+from mcprun.store.reader import StoredServer
+
+MOST_LOSSES = 5  # of workers, by one case, which may be what kills them
+GLANCE = 0.1  # seconds between two looks at whether the run is stopping
+UNTAKEN = 3.0  # seconds before it says that it waits for a worker
+LAST_WORDS = 1.0  # seconds for them to reach Temporal, once the run has to end
+
+
+@dataclass(eq=False, slots=True)
+class _Stretch:
+    line: Line
+    files: Files
+    worker: str | None = None
+    asked_at: float | None = None  # while its question has no answer
+
+
+class Workers:
+    fault = None  # a worker that fails says so in the attempt that meets it
+
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._servers: list[StoredServer] = []
+        self._packed: dict[str, Packed] = {}
+        self._named = deque[str](maxlen=16)  # the latest texts that are stored, such as each task's tools
+        self._losses = Counter[str]()
+        self._taken: set[_Stretch] = set()
+        self._last_served, self._told_of_waiting = time.monotonic(), False
+
+    async def start(self, context: Context) -> Iterable[str]:
+        """One worker is asked whether it has this job, before any case is handed out."""
+        self._context, self._terms = context, Terms.of(context.job)
+        self._service = await Service.connect(self._address)
+        while True:
+            async with self._opening(self._id("start")) as stretch:
+                with suppress(Gone):
+                    await stretch.line.send(messages.Greeting(self._terms))
+                last = await self._follow(stretch)
+            if isinstance(last, messages.Ready):
+                self._servers = last.servers
+                return last.notices
+            if last and last.outcome.ending.status != "pending":
+                raise RunError(f"worker {stretch.worker}: {last.outcome.ending.reason}")
+
+    async def close(self) -> Iterable[StoredServer]:
+        return self._servers
+
+    async def catch_up(self, case: CaseRun) -> None:
+        """A worker may still be at it. It gets to finish its step, so that a write has its result."""
+        assert case.state.handed
+        line = Line(self._service, case.state.handed.to, "submitter")
+        await line.stop()
+        await self._follow(_Stretch(line, Files(line, case.home)), case, answering=False)
+
+    async def attempt(self, case: CaseRun, assignment: Assignment) -> Outcome | None:
+        id = self._id(assignment.case.id)
+        case.record(Handed(id))
+        await case.sync()
+        async with self._opening(id) as stretch:
+            with suppress(Gone):
+                await stretch.line.send(self._order(case, assignment, stretch.files))
+            done = await self._follow(stretch, case)
+        if not isinstance(done, Done):
+            self._count_loss(assignment.case.id, stretch)
+        elif done.fatal:
+            raise RunError(f"worker {stretch.worker}: {done.outcome.ending.reason}")
+        elif done.outcome.ending.status != "pending" or self._context.stopping:
+            return done.outcome
+        if server := self._own_instance(case):
+            raise Outage(f'this case\'s own instance of server "{server}" went with worker {stretch.worker}')
+        return None
+
+    def _id(self, what: str) -> str:
+        return f"mcp-run/{self._context.recording.id}/{what[:100]}/{secrets.token_hex(3)}"
+
+    def _order(self, case: CaseRun, assignment: Assignment, files: Files) -> messages.Order:
+        task, state = case.task, case.state
+        if task.id not in self._packed:
+            self._packed[task.id] = pack(assignment.results, task)
+        for path, mime_type in self._packed[task.id].files.items():
+            files.enclose(path, mime_type)
+        for event in state.events:
+            files.enclose_all(event)
+        return messages.Order(
+            self._terms,
+            assignment.case,
+            self._packed[task.id].json,
+            assignment.unsourced,
+            assignment.system,
+            state.events,
+            state.seq,
+            state.usage,
+            case.clock.spent,
+            list(self._named),
+            self._is_metered(task),
+        )
+
+    def _is_metered(self, task: Task) -> bool:
+        budget = self._context.job.budget
+        paced = any(model.rate for model in task.model.chain)
+        return bool(paced or budget.tokens or budget.cost or budget.monthly_cost)
+
+    def _count_loss(self, case: str, stretch: _Stretch) -> None:
+        if stretch.worker:
+            self._context.host.watcher.notice(self._context.job, f"{case} has lost worker {stretch.worker}")
+            self._losses[case] += 1
+        if self._losses[case] == MOST_LOSSES:
+            raise Outage(f"{MOST_LOSSES} workers were lost while they had this case")
+
+    def _own_instance(self, case: CaseRun) -> str | None:
+        """A server in which the case may have built something up that no other worker has."""
+        servers, state = self._context.job.servers, case.state
+        used = (result.call.server for result in state.results if result.call.server)
+        own = (name for name in used if servers[name].spec.instances == "per_case")
+        return None if state.hold else next(own, None)
+
+    @asynccontextmanager
+    async def _opening(self, id: str) -> AsyncIterator[_Stretch]:
+        async with Line(self._service, id, "submitter", opening=True) as line:
+            try:
+                yield _Stretch(line, Files(line, self._context.host.home))
+            except BaseException:
+                with suppress(RunError, TimeoutError):
+                    await asyncio.wait_for(line.cut("its run was stopped"), LAST_WORDS)
+                raise
+
+    async def _follow(
+        self, stretch: _Stretch, case: CaseRun | None = None, *, answering: bool = True
+    ) -> messages.Ready | Done | None:
+        """None if the stretch ends without a last word."""
+        try:
+            async with asyncio.TaskGroup() as group:
+                minding = group.create_task(self._mind(stretch))
+                last = await self._listen(stretch, case, answering)
+                minding.cancel()
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+        finally:
+            self._taken.discard(stretch)
+        return last
+
+    async def _listen(
+        self, stretch: _Stretch, case: CaseRun | None, answering: bool
+    ) -> messages.Ready | Done | None:
+        async for message in stretch.line.listen():
+            self._last_served, self._told_of_waiting = time.monotonic(), False
+            match message:
+                case messages.Taken():
+                    stretch.worker = message.worker
+                    self._taken.add(stretch)
+                case messages.Ready() | Done():
+                    return message
+                case messages.Enclosed():
+                    stretch.files.receive(message)
+                case messages.Named():
+                    self._named.append(self._context.recording.name(message.text))
+                case messages.Step() if case and message.seq == case.state.seq:
+                    case.clock.set(message.spent)
+                    case.record(stretch.files.adopt(message.event))
+                case messages.Sync() | messages.Permit() | messages.Consent() if case and answering:
+                    stretch.asked_at = time.monotonic()
+                    answer = await self._answer(case, message)
+                    stretch.asked_at = None
+                    if not self._context.stopping:
+                        with suppress(Gone):
+                            await stretch.line.send(answer)
+        return None
+
+    async def _answer(self, case: CaseRun, question: Question) -> Granted:
+        match question:
+            case messages.Sync():
+                await case.sync()
+            case messages.Permit():
+                await self._context.models.pace(case.task.model.chain[question.fallbacks]).turn()
+            case messages.Consent():
+                return Granted(await case.consent(question.call))
+        return Granted()
+
+    async def _mind(self, stretch: _Stretch) -> None:
+        """Pass on that the run is stopping, tell a worker to hold on, and miss one that never comes."""
+        while not self._context.stopping:
+            await asyncio.sleep(GLANCE)
+            now = time.monotonic()
+            if stretch.asked_at and now - stretch.asked_at > self._service.silence:
+                stretch.asked_at = now
+                stretch.line.post(messages.HoldOn())
+            if self._taken:
+                self._last_served = now
+            else:
+                self._miss_workers(now - self._last_served)
+        await (stretch.line.stop() if stretch.worker else stretch.line.cut("its run was stopped"))
+
+    def _miss_workers(self, seconds: float) -> None:
+        job, service = self._context.job, self._service
+        where = f'a worker on the task queue "{service.queue}" at {service.address}'
+        if seconds > service.patience:
+            raise RunError(f"it has waited {service.patience:g}s for {where}")
+        if seconds > UNTAKEN and not self._told_of_waiting:
+            self._told_of_waiting = True
+            command = f"mcp-run worker {job.path.name} --temporal {service.address}"
+            self._context.host.watcher.notice(job, f"waiting for {where}; to start one: {command}")

@@ -1,0 +1,81 @@
+"""What a run tells a worker of its job: enough to find it and to compare it, and nothing to run."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from importlib.metadata import version
+from typing import Any, Self
+from zoneinfo import ZoneInfo
+
+from mcprun.job.periods import Period, Unit
+from mcprun.job.plan import Job
+from mcprun.job.scalars import from_json, to_json
+from mcprun.job.templates import Scope
+
+_VERSION = "the version of mcp-run"
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    job: str  # its name
+    outline: dict[str, str]
+    sitting: str  # new each time that a run begins or goes on
+    vars: str  # JSON
+    now: str
+    zone: str | None
+    period: tuple[Unit, str] | None  # and its start
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        now, period = job.scope["now"], job.period
+        return cls(
+            job.name,
+            outline(job),
+            secrets.token_hex(8),
+            to_json(job.scope["vars"]),
+            now.isoformat(),
+            getattr(now.tzinfo, "key", None),
+            (period.unit, period.start.isoformat()) if period else None,
+        )
+
+    def scope(self) -> Scope:
+        """As the submitter's templates see it."""
+
+        def moment(text: str) -> datetime:
+            found = datetime.fromisoformat(text)
+            return found.astimezone(ZoneInfo(self.zone)) if self.zone else found
+
+        scope = {"vars": from_json(self.vars), "now": moment(self.now)}
+        if self.period:
+            unit, start = self.period
+            scope["period"] = Period(unit, moment(start) if unit == "hour" else date.fromisoformat(start))
+        return scope
+
+    def differences(self, own: Mapping[str, str]) -> list[str]:
+        """From a worker's outline. It may list more `secrets`."""
+        keys = [*self.outline, *(key for key in own if not key.startswith("secrets."))]
+        return [key for key in dict.fromkeys(keys) if self.outline.get(key) != own.get(key)]
+
+
+def outline(job: Job) -> dict[str, str]:
+    """A hash of each part that bears on what a worker does. A secret counts only by its variable's name."""
+    stored = json.loads(job.stored)
+    listed = stored.get("secrets", [])
+    parts = {
+        _VERSION: version("mcp-run-jobs"),
+        **{key: stored[key] for key in ("model", "servers", "system", "limits") if key in stored},
+        "tasks": {task["id"]: task | {"each": "each" in task} for task in stored["tasks"]},
+        "secrets": dict.fromkeys(listed if isinstance(listed, list) else [listed]),
+    }
+    return {path: found for key, part in parts.items() for path, found in _hashes(key, part, depth=2)}
+
+
+def _hashes(path: str, part: Any, depth: int) -> Iterator[tuple[str, str]]:
+    if depth and isinstance(part, dict):
+        for key, inner in part.items():
+            yield from _hashes(f"{path}.{key}", inner, depth - 1)
+    else:
+        yield path, hashlib.sha256(json.dumps(part, sort_keys=True).encode()).hexdigest()[:12]

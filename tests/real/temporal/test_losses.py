@@ -1,0 +1,188 @@
+"""Workers, the submitter and Temporal itself go away while cases write."""
+
+import json
+import signal
+import sys
+import threading
+
+import pytest
+
+from support import audit
+from support.audit import Stored, payments_in
+from support.endpoint import call
+from support.ordeal import STEPS, TILL, TOOLS, clerk
+from support.project import server, wait_until
+from support.temporal import Temporal
+
+ORDERS = range(1, 201)
+
+
+def gated(reply):
+    """A reply that waits for the test. Returns it, and the events `asked` and `go`."""
+    asked, go = threading.Event(), threading.Event()
+
+    def wait(_):
+        asked.set()
+        go.wait(60)
+        return reply
+
+    return wait, asked, go
+
+
+def test_200_orders_are_each_paid_once_whatever_is_killed(project, model, cluster, tmp_path):
+    model.script(clerk)
+    model.handle_error = lambda *_: None  # a killed client leaves half a request
+    project.job(
+        {"id": "order", "each": [{"id": order} for order in ORDERS], "prompt": "Pay order {{ row.id }}"},
+        servers={"till": {"command": sys.executable, "args": ["-S", TILL], "writes": "allow"}},
+        concurrency=12,
+    )
+
+    def ledger():
+        return [json.loads(line) for line in project.read("till.jsonl").split("\n")[:-1]]
+
+    def reach(payments):
+        wait_until(lambda: len(payments_in(ledger())) >= payments, 120)
+
+    with Temporal(tmp_path) as own:
+        cluster.option = ("--temporal", own.address)
+        workers = cluster.workers(3)
+        submitter = cluster.start(stderr=(tmp_path / "progress").open("w"))
+        for payments in 15, 35:
+            reach(payments)
+            workers.pop(0).kill()
+            workers.append(cluster.launch())
+        reach(60)
+        frozen = workers[0]
+        frozen.send_signal(signal.SIGSTOP)
+        wait_until(lambda: f"has lost worker {frozen.pid}@" in (tmp_path / "progress").read_text(), 60)
+        frozen.send_signal(signal.SIGCONT)
+        reach(len(payments_in(ledger())) + 15)
+        submitter.kill()
+        submitter.wait()
+        before = Stored.read(project, 0)
+        assert before.having("ok") and before.having("pending")
+        submitter = cluster.start(stderr=(tmp_path / "progress").open("w"))  # the same command goes on
+        reach(len(payments_in(ledger())) + 15)
+        own.kill()
+        assert len(payments_in(ledger())) < 190
+        own.start()
+        ran = project.finish(submitter, 300)
+
+        stored = Stored.read(project, 0)
+        assert stored.run == before.run and set(ran.statuses.values()) <= {"ok", "waiting"}, ran.json
+        audit.check_writes(ledger(), stored)
+        audit.check_nothing_redone(before, stored, [], [])
+        assert stored.having("waiting") == stored.in_doubt
+        paid = stored.in_doubt & payments_in(ledger()).keys()
+        print(f"{len(stored.in_doubt)} writes were in doubt, of which {len(paid)} had happened")
+        for flag, orders in ("--happened", paid), ("--not-happened", stored.in_doubt - paid):
+            if orders:
+                cluster.run("approve", stored.run, *(f"order/{order}" for order in orders), flag)
+
+    stored = Stored.read(project, 0)
+    audit.check_writes(ledger(), stored)
+    assert (stored.status, stored.having("ok")) == ("ok", set(ORDERS))
+    assert payments_in(ledger()) == dict.fromkeys(ORDERS, 1)
+    for order in ORDERS:
+        assert sorted(stored.results(order)) == sorted(TOOLS)
+        assert len(stored.of(order, "replied")) == len(STEPS) + 1
+    assert frozen.poll() is None and project.sql("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_a_write_that_ends_after_the_submitter_was_killed_keeps_its_result(project, model, cluster):
+    model.script(call("save", then="meet"), "done")
+    project.job(
+        {"each": [1, 2, 3], "prompt": "{{ row }}"}, servers={"t": server(writes="allow")}, concurrency=2
+    )
+    cluster.worker("job.yaml", "--concurrency", 3)
+    submitter = cluster.start()
+    wait_until(lambda: len(project.called) == 2)
+    submitter.kill()
+    submitter.wait()
+    assert project.command("approve", "last", "--json").json["waiting"] == []  # nobody can tell yet
+    ran = cluster.run("resume", "--concurrency", 3)  # the third call lets the other two end
+    assert (ran.code, project.called, len(model.requests)) == (0, ["save"] * 3, 6)
+
+
+def test_no_write_is_sent_while_the_submitter_is_dead(project, model, cluster):
+    reply, asked, go = gated(call("save"))
+    model.script(reply, "done")
+    project.job(servers={"t": server(writes="allow")})
+    cluster.worker()
+    submitter = cluster.start()
+    assert asked.wait(60)
+    submitter.kill()
+    submitter.wait()
+    go.set()
+    (stretch,) = (event["to"] for event in project.events("handed"))
+    wait_until(lambda: b'"unsent"' in cluster.temporal.history(stretch))
+    assert project.called == []
+    assert (cluster.run("resume").code, project.called, len(model.requests)) == (0, ["save"], 2)
+
+
+def test_a_worker_frozen_with_leave_to_write_does_not_write_when_it_comes_back(project, model, cluster):
+    reply, asked, go = gated(call("save"))
+    model.script(reply, "done")
+    project.job(servers={"t": server(writes="allow")})
+    frozen, submitter = cluster.worker(), cluster.start()
+    assert asked.wait(60)
+    wait_until(lambda: project.events("prompted"))
+    submitter.send_signal(signal.SIGSTOP)
+    go.set()
+    (stretch,) = (event["to"] for event in project.events("handed"))
+
+    def history_has(text):
+        return text in cluster.temporal.history(stretch)
+
+    wait_until(lambda: history_has(b'"sync"'))
+    frozen.send_signal(signal.SIGSTOP)
+    submitter.send_signal(signal.SIGCONT)
+    assert project.finish(submitter).case["status"] == "waiting" and history_has(b'"granted"')
+    other = cluster.worker()
+    assert (cluster.run("approve", "last", "--not-happened").code, project.called) == (0, ["save"])
+    other.kill()
+    frozen.send_signal(signal.SIGCONT)
+    frozen.terminate()  # it first ends what it is at
+    assert (frozen.wait(60), project.called) == (0, ["save"])
+
+
+def test_a_worker_that_is_asked_to_stop_finishes_its_step_and_the_case_moves(project, model, cluster):
+    reply, asked, go = gated(call("save"))
+    model.script(reply, "done")
+    project.job(servers={"t": server(writes="allow")})
+    first, submitter = cluster.worker(apart=True), cluster.start()
+    assert asked.wait(60)
+    first.terminate()
+    wait_until(lambda: "Stopping" in first.said())
+    go.set()
+    assert first.wait(60) == 0
+    cluster.worker()
+    assert (project.finish(submitter).code, project.called, len(model.requests)) == (0, ["save"], 2)
+    assert not (first.folder / "ledger.jsonl").exists()
+
+
+@pytest.mark.parametrize("whom", ["submitter", "worker"])
+def test_a_second_signal_leaves_a_write_under_way_to_a_person(project, model, cluster, whom):
+    model.script(call("save", then="hang"), "done")
+    project.job(servers={"t": server(writes="allow")})
+    processes = {"worker": cluster.worker(), "submitter": cluster.start()}
+    wait_until(lambda: project.called)
+    for number in signal.SIGTERM, signal.SIGINT:
+        processes[whom].send_signal(number)
+    ran = project.finish(processes["submitter"], 20)
+    assert (ran.code, ran.case["status"], project.called) == (3, "waiting", ["save"])
+    assert processes[whom].wait(20) == (0 if whom == "worker" else 3)
+
+
+def test_a_case_does_not_go_on_without_its_own_instance_of_a_server(project, model, cluster):
+    reply, asked, go = gated("done")
+    model.script(call("echo"), reply)
+    project.job(servers={"t": server(instances="per_case")})
+    worker, submitter = cluster.worker(), cluster.start()
+    assert asked.wait(60)
+    wait_until(lambda: project.events("returned"))
+    worker.kill()
+    go.set()
+    case = project.finish(submitter).case
+    assert case["status"] == "error" and 'own instance of server "t" went with worker' in case["reason"]

@@ -1,0 +1,60 @@
+"""A real Temporal server on loopback, which keeps its state in a file so that it can be restarted."""
+
+import asyncio
+import socket
+import subprocess
+
+from temporalio.client import Client
+
+from support.programs import from_conda_forge
+from support.project import wait_until
+
+
+class Temporal:
+    def __init__(self, folder):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self.address, self.folder = f"127.0.0.1:{self.port}", folder
+        self._program = from_conda_forge("temporalio-cli=1.7") / "temporal"
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def start(self):
+        options = ["--headless", "--ip", "127.0.0.1", "--port", str(self.port), "--namespace", "other"]
+        command = [
+            self._program,
+            "server",
+            "start-dev",
+            *options,
+            "--db-filename",
+            self.folder / "temporal.db",
+        ]
+        with (self.folder / "temporal.log").open("w") as log:
+            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+        wait_until(lambda: "Metrics:" in (self.folder / "temporal.log").read_text(), 60)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def history(self, id):
+        """As it is stored. What a signal carries is in it as it was sent."""
+
+        async def fetch():
+            client = await Client.connect(self.address)
+            history = await client.get_workflow_handle(id).fetch_history()
+            return b"".join(event.SerializeToString() for event in history.events)
+
+        return asyncio.run(fetch())
+
+    def workflows(self, run):
+        async def fetch():
+            client = await Client.connect(self.address)
+            return [found.id async for found in client.list_workflows() if f"/{run}/" in found.id]
+
+        return asyncio.run(fetch())
