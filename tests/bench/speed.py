@@ -194,9 +194,9 @@ def temporal():
                 )
                 history = len(temporal.history(db.execute(query).fetchone()[0]))
         print(
-            f"  {name}: {one.seconds:.1f} s for 1 case, {lap.seconds:.1f} s for 1,000 ({here.seconds:.1f} s here), "
-            f"{lap.megabytes:.0f} MB; processor ms a case: submitter {lap.processor:.0f}, worker {spent[0]:.0f}, "
-            f"Temporal {spent[1]:.0f}; history {history / 1000:.0f} KB a case"
+            f"  {name}: {one.seconds:.1f} s for 1 case; {lap.seconds:.1f} s for 1,000, against "
+            f"{here.seconds:.1f} s here; {lap.megabytes:.0f} MB; history {history / 1000:.0f} KB a case; "
+            f"CPU ms a case: submitter {lap.processor:.0f}, worker {spent[0]:.0f}, Temporal {spent[1]:.0f}"
         )
 
 

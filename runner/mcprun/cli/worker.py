@@ -1,5 +1,6 @@
 """`mcp-run worker`."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -40,11 +41,12 @@ def worker(
     with options.job_errors():
         jobs = ServedJobs(paths, lambda path: load_job(path, Overrides(model, serving=True)), default_home())
     slots, stop = concurrency or sum(job.concurrency for job in jobs.jobs), Stop()
+
+    async def work() -> None:
+        await serve(jobs, site, slots, stop, lambda text: say(one_line(text), err=True))
+        os._exit(0)  # its cases and servers have ended, and the SDK would wait for a Temporal that is down
+
     try:
-        run_stoppable(
-            lambda: serve(jobs, site, slots, stop, lambda text: say(one_line(text), err=True)),
-            stop,
-            Display(verbose=verbose, live=False),
-        )
+        run_stoppable(work, stop, Display(verbose=verbose, live=False))
     except RunError as fault:
         fail(fault, 1)

@@ -12,6 +12,7 @@ from mcprun.batch.equipment import Kit
 from mcprun.cluster.line import Line, Stop
 from mcprun.cluster.messages import Consent, Granted, Message, Named, Order, Permit, Question, Step, Sync
 from mcprun.cluster.parcels import Files
+from mcprun.cluster.service import Gone, OutOfReach
 from mcprun.events import Blob, Call, Decided, Event, File, Replied, Turn
 from mcprun.models.protocol import Model, OnText
 from mcprun.store.blobs import keep
@@ -35,8 +36,11 @@ class Answers:
         self._heard.put_nowait(message)
 
     async def ask(self, question: Question) -> Granted:
-        if not self.stopped:
-            await self._line.send(question)
+        try:
+            if not self.stopped:
+                await self._line.send(question)
+        except (Gone, OutOfReach):
+            self.stopped = True
         while not self.stopped:
             try:
                 heard = await asyncio.wait_for(self._heard.get(), 3 * self.silence)

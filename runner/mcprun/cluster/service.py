@@ -37,6 +37,10 @@ class Gone(Exception):
     """The workflow has ended, never began, or is past the namespace's retention."""
 
 
+class OutOfReach(RunError):
+    """Temporal has not answered for too long."""
+
+
 @workflow.defn(name=NAME, sandboxed=False)
 class Stretch:
     """It keeps nothing: its history holds the signals in order, and both sides read them there."""
@@ -86,8 +90,10 @@ class Service:
                 if error.status == RPCStatusCode.NOT_FOUND and not error.message.startswith("Namespace"):
                     raise Gone from None
                 failing_since = failing_since or time.monotonic()
-                if error.status not in _PASSING or time.monotonic() - failing_since > self.patience:
-                    raise RunError(f"Temporal at {self.address} failed: {error.message}") from None
+                if error.status not in _PASSING:
+                    raise RunError(f"Temporal at {self.address} refused: {error.message}") from None
+                if time.monotonic() - failing_since > self.patience:
+                    raise OutOfReach(f"Temporal at {self.address} is out of reach: {error.message}") from None
             await asyncio.sleep(0.5)
 
 

@@ -21,10 +21,10 @@ from mcprun.cluster.line import Line
 from mcprun.cluster.messages import Done, Enclosed, Greeting, Order, Ready, Taken
 from mcprun.cluster.parcels import Files, unpack
 from mcprun.cluster.served import ServedJobs
-from mcprun.cluster.service import NAME, Gone, Service, Stretch
+from mcprun.cluster.service import NAME, Gone, OutOfReach, Service, Stretch
 from mcprun.events import Ended, RunError
 
-LAST_WORDS = 2.0  # seconds for them to reach Temporal, once the worker is told to stop at once
+LAST_WORDS = 2.0  # seconds for them to reach Temporal, once the worker has to end
 
 log = logging.getLogger(__name__)
 
@@ -47,10 +47,17 @@ async def serve(
 async def _poll(
     service: Service, jobs: ServedJobs, slots: int, stop: host.Stop, say: Callable[[str], None]
 ) -> None:
+    under_way: set[asyncio.Task[None]] = set()
+
     @activity.defn(name=NAME)
     async def take() -> None:
-        with tempfile.TemporaryDirectory(prefix="mcp-run-") as home:
-            async with Line(service, str(activity.info().workflow_id), "worker") as line:
+        if task := asyncio.current_task():
+            under_way.add(task)
+            task.add_done_callback(under_way.remove)
+        with tempfile.TemporaryDirectory(prefix="mcp-run-") as home, suppress(OutOfReach):
+            # A stretch that has been cut off for this long has been given to another worker.
+            hasty = replace(service, patience=3 * service.silence)
+            async with Line(hasty, str(activity.info().workflow_id), "worker") as line:
                 await _Stretch(line, jobs, Path(home), stop, say).run(service.client.identity)
 
     worker = Worker(
@@ -69,8 +76,9 @@ async def _poll(
     await _first_of(running, stop.asked)
     if not running.done():
         leaving = asyncio.create_task(worker.shutdown())
-        await _first_of(leaving, stop.forced)
-        await asyncio.wait([leaving], timeout=2 * LAST_WORDS)
+        while under_way:
+            await asyncio.wait(under_way)
+        await asyncio.wait([leaving], timeout=LAST_WORDS)
     elif error := running.exception():
         raise RunError(f"Temporal at {service.address} refused the worker: {error.__cause__ or error}")
 
@@ -136,7 +144,7 @@ class _Stretch:
                 return Done(await self._attempt(order))
             async with self._jobs.equipment(order.terms) as equipment:
                 return Ready([*equipment.holds(), *equipment.notices()], equipment.servers())
-        except (Unanswered, Gone):
+        except Unanswered:
             return Done(Outcome(STOPPED))
         except Exception as error:
             if isinstance(error, RunError):

@@ -11,7 +11,7 @@ from support import audit
 from support.audit import Stored, payments_in
 from support.endpoint import call
 from support.ordeal import STEPS, TILL, TOOLS, clerk
-from support.project import server, wait_until
+from support.project import is_running, server, wait_until
 from support.temporal import Temporal
 
 ORDERS = range(1, 201)
@@ -173,6 +173,20 @@ def test_a_second_signal_leaves_a_write_under_way_to_a_person(project, model, cl
     ran = project.finish(processes["submitter"], 20)
     assert (ran.code, ran.case["status"], project.called) == (3, "waiting", ["save"])
     assert processes[whom].wait(20) == (0 if whom == "worker" else 3)
+
+
+def test_both_ends_can_be_stopped_while_temporal_is_down(project, model, cluster, tmp_path):
+    model.script(call("hang"))
+    project.job()
+    with Temporal(tmp_path) as own:
+        cluster.option = ("--temporal", own.address)
+        worker, submitter = cluster.worker(), cluster.start()
+        wait_until(lambda: project.called)
+    for number in signal.SIGTERM, signal.SIGINT:
+        worker.send_signal(number)
+    submitter.terminate()
+    assert (project.finish(submitter, 20).case["status"], worker.wait(20)) == ("pending", 0)
+    assert not any(map(is_running, project.pids))
 
 
 def test_a_case_does_not_go_on_without_its_own_instance_of_a_server(project, model, cluster):
