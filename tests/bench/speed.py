@@ -159,15 +159,12 @@ def workers():
     with track() as at, Temporal(at.folder) as temporal:
         job = at.job(160, {"turns": 1, "delay": 1}, servers={"rig": server(max_parallel=2)}, concurrency=32)
         option = ("--temporal", temporal.address)
-        for slots in (), ("--concurrency", 4):
-            seconds = []
-            for count in 1, 4:
-                with at.workers(count, job, *option, *slots):
-                    seconds.append(at.time(job, "--quiet", *option).seconds)
-            print(
-                f"  160 cases, workers started with {slots or 'no option'}: {seconds[0]:.1f} s on one, "
-                f"{seconds[1]:.1f} s on four, {seconds[0] / seconds[1]:.2f}× as fast"
-            )
+        seconds = []
+        for count in 1, 4:
+            with at.workers(count, job, *option):
+                seconds.append(at.time(job, "--quiet", *option).seconds)
+    one, four = seconds
+    print(f"  160 cases: {one:.1f} s on one worker and {four:.1f} s on four, {one / four:.2f} times as fast")
 
 
 def temporal():

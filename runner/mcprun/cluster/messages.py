@@ -34,6 +34,7 @@ class Order:
     usage: Usage
     spent: float  # of its time limit
     named: list[str]  # the hashes of texts that need not be sent
+    writes: int  # how many of the run's have returned since it began or went on
     metered: bool  # each request to the model needs a `Permit`
     kind: Literal["order"] = "order"
 

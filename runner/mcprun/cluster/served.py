@@ -27,12 +27,21 @@ class _Rig:
         self.equipment = Equipment(job, self._models, home)
         self.sittings: dict[str, Equipment] = {}
         self.users, self.broken = 0, False
+        self._cached_for = "", 0
 
     def serves(self, job: Job) -> bool:
         return not self.broken and (job.stored, job.redactor.spellings) == (
             self.job.stored,
             self.job.redactor.spellings,
         )
+
+    def freshen(self, sitting: str, writes: int) -> None:
+        """A cached result must outlast neither its run nor a write that another worker has sent."""
+        if self._cached_for != (sitting, writes):
+            self._cached_for = sitting, writes
+            for connection in self.equipment.connections.values():
+                if connection.cache:
+                    connection.cache.empty()
 
     async def close(self) -> None:
         await self.equipment.close()
@@ -73,13 +82,14 @@ class ServedJobs:
         return text
 
     @asynccontextmanager
-    async def equipment(self, terms: Terms) -> AsyncIterator[Equipment]:
+    async def equipment(self, terms: Terms, writes: int = 0) -> AsyncIterator[Equipment]:
         """Raises `RunError`. After one from within, the job's servers and models are started anew."""
         if terms.job not in self._rigs:
             fix = "start every worker of a task queue with the same jobs, or set TEMPORAL_TASK_QUEUE"
             raise RunError(f'it does not serve the job "{terms.job}", only {", ".join(self._rigs)}; {fix}')
         async with self._locks[terms.job]:
             rig = await self._rig_for(terms)
+        rig.freshen(terms.sitting, writes)
         rig.users += 1
         try:
             yield rig.sittings[terms.sitting]

@@ -17,7 +17,7 @@ from mcprun.cluster.messages import Done, Granted, Question
 from mcprun.cluster.parcels import Files, Packed, pack
 from mcprun.cluster.service import Gone, Service
 from mcprun.cluster.terms import Terms
-from mcprun.events import Handed, Outage, RunError
+from mcprun.events import Handed, Outage, Returned, RunError
 from mcprun.job.plan import Task
 from mcprun.store.reader import StoredServer
 
@@ -43,6 +43,7 @@ class Workers:
         self._servers: list[StoredServer] = []
         self._packed: dict[str, Packed] = {}
         self._named = deque[str](maxlen=16)  # the latest texts that are stored, such as each task's tools
+        self._writes = 0
         self._losses = Counter[str]()
         self._taken: set[_Stretch] = set()
         self._last_served, self._told_of_waiting = time.monotonic(), False
@@ -112,6 +113,7 @@ class Workers:
             state.usage,
             case.clock.spent,
             list(self._named),
+            self._writes,
             self._is_metered(task),
         )
 
@@ -175,6 +177,7 @@ class Workers:
                 case messages.Named():
                     self._named.append(self._context.recording.name(message.text))
                 case messages.Step() if case and message.seq == case.state.seq:
+                    self._writes += isinstance(message.event, Returned) and message.event.call.write
                     case.clock.set(message.spent)
                     case.record(stretch.files.adopt(message.event))
                 case messages.Sync() | messages.Permit() | messages.Consent() if case and answering:

@@ -10,7 +10,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from temporalio import activity
-from temporalio.worker import Worker
+from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
 from mcprun.agent.clock import Clock
 from mcprun.agent.loop import STOPPED
@@ -67,6 +67,7 @@ async def _poll(
         activities=[take],
         max_concurrent_activities=slots,
         disable_eager_activity_execution=True,  # it would favour the worker that is quickest at workflows
+        activity_task_poller_behavior=PollerBehaviorSimpleMaximum(1),  # so that workers get cases in turn
         max_heartbeat_throttle_interval=timedelta(seconds=1),
         graceful_shutdown_timeout=timedelta(days=365),  # until the second signal
     )
@@ -152,7 +153,7 @@ class _Stretch:
             return Done(Outcome(self._redacted(ending_for(error))), fatal=isinstance(error, RunError))
 
     async def _attempt(self, order: Order) -> Outcome:
-        async with self._jobs.equipment(order.terms) as equipment:
+        async with self._jobs.equipment(order.terms, order.writes) as equipment:
             task = equipment.job.tasks[order.case.task]
             clock = Clock(task.limits.time, order.spent)
             record = RemoteRecord(

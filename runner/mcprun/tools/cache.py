@@ -35,11 +35,14 @@ class Cache:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """A read that overlaps the write fills an entry that nobody can find after it."""
-        self._entries.clear()
+        self.empty()
         try:
             yield
         finally:
-            self._entries.clear()
+            self.empty()
+
+    def empty(self) -> None:
+        self._entries.clear()
 
     def _expire(self, key: Hashable, entry: _Entry) -> None:
         if self._entries.get(key) is entry:

@@ -40,7 +40,7 @@ class Connection:
         self.protocol: str | None = None
         self.suspects = asyncio.Lock()
         self.slots = asyncio.Semaphore(spec.max_parallel) if spec.max_parallel else None
-        self._cache = Cache(spec.cache) if spec.cache else None
+        self.cache = Cache(spec.cache) if spec.cache else None
         self._opener = Opener(server, redactor, home)
         self._redactor = self._opener.redactor
         self._session: Session | None = None
@@ -90,7 +90,7 @@ class Connection:
             return tool_result(await call_tool(client, tool, args), self._redactor)
 
         try:
-            request = partial(self._through_cache, tool, args, send) if self._cache else send
+            request = partial(self._through_cache, tool, args, send) if self.cache else send
             return await self._request(tool.label, request, timeout)
         except mcp.MCPError as error:
             return Result(self._opener.explain(error), failed=True)
@@ -151,11 +151,11 @@ class Connection:
         send: Callable[[mcp.Client], Awaitable[Result]],
         client: mcp.Client,
     ) -> Result:
-        assert self._cache
+        assert self.cache
         if tool.read_only:  # sessions share the cache, so that a write empties it for all, but no result
             key = self._session, tool.name, json.dumps(args, sort_keys=True)
-            return await self._cache.read(key, partial(send, client))
-        with self._cache.writing():
+            return await self.cache.read(key, partial(send, client))
+        with self.cache.writing():
             return await send(client)
 
     async def _read(self, what: str, send: Callable[[mcp.Client], Awaitable[T]], timeout: float) -> T:

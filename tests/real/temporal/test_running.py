@@ -205,6 +205,21 @@ def test_once_holds_across_runs_wherever_they_are(project, model, cluster):
         assert (ran.case["status"], ran.case["answer"], project.called) == ("skipped", "done", ["save"])
 
 
+def test_a_cached_result_outlasts_neither_its_run_nor_a_write_on_another_worker(project, model, cluster):
+    model.script(lambda request: "done" if results_in(request) else call(prompt_of(request)))
+    tasks = [
+        {"id": "before", "each": [1, 2, 3, 4], "prompt": "echo"},
+        {"id": "write", "needs": "before", "prompt": "save"},
+        {"id": "after", "needs": "write", "each": [1, 2, 3, 4], "prompt": "echo"},
+    ]
+    project.job(tasks=tasks, servers={"t": server(cache="1h", writes="allow")}, concurrency=1)
+    cluster.workers(2)
+    assert cluster.run().code == 0
+    assert project.called == ["echo", "echo", "save", "echo", "echo"]  # once on each worker
+    assert cluster.run("job.yaml", "--task", "before").code == 0
+    assert project.called[5:] == ["echo", "echo"]
+
+
 def test_failures_and_limits_end_a_case_as_they_do_here(project, model, cluster):
     model.script(call("hang"), on="Slow")
     model.script(lambda request: "fine" if results_in(request) else call("fail"), on="Fail")
