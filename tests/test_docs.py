@@ -9,11 +9,11 @@ import yaml
 
 from mcprun.cli import commands
 from mcprun.events import Event
-from mcprun.job import spec
-from mcprun.job.expect_spec import Expect
 from mcprun.job.load import load_job
-from mcprun.job.model_spec import ModelSpec
-from mcprun.job.server_spec import ServerSpec
+from mcprun.job.spec import job as spec
+from mcprun.job.spec.expect import Expect
+from mcprun.job.spec.model import ModelSpec
+from mcprun.job.spec.server import ServerSpec
 from mcprun.store.database import MIGRATIONS
 from support.endpoint import call
 from support.project import ROOT

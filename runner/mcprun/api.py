@@ -16,7 +16,8 @@ from mcprun.job.plan import Case, Job
 from mcprun.job.source import Overrides
 from mcprun.store.database import StoreError, default_home
 from mcprun.store.locks import Busy
-from mcprun.store.reader import NotFound, Reader, StoredCase, StoredRun, open_reader
+from mcprun.store.reader import NotFound, Reader, open_reader
+from mcprun.store.rows import StoredCase, StoredRun
 from mcprun.views.holds import holds
 
 if TYPE_CHECKING:

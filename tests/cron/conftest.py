@@ -54,7 +54,7 @@ def start(project, tmp_path):
 @pytest.fixture
 def unchecked(monkeypatch):
     """Spares `schedule` the process in which it runs `check`."""
-    monkeypatch.setattr("mcprun.batch.cron_environment.check_under_cron", lambda *_: 0)
+    monkeypatch.setattr("mcprun.cron.environment.check_under_cron", lambda *_: 0)
 
 
 @pytest.fixture

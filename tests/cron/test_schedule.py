@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from mcprun.batch.crontab import quoted
+from mcprun.cron.crontab import quoted
 from support.endpoint import Http, call
 from support.project import COMMAND, SERVER, server
 

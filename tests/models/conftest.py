@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from mcprun.job.presets import PRESETS
+from mcprun.job.spec.presets import PRESETS
 from support.provider import Provider
 
 

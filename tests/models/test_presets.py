@@ -7,8 +7,8 @@ import pytest
 import mcprun
 from mcprun.job.errors import JobError
 from mcprun.job.load import load_job
-from mcprun.job.presets import PRESETS
 from mcprun.job.source import Overrides
+from mcprun.job.spec.presets import PRESETS
 from support.provider import answer
 
 PATHS = {"chat": "/v1/chat/completions", "responses": "/v1/responses", "anthropic": "/v1/messages"}

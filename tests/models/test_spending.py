@@ -9,8 +9,8 @@ import genai_prices
 import pytest
 
 from mcprun.events import Prompted, RunError
-from mcprun.job.model_spec import ModelSpec
-from mcprun.job.presets import PRESETS
+from mcprun.job.spec.model import ModelSpec
+from mcprun.job.spec.presets import PRESETS
 from mcprun.models.prices import has_price
 from support.endpoint import Http, completion
 from support.provider import answer

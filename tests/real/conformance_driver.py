@@ -15,7 +15,7 @@ import httpx2
 
 from mcprun.events import RunError
 from mcprun.job.plan import Server
-from mcprun.job.server_spec import ServerSpec
+from mcprun.job.spec.server import ServerSpec
 from mcprun.secrets import Redactor
 from mcprun.tools.connection import Connection
 from mcprun.tools.oauth import log_in

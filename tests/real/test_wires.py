@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from mcprun.events import Call, File, Prompted, Returned
-from mcprun.job.model_spec import ModelSpec
+from mcprun.job.spec.model import ModelSpec
 from mcprun.models.failures import FilesRefused
 from mcprun.models.sources import ModelSources
 from mcprun.secrets import Redactor

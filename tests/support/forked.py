@@ -11,7 +11,7 @@ from support.project import Ran
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
-    ["pytest", "mcprun.cli.session", "mcprun.batch.due_work", "mcp", "openai", "aiohttp", "apprise"]
+    ["pytest", "mcprun.cli.session", "mcprun.cron.work", "mcp", "aiohttp", "apprise"]
 )
 
 

@@ -5,7 +5,7 @@ import json
 import time
 from contextlib import asynccontextmanager
 
-from mcprun.job.model_spec import ModelSpec
+from mcprun.job.spec.model import ModelSpec
 from mcprun.models.sources import ModelSources
 from mcprun.secrets import Redactor
 from support.endpoint import Endpoint, Http, completion

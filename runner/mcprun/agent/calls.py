@@ -10,7 +10,7 @@ from mcprun.agent import retry
 from mcprun.agent.clock import Clock
 from mcprun.agent.journal import Journal, Supervisor
 from mcprun.events import Blob, Call, CaseError, Held, Intended, Outage, Outcome, Retried, Returned, RunError
-from mcprun.job.spec import Limits
+from mcprun.job.spec.job import Limits
 from mcprun.tools.results import NoResult, NotSent, Refused
 from mcprun.tools.toolbox import Toolbox
 

@@ -25,7 +25,7 @@ from mcprun.events import (
     Turn,
 )
 from mcprun.job.answers import Shape
-from mcprun.job.spec import Limits
+from mcprun.job.spec.job import Limits
 from mcprun.models.protocol import Model, OnText, TryAgain
 from mcprun.tools.toolbox import Toolbox
 

@@ -2,7 +2,7 @@
 
 from mcprun.agent.state import State
 from mcprun.events import Ended
-from mcprun.job.spec import Limits
+from mcprun.job.spec.job import Limits
 
 
 def overspent(state: State, limits: Limits) -> Ended | None:

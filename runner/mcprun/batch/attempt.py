@@ -15,9 +15,9 @@ from mcprun.checks.expectations import check
 from mcprun.checks.verdict import verdict
 from mcprun.events import CaseError, Check, Checked, Ended, Outage, Turn
 from mcprun.job.errors import JobError
-from mcprun.job.expect_spec import Expect
 from mcprun.job.plan import Case
 from mcprun.job.scalars import to_json
+from mcprun.job.spec.expect import Expect
 from mcprun.job.templates import Scope
 from mcprun.models.protocol import OnText
 from mcprun.tools.connection import Connection

@@ -32,7 +32,7 @@ from mcprun.job.errors import JobError
 from mcprun.job.plan import as_row
 from mcprun.job.templates import Scope
 from mcprun.store.blobs import keep
-from mcprun.store.reader import StoredCase
+from mcprun.store.rows import StoredCase
 
 
 @dataclass(frozen=True)

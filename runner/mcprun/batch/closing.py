@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Self
 
 from mcprun.batch.host import Host
-from mcprun.batch.notify import notify
 from mcprun.batch.reports import reports_folder, write_index, write_report
-from mcprun.job.notify_plan import Notice
+from mcprun.job.notify.plan import Notice
 from mcprun.job.paths import readable
 from mcprun.job.plan import Job, Task
 from mcprun.job.templates import Scope
+from mcprun.notices.sending import notify
 from mcprun.secrets import Redactor
 from mcprun.store.database import now
-from mcprun.store.reader import StoredRun, open_reader
+from mcprun.store.reader import open_reader
 from mcprun.store.recording import Recording
+from mcprun.store.rows import StoredRun
 
 
 @dataclass(frozen=True, slots=True)

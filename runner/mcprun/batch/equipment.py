@@ -14,7 +14,7 @@ from mcprun.job.templates import Scope
 from mcprun.models.prices import has_price
 from mcprun.models.protocol import Model, Tools
 from mcprun.models.sources import ModelSources
-from mcprun.store.reader import StoredServer
+from mcprun.store.rows import StoredServer
 from mcprun.tools.catalog import matches
 from mcprun.tools.connection import Connection
 from mcprun.tools.toolbox import Offer, Toolbox

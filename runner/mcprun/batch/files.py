@@ -9,7 +9,8 @@ from pathlib import Path
 from mcprun.job.errors import JobError, Place
 from mcprun.job.outputs import is_pdf
 from mcprun.job.plan import Job, Output
-from mcprun.store.reader import Reader, StoredCase, open_reader
+from mcprun.store.reader import Reader, open_reader
+from mcprun.store.rows import StoredCase
 from mcprun.views.results import results
 from mcprun.views.table import BOM, table
 

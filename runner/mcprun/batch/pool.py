@@ -14,7 +14,7 @@ from mcprun.events import Ended, RunError
 from mcprun.job.cases import row_cases, rows_from
 from mcprun.job.errors import JobError
 from mcprun.job.plan import Case, Task
-from mcprun.store.reader import StoredCase
+from mcprun.store.rows import StoredCase
 from mcprun.views.results import results
 
 BAD = ("failed", "capped", "error")

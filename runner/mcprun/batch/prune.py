@@ -9,7 +9,8 @@ from pathlib import Path
 from mcprun.batch.reports import write_index
 from mcprun.store.erasing import open_eraser
 from mcprun.store.locks import Busy, run_lock
-from mcprun.store.reader import NotFound, Reader, StoredRun, open_reader
+from mcprun.store.reader import NotFound, Reader, open_reader
+from mcprun.store.rows import StoredRun
 from mcprun.views.holds import holds
 
 EVERY = -1  # as SQLite's LIMIT

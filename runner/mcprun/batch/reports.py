@@ -6,7 +6,8 @@ from pathlib import Path
 from mcprun.batch.files import write_whole
 from mcprun.store.database import StoreError
 from mcprun.store.locks import Busy, index_lock
-from mcprun.store.reader import StoredRun, open_reader
+from mcprun.store.reader import open_reader
+from mcprun.store.rows import StoredRun
 from mcprun.views.history import index_html
 from mcprun.views.report import report_html
 

@@ -11,7 +11,7 @@ from mcprun.batch.pool import BAD, Pool
 from mcprun.events import RunError
 from mcprun.job.errors import JobError
 from mcprun.job.paths import readable
-from mcprun.store.reader import StoredRun
+from mcprun.store.rows import StoredRun
 
 Work = Callable[[Pool], Coroutine[None, None, None]]
 

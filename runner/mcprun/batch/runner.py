@@ -25,8 +25,9 @@ from mcprun.job.source import Overrides, whom_to_tell
 from mcprun.models.sources import ModelSources
 from mcprun.store.database import StoreError
 from mcprun.store.locks import Busy, job_lock, run_lock, tick_lock
-from mcprun.store.reader import StoredRun, open_reader
+from mcprun.store.reader import open_reader
 from mcprun.store.recording import Recording, new_run
+from mcprun.store.rows import StoredRun
 from mcprun.store.writer import Writer, open_writer
 
 T = TypeVar("T")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from mcprun.batch.attempt import Assignment, Attempt, Outcome
 from mcprun.batch.equipment import Equipment
 from mcprun.events import RunError
-from mcprun.store.reader import StoredServer
+from mcprun.store.rows import StoredServer
 
 if TYPE_CHECKING:
     from mcprun.batch.case import CaseRun

@@ -6,7 +6,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from mcprun.events import Call
-from mcprun.job.expect_spec import ExpectedCall
+from mcprun.job.spec.expect import ExpectedCall
 from mcprun.tools.catalog import matches
 
 

@@ -9,8 +9,8 @@ from mcprun.checks import calls, grounding
 from mcprun.checks.facts import calls_of
 from mcprun.events import Call, Check
 from mcprun.job.errors import JobError
-from mcprun.job.expect_spec import Expect
 from mcprun.job.scalars import to_json
+from mcprun.job.spec.expect import Expect
 from mcprun.job.templates import Condition, Scope
 
 

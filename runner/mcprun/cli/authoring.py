@@ -88,6 +88,6 @@ async def _check(job: "Job") -> bool:
 @click.command()
 def schema() -> None:
     """Print the job file's JSON Schema, for editors."""
-    from mcprun.job.schema import json_schema
+    from mcprun.job.spec.json_schema import json_schema
 
     say(json.dumps(json_schema(), indent=1, ensure_ascii=False))

@@ -13,7 +13,7 @@ from mcprun.cli import options
 from mcprun.cli.output import fail, plain, say
 
 if TYPE_CHECKING:
-    from mcprun.batch.due import Step
+    from mcprun.cron.due import Step
     from mcprun.job.timetables import JobFile
     from mcprun.store.ticks import Ticks
 
@@ -32,7 +32,7 @@ def due(paths: Sequence[Path], how: options.Manner) -> None:
     """
     began = datetime.now(UTC)
 
-    from mcprun.batch.due import Complain, next_step
+    from mcprun.cron.due import Complain, next_step
     from mcprun.job.timetables import Unscheduled, job_files
     from mcprun.store.database import StoreError, default_home
     from mcprun.store.ticks import open_ticks
@@ -72,9 +72,9 @@ def _work(
     repeat: Callable[[Exception], None],
 ) -> int:
     """Returns the exit code of the runs."""
-    from mcprun.batch.due_work import DueWork
     from mcprun.batch.runner import Runner, side_by_side
     from mcprun.cli.session import run_and_exit
+    from mcprun.cron.work import DueWork
 
     async def work(runner: Runner) -> list[str]:
         each = await side_by_side(

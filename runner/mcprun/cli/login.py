@@ -38,8 +38,8 @@ def login(target: str, name: str | None, scopes: tuple[str, ...]) -> None:
 
 def _at_url(url: str) -> tuple["Server", "Redactor"]:
     from mcprun.job.plan import Server
-    from mcprun.job.server_spec import ServerSpec
-    from mcprun.job.validation import validate
+    from mcprun.job.spec.server import ServerSpec
+    from mcprun.job.spec.validation import validate
     from mcprun.secrets import Redactor, embedded, is_credential
 
     spec = validate(ServerSpec, {"url": url, "auth": "oauth"}, lambda *_: "login")

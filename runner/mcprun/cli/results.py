@@ -10,7 +10,8 @@ import click
 from mcprun.cli.findings import print_findings
 from mcprun.cli.output import coloured, one_line, plain, say, say_all
 from mcprun.events import Started
-from mcprun.store.reader import Reader, StoredCase, StoredRun
+from mcprun.store.reader import Reader
+from mcprun.store.rows import StoredCase, StoredRun
 from mcprun.views import summary
 from mcprun.views.holds import Hold, option
 from mcprun.views.trace import HOLDS, call_text, steps

@@ -34,7 +34,7 @@ def schedule(paths: Sequence[Path], install: bool, remove: bool) -> None:
     if sys.platform == "win32":
         fail('Windows has no cron; have Task Scheduler run "mcp-run due PATH" every minute', 2)
 
-    from mcprun.batch.crontab import CrontabError
+    from mcprun.cron.crontab import CrontabError
     from mcprun.store.database import StoreError
 
     # A job's own link is kept, since the paths in it start from where the link is.
@@ -82,8 +82,8 @@ def _scheduled(path: Path) -> dict["JobFile", "Timetable"]:
 
 
 def _proven_line(path: Path, files: Sequence[Path], install: bool) -> str:
-    from mcprun.batch import cron_environment as cron
-    from mcprun.batch.crontab import Crontab, has_cron, line_for
+    from mcprun.cron import environment as cron
+    from mcprun.cron.crontab import Crontab, has_cron, line_for
     from mcprun.store.database import default_home
 
     jobs = options.load_jobs(files, {"vars": {}})
@@ -100,7 +100,7 @@ def _proven_line(path: Path, files: Sequence[Path], install: bool) -> str:
 
 
 def _install(lines: dict[Path, str], timetables: dict["JobFile", "Timetable"]) -> None:
-    from mcprun.batch.crontab import editing
+    from mcprun.cron.crontab import editing
     from mcprun.store.database import default_home
     from mcprun.store.ticks import open_ticks
 
@@ -113,7 +113,7 @@ def _install(lines: dict[Path, str], timetables: dict["JobFile", "Timetable"]) -
 
 
 def _remove(paths: Sequence[Path]) -> None:
-    from mcprun.batch.crontab import editing
+    from mcprun.cron.crontab import editing
     from mcprun.job.timetables import job_files
     from mcprun.store.database import default_home
     from mcprun.store.ticks import open_ticks

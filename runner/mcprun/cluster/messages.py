@@ -9,7 +9,7 @@ from mcprun.batch.attempt import Outcome
 from mcprun.cluster.terms import Terms
 from mcprun.events import Call, Decided, Event, Usage
 from mcprun.job.plan import Case
-from mcprun.store.reader import StoredServer
+from mcprun.store.rows import StoredServer
 
 # The submitter's.
 

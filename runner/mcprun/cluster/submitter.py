@@ -19,7 +19,7 @@ from mcprun.cluster.service import Gone, Service
 from mcprun.cluster.terms import Terms
 from mcprun.events import Handed, Outage, Returned, RunError
 from mcprun.job.plan import Task
-from mcprun.store.reader import StoredServer
+from mcprun.store.rows import StoredServer
 
 MOST_LOSSES = 5  # of workers, by one case, which may be what kills them
 GLANCE = 0.1  # seconds between two looks at whether the run is stopping

@@ -10,10 +10,10 @@ from typing import Any
 from mcprun.job.errors import JobError, Place
 from mcprun.job.paths import readable
 from mcprun.job.plan import Frozen
-from mcprun.job.presets import split_name
 from mcprun.job.scalars import from_json, read_written, to_json
 from mcprun.job.servers import gather_servers
 from mcprun.job.source import Overrides, Source, listed_secrets, read_job
+from mcprun.job.spec.presets import split_name
 from mcprun.job.templates import Scope
 from mcprun.job.variables import REFERENCE, Variables
 from mcprun.job.yamlfile import Address, Document

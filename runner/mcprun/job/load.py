@@ -9,21 +9,21 @@ from pathlib import Path
 
 from mcprun.job.cases import Spool, columns_of, only_case, row_cases
 from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.fields import UNRENDERED
 from mcprun.job.frozen import freeze, thaw
 from mcprun.job.names import Names, upstream_of
 from mcprun.job.outputs import output_template
 from mcprun.job.paths import readable, within
 from mcprun.job.periods import Period
 from mcprun.job.plan import Case, Frozen, Job, Output, Task
-from mcprun.job.rows import read_rows
+from mcprun.job.rows.files import read_rows
 from mcprun.job.servers import compile_server
 from mcprun.job.source import Overrides, Source, read_job, read_source
-from mcprun.job.spec import Each, JobSpec, OutputSpec, TaskSpec
+from mcprun.job.spec.fields import UNRENDERED
+from mcprun.job.spec.job import Each, JobSpec, OutputSpec, TaskSpec
+from mcprun.job.spec.validation import validate
 from mcprun.job.tasks import check_names, compile_task
 from mcprun.job.templates import Template
 from mcprun.job.timetables import zone_of
-from mcprun.job.validation import validate
 from mcprun.job.yamlfile import Document
 
 

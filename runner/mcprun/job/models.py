@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from mcprun.job.errors import JobError, Place
-from mcprun.job.model_spec import ModelSpec, is_local
 from mcprun.job.paths import within
-from mcprun.job.presets import PRESETS, preset_of, split_name
+from mcprun.job.spec.model import ModelSpec, is_local
+from mcprun.job.spec.presets import PRESETS, preset_of, split_name
 from mcprun.job.variables import Variables
 from mcprun.job.yamlfile import Address, Document
 

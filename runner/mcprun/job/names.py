@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from mcprun.job import periods
 from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.spec import JobSpec
+from mcprun.job.spec.job import JobSpec
 from mcprun.job.templates import Name, Scope, Template
 
 ONE_CASE = ("answer", "output", "calls", "files", "status")

@@ -12,14 +12,14 @@ from typing import Any
 from mcprun.job.answers import Shape
 from mcprun.job.errors import Place
 from mcprun.job.expectations import ExpectTemplate
-from mcprun.job.model_spec import ModelSpec
-from mcprun.job.notify_plan import Notice
+from mcprun.job.notify.plan import Notice
 from mcprun.job.periods import Period
 from mcprun.job.prompts import Attachment, OwnPrompt, ServerPrompt
 from mcprun.job.scalars import from_json
-from mcprun.job.schedule_spec import ScheduleSpec
-from mcprun.job.server_spec import ServerSpec
-from mcprun.job.spec import BudgetSpec, Limits, TaskSpec
+from mcprun.job.spec.job import BudgetSpec, Limits, TaskSpec
+from mcprun.job.spec.model import ModelSpec
+from mcprun.job.spec.schedule import ScheduleSpec
+from mcprun.job.spec.server import ServerSpec
 from mcprun.job.templates import Condition, Scope, Template
 from mcprun.secrets import Redactor
 

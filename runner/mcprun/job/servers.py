@@ -13,7 +13,7 @@ from mcprun.job.errors import JobError, Place
 from mcprun.job.names import Names
 from mcprun.job.plan import Server
 from mcprun.job.scalars import read_written
-from mcprun.job.server_spec import FOR_A_PROCESS, ServerSpec, local_path
+from mcprun.job.spec.server import FOR_A_PROCESS, ServerSpec, local_path
 from mcprun.job.templates import Condition
 from mcprun.job.variables import Variables
 from mcprun.job.yamlfile import DEEPEST, Address, Document, parse_yaml, read_utf8

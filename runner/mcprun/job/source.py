@@ -9,8 +9,8 @@ from typing import Any
 
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.models import override_model, resolve_model
-from mcprun.job.notices import read_notices, sound_notices
-from mcprun.job.notify_plan import Notice
+from mcprun.job.notify.plan import Notice
+from mcprun.job.notify.reading import read_notices, sound_notices
 from mcprun.job.paths import readable
 from mcprun.job.scalars import Bare, as_written, to_json
 from mcprun.job.servers import gather_servers

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from mcprun.job.errors import JobError, Place
 from mcprun.job.load import load_document
 from mcprun.job.plan import Job
-from mcprun.job.presets import PRESETS
 from mcprun.job.source import Overrides, read_job
+from mcprun.job.spec.presets import PRESETS
 from mcprun.job.variables import read_dotenv
 from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
 

@@ -7,11 +7,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from mcprun.job.errors import JobError, suggestion
-from mcprun.job.model_spec import ModelSpec, is_local
-from mcprun.job.presets import split_name
-from mcprun.job.server_spec import FOR_A_PROCESS, FOR_A_URL, WAYS
 from mcprun.job.servers import gather_servers
-from mcprun.job.spec import check_name
+from mcprun.job.spec.job import check_name
+from mcprun.job.spec.model import ModelSpec, is_local
+from mcprun.job.spec.presets import split_name
+from mcprun.job.spec.server import FOR_A_PROCESS, FOR_A_URL, WAYS
 from mcprun.job.variables import Variables
 from mcprun.job.yamlfile import Address, Document
 

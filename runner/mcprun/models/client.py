@@ -8,7 +8,7 @@ from functools import cache, partial
 from pydantic_core import to_json
 
 from mcprun.events import Replied, Turn
-from mcprun.job.model_spec import ModelSpec
+from mcprun.job.spec.model import ModelSpec
 from mcprun.models.conversation import Conversations
 from mcprun.models.endpoint import Endpoint
 from mcprun.models.failures import FilesRefused, Rejected, failure

@@ -20,7 +20,7 @@ from aiohttp.http_exceptions import HttpProcessingError
 from httpx2._utils import URLPattern, get_environment_proxies
 
 from mcprun.events import RunError
-from mcprun.job.fields import is_url
+from mcprun.job.spec.fields import is_url
 from mcprun.models.failures import Refusals, Rejected
 from mcprun.models.protocol import TryAgain
 from mcprun.secrets import Redactor, basic_credentials

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mcprun.events import CaseError, RunError
-from mcprun.job.presets import NO_PRESET, Preset
+from mcprun.job.spec.presets import NO_PRESET, Preset
 from mcprun.models.protocol import TryAgain
 from mcprun.web import retry_after
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from mcprun.events import Usage
-from mcprun.job.model_spec import ModelSpec, Price
+from mcprun.job.spec.model import ModelSpec, Price
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from mcprun.job.model_spec import ModelSpec
+from mcprun.job.spec.model import ModelSpec
 from mcprun.models.client import Client
 from mcprun.models.endpoint import Endpoint
 from mcprun.models.local.launch import LocalModel

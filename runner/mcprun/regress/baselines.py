@@ -15,7 +15,8 @@ from mcprun.job.yamlfile import read_utf8
 from mcprun.regress.evidence import digest
 from mcprun.regress.offers import Orders
 from mcprun.regress.statistics import Tallies, Tally
-from mcprun.store.reader import Reader, StoredRun
+from mcprun.store.reader import Reader
+from mcprun.store.rows import StoredRun
 from mcprun.views.wordings import Wording, Wordings, stored_wordings
 
 _ROW = re.compile(r"(\d{1,6})/(\d{1,6}) ([0-9a-f]{8})")

@@ -12,7 +12,7 @@ from mcprun.events import Call, Usage
 from mcprun.job.errors import JobError
 from mcprun.job.plan import Job
 from mcprun.regress.statistics import Tally, total
-from mcprun.store.reader import StoredCase
+from mcprun.store.rows import StoredCase
 
 NO_TOOL = "(none)"
 

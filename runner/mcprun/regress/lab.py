@@ -23,7 +23,7 @@ from mcprun.job.scalars import to_json
 from mcprun.regress.evidence import Evidence
 from mcprun.regress.offers import Orders, Overlay, offer, wordings_of
 from mcprun.regress.statistics import Tallies
-from mcprun.store.reader import StoredRun
+from mcprun.store.rows import StoredRun
 from mcprun.tools.policy import read_only_line
 from mcprun.views.wordings import Wordings
 

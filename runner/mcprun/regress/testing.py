@@ -15,7 +15,7 @@ from mcprun.regress.offers import Orders
 from mcprun.regress.statistics import paired, total
 from mcprun.regress.suites import Suite
 from mcprun.regress.verdict import ALPHA, SCREEN, Verdict
-from mcprun.store.reader import StoredRun
+from mcprun.store.rows import StoredRun
 from mcprun.views.wordings import changed
 
 SAVED = 6  # repeats of a baseline that is saved; with fewer, one row's drift could not be confirmed

@@ -25,7 +25,7 @@ from mcprun.regress.offers import Orders
 from mcprun.regress.statistics import Tallies, chance_of_fall, drop, paired, total
 from mcprun.regress.suites import load_variants
 from mcprun.regress.verdict import ALPHA, CONFIRM, SCREEN, SUSPECT_DROP
-from mcprun.store.reader import StoredRun
+from mcprun.store.rows import StoredRun
 from mcprun.views.wordings import Wording, diff
 
 PROPOSER = "(proposer)"  # no variant can have this name

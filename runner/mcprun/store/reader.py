@@ -5,15 +5,16 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from mcprun.events import Carried, Event, Held, Started, Status, Usage
-from mcprun.job.plan import Case, Frozen
+from mcprun.job.plan import Frozen
 from mcprun.store.codec import decode
 from mcprun.store.database import StoreError, lock_wait, prepared
 from mcprun.store.locks import is_alive
+from mcprun.store.rows import StoredCase, StoredRun, StoredServer
 
 PAGE = 500
 ALL = range(1 << 62)  # every position
@@ -21,72 +22,6 @@ ALL = range(1 << 62)  # every position
 
 class NotFound(Exception):
     """No one run or case goes by that name."""
-
-
-@dataclass(frozen=True, slots=True)
-class StoredRun:
-    id: str
-    job: str
-    name: str
-    kind: str
-    narrowed: bool
-    period: str | None
-    tick: str | None
-    status: str
-    reason: str | None
-    stopped_by: str | None
-    exit_code: int | None
-    started_at: str
-    ended_at: str | None
-    seconds: float
-    report: str | None
-    counts: dict[str, int]
-    outputs: list[str]
-
-    @property
-    def unfinished(self) -> bool:
-        """A run that was killed after its last case has yet to write its outputs."""
-        return self.status == "running" or self.stopped_by == "kill" or bool(self.counts.get("pending"))
-
-
-@dataclass(frozen=True, slots=True)
-class StoredCase:
-    position: int
-    id: str
-    task: str
-    key: str | None
-    row: str | None
-    variant: str | None
-    repeat: int | None
-    status: Status
-    reason: str | None
-    answer: str | None
-    output: str | None
-    tool_calls: int
-    model_calls: int
-    input_tokens: int
-    cached_tokens: int
-    output_tokens: int
-    cost: float | None
-    seconds: float
-    model_seconds: float
-    calls: str
-
-    @property
-    def case(self) -> Case:
-        return Case(self.task, self.key, self.row, self.variant, self.repeat)
-
-    @property
-    def usable(self) -> bool:
-        """Whether its answer is passed on: it is `ok`, or `once` carried it over."""
-        return self.status == "ok" or (self.status == "skipped" and self.answer is not None)
-
-
-@dataclass(frozen=True, slots=True)
-class StoredServer:
-    name: str
-    protocol: str | None
-    output: str
 
 
 _RUNS = f"SELECT {', '.join(field.name for field in fields(StoredRun))} FROM runs"

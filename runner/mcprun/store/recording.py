@@ -13,7 +13,7 @@ from mcprun.events import Carried, Event, Held, Judged, Replied, Returned, Statu
 from mcprun.job.plan import Case, Frozen
 from mcprun.store.codec import encode
 from mcprun.store.database import now, stamp
-from mcprun.store.reader import StoredRun, StoredServer
+from mcprun.store.rows import StoredRun, StoredServer
 from mcprun.store.writer import Writer
 
 _OUTCOME = ("status", "reason", "answer", "output", "tool_calls", "model_calls")

@@ -19,7 +19,7 @@ from referencing import Registry
 
 from mcprun.job.errors import suggestion
 from mcprun.job.plan import Server
-from mcprun.job.server_spec import Wording
+from mcprun.job.spec.server import Wording
 from mcprun.secrets import Redactor
 
 _VALID_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")  # what every provider accepts

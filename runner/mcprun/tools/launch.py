@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from mcp.client.stdio import get_default_environment
 
 from mcprun.job.plan import Server
-from mcprun.job.server_spec import local_path
+from mcprun.job.spec.server import local_path
 from mcprun.tools.session import StartError
 
 WINDOWS = sys.platform == "win32"

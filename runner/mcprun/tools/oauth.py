@@ -13,7 +13,7 @@ from mcp.client import oauth
 
 from mcprun.events import RunError
 from mcprun.job.plan import Server
-from mcprun.job.server_spec import Auth
+from mcprun.job.spec.server import Auth
 from mcprun.tools.http import new_client
 from mcprun.tools.results import NoResult, NotSent, Refused
 from mcprun.tools.session import StartError

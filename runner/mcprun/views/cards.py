@@ -7,7 +7,8 @@ from typing import Any
 
 from mcprun.agent.state import State
 from mcprun.events import Checked, Started
-from mcprun.store.reader import Reader, StoredCase, StoredRun
+from mcprun.store.reader import Reader
+from mcprun.store.rows import StoredCase, StoredRun
 from mcprun.views import summary
 from mcprun.views.overview import Overview
 from mcprun.views.provenance import Provenance

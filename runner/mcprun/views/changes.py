@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from mcprun.store.reader import Reader, StoredRun
+from mcprun.store.reader import Reader
+from mcprun.store.rows import StoredRun
 from mcprun.views import summary
 from mcprun.views.wordings import changed, diff, stored_wordings
 

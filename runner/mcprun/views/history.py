@@ -8,7 +8,8 @@ from typing import Any
 from urllib.parse import quote
 
 from mcprun.store.database import now
-from mcprun.store.reader import Reader, StoredRun
+from mcprun.store.reader import Reader
+from mcprun.store.rows import StoredRun
 from mcprun.views import summary
 from mcprun.views.holds import every_hold
 from mcprun_reports import index_page

@@ -6,7 +6,8 @@ from typing import Any
 
 from mcprun.agent.state import State
 from mcprun.events import Answer, Held, Prompted
-from mcprun.store.reader import Reader, StoredCase, StoredRun
+from mcprun.store.reader import Reader
+from mcprun.store.rows import StoredCase, StoredRun
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
-from mcprun.store.reader import Reader, StoredRun
+from mcprun.store.reader import Reader
+from mcprun.store.rows import StoredRun
 from mcprun.views import findings
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

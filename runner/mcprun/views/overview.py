@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from mcprun.store.reader import StoredCase, StoredRun
+from mcprun.store.rows import StoredCase, StoredRun
 from mcprun.views import summary
 
 MOST_CAUSES = 12  # of one status; the rest share a group

@@ -10,7 +10,8 @@ from mcprun.agent.state import State
 from mcprun.checks import grounding
 from mcprun.checks.grounding import Source, Sources
 from mcprun.events import Prompted, Returned
-from mcprun.store.reader import Reader, StoredCase
+from mcprun.store.reader import Reader
+from mcprun.store.rows import StoredCase
 
 AROUND = 40  # characters on each side of a figure that are quoted with it
 MOST_SEARCHED = 50  # of the cases that a figure may have come from

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from mcprun.store.reader import Reader, StoredRun
+from mcprun.store.reader import Reader
+from mcprun.store.rows import StoredRun
 from mcprun.views import findings, summary
 from mcprun.views.cards import Cards
 from mcprun.views.changes import changes

@@ -9,7 +9,8 @@ from mcprun.checks import grounding
 from mcprun.checks.facts import calls_of
 from mcprun.job.plan import Task
 from mcprun.job.scalars import from_json
-from mcprun.store.reader import ALL, Reader, StoredCase
+from mcprun.store.reader import ALL, Reader
+from mcprun.store.rows import StoredCase
 
 
 def results(

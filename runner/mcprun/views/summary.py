@@ -6,7 +6,8 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from mcprun.store.reader import Reader, StoredCase, StoredRun
+from mcprun.store.reader import Reader
+from mcprun.store.rows import StoredCase, StoredRun
 
 WORST_FIRST = ("error", "failed", "capped", "waiting", "pending", "skipped", "ok")
 _CASE_FIELDS = (

@@ -5,7 +5,7 @@ from typing import Any
 
 from mcprun.job.outputs import csv_cell
 from mcprun.job.scalars import from_json, to_json
-from mcprun.store.reader import StoredCase
+from mcprun.store.rows import StoredCase
 
 Cases = Callable[[], Iterable[StoredCase]]
 

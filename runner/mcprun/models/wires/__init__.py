@@ -1,6 +1,6 @@
 """The wire formats. Each is a module that fits `Wire`, and does no I/O of its own."""
 
-from mcprun.job.presets import Api
+from mcprun.job.spec.presets import Api
 from mcprun.models.wires import anthropic, chat, responses
 from mcprun.models.wires.wire import Wire
 

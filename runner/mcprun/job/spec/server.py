@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from mcprun.job.fields import BadKey, Duration, Section, Several, check_header, is_url
 from mcprun.job.paths import within
+from mcprun.job.spec.fields import BadKey, Duration, Section, Several, check_header, is_url
 
 WAYS = ("command", "module", "script", "url")
 FOR_A_PROCESS = ("args", "env", "cwd")

@@ -5,7 +5,7 @@ import re
 import smtplib
 import socket
 
-from mcprun.job.receivers import Complaint, Receiver, complaints, open_service
+from mcprun.job.notify.receivers import Complaint, Receiver, complaints, open_service
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # Chats act on @all, <!channel>, <at user_id="all"> and [words](address) even in plain text.

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from mcprun.batch.crontab import CrontabError, command, settings_in
+from mcprun.cron.crontab import CrontabError, command, settings_in
 from mcprun.job.plan import Job
 from mcprun.job.variables import read_dotenv
 from mcprun.secrets import embedded, is_credential

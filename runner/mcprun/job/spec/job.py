@@ -5,14 +5,14 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from mcprun.job.expect_spec import Expect
-from mcprun.job.fields import BadKey, Duration, Section, Several, Values
-from mcprun.job.model_spec import ModelSpec
-from mcprun.job.notify_spec import NoticeSpec
 from mcprun.job.periods import Unit
 from mcprun.job.scalars import typed
-from mcprun.job.schedule_spec import ScheduleSpec
-from mcprun.job.server_spec import ServerSpec
+from mcprun.job.spec.expect import Expect
+from mcprun.job.spec.fields import BadKey, Duration, Section, Several, Values
+from mcprun.job.spec.model import ModelSpec
+from mcprun.job.spec.notify import NoticeSpec
+from mcprun.job.spec.schedule import ScheduleSpec
+from mcprun.job.spec.server import ServerSpec
 
 Dollars = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 

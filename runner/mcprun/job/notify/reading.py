@@ -8,12 +8,12 @@ from pathlib import Path
 
 from mcprun.job import periods
 from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.fields import Section, Several
-from mcprun.job.notify_plan import Attachments, Notice
-from mcprun.job.notify_spec import NoticeSpec
-from mcprun.job.receivers import read_receivers
+from mcprun.job.notify.plan import Attachments, Notice
+from mcprun.job.notify.receivers import read_receivers
+from mcprun.job.spec.fields import Section, Several
+from mcprun.job.spec.notify import NoticeSpec
+from mcprun.job.spec.validation import validate
 from mcprun.job.templates import Condition, Template
-from mcprun.job.validation import validate
 from mcprun.job.variables import Variables
 from mcprun.job.yamlfile import Document
 from mcprun.secrets import Redactor

@@ -8,15 +8,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mcprun.batch.notice_files import Files, gather, report_alone
 from mcprun.job.errors import JobError
-from mcprun.job.notices import ABOUT_THE_RUN, CASE_STATUSES
-from mcprun.job.notify_plan import Notice
+from mcprun.job.notify.plan import Notice
+from mcprun.job.notify.reading import ABOUT_THE_RUN, CASE_STATUSES
 from mcprun.job.plan import Task
 from mcprun.job.templates import Condition, Scope, Template
+from mcprun.notices.files import Files, gather, report_alone
 from mcprun.secrets import Redactor
 from mcprun.store.database import StoreError
-from mcprun.store.reader import StoredRun, open_reader
+from mcprun.store.reader import open_reader
+from mcprun.store.rows import StoredRun
 from mcprun.views import summary
 from mcprun.views.results import results
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mcprun.job.spec import JobSpec
+from mcprun.job.spec.job import JobSpec
 
 _TEXT = {"type": "string"}
 _LATER = {

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.fields import BadKey
+from mcprun.job.spec.fields import BadKey
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from mcprun.job.receivers import Receiver
+from mcprun.job.notify.receivers import Receiver
 from mcprun.job.templates import Condition, Template
 
 

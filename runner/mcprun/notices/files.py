@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from mcprun.job.errors import JobError
-from mcprun.job.notify_plan import Attachments
+from mcprun.job.notify.plan import Attachments
 from mcprun.job.paths import readable, within
 from mcprun.job.templates import Scope
 from mcprun.secrets import Redactor
-from mcprun.store.reader import StoredRun
+from mcprun.store.rows import StoredRun
 from mcprun.views.summary import local_time
 
 MOST_BYTES = 10_000_000  # for one notice. Mail servers commonly refuse twice that, and base64 adds a third

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
-from mcprun.job.fields import Duration, Section, Several
+from mcprun.job.spec.fields import Duration, Section, Several
 
 
 class NoticeSpec(Section):

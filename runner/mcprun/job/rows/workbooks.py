@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.tables import LINES_ABOVE_HEADER, header_among, rows_under_header
+from mcprun.job.rows.tables import LINES_ABOVE_HEADER, header_among, rows_under_header
 
 Grid = list[list[str]]
 

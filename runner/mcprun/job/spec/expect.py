@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from mcprun.job.fields import BadKey, Section, Several, Templated, Text, Values
+from mcprun.job.spec.fields import BadKey, Section, Several, Templated, Text, Values
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 

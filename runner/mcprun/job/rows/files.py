@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from mcprun.job.errors import JobError, Place
+from mcprun.job.rows.tables import read_table
+from mcprun.job.rows.workbooks import read_workbook
 from mcprun.job.scalars import from_json, typed
-from mcprun.job.spec import Each
-from mcprun.job.tables import read_table
-from mcprun.job.workbooks import read_workbook
+from mcprun.job.spec.job import Each
 from mcprun.job.yamlfile import parse_yaml, unreadable
 
 Rows = Iterator[tuple[Place, object]]

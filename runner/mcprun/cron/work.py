@@ -1,4 +1,4 @@
-"""Doing what `batch.due` finds, one step after another for each job."""
+"""Doing what `cron.due` finds, one step after another for each job."""
 
 import shlex
 from collections.abc import Callable, Sequence
@@ -6,7 +6,9 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from mcprun.batch.due import (
+from mcprun.batch.equipment import check_prices
+from mcprun.batch.runner import Runner
+from mcprun.cron.due import (
     ON_TIME,
     Complain,
     Drop,
@@ -19,8 +21,6 @@ from mcprun.batch.due import (
     complaint,
     next_step,
 )
-from mcprun.batch.equipment import check_prices
-from mcprun.batch.runner import Runner
 from mcprun.job.errors import JobError
 from mcprun.job.load import load_job
 from mcprun.job.source import Overrides

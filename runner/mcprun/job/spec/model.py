@@ -7,8 +7,8 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from mcprun.job.errors import suggestion
-from mcprun.job.fields import BadKey, Section, Values, check_header, is_url
-from mcprun.job.presets import PRESETS, Api, Preset, preset_of, split_name
+from mcprun.job.spec.fields import BadKey, Section, Values, check_header, is_url
+from mcprun.job.spec.presets import PRESETS, Api, Preset, preset_of, split_name
 
 _RATE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?/ ?(s|sec|second|m|min|minute|h|hour)")
 _SECONDS = {"s": 1, "m": 60, "h": 3600}

@@ -10,17 +10,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
 
-from mcprun.batch.delivery import MaybeTheFiles, deliver
-from mcprun.batch.notice_text import Composer, Letter
-from mcprun.job.notify_plan import Notice
+from mcprun.job.notify.plan import Notice
+from mcprun.job.notify.receivers import Receiver
 from mcprun.job.paths import readable
 from mcprun.job.plan import Task
-from mcprun.job.receivers import Receiver
 from mcprun.job.templates import Scope
+from mcprun.notices.delivery import MaybeTheFiles, deliver
+from mcprun.notices.text import Composer, Letter
 from mcprun.secrets import Redactor
 from mcprun.store.database import StoreError
 from mcprun.store.notices import last_sent, record_sent
-from mcprun.store.reader import StoredRun
+from mcprun.store.rows import StoredRun
 
 T = TypeVar("T")
 

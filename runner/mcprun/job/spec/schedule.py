@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from mcprun.job.fields import Section
+from mcprun.job.spec.fields import Section
 from mcprun.job.ticks import five_fields
 
 

@@ -1,0 +1,1 @@
+"""A job's `notify`, read and checked."""

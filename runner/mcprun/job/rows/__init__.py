@@ -1,0 +1,1 @@
+"""Reading files of rows, as people save them."""

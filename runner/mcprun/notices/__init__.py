@@ -1,0 +1,1 @@
+"""Telling people of a run: the text, the files, and their delivery."""
