@@ -246,7 +246,7 @@ def test_a_refusal_within_a_200_is_not_a_delivery(project, hook, chats, chat, re
 def test_a_receiver_that_never_finishes_does_not_hold_the_process(project, mailbox, hook):
     hook.drips = True
     job = project.job(notify={"to": [hook.url, mailbox.url()], "when": "ok"})
-    program = "import mcprun.notices.sending as n, runpy; n.DEADLINE = 3; runpy.run_module('mcprun', {}, '__main__')"
+    program = "import mcprun.notices.sending as n, mcprun.cli as c; n.DEADLINE = 3; c.main()"
     command = [sys.executable, "-c", program, job, "--quiet"]
     ran = subprocess.run(command, capture_output=True, text=True, timeout=45)
     assert (ran.returncode, len(mailbox.mails)) == (1, 1)
