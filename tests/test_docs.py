@@ -1,24 +1,23 @@
 """The manual's examples work, and its tables name what the code has."""
 
 import re
+import runpy
 from dataclasses import fields
 from typing import get_args
 
 import pytest
 import yaml
 
-from mcprun.cli import commands
 from mcprun.events import Event
 from mcprun.job.load import load_job
-from mcprun.job.spec import job as spec
 from mcprun.job.spec.expect import Expect
 from mcprun.job.spec.model import ModelSpec
 from mcprun.job.spec.server import ServerSpec
-from mcprun.store.database import MIGRATIONS
 from support.endpoint import call
 from support.project import ROOT
 
 PAGES = {path.stem: path.read_text("utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+TABLES = runpy.run_path(ROOT / "docs/tables.py")
 
 
 def blocks(language, *pages):
@@ -40,9 +39,32 @@ def test_each_yaml_example_loads(project, example):
     )
 
 
-def test_the_documented_schema_is_the_real_one_and_its_queries_run(project, model):
-    schema, *queries = blocks("sql", PAGES["database"])
-    assert [schema] == [path.read_text("utf-8") for path in MIGRATIONS]
+@pytest.mark.parametrize("page", TABLES["PAGES"], ids=lambda page: page.name)
+def test_the_reference_tables_are_fresh(page):
+    text = page.read_text("utf-8")
+    assert TABLES["refreshed"](text) == text, "run: make docs"
+
+
+def test_every_table_is_on_a_page():
+    assert {*re.findall(r"<!-- from the code: (\w+) -->", "".join(PAGES.values()))} == {*TABLES["TABLES"]}
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *TABLES["PAGES"]], ids=lambda page: page.name)
+def test_each_link_leads_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists()
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in TABLES["PAGES"] if f"(docs/{page.name})" not in PAGES["README"]] == []
+
+
+def test_the_documented_queries_run(project, model):
+    _, *queries = blocks("sql", PAGES["database"])
     model.script(call("fail"), "Sorry.")
     project.run()
     assert [len(project.sql(query)) for query in queries] == [1, 1, 1]
@@ -59,7 +81,6 @@ def test_every_event_is_documented_with_its_fields():
 @pytest.mark.parametrize(
     ("section", "page"),
     [
-        *((section, "job-file") for section in (spec.JobSpec, spec.TaskSpec, spec.Limits)),
         (Expect, "expectations"),
         (ServerSpec, "servers"),
         (ModelSpec, "models"),
@@ -67,13 +88,6 @@ def test_every_event_is_documented_with_its_fields():
 )
 def test_every_key_is_documented(section, page):
     assert [key for key in section.model_fields if f"`{key}`" not in PAGES[page]] == []
-
-
-def test_every_option_is_documented():
-    options = [
-        option for command in commands.commands.values() for param in command.params for option in param.opts
-    ]
-    assert [option for option in options if option.startswith("--") and option not in PAGES["commands"]] == []
 
 
 def test_the_python_example_runs(project, capsys):

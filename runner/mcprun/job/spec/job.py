@@ -1,4 +1,4 @@
-"""The job file's schema. The descriptions are what an editor shows."""
+"""The job file's schema. The descriptions are what an editor and the manual show."""
 
 import re
 from typing import Annotated, Any, Self
@@ -24,12 +24,36 @@ def check_name(name: str) -> str:
 
 
 class Limits(Section):
-    tool_calls: int = Field(25, ge=0, description="Calls that a case may make.")
-    time: Duration = Field(300.0, description="How long a case may take.")
-    tool_time: Duration = Field(60.0, description="How long one call may take.")
-    result_chars: int = Field(50_000, ge=1, description="Where a result is cut.")
-    tokens: int | None = Field(None, ge=1, description="Input and output tokens that a case may use.")
-    cost: Dollars | None = Field(None, description="US dollars that a case may cost.")
+    tool_calls: int = Field(
+        25,
+        ge=0,
+        description="Further calls are refused, and the model gets one last turn. Its answer is kept and "
+        "the case is `capped`. Invalid calls count.",
+    )
+    time: Duration = Field(
+        300.0,
+        description="The case is `capped`. Waiting for a worker, a rate limit, the database or a person "
+        "does not count. It adds up over resumes.",
+    )
+    tool_time: Duration = Field(
+        60.0,
+        description="For one call. A read is then a failed call, and the case goes on. A write's outcome "
+        "is unknown.",
+    )
+    result_chars: int = Field(
+        50_000, ge=1, description="A longer result is cut, with a note to the model and in the report."
+    )
+    tokens: int | None = Field(
+        None,
+        ge=1,
+        description="Input and output tokens. Nothing more is sent, and the case is `capped`; an answer "
+        "that was under way counts.",
+    )
+    cost: Dollars | None = Field(
+        None,
+        description="The same, in US dollars. It is refused for a model with no known "
+        "[price](models.md#cost).",
+    )
 
     def over(self, base: Self) -> Self:
         return base.model_copy(update=self.model_dump(exclude_unset=True))
@@ -38,8 +62,13 @@ class Limits(Section):
 class BudgetSpec(Section):
     cost: Dollars | None = Field(None, description="US dollars that a run may cost.")
     tokens: int | None = Field(None, ge=1, description="Input and output tokens that a run may use.")
-    time: Duration | None = Field(None, description="How long a run may take.")
-    monthly_cost: Dollars | None = Field(None, description="US dollars for this job in a calendar month.")
+    time: Duration | None = Field(
+        None, description="How long a run may be under way. At the limit it stops as on a signal."
+    )
+    monthly_cost: Dollars | None = Field(
+        None,
+        description="US dollars over this job's runs and chats in the calendar month, in its `timezone`.",
+    )
 
 
 class Each(Section):
@@ -107,26 +136,52 @@ class AttachmentSpec(Section):
 
 
 class TaskSpec(Section):
-    id: Annotated[str, AfterValidator(check_name)] = Field(description="The task's name.")
-    prompt: Several[PromptSpec] = Field(min_length=1, description="A template, or a list: one for each turn.")
-    attach: Several[AttachmentSpec] = Field(
-        [], description="Files and MCP resources to put before the prompt."
+    id: Annotated[str, AfterValidator(check_name)] = Field(
+        description="Letters of any script, digits, `_` and `-`."
     )
-    output: Values | None = Field(None, description="A JSON Schema that the answer must fit.")
-    each: Each | None = Field(None, description="Rows. The task has one case for each.")
-    key: str | None = Field(None, description="A template that ends each case's id.")
-    once: bool = Field(False, description="Never do a key again that an earlier run has done.")
-    needs: Several[str] = Field([], description="Tasks that must be complete first.")
-    when: str | None = Field(None, description="A condition. Where it is false, the case is skipped.")
-    partial: bool = Field(False, description="Go on with whichever needed cases ended ok.")
-    expect: Expect | None = Field(None, description="What must hold for a case to be ok.")
-    allow_empty: bool = Field(False, description="Accept a blank answer.")
-    allow_tool_errors: bool = Field(False, description="Accept an answer given after failed calls.")
-    servers: Several[str] | None = Field(None, description="The servers whose tools are offered (all).")
-    tools: Several[str] | None = Field(None, description="Globs of the tools that are offered (all).")
+    prompt: Several[PromptSpec] = Field(
+        min_length=1, description="A template, or a [list of them](prompts.md): one for each turn."
+    )
+    attach: Several[AttachmentSpec] = Field(
+        [], description="[Files and MCP resources](prompts.md) to put before the prompt."
+    )
+    output: Values | None = Field(None, description="A [JSON Schema](prompts.md) that the answer must fit.")
+    each: Each | None = Field(None, description="The task's [rows](#rows). It has one case for each.")
+    key: str | None = Field(
+        None,
+        description="A template that ends each case's id, as in `category/toys`. Without it, the row's "
+        "`id` column, or else its number from 1. Keys must differ.",
+    )
+    once: bool = Field(
+        False,
+        description="`true` [never does a key again](unattended.md#work-that-is-done-once) that an "
+        "earlier run has done.",
+    )
+    needs: Several[str] = Field(
+        [],
+        description="Tasks that must be complete first: each of their cases is `ok`, or skipped by `when` "
+        "or `once`.",
+    )
+    when: str | None = Field(
+        None, description="A condition, for each row. Where it is false, the case is `skipped`."
+    )
+    partial: bool = Field(
+        False, description="`true` goes on even if those tasks are not complete, with their `ok` cases only."
+    )
+    expect: Expect | None = Field(
+        None, description="[What must hold](expectations.md) for a case to be `ok`."
+    )
+    allow_empty: bool = Field(False, description="`true` accepts a blank answer.")
+    allow_tool_errors: bool = Field(False, description="`true` accepts an answer given after failed calls.")
+    servers: Several[str] | None = Field(
+        None, description="The job's servers that it uses: all by default, `[]` for none."
+    )
+    tools: Several[str] | None = Field(
+        None, description="Globs of `tool` or `server.tool` that it is offered: all by default."
+    )
     model: ModelSpec | None = Field(None, description="In place of the job's model.")
     system: str | None = Field(None, description="In place of the job's system prompt.")
-    limits: Limits | None = Field(None, description="Each in place of the job's.")
+    limits: Limits | None = Field(None, description="Each one given replaces the job's.")
 
     @model_validator(mode="after")
     def _key_has_rows(self) -> Self:
@@ -151,19 +206,38 @@ class OutputSpec(Section):
 
 
 class JobSpec(Section):
-    name: str | None = Field(None, description="Shown in reports.")
-    model: ModelSpec = Field(description="provider:name, local, local:FILE.gguf, or a mapping.")
-    servers: dict[str, ServerSpec] = Field({}, description="MCP servers by name, or files that hold them.")
+    name: str | None = Field(None, description="Shown in reports; by default, the file's name.")
+    model: ModelSpec = Field(
+        description="A [model](models.md): `provider:name`, `local`, `local:FILE.gguf`, or a mapping."
+    )
+    servers: dict[str, ServerSpec] = Field(
+        {}, description="[MCP servers](servers.md) by name, or files that hold them."
+    )
     concurrency: int = Field(8, ge=1, description="Cases at once.")
-    limits: Limits = Field(default_factory=Limits, description="For each case.")
-    budget: BudgetSpec = Field(default_factory=BudgetSpec, description="For the whole run.")
-    system: str = Field("", description="The system prompt, as a template.")
-    vars: Values = Field({}, description="Values for templates.")
-    period: Unit | None = Field(None, description="Templates see the last complete one.")
-    timezone: str | None = Field(None, description="Such as Asia/Shanghai (the machine's).")
-    schedule: ScheduleSpec | None = Field(None, description="When `mcp-run due` runs it.")
-    notify: Several[NoticeSpec] = Field([], description="Who is told how a run went.")
-    variants: dict[str, dict[str, Any]] = Field({}, description="Partial jobs that `test` merges over this.")
-    secrets: Several[str] = Field([], description="More names whose values are never stored or shown.")
-    outputs: list[OutputSpec] = Field([], description="Files made from the run.")
-    tasks: list[TaskSpec] = Field(min_length=1, description="The prompts to run.")
+    limits: Limits = Field(default_factory=Limits, description="[Limits](#limits) for each case.")
+    budget: BudgetSpec = Field(
+        default_factory=BudgetSpec, description="A [budget](unattended.md#budgets) for the whole run."
+    )
+    system: str = Field(
+        "", description="The system prompt, a template. Any instructions that the servers give follow it."
+    )
+    vars: Values = Field({}, description="Values for templates. `--var NAME=VALUE` overrides one.")
+    period: Unit | None = Field(
+        None,
+        description="`hour`, `day`, `week`, `month`, `quarter` or `year`. Templates see the last complete "
+        "one.",
+    )
+    timezone: str | None = Field(
+        None,
+        description="For `period`, `now` and `schedule`, such as `Asia/Shanghai`; by default, the machine's.",
+    )
+    schedule: ScheduleSpec | None = Field(None, description="When [cron](cron.md) runs it.")
+    notify: Several[NoticeSpec] = Field([], description="[Who is told](notify.md) how a run went.")
+    variants: dict[str, dict[str, Any]] = Field(
+        {}, description="Partial jobs that [`test`](testing.md#variants) merges over this one."
+    )
+    secrets: Several[str] = Field([], description="More names whose values are [secret](#secrets).")
+    outputs: list[OutputSpec] = Field(
+        [], description="[Files made from the run](documents.md): HTML, Markdown, CSV or PDF."
+    )
+    tasks: list[TaskSpec] = Field(min_length=1, description="The [tasks](#a-tasks-keys) to run.")

@@ -1,5 +1,6 @@
 """The job file's JSON Schema, for editors. It adds the short forms, which the validators spell out."""
 
+import re
 from typing import Any
 
 from mcprun.job.spec.job import JobSpec
@@ -37,6 +38,8 @@ def json_schema() -> dict[str, Any]:
 
 def _property(name: str, field: dict[str, Any]) -> dict[str, Any]:
     about = {key: field.pop(key) for key in ("description", "default") if key in field}
+    if "description" in about:  # its links are for the manual
+        about["description"] = re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", about["description"])
     field.pop("title", None)
     listed = [{"type": "array", "items": _TEXT}] if name == "writes" else []
     return about | {"anyOf": [_widened(field), *listed, _LATER]}
