@@ -145,6 +145,8 @@ if CONFIG.get("stubborn"):
 if CONFIG.get("tidy"):
     signal.signal(signal.SIGTERM, lambda *_: (time.sleep(0.2), note("tidied.txt", "yes"), os._exit(0)))
 time.sleep(CONFIG.get("slow", 0))
+while "gate" in CONFIG and Path(CONFIG["gate"]).exists():
+    time.sleep(0.02)
 for line in sys.stdin.buffer:
     request = json.loads(line)
     if "id" in request and not CONFIG.get("silent"):

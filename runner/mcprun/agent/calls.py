@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
-from contextlib import ExitStack, asynccontextmanager, nullcontext
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from contextlib import ExitStack, nullcontext
 from itertools import count, islice
 
 from mcprun.agent import retry
@@ -117,17 +117,24 @@ class Caller:
             return
         repeatable = self._toolbox.repeatable(call)
         self._record(Intended(call, repeatable))
-        async with self._before_sending(call):
-            with self._clock.paused():
-                await self._journal.sync()
+        await self._prepare(call)
         await (self._deliver(call) if repeatable else self._deliver_once(call))
 
-    @asynccontextmanager
-    async def _before_sending(self, call: Call) -> AsyncIterator[None]:
-        """Ends with the server up. Until then, a write that has an intent is known not to have left."""
+    async def _prepare(self, call: Call, bounced: NotSent | None = None, attempt: int = 0) -> None:
+        """Until this returns, a write that has an intent is known not to have left.
+
+        It returns with the server up, and with nothing waited for since the journal said that it may go.
+        """
         try:
-            yield
-            await self._toolbox.ready(call)
+            if bounced:
+                if not bounced.passing or attempt == retry.TOOL_ATTEMPTS:
+                    raise _fault(bounced, attempt) from None
+                await self._back_off(call, bounced, attempt)
+            synced_with = None
+            while (session := await self._toolbox.ready(call)) is not synced_with:
+                synced_with = session
+                with self._clock.paused():
+                    await self._journal.sync()
         except BaseException as error:
             self._return(
                 call, "unsent", f"Not sent: {error}" if isinstance(error, CaseError) else _STOPPED_FIRST
@@ -140,10 +147,7 @@ class Caller:
             try:
                 await self._send(call)
             except NotSent as bounced:
-                async with self._before_sending(call):
-                    if not bounced.passing or attempt == retry.TOOL_ATTEMPTS:
-                        raise _fault(bounced, attempt) from None
-                    await self._back_off(call, bounced, attempt)
+                await self._prepare(call, bounced, attempt)
                 if not self._supervisor.stopping:
                     continue
                 self._return(call, "unsent", _STOPPED_FIRST)

@@ -35,6 +35,7 @@ class Record(Journal, Supervisor, Protocol):
 class Assignment:
     case: Case
     results: Scope = field(default_factory=dict)  # of the tasks that it reads
+    needs: tuple[str, ...] = ()  # those, and the ones that gave its row
     unsourced: tuple[str, ...] = ()  # the figures that those bring in, and that had no source there
     system: str | None = None  # the one that it has begun with
     foreign: bool = False  # its row and `vars` come from another machine
@@ -101,7 +102,7 @@ class Attempt:
             record.clock,
             task.spec.allow_empty,
             task.shape,
-            needs=tuple(given.results),
+            needs=given.needs,
             history=given.history,
             fallbacks=given.fallbacks,
             on_text=given.on_text,

@@ -166,6 +166,7 @@ class CaseRun:
         return Assignment(
             self._case,
             upstream.results,
+            tuple(upstream.results),
             self._unsourced(upstream),
             system,
             history=upstream.history,

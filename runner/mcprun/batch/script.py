@@ -79,13 +79,12 @@ class ScriptWriter:
             chooser = "the run" if uses("tasks") or uses("row") or uses("vars") else None
         else:
             chooser = "another task" if uses("tasks") or (self._task.rows_from and uses("row")) else None
-        if chooser:
-            real, folder = path.resolve(), attachment.folder.resolve()
-            inside = real.is_relative_to(folder) and not any(
-                p[0] == "." for p in real.relative_to(folder).parts
-            )
-            if not inside and real.parent != blobs.folder(self._home).resolve():
-                raise JobError(place, f"{chooser} named {path}, which is hidden or outside the job's folder")
+        if (
+            chooser
+            and not attachment.is_within_reach(path, also_as_written=self._foreign)
+            and path.resolve().parent != blobs.folder(self._home).resolve()
+        ):
+            raise JobError(place, f"{chooser} named {path}, which is hidden or outside the job's folder")
         try:
             data = path.read_bytes()
         except OSError as error:

@@ -103,5 +103,11 @@ def _list(name: str | None, cases: Sequence[str], *, as_json: bool) -> None:
                 continue
             for hold in waiting:
                 print_hold(run, hold)
+        for run in reader.waiting_runs() if name is None else [found[0][0]]:
+            if run.stopped_by == "kill" and (plan := reader.plan(run.id)) and plan.site:
+                say(
+                    f"Workers may have more of run {run.id}; fetch it first: mcp-run resume {run.id}",
+                    err=True,
+                )
     if not any(waiting for _, waiting in found):
         say("Nothing is waiting.", err=True)

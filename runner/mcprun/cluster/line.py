@@ -13,6 +13,7 @@ from functools import partial
 from typing import Literal, Self
 
 from pydantic import ValidationError
+from temporalio.api.enums.v1 import EventType
 from temporalio.api.history.v1 import HistoryEvent
 from temporalio.common import WorkflowIDReusePolicy
 from temporalio.exceptions import WorkflowAlreadyStartedError
@@ -27,6 +28,7 @@ MOST_BYTES = 40_000_000
 MOST_SIGNALS = 9_000
 GATHER = 0.05  # seconds
 _STOP = "stop"
+_OVER = (EventType.EVENT_TYPE_ACTIVITY_TASK_TIMED_OUT, EventType.EVENT_TYPE_ACTIVITY_TASK_COMPLETED)
 
 Side = Literal["submitter", "worker"]
 
@@ -101,9 +103,9 @@ class Line:
                         yield _read(b"".join([*pieces, end]))
                         pieces.clear()
                     pieces.append(rest)
-            elif event.HasField("activity_task_timed_out_event_attributes"):
-                await self.cut("its worker was lost")  # the workflow would need a worker to end by itself
-            elif event.HasField("activity_task_failed_event_attributes"):
+            elif event.event_type in _OVER:
+                await self.cut("its worker has left it")  # the workflow would need a worker to end by itself
+            elif event.event_type == EventType.EVENT_TYPE_ACTIVITY_TASK_FAILED:
                 why = event.activity_task_failed_event_attributes.failure.message
                 raise RunError(f"a worker could not take the case: {why}")
 
@@ -137,7 +139,7 @@ class Line:
         with suppress(WorkflowAlreadyStartedError):  # by this very request, whose reply was lost
             await self._service.client.start_workflow(
                 Stretch.run,
-                self._service.silence,
+                args=[self._service.silence, self._service.patience],
                 id=self._handle.id,
                 task_queue=self._service.queue,
                 id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,

@@ -27,6 +27,7 @@ class Order:
     terms: Terms
     case: Case
     results: str  # see parcels.py
+    needs: tuple[str, ...]
     unsourced: tuple[str, ...]
     system: str | None
     events: list[Event]  # since it last began anew
@@ -66,7 +67,7 @@ class Taken:
 @dataclass(frozen=True, slots=True)
 class Ready:
     notices: list[str]
-    servers: list[StoredServer]
+    servers: tuple[StoredServer, ...]
     kind: Literal["ready"] = "ready"
 
 
@@ -109,6 +110,7 @@ class Consent:
 class Done:
     outcome: Outcome
     fatal: bool = False  # every other case would meet the same fault
+    servers: tuple[StoredServer, ...] = ()  # after an error, for what they have printed
     kind: Literal["done"] = "done"
 
 

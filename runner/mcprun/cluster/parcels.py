@@ -10,7 +10,7 @@ from typing import Any
 from mcprun.cluster.line import Line
 from mcprun.cluster.messages import Enclosed
 from mcprun.events import Blob, CaseError, Event, Prompted, Returned
-from mcprun.job.plan import Task, as_row
+from mcprun.job.plan import Job, Task, as_row
 from mcprun.job.scalars import from_json, to_json
 from mcprun.job.templates import Scope
 from mcprun.store.blobs import keep
@@ -60,9 +60,10 @@ class Packed:
     files: dict[str, str]  # path → type
 
 
-def pack(results: Scope, reader: Task) -> Packed:
+def pack(results: Scope, job: Job, reader: Task) -> Packed:
     """`calls` and `files` can be large, so they go along only where the reader's templates have the word."""
-    sources = "\n".join(template.source for template in reader.templates())
+    sources = "\n".join(template.source for template in reader.attempted())
+    results = {task: results[task] for task in job.read_by(reader.attempted(), results)}
     wanted = [name for name in _ON_DEMAND if re.search(rf"\b{name}\b", sources)]
     files = {}
 

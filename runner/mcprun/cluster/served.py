@@ -30,10 +30,9 @@ class _Rig:
         self._cached_for = "", 0
 
     def serves(self, job: Job) -> bool:
-        return not self.broken and (job.stored, job.redactor.spellings) == (
-            self.job.stored,
-            self.job.redactor.spellings,
-        )
+        if self.broken or any(connection.failed for connection in self.equipment.connections.values()):
+            return False
+        return job.stored == self.job.stored and job.redactor.spellings == self.job.redactor.spellings
 
     def freshen(self, sitting: str, writes: int) -> None:
         """A cached result must outlast neither its run nor a write that another worker has sent."""
@@ -51,7 +50,7 @@ class _Rig:
 class ServedJobs:
     def __init__(self, paths: Sequence[Path], load: Load, home: Path) -> None:
         """Raises `JobError`."""
-        self._load, self._home = load, home
+        self._load, self.home = load, home
         self._rigs: dict[str, _Rig] = {}
         for path in {path.resolve(): path for path in paths}.values():
             job = load(path)
@@ -110,7 +109,7 @@ class ServedJobs:
         except JobError as error:
             raise RunError(f"its copy of the job does not load: {error}") from None
         if differences := terms.differences(outline(job)):
-            fix = "give both the same file and --model, and the same variables but for secrets"
+            fix = "give both the same files and --model, and the same variables but for secrets"
             raise RunError(
                 f"its {job.path} differs from this run's job in {', '.join(differences[:8])}; {fix}"
             )
@@ -118,7 +117,7 @@ class ServedJobs:
             log.info("%s: starting its servers anew", job.name)
             self._retired.add(rig)
             await self._close_unused()
-            rig = self._rigs[terms.job] = _Rig(job, self._home)
+            rig = self._rigs[terms.job] = _Rig(job, self.home)
             rig.broken = True  # unless the start both ends and succeeds
             await rig.equipment.start()
             if rig.equipment.fault:

@@ -4,7 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cache
 from typing import Self, TypeVar
@@ -46,9 +46,14 @@ class Stretch:
     """It keeps nothing: its history holds the signals in order, and both sides read them there."""
 
     @workflow.run
-    async def run(self, silence: float) -> None:
+    async def run(self, silence: float, patience: float) -> None:
+        """A stretch that no worker takes in time is dropped, since its submitter may be long dead."""
+        left = workflow.info().workflow_start_time + timedelta(seconds=patience) - workflow.now()
+        if left <= timedelta():
+            return
         await workflow.execute_activity(
             NAME,
+            schedule_to_start_timeout=left,
             start_to_close_timeout=timedelta(days=365),  # the case has its own clock
             heartbeat_timeout=timedelta(seconds=silence),
             retry_policy=RetryPolicy(maximum_attempts=1),  # only the submitter knows what may be repeated
@@ -66,9 +71,11 @@ class Service:
     queue: str
     silence: float  # seconds without a heartbeat, after which a worker counts as lost
     patience: float  # seconds without any worker, or without Temporal, after which a run stops
+    say: Callable[[str], None]
+    _failing: set[object] = field(default_factory=set)  # the requests that are being tried again
 
     @classmethod
-    async def connect(cls, address: str) -> Self:
+    async def connect(cls, address: str, say: Callable[[str], None]) -> Self:
         """The namespace, TLS and API key come from Temporal's own settings. Raises `RunError`."""
         try:
             silence = _duration("MCP_RUN_WORKER_SILENCE", "20s")
@@ -78,23 +85,33 @@ class Service:
             client = await Client.connect(**config, runtime=_runtime())
         except (RuntimeError, ValueError, OSError) as error:
             raise RunError(f"cannot connect to Temporal at {address}: {error}") from None
-        return cls(client, address, os.environ.get("TEMPORAL_TASK_QUEUE") or NAME, silence, patience)
+        return cls(client, address, os.environ.get("TEMPORAL_TASK_QUEUE") or NAME, silence, patience, say)
 
     async def call(self, request: Callable[[], Awaitable[T]]) -> T:
         """Make a request that is safe to repeat, and outlast a restart. Raises `Gone` or `RunError`."""
         failing_since = None
-        while True:
-            try:
-                return await request()
-            except RPCError as error:
-                if error.status == RPCStatusCode.NOT_FOUND and not error.message.startswith("Namespace"):
-                    raise Gone from None
-                failing_since = failing_since or time.monotonic()
-                if error.status not in _PASSING:
-                    raise RunError(f"Temporal at {self.address} refused: {error.message}") from None
-                if time.monotonic() - failing_since > self.patience:
-                    raise OutOfReach(f"Temporal at {self.address} is out of reach: {error.message}") from None
-            await asyncio.sleep(0.5)
+        try:
+            while True:
+                try:
+                    return await request()
+                except RPCError as error:
+                    failing_since = failing_since or time.monotonic()
+                    self._weigh(error, time.monotonic() - failing_since)
+                    if not self._failing:
+                        self.say(f"waiting for Temporal at {self.address}: {error.message}")
+                    self._failing.add(request)
+                await asyncio.sleep(0.5)
+        finally:
+            self._failing.discard(request)
+
+    def _weigh(self, error: RPCError, failing_for: float) -> None:
+        """Returns if it is worth another try."""
+        if error.status == RPCStatusCode.NOT_FOUND and not error.message.startswith("Namespace"):
+            raise Gone from None
+        if error.status not in _PASSING:
+            raise RunError(f"Temporal at {self.address} refused: {error.message}") from None
+        if failing_for > self.patience:
+            raise OutOfReach(f"Temporal at {self.address} is out of reach: {error.message}") from None
 
 
 def _duration(variable: str, default: str) -> float:

@@ -7,6 +7,7 @@ from collections import Counter, deque
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 from mcprun.batch.attempt import Assignment, Outcome
 from mcprun.batch.case import CaseRun
@@ -17,14 +18,18 @@ from mcprun.cluster.messages import Done, Granted, Question
 from mcprun.cluster.parcels import Files, Packed, pack
 from mcprun.cluster.service import Gone, Service
 from mcprun.cluster.terms import Terms
-from mcprun.events import Handed, Outage, Returned, RunError
+from mcprun.events import Event, Handed, Outage, Returned, RunError
 from mcprun.job.plan import Task
+from mcprun.models.wires.wire import KEYWORDS
 from mcprun.store.rows import StoredServer
 
-MOST_LOSSES = 5  # of workers, by one case, which may be what kills them
+T = TypeVar("T")
+
+MOST_LOSSES = 5  # of workers in a row with no result between, by one case, which may be what kills them
 GLANCE = 0.1  # seconds between two looks at whether the run is stopping
 UNTAKEN = 3.0  # seconds before it says that it waits for a worker
 LAST_WORDS = 1.0  # seconds for them to reach Temporal, once the run has to end
+_KEYWORDS = {*KEYWORDS, "kind", "outcome", "status", "why", "answer"}
 
 
 @dataclass(eq=False, slots=True)
@@ -40,7 +45,7 @@ class Workers:
 
     def __init__(self, address: str) -> None:
         self._address = address
-        self._servers: list[StoredServer] = []
+        self._servers: tuple[StoredServer, ...] = ()
         self._packed: dict[str, Packed] = {}
         self._named = deque[str](maxlen=16)  # the latest texts that are stored, such as each task's tools
         self._writes = 0
@@ -51,7 +56,7 @@ class Workers:
     async def start(self, context: Context) -> Iterable[str]:
         """One worker is asked whether it has this job, before any case is handed out."""
         self._context, self._terms = context, Terms.of(context.job)
-        self._service = await Service.connect(self._address)
+        self._service = await Service.connect(self._address, self._say)
         while True:
             async with self._opening(self._id("start")) as stretch:
                 with suppress(Gone):
@@ -61,7 +66,8 @@ class Workers:
                 self._servers = last.servers
                 return last.notices
             if last and last.outcome.ending.status != "pending":
-                raise RunError(f"worker {stretch.worker}: {last.outcome.ending.reason}")
+                way_out = "; or go on here, as the run began, with --temporal off" if context.resumed else ""
+                raise RunError(f"worker {stretch.worker}: {last.outcome.ending.reason}{way_out}")
 
     async def close(self) -> Iterable[StoredServer]:
         return self._servers
@@ -76,20 +82,26 @@ class Workers:
     async def attempt(self, case: CaseRun, assignment: Assignment) -> Outcome | None:
         id = self._id(assignment.case.id)
         case.record(Handed(id))
+        before = len(case.state.events)
         await case.sync()
         async with self._opening(id) as stretch:
             with suppress(Gone):
                 await stretch.line.send(self._order(case, assignment, stretch.files))
             done = await self._follow(stretch, case)
-        if not isinstance(done, Done):
-            self._count_loss(assignment.case.id, stretch)
-        elif done.fatal:
-            raise RunError(f"worker {stretch.worker}: {done.outcome.ending.reason}")
-        elif done.outcome.ending.status != "pending" or self._context.stopping:
-            return done.outcome
-        if server := self._own_instance(case):
-            raise Outage(f'this case\'s own instance of server "{server}" went with worker {stretch.worker}')
+        if isinstance(done, Done):
+            self._servers = done.servers or self._servers
+            if done.fatal:
+                raise RunError(f"worker {stretch.worker}: {done.outcome.ending.reason}")
+            if done.outcome.ending.status != "pending":
+                return done.outcome
+        if stretch.worker and not done:
+            self._say(f"{assignment.case.id} has lost worker {stretch.worker}")
+        if stretch.worker and not self._context.stopping and not case.state.hold:
+            self._check_move(assignment.case.id, stretch.worker, case.state.events[before:])
         return None
+
+    def _say(self, text: str) -> None:
+        self._context.host.watcher.notice(self._context.job, text)
 
     def _id(self, what: str) -> str:
         return f"mcp-run/{self._context.recording.id}/{what[:100]}/{secrets.token_hex(3)}"
@@ -97,7 +109,7 @@ class Workers:
     def _order(self, case: CaseRun, assignment: Assignment, files: Files) -> messages.Order:
         task, state = case.task, case.state
         if task.id not in self._packed:
-            self._packed[task.id] = pack(assignment.results, task)
+            self._packed[task.id] = pack(assignment.results, self._context.job, task)
         for path, mime_type in self._packed[task.id].files.items():
             files.enclose(path, mime_type)
         for event in state.events:
@@ -106,6 +118,7 @@ class Workers:
             self._terms,
             assignment.case,
             self._packed[task.id].json,
+            assignment.needs,
             assignment.unsourced,
             assignment.system,
             state.events,
@@ -122,19 +135,23 @@ class Workers:
         paced = any(model.rate for model in task.model.chain)
         return bool(paced or budget.tokens or budget.cost or budget.monthly_cost)
 
-    def _count_loss(self, case: str, stretch: _Stretch) -> None:
-        if stretch.worker:
-            self._context.host.watcher.notice(self._context.job, f"{case} has lost worker {stretch.worker}")
-            self._losses[case] += 1
+    def _check_move(self, case: str, worker: str, steps: list[Event]) -> None:
+        """Raises `Outage` where a case that took these steps is not to go on elsewhere."""
+        results = [step for step in steps if isinstance(step, Returned) and step.sent]
+        for name in filter(None, (result.call.server for result in results)):
+            if self._context.job.servers[name].spec.instances == "per_case":
+                raise Outage(f'this case\'s own instance of server "{name}" went with worker {worker}')
+        self._losses[case] = 1 if results else self._losses[case] + 1
         if self._losses[case] == MOST_LOSSES:
-            raise Outage(f"{MOST_LOSSES} workers were lost while they had this case")
+            raise Outage(f"{MOST_LOSSES} workers in a row were lost while they had this case")
 
-    def _own_instance(self, case: CaseRun) -> str | None:
-        """A server in which the case may have built something up that no other worker has."""
-        servers, state = self._context.job.servers, case.state
-        used = (result.call.server for result in state.results if result.call.server)
-        own = (name for name in used if servers[name].spec.instances == "per_case")
-        return None if state.hold else next(own, None)
+    def _redacted(self, message: T) -> T | messages.Message:
+        """A worker cannot know the secrets that only this machine has."""
+        redactor = self._context.job.redactor
+        if not redactor.spellings or not isinstance(message, messages.Step | Done):
+            return message
+        plain = messages.CODEC.dump_python(message, mode="json")
+        return messages.CODEC.validate_python(redactor.data(plain, _KEYWORDS))
 
     @asynccontextmanager
     async def _opening(self, id: str) -> AsyncIterator[_Stretch]:
@@ -166,7 +183,7 @@ class Workers:
     ) -> messages.Ready | Done | None:
         async for message in stretch.line.listen():
             self._last_served, self._told_of_waiting = time.monotonic(), False
-            match message:
+            match message := self._redacted(message):
                 case messages.Taken():
                     stretch.worker = message.worker
                     self._taken.add(stretch)
@@ -215,10 +232,10 @@ class Workers:
 
     def _miss_workers(self, seconds: float) -> None:
         job, service = self._context.job, self._service
-        where = f'a worker on the task queue "{service.queue}" at {service.address}'
+        where = f'a free worker on the task queue "{service.queue}" at {service.address}'
         if seconds > service.patience:
             raise RunError(f"it has waited {service.patience:g}s for {where}")
         if seconds > UNTAKEN and not self._told_of_waiting:
             self._told_of_waiting = True
             command = f"mcp-run worker {job.path.name} --temporal {service.address}"
-            self._context.host.watcher.notice(job, f"waiting for {where}; to start one: {command}")
+            self._say(f"waiting for {where}; to start one: {command}")

@@ -2,19 +2,25 @@
 
 import hashlib
 import json
+import re
 import secrets
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from importlib.metadata import version
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
+from mcprun.job.errors import JobError
 from mcprun.job.periods import Period, Unit
 from mcprun.job.plan import Job
 from mcprun.job.scalars import from_json, to_json
 from mcprun.job.templates import Scope
 
+_SECRET = re.compile(
+    r"(?<!\$)\$\{\w+\}"
+)  # as it is stored; one that is optional and unset is stored as nothing
 _VERSION = "the version of mcp-run"
 
 
@@ -61,16 +67,26 @@ class Terms:
 
 
 def outline(job: Job) -> dict[str, str]:
-    """A hash of each part that bears on what a worker does. A secret counts only by its variable's name."""
+    """A hash of each part that bears on what a worker does. Secrets do not count."""
     stored = json.loads(job.stored)
     listed = stored.get("secrets", [])
     parts = {
         _VERSION: version("mcp-run-jobs"),
         **{key: stored[key] for key in ("model", "servers", "system", "limits") if key in stored},
         "tasks": {task["id"]: task | {"each": "each" in task} for task in stored["tasks"]},
+        "attach": dict(_attached(job)),
         "secrets": dict.fromkeys(listed if isinstance(listed, list) else [listed]),
     }
     return {path: found for key, part in parts.items() for path, found in _hashes(key, part, depth=2)}
+
+
+def _attached(job: Job) -> Iterator[tuple[str, str]]:
+    """A hash of each file that has a fixed name. A case says so if it cannot read one."""
+    for task in job.tasks.values():
+        for attachment in task.attachments:
+            if not attachment.server and not attachment.name.mentions:
+                with suppress(JobError, OSError):
+                    yield attachment.name.source, hashlib.sha256(attachment.path({}).read_bytes()).hexdigest()
 
 
 def _hashes(path: str, part: Any, depth: int) -> Iterator[tuple[str, str]]:
@@ -78,4 +94,5 @@ def _hashes(path: str, part: Any, depth: int) -> Iterator[tuple[str, str]]:
         for key, inner in part.items():
             yield from _hashes(f"{path}.{key}", inner, depth - 1)
     else:
-        yield path, hashlib.sha256(json.dumps(part, sort_keys=True).encode()).hexdigest()[:12]
+        text = _SECRET.sub("", json.dumps(part, sort_keys=True))
+        yield path, hashlib.sha256(text.encode()).hexdigest()[:12]

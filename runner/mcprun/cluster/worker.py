@@ -2,12 +2,10 @@
 
 import asyncio
 import logging
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
-from pathlib import Path
 
 from temporalio import activity
 from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
@@ -16,6 +14,7 @@ from mcprun.agent.clock import Clock
 from mcprun.agent.loop import STOPPED
 from mcprun.batch import host
 from mcprun.batch.attempt import Assignment, Attempt, Outcome, ending_for
+from mcprun.batch.equipment import Equipment
 from mcprun.cluster.journal import Answers, RemoteRecord, Unanswered
 from mcprun.cluster.line import Line
 from mcprun.cluster.messages import Done, Enclosed, Greeting, Order, Ready, Taken
@@ -33,7 +32,7 @@ async def serve(
     jobs: ServedJobs, address: str, slots: int, stop: host.Stop, say: Callable[[str], None]
 ) -> None:
     """Until it is stopped. Its cases then finish their step, and go on elsewhere. Raises `RunError`."""
-    service = await Service.connect(address)
+    service = await Service.connect(address, say)
     starting = asyncio.create_task(jobs.start())
     try:
         await _first_of(starting, stop.asked)
@@ -54,11 +53,11 @@ async def _poll(
         if task := asyncio.current_task():
             under_way.add(task)
             task.add_done_callback(under_way.remove)
-        with tempfile.TemporaryDirectory(prefix="mcp-run-") as home, suppress(OutOfReach):
+        with suppress(OutOfReach):
             # A stretch that has been cut off for this long has been given to another worker.
             hasty = replace(service, patience=3 * service.silence)
             async with Line(hasty, str(activity.info().workflow_id), "worker") as line:
-                await _Stretch(line, jobs, Path(home), stop, say).run(service.client.identity)
+                await _Stretch(line, jobs, stop, say).run(service.client.identity)
 
     worker = Worker(
         service.client,
@@ -91,13 +90,12 @@ async def _first_of(task: asyncio.Task[None], event: asyncio.Event) -> None:
 
 
 class _Stretch:
-    def __init__(
-        self, line: Line, jobs: ServedJobs, home: Path, stop: host.Stop, say: Callable[[str], None]
-    ) -> None:
-        self._line, self._jobs, self._home, self._stop, self._say = line, jobs, home, stop, say
+    def __init__(self, line: Line, jobs: ServedJobs, stop: host.Stop, say: Callable[[str], None]) -> None:
+        self._line, self._jobs, self._stop, self._say = line, jobs, stop, say
         silence = activity.info().heartbeat_timeout
         assert silence
-        self._answers, self._files = Answers(line, silence.total_seconds()), Files(line, home)
+        self._answers, self._files = Answers(line, silence.total_seconds()), Files(line, jobs.home)
+        self._equipment: Equipment | None = None
         self._order = asyncio.Future[Greeting | Order]()
 
     async def run(self, identity: str) -> None:
@@ -142,28 +140,32 @@ class _Stretch:
             except TimeoutError:
                 raise Unanswered from None
             if isinstance(order, Order):
-                return Done(await self._attempt(order))
+                return await self._attempt(order)
             async with self._jobs.equipment(order.terms) as equipment:
-                return Ready([*equipment.holds(), *equipment.notices()], equipment.servers())
+                servers = tuple(replace(server, output="") for server in equipment.servers())
+                return Ready([*equipment.holds(), *equipment.notices()], servers)
         except Unanswered:
             return Done(Outcome(STOPPED))
         except Exception as error:
-            if isinstance(error, RunError):
+            if fatal := isinstance(error, RunError):
                 self._say(self._jobs.redact(f"A run was refused or stopped: {error}"))
-            return Done(Outcome(self._redacted(ending_for(error))), fatal=isinstance(error, RunError))
+            servers = tuple(self._equipment.servers()) if self._equipment else ()
+            return Done(Outcome(self._redacted(ending_for(error))), fatal, servers)
 
-    async def _attempt(self, order: Order) -> Outcome:
+    async def _attempt(self, order: Order) -> Done:
         async with self._jobs.equipment(order.terms, order.writes) as equipment:
-            task = equipment.job.tasks[order.case.task]
+            self._equipment, task = equipment, equipment.job.tasks[order.case.task]
             clock = Clock(task.limits.time, order.spent)
             record = RemoteRecord(
-                order, self._line, self._answers, self._files, self._home, clock, self._stop.asked
+                order, self._line, self._answers, self._files, self._jobs.home, clock, self._stop.asked
             )
             results = unpack(order.results, self._files)
-            assignment = Assignment(order.case, results, order.unsourced, order.system, foreign=True)
+            assignment = Assignment(
+                order.case, results, order.needs, order.unsourced, order.system, foreign=True
+            )
             outcome = await Attempt(equipment, assignment, record).run(record.metering(equipment.kit(task)))
         log.info("%s: %s: %s", order.terms.job, order.case.id, outcome.ending.status)
-        return replace(outcome, ending=self._redacted(outcome.ending))
+        return Done(replace(outcome, ending=self._redacted(outcome.ending)))
 
     def _redacted(self, ending: Ended) -> Ended:
         return replace(ending, reason=ending.reason and self._jobs.redact(ending.reason))

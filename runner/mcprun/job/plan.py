@@ -120,6 +120,10 @@ class Task:
 
     def templates(self) -> Iterator[Template]:
         yield from filter(None, (self.rows_from, self.key, self.when))
+        yield from self.attempted()
+
+    def attempted(self) -> Iterator[Template]:
+        """Those that are rendered beside the model and the servers."""
         yield from (*self._told(), *(attachment.name for attachment in self.attachments))
         if self.expect:
             yield from (*self.expect.templates, *self.expect.conditions)

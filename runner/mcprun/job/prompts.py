@@ -52,6 +52,16 @@ class Attachment:
     server: str | None
     folder: Path
 
+    def is_within_reach(self, path: Path, *, also_as_written: bool) -> bool:
+        """Whether it is in the job's folder, or perhaps in one that the name begins with, and not hidden."""
+        written = self.name.source.partition("{")[0].rpartition("/")
+        folders = [self.folder, *([within(self.folder, written[0] + written[1])] if also_as_written else ())]
+        real = path.resolve()
+        return any(
+            real.is_relative_to(folder) and not any(part[0] == "." for part in real.relative_to(folder).parts)
+            for folder in map(Path.resolve, folders)
+        )
+
     def path(self, scope: Scope) -> Path:
         path = within(self.folder, self.name.text(scope))
         try:

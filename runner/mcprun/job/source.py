@@ -88,6 +88,9 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
                 task["model"], variables, document, ("tasks", number, "model")
             )
     redactor = Redactor(variables.secrets)
+    for name, value in overrides.vars.items() if overrides.site else ():
+        if redactor.text(str(value)) != str(value):
+            raise JobError("--var", f"{name} is a secret, and no worker could keep it out of what it sends")
     notices = [f'"secrets" lists {name}, and nothing of that name is set' for name in variables.unmet(listed)]
     if any(redactor.data(job.get(key)) != job.get(key) for key in ("vars", "system")) or any(
         redactor.data(task.get("prompt")) != task.get("prompt") for task in tasks.values()

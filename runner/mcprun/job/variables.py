@@ -63,7 +63,7 @@ class Variables:
             return [pair[0] for pair in items], [pair[1] for pair in items]
         if not isinstance(value, str):
             return value, value
-        if self.elsewhere and address[0] != "notify":
+        if self.elsewhere and address[0] not in ("notify", "vars"):
             self._stand_in_for_secrets(value, name)
         filled, stored = self._fill(value, place(*address), name, in_vars=address[0] == "vars")
         # Within { } a reference must be quoted, so there quotes do not mean that it is text.

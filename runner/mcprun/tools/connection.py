@@ -53,6 +53,12 @@ class Connection:
         """What the server printed besides its messages."""
         return self._opener.output
 
+    @property
+    def failed(self) -> bool:
+        """Whether it has failed to start or to come back, which is final."""
+        opening = self._opening
+        return bool(opening and opening.done() and (opening.cancelled() or opening.exception()))
+
     async def ready(self) -> Session:
         """Start the server unless it is up. Callers share one attempt, and its failure is final."""
         if self._session and self._session.link.alive:

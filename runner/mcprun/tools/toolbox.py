@@ -117,9 +117,9 @@ class Toolbox:
             if not tool.read_only and policy.may_ask(self._connections[tool.server].server, tool.name)
         ]
 
-    async def ready(self, call: Call) -> None:
-        """Return once the call's server is up."""
-        await self._connection(call).ready()
+    async def ready(self, call: Call) -> object:
+        """Return once the call's server is up, with something that is new each time that it has come up."""
+        return await self._connection(call).ready()
 
     def turn(self, call: Call) -> asyncio.Lock:
         """For the calls that take turns on their server, because one of them seems to kill it."""

@@ -84,7 +84,7 @@ def test_a_row_cannot_attach_the_workers_own_files(project, model, cluster, name
 def test_with_no_worker_the_submitter_says_that_it_waits(project, cluster):
     project.job()
     submitter = cluster.start()
-    assert b"waiting for a worker on the task queue" in submitter.stderr.readline()
+    assert b"waiting for a free worker on the task queue" in submitter.stderr.readline()
     cluster.worker()
     assert project.finish(submitter).code == 0
 
@@ -92,7 +92,7 @@ def test_with_no_worker_the_submitter_says_that_it_waits(project, cluster):
 def test_a_run_does_not_wait_for_ever_and_can_be_finished_here(project, cluster):
     project.job()
     ran = cluster.run(env=os.environ | {"MCP_RUN_WORKER_WAIT": "1s"})
-    assert (ran.code, ran.statuses) == (1, {"a": "pending"}) and "waited 1s for a worker" in ran.json[
+    assert (ran.code, ran.statuses) == (1, {"a": "pending"}) and "waited 1s for a free worker" in ran.json[
         "reason"
     ]
     assert project.command("resume", "--temporal", "off").code == 0
@@ -144,3 +144,33 @@ def test_a_fault_on_a_worker_stops_the_run_and_the_worker_recovers(project, mode
     assert (ran.code, list(ran.statuses.values())) == (1, ["error", "pending", "pending"])
     model.script("done")
     assert cluster.run("resume", "--errors").code == 0
+
+
+def test_no_stand_in_for_a_secret_reaches_a_prompt(project, cluster):
+    project.job({"prompt": "{{ vars.project_key }}"}, vars={"project_key": "${PROJECT}"})
+    ran = cluster.run()
+    assert ran.code == 2 and "PROJECT is not set" in ran.err
+
+
+def test_a_secret_that_only_the_submitter_has_stays_out_of_its_database(project, model, cluster):
+    model.script(call("echo", value=TOKEN), f"It is {TOKEN}")
+    project.job(
+        servers={"t": server(env={"OPTIONAL_TOKEN": "${OPTIONAL_TOKEN:-}"})}, secrets=["pin"], vars={"pin": 1}
+    )
+    cluster.worker(apart=True, env={"OPTIONAL_TOKEN": KEY})
+    project.write(".env", f"OWN_TOKEN={TOKEN}\n")
+    assert cluster.run().case["answer"] == "It is [redacted]"
+    assert TOKEN not in str(project.sql("SELECT * FROM events"))
+    ran = cluster.run("job.yaml", "--var", f"pin={PIN}")
+    assert ran.code == 2 and "pin is a secret" in ran.err
+
+
+def test_an_attached_file_must_be_the_same_on_the_worker(project, model, cluster):
+    project.write("policy.txt", "Refund up to 500.")
+    project.write("../data/1.txt", "A ticket.")
+    attach = ["policy.txt", f"{project.folder.parent}/data/{{{{ row }}}}.txt"]
+    project.job({"each": [1], "attach": attach})
+    cluster.worker(apart=True)
+    assert cluster.run().code == 0 and "A ticket." in model.prompts[0]
+    project.write("policy.txt", "Refund up to 50.")
+    assert "differs from this run's job in attach.policy.txt" in cluster.run().json["reason"]

@@ -1,15 +1,19 @@
 """Workers, the submitter and Temporal itself go away while cases write."""
 
+import asyncio
 import json
+import os
 import signal
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
+from mcprun.cluster.journal import RemoteRecord
 from support import audit
 from support.audit import Stored, payments_in
-from support.endpoint import call
+from support.endpoint import DROP, call
 from support.ordeal import STEPS, TILL, TOOLS, clerk
 from support.project import is_running, server, wait_until
 from support.temporal import Temporal
@@ -100,7 +104,8 @@ def test_a_write_that_ends_after_the_submitter_was_killed_keeps_its_result(proje
     wait_until(lambda: len(project.called) == 2)
     submitter.kill()
     submitter.wait()
-    assert project.command("approve", "last", "--json").json["waiting"] == []  # nobody can tell yet
+    listed = project.command("approve", "last", "--json")  # nobody can tell yet
+    assert listed.json["waiting"] == [] and "fetch it first: mcp-run resume" in listed.err
     ran = cluster.run("resume", "--concurrency", 3)  # the third call lets the other two end
     assert (ran.code, project.called, len(model.requests)) == (0, ["save"] * 3, 6)
 
@@ -200,3 +205,82 @@ def test_a_case_does_not_go_on_without_its_own_instance_of_a_server(project, mod
     go.set()
     case = project.finish(submitter).case
     assert case["status"] == "error" and 'own instance of server "t" went with worker' in case["reason"]
+
+
+def test_a_result_that_came_alone_counts_as_a_use_of_the_cases_own_instance(project, model, cluster):
+    model.script([call("save"), call("hang")], "done")
+    project.job(servers={"t": server(instances="per_case", writes="allow")})
+    worker, submitter = cluster.worker(), cluster.start()
+    wait_until(lambda: len(project.called) == 2 and project.events("returned"))
+    for number in signal.SIGTERM, signal.SIGINT:
+        worker.send_signal(number)
+    assert "went with worker" in project.finish(submitter).case["reason"]
+
+
+def test_a_worker_frozen_while_its_server_comes_back_asks_again_before_it_writes(project, model, cluster):
+    reply, asked, go = gated(call("save"))
+    model.script(reply, "done")
+    project.job(servers={"t": server(writes="allow", faults={"gate": "shut"})})
+    frozen, submitter = cluster.worker(), cluster.start()
+    assert asked.wait(60)
+    wait_until(lambda: project.events("prompted"))
+    submitter.send_signal(signal.SIGSTOP)
+    go.set()
+    (stretch,) = (event["to"] for event in project.events("handed"))
+    wait_until(lambda: b'"sync"' in cluster.temporal.history(stretch))
+    project.write("shut", "")
+    os.kill(project.pids[0], signal.SIGKILL)
+    wait_until(lambda: not is_running(project.pids[0]))
+    submitter.send_signal(signal.SIGCONT)
+    wait_until(lambda: len(project.pids) == 2)
+    frozen.send_signal(signal.SIGSTOP)
+    (project.folder / "shut").unlink()
+    assert project.finish(submitter).case["status"] == "waiting"
+    assert project.command("approve", "last", "--not-happened", "--temporal", "off").code == 0
+    frozen.send_signal(signal.SIGCONT)
+    frozen.terminate()
+    assert (frozen.wait(60), project.called) == (0, ["save"])
+
+
+@pytest.mark.parametrize(("delays", "questions"), [([1], 1), ([60, 1], 2), ([-60, 60, 1], 3)])
+def test_leave_to_write_that_was_long_on_its_way_is_asked_for_again(time_machine, delays, questions):
+    """After a thaw this races with noticing that the stretch has ended, so it is tried apart."""
+    time_machine.move_to(0, tick=False)
+    asked = []
+
+    async def ask(question):
+        time_machine.shift(delays[len(asked)])
+        asked.append(question)
+
+    record = SimpleNamespace(_answers=SimpleNamespace(ask=ask, silence=20))
+    asyncio.run(RemoteRecord.sync(record))
+    assert len(asked) == questions
+
+
+def test_a_case_that_kills_its_workers_is_given_up(project, model, cluster, monkeypatch):
+    monkeypatch.setattr("mcprun.cluster.submitter.MOST_LOSSES", 2)
+    project.job()
+    workers = cluster.workers(2)
+
+    def kill(_):
+        stretch = project.events("handed")[-1]["to"]
+        wait_until(lambda: b'"taken"' in cluster.temporal.history(stretch))
+        next(one for one in workers if "request to" in one.said() and one.poll() is None).kill()
+        return DROP
+
+    model.script(kill)
+    ran = project.command("job.yaml", "--json", *cluster.option)
+    assert (ran.case["status"], len(model.requests)) == ("error", 2)
+    assert "2 workers in a row were lost" in ran.case["reason"]
+
+
+def test_a_run_says_that_temporal_is_down_and_does_not_wait_for_ever(project, model, cluster, tmp_path):
+    model.script(call("hang"))
+    project.job()
+    with Temporal(tmp_path) as own:
+        cluster.option = ("--temporal", own.address)
+        cluster.worker()
+        submitter = cluster.start(env=os.environ | {"MCP_RUN_WORKER_WAIT": "3s"})
+        wait_until(lambda: project.called)
+    ran = project.finish(submitter)
+    assert "waiting for Temporal" in ran.err and ran.code == 1 and "is out of reach" in ran.json["reason"]
