@@ -25,7 +25,12 @@ def test_the_last_complete_period(unit, facts):
 
 
 @pytest.mark.parametrize(
-    ("utc", "label"), [("2026-03-08T07:30Z", "2026-03-08T01"), ("2026-11-01T06:30Z", "2026-11-01T01")]
+    ("utc", "label"),
+    [
+        ("2026-03-08T07:30Z", "2026-03-08T01"),
+        ("2026-11-01T06:30Z", "2026-11-01T01"),
+        ("2026-11-01T07:30Z", "2026-11-01T01b"),
+    ],
 )
 def test_an_hour_lasts_an_hour_when_the_clocks_change(utc, label):
     period = Period.around("hour", datetime.fromisoformat(utc).astimezone(NEW_YORK)).previous

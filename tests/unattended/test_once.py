@@ -1,6 +1,6 @@
 import pytest
 
-from support.endpoint import DRIP, Http, call
+from support.endpoint import DRIP, Http, call, results_in
 from support.project import server, wait_until
 
 ALLOW = {"t": server(writes="allow")}
@@ -121,3 +121,18 @@ def test_a_kill_after_the_write_leaves_the_key_taken(project, model):
 def test_once_needs_keys_that_last(project, task, fix):
     ran = project.run({"once": True, **task})
     assert (ran.code, fix in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize(("options", "writes"), [(["--moved-from", "job.yaml"], 1), (["--fresh"], 2)])
+def test_a_job_that_was_moved_does_not_do_its_keys_again_unasked(project, model, options, writes):
+    model.script(lambda request: "done" if results_in(request) else call("save"))
+    project.run(tickets("x"), servers=ALLOW)
+    (project.folder / "job.yaml").rename("moved.yaml")
+    ran = project.command("moved.yaml")
+    assert (ran.code, project.called) == (
+        2,
+        ["save"],
+    ) and f"--moved-from {project.folder}/job.yaml" in ran.err
+    assert project.command("moved.yaml", "--moved-from", "other.yaml").code == 2
+    assert project.command("moved.yaml", *options).code == 0
+    assert (project.command("moved.yaml").code, len(project.called)) == (0, writes)

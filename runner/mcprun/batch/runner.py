@@ -1,6 +1,7 @@
 """Whether a run begins, goes on or is passed over. A job has one run under way at a time."""
 
 import asyncio
+import shlex
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
@@ -8,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
+from mcprun.batch import once
 from mcprun.batch.budget import Budget
 from mcprun.batch.closing import Audience, close
 from mcprun.batch.context import Context, Trial
@@ -57,12 +59,13 @@ class Runner:
         self.host, self._models, self._stack = host, models, stack
         self._writer: asyncio.Future[Writer] | None = None
 
-    async def start(self, job: Job, *, fresh: bool = False) -> str | None:
+    async def start(self, job: Job, *, fresh: bool = False, moved_from: Path | None = None) -> str | None:
         """None where the job has a tick, and either that is taken or the job is busy."""
         run = _new_run(job)
         async with self._recording(run, audience := Audience.of(job)) as recording:
             try:
                 with job_lock(self.host.home, run.job):
+                    await self._mind_moves(job, recording, moved_from, fresh=fresh)
                     return await self._begin_or_go_on(job, recording, fresh=fresh)
             except Busy as busy:
                 if job.tick:
@@ -148,6 +151,22 @@ class Runner:
                 replace(run, status="failed", reason=str(error), exit_code=1, report=None), host
             )
             raise
+
+    async def _mind_moves(
+        self, job: Job, recording: Recording, moved_from: Path | None, *, fresh: bool
+    ) -> None:
+        """A job that was moved would do its `once` keys again."""
+        with open_reader(self.host.home) as reader:
+            former = once.former_paths(job, reader)
+        if moved_from:
+            if (old := readable(moved_from.resolve())) not in former:
+                raise JobError(
+                    "--moved-from", f"{old} is still there, or has no `once` keys that this job lacks"
+                )
+            recording.inherit(old)
+            await recording.writer.sync()
+        elif former and not fresh:
+            raise JobError(job.frozen.job, _MOVED.format(old=former[0], quoted=shlex.quote(former[0])))
 
     async def _begin_or_go_on(self, job: Job, recording: Recording, *, fresh: bool) -> str | None:
         """Where the same command has left a run half done, to begin again would repeat its writes."""
@@ -241,6 +260,10 @@ def _new_run(job: Job) -> StoredRun:
     return replace(run, narrowed=job.narrowed)
 
 
+_MOVED = (
+    "{old} is gone, and has `once` keys for a task with the same id; if this job was moved from there, "
+    "run it once with --moved-from {quoted}, and if it is another job, with --fresh"
+)
 _CHANGED = (
     "it has sent writes and is unfinished, and the job, its rows, --limit or --model have changed since; "
     "finish it as it was with `mcp-run resume {run}`, or give --fresh to start anew and risk repeats"

@@ -48,9 +48,9 @@ def _at_url(url: str) -> tuple["Server", "Redactor"]:
 
 def _in_job(path: Path, name: str | None) -> tuple["Server", "Redactor"]:
     from mcprun.job.errors import JobError, suggestion
-    from mcprun.job.load import load_job
+    from mcprun.job.targets import load_target
 
-    job = load_job(path)
+    job = load_target(str(path), "local")
     choices = [each for each, server in job.servers.items() if server.spec.takes_login]
     if name in job.servers and name not in choices:
         raise JobError(

@@ -17,13 +17,26 @@ from mcprun.cli import options
 @options.report
 @options.overrides
 @click.option("--fresh", is_flag=True, help="Start anew, even if an unfinished run has sent writes.")
+@click.option(
+    "--moved-from",
+    metavar="JOB",
+    type=click.Path(path_type=Path),
+    help="Take over this old path's `once` keys and spending.",
+)
 @options.temporal("Run the cases on workers, through this Temporal server.")
 def run(
-    paths: Sequence[Path], how: options.Manner, report: Path | None, fresh: bool, **overrides: Any
+    paths: Sequence[Path],
+    how: options.Manner,
+    report: Path | None,
+    fresh: bool,
+    moved_from: Path | None,
+    **overrides: Any,
 ) -> None:
     """Run jobs. This is the default command."""
-    if report and len(paths) > 1:
-        raise click.UsageError("--report names one file, so it takes one job")
+    if (report or moved_from) and len(paths) > 1:
+        raise click.UsageError(
+            f"{'--report' if report else '--moved-from'} names one file, so it takes one job"
+        )
     unattended = how.notify and not (sys.stderr and sys.stderr.isatty())
     jobs = options.load_jobs(paths, overrides, partial(_tell_of, paths, how) if unattended else None)
 
@@ -31,7 +44,7 @@ def run(
     from mcprun.cli.session import run_and_exit
 
     run_and_exit(
-        lambda runner: side_by_side(runner.start(job, fresh=fresh) for job in jobs),
+        lambda runner: side_by_side(runner.start(job, fresh=fresh, moved_from=moved_from) for job in jobs),
         how,
         named=len(jobs) > 1,
         report=options.report_for(jobs[0], report),

@@ -135,10 +135,8 @@ class _Loader:
 
     def _find_period(self, now: datetime) -> Period | None:
         unit, label = self._spec.period, self._overrides.period
-        last = Period.around(unit, now).previous if unit else None
-        # A label alone cannot tell the two halves of a repeated hour apart.
-        if label is None or label == last:
-            return last
+        if label is None:
+            return Period.around(unit, now).previous if unit else None
         if unit is None:
             raise JobError("--period", f'{self._path} has no period; add one, such as "period: month"')
         try:

@@ -16,6 +16,7 @@ _FORMATS = {
     "quarter": "%Y-Q#",
     "year": "%Y",
 }
+_AGAIN = "b"  # ends the label of an hour that the clocks repeat, so that its outputs replace no others
 _EXAMPLE = datetime(2026, 12, 24, 18, tzinfo=UTC)
 
 
@@ -27,7 +28,8 @@ class Period(str):
 
     def __new__(cls, unit: Unit, start: date) -> Self:
         quarter = str((start.month + 2) // 3)
-        period = super().__new__(cls, start.strftime(_FORMATS[unit].replace("#", quarter)))
+        again = isinstance(start, datetime) and start.utcoffset() != start.replace(fold=0).utcoffset()
+        period = super().__new__(cls, start.strftime(_FORMATS[unit].replace("#", quarter)) + _AGAIN * again)
         period.unit, period.start = unit, start
         return period
 
@@ -46,7 +48,8 @@ class Period(str):
         if quarter := re.fullmatch(r"(\d{4})-Q([1-4])", label):
             text = f"{quarter[1]}-{int(quarter[2]) * 3:02}-01"
         try:
-            period = cls.around(unit, datetime.fromisoformat(text).replace(tzinfo=zone))
+            moment = datetime.fromisoformat(text.removesuffix(_AGAIN))
+            period = cls.around(unit, moment.replace(tzinfo=zone, fold=text.endswith(_AGAIN)))
             if period == label and period.previous.start < period.end:
                 return period
         except (ValueError, OverflowError):

@@ -12,8 +12,10 @@ from mcprun.events import RunError
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 _NO_ROOM = "if the disk is full, make room, as `mcp-run prune` does, and go on with `mcp-run resume`"
+_OTHER_FORMAT = "it is in another format, so move it away"
 _HINTS = {
     "database is locked": "close the program that holds it",
+    **dict.fromkeys(("no such table", "no such column", "has no column"), _OTHER_FORMAT),
     **dict.fromkeys(("disk is full", "disk I/O error", "No space left"), _NO_ROOM),
 }
 

@@ -243,6 +243,11 @@ class Reader:
                 return event
         return None
 
+    def jobs_with_keys(self, task: str) -> list[str]:
+        """Those that have `once` keys of a task with this id."""
+        query = "SELECT DISTINCT job FROM once WHERE case_id GLOB ? || '/*' AND event IS NOT NULL"
+        return [job for (job,) in self._db.execute(query, (task,))]
+
     def spent(self, run: str) -> tuple[int, float, float]:
         """A run's tokens, dollars and seconds."""
         query = "SELECT total(tokens), total(cost), coalesce(max(seconds), 0) FROM spending WHERE run_id = ?"

@@ -161,6 +161,11 @@ class Recording:
     def spend(self, month: str, tokens: int, cost: float, seconds: float) -> None:
         self.writer.add(_SPEND, (self.id, month, self.run.job, tokens, cost, seconds))
 
+    def inherit(self, job: str) -> None:
+        """Take over the `once` keys and the spending of the path that this job used to have."""
+        for table in "once", "spending":
+            self.writer.add(f"UPDATE OR IGNORE {table} SET job = ? WHERE job = ?", (self.run.job, job))
+
     def claim(self, case: Case, event: Carried | Held | None) -> None:
         """Say what other runs are to make of a `once` key. None frees it."""
         values = (self.run.job, case.id, self.id, event and encode(event))

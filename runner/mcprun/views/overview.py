@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from mcprun.job.spec.expect import Expect
 from mcprun.store.rows import StoredCase, StoredRun
 from mcprun.views import summary
 
@@ -16,9 +17,7 @@ MOST_CAUSES = 12  # of one status; the rest share a group
 
 # What differs from case to case within one cause.
 _PARTICULARS = re.compile(r"\{.*\}|(?<!HTTP )\b\w*\d[\w.,-]*")
-_CHECK = re.compile(
-    r"(?:^|; )(calls|in_order|never|max_calls|contains|not_contains|matches|equals|that|judge|grounded): "
-)
+_CHECK = re.compile(rf"(?:^|; )({'|'.join(Expect.model_fields)}): ")
 
 
 @dataclass
