@@ -72,7 +72,7 @@ class Service:
     silence: float  # seconds without a heartbeat, after which a worker counts as lost
     patience: float  # seconds without any worker, or without Temporal, after which a run stops
     say: Callable[[str], None]
-    _failing: set[object] = field(default_factory=set)  # the requests that are being tried again
+    failing: set[object] = field(default_factory=set)  # the requests that are being tried again
 
     @classmethod
     async def connect(cls, address: str, say: Callable[[str], None]) -> Self:
@@ -97,12 +97,12 @@ class Service:
                 except RPCError as error:
                     failing_since = failing_since or time.monotonic()
                     self._weigh(error, time.monotonic() - failing_since)
-                    if not self._failing:
+                    if not self.failing:
                         self.say(f"waiting for Temporal at {self.address}: {error.message}")
-                    self._failing.add(request)
+                    self.failing.add(request)
                 await asyncio.sleep(0.5)
         finally:
-            self._failing.discard(request)
+            self.failing.discard(request)
 
     def _weigh(self, error: RPCError, failing_for: float) -> None:
         """Returns if it is worth another try."""

@@ -224,7 +224,7 @@ class Workers:
             if stretch.asked_at and now - stretch.asked_at > self._service.silence:
                 stretch.asked_at = now
                 stretch.line.post(messages.HoldOn())
-            if self._taken:
+            if self._taken or self._service.failing:
                 self._last_served = now
             else:
                 self._miss_workers(now - self._last_served)

@@ -126,24 +126,27 @@ def test_no_write_is_sent_while_the_submitter_is_dead(project, model, cluster):
     assert (cluster.run("resume").code, project.called, len(model.requests)) == (0, ["save"], 2)
 
 
-def test_a_worker_frozen_with_leave_to_write_does_not_write_when_it_comes_back(project, model, cluster):
+def asking_to_write(project, model, cluster, **keys):
+    """A worker that has asked for leave to write, and its submitter, which is frozen before it can answer."""
     reply, asked, go = gated(call("save"))
     model.script(reply, "done")
-    project.job(servers={"t": server(writes="allow")})
-    frozen, submitter = cluster.worker(), cluster.start()
+    project.job(servers={"t": server(writes="allow", **keys)})
+    worker, submitter = cluster.worker(), cluster.start()
     assert asked.wait(60)
     wait_until(lambda: project.events("prompted"))
     submitter.send_signal(signal.SIGSTOP)
     go.set()
     (stretch,) = (event["to"] for event in project.events("handed"))
+    wait_until(lambda: b'"sync"' in cluster.temporal.history(stretch))
+    return worker, submitter, stretch
 
-    def history_has(text):
-        return text in cluster.temporal.history(stretch)
 
-    wait_until(lambda: history_has(b'"sync"'))
+def test_a_worker_frozen_with_leave_to_write_does_not_write_when_it_comes_back(project, model, cluster):
+    frozen, submitter, stretch = asking_to_write(project, model, cluster)
     frozen.send_signal(signal.SIGSTOP)
     submitter.send_signal(signal.SIGCONT)
-    assert project.finish(submitter).case["status"] == "waiting" and history_has(b'"granted"')
+    assert project.finish(submitter).case["status"] == "waiting"
+    assert b'"granted"' in cluster.temporal.history(stretch)
     other = cluster.worker()
     assert (cluster.run("approve", "last", "--not-happened").code, project.called) == (0, ["save"])
     other.kill()
@@ -218,16 +221,7 @@ def test_a_result_that_came_alone_counts_as_a_use_of_the_cases_own_instance(proj
 
 
 def test_a_worker_frozen_while_its_server_comes_back_asks_again_before_it_writes(project, model, cluster):
-    reply, asked, go = gated(call("save"))
-    model.script(reply, "done")
-    project.job(servers={"t": server(writes="allow", faults={"gate": "shut"})})
-    frozen, submitter = cluster.worker(), cluster.start()
-    assert asked.wait(60)
-    wait_until(lambda: project.events("prompted"))
-    submitter.send_signal(signal.SIGSTOP)
-    go.set()
-    (stretch,) = (event["to"] for event in project.events("handed"))
-    wait_until(lambda: b'"sync"' in cluster.temporal.history(stretch))
+    frozen, submitter, _ = asking_to_write(project, model, cluster, faults={"gate": "shut"})
     project.write("shut", "")
     os.kill(project.pids[0], signal.SIGKILL)
     wait_until(lambda: not is_running(project.pids[0]))
@@ -280,7 +274,7 @@ def test_a_run_says_that_temporal_is_down_and_does_not_wait_for_ever(project, mo
     with Temporal(tmp_path) as own:
         cluster.option = ("--temporal", own.address)
         cluster.worker()
-        submitter = cluster.start(env=os.environ | {"MCP_RUN_WORKER_WAIT": "3s"})
-        wait_until(lambda: project.called)
+        submitter = cluster.start(env=os.environ | {"MCP_RUN_WORKER_WAIT": "8s"})
+        wait_until(lambda: project.called and project.events("replied"))
     ran = project.finish(submitter)
     assert "waiting for Temporal" in ran.err and ran.code == 1 and "is out of reach" in ran.json["reason"]
