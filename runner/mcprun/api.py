@@ -93,7 +93,13 @@ def load_job(
 
 
 async def run(
-    job: Job, *, home: Home = None, report: Home = None, fresh: bool = False, notify: bool = True
+    job: Job,
+    *,
+    home: Home = None,
+    report: Home = None,
+    fresh: bool = False,
+    moved_from: Home = None,
+    notify: bool = True,
 ) -> Run:
     """Run a job as the command does with no terminal. A failed run is returned, not raised.
 
@@ -102,7 +108,12 @@ async def run(
     from mcprun.batch.equipment import check_prices
 
     check_prices(job)
-    return await _with_runner(lambda runner: runner.start(job, fresh=fresh), home, notify, report)
+    if report:
+        job.protect(Path(report), "report")
+    old = Path(moved_from) if moved_from else None
+    return await _with_runner(
+        lambda runner: runner.start(job, fresh=fresh, moved_from=old), home, notify, report
+    )
 
 
 async def resume(name: str = "last", *, errors: bool = False, home: Home = None, notify: bool = True) -> Run:

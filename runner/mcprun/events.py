@@ -41,6 +41,10 @@ class Usage:
     output_tokens: int = 0
     cost: float | None = 0.0  # in US dollars; None where a price is not known
 
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
             self.input_tokens + other.input_tokens,

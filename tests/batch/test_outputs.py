@@ -161,3 +161,12 @@ def test_a_pdf_that_could_not_be_printed_is_refused_before_anything_runs(
     ran = project.run(outputs=output(project, "<p>", "out.pdf"))
     assert (ran.code, ran.out, len(ran.err.splitlines()), model.requests) == (2, "", 1, [])
     assert fix in ran.err
+
+
+@pytest.mark.parametrize("source", [{"task": "a"}, {"template": "out.j2"}])
+def test_a_partial_output_of_nothing_leaves_the_last_good_one(project, model, source):
+    project.write("out.j2", "{{ tasks.a.cases | length }}")
+    project.write("out.csv", "good")
+    model.script(Http(400))
+    project.run({"each": [1, 2]}, outputs=[{"path": "out.csv", "partial": True, **source}])
+    assert project.read("out.csv") == "good"

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import pty
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import mcprun
 from support.endpoint import Http, call
 from support.project import server
 
@@ -117,3 +119,25 @@ def test_a_terminal_gets_a_live_display(project):
 def test_help_imports_nothing_heavy():
     code = "import sys, mcprun.cli; print({'mcp', 'openai', 'pydantic', 'jinja2', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_note_that_nobody_saw_is_in_the_report_and_the_json(project):
+    ran = project.run({"expect": {"never": "delte"}}, "--quiet")
+    assert ran.err == "" and any('"delte" matches no tool' in note for note in ran.json["notes"])
+    assert "delte&#34; matches no tool" in ran.report
+
+
+def test_a_report_replaces_none_of_the_jobs_own_files(project):
+    project.write(".env", "A=1\n")
+    assert project.run(None, "--report", ".env").code == 2 and project.read(".env") == "A=1\n"
+    with pytest.raises(mcprun.JobError, match="would overwrite"):
+        asyncio.run(mcprun.run(mcprun.load_job("job.yaml"), report="job.yaml"))
+
+
+def test_tools_takes_a_server_called_tasks_a_linked_job_and_variables(project):
+    project.write("mcp.json", json.dumps({"mcpServers": {"tasks": server()}}, indent=1))
+    project.write("real/servers.json", json.dumps({"t": server()}))
+    project.job(file="real/job.yaml", servers="servers.json", system="You serve {{ vars.shop }}.")
+    (project.folder / "link.yaml").symlink_to("real/job.yaml")
+    for target in ["mcp.json"], ["link.yaml", "--var", "shop=x"]:
+        assert "echo(" in project.command("tools", *target).out

@@ -349,6 +349,11 @@ def test_a_receiver_that_refuses_the_files_gets_the_text(project, mailbox, hook,
         assert "no file is attached" in notice.text
 
 
+def test_the_report_does_not_go_unasked_with_a_message_of_your_own(project, hook):
+    project.run(notify={"to": hook.url, "when": "ok", "message": "All is well."})
+    assert [post["attachments"] for post in hook.posts] == [[]]
+
+
 def test_the_report_goes_to_a_chat_only_if_asked_for_and_nowhere_if_declined(project, hook):
     chat = f"{hook.url}?:message=text"
     for notice in {"to": chat}, {"to": chat, "attach": "report"}, {"to": hook.url, "attach": []}:

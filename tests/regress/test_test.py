@@ -332,3 +332,41 @@ def test_the_example_has_its_questions_and_its_variants_reach_the_model(project,
         "spoiled": 1,
     }
     assert sum(not prompt.isascii() for prompt in set(model.prompts)) == 12
+
+
+ROWS = {"each": list(range(4)), "prompt": "Row {{ row }}", "expect": {"contains": "good"}}
+
+
+@pytest.mark.parametrize("since", [["run", "--limit", 1], ["test", "--variant", "worse"]])
+def test_last_is_neither_a_part_of_the_job_nor_a_variant(project, model, since):
+    model.script(lambda request: "bad" if "BAD" in str(request) else "good")
+    project.run(ROWS | {"each": list(range(12))}, variants={"worse": {"system": "BAD"}})
+    project.command(since[0], "job.yaml", *since[1:])
+    model.script("bad")
+    model.script("good", on="Row 0")
+    assert project.command("test", "job.yaml", "--variant", "job", "--baseline", "last").code == 1
+
+
+def test_another_jobs_run_is_a_baseline_only_by_its_whole_id(project, model):
+    model.script("good")
+    other = project.run(ROWS, file="other.yaml").json["run"]
+    codes = [
+        project.command("test", project.job(ROWS), "--baseline", name).code for name in (other[:2], other)
+    ]
+    assert codes == [2, 0]
+
+
+def test_it_cannot_tell_where_most_rows_have_changed(project, model):
+    model.script("good")
+    project.command("test", project.job(ROWS), "--save-baseline", "b.json")
+    ran = project.command(
+        "test", project.job(ROWS | {"each": [0, 7, 8, 9]}), "--baseline", "b.json", "--json"
+    )
+    assert ran.code == 3 and "most rows have changed" in ran.json["reason"]
+
+
+def test_a_variant_may_be_called_baseline(project, model):
+    model.script(lambda request: "bad" if "SPOILT" in str(request) else "good")
+    project.job(ROWS, variants={"baseline": {"servers": {"t": {"describe": {"echo": "SPOILT"}}}}})
+    project.command("test", "job.yaml", "--save-baseline", "b.json")
+    assert project.command("test", "job.yaml", "--baseline", "b.json", "--json").json["blamed"] == ["echo"]

@@ -136,3 +136,18 @@ def test_a_job_that_was_moved_does_not_do_its_keys_again_unasked(project, model,
     assert project.command("moved.yaml", "--moved-from", "other.yaml").code == 2
     assert project.command("moved.yaml", *options).code == 0
     assert (project.command("moved.yaml").code, len(project.called)) == (0, writes)
+
+
+def test_a_renamed_task_and_a_switched_link_are_noticed_and_the_answer_is_kept(project, model):
+    project.job(tickets("x"), file="r1/job.yaml")
+    project.job(tickets("x"), file="r2/job.yaml")
+    (link := project.folder / "current").symlink_to("r1")
+    assert project.command("current/job.yaml").code == 0
+    link.unlink()
+    link.symlink_to("r2")
+    assert project.command("current/job.yaml").code == 2
+    assert project.command("current/job.yaml", "--moved-from", "r1/job.yaml").code == 0
+    assert len(model.requests) == 1
+    project.job(tickets("x", id="b", when="false"), file="r2/job.yaml")
+    assert "put its id back" in project.command("current/job.yaml").err
+    assert [project.command("current/job.yaml", *options).code for options in (["--fresh"], [])] == [0, 0]

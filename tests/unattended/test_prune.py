@@ -72,3 +72,12 @@ def test_the_disk_is_freed_and_what_other_runs_use_stays(project, model):
 def test_nothing_goes_without_a_clear_rule(project, options):
     project.run(servers={})
     assert (project.command("prune", *options).code, len(left(project))) == (2, 1)
+
+
+def test_tries_of_a_job_do_not_push_out_its_whole_runs(project):
+    runs = [
+        project.run(None, *options, servers={}).json["run"]
+        for options in ([], ["--task", "a"], ["--limit", 1])
+    ]
+    project.command("prune", "--keep", 1)
+    assert left(project) == [runs[0], runs[2]]

@@ -350,3 +350,26 @@ def test_an_old_run_updates_its_own_report_and_no_later_runs_files(project, mode
     assert [project.command("resume", run["run"], "--errors").code for run in (own, shared)] == [0, 0]
     assert "succeeded" in project.read("own.html") and project.read("x.html") == latest
     assert "new" in project.read("out.csv")
+
+
+@pytest.mark.parametrize(("first", "options"), [(Http(401), ["--errors"]), (call("save"), [])])
+def test_a_run_that_failed_or_waited_is_not_resumed_once_a_rerun_has_written(project, model, first, options):
+    model.script(first)
+    older = project.run().json["run"]
+    model.script(lambda request: "done" if results_in(request) else call("save"))
+    later = project.run(servers=ALLOW).json["run"]
+    ran = project.command("resume", older, *options)
+    assert (ran.code, later in ran.err, project.called) == (2, True, ["save"])
+    assert (f"Run {later} has since sent writes" in project.command("approve").out) == (not options)
+
+
+def test_resume_refuses_a_variable_that_it_would_ignore(project):
+    project.run(
+        None,
+        "--var",
+        "who=old",
+        budget={"tokens": 1},
+        tasks=[{"id": "a", "prompt": "{{ vars.who }}"}, {"id": "b", "needs": "a", "prompt": "Go."}],
+    )
+    ran = project.command("resume", "--var", "who=new")
+    assert ran.code == 2 and "a run keeps its variables" in ran.err

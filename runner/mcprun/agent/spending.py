@@ -7,7 +7,7 @@ from mcprun.job.spec.job import Limits
 
 def overspent(state: State, limits: Limits) -> Ended | None:
     """Why the case may not go on, if it may not."""
-    tokens, cost = state.usage.input_tokens + state.usage.output_tokens, state.usage.cost
+    tokens, cost = state.usage.tokens, state.usage.cost
     if (state.uncounted and (limits.tokens or limits.cost)) or (limits.cost and cost is None):
         return Ended("error", "the provider did not say what its reply used, so the limit cannot be kept")
     if limits.tokens and tokens >= limits.tokens:

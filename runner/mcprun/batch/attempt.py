@@ -45,7 +45,7 @@ class Assignment:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Attempted:
     ending: Ended
     output: str | None = None  # JSON
     system: str = ""
@@ -65,7 +65,7 @@ class Attempt:
         self._job, self._task = equipment.job, equipment.job.tasks[assignment.case.task]
         self._scope = self._job.scope_for(assignment.case, assignment.results)
 
-    async def run(self, kit: Kit) -> Outcome:
+    async def run(self, kit: Kit) -> Attempted:
         task, record, output = self._task, self._record, None
         expect = task.expect.render(self._scope) if task.expect else None
         async with kit.toolbox.for_case() as toolbox:
@@ -73,14 +73,14 @@ class Attempt:
                 async with record.clock.running():
                     brief = await self._brief(toolbox)
             except TimeoutError:
-                return Outcome(record.clock.ran_out("its prompts and attachments"))
+                return Attempted(record.clock.ran_out("its prompts and attachments"))
             ending = await Loop(brief, kit.model, toolbox, journal=record, supervisor=record).run()
         if ending.status != "ok":
-            return Outcome(ending)
+            return Attempted(ending)
         if task.shape:
             self._scope["output"] = self._job.redactor.data(task.shape.read(record.state.answer or ""))
             output = to_json(self._scope["output"])
-        return Outcome(await self._check(expect, brief, kit), output, brief.system)
+        return Attempted(await self._check(expect, brief, kit), output, brief.system)
 
     async def _brief(self, toolbox: Toolbox) -> Brief:
         task, given, record, redactor = self._task, self._given, self._record, self._job.redactor

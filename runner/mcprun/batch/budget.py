@@ -36,7 +36,7 @@ class Budget:
         return self._used_up
 
     def spend(self, usage: Usage) -> None:
-        spec, tokens, cost = self._spec, usage.input_tokens + usage.output_tokens, usage.cost or 0.0
+        spec, tokens, cost = self._spec, usage.tokens, usage.cost or 0.0
         if (month := self._this_month()) != self._month:
             self._month, self._month_cost = month, 0.0
         self._tokens += tokens

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from mcprun.batch.host import Host
-from mcprun.batch.reports import reports_folder, write_index, write_report
+from mcprun.batch.host import Host, ends_before
+from mcprun.batch.reports import write_index, write_report
 from mcprun.job.notify.plan import Notice
 from mcprun.job.paths import readable
 from mcprun.job.plan import Job, Task
 from mcprun.job.templates import Scope
 from mcprun.notices.sending import notify
 from mcprun.secrets import Redactor
-from mcprun.store.database import now
+from mcprun.store.database import now, reports_folder
 from mcprun.store.reader import open_reader
 from mcprun.store.recording import Recording
 from mcprun.store.rows import StoredRun
@@ -40,10 +40,10 @@ class Audience:
         sending = asyncio.create_task(
             notify(self.notices, run, host.home, self.redactor, self.scope, self.tasks)
         )
-        forced = asyncio.create_task(host.stop.forced.wait())
-        await asyncio.wait([sending, forced], return_when=asyncio.FIRST_COMPLETED)
-        forced.cancel()
-        return ["the run was stopped before its notices were sent"] if sending.cancel() else sending.result()
+        if await ends_before(sending, host.stop.forced):
+            return sending.result()
+        sending.cancel()
+        return ["the run was stopped before its notices were sent"]
 
 
 async def close(run: StoredRun, recording: Recording, audience: Audience, host: Host) -> None:

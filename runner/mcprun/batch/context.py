@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from mcprun.batch.budget import Budget
@@ -55,6 +55,12 @@ class Context:
     slots: asyncio.Semaphore  # one for each case that may run at once
     resumed: bool  # its cases may have events already
     trial: Trial = Trial()
+    notes: dict[str, None] = field(default_factory=dict)
+
+    def note(self, text: str) -> None:
+        """Say it, and keep it for the report, since under cron nobody may be listening."""
+        self.host.watcher.notice(self.job, text)
+        self.notes[self.job.redactor.text(text)] = None
 
     @property
     def stopping(self) -> bool:

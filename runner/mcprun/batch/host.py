@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from mcprun.batch.site import Site
 from mcprun.events import Call, Ended, Event
@@ -28,6 +28,16 @@ class Watcher(Protocol):
     def ended(self, job: Job, case: Case, ending: Ended, seconds: float) -> None: ...
 
     async def consent(self, job: Job, case: Case, call: Call) -> bool | None: ...
+
+
+async def ends_before(task: asyncio.Task[Any], event: asyncio.Event) -> bool:
+    """Wait for whichever comes first. The task is left as it is."""
+    waiting = asyncio.create_task(event.wait())
+    try:
+        await asyncio.wait([task, waiting], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        waiting.cancel()
+    return task.done()
 
 
 @dataclass

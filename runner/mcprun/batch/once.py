@@ -1,19 +1,8 @@
 """`once: true`: what a case leaves on its key for the job's other runs."""
 
-import os
-
 from mcprun.agent.state import State
 from mcprun.checks import grounding
 from mcprun.events import Call, Carried, Decided, Held, Intended, Returned
-from mcprun.job.plan import Job
-from mcprun.store.reader import Reader
-
-
-def former_paths(job: Job, reader: Reader) -> list[str]:
-    """Files that are gone, and had keys for a task of this job that has none yet. It may have been moved."""
-    owners = (reader.jobs_with_keys(task.id) for task in job.tasks.values() if task.spec.once)
-    others = {path for paths in owners if job.frozen.job not in paths for path in paths}
-    return sorted(path for path in others if not os.path.exists(path))  # noqa: PTH110 (Path may raise)
 
 
 def done(run: str, state: State, output: str | None, system: str) -> Carried:

@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from mcprun.batch.reports import write_index
+from mcprun.store import blobs
+from mcprun.store.database import reports_folder
 from mcprun.store.erasing import open_eraser
 from mcprun.store.locks import Busy, run_lock
 from mcprun.store.reader import NotFound, Reader, open_reader
@@ -20,10 +22,11 @@ def expired(reader: Reader, job: str | None, older_than: float, keep: int) -> It
     """Those older than so many seconds, apart from each job's latest `keep` and the run of its last tick."""
     now, runs = datetime.now(UTC), reader.runs(EVERY, job)
     last_ticks = {run.job: run for run in sorted(runs, key=lambda run: run.tick or "") if run.tick}
-    seen = Counter[str]()
+    seen = Counter[tuple[str, bool]]()
     for run in runs:
-        spared = seen[run.job] < keep or last_ticks.get(run.job) is run
-        seen[run.job] += run.status != "skipped"  # or these could push out every run that did something
+        sort = run.job, run.kind == "run" and not run.narrowed  # tests and tries do not push out whole runs
+        spared = seen[sort] < keep or last_ticks.get(run.job) is run
+        seen[sort] += run.status != "skipped"  # or these could push out every run that did something
         age = (now - datetime.fromisoformat(run.ended_at or run.started_at)).total_seconds()
         if run.status != "running" and not spared and age >= older_than:
             yield run
@@ -52,7 +55,7 @@ def prune(home: Path, runs: Sequence[StoredRun]) -> int:
 
 def disk_use(home: Path) -> int:
     size = 0
-    for path in (*home.glob("runs.db*"), *home.glob("reports/*"), *home.glob("files/*")):
+    for path in (*home.glob("runs.db*"), *reports_folder(home).glob("*"), *blobs.folder(home).glob("*")):
         with suppress(OSError):
             size += path.stat().st_size
     return size

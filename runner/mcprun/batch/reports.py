@@ -4,16 +4,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from mcprun.batch.files import write_whole
-from mcprun.store.database import StoreError
+from mcprun.store.database import StoreError, reports_folder
 from mcprun.store.locks import Busy, index_lock
 from mcprun.store.reader import open_reader
 from mcprun.store.rows import StoredRun
 from mcprun.views.history import index_html
 from mcprun.views.report import report_html
-
-
-def reports_folder(home: Path) -> Path:
-    return home / "reports"
 
 
 def write_report(home: Path, run: StoredRun, path: Path) -> None:

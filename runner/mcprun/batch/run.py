@@ -6,11 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from mcprun.batch.context import Context
-from mcprun.batch.files import write_output
+from mcprun.batch.outputs import write_output
 from mcprun.batch.pool import BAD, Pool
 from mcprun.events import RunError
 from mcprun.job.errors import JobError
 from mcprun.job.paths import readable
+from mcprun.job.plan import Output
+from mcprun.store.reader import ALL
 from mcprun.store.rows import StoredRun
 
 Work = Callable[[Pool], Coroutine[None, None, None]]
@@ -69,7 +71,7 @@ class Run:
     async def _equip(self) -> None:
         try:
             for notice in await self._context.site.start(self._context):
-                self._watcher.notice(self._job, notice)
+                self._context.note(notice)
         except RunError as fault:
             self._pool.fault = fault
 
@@ -77,7 +79,7 @@ class Run:
         context, job, written = self._context, self._job, []
         incomplete = [task for task in job.tasks if not self._pool.complete(task)]
         for output in job.outputs:
-            if incomplete and (self._stopped_by() or not output.partial):
+            if incomplete and (self._stopped_by() or not output.partial or not self._has_results(output)):
                 self._watcher.notice(
                     job, f'{output.path} is not written, since "{incomplete[0]}" is not complete'
                 )
@@ -93,6 +95,12 @@ class Run:
             except (JobError, OSError) as error:
                 self._problems.append(f"{output.path} could not be written: {error}")
         return written
+
+    def _has_results(self, output: Output) -> bool:
+        """A partial output of nothing would only destroy the last good one."""
+        context, source = self._context, output.source
+        positions = context.trial.positions_of(self._job, source) if isinstance(source, str) else ALL
+        return any(case.usable for case in context.reader.cases(context.recording.id, positions))
 
     def _stopped_by(self) -> str | None:
         if self._pool.fault:

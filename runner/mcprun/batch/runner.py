@@ -1,7 +1,6 @@
 """Whether a run begins, goes on or is passed over. A job has one run under way at a time."""
 
 import asyncio
-import shlex
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
@@ -9,19 +8,20 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
-from mcprun.batch import once
 from mcprun.batch.budget import Budget
 from mcprun.batch.closing import Audience, close
 from mcprun.batch.context import Context, Trial
 from mcprun.batch.decisions import Decision
 from mcprun.batch.equipment import Equipment, check_prices
 from mcprun.batch.host import Host
+from mcprun.batch.moves import mind_moves
 from mcprun.batch.reopening import redo_partial, reopen
 from mcprun.batch.run import Run
 from mcprun.batch.site import Here, Site
 from mcprun.job.errors import JobError
+from mcprun.job.frozen import refuse_new_vars
 from mcprun.job.load import load_frozen
-from mcprun.job.paths import readable
+from mcprun.job.paths import job_id
 from mcprun.job.plan import Job
 from mcprun.job.source import Overrides, whom_to_tell
 from mcprun.models.sources import ModelSources
@@ -65,7 +65,8 @@ class Runner:
         async with self._recording(run, audience := Audience.of(job)) as recording:
             try:
                 with job_lock(self.host.home, run.job):
-                    await self._mind_moves(job, recording, moved_from, fresh=fresh)
+                    with open_reader(self.host.home) as reader:
+                        mind_moves(job, recording, reader, moved_from, fresh=fresh)
                     return await self._begin_or_go_on(job, recording, fresh=fresh)
             except Busy as busy:
                 if job.tick:
@@ -88,15 +89,17 @@ class Runner:
         home = self.host.home
         with open_reader(home) as reader:
             plan, stored = reader.plan(run), reader.run(run)
-            later = reader.replaced_by(stored)
+            # A person who decides a write has been shown that a later run has written too.
+            later = reader.replaced_by(stored) if decision else reader.redone_by(stored)
         if plan is None:
             raise JobError(
                 f"run {run}", "it is a chat or a test, or it never began, so there is nothing to go on with"
             )
-        if later:
-            raise JobError(f"run {run}", f"run {later} has taken its place, and its writes would be repeated")
         if stored.status == "ok" and not decision:
             return run
+        if later:
+            raise JobError(f"run {run}", f"run {later} has taken its place, and its writes would be repeated")
+        refuse_new_vars(plan, given.vars if given else ())
         check_prices(job := load_frozen(plan, given or Overrides()))
         with job_lock(home, plan.job):
             with open_reader(home) as reader:
@@ -120,7 +123,7 @@ class Runner:
             run, audience = _new_run(job), Audience.of(job)
         else:
             name, notices, redactor = whom_to_tell(job)
-            run, audience = new_run(readable(job.resolve()), name, tick=tick), Audience(notices, redactor)
+            run, audience = new_run(job_id(job), name, tick=tick), Audience(notices, redactor)
         run = replace(run, status=status, reason=audience.redactor.text(reason), exit_code=exit_code)
         async with self._recording(run, audience) as recording:
             if not await self._store_first(recording):
@@ -151,22 +154,6 @@ class Runner:
                 replace(run, status="failed", reason=str(error), exit_code=1, report=None), host
             )
             raise
-
-    async def _mind_moves(
-        self, job: Job, recording: Recording, moved_from: Path | None, *, fresh: bool
-    ) -> None:
-        """A job that was moved would do its `once` keys again."""
-        with open_reader(self.host.home) as reader:
-            former = once.former_paths(job, reader)
-        if moved_from:
-            if (old := readable(moved_from.resolve())) not in former:
-                raise JobError(
-                    "--moved-from", f"{old} is still there, or has no `once` keys that this job lacks"
-                )
-            recording.inherit(old)
-            await recording.writer.sync()
-        elif former and not fresh:
-            raise JobError(job.frozen.job, _MOVED.format(old=former[0], quoted=shlex.quote(former[0])))
 
     async def _begin_or_go_on(self, job: Job, recording: Recording, *, fresh: bool) -> str | None:
         """Where the same command has left a run half done, to begin again would repeat its writes."""
@@ -233,14 +220,15 @@ class Runner:
 
     async def _run(self, job: Job, recording: Recording, conduct: Conduct, *, resumed: bool) -> str:
         host = self.host
-        for notice in job.notices:
-            host.watcher.notice(job, notice)
         with open_reader(host.home) as reader:
             budget, slots = Budget(job, recording, reader), asyncio.Semaphore(job.concurrency)
             context = Context(
                 job, host, self._site(job), self._models, recording, reader, budget, slots, resumed
             )
+            for note in job.notices:
+                context.note(note)
             ended = await conduct(context)
+        ended = replace(ended, notes=list(dict.fromkeys([*ended.notes, *context.notes])))
         await close(ended, recording, Audience.of(job), host)
         return recording.id
 
@@ -260,10 +248,6 @@ def _new_run(job: Job) -> StoredRun:
     return replace(run, narrowed=job.narrowed)
 
 
-_MOVED = (
-    "{old} is gone, and has `once` keys for a task with the same id; if this job was moved from there, "
-    "run it once with --moved-from {quoted}, and if it is another job, with --fresh"
-)
 _CHANGED = (
     "it has sent writes and is unfinished, and the job, its rows, --limit or --model have changed since; "
     "finish it as it was with `mcp-run resume {run}`, or give --fresh to start anew and risk repeats"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Protocol
 
-from mcprun.batch.attempt import Assignment, Attempt, Outcome
+from mcprun.batch.attempt import Assignment, Attempt, Attempted
 from mcprun.batch.equipment import Equipment
 from mcprun.events import RunError
 from mcprun.store.rows import StoredServer
@@ -24,7 +24,7 @@ class Site(Protocol):
     async def catch_up(self, case: "CaseRun") -> None:
         """Record whatever steps the case took after the process that had handed it over was killed."""
 
-    async def attempt(self, case: "CaseRun", assignment: Assignment) -> Outcome | None:
+    async def attempt(self, case: "CaseRun", assignment: Assignment) -> Attempted | None:
         """None if it was cut short, and the case is to go on from its last event."""
 
     async def close(self) -> Iterable[StoredServer]: ...
@@ -45,7 +45,7 @@ class Here:
     async def catch_up(self, case: "CaseRun") -> None:
         """Steps that were taken elsewhere are out of reach. Any write among them has its intent stored."""
 
-    async def attempt(self, case: "CaseRun", assignment: Assignment) -> Outcome:
+    async def attempt(self, case: "CaseRun", assignment: Assignment) -> Attempted:
         return await Attempt(self._equipment, assignment, case).run(self._equipment.kit(case.task))
 
     async def close(self) -> Iterable[StoredServer]:

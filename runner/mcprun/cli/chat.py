@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine
 import click
 
 from mcprun.batch.chat import Conversation
-from mcprun.batch.host import Host, Stop
+from mcprun.batch.host import Host, Stop, ends_before
 from mcprun.batch.pool import Pool
 from mcprun.batch.run import Run
 from mcprun.cli.options import reading, store_errors
@@ -51,11 +51,9 @@ def run_chat(job: Job, *, verbose: bool) -> int:
 
 
 async def _next_line(read: Callable[[], Coroutine[None, None, str]], stop: Stop) -> str | None:
-    reading, stopped = asyncio.create_task(read()), asyncio.create_task(stop.asked.wait())
-    await asyncio.wait([reading, stopped], return_when=asyncio.FIRST_COMPLETED)
-    line = reading.result() if reading.done() else ""
+    reading = asyncio.create_task(read())
+    line = reading.result() if await ends_before(reading, stop.asked) else ""
     reading.cancel()
-    stopped.cancel()
     return line.strip() if line else None
 
 

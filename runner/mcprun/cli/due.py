@@ -37,7 +37,7 @@ def due(paths: Sequence[Path], how: options.Manner) -> None:
     from mcprun.store.database import StoreError, default_home
     from mcprun.store.ticks import open_ticks
 
-    codes, busy = set(), {}
+    codes, steps = set(), {}
 
     def repeat(error: Exception) -> None:
         codes.add(2)
@@ -56,9 +56,9 @@ def due(paths: Sequence[Path], how: options.Manner) -> None:
                 if isinstance(step, Complain) and step.is_repeat:
                     repeat(step.error)
                 elif step:
-                    busy[file] = step
-            if busy:
-                codes.add(_work(busy, ticks, began, how, repeat))
+                    steps[file] = step
+            if steps:
+                codes.add(_work(steps, ticks, began, how, repeat))
     except StoreError as error:
         fail(error, 1)
     sys.exit(min(codes - {0}, default=0))
@@ -73,7 +73,7 @@ def _work(
 ) -> int:
     """Returns the exit code of the runs."""
     from mcprun.batch.runner import Runner, side_by_side
-    from mcprun.cli.session import run_and_exit
+    from mcprun.cli.session import run_and_print
     from mcprun.cron.work import DueWork
 
     async def work(runner: Runner) -> list[str]:
@@ -82,7 +82,4 @@ def _work(
         )
         return list(chain.from_iterable(each))
 
-    try:
-        run_and_exit(work, how, named=len(steps) > 1)
-    except SystemExit as ending:
-        return int(ending.code or 0)
+    return run_and_print(work, how, named=len(steps) > 1)

@@ -19,12 +19,12 @@ from mcprun.cli.output import fail, plain, say, say_all
 def runs(job: Path | None, limit: int, as_json: bool) -> None:
     """List the latest runs, of one job or of all."""
     from mcprun.cli.results import print_runs
-    from mcprun.job.paths import readable
-    from mcprun.store.database import default_home
+    from mcprun.job.paths import job_id
+    from mcprun.store.database import default_home, reports_folder
     from mcprun.views.summary import run_facts
 
     with reading() as reader:
-        found = reader.runs(limit, readable(job.resolve()) if job else None)
+        found = reader.runs(limit, job_id(job) if job else None)
     if as_json:
         say_all(json.dumps(run_facts(run), ensure_ascii=False) + "\n" for run in found)
     else:
@@ -33,7 +33,7 @@ def runs(job: Path | None, limit: int, as_json: bool) -> None:
             from mcprun.batch.reports import write_index
 
             write_index(default_home())
-        if (index := default_home() / "reports" / "index.html").exists():
+        if (index := reports_folder(default_home()) / "index.html").exists():
             say(plain(f"All runs: {index}"), err=True)
 
 

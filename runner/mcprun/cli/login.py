@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 @click.argument("target", metavar="JOB|URL")
 @click.argument("name", metavar="[SERVER]", required=False)
 @click.option("--scope", "scopes", metavar="NAME", multiple=True, help="Also ask for this scope.")
-def login(target: str, name: str | None, scopes: tuple[str, ...]) -> None:
+@options.variables
+def login(target: str, name: str | None, scopes: tuple[str, ...], vars: dict[str, str]) -> None:
     """Sign in to a server in a browser, once. Runs then renew its tokens by themselves."""
     import asyncio
     import logging
@@ -27,7 +28,7 @@ def login(target: str, name: str | None, scopes: tuple[str, ...]) -> None:
     from mcprun.store.database import default_home
 
     with options.job_errors():
-        server, redactor = _at_url(target) if re.match(r"https?://", target) else _in_job(Path(target), name)
+        server, redactor = _at_url(target) if re.match(r"https?://", target) else _in_job(target, name, vars)
     logging.getLogger().addHandler(logging.NullHandler())  # the SDK's log quotes what servers send
     try:
         tools = asyncio.run(_sign_in(server, redactor, default_home(), scopes))
@@ -46,22 +47,20 @@ def _at_url(url: str) -> tuple["Server", "Redactor"]:
     return Server(re.split(r"[/?#]", url)[2], spec, Path.cwd(), {}), Redactor(embedded(url, is_credential))
 
 
-def _in_job(path: Path, name: str | None) -> tuple["Server", "Redactor"]:
+def _in_job(path: str, name: str | None, variables: dict[str, str]) -> tuple["Server", "Redactor"]:
     from mcprun.job.errors import JobError, suggestion
     from mcprun.job.targets import load_target
 
-    job = load_target(str(path), "local")
+    job = load_target(path, "local", variables)
     choices = [each for each, server in job.servers.items() if server.spec.takes_login]
     if name in job.servers and name not in choices:
-        raise JobError(
-            str(path), f'server "{name}" is a program or has its own credentials; it needs no login'
-        )
+        raise JobError(path, f'server "{name}" is a program or has its own credentials; it needs no login')
     if not choices:
-        raise JobError(str(path), 'no server needs a login; that is for a "url" without other credentials')
+        raise JobError(path, 'no server needs a login; that is for a "url" without other credentials')
     if name is None and len(choices) > 1:
-        raise JobError(str(path), f"name the server to sign in to: {', '.join(choices)}")
+        raise JobError(path, f"name the server to sign in to: {', '.join(choices)}")
     if name is not None and name not in choices:
-        raise JobError(str(path), f'there is no server "{name}"; {suggestion(name, choices)}')
+        raise JobError(path, f'there is no server "{name}"; {suggestion(name, choices)}')
     return job.servers[name or choices[0]], job.redactor
 
 

@@ -74,8 +74,9 @@ def overrides(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def report_for(job: "Job", path: Path | None) -> Path | None:
-    if path and path.resolve() in {*job.inputs, *(output.path for output in job.outputs)}:
-        raise click.UsageError(f"--report would overwrite {path}, which the job uses")
+    if path:
+        with job_errors():
+            job.protect(path, "--report")
     return path and path.absolute()
 
 

@@ -38,12 +38,12 @@ def prune(job: Path | None, older_than: float | None, keep: int | None, force: b
 
     from mcprun.batch import prune
     from mcprun.cli.results import print_runs
-    from mcprun.job.paths import readable
+    from mcprun.job.paths import job_id
     from mcprun.store.database import default_home
 
     home = default_home()
     with reading() as reader:
-        name = readable(job.resolve()) if job else None
+        name = job_id(job) if job else None
         if job and not job.exists() and not reader.runs(1, name):
             raise click.UsageError(f"there is no job {job}, and no run of one")
         old = list(prune.expired(reader, name, older_than or 0, keep or 0))

@@ -103,6 +103,8 @@ def _list(name: str | None, cases: Sequence[str], *, as_json: bool) -> None:
                 continue
             for hold in waiting:
                 print_hold(run, hold)
+            if waiting and (later := reader.redone_by(run)):
+                say(f"Run {later} has since sent writes for the same rows, so these may repeat them.\n")
         for run in reader.waiting_runs() if name is None else [found[0][0]]:
             if run.stopped_by == "kill" and (plan := reader.plan(run.id)) and plan.site:
                 say(

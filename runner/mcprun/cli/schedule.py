@@ -37,7 +37,7 @@ def schedule(paths: Sequence[Path], install: bool, remove: bool) -> None:
     from mcprun.cron.crontab import CrontabError
     from mcprun.store.database import StoreError
 
-    # A job's own link is kept, since the paths in it start from where the link is.
+    # A job's own link is kept, so that the line still works once it points elsewhere.
     whole = [path.resolve() if path.is_dir() else path.parent.resolve() / path.name for path in paths]
     try:
         with options.job_errors():

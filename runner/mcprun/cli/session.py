@@ -19,16 +19,15 @@ from mcprun.store.database import default_home
 from mcprun.store.reader import open_reader
 
 T = TypeVar("T")
+Work = Callable[[Runner], Awaitable[str | Iterable[str | None]]]
 
 
-def run_and_exit(
-    work: Callable[[Runner], Awaitable[str | Iterable[str | None]]],
-    how: Manner,
-    *,
-    named: bool = False,
-    report: Path | None = None,
-) -> NoReturn:
-    """Print the runs whose ids `work` returns, and exit with one code over all."""
+def run_and_exit(work: Work, how: Manner, *, named: bool = False, report: Path | None = None) -> NoReturn:
+    sys.exit(run_and_print(work, how, named=named, report=report))
+
+
+def run_and_print(work: Work, how: Manner, *, named: bool = False, report: Path | None = None) -> int:
+    """Print the runs whose ids `work` returns. Returns one exit code over all."""
     display = Display(named=named, quiet=how.quiet, verbose=how.verbose)
     host = Host(
         default_home(),
@@ -45,7 +44,7 @@ def run_and_exit(
             runs = [reader.run(id) for id in ([ids] if isinstance(ids, str) else ids) if id]
             for run in runs:
                 print_outcome(reader, run, as_json=how.as_json, quiet=how.quiet)
-    sys.exit(min({run.exit_code for run in runs if run.exit_code}, default=0))
+    return min({run.exit_code for run in runs if run.exit_code}, default=0)
 
 
 def run_watched(work: Callable[[Runner], Awaitable[T]], host: Host, display: Display) -> T:

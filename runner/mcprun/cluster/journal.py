@@ -9,7 +9,7 @@ from pathlib import Path
 from mcprun.agent.clock import Clock
 from mcprun.agent.state import State
 from mcprun.batch.equipment import Kit
-from mcprun.cluster.line import Line, Stop
+from mcprun.cluster.line import Halt, Line
 from mcprun.cluster.messages import Consent, Granted, Message, Named, Order, Permit, Question, Step, Sync
 from mcprun.cluster.parcels import Files
 from mcprun.cluster.service import Gone, OutOfReach
@@ -28,11 +28,11 @@ class Answers:
 
     def __init__(self, line: Line, silence: float) -> None:
         self._line, self.silence = line, silence
-        self._heard = asyncio.Queue[Message | Stop]()
+        self._heard = asyncio.Queue[Message | Halt]()
         self.stopped = False
 
-    def hear(self, message: Message | Stop) -> None:
-        self.stopped |= isinstance(message, Stop)
+    def hear(self, message: Message | Halt) -> None:
+        self.stopped |= isinstance(message, Halt)
         self._heard.put_nowait(message)
 
     async def ask(self, question: Question) -> Granted:

@@ -34,7 +34,7 @@ Side = Literal["submitter", "worker"]
 
 
 @dataclass(frozen=True, slots=True)
-class Stop:
+class Halt:
     """The submitter's word to finish the step and begin no other. No question is answered after it."""
 
 
@@ -84,25 +84,25 @@ class Line:
         with suppress(Gone):
             await self._service.call(partial(self._handle.terminate, reason=reason))
 
-    async def listen(self) -> AsyncIterator[Message | Stop]:
+    async def listen(self) -> AsyncIterator[Message | Halt]:
         """The other side's messages from the first, until the workflow has ended. Raises `RunError`."""
         pieces: list[bytes] = []
         expected = 0
         async for event in self._history():
             signal = event.workflow_execution_signaled_event_attributes
             if signal.signal_name == _STOP:
-                yield Stop()
+                yield Halt()
             elif signal.signal_name and signal.signal_name != self._side:
-                number, data = await self._service.client.data_converter.decode(signal.input.payloads)
+                number, data, whole = await self._service.client.data_converter.decode(signal.input.payloads)
                 self._signals += 1
                 if number == expected:  # a signal whose reply was lost has been sent again
                     expected += 1
                     self._bytes += len(data)
-                    *ends, rest = data.split(b"\n")
-                    for end in ends:
-                        yield _read(b"".join([*pieces, end]))
+                    pieces.append(data)
+                    if whole:  # steps that were recorded together, such as a prompt's, are stored together
+                        for message in b"".join(pieces).splitlines():
+                            yield _read(message)
                         pieces.clear()
-                    pieces.append(rest)
             elif event.event_type in _OVER:
                 await self.cut("its worker has left it")  # the workflow would need a worker to end by itself
             elif event.event_type == EventType.EVENT_TYPE_ACTIVITY_TASK_FAILED:
@@ -122,7 +122,9 @@ class Line:
                 await asyncio.wait_for(self._hurry.wait(), GATHER)
             try:
                 while piece := bytes(self._outbox[:PIECE]):
-                    await self._service.call(partial(self._signal, piece))
+                    await self._service.call(
+                        partial(self._signal, [self._sent, piece, len(piece) == len(self._outbox)])
+                    )
                     del self._outbox[: len(piece)]
                     self._sent += 1
                     self._signals += 1
@@ -132,9 +134,9 @@ class Line:
             self._hurry.clear()
             self._idle.set()
 
-    async def _signal(self, piece: bytes) -> None:
+    async def _signal(self, args: list[object]) -> None:
         if self._sent or not self._opening:
-            await self._handle.signal(self._side, args=[self._sent, piece])
+            await self._handle.signal(self._side, args=args)
             return
         with suppress(WorkflowAlreadyStartedError):  # by this very request, whose reply was lost
             await self._service.client.start_workflow(
@@ -146,7 +148,7 @@ class Line:
                 # While a worker that was lost holds a workflow task, new signals stay out of sight.
                 task_timeout=timedelta(seconds=min(self._service.silence / 2, 10)),
                 start_signal=self._side,
-                start_signal_args=[0, piece],
+                start_signal_args=args,
             )
 
 

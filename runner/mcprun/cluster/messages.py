@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from mcprun.batch.attempt import Outcome
+from mcprun.batch.attempt import Attempted
 from mcprun.cluster.terms import Terms
 from mcprun.events import Call, Decided, Event, Usage
 from mcprun.job.plan import Case
@@ -108,7 +108,7 @@ class Consent:
 
 @dataclass(frozen=True, slots=True)
 class Done:
-    outcome: Outcome
+    outcome: Attempted
     fatal: bool = False  # every other case would meet the same fault
     servers: tuple[StoredServer, ...] = ()  # after an error, for what they have printed
     kind: Literal["done"] = "done"

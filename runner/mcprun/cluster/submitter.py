@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from mcprun.batch.attempt import Assignment, Outcome
+from mcprun.batch.attempt import Assignment, Attempted
 from mcprun.batch.case import CaseRun
 from mcprun.batch.context import Context
 from mcprun.cluster import messages
@@ -79,7 +79,7 @@ class Workers:
         await line.stop()
         await self._follow(_Stretch(line, Files(line, case.home)), case, answering=False)
 
-    async def attempt(self, case: CaseRun, assignment: Assignment) -> Outcome | None:
+    async def attempt(self, case: CaseRun, assignment: Assignment) -> Attempted | None:
         id = self._id(assignment.case.id)
         case.record(Handed(id))
         before = len(case.state.events)

@@ -12,9 +12,9 @@ from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
 from mcprun.agent.clock import Clock
 from mcprun.agent.loop import STOPPED
-from mcprun.batch import host
-from mcprun.batch.attempt import Assignment, Attempt, Outcome, ending_for
+from mcprun.batch.attempt import Assignment, Attempt, Attempted, ending_for
 from mcprun.batch.equipment import Equipment
+from mcprun.batch.host import Stop, ends_before
 from mcprun.cluster.journal import Answers, RemoteRecord, Unanswered
 from mcprun.cluster.line import Line
 from mcprun.cluster.messages import Done, Enclosed, Greeting, Order, Ready, Taken
@@ -28,23 +28,21 @@ LAST_WORDS = 2.0  # seconds for them to reach Temporal, once the worker has to e
 log = logging.getLogger(__name__)
 
 
-async def serve(
-    jobs: ServedJobs, address: str, slots: int, stop: host.Stop, say: Callable[[str], None]
-) -> None:
+async def serve(jobs: ServedJobs, address: str, slots: int, stop: Stop, say: Callable[[str], None]) -> None:
     """Until it is stopped. Its cases then finish their step, and go on elsewhere. Raises `RunError`."""
     service = await Service.connect(address, say)
     starting = asyncio.create_task(jobs.start())
     try:
-        await _first_of(starting, stop.asked)
-        if not starting.cancel():
+        if await ends_before(starting, stop.asked):
             starting.result()
             await _poll(service, jobs, slots, stop, say)
     finally:
+        starting.cancel()
         await jobs.close()
 
 
 async def _poll(
-    service: Service, jobs: ServedJobs, slots: int, stop: host.Stop, say: Callable[[str], None]
+    service: Service, jobs: ServedJobs, slots: int, stop: Stop, say: Callable[[str], None]
 ) -> None:
     under_way: set[asyncio.Task[None]] = set()
 
@@ -73,8 +71,7 @@ async def _poll(
     running = asyncio.create_task(worker.run())
     names = ", ".join(job.name for job in jobs.jobs)
     say(f'Serving {names} from the task queue "{service.queue}" at {service.address}, {slots} at once.')
-    await _first_of(running, stop.asked)
-    if not running.done():
+    if not await ends_before(running, stop.asked):
         leaving = asyncio.create_task(worker.shutdown())
         while under_way:
             await asyncio.wait(under_way)
@@ -83,14 +80,8 @@ async def _poll(
         raise RunError(f"Temporal at {service.address} refused the worker: {error.__cause__ or error}")
 
 
-async def _first_of(task: asyncio.Task[None], event: asyncio.Event) -> None:
-    waiting = asyncio.create_task(event.wait())
-    await asyncio.wait([task, waiting], return_when=asyncio.FIRST_COMPLETED)
-    waiting.cancel()
-
-
 class _Stretch:
-    def __init__(self, line: Line, jobs: ServedJobs, stop: host.Stop, say: Callable[[str], None]) -> None:
+    def __init__(self, line: Line, jobs: ServedJobs, stop: Stop, say: Callable[[str], None]) -> None:
         self._line, self._jobs, self._stop, self._say = line, jobs, stop, say
         silence = activity.info().heartbeat_timeout
         assert silence
@@ -111,7 +102,7 @@ class _Stretch:
             with suppress(Gone, TimeoutError):
                 async with asyncio.timeout(LAST_WORDS if self._stop.forced.is_set() else None):
                     await self._line.send(
-                        Done(Outcome(STOPPED)) if work.cancelled() else work.result(), last=True
+                        Done(Attempted(STOPPED)) if work.cancelled() else work.result(), last=True
                     )
         finally:
             for task in work, *others:
@@ -145,12 +136,12 @@ class _Stretch:
                 servers = tuple(replace(server, output="") for server in equipment.servers())
                 return Ready([*equipment.holds(), *equipment.notices()], servers)
         except Unanswered:
-            return Done(Outcome(STOPPED))
+            return Done(Attempted(STOPPED))
         except Exception as error:
             if fatal := isinstance(error, RunError):
                 self._say(self._jobs.redact(f"A run was refused or stopped: {error}"))
             servers = tuple(self._equipment.servers()) if self._equipment else ()
-            return Done(Outcome(self._redacted(ending_for(error))), fatal, servers)
+            return Done(Attempted(self._redacted(ending_for(error))), fatal, servers)
 
     async def _attempt(self, order: Order) -> Done:
         async with self._jobs.equipment(order.terms, order.writes) as equipment:

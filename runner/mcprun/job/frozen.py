@@ -3,12 +3,13 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from mcprun.job.errors import JobError, Place
-from mcprun.job.paths import readable
+from mcprun.job.paths import job_id
 from mcprun.job.plan import Frozen
 from mcprun.job.scalars import from_json, read_written, to_json
 from mcprun.job.servers import gather_servers
@@ -34,7 +35,7 @@ def freeze(path: Path, source: Source, rows_hash: str, overrides: Overrides, sco
     fixed = _without(read_written(source.stored), REREAD)
     fixed["servers"] = {name: _without(one, _POLICY) for name, one in fixed.get("servers", {}).items()}
     fingerprint = _digest(json.dumps([fixed, rows_hash, overrides.limit], sort_keys=True))[:32]
-    job, now = readable(path.resolve()), scope["now"].isoformat()
+    job, now = job_id(path), scope["now"].isoformat()
     seals = " ".join(sorted(_seal(secret, job) for secret in source.secrets))
     return Frozen(
         job, to_json(command), overrides.limit, now, fingerprint, seals, source.stored, overrides.site or ""
@@ -75,6 +76,13 @@ def thaw(frozen: Frozen, given: Overrides) -> tuple[Document, Overrides, list[st
         site=site,
     )
     return Document(job, today.places), overrides, notices
+
+
+def refuse_new_vars(frozen: Frozen, names: Iterable[str]) -> None:
+    seen_as = from_json(frozen.command)["vars"]
+    for name in names:
+        if MARK not in to_json(seen_as.get(name)):
+            raise JobError("--var", f"a run keeps its variables, and {name} was not given to it as a secret")
 
 
 def _var(name: str, seen_as: object, given: Overrides) -> object:

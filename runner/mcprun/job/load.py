@@ -1,6 +1,5 @@
 """From a job file to a `Job`. Whatever can be found wrong without a model or a server is found here."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -12,7 +11,7 @@ from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.frozen import freeze, thaw
 from mcprun.job.names import Names, upstream_of
 from mcprun.job.outputs import output_template
-from mcprun.job.paths import readable, within
+from mcprun.job.paths import followed, readable, within
 from mcprun.job.periods import Period
 from mcprun.job.plan import Case, Frozen, Job, Output, Task
 from mcprun.job.rows.files import read_rows
@@ -28,8 +27,7 @@ from mcprun.job.yamlfile import Document
 
 
 def load_job(path: Path, overrides: Overrides | None = None) -> Job:
-    # A job is its resolved path, so a link to it must not change what its relative paths mean.
-    path = path.resolve() if os.path.islink(path) and os.path.exists(path) else path  # noqa: PTH110, PTH114
+    path = followed(path)
     return load_document(read_job(path), path, overrides or Overrides())
 
 
@@ -101,7 +99,6 @@ class _Loader:
             name=self._source.redactor.text(spec.name or readable(Path(self._path.stem))),
             concurrency=overrides.concurrency or spec.concurrency,
             budget=spec.budget,
-            schedule=spec.schedule,
             tick=overrides.tick,
             notify=self._source.notify,
             servers={

@@ -12,3 +12,13 @@ def within(folder: Path, written: str | Path) -> Path:
 def readable(path: Path) -> str:
     """A path as text that can be stored, whatever bytes the file system used for it."""
     return str(path).encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+def job_id(path: Path) -> str:
+    """What a job is stored under."""
+    return readable(Path(os.path.realpath(path)))  # resolve() raises on a link that loops
+
+
+def followed(job: Path) -> Path:
+    """A job is its resolved path, so a link to it must not change what its relative paths mean."""
+    return job.resolve() if os.path.islink(job) and os.path.exists(job) else job  # noqa: PTH110, PTH114

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mcprun.job.answers import Shape
-from mcprun.job.errors import Place
+from mcprun.job.errors import JobError, Place
 from mcprun.job.expectations import ExpectTemplate
 from mcprun.job.notify.plan import Notice
 from mcprun.job.periods import Period
@@ -18,7 +18,6 @@ from mcprun.job.prompts import Attachment, OwnPrompt, ServerPrompt
 from mcprun.job.scalars import from_json
 from mcprun.job.spec.job import BudgetSpec, Limits, TaskSpec
 from mcprun.job.spec.model import ModelSpec
-from mcprun.job.spec.schedule import ScheduleSpec
 from mcprun.job.spec.server import ServerSpec
 from mcprun.job.templates import Condition, Scope, Template
 from mcprun.secrets import Redactor
@@ -156,7 +155,6 @@ class Job:
     name: str
     concurrency: int
     budget: BudgetSpec
-    schedule: ScheduleSpec | None
     tick: datetime | None
     notify: tuple[Notice, ...]
     servers: dict[str, Server]
@@ -177,6 +175,11 @@ class Job:
     variables: Mapping[str, str | None]  # each ${VAR} that it looked up, and what was found
     var_names: frozenset[str]  # those that the job declares or reads
     notices: tuple[str, ...]
+
+    def protect(self, path: Path, option: str) -> None:
+        """Raises `JobError` where writing there would destroy one of the job's own files."""
+        if path.name == ".env" or path.resolve() in {*self.inputs, *(output.path for output in self.outputs)}:
+            raise JobError(option, f"it would overwrite {path}, which the job uses")
 
     def scope_for(self, case: Case, results: Scope) -> dict[str, Any]:
         return {**self.scope, "tasks": results, "row": case.row}

@@ -1,5 +1,6 @@
 """What `tools`, `call`, `chat` and `init` are pointed at: a job, a file of servers, a script or a URL."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 
 from mcprun.job.errors import JobError, Place
 from mcprun.job.load import load_document
+from mcprun.job.paths import followed
 from mcprun.job.plan import Job
 from mcprun.job.source import Overrides, read_job
 from mcprun.job.spec.presets import PRESETS
@@ -37,11 +39,21 @@ def read_target(target: str) -> tuple[Path, Document]:
     elif path.suffix.lower() in _SCRIPTS:
         job["servers"] = {re.sub(r"[^\w-]", "_", path.stem): {"script": path.name}}
     else:
-        text = read_utf8(path, Place(path))
-        if re.search(r"""^["']?(tasks|model)["']?\s*:|"tasks"\s*:""", text, re.MULTILINE):
+        path = followed(path)
+        if _is_job(text := read_utf8(path, Place(path))):
             return path, parse_yaml(text, path)
         job["servers"] = path.name
     return path, Document(job, {(): Place(path)})
+
+
+def _is_job(text: str) -> bool:
+    """A file of servers may have one that is called "tasks", but a job's tasks are no mapping."""
+    try:
+        value = json.loads(text) if text.lstrip().startswith("{") else parse_yaml(text, Path()).value
+    except (ValueError, RecursionError, JobError):  # whichever reads it will say what is wrong
+        return bool(re.search(r"""(?m)^["']?(tasks|model)["']?\s*:|["{ ]tasks"?\s*:\s*\[""", text))
+    top = value if isinstance(value, dict) else {}
+    return isinstance(top.get("tasks"), list) or ("model" in top and "mcpServers" not in top)
 
 
 def load_target(target: str, model: str | None = None, variables: dict[str, str] | None = None) -> Job:
@@ -60,7 +72,7 @@ def load_target(target: str, model: str | None = None, variables: dict[str, str]
 
 def load_assistant(path: Path, model: str | None, system: str) -> Job:
     """The job's model with no tools, and one task that says each of its rows as it is."""
-    document = read_job(path)
+    document = read_job(path := followed(path))
     kept = {
         key: value for key, value in document.value.items() if key in ("name", "model", "budget", "secrets")
     }

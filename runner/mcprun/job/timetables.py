@@ -10,7 +10,7 @@ from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
 from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.paths import readable
+from mcprun.job.paths import job_id
 from mcprun.job.ticks import five_fields, ticks_after
 from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
 
@@ -38,7 +38,7 @@ class JobFile:
 
     @property
     def job(self) -> str:
-        return readable(Path(os.path.realpath(self.path)))  # resolve() raises on a link that loops
+        return job_id(self.path)
 
     @property
     def changed_at(self) -> datetime:

@@ -62,11 +62,15 @@ class Composer:
         return Letter(
             self._line(subject or "", LONGEST_SUBJECT) or self._line(self._subject, LONGEST_SUBJECT),
             self.redactor.text(message or "").strip() or self._summary,
-            gather(notice.attach, self.run, self._scope, self.redactor)
-            if notice.attach
-            else report_alone(self.run, self.redactor),
+            self._files(notice),
             problems if self.scope else [],  # a job that did not load has no names to give
         )
+
+    def _files(self, notice: Notice) -> Files:
+        """A report holds every trace, and a message in the user's own words may be for outsiders."""
+        if notice.attach:
+            return gather(notice.attach, self.run, self._scope, self.redactor)
+        return Files() if notice.message else report_alone(self.run, self.redactor)
 
     def _tried(self, template: Template, render: Callable[[Scope], T], problems: list[str]) -> T | None:
         try:

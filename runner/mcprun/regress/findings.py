@@ -58,7 +58,7 @@ def of_side(name: str, seen: Evidence, *, stored: bool = False) -> dict[str, Any
         "runs": whole.runs,
         "interval": interval(whole),
         "outages": seen.outages.total(),
-        "tokens": each(usage.input_tokens + usage.output_tokens),
+        "tokens": each(usage.tokens),
         "tool_calls": each(seen.tool_calls),
         "cost": each(usage.cost),
         "rows": seen.tallies,

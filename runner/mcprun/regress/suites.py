@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from mcprun.batch.equipment import check_prices
 from mcprun.job.errors import JobError, Place, suggestion
@@ -12,6 +13,7 @@ from mcprun.job.source import Overrides
 from mcprun.job.variants import ITSELF
 from mcprun.regress.baselines import Baseline, baseline_of, read_baseline
 from mcprun.store.reader import NotFound, open_reader
+from mcprun.store.rows import StoredRun
 
 
 @dataclass(frozen=True)
@@ -80,17 +82,31 @@ def _stored(name: str, job: Job, home: Path) -> Baseline:
         return read_baseline(Path(name))
     with open_reader(home) as reader:
         if name == "last":
-            # Not a test that found a fall or could not tell: to run that again would turn it green.
             for run in reader.runs(1000, job.frozen.job):
-                found = reader.findings(run.id)
-                sound = not found.get("baseline") or (
-                    run.status == "ok" and not any(one["unsure"] for one in found["comparisons"])
-                )
-                if run.kind in ("run", "test") and run.counts and not run.unfinished and sound:
+                if _can_stand_for(job, run, reader.findings(run.id)):
                     return baseline_of(reader, run)
             raise JobError("--baseline", "this job has no finished run yet; run it, or use --save-baseline")
         try:
-            return baseline_of(reader, reader.run(name))
+            run = reader.run(name)
         except NotFound:
             fix = suggestion(name, [ITSELF, *job.variants])
             raise JobError("--baseline", f'"{name}" is no file, run or variant; {fix}') from None
+        if run.job != job.frozen.job and run.id != name:
+            raise JobError("--baseline", f"run {run.id} is of {run.job}; if that is meant, give its whole id")
+        return baseline_of(reader, run)
+
+
+def _can_stand_for(job: Job, run: StoredRun, found: dict[str, Any]) -> bool:
+    """Not a part of it, a variant, or a test that found a fall or a doubt: each would turn a test green."""
+    if (
+        run.kind not in ("run", "test")
+        or not run.counts
+        or run.unfinished
+        or (run.narrowed and not job.narrowed)
+    ):
+        return False
+    if found and ITSELF not in found["kept"]:
+        return False
+    return not found.get("baseline") or (
+        run.status == "ok" and not any(one["unsure"] for one in found["comparisons"])
+    )

@@ -19,7 +19,7 @@ from mcprun.store.rows import StoredRun
 from mcprun.views.wordings import changed
 
 SAVED = 6  # repeats of a baseline that is saved; with fewer, one row's drift could not be confirmed
-BASELINE = "baseline"  # the side that has a stored baseline's descriptions
+BASELINE = "(baseline)"  # the side that has a stored baseline's descriptions; no variant can have this name
 
 
 async def run_test(suite: Suite, context: Context) -> StoredRun:
@@ -118,6 +118,11 @@ class _Test:
             return "interrupted", f"{len(vanished)} row(s), such as {vanished[0]}, ran on the baseline alone"
         if not all(comparison.verdict.screened for comparison in self.comparisons):
             return "interrupted", "no row is the same as in the baseline; make that anew with --save-baseline"
+        if any(map(_mostly_other_rows, self.comparisons if self._suite.stored else ())):
+            return (
+                "interrupted",
+                "most rows have changed since the baseline; make it anew with --save-baseline",
+            )
         return "ok", None
 
     def _vanished(self) -> list[str]:
@@ -167,6 +172,11 @@ class _Test:
             return "failed", f"{suite.save_to} could not be written: {error.strerror}"
         self.lab.say(f"saved the baseline in {suite.save_to}")
         return status, reason
+
+
+def _mostly_other_rows(comparison: Comparison) -> bool:
+    old, new = comparison.old.digests, comparison.new.digests
+    return sum(old[row] != new[row] for row in old.keys() & new.keys()) > len(comparison.verdict.screened)
 
 
 def _put_back(comparison: Comparison, labels: Collection[str], name: str) -> Side:

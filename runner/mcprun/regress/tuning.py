@@ -107,7 +107,7 @@ class _Search:
         if self._attempts and not any(attempt["description"] for attempt in self._attempts):
             self.obstacle = f"the proposer gave no description; {self._attempts[-1]['outcome']}"
         if self._kept:  # the samples that chose the winners flatter them, so the gain is measured afresh
-            sides, found = [Side(name, name), Side("tuned", name, self._kept)], [Evidence(), Evidence()]
+            sides, found = [Side(name, name), Side("(tuned)", name, self._kept)], [Evidence(), Evidence()]
             await lab.observe(sides, found, self._held_out, lab.fresh(self._tuning.repeat))
             self._sides = [
                 findings.of_side(f"{side.name}, held out", seen)
@@ -199,7 +199,7 @@ class _Search:
         if not (suspects := [row for row, pair in pairs.items() if drop(pair) >= SUSPECT_DROP]):
             return []
         again = await self._lab.sample(
-            [Side("best", proposal.variant, self._kept), proposal], suspects, CONFIRM
+            [Side("(best)", proposal.variant, self._kept), proposal], suspects, CONFIRM
         )
         return [row for row, pair in paired(*again).items() if drop(pair) >= SUSPECT_DROP / 2]
 

@@ -2,7 +2,8 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -31,6 +32,10 @@ class StoreError(RunError):
 def default_home() -> Path:
     home = os.environ.get("MCP_RUN_HOME") or platformdirs.user_data_dir("mcp-run", appauthor=False)
     return Path(home).expanduser().absolute()
+
+
+def reports_folder(home: Path) -> Path:
+    return home / "reports"
 
 
 def lock_wait() -> float:
@@ -64,6 +69,16 @@ def prepared(home: Path) -> Path:
     except (OSError, sqlite3.Error) as error:
         raise StoreError(home, error) from None
     return path
+
+
+@contextmanager
+def connected(home: Path) -> Iterator[sqlite3.Connection]:
+    """Each statement commits by itself. Raises `StoreError`, also for one that fails."""
+    try:
+        with closing(sqlite3.connect(prepared(home), timeout=lock_wait(), isolation_level=None)) as db:
+            yield db
+    except sqlite3.Error as error:
+        raise StoreError(home, error) from None
 
 
 def _version(path: Path) -> int:

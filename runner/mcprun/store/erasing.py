@@ -3,12 +3,12 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from mcprun.store import blobs
-from mcprun.store.database import StoreError, lock_wait, prepared
+from mcprun.store.database import StoreError, connected, reports_folder
 
 ROWS_A_STEP = 20_000
 PAGES_A_STEP = 2_000
@@ -24,7 +24,7 @@ class Eraser:
             some = f"SELECT rowid FROM {table} WHERE run_id = ? LIMIT {ROWS_A_STEP}"
             while self._db.execute(f"DELETE FROM {table} WHERE rowid IN ({some})", (run,)).rowcount:
                 pass
-        (self._home / "reports" / f"{run}.html").unlink(missing_ok=True)
+        (reports_folder(self._home) / f"{run}.html").unlink(missing_ok=True)
         self._db.execute("DELETE FROM runs WHERE id = ?", (run,))
 
     def sweep(self, files_before: datetime) -> None:
@@ -41,7 +41,7 @@ class Eraser:
             "DELETE FROM spending WHERE month < ? AND run_id NOT IN (SELECT id FROM runs)", (month,)
         )
         self._sweep_files(files_before)
-        for draft in self._home.glob("reports/.*.tmp"):
+        for draft in reports_folder(self._home).glob(".*.tmp"):
             if draft.stat().st_mtime < files_before.timestamp() - 3600:
                 draft.unlink()
         for _ in range(0, self._db.execute("PRAGMA freelist_count").fetchone()[0], PAGES_A_STEP):
@@ -65,8 +65,8 @@ class Eraser:
 @contextmanager
 def open_eraser(home: Path) -> Iterator[Eraser]:
     try:
-        with closing(sqlite3.connect(prepared(home), timeout=lock_wait(), isolation_level=None)) as db:
+        with connected(home) as db:
             db.execute("PRAGMA synchronous = NORMAL")
             yield Eraser(db, home)
-    except (sqlite3.Error, OSError) as error:
+    except OSError as error:
         raise StoreError(home, error) from None

@@ -1,33 +1,22 @@
 """When each notice was last delivered, for `cooldown`."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from mcprun.store.database import StoreError, lock_wait, now, prepared
+from mcprun.store.database import connected, now
 
 
 def last_sent(home: Path, job: str, status: str) -> dict[str, datetime]:
-    with _connected(home) as db:
+    with connected(home) as db:
         rows = db.execute("SELECT notice, sent_at FROM notices WHERE job = ? AND status = ?", (job, status))
         return {notice: datetime.fromisoformat(sent_at) for notice, sent_at in rows}
 
 
 def record_sent(home: Path, job: str, notice: str, status: str) -> None:
     """Once told of a recovery, the reader must hear of the next failure, and the other way round."""
-    with _connected(home) as db, db:
+    with connected(home) as db, db:
+        db.execute("BEGIN IMMEDIATE")
         query = "DELETE FROM notices WHERE job = ? AND notice = ? AND (status = 'ok') != (? = 'ok')"
         db.execute(query, (job, notice, status))
         query = "INSERT OR REPLACE INTO notices (job, notice, status, sent_at) VALUES (?, ?, ?, ?)"
         db.execute(query, (job, notice, status, now()))
-
-
-@contextmanager
-def _connected(home: Path) -> Iterator[sqlite3.Connection]:
-    try:
-        with closing(sqlite3.connect(prepared(home), timeout=lock_wait())) as db:
-            yield db
-    except sqlite3.Error as error:
-        raise StoreError(home, error) from None

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from typing import Any
 from mcprun.events import Carried, Event, Held, Started, Status, Usage
 from mcprun.job.plan import Frozen
 from mcprun.store.codec import decode
-from mcprun.store.database import StoreError, lock_wait, prepared
+from mcprun.store.database import connected
 from mcprun.store.locks import is_alive
 from mcprun.store.rows import StoredCase, StoredRun, StoredServer
 
@@ -79,14 +79,18 @@ class Reader:
         return [run for run in runs if run.unfinished]
 
     def replaced_by(self, run: StoredRun) -> str | None:
-        """Where a run was stopped, a later one of the same command, job and rows that has sent writes."""
+        """Where a run was stopped, one that has redone it. Nothing can then go on with it."""
+        return self.redone_by(run) if run.stopped_by and run.unfinished else None
+
+    def redone_by(self, run: StoredRun) -> str | None:
+        """A later run of the same command, job and rows that has sent writes."""
         query = """
             SELECT later.run_id FROM plans AS own JOIN plans AS later USING (job, command, fingerprint)
             WHERE own.run_id = ? AND later.rowid > own.rowid AND EXISTS (
                 SELECT 1 FROM events INDEXED BY intents WHERE run_id = later.run_id AND type = 'intended'
             )
         """
-        row = self._db.execute(query, (run.id,)).fetchone() if run.stopped_by and run.unfinished else None
+        row = self._db.execute(query, (run.id,)).fetchone()
         return row[0] if row else None
 
     def later_writer(self, run: StoredRun, file: str) -> str | None:
@@ -133,8 +137,8 @@ class Reader:
         return found[0]
 
     def _run(self, row: Any) -> StoredRun:
-        *head, counts, outputs = row
-        run = StoredRun(*(*head, json.loads(counts), json.loads(outputs)))
+        *head, counts, outputs, notes = row
+        run = StoredRun(*(*head, *map(json.loads, (counts, outputs, notes))))
         run = replace(run, narrowed=bool(run.narrowed))
         if run.status != "running":
             return run
@@ -243,10 +247,12 @@ class Reader:
                 return event
         return None
 
-    def jobs_with_keys(self, task: str) -> list[str]:
-        """Those that have `once` keys of a task with this id."""
-        query = "SELECT DISTINCT job FROM once WHERE case_id GLOB ? || '/*' AND event IS NOT NULL"
-        return [job for (job,) in self._db.execute(query, (task,))]
+    def tasks_with_keys(self) -> list[tuple[str, str]]:
+        """Each job and task that has `once` keys."""
+        query = (
+            "SELECT DISTINCT job, substr(case_id, 1, instr(case_id, '/') - 1) FROM once WHERE event NOTNULL"
+        )
+        return self._db.execute(query).fetchall()
 
     def spent(self, run: str) -> tuple[int, float, float]:
         """A run's tokens, dollars and seconds."""
@@ -276,9 +282,6 @@ class Reader:
 
 @contextmanager
 def open_reader(home: Path) -> Iterator[Reader]:
-    try:
-        with closing(sqlite3.connect(prepared(home), timeout=lock_wait())) as db:
-            db.execute("PRAGMA query_only = ON")
-            yield Reader(db, home)
-    except sqlite3.Error as error:
-        raise StoreError(home, error) from None
+    with connected(home) as db:
+        db.execute("PRAGMA query_only = ON")
+        yield Reader(db, home)

@@ -47,7 +47,24 @@ _DROP_PART_STORED = """
 def new_run(job: str, name: str, period: str | None = None, tick: datetime | None = None) -> StoredRun:
     id, at = secrets.token_hex(5), stamp(tick) if tick else None
     return StoredRun(
-        id, job, name, "run", False, period, at, "running", None, None, None, now(), None, 0.0, None, {}, []
+        id,
+        job,
+        name,
+        "run",
+        False,
+        period,
+        at,
+        "running",
+        None,
+        None,
+        None,
+        now(),
+        None,
+        0.0,
+        None,
+        {},
+        [],
+        [],
     )
 
 

@@ -25,6 +25,7 @@ class StoredRun:
     report: str | None
     counts: dict[str, int]
     outputs: list[str]
+    notes: list[str]
 
     @property
     def unfinished(self) -> bool:

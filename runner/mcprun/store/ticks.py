@@ -2,14 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from mcprun.job.timetables import Timetable
-from mcprun.store.database import StoreError, lock_wait, prepared, stamp
+from mcprun.store.database import connected, stamp
 from mcprun.store.locks import is_alive
 
 # A job may have a million ticks behind it, and a run that is left open is among its latest.
@@ -104,8 +104,5 @@ def _spelled(timetable: Timetable) -> str:
 
 @contextmanager
 def open_ticks(home: Path) -> Iterator[Ticks]:
-    try:
-        with closing(sqlite3.connect(prepared(home), timeout=lock_wait(), isolation_level=None)) as db:
-            yield Ticks(db, home)
-    except sqlite3.Error as error:
-        raise StoreError(home, error) from None
+    with connected(home) as db:
+        yield Ticks(db, home)

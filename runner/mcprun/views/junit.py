@@ -1,4 +1,4 @@
-"""A run as JUnit XML, for a CI system to show. It has a failure exactly where the exit code is not 0."""
+"""A run as JUnit XML, for a CI system to show. A run whose exit code is not 0 has a failure."""
 
 import re
 from collections.abc import Iterator

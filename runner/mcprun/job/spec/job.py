@@ -67,7 +67,8 @@ class BudgetSpec(Section):
     )
     monthly_cost: Dollars | None = Field(
         None,
-        description="US dollars over this job's runs and chats in the calendar month, in its `timezone`.",
+        description="US dollars over this job's runs, tests and chats in the calendar month, in its "
+        "`timezone`.",
     )
 
 

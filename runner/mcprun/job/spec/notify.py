@@ -29,7 +29,8 @@ class NoticeSpec(Section):
     )
     attach: Several[str] | None = Field(
         None,
-        description="Any of `report`, `outputs` and paths. By default, the report for mail and webhooks.",
+        description="Any of `report`, `outputs` and paths. By default, the report for mail and webhooks, "
+        "unless the notice has its own `message`.",
     )
     cooldown: Duration | None = Field(None, description="How long a repeat for the same status is held back.")
 

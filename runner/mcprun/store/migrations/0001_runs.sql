@@ -9,14 +9,15 @@ CREATE TABLE runs (
     tick          TEXT,                 -- the time in its schedule that it ran for
     status        TEXT NOT NULL,        -- running, ok, failed, waiting, interrupted or skipped
     reason        TEXT,                 -- what went wrong with the run as a whole
-    stopped_by    TEXT,                 -- signal, budget or fault, where that left cases pending
+    stopped_by    TEXT,                 -- signal, kill, budget or fault, where that left cases pending
     exit_code     INTEGER,
     started_at    TEXT NOT NULL,        -- UTC, ISO 8601, as is every time here
     ended_at      TEXT,
     seconds       REAL NOT NULL DEFAULT 0,     -- without the breaks before it was resumed
     counts        TEXT NOT NULL DEFAULT '{}',  -- JSON: cases by status, filled in when the run ends
     report        TEXT,                 -- the HTML report's path
-    outputs       TEXT NOT NULL DEFAULT '[]'   -- JSON: the paths of the outputs that were written
+    outputs       TEXT NOT NULL DEFAULT '[]',  -- JSON: the paths of the outputs that were written
+    notes         TEXT NOT NULL DEFAULT '[]'   -- JSON: what it pointed out, such as a guessed encoding
 );
 CREATE INDEX runs_of_a_job ON runs (job, number);
 CREATE INDEX unfinished ON runs (job)
