@@ -16,8 +16,8 @@ from mcprun_reports.prose import markdown
 _FLUID = "width:100%;max-width:52rem;height:auto"
 
 
-class Markdown:
-    """Also plain text, in which Markdown reads well."""
+class Plain:
+    """Text of no known format, in which Markdown reads well."""
 
     def markdown(self, text: str) -> str:
         return inert.defused(text)
@@ -33,7 +33,20 @@ class Markdown:
         return f"<figure>{svg(chart_of(*args, **options), style=_FLUID)}</figure>\n"
 
 
-class Html(Markdown):
+class Markdown(Plain):
+    """The same, marked as safe, since the template defuses whatever else it prints."""
+
+    def markdown(self, text: str) -> str:
+        return Markup(super().markdown(text))
+
+    def table(self, table: Table) -> str:
+        return Markup(super().table(table))
+
+    def chart(self, *args: Any, **options: Any) -> str:
+        return Markup(super().chart(*args, **options))
+
+
+class Html(Plain):
     def markdown(self, text: str) -> str:
         return markdown(text)
 
@@ -60,7 +73,7 @@ class Svg(Html):
         return Markup(svg(chart_of(*args, **options)))
 
 
-class Delimited(Markdown):
+class Delimited(Plain):
     def __init__(self, separator: str, cell: Callable[[Any], str]) -> None:
         self._separator, self._cell = separator, cell
 

@@ -1,6 +1,5 @@
 """A task's `expect`, held against a case that has answered."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from mcprun.checks import calls, grounding
 from mcprun.checks.facts import calls_of
 from mcprun.events import Call, Check
 from mcprun.job.errors import JobError
+from mcprun.job.patterns import PatternError, search
 from mcprun.job.scalars import to_json
 from mcprun.job.spec.expect import Expect
 from mcprun.job.templates import Condition, Scope
@@ -59,12 +59,18 @@ def _about_answer(expect: Expect, answer: str) -> Iterator[Check]:
         yield Check("contains", text in answer, _has(text, answer))
     for text in filter(None, expect.not_contains):
         yield Check("not_contains", text not in answer, _has(text, answer))
-    for pattern in filter(None, expect.matches):
-        found = re.search(pattern, answer) is not None
-        yield Check("matches", found, f"the answer {'matches' if found else 'does not match'} {pattern}")
+    yield from (_matches(pattern, answer) for pattern in filter(None, expect.matches))
     if expect.equals is not None:
         same = answer == expect.equals.strip()
         yield Check("equals", same, f'the answer {"is" if same else "is not"} "{expect.equals}"')
+
+
+def _matches(pattern: str, answer: str) -> Check:
+    try:
+        found = search(pattern, answer)
+    except PatternError as error:
+        return Check("matches", False, str(error))
+    return Check("matches", found, f"the answer {'matches' if found else 'does not match'} {pattern}")
 
 
 def _that(condition: Condition, scope: Scope) -> Check:

@@ -6,24 +6,17 @@ import re
 from typing import Any
 
 from mcprun.job.errors import JobError, Place
+from mcprun.job.patterns import PatternError, search
 from mcprun.job.scalars import from_json, to_json
+
+ANSWER_SECONDS = 2  # of the processor's time, to check one answer
 
 _FENCED = re.compile(r"```(?:json)?[ \t]*\n(.*?)```", re.DOTALL | re.IGNORECASE)
 _BY_NAME = {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
 _INNER = {"items", "prefixItems", "additionalProperties", "contains", "anyOf", "oneOf", "allOf", "not"}
 _OTHER_KEYWORDS = (
-    *(
-        "$schema",
-        "$id",
-        "$anchor",
-        "$comment",
-        "$defs",
-        "definitions",
-        "then",
-        "else",
-        "minContains",
-        "maxContains",
-    ),
+    *("$schema", "$id", "$anchor", "$comment", "$defs", "definitions"),
+    *("then", "else", "minContains", "maxContains"),
     *("title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly"),
     *("contentEncoding", "contentMediaType"),
 )
@@ -32,7 +25,8 @@ _OTHER_KEYWORDS = (
 class Shape:
     def __init__(self, schema: dict[str, Any], place: Place) -> None:
         from jsonschema import Draft202012Validator, SchemaError
-        from referencing import Registry
+
+        from mcprun.job.validator import Validator, is_unbounded
 
         self._place = place
         self._schema = _mended(schema, {*Draft202012Validator.VALIDATORS, *_OTHER_KEYWORDS}, place)
@@ -41,9 +35,11 @@ class Shape:
         except SchemaError as error:
             where = ".".join(map(str, error.absolute_path))
             raise JobError(place, f'"output" is not a JSON Schema: {where}: {error.message}') from None
-        # With a registry of its own, it fetches no $ref.
+        if is_unbounded(self._schema):
+            problem = '"output" cannot have both "patternProperties" and "unevaluatedProperties"'
+            raise JobError(place, f'{problem}; use "additionalProperties"')
         formats = Draft202012Validator.FORMAT_CHECKER
-        self._validator = Draft202012Validator(self._schema, registry=Registry(), format_checker=formats)
+        self._validator = Validator(self._schema, search, ANSWER_SECONDS, formats=formats)
 
     @property
     def request(self) -> str:
@@ -52,8 +48,9 @@ class Shape:
 
     def read(self, answer: str) -> Any:
         """The answer's value. Raises `ValueError`, which says what is wrong with it."""
-        from jsonschema.exceptions import best_match
         from referencing.exceptions import Unresolvable
+
+        from mcprun.job.validator import TooSlow
 
         fenced = _FENCED.fullmatch(answer.strip())  # with words around it, it may be only an example
         try:
@@ -62,9 +59,13 @@ class Shape:
         except (ValueError, RecursionError) as error:
             raise ValueError(f"it is not JSON ({error})") from None
         try:
-            mistake = best_match(self._validator.iter_errors(value))
+            mistake = self._validator.mistake(value)
         except Unresolvable as error:
             raise JobError(self._place, f'"output" refers to {error.ref}, which it does not hold') from None
+        except (PatternError, TooSlow) as error:
+            raise JobError(self._place, f'the answer could not be held against "output": {error}') from None
+        except RecursionError:
+            raise ValueError("it is nested too deeply") from None
         if mistake:
             raise ValueError(f"{mistake.json_path}: {mistake.message[:500]}")
         return value

@@ -10,16 +10,19 @@ import jinja2
 from markupsafe import Markup
 
 from mcprun.job.errors import JobError, Place, suggestion
+from mcprun.job.meter import DOCUMENT, METER
 from mcprun.job.sandbox import Sandbox, as_text
 from mcprun.job.templates import Template
 from mcprun.job.yamlfile import read_utf8
+from mcprun_reports.documents.inert import defused
 
 if TYPE_CHECKING:
-    from mcprun_reports.documents.formats import Markdown
+    from mcprun_reports.documents.formats import Plain
 
 _MARKUP = {".html", ".htm", ".xhtml", ".xml", ".svg", ".pdf"}
+_MARKDOWN = {".md", ".markdown"}
 _TABLES = {".csv", ".tsv"}
-_FORMULA = re.compile(r"\s*[=+\-@](?![\d.,]*%?\s*$)")
+_FORMULA = re.compile(r"\s*[=+\-@](?![\d.,]*+%?\s*+$)")
 _COLUMN_FORMATS = ("number", "money", "percent", "change", "to_number")
 
 
@@ -32,11 +35,15 @@ def output_template(file: Path, target: Path, place: Callable[..., Place]) -> Te
     if is_pdf(target):
         _check_printable(formats, place)
     is_table = bool(formats & _TABLES)
+    is_markdown = bool(formats & _MARKDOWN) and not formats & (_TABLES | _MARKUP)
     built_in = jinja2.PrefixLoader({"mcp-run": jinja2.PackageLoader("mcprun_reports.documents")})
     sandbox = Sandbox(
+        DOCUMENT,
         loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(file.parent, encoding="utf-8-sig"), built_in]),
-        autoescape=is_table or bool(formats & _MARKUP),  # which also marks what a macro has written
-        finalize=_cell if is_table else as_text,
+        autoescape=is_table
+        or is_markdown
+        or bool(formats & _MARKUP),  # which also marks what a macro has written
+        finalize=_cell if is_table else _inert if is_markdown else as_text,
         keep_trailing_newline=True,
     )
     _equip(sandbox, _format(formats))
@@ -52,7 +59,7 @@ def output_template(file: Path, target: Path, place: Callable[..., Place]) -> Te
 def _check_printable(formats: set[str], place: Callable[..., Place]) -> None:
     from mcprun_reports.documents.pdf import PrintError, load_printer
 
-    if formats & {".md", *_TABLES}:
+    if formats & (_MARKDOWN | _TABLES):
         fix = 'write one that starts with {% extends "mcp-run/base.html" %}'
         raise JobError(place("template"), f"a PDF is printed from an HTML template; {fix}")
     try:
@@ -61,17 +68,19 @@ def _check_printable(formats: set[str], place: Callable[..., Place]) -> None:
         raise JobError(place("path"), str(error)) from None
 
 
-def _format(suffixes: set[str]) -> "Markdown":
+def _format(suffixes: set[str]) -> "Plain":
     from mcprun_reports.documents import formats
 
     if suffixes & _TABLES:
         return formats.Delimited("\t" if ".tsv" in suffixes else ",", csv_cell)
     if ".svg" in suffixes:
         return formats.Svg()
-    return formats.Html() if suffixes & _MARKUP else formats.Markdown()
+    if suffixes & _MARKUP:
+        return formats.Html()
+    return formats.Markdown() if suffixes & _MARKDOWN else formats.Plain()
 
 
-def _equip(sandbox: Sandbox, format: "Markdown") -> None:
+def _equip(sandbox: Sandbox, format: "Plain") -> None:
     from mcprun_reports.documents.tables import tabulate
 
     def table(rows: Any, columns: Any = None, *, formats: Mapping[str, str] = {}, total: Any = None) -> str:
@@ -88,6 +97,8 @@ def _equip(sandbox: Sandbox, format: "Markdown") -> None:
 
 
 def _text(value: Any) -> str:
+    meter = METER.get()
+    meter.write(meter.weigh(value))
     return value if isinstance(value, Markup) else str(as_text(value))
 
 
@@ -96,6 +107,10 @@ def csv_cell(value: Any) -> str:
         text = f"'{text}"
     # Quoted for any separator, since only a template knows which it uses.
     return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]', text) else text
+
+
+def _inert(value: Any) -> Markup:
+    return value if isinstance(value, Markup) else Markup(defused(str(as_text(value))))
 
 
 def _cell(value: Any) -> Markup:

@@ -13,14 +13,15 @@ from typing import Any
 
 import jinja2
 from jinja2 import nodes
-from jinja2.compiler import CodeGenerator, Frame
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.compiler import Frame
 from jinja2.visitor import NodeTransformer
 
+from mcprun.job.meter import TEMPLATE, Allowance
+from mcprun.job.metered import MeteredGenerator, MeteredSandbox
 from mcprun.job.scalars import from_json, to_json
 from mcprun_reports.documents.numbers import money, number, percent, to_number
 
-_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)\s*")
+_NUMBER = re.compile(r"\s*+[-+]?(\d++\.?\d*+|\.\d++)\s*+")
 _LOOKS_FALSE = {"false", "no", "off", "0", "否"}
 _LAZY_FILTERS = ("map", "select", "reject", "selectattr", "rejectattr", "unique", "items", "batch", "slice")
 _COMPARISONS = {
@@ -125,16 +126,17 @@ class _Rewrite(NodeTransformer):
         return node
 
 
-class _Generator(CodeGenerator):
+class _Generator(MeteredGenerator):
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         super().visit_Template(_Rewrite().visit(node), frame)
 
 
-class Sandbox(ImmutableSandboxedEnvironment):
+class Sandbox(MeteredSandbox):
     code_generator_class = _Generator
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, allowance: Allowance = TEMPLATE, **options: Any) -> None:
         super().__init__(**{"undefined": jinja2.StrictUndefined, "finalize": as_text, **options})
+        self.allowance = allowance
         self.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
         self.filters["from_json"] = lambda text: from_json(text) if text.strip() else None
         self.filters |= {each.__name__: each for each in (to_number, number, money, percent)}

@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import jinja2
 from jinja2 import meta, nodes
 
 from mcprun.job.errors import JobError, Place
+from mcprun.job.meter import METER, Meter, TooMuch
 from mcprun.job.sandbox import Sandbox, as_text
 
+T = TypeVar("T")
 Scope = Mapping[str, Any]
 Name = tuple[str, ...]  # tasks.total.answer is ("tasks", "total", "answer")
 
@@ -31,10 +33,12 @@ class Template:
 
     def __init__(self, source: str, place: Place, sandbox: Sandbox = _SANDBOX, within: Name = ()) -> None:
         self.source, self.place = source, place
-        self.files = {place.file}
+        self.files, self._allowance = {place.file}, sandbox.allowance
         self._expression: Callable[[Scope], Any] | None = None
         with self._located():
             self._template = sandbox.from_string(source)
+            # Jinja copies these for each rendering, which takes half its time while they are a ChainMap.
+            self._template.globals = dict(self._template.globals)
             if lone := _LONE.fullmatch(source):
                 self._expression = sandbox.compile_expression(lone[1], undefined_to_none=False)
             tree = sandbox.parse(source)
@@ -62,17 +66,26 @@ class Template:
         return any(name[0] == root for name in self.mentions)
 
     def text(self, scope: Scope) -> str:
-        with self._located():
-            return self._template.render(scope)
+        return self._metered(self._template.render, scope)
 
     def value(self, scope: Scope) -> Any:
         """Like `text`, but one lone `{{ … }}` keeps its type."""
-        if not self._expression:
-            return self.text(scope)
-        with self._located():
-            value = self._expression(scope)
-            str(as_text(value))  # raises if any part of it is undefined
-            return value
+        return self._metered(self._evaluate, scope) if self._expression else self.text(scope)
+
+    def _evaluate(self, scope: Scope) -> Any:
+        assert self._expression
+        value = self._expression(scope)
+        METER.get().weigh(value)
+        str(as_text(value))  # raises if any part of it is undefined
+        return value
+
+    def _metered(self, render: Callable[[Scope], T], scope: Scope) -> T:
+        token = METER.set(Meter(self._allowance, scope))
+        try:
+            with self._located():
+                return render(scope)
+        finally:
+            METER.reset(token)
 
     def _others(self, tree: nodes.Template, sandbox: Sandbox, within: Name) -> Iterator["Template"]:
         """The templates that this one includes, extends or imports by name."""
@@ -132,6 +145,12 @@ def _syntax_problem(error: jinja2.TemplateSyntaxError) -> str:
 
 
 def _problem(error: Exception) -> str:
+    if isinstance(error, TooMuch):
+        return str(error)
+    if isinstance(error, RecursionError):
+        return "the template nests too deeply; look for a macro, loop or include that calls itself"
+    if isinstance(error, MemoryError):
+        return "the template ran out of memory; check its loops, and what it repeats or pads"
     if isinstance(error, jinja2.TemplateNotFound):
         return f'there is no template "{error.name}" in this template\'s folder; check the name'
     if isinstance(error, jinja2.UndefinedError):

@@ -3,24 +3,24 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from jsonschema import Draft202012Validator
-from jsonschema.exceptions import ValidationError, best_match
-from jsonschema.protocols import Validator
-from jsonschema.validators import extend, validator_for
+from jsonschema.validators import validator_for
 from mcp import types
-from pydantic_core import SchemaError, SchemaValidator, core_schema
-from referencing import Registry
 
 from mcprun.job.errors import suggestion
+from mcprun.job.patterns import quick_search
 from mcprun.job.plan import Server
 from mcprun.job.spec.server import Wording
+from mcprun.job.validator import Validator
 from mcprun.secrets import Redactor
+
+ARGUMENT_SECONDS = 0.5  # of the processor's time, to check the arguments of one call
 
 _VALID_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")  # what every provider accepts
 
@@ -43,37 +43,18 @@ class Tool:
 
     @cached_property
     def _validator(self) -> Validator:
-        # With no registry of its own, jsonschema would fetch any URL that a server puts in a $ref.
-        return _bounded(validator_for(self.schema, Draft202012Validator))(self.schema, registry=Registry())
+        dialect = validator_for(self.schema, Draft202012Validator)
+        return Validator(self.schema, quick_search, ARGUMENT_SECONDS, dialect)
 
     def objection_to(self, args: dict[str, Any]) -> str | None:
         try:
-            error = best_match(self._validator.iter_errors(args))
-        except Exception:  # the schema itself is broken, so the server must judge
+            error = None if self._validator.gave_up else self._validator.mistake(args)
+        except Exception:  # the schema itself is broken or too slow, so the server must judge
             return None
         if error is None:
             return None
         where = ".".join(map(str, error.absolute_path))
         return f"{where}: {error.message}" if where else str(error.message)
-
-
-@cache
-def _bounded(dialect: type[Validator]) -> type[Validator]:
-    """On some patterns Python's `re` takes years, with the whole run stopped. Rust's takes linear time."""
-
-    def pattern(_: Validator, pattern: str, text: object, __: object) -> Iterator[ValidationError]:
-        if isinstance(text, str) and not _matcher(pattern)(text):
-            yield ValidationError(f"{text!r} does not match {pattern!r}")
-
-    return extend(dialect, {"pattern": pattern})  # type: ignore[no-untyped-call,no-any-return]
-
-
-@cache
-def _matcher(pattern: str) -> Callable[[str], bool]:
-    try:
-        return SchemaValidator(core_schema.str_schema(pattern=pattern)).isinstance_python
-    except SchemaError:  # it looks ahead or behind, which is left to the server
-        return lambda _: True
 
 
 def matches(globs: Iterable[str], *names: str) -> bool:

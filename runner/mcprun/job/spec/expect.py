@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from mcprun.job.patterns import PatternError, check_length
 from mcprun.job.spec.fields import BadKey, Section, Several, Templated, Text, Values
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -12,8 +13,11 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 def _pattern(pattern: str) -> str:
     try:
+        check_length(pattern)
         re.compile(pattern)
-    except (re.error, OverflowError) as error:
+    except PatternError as error:
+        raise ValueError(str(error)) from None
+    except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f'"{pattern}" is not a regular expression: {error}; escape it with "\\"') from None
     return pattern
 
