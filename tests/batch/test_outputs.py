@@ -128,6 +128,20 @@ def test_a_misused_helper_says_what_to_do(project, expression, problem):
     )
 
 
+def test_a_bare_value_is_defused_in_markdown_but_not_in_plain_text(project, model):
+    model.script(answer := '**"A" & B** <img src=x> ![c](https://a.invalid)')
+    page = "{% macro line(a) %}<br>{{ a }}{% endmacro %}{{ line(tasks.a.answer) }}{{ '<hr>' | safe }}"
+    outputs = output(project, page, "out.md") + output(project, page, "out.txt")
+    project.run(outputs=outputs, servers={})
+    assert project.read("out.md") == '<br>**"A" & B** &lt;img src=x> &#33;[c](https://a.invalid)<hr>'
+    assert project.read("out.txt") == f"<br>{answer}<hr>"
+
+
+def test_a_constant_in_a_csv_template_is_a_cell_like_any_other(project):
+    project.run(outputs=output(project, "{{ 'R&D, Berlin' }}", "out.csv"), servers={})
+    assert project.read("out.csv") == '"R&D, Berlin"'
+
+
 def test_the_helpers_leave_nothing_in_a_markdown_file_that_runs_or_loads(project, model):
     model.script(
         "[a](https://a.invalid) **b** <script>x</script> <img src=x> ![c](https://a.invalid/c.png)\n"

@@ -45,7 +45,8 @@ class Meter:
     def write(self, size: int) -> None:
         """Count text that goes into the result."""
         self._written += size
-        self.admit(self._written)
+        if self._written > self._characters or monotonic() > self._next_glance:
+            self.admit(self._written)
 
     def admit(self, size: int) -> None:
         """Let one step go ahead that makes a value of this size."""

@@ -74,6 +74,8 @@ class MeteredSandbox(ImmutableSandboxedEnvironment):
         return parts
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        if operator == "+" and isinstance(left, (int, float)):
+            return left + right
         meter, size = METER.get(), growth.OPERATORS[operator](left, right)
         # What is repeated adds up. A sum does not, since a loop may build a list or a text piece by piece.
         (meter.write if operator == "*" and size > 0 else meter.admit)(size)
