@@ -1,8 +1,9 @@
 import json
+import re
 
 import pytest
 
-from mcprun.secrets import Redactor, is_credential
+from mcprun.secrets import Redactor, embedded, is_credential
 from support.endpoint import Http, call, results_in
 from support.project import server
 
@@ -127,6 +128,18 @@ def test_a_password_that_is_a_plain_word_breaks_no_protocol_and_is_pointed_out(p
     assert model.requests[1]["messages"][1]["role"] == "assistant"
     assert "holds the value of a secret" in ran.err
     assert b"postgres" not in everything_written(project)
+
+
+def test_a_secret_that_data_may_hold_by_chance_is_pointed_out_though_no_prompt_has_it(project):
+    project.write(".env", f"DB_PASSWORD=postgres\nPIN_SECRET=20262026\nAPI_KEY={KEY}\nB_PASSWORD=short\n")
+    err = project.run({"each": ["postgres"], "prompt": "{{ row }}"}, servers={}).err
+    assert re.findall(r"the secret in (\w+) is a plain word", err) == ["DB_PASSWORD", "PIN_SECRET"]
+    assert "postgres" not in err
+
+
+@pytest.mark.parametrize("piece", ["://a:", "a=", "a"])
+def test_a_very_long_setting_is_searched_to_its_end(piece):
+    assert set(embedded(f"http://{piece * 100_000} token={KEY}", "token".__eq__)) == {KEY}
 
 
 def test_a_listed_secret_that_is_not_set_is_pointed_out(project):

@@ -29,10 +29,9 @@ _SCHEME = r"(?i:bearer|basic|token)\s+"
 _IN_URL = re.compile(r"://[^/\s:@]*:(?!\d+/)(\S+)@|https?://([^/\s:@]+)@")
 _BEARER = re.compile(r"\bBearer ([\w.~+/=-]*\d[\w.~+/=-]*)")
 # name=value, "name": "value" and --name value. It only looks ahead, since --env=NAME=value holds two.
-_PAIR = re.compile(
-    rf"""(?<![\w-])(?=(?:(--[\w-]+) +|([\w-]+)["']?(?:=|: *)(?!//))"""
-    rf"""(?:"([^"]+)"|'([^']+)'|((?:{_SCHEME})?[^\s"'&;]+)))"""
-)
+_NAME = re.compile(r"""(?<![\w-])(?=((--[\w-]++) ++|([\w-]++)["']?(?:=|: *+)(?!//))[^\s&;])""")
+_VALUE = re.compile(rf""""([^"]+)"|'([^']+)'|((?:{_SCHEME})?[^\s"'&;]+)""")
+_ORDINARY = re.compile(r"[A-Za-z][a-z]{,13}|[A-Z]{,14}|[0-9]{,12}")
 
 
 def is_credential(name: str, *, surely: bool = False) -> bool:
@@ -43,10 +42,19 @@ def is_credential(name: str, *, surely: bool = False) -> bool:
     return bool(_SURELY.search(spelled) or (not surely and _PROBABLY.search(spelled)))
 
 
+def is_ordinary(secret: str) -> bool:
+    """Whether a secret is searched for though it is a word or a number, which data may hold by chance."""
+    return len(secret) >= SHORTEST and bool(_ORDINARY.fullmatch(secret))
+
+
 def embedded(text: str, is_secret: Callable[[str], bool]) -> Iterator[str]:
     """The secrets within a longer value, such as a URL, a command line, JSON or a connection string."""
-    found = ["".join(groups) for groups in _IN_URL.findall(text)] + _BEARER.findall(text)
-    found += ["".join(value) for option, name, *value in _PAIR.findall(text) if is_secret(option or name)]
+    # Each word is cut at its last @, or the search would run on to its end from every URL in it.
+    urls = (word[: word.rfind("@") + 1] for word in text.split())
+    found = ["".join(groups) for url in urls for groups in _IN_URL.findall(url)] + _BEARER.findall(text)
+    for name in _NAME.finditer(text):
+        if is_secret(name[2] or name[3]) and (given := _VALUE.match(text, name.end(1))):
+            found.append("".join(given.groups("")))
     for value in found:
         yield from (value, unquote(value))
     if credentials := basic_credentials(text):
@@ -55,7 +63,7 @@ def embedded(text: str, is_secret: Callable[[str], bool]) -> Iterator[str]:
 
 def basic_credentials(url: str) -> str:
     """A URL's user and password, as a Basic header holds them."""
-    found = re.match(r"https?://([^/\s:@]+):?([^/\s]*)@", url)
+    found = re.match(r"https?://([^/\s:@]++):?([^/\s]*)@", url)
     return base64.b64encode(unquote_to_bytes(f"{found[1]}:{found[2]}")).decode() if found else ""
 
 
@@ -65,12 +73,20 @@ class Redactor:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         bare = {re.sub(f"^{_SCHEME}", "", secret.strip()) for secret in secrets}
         spellings = {each for secret in bare if len(secret) >= SHORTEST for each in _spellings(secret)}
-        self.spellings = sorted(spellings, key=len, reverse=True)  # one may hold another
+        self.spellings = sorted((each for each in spellings if each not in MARK), key=len, reverse=True)
 
     def text(self, text: str) -> str:
-        for secret in self.spellings:
-            text = text.replace(secret, MARK)
-        return _encodable(text)
+        text = encodable(text)
+        found = [secret for secret in self.spellings if secret in text]
+        if not found:
+            return text
+        # Secrets that overlap share a mark. To replace one would leave a part of the other.
+        kept, done = [], 0
+        for start, end in sorted(span for secret in found for span in _spans(secret, text)):
+            if start >= done:
+                kept.append(text[done:start])
+            done = max(done, end)
+        return MARK.join([*kept, text[done:]])
 
     def tail(self, text: str) -> str:
         """Redact text whose start is lost, so that it may begin in the middle of a secret."""
@@ -91,14 +107,20 @@ class Redactor:
         if not structure:
             return {self.text(key): self.data(item) for key, item in value.items()}
         return {
-            _encodable(key): (_NOTHING if key in structure and not isinstance(item, dict) else self).data(
+            encodable(key): (_NOTHING if key in structure and not isinstance(item, dict) else self).data(
                 item, structure
             )
             for key, item in value.items()
         }
 
 
-def _encodable(text: str) -> str:
+def _spans(secret: str, text: str) -> Iterator[tuple[int, int]]:
+    at = -1
+    while (at := text.find(secret, at + 1)) >= 0:
+        yield at, at + len(secret)
+
+
+def encodable(text: str) -> str:
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 

@@ -93,6 +93,11 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
         redactor.data(task.get("prompt")) != task.get("prompt") for task in tasks.values()
     ):
         notices.append(f"a prompt or a variable holds the value of a secret, so the model gets {MARK} there")
+    notices += [
+        f"the secret in {name} is a plain word or number, so it becomes {MARK} wherever a row, a result "
+        "or an answer happens to hold it; change it to a value that no data holds"
+        for name in map(redactor.text, dict.fromkeys(variables.ordinary.values()))
+    ]
     text = to_json(redactor.data(as_written(stored)))
     return Source(
         document,

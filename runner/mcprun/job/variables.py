@@ -12,7 +12,7 @@ from dotenv.parser import parse_stream
 from mcprun.job.errors import JobError, Place
 from mcprun.job.scalars import Bare
 from mcprun.job.yamlfile import Address, read_utf8
-from mcprun.secrets import MARK, embedded, is_credential
+from mcprun.secrets import MARK, embedded, is_credential, is_ordinary
 
 REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
 
@@ -28,6 +28,7 @@ class Variables:
         self._listed = {name.casefold() for name in listed}
         self._met: set[str] = set()
         self.secrets: set[str] = set()
+        self.ordinary: dict[str, str] = {}  # the secrets that are plain words, each with its first name
         self.looked_up: dict[str, str | None] = {}
         # A server may read .env itself, or a tool may show the file.
         for name, value in [
@@ -101,6 +102,8 @@ class Variables:
 
     def _collect(self, name: str, value: str, *, surely: bool = False) -> set[str]:
         self.secrets |= (found := self._find(name, value, surely=surely))
+        for secret in filter(is_ordinary, found):
+            self.ordinary.setdefault(secret, name or "a setting")
         return found
 
     def _find(self, name: str, value: str, *, surely: bool = False) -> set[str]:

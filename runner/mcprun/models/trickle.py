@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mcprun.secrets import Redactor
+from mcprun.secrets import Redactor, encodable
 
 
 class Trickle:
@@ -14,7 +14,7 @@ class Trickle:
     def add(self, piece: str) -> None:
         """Hold back only what may yet turn out to be a secret."""
         self._began |= bool(piece)
-        text = self._held = self._held + piece
+        text = self._held = self._held + encodable(piece)
         cut = next((n for n in range(len(text)) if self._opens_secret(text, n)), len(text))
         ready = self._redact(text[:cut])
         # The end of a whole secret may look like the start of one, and the cut must not part it.

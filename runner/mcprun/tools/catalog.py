@@ -121,12 +121,17 @@ def by_model_name(tools: Sequence[Tool]) -> dict[str, Tool]:
     shared = Counter(tool.shown_as for tool in tools)
     wishes = [t.shown_as if shared[t.shown_as] == 1 else f"{t.server}__{t.shown_as}" for t in tools]
     wished = Counter(wishes)
-    return {
-        wish if wished[wish] == 1 and _VALID_NAME.fullmatch(wish) else _hashed(wish, tool): tool
-        for wish, tool in zip(wishes, tools, strict=True)
-    }
+    kept = {wish for wish in wishes if wished[wish] == 1 and _VALID_NAME.fullmatch(wish)}
+    named: dict[str, Tool] = {}
+    for wish, tool in zip(wishes, tools, strict=True):
+        names = [wish] if wish in kept else (name for name in _hashed(wish, tool) if name not in kept)
+        named[next(name for name in names if name not in named)] = tool
+    return named
 
 
-def _hashed(wish: str, tool: Tool) -> str:
-    digest = hashlib.sha256(f"{tool.server}\0{tool.name}".encode()).hexdigest()
-    return f"{re.sub(r'[^A-Za-z0-9_-]', '_', wish)[:55]}_{digest[:8]}"
+def _hashed(wish: str, tool: Tool) -> Iterator[str]:
+    """Names without end, since another tool may have the first."""
+    stem, digest = re.sub(r"[^A-Za-z0-9_-]", "_", wish)[:55], f"{tool.server}\0{tool.name}"
+    while True:
+        digest = hashlib.sha256(digest.encode()).hexdigest()
+        yield f"{stem}_{digest[:8]}"
