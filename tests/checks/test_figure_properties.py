@@ -30,7 +30,7 @@ ROUNDED = st.sampled_from(
     [
         lambda value: number(str(value), 1),
         lambda value: money(str(value), short=True),
-        lambda value: f"{(value / 10_000).quantize(Decimal('0.0001'), ROUND_HALF_UP)}万",
+        lambda value: f"{(value / 10_000).quantize(Decimal('0.00001'), ROUND_HALF_UP)}万",
     ]
 )
 RESULTS = st.sampled_from(["Total: {}".format, lambda text: json.dumps({"total": text})])
