@@ -2,7 +2,7 @@ import json
 from itertools import pairwise
 from urllib.parse import quote, quote_plus
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from mcprun.models.trickle import Trickle
@@ -31,6 +31,9 @@ def leaks(draw):
 
 @seeded(100)
 @given(leaks())
+@example((Redactor(["ABABABAB"]), "ABABABABAB"))
+@example((Redactor(["AAAABBBB", "BBBB????"]), "AAAABBBB????"))
+@example((Redactor(["AAAABBBB", "?AAAABBBB?"]), "?AAAABBBB?"))
 def test_no_character_of_a_secret_is_left_and_every_other_is(leak):
     redactor, text = leak
     stored = text.replace("\ud800", "?")

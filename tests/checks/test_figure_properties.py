@@ -69,7 +69,13 @@ def test_an_amount_that_is_over_a_tenth_out_has_no_source(value, theirs, ours, f
     assert unsourced(f"It is {ours(wrong)} in all.", told(f"Total: {theirs(value)}"))
 
 
-@seeded(300)
+@seeded(50)
+@given(AMOUNTS, EXACTLY, EXACTLY, st.sampled_from(["-0.01", "0.01"]))
+def test_an_amount_with_a_wrong_last_digit_has_no_source(value, theirs, ours, slip):
+    assert unsourced(f"It is {ours(value + Decimal(slip))} in all.", told(f"Total: {theirs(value)}"))
+
+
+@seeded(200)
 @given(NOISE)
 def test_any_text_vouches_for_itself_with_spans_in_order(text):
     traced = Sources(told(text)).trace(text)

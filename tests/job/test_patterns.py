@@ -75,6 +75,11 @@ def test_what_cannot_be_checked_in_time_is_left_to_the_server(monkeypatch, impat
     )
 
 
+def test_a_tool_whose_check_ran_out_of_time_holds_up_no_later_call(impatient):
+    slow = tool({"patternProperties": {f"(?=a){SLOW}": False}})
+    assert [bool(slow.objection_to({name: 1})) for name in ("a", STUCK, "a")] == [True, False, False]
+
+
 def test_an_output_that_cannot_be_checked_in_time_is_an_error(monkeypatch):
     monkeypatch.setattr(answers, "ANSWER_SECONDS", 0.02)
     with pytest.raises(JobError, match="simplify the schema"):
