@@ -123,7 +123,7 @@ def test_an_approved_run_tells_whom_the_job_names_by_then(project, model, mailbo
     project.run(notify=hook.url)
     project.job(notify={"to": mailbox.url(), "when": "ok", "message": "{{ tasks.a.answer }}"})
     assert project.command("approve", "last", "--yes").code == 0
-    assert (len(hook.posts), mailbox.received[0].text) == (1, "Saved.")
+    assert (len(hook.posts), mailbox.received[0].text) == (1, "Saved.\r\n")
 
 
 def test_a_run_that_a_signal_stops_gives_the_command_to_go_on(project, model, hook):

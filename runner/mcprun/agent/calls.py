@@ -130,7 +130,7 @@ class Caller:
                 if not bounced.passing or attempt == retry.TOOL_ATTEMPTS:
                     raise _fault(bounced, attempt) from None
                 await self._back_off(call, bounced, attempt)
-            synced_with = None
+            synced_with = object()
             while (session := await self._toolbox.ready(call)) is not synced_with:
                 synced_with = session
                 with self._clock.paused():

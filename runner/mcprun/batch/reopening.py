@@ -6,10 +6,19 @@ from mcprun.agent.state import State
 from mcprun.batch.context import Trial
 from mcprun.batch.decisions import Decision, concerned, decide
 from mcprun.events import Resumed
+from mcprun.job.errors import JobError
 from mcprun.job.plan import Case, Job, Task
 from mcprun.store.reader import Reader
 from mcprun.store.recording import Recording
+from mcprun.store.rows import StoredRun
 from mcprun.views.holds import holds
+
+
+def refuse_if_redone(job: Job, run: StoredRun, reader: Reader, *, decided: bool) -> None:
+    """Keys that are done `once` guard themselves, and a person who decides has been told of the later run."""
+    guarded = [task.id for task in job.tasks.values() if task.spec.once]
+    if later := reader.replaced_by(run) or (not decided and reader.redone_by(run, but_for=guarded)):
+        raise JobError(f"run {run.id}", f"run {later} has taken its place, and its writes would be repeated")
 
 
 def reopen(

@@ -15,7 +15,7 @@ from mcprun.batch.decisions import Decision
 from mcprun.batch.equipment import Equipment, check_prices
 from mcprun.batch.host import Host
 from mcprun.batch.moves import mind_moves
-from mcprun.batch.reopening import redo_partial, reopen
+from mcprun.batch.reopening import redo_partial, refuse_if_redone, reopen
 from mcprun.batch.run import Run
 from mcprun.batch.site import Here, Site
 from mcprun.job.errors import JobError
@@ -89,21 +89,18 @@ class Runner:
         home = self.host.home
         with open_reader(home) as reader:
             plan, stored = reader.plan(run), reader.run(run)
-            # A person who decides a write has been shown that a later run has written too.
-            later = reader.replaced_by(stored) if decision else reader.redone_by(stored)
         if plan is None:
             raise JobError(
                 f"run {run}", "it is a chat or a test, or it never began, so there is nothing to go on with"
             )
         if stored.status == "ok" and not decision:
             return run
-        if later:
-            raise JobError(f"run {run}", f"run {later} has taken its place, and its writes would be repeated")
         refuse_new_vars(plan, given.vars if given else ())
         check_prices(job := load_frozen(plan, given or Overrides()))
         with job_lock(home, plan.job):
             with open_reader(home) as reader:
                 stored = reader.run(run)  # only now can it not change
+                refuse_if_redone(job, stored, reader, decided=bool(decision))
             async with self._recording(stored, Audience.of(job)) as recording:
                 return await self._go_on(job, recording, errors=errors, decision=decision)
 

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
@@ -82,15 +82,16 @@ class Reader:
         """Where a run was stopped, one that has redone it. Nothing can then go on with it."""
         return self.redone_by(run) if run.stopped_by and run.unfinished else None
 
-    def redone_by(self, run: StoredRun) -> str | None:
-        """A later run of the same command, job and rows that has sent writes."""
+    def redone_by(self, run: StoredRun, but_for: Collection[str] = ()) -> str | None:
+        """A later run of the same command, job and rows that has sent writes, other than in these tasks."""
         query = """
             SELECT later.run_id FROM plans AS own JOIN plans AS later USING (job, command, fingerprint)
             WHERE own.run_id = ? AND later.rowid > own.rowid AND EXISTS (
                 SELECT 1 FROM events INDEXED BY intents WHERE run_id = later.run_id AND type = 'intended'
+                AND substr(case_id, 1, instr(case_id, '/') - 1) NOT IN (SELECT value FROM json_each(?))
             )
         """
-        row = self._db.execute(query, (run.id,)).fetchone()
+        row = self._db.execute(query, (run.id, json.dumps(list(but_for)))).fetchone()
         return row[0] if row else None
 
     def later_writer(self, run: StoredRun, file: str) -> str | None:
