@@ -1,30 +1,33 @@
 # Each target installs what it needs into .venv, at the versions in constraints.txt.
 
 PYTHON ?= python3
-BIN := .venv/bin
+VENV = .venv
+BIN := $(VENV)/bin
 
 .PHONY: demo test test-real lint simulate bench compiled
 
-demo: .venv/has-local compiled
+demo: $(VENV)/has-local compiled
 	$(BIN)/mcp-run jobs/monthly_report.yaml $(ARGS)
 
-test: .venv/has-test compiled
+test: $(VENV)/has-test compiled
 	$(BIN)/pytest -q -n 4 --ignore tests/real $(ARGS)
 
-test-real: .venv/has-local .venv/has-test .venv/has-test-real compiled
+test-real: $(VENV)/has-local $(VENV)/has-test $(VENV)/has-test-real compiled
 	tests/real/install-programs
 	$(BIN)/pytest -q tests/real $(ARGS)
 
-bench: .venv/has-test .venv/has-temporal compiled
+bench: $(VENV)/has-test $(VENV)/has-temporal compiled
 	PYTHONPATH=tests $(BIN)/python tests/bench/speed.py $(ARGS)
 
-simulate: .venv/has-test
+simulate: $(VENV)/has-test
 	$(BIN)/python tests/bench/verdicts.py
 
-lint: .venv/has-local .venv/has-notify .venv/has-pdf .venv/has-temporal .venv/has-xlsx .venv/has-lint
+lint: $(VENV)/has-local $(VENV)/has-notify $(VENV)/has-pdf $(VENV)/has-temporal $(VENV)/has-xlsx $(VENV)/has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	$(BIN)/mypy --platform linux
+	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 
 # pip compiles what it installs, but not an editable project, which PYTHONDONTWRITEBYTECODE then slows at every start.
@@ -33,9 +36,9 @@ compiled: | $(BIN)/pip
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "mcp-run needs Python 3.11 or later: make PYTHON=python3.11 …")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
-	@echo "Installing mcp-run[$*] into .venv"
+$(VENV)/has-%: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing mcp-run[$*] into $(VENV)"
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[$*]'
 	@touch $@

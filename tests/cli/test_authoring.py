@@ -1,12 +1,15 @@
 """`init`, `check` and `schema`."""
 
 import json
+import ntpath
 import os
+from types import SimpleNamespace
 
 import jsonschema
 import pytest
 import yaml
 
+from mcprun.job import starter
 from mcprun.job.load import load_job
 from support import library
 from support.endpoint import Http, call, results_in
@@ -54,6 +57,16 @@ def test_init_takes_its_servers_from_a_script_a_job_or_a_url(project):
         "server": {"url": f"{project.endpoint.url}/mcp"}
     }
     assert project.command("init", "missing.py", "-o", "none.yaml").code == 2
+
+
+def test_init_writes_a_whole_path_for_a_script_on_another_drive(project, monkeypatch):
+    monkeypatch.setattr(starter, "os", SimpleNamespace(path=SimpleNamespace(relpath=across_drives)))
+    assert project.command("init", library.__file__).code == 0
+    assert yaml.safe_load(project.read("job.yaml"))["servers"]["library"]["script"] == library.__file__
+
+
+def across_drives(*_):
+    return ntpath.relpath("D:/servers", "C:/jobs")
 
 
 def test_check_proves_a_job_and_runs_nothing(project, model):

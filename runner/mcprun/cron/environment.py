@@ -40,6 +40,7 @@ def _holds_secret(value: str, jobs: Sequence[Job]) -> bool:
 
 
 def given_by_cron(from_crontab: Mapping[str, str]) -> dict[str, str]:
+    assert sys.platform != "win32"  # `schedule` has refused by now
     import pwd
 
     try:

@@ -55,15 +55,26 @@ def starter_job(target: str | None, folder: Path, model: str | None) -> str:
         return _head(model or default_model(folder)) + _SHOP
     load_target(target, "local")
     path, document = read_target(target)
-    job, way = document.value, os.path.relpath(path.absolute().parent, folder)
+    job, way = document.value, _way(folder, path.absolute().parent)
     # The servers may depend on these, and without `secrets` the new job would show them.
     kept = {key: job[key] for key in ("secrets", "vars", "period", "timezone") if key in job}
     settings = _yaml(kept | {"servers": _moved(job.get("servers", {}), way)})
     return _head(model or job.get("model") or default_model(folder)) + _OWN.format(servers=settings)
 
 
+def model_line(model: object) -> str:
+    return _yaml({"model": model}).strip()
+
+
 def _head(model: object) -> str:
-    return _HEAD.format(model=_yaml({"model": model}).strip())
+    return _HEAD.format(model=model_line(model))
+
+
+def _way(start: Path, end: Path) -> str:
+    try:
+        return os.path.relpath(end, start)
+    except ValueError:  # on Windows, no relative path leads to another drive
+        return str(end)
 
 
 def _moved(servers: Any, way: str) -> Any:
