@@ -1,6 +1,5 @@
 import asyncio
 import ssl
-import subprocess
 import threading
 import time
 from email.utils import formatdate
@@ -9,6 +8,7 @@ import pytest
 
 from mcprun.events import CaseError, Prompted, RunError
 from mcprun.models.protocol import TryAgain
+from support.certificate import self_signed
 from support.endpoint import DROP, Http
 from support.provider import APIS, Provider, answer, answer_events, chunk, error, response, stream
 
@@ -109,8 +109,7 @@ def test_a_connection_lost_within_a_stream_is_tried_again(provider):
 
 def test_an_untrusted_certificate_stops_the_run(tmp_path):
     pem = tmp_path / "self-signed.pem"
-    key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", pem]
-    subprocess.run(["openssl", "req", "-x509", *key, "-subj", "/CN=t", "-out", pem], check=True)
+    pem.write_bytes(self_signed())
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(pem)
     with Provider() as secure:

@@ -36,6 +36,11 @@ def wait_until(condition, seconds=30):
 
 
 def is_running(pid):
+    if sys.platform == "linux":  # where a small system has no ps
+        try:
+            return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[0] != b"Z"
+        except (FileNotFoundError, ProcessLookupError):
+            return False
     state = subprocess.run(
         ["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True
     ).stdout.strip()
