@@ -1,5 +1,5 @@
 # Finds the Python files that use Redis, and says whether each closes its connection. It needs Node.js.
-#   mcp-run jobs/code_search.yaml
+#   mcp-run code_search.yaml
 # Set MCP_RUN_MODEL to a larger model first: the built-in one finds the files, but fails the review.
 # For your own code, change the server's folder and the verdicts under `contains`.
 name: Redis connections

@@ -1,8 +1,8 @@
 # Works through sample support tickets. It cancels an order only if it has not shipped, and refunds up to $50.
-#   MCP_RUN_MODEL=deepseek:deepseek-flash mcp-run jobs/customer_service.yaml
+#   MCP_RUN_MODEL=deepseek:deepseek-flash mcp-run customer_service.yaml
 # Name any capable model. The local one is too small to weigh the condition, and on it the job fails.
 # Ticket T4 is for more than $50, so a terminal asks you. With no terminal it waits for `mcp-run approve`.
-# The orders and their ledger are in jobs/out/desk.db. Delete that file to start again.
+# The orders and their ledger are in out/desk.db. Delete that file to start again.
 name: Support tickets
 model: ${MCP_RUN_MODEL:-local}
 

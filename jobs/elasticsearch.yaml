@@ -1,9 +1,9 @@
 # Counts the documents in each of three indices, and totals them.
 #   pipx install elasticsearch-mcp-server==2.1.6     # it needs mcp<2, so keep it out of mcp-run's environment
 #   export SEARCH_URL=http://localhost:9200          # and SEARCH_ENGINE=opensearch, if that is what runs there
-#   mcp-run jobs/elasticsearch.yaml
+#   mcp-run elasticsearch.yaml
 # Name your own indices under `each`, or load the nine sample documents first:
-#   curl "$SEARCH_URL/_bulk?refresh" --json @jobs/sample/indices.ndjson
+#   curl "$SEARCH_URL/_bulk?refresh" --json @sample/indices.ndjson
 name: Documents by index
 model: ${MCP_RUN_MODEL:-local}
 

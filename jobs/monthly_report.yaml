@@ -1,4 +1,5 @@
-# Last month's sales at the sample shop, as a page for the board. Run it with: make demo
+# Last month's sales at the sample shop, as a page for the board.
+#   mcp-run monthly_report.yaml
 name: Monthly sales report
 model: ${MCP_RUN_MODEL:-local}
 period: month

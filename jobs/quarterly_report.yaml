@@ -1,6 +1,6 @@
 # Last quarter's sales trend at the sample shop, with a comparison of categories, as a PDF.
-#   pip install ".[pdf]" && mcp-run jobs/quarterly_report.yaml
-# Its headings are also in Chinese, so it needs a font for that: apt install fonts-noto-cjk
+#   mcp-run quarterly_report.yaml
+# It needs the `pdf` extra, and a font for its Chinese headings: apt install fonts-noto-cjk
 name: Quarterly sales report
 model: ${MCP_RUN_MODEL:-local}
 period: quarter

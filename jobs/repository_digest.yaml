@@ -1,5 +1,6 @@
-# Asks mcp-server-git about a repository: this one, or the one that REPOSITORY names.
+# Asks mcp-server-git about a repository: the one that holds this folder, or the one that REPOSITORY names.
 # It needs that server beside mcp-run: pip install mcp-server-git
+#   mcp-run repository_digest.yaml
 name: Repository digest
 model: ${MCP_RUN_MODEL:-local}
 

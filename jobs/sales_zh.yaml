@@ -1,6 +1,6 @@
 # 用中文查询示例商店上个月的销售情况（数据是程序生成的），并写成一份简报。
-#   mcp-run jobs/sales_zh.yaml
-# 简报保存在 jobs/out/ 目录下。要查别的月份，请加上 --period 2026-11。
+#   mcp-run sales_zh.yaml
+# 简报保存在本文件旁的 out/ 目录下。要查别的月份，请加上 --period 2026-11。
 name: 月度销售简报
 model: ${MCP_RUN_MODEL:-local}
 period: month

@@ -1,8 +1,8 @@
 # Prices an order with three servers at once: the order is in a file, the product's price comes from a
 # search over sample pages, and the delivery fee is on a web page. It needs Node.js.
 #   pipx install mcp-server-fetch==2026.10.24
-#   python3 -m http.server 8000 --bind 127.0.0.1 --directory jobs/sample/site &
-#   DELIVERY_PAGE=http://127.0.0.1:8000/delivery.txt mcp-run jobs/several_servers.yaml
+#   python3 -m http.server 8000 --bind 127.0.0.1 --directory sample/site &
+#   DELIVERY_PAGE=http://127.0.0.1:8000/delivery.txt mcp-run several_servers.yaml
 name: Price of an order
 model: ${MCP_RUN_MODEL:-local}
 

@@ -1,6 +1,6 @@
 # Gets a simulated home ready for the morning, then reads the devices back to see that they obeyed.
-#   mcp-run jobs/smart_home.yaml --var degrees=22
-# The devices' state is in jobs/out/home.json.
+#   mcp-run smart_home.yaml --var degrees=22
+# The devices' state is in out/home.json, beside this file.
 name: Morning at home
 model: ${MCP_RUN_MODEL:-local}
 

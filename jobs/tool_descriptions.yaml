@@ -1,5 +1,5 @@
 # Tests whether a model picks the shop's right tool, and shows what two rewordings do to that.
-#   mcp-run test jobs/tool_descriptions.yaml --baseline job
+#   mcp-run test tool_descriptions.yaml --baseline job
 # The questions are model-written and model-labelled. A blank `tool` means that none is needed.
 # The local model gets a few wrong even with the shop's own descriptions, so compare with a baseline.
 name: Shop tool descriptions

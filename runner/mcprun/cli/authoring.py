@@ -1,6 +1,7 @@
 """`init`, `check` and `schema`: the commands for writing a job."""
 
 import json
+import os
 import shlex
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ import click
 
 from mcprun.cli import options
 from mcprun.cli.output import fail, one_line, plain, say
+from mcprun.job.examples import EXAMPLES, example_files, example_job, instructions
 
 if TYPE_CHECKING:
     from mcprun.job.plan import Job
@@ -18,33 +20,50 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("target", required=False)
+@click.option("--example", type=click.Choice(list(EXAMPLES)), help="Copy out this example, with its files.")
 @click.option(
     "-o",
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
-    default="job.yaml",
-    show_default=True,
-    help="The file to write.",
+    help="The job file to write. The default is job.yaml, or the example's name.",
 )
 @options.model
-def init(target: str | None, output: Path, model: str | None) -> None:
-    """Write a starter job that runs.
+def init(target: str | None, example: str | None, output: Path | None, model: str | None) -> None:
+    """Write a starter job that runs, or copy out an example.
 
     TARGET gives its servers: a script, a URL, a file of servers or a job. The default is the sample shop.
     """
     from mcprun.job.starter import starter_job
 
-    with options.job_errors():
-        text = starter_job(target, output.absolute().parent, model)
+    if target and example:
+        raise click.UsageError("an example has its own servers; choose one of TARGET and --example")
+    output = output or Path(f"{example or 'job'}.yaml")
+    if example:
+        beside = [(output.parent / name, text) for name, text in example_files(example).items()]
+        files = [(output, example_job(example, model)), *beside]
+    else:
+        with options.job_errors():
+            files = [(output, starter_job(target, output.absolute().parent, model))]
+    for path, _ in files:
+        if os.path.lexists(path):
+            other = "a file in another folder" if files[1:] else "another file"
+            fail(f"{path} exists already; name {other} with --output", 2)
+    for path, text in files:
+        _create(path, text)
+    names, job = ", ".join(str(path) for path, _ in files), shlex.quote(output.as_posix())
+    if example:
+        say(plain(f"Wrote {names}.\n\n{instructions(example).replace(f'{example}.yaml', job)}"))
+    else:
+        say(plain(f"Wrote {names}. Run it with: mcp-run {job}"))
+
+
+def _create(path: Path, text: str) -> None:
     try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        with output.open("x", encoding="utf-8") as file:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
             file.write(text)
-    except FileExistsError:
-        fail(f"{output} exists already; name another file with --output", 2)
     except OSError as error:
-        fail(f"cannot write {output}: {error.strerror}", 2)
-    say(plain(f"Wrote {output}. Run it with: mcp-run {shlex.quote(str(output))}"))
+        fail(f"cannot write {error.filename or path}: {error.strerror}; name another place with --output", 2)
 
 
 @click.command()
