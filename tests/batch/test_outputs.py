@@ -163,7 +163,7 @@ def test_the_helpers_leave_nothing_in_a_markdown_file_that_runs_or_loads(project
 @pytest.mark.parametrize(
     ("stand_in", "fix"),
     [
-        ("raise ImportError", 'pip install ".[pdf]"'),
+        ("raise ImportError", "'weasyprint>="),
         ("print('Banner'); raise OSError", "apt install libpango"),
     ],
 )

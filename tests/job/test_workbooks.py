@@ -4,6 +4,7 @@ from datetime import date, datetime
 import openpyxl
 import pytest
 
+from mcprun.extras import how_to_install
 from mcprun.job.errors import JobError
 from mcprun.job.load import load_job
 
@@ -52,7 +53,7 @@ def test_a_broken_workbook_or_a_missing_extra_is_one_clear_line(project, monkeyp
     project.write("r.xlsx", "name\nx\n")
     assert "not a workbook that can be read" in project.run({"each": "r.xlsx"}).err
     monkeypatch.setitem(sys.modules, "python_calamine", None)
-    assert 'pip install ".[xlsx]"' in project.run({"each": "r.xlsx"}).err
+    assert f"reading xlsx is not installed; {how_to_install('xlsx')}" in project.run({"each": "r.xlsx"}).err
 
 
 def test_an_error_or_a_formula_without_a_value_is_not_read_as_blank(project):

@@ -25,14 +25,11 @@ class PrintError(Exception):
 
 
 def load_printer() -> Any:
+    """Raises `ImportError` where WeasyPrint is not installed."""
     try:
         # Without Pango it prints a banner, and stdout is for results.
         with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             import weasyprint  # type: ignore[import-untyped]
-    except ImportError:
-        raise PrintError(
-            'writing PDF is not installed; in mcp-run\'s folder, run: pip install ".[pdf]"'
-        ) from None
     except OSError:
         fix = "apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0, or brew install pango"
         raise PrintError(f"writing PDF needs the Pango library; run: {fix}") from None

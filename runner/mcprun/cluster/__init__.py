@@ -10,6 +10,7 @@ import re
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from mcprun.extras import how_to_install
 from mcprun.job.errors import JobError
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def address(given: str | None) -> str | None:
     if not re.fullmatch(r"([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}", given):
         raise JobError("--temporal", "give a host and a port, as in localhost:7233")
     if not find_spec("temporalio"):
-        fix = 'in mcp-run\'s folder, run: pip install ".[temporal]"'
+        fix = how_to_install("temporal")
         raise JobError("--temporal", f"running on Temporal is not installed; {fix}")
     return given
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 from markupsafe import Markup
 
+from mcprun.extras import how_to_install
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.meter import DOCUMENT, METER
 from mcprun.job.sandbox import Sandbox, as_text
@@ -64,6 +65,8 @@ def _check_printable(formats: set[str], place: Callable[..., Place]) -> None:
         raise JobError(place("template"), f"a PDF is printed from an HTML template; {fix}")
     try:
         load_printer()
+    except ImportError:
+        raise JobError(place("path"), f"writing PDF is not installed; {how_to_install('pdf')}") from None
     except PrintError as error:
         raise JobError(place("path"), str(error)) from None
 

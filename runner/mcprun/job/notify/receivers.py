@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
 
+from mcprun.extras import how_to_install
 from mcprun.job.errors import JobError, Place
 
 Complaint = str | OSError
@@ -45,7 +46,7 @@ def read_receivers(written: str, place: Place, secrets: set[str]) -> Iterator[Re
             with complaints() as heard:
                 service = open_service(url)
         except ImportError:
-            fix = 'in mcp-run\'s folder, run: pip install ".[notify]"'
+            fix = how_to_install("notify")
             raise JobError(place, f"sending notices is not installed; {fix}") from None
         # Apprise's own words are left out, since they quote the address.
         if service is None:

@@ -7,6 +7,7 @@ from datetime import datetime, time
 from itertools import islice
 from pathlib import Path
 
+from mcprun.extras import how_to_install
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.rows.tables import LINES_ABOVE_HEADER, header_among, rows_under_header
 
@@ -37,7 +38,7 @@ def _sheets(path: Path, sheet: str | None, named_at: Place) -> dict[str, Grid]:
     try:
         from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
     except ImportError:
-        fix = 'in mcp-run\'s folder, run: pip install ".[xlsx]"'
+        fix = how_to_install("xlsx")
         raise JobError(named_at, f"reading xlsx is not installed; {fix}") from None
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:

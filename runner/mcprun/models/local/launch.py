@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mcprun.events import RunError
+from mcprun.extras import how_to_install
 
 _LIBRARIES = ("xllamacpp", "huggingface_hub", "gguf", "safetensors", "ml_dtypes")
 
@@ -38,9 +39,7 @@ class LocalModel:
 
     async def _start(self) -> str:
         if not all(map(importlib.util.find_spec, _LIBRARIES)):
-            raise RunError(
-                'the local model is not installed; in mcp-run\'s folder, run: pip install ".[local]"'
-            )
+            raise RunError(f"the local model is not installed; {how_to_install('local')}")
         self._process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "mcprun.models.local.serve"),
             stdin=asyncio.subprocess.PIPE,
