@@ -4,7 +4,7 @@ PYTHON ?= python3
 VENV = .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-real lint simulate bench compiled
+.PHONY: demo test test-real lint docs simulate bench compiled
 
 demo: $(VENV)/has-local compiled
 	$(BIN)/mcp-run jobs/monthly_report.yaml $(ARGS)
@@ -21,6 +21,9 @@ bench: $(VENV)/has-test $(VENV)/has-temporal compiled
 
 simulate: $(VENV)/has-test
 	$(BIN)/python tests/bench/verdicts.py
+
+docs: $(VENV)/has-test
+	$(BIN)/python docs/tables.py
 
 lint: $(VENV)/has-local $(VENV)/has-notify $(VENV)/has-pdf $(VENV)/has-temporal $(VENV)/has-xlsx $(VENV)/has-lint
 	$(BIN)/ruff check

@@ -20,12 +20,17 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("target", required=False)
-@click.option("--example", type=click.Choice(list(EXAMPLES)), help="Copy out this example, with its files.")
+@click.option(
+    "--example",
+    type=click.Choice(list(EXAMPLES)),
+    metavar="NAME",
+    help=f"Copy out an example job with its files: {', '.join(EXAMPLES)}.",
+)
 @click.option(
     "-o",
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The job file to write. The default is job.yaml, or the example's name.",
+    help="The job file to write. By default, job.yaml or the example's name.",
 )
 @options.model
 def init(target: str | None, example: str | None, output: Path | None, model: str | None) -> None:
