@@ -1,9 +1,19 @@
 """What Linux can show about Windows. `make lint` also has mypy read the code as Windows and macOS see it."""
 
+import json
 import subprocess
 import sys
 
 from support import unposix
+
+XLLAMACPP = """
+import os, stat
+from unittest.mock import Mock as CommonParams
+
+class Server:
+    def __init__(self, params):
+        self.listening_address = "the pipe" if stat.S_ISFIFO(os.fstat(0).st_mode) else "no pipe"
+"""
 
 
 def imported(*packages):
@@ -22,3 +32,13 @@ def test_that_check_can_fail(project, monkeypatch):
     project.write("locking/lock.py", "import fcntl")
     project.write("killing/__init__.py", "from signal import SIGKILL")
     assert "fcntl" in imported("locking").stderr and "SIGKILL" in imported("killing").stderr
+
+
+def test_the_local_model_loads_with_no_pipe_on_stdin_and_still_ends_with_the_runner(project):
+    project.write("xllamacpp.py", XLLAMACPP)
+    request = {"file": str(project.write("m.gguf", "GGUF")), "key": "k"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-m", "mcprun.models.local.serve"], **pipes) as serving:
+        print(json.dumps(request), file=serving.stdin, flush=True)
+        assert json.loads(serving.stdout.readline()) == {"url": "no pipe"}
+    assert serving.returncode == 0

@@ -20,7 +20,9 @@ from mcprun.models.local import CONTEXT, SLOTS
 def main() -> None:
     request = json.loads(sys.stdin.readline())
     answers = os.fdopen(os.dup(1), "w")
-    watcher = threading.Thread(target=_exit_with_runner, daemon=True)
+    # On Windows, NumPy's import hangs while a thread reads stdin, so the pipe moves out of that place.
+    watcher = threading.Thread(target=_exit_with_runner, args=[os.dup(0)], daemon=True)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     watcher.start()
     try:
         server = _serve(Path(request["file"]) if request["file"] else _built_in(), request["key"])
@@ -31,8 +33,8 @@ def main() -> None:
     watcher.join()
 
 
-def _exit_with_runner() -> None:
-    os.read(0, 1)
+def _exit_with_runner(pipe: int) -> None:
+    os.read(pipe, 1)
     os._exit(0)
 
 
