@@ -25,7 +25,8 @@ def blocks(language, *pages):
 
 
 @pytest.mark.parametrize("example", sorted(blocks("yaml", *PAGES.values())), ids=lambda text: text[:30])
-def test_each_yaml_example_loads(project, example):
+def test_each_yaml_example_loads(project, monkeypatch, example):
+    monkeypatch.setattr("mcprun_reports.documents.pdf.load_printer", lambda: None)  # `make test` has none
     presets = [f"{provider.upper()}_API_KEY" for provider in re.findall(r"(\w+):\S", example)]
     variables = {*re.findall(r"\$\{(\w+)\}", example), *presets, "DASHSCOPE_API_KEY", "AZURE_OPENAI_API_KEY"}
     project.write(".env", "".join(f"{name}=x\n" for name in variables))
