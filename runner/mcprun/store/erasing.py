@@ -66,6 +66,7 @@ class Eraser:
 def open_eraser(home: Path) -> Iterator[Eraser]:
     try:
         with connected(home) as db:
+            db.execute("PRAGMA secure_delete = ON")  # only some builds of SQLite overwrite what they delete
             db.execute("PRAGMA synchronous = NORMAL")
             yield Eraser(db, home)
     except OSError as error:
