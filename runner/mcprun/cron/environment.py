@@ -40,7 +40,8 @@ def _holds_secret(value: str, jobs: Sequence[Job]) -> bool:
 
 
 def given_by_cron(from_crontab: Mapping[str, str]) -> dict[str, str]:
-    assert sys.platform != "win32"  # `schedule` has refused by now
+    if sys.platform == "win32":  # for mypy: `schedule` has refused by now
+        raise CrontabError("Windows has no cron")
     import pwd
 
     try:
