@@ -147,6 +147,8 @@ def test_a_mistake_is_named_with_its_line_and_fix(project, model, text, line, fi
         (b"", "job.yaml:1: this is not a job"),
         (b"- a\n", "job.yaml:1: this is not a job"),
         ("model: local\nname: 月报\n".encode("gbk"), "job.yaml:2: this is not UTF-8"),
+        ("model: local\r\n".encode("utf-16"), "job.yaml:1: this is UTF-16"),
+        ("model: local\r\n".encode("utf-16-le"), "job.yaml:1: this is UTF-16"),
     ],
 )
 def test_a_file_that_is_no_job_is_refused(project, content, message):

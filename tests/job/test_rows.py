@@ -17,6 +17,8 @@ SAME = {
     "title.csv": "Prices; May,,\n,,\n" + CLEAN,
     "blanks.csv": '\nid,name,price,,\n\n007,Tea,1.50,,\n,,,,\n8,"Café, hot",2\n\n',
     "joined.csv": CLEAN.replace("\n8", "\nid,name,price\n8"),
+    "joined-boms.csv": "\ufeff" + CLEAN.replace("\n8", "\n\ufeffid,name,price\n8"),
+    "as-formulas.csv": CLEAN.replace("007", '="007"').replace("\n8", '\n"=""8"""'),
     "rows.json": '[{"id": "007", "name": "Tea", "price": 1.50}, {"id": 8, "name": "Café, hot", "price": 2}]',
     "rows.jsonl": '{"id": "007", "name": "Tea", "price": 1.50}\n\n{"id": 8, "name": "Café, hot", "price": 2}',
     "rows.yaml": "- {id: 007, name: Tea, price: 1.50}\n- {id: 8, name: 'Café, hot', price: 2}\n",
@@ -56,6 +58,16 @@ def test_a_file_as_people_save_it_gives_the_same_rows(project, name):
         ("r.csv", "name,price,day\nTea,1,2\n合计,1,\n", 'r.csv:3: "合计" looks like a row of totals'),
         ("r.csv", "kind,cost\nfoo,1\nname,price\nbar,2\n", "is undefined"),
         ("r.xls", "x", "use a .csv"),
+        ("r.csv", "name\nSo,\n", "r.csv:2: the header has 1 column(s) and this row has 2"),
+        ("r.ods", "x", "with Save As"),
+        ("r.csv", "name,price\nTea,1\nMilk,2\nTotal,3.00\n", 'r.csv:4: "Total" looks like a row of totals'),
+        ("r.csv", "name,price\n,(元)\nTea,1\n", "r.csv:2: this looks like a row of units"),
+        ("r.csv", "```csv\nname,price\nTea,1\n```\n", "r.csv:1: remove the ``` lines"),
+        ("r.csv", "name,price\n1.23457E+15,1\n", 'r.csv:2: row 1: "name" is 1.23457E+15, a long number'),
+        ("r.csv", "ID;name;price\n4,4E+11;Tea;1\n", '"ID" is 4,4E+11, a long number'),
+        ("r.json", '[{"name": "Tea", "price": NaN}]', "NaN is not a JSON value"),
+        ("r.json", '[{"name": 1},\n]', "remove any comma after the last item"),
+        ("r.jsonl", "{'name': 1}", "plain double quotes"),
     ],
 )
 def test_a_file_that_is_unclear_is_refused_with_the_cause(project, name, content, message):
@@ -95,3 +107,34 @@ def test_a_text_file_without_columns_is_a_row_a_line(project):
         "a/1": "What, then?",
         "a/2": "Why?",
     }
+
+
+def test_a_rounded_number_in_a_column_that_is_not_used_does_no_harm(project):
+    project.write("r.csv", "name,price,barcode\nTotal,6.02E+23,4.00638E+12\n")
+    assert prompts(project.job(TASK | {"each": "r.csv"})) == {"a/1": "Total costs 6.02E+23"}
+
+
+def test_a_list_without_a_header_does_not_lose_its_first_line(project):
+    project.write("r.csv", "Why?\nHow?\n")
+    with pytest.raises(JobError, match="may be a header or the first row"):
+        prompts(project.job({"each": "r.csv", "prompt": "{{ row }}"}))
+
+
+def test_an_optional_column_also_tells_the_header_from_a_title(project):
+    project.write("r.txt", "Prices\nname\tprice\nTea\t1\n")
+    assert prompts(project.job({"each": "r.txt", "prompt": "{{ row.name | default('-') }}"})) == {
+        "a/1": "Tea"
+    }
+
+
+def test_a_comma_in_a_tsv_of_one_column_is_text(project):
+    project.write("r.tsv", "q\nWell, why?\nSo,\n")
+    assert prompts(project.job({"each": "r.tsv", "prompt": "{{ row.q }}"})) == {
+        "a/1": "Well, why?",
+        "a/2": "So,",
+    }
+
+
+def test_a_title_may_stand_above_a_single_column(project):
+    project.write("r.csv", "Questions\n\nq\nWhy?\n")
+    assert prompts(project.job({"each": "r.csv", "prompt": "{{ row.q }}"})) == {"a/1": "Why?"}

@@ -12,8 +12,8 @@ from mcprun.events import Blob, CaseError, Event, File, Prompted
 from mcprun.job.errors import JobError
 from mcprun.job.plan import Task
 from mcprun.job.prompts import Attachment, OwnPrompt, ServerPrompt
-from mcprun.job.rows.files import decode
 from mcprun.job.templates import Scope
+from mcprun.job.textfile import decode
 from mcprun.models.conversation import VISIBLE
 from mcprun.secrets import Redactor
 from mcprun.store import blobs

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from mcprun.cron.crontab import CrontabError, command, settings_in
+from mcprun.job.envfile import read_dotenv
 from mcprun.job.plan import Job
-from mcprun.job.variables import read_dotenv
 from mcprun.secrets import embedded, is_credential
 
 _PLACES = ("MCP_RUN_CACHE", "XDG_CACHE_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR")
@@ -62,7 +62,7 @@ def _from_pam() -> dict[str, str]:
 
 def differences(job: Job, env: Mapping[str, str]) -> Iterator[str]:
     """A line for each of the job's variables that cron would see otherwise. It shows no value."""
-    there = read_dotenv(job.path.parent) | dict(env)
+    there = read_dotenv(job.path.parent).values | dict(env)
     for name, value in sorted(job.variables.items()):
         if name == "PATH" or (value or None) == (there.get(name) or None):
             continue

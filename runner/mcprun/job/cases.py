@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
@@ -9,10 +10,14 @@ from itertools import islice
 
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.plan import Case, Row, Task, as_row, folded
+from mcprun.job.rows.tables import LONGEST_ROW, TOO_LONG
 from mcprun.job.sandbox import as_text
 from mcprun.job.scalars import to_json
 from mcprun.job.templates import Scope, Template
+from mcprun.job.yamlfile import DEEPEST
 from mcprun.secrets import Redactor
+
+_ROUNDED = re.compile(r"[1-9]([.,][0-9]+)?E\+(1[1-9]|2[01])")  # Excel does this to codes of 12 to 22 digits
 
 
 class Spool:
@@ -39,7 +44,12 @@ class Spool:
             yield Case(*json.loads(line))
 
 
-def columns_of(task: Task) -> dict[str, Place]:
+def columns_of(task: Task) -> set[str]:
+    names = (name for template in task.templates() for name in template.mentions)
+    return {name[1] for name in names if name[0] == "row" and len(name) > 1}
+
+
+def _required_columns(task: Task) -> dict[str, Place]:
     """The columns that a task's templates cannot do without, and where each is named."""
     names = (item for template in task.templates() for item in template.requires.items())
     return {name[1]: place for name, place in names if name[0] == "row" and len(name) > 1}
@@ -54,11 +64,19 @@ def only_case(task: Task, scope: Scope) -> Case:
 def row_cases(
     task: Task, rows: Iterable[tuple[Place, object]], scope: Scope, redactor: Redactor, limit: int | None
 ) -> Iterator[Case]:
-    unseen = columns_of(task)
+    unseen = _required_columns(task)
+    whole = any(("row",) in template.mentions for template in task.templates())
+    used = None if whole else {"id", *map(folded, columns_of(task))}
     keys: set[str] = set()
     row: object = None
     for number, (place, value) in enumerate(islice((row for row in rows if row[1] is not None), limit), 1):
+        if _nests_deeper(value, DEEPEST):
+            raise JobError(place, f"row {number} goes past {DEEPEST} levels; make it flatter")
         row = as_row(redactor.data(value))
+        if len(stored := to_json(row)) > LONGEST_ROW:
+            raise JobError(place, f"row {number} {TOO_LONG}")
+        if "E+" in stored and (problem := _rounded_code(row, used)):
+            raise JobError(place, f"row {number}: {problem}")
         unseen = {column: at for column, at in unseen.items() if not (isinstance(row, Row) and column in row)}
         try:
             key = redactor.text(_key(task, number, {**scope, "row": row}))
@@ -71,7 +89,7 @@ def row_cases(
             problem = f'an earlier row has the key "{key}" too' if key else "its key is blank"
             raise JobError(place, f'row {number}: {problem}; mend the row, or give the task another "key"')
         keys.add(key)
-        yield Case(task.id, key, to_json(row))
+        yield Case(task.id, key, stored)
     if keys and unseen and not limit:
         column, place = unseen.popitem()
         raise JobError(place, _no_column(column, row))
@@ -83,6 +101,24 @@ def rows_from(task: Task, scope: Scope) -> list[object]:
     if not isinstance(rows, list):
         raise JobError(task.rows_from.place, f'"from" must give a list, and gave {str(as_text(rows))[:80]!r}')
     return [row for row in rows if row is not None]
+
+
+def _nests_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return not levels or any(_nests_deeper(item, levels - 1) for item in items if not isinstance(item, str))
+
+
+def _rounded_code(row: object, used: set[str] | None) -> str | None:
+    """Only in the columns that are `used`, since many an export has such a column that nobody needs."""
+    for column, cell in row.items() if isinstance(row, Row) else [("row", row)]:
+        if isinstance(cell, str) and _ROUNDED.fullmatch(cell) and (used is None or folded(column) in used):
+            return (
+                f'"{column}" is {cell}, a long number whose last digits a spreadsheet has dropped; '
+                "export it again with that column as text, or write the number out"
+            )
+    return None
 
 
 def _no_column(column: str, row: object) -> str:

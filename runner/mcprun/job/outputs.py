@@ -12,7 +12,7 @@ from markupsafe import Markup
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.sandbox import Sandbox, as_text
 from mcprun.job.templates import Template
-from mcprun.job.yamlfile import read_utf8
+from mcprun.job.textfile import read_utf8
 
 if TYPE_CHECKING:
     from mcprun_reports.documents.formats import Markdown

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ from mcprun.job.templates import Condition, Scope, Template
 from mcprun.secrets import Redactor
 
 
+@lru_cache(4096)  # each row asks about the same few columns
 def folded(column: str) -> str:
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", column).strip().casefold())
 

@@ -1,7 +1,6 @@
 """Loading a job's servers: its own, those in shared files, and those of a desktop client."""
 
 import difflib
-import json
 import os
 import re
 from collections.abc import Callable
@@ -10,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from mcprun.job.errors import JobError, Place
+from mcprun.job.jsonfile import parse_json
 from mcprun.job.names import Names
 from mcprun.job.plan import Server
-from mcprun.job.scalars import read_written
 from mcprun.job.spec.server import FOR_A_PROCESS, ServerSpec, local_path
 from mcprun.job.templates import Condition
+from mcprun.job.textfile import read_unicode
 from mcprun.job.variables import Variables
-from mcprun.job.yamlfile import DEEPEST, Address, Document, parse_yaml, read_utf8
+from mcprun.job.yamlfile import Address, Document, parse_yaml
 
 # What desktop clients call our keys.
 _THEIR_KEYS = {
@@ -32,15 +32,6 @@ _UNSUPPORTED = {
     "envFile": 'name each variable under "env", as "${NAME}", and put the values in .env beside the job',
     "headersHelper": 'give the "headers" themselves',
 }
-_JSON_HINTS = {  # by the text at which the parser stopped
-    r"\\|u": 'write each "\\" twice',
-    r"/[/*]|#": "JSON has no comments, so remove this one",
-    r",?\s*[]}]": "remove any comma after the last item, and check the brackets",
-    "```": "remove the ``` lines around the file",
-    "$": "it ends too soon",
-    "": "check the commas, quotes and brackets",
-}
-_JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[][{},:\n]')
 
 
 def gather_servers(document: Document, variables: Variables, folder: Path) -> dict[str, Any]:
@@ -56,8 +47,8 @@ def gather_servers(document: Document, variables: Variables, folder: Path) -> di
         home, under = document, address
         if isinstance(part, str):
             path = local_path(folder, variables.resolve(part, document.place, address)[0])
-            parse = _parse_json if path.suffix.lower() == ".json" else parse_yaml
-            home, under = parse(read_utf8(path, document.place(*address)), path), ()
+            parse = parse_json if path.suffix.lower() == ".json" else parse_yaml
+            home, under = parse(read_unicode(path, document.place(*address)), path), ()
             part = home.value
         if key := _desktop_key(part):
             under = (*under, key)
@@ -87,47 +78,6 @@ def _with_auth_spelled_out(server: Any) -> Any:
     """Whatever stands after "auth:" is taken for a secret, and this word is none."""
     is_short = isinstance(server, dict) and server.get("auth") == "oauth"
     return server | {"auth": {"type": "oauth"}} if is_short else server
-
-
-def _parse_json(text: str, path: Path) -> Document:
-    """YAML would refuse JSON's tabs and some of its escapes. A number keeps its spelling."""
-    try:
-        value = read_written(text)
-    except json.JSONDecodeError as error:
-        fix = next(hint for start, hint in _JSON_HINTS.items() if re.match(start, text[error.pos :]))
-        raise JobError(Place(path, error.lineno), f"this is not valid JSON ({error.msg}); {fix}") from None
-    except RecursionError:
-        value = None  # _json_places says where
-    return Document(value, _json_places(text, path))
-
-
-def _json_places(text: str, path: Path) -> dict[Address, Place]:
-    """The line of each key, which `json` does not tell. It would also let a repeated key hide the first."""
-    places: dict[Address, Place] = {(): Place(path, 1)}
-    address: list[str | int] = []
-    line, string = 1, ""
-    for token in _JSON_TOKEN.findall(text):
-        if token == "\n":
-            line += 1
-        elif token in ("{", "["):
-            address.append("" if token == "{" else 0)
-            if len(address) > DEEPEST:
-                raise JobError(Place(path, line), f"the file goes past {DEEPEST} levels; make it smaller")
-        elif token in ("}", "]"):
-            address.pop()
-        elif token == ":":
-            address[-1] = string
-            if first := places.get(tuple(address)):
-                problem = f'"{string}" is already set on line {first.line}; remove or rename one'
-                raise JobError(Place(path, line), problem)
-            places[tuple(address)] = Place(path, line)
-        elif token != ",":
-            string = json.loads(token)
-            if re.search("[\0\ud800-\udfff]", string):
-                raise JobError(Place(path, line), 'a "\\u" escape here stands for no character; remove it')
-        elif isinstance(address[-1], int):
-            address[-1] += 1
-    return places
 
 
 def _desktop_key(part: object) -> str | None:

@@ -14,9 +14,10 @@ from mcprun.job.notify.reading import read_notices, sound_notices
 from mcprun.job.paths import readable
 from mcprun.job.scalars import Bare, as_written, to_json
 from mcprun.job.servers import gather_servers
+from mcprun.job.textfile import read_utf8
 from mcprun.job.variables import Variables
 from mcprun.job.variants import ITSELF, apply_variant, take_variants
-from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
+from mcprun.job.yamlfile import Document, parse_yaml
 from mcprun.secrets import MARK, Redactor
 
 

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from mcprun.job.envfile import read_dotenv
 from mcprun.job.errors import JobError, Place
 from mcprun.job.load import load_document
 from mcprun.job.plan import Job
 from mcprun.job.source import Overrides, read_job
 from mcprun.job.spec.presets import PRESETS
-from mcprun.job.variables import read_dotenv
-from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
+from mcprun.job.textfile import read_utf8
+from mcprun.job.yamlfile import Document, parse_yaml
 
 CHAT = "chat"
 _SCRIPTS = (".py", ".js", ".mjs", ".cjs")
@@ -20,7 +21,7 @@ _SCRIPTS = (".py", ".js", ".mjs", ".cjs")
 
 def default_model(folder: Path) -> str:
     """A model of the first provider whose key is set, or else the local one."""
-    values = read_dotenv(folder.resolve()) | dict(os.environ)
+    values = read_dotenv(folder.resolve()).values | dict(os.environ)
     for provider, preset in PRESETS.items():
         if preset.example and preset.key_variable and values.get(preset.key_variable):
             return f"{provider}:{preset.example}"

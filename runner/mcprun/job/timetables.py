@@ -11,8 +11,9 @@ from pathlib import Path
 
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.paths import readable
+from mcprun.job.textfile import LARGEST_FILE, read_utf8
 from mcprun.job.ticks import five_fields, ticks_after
-from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
+from mcprun.job.yamlfile import Document, parse_yaml
 
 _CATCH_UP = ("none", "last", "all")
 _EXAMPLE = 'schedule: "0 6 * * *"'
@@ -98,7 +99,10 @@ def read_timetable(path: Path) -> Timetable:
 
 def _may_be_scheduled(path: Path) -> bool:
     try:
-        text = path.read_bytes().replace(b"\0", b"")  # UTF-16 has one beside each letter
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            text = file.read(LARGEST_FILE).replace(b"\0", b"")  # UTF-16 has one beside each letter
     except OSError as error:
         return isinstance(error, PermissionError)
     keys = set(re.findall(rb"(?m)^[^\w#\n]*(schedule|model|tasks)\b", text))

@@ -1,17 +1,15 @@
 """`${VAR}` from the environment and `.env`, and finding the secrets among a job's values."""
 
-import io
 import os
 import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
-from dotenv.parser import parse_stream
-
+from mcprun.job.envfile import read_dotenv
 from mcprun.job.errors import JobError, Place
 from mcprun.job.scalars import Bare
-from mcprun.job.yamlfile import Address, read_utf8
+from mcprun.job.yamlfile import Address
 from mcprun.secrets import MARK, embedded, is_credential
 
 REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
@@ -24,14 +22,15 @@ class Variables:
         """With `elsewhere`, the model and servers run on another machine, so their secrets may be unset."""
         self.elsewhere = elsewhere
         dotenv = read_dotenv(folder)
-        self._values = dotenv | dict(os.environ)
+        self._values = dotenv.values | dict(os.environ)
+        self._doubts = {name: doubt for name, doubt in dotenv.doubts.items() if name not in os.environ}
         self._listed = {name.casefold() for name in listed}
         self._met: set[str] = set()
         self.secrets: set[str] = set()
         self.looked_up: dict[str, str | None] = {}
         # A server may read .env itself, or a tool may show the file.
         for name, value in [
-            *dotenv.items(),
+            *dotenv.values.items(),
             *((name, self._values[name]) for name in listed if name in self._values),
         ]:
             self._collect(name, value)
@@ -118,6 +117,8 @@ class Variables:
             raise JobError(
                 place, 'write a variable as ${NAME} or ${NAME:-default}, and a plain "${" as "$${"'
             )
+        if name in self._doubts:
+            raise self._doubts[name]
         value = self.looked_up[name] = self._values.get(name)
         if not value and default is not None:
             value = default
@@ -126,22 +127,3 @@ class Variables:
             raise JobError(place, f"the variable {name} is not set; {fix}")
         self._collect(name, value)
         return value
-
-
-def read_dotenv(folder: Path) -> dict[str, str]:
-    """The `.env` beside the job, else the nearest above it within its git repository."""
-    folders = [folder, *folder.parents]
-    top = next((n for n, above in enumerate(folders) if (above / ".git").exists()), 0)
-    path = next((above / ".env" for above in folders[: top + 1] if (above / ".env").is_file()), None)
-    if path is None:
-        return {}
-    values = {}
-    # dotenv_values() would pass over a line that it cannot read, and the job would then use a default.
-    for line in parse_stream(io.StringIO(read_utf8(path, Place(path)))):
-        if line.error or (line.key and line.value is None):
-            text = line.original.string
-            number = line.original.line + text[: -len(text.lstrip())].count("\n")
-            raise JobError(Place(path, number), "cannot read this line; write it as NAME=value")
-        if line.key:
-            values[line.key] = line.value or ""
-    return values

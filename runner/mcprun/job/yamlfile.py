@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
 from mcprun.job.errors import JobError, Place
 from mcprun.job.scalars import Bare
 
-MOST_VALUES = 2_000_000  # counting each alias as what it stands for
+# These count each alias as what it stands for.
+MOST_VALUES = 2_000_000
+MOST_CHARACTERS = 20_000_000
 DEEPEST = 50
 
 Address = tuple[str | int, ...]
@@ -43,22 +45,6 @@ class Document:
         return self.places[address]
 
 
-def read_utf8(path: Path, named_at: Place) -> str:
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise JobError(Place(path, line), "this is not UTF-8; save the file as UTF-8") from None
-    except OSError as error:
-        raise unreadable(path, named_at, error) from None
-
-
-def unreadable(path: Path, named_at: Place, error: OSError) -> JobError:
-    if named_at.file == path:
-        return JobError(named_at, f"cannot read this file: {error.strerror}; check the path")
-    return JobError(named_at, f"cannot read {path}: {error.strerror}; paths are relative to this file")
-
-
 def parse_yaml(text: str, path: Path) -> Document:
     try:
         return _Reader(text, path).document()
@@ -81,13 +67,20 @@ def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str], path: Path) -> 
     return JobError(Place(path, suspects[0] + 1), problem)
 
 
+class _Anchored(NamedTuple):
+    value: Any
+    values: int
+    characters: int
+    levels: int
+
+
 class _Reader:
     def __init__(self, text: str, path: Path) -> None:
         self._events: Iterator[Any] = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         self._lines, self._path = [*text.splitlines(), ""], path
         self._places: dict[Address, Place] = {(): Place(path, 1)}
-        self._anchors: dict[str, tuple[Any, int]] = {}
-        self._values = 0
+        self._anchors: dict[str, _Anchored] = {}
+        self._values = self._characters = self._deepest = 0
 
     def document(self) -> Document:
         value = None
@@ -102,44 +95,59 @@ class _Reader:
     def _place(self, event: Any) -> Place:
         return Place(self._path, event.start_mark.line + 1)
 
+    def _count(self, event: Any, values: int, characters: int, levels: int) -> None:
+        self._values += values
+        self._characters += characters
+        self._deepest = max(self._deepest, levels)
+        if levels > DEEPEST or self._values > MOST_VALUES or self._characters > MOST_CHARACTERS:
+            limits = f"{DEEPEST} levels, {MOST_VALUES:,} values or {MOST_CHARACTERS:,} characters"
+            problem = f"the file goes past {limits}, with aliases spelled out; make it smaller"
+            raise JobError(self._place(event), problem)
+
     def _value(self, event: Any, address: Address) -> Any:
-        before = self._values
-        self._values += 1
-        if len(address) > DEEPEST or self._values > MOST_VALUES:
-            limits = f"{DEEPEST} levels or {MOST_VALUES:,} values, with aliases spelled out"
-            raise JobError(self._place(event), f"the file goes past {limits}; make it smaller")
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self._anchors:
+            if (known := self._anchors.get(str(event.anchor))) is None:
                 problem = f'no "&{event.anchor}" is defined above; if "*{event.anchor}" is text, quote it'
                 raise JobError(self._place(event), problem)
-            value, size = self._anchors[event.anchor]
-            self._values += size
-            return value
+            self._count(event, known.values, known.characters, len(address) + known.levels)
+            return known.value
+        if not event.anchor:
+            return self._written(event, address)
+        values, characters, deepest = self._values, self._characters, self._deepest
+        self._deepest = 0
+        value = self._written(event, address)
+        self._anchors[event.anchor] = _Anchored(
+            value, self._values - values, self._characters - characters, self._deepest - len(address)
+        )
+        self._deepest = max(self._deepest, deepest)
+        return value
+
+    def _written(self, event: Any, address: Address) -> Any:
+        self._count(event, 1, len(getattr(event, "value", "")), len(address))
         if event.tag and event.tag != "tag:yaml.org,2002:str":
             raise JobError(self._place(event), f'put "{event.tag}" in quotes; without them it is a YAML tag')
         if isinstance(event, yaml.ScalarEvent):
-            value = self._scalar(event, address)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = self._sequence(address)
-        else:
-            value = self._mapping(address)
-        if event.anchor:
-            self._anchors[event.anchor] = value, self._values - before
-        return value
+            return self._scalar(event, address)
+        return (
+            self._sequence(address) if isinstance(event, yaml.SequenceStartEvent) else self._mapping(address)
+        )
 
     def _scalar(self, event: Any, address: Address) -> str | None:
         if event.style in ("|", ">"):
             # A block's text starts on the line below its key; templates count their lines from there.
             self._places[(*address, "text")] = Place(self._path, event.start_mark.line + 2)
-        if "\0" in event.value:
-            raise JobError(self._place(event), '"\\0" in double quotes is a NUL character; use single quotes')
+        self._refuse_nul(event)
         if event.style or event.tag:
             return str(event.value)
-        after = self._lines[event.end_mark.line][event.end_mark.column :]
+        after = self._lines[event.end_mark.line][event.end_mark.column : event.end_mark.column + 12]
         if event.value and re.match(r" #\S" if _FREE_TEXT.intersection(address[-2:]) else r" #\d", after):
             fix = 'put the value in quotes, or if it is a comment, put a space after the "#"'
-            raise JobError(self._place(event), f'YAML would drop the text from "{after[1:12]}" on; {fix}')
+            raise JobError(self._place(event), f'YAML would drop the text from "{after[1:]}" on; {fix}')
         return None if event.value in _NULLS else Bare(event.value)
+
+    def _refuse_nul(self, event: Any) -> None:
+        if "\0" in event.value:
+            raise JobError(self._place(event), '"\\0" in double quotes is a NUL character; use single quotes')
 
     def _sequence(self, address: Address) -> list[Any]:
         items: list[Any] = []
@@ -155,6 +163,8 @@ class _Reader:
             if not isinstance(event, yaml.ScalarEvent):
                 raise JobError(place, f'a value that starts with "{{{{" is read as a mapping; {_QUOTE_IT}')
             key = event.value
+            self._count(event, 0, len(key), 0)
+            self._refuse_nul(event)
             if key[:1] in ("\u3000", "\xa0"):
                 raise JobError(place, _ODD_SPACE)
             if key in items:
@@ -163,8 +173,7 @@ class _Reader:
             self._places[(*address, key)] = place
             items[key] = self._value(next(self._events), (*address, key))
         merged = items.pop("<<", [])
-        for base in merged if isinstance(merged, list) else [merged]:
-            if not isinstance(base, dict):
-                raise JobError(self._places[(*address, "<<")], '"<<" takes a mapping, as in <<: *defaults')
-            items = base | items
-        return items
+        bases = merged if isinstance(merged, list) else [merged]
+        if not all(isinstance(base, dict) for base in bases):
+            raise JobError(self._places[(*address, "<<")], '"<<" takes a mapping, as in <<: *defaults')
+        return {key: value for base in (*reversed(bases), items) for key, value in base.items()}

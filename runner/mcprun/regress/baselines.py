@@ -10,8 +10,8 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from mcprun.agent.state import State
 from mcprun.job.errors import JobError, Place
+from mcprun.job.textfile import read_utf8
 from mcprun.job.variants import ITSELF
-from mcprun.job.yamlfile import read_utf8
 from mcprun.regress.evidence import digest
 from mcprun.regress.offers import Orders
 from mcprun.regress.statistics import Tallies, Tally

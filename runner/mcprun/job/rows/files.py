@@ -1,84 +1,88 @@
 """Reading a file of rows, one row at a time."""
 
-import codecs
+import io
 import json
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NoReturn, TextIO
 
 from mcprun.job.errors import JobError, Place
-from mcprun.job.rows.tables import read_table
+from mcprun.job.jsonfile import syntax_problem
+from mcprun.job.rows.tables import LONGEST_ROW, TOO_LONG, read_table
 from mcprun.job.rows.workbooks import read_workbook
 from mcprun.job.scalars import from_json, typed
 from mcprun.job.spec.job import Each
-from mcprun.job.yamlfile import parse_yaml, unreadable
+from mcprun.job.textfile import LARGEST_FILE, detect_encoding, read_bytes
+from mcprun.job.yamlfile import parse_yaml
+
+LARGEST_ROW_FILE = 500_000_000  # bytes
+LARGEST_JSON_LIST = 100_000_000  # bytes, since it is parsed whole
+MOST_LINES = 5_000_000
 
 Rows = Iterator[tuple[Place, object]]
+
+_BOM = "\ufeff"
+_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers", ".et")
 
 
 def read_rows(
     path: Path, each: Each, wanted: Collection[str], named_at: Place, notice: Callable[[str], None]
 ) -> Rows:
+    if each.is_workbook:
+        data = read_bytes(path, named_at, LARGEST_ROW_FILE)
+        yield from read_workbook(data, path, each, wanted, named_at)
+        return
+    if (suffix := path.suffix.lower()) not in _READERS:
+        fix = f"use a {', '.join(_READERS)} or .xlsx file"
+        saved = ", which a spreadsheet makes with Save As" if suffix in _OTHER_WORKBOOKS else ""
+        raise JobError(named_at, f'cannot take rows from "{path.name}"; {fix}{saved}')
+    reader, largest = _READERS[suffix]
+    data = read_bytes(path, named_at, largest)
+    if max(data.count(b"\n"), data.count(b"\r")) > MOST_LINES:
+        raise JobError(Place(path), f"this file has over {MOST_LINES:,} lines; split it among several runs")
+    encoding = each.encoding or detect_encoding(data, path)
+    if not each.encoding and encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
+        notice(f'{path} is read as {encoding}; if that is wrong, name its "encoding"')
     try:
-        if path.suffix.lower() == ".xlsx":
-            yield from read_workbook(path, each.sheet, wanted, named_at)
-            return
-        if (reader := _READERS.get(path.suffix.lower())) is None:
-            raise JobError(
-                named_at, f'cannot take rows from "{path.name}"; use a {", ".join(_READERS)} or .xlsx file'
-            )
-        encoding = each.encoding or _detect(path.read_bytes(), path)
-        if not each.encoding and encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
-            notice(f'{path} is read as {encoding}; if that is wrong, name its "encoding"')
-        with path.open(encoding="utf-8-sig" if _is_utf8(encoding, named_at) else encoding) as text:
-            yield from reader(text, path, wanted)
-    except OSError as error:
-        raise unreadable(path, named_at, error) from None
+        text = io.TextIOWrapper(io.BytesIO(data), encoding)
+    except LookupError:
+        raise JobError(named_at, f'"{encoding}" is not an encoding; try utf-8, gb18030 or cp1252') from None
+    try:
+        yield from reader(text, path, wanted)
     except UnicodeError:
         raise JobError(Place(path), f"this is not {encoding} text; save it as UTF-8") from None
 
 
-def decode(data: bytes, path: Path) -> str:
-    return data.decode(_detect(data, path), "replace").replace("\r\n", "\n")
-
-
-def _detect(data: bytes, path: Path) -> str:
-    import chardet
-
-    era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) or 1, prefer_superset=False)
-    if found["encoding"] is None:
-        raise JobError(Place(path), "this does not look like text; save it as UTF-8")
-    return found["encoding"]
-
-
-def _is_utf8(encoding: str, named_at: Place) -> bool:
-    try:
-        "".encode(encoding)
-    except LookupError:
-        raise JobError(named_at, f'"{encoding}" is not an encoding; try utf-8, gb18030 or cp1252') from None
-    return codecs.lookup(encoding).name == "utf-8"
+def _lines(text: TextIO, path: Path) -> Iterator[str]:
+    for number, line in enumerate(iter(partial(text.readline, LONGEST_ROW + 1), ""), 1):
+        if len(line) > LONGEST_ROW:
+            raise JobError(Place(path, number), f"this line {TOO_LONG}")
+        yield line.removeprefix(_BOM)  # where files were joined, each has brought its own
 
 
 def _json(text: str, path: Path, line: int | None = None) -> Any:
+    place = Place(path, line)
+
     def once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(found := dict(pairs)) < len(pairs):
-            keys = [key for key, _ in pairs]
-            raise JobError(
-                Place(path, line), f'"{max(keys, key=keys.count)}" is set twice in a row; remove one'
-            )
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found:
+                raise JobError(place, f'"{key}" is set twice in a row; remove one')
+            found[key] = value
         return found
 
+    def no_number(word: str) -> NoReturn:
+        raise JobError(place, f"{word} is not a JSON value; write a number, or null")
+
     try:
-        return from_json(text, object_pairs_hook=once)
+        return from_json(text, object_pairs_hook=once, parse_constant=no_number)
     except json.JSONDecodeError as error:
         shape = "one row on each line" if line else "one list of rows"
-        problem = f"this is not valid JSON: {error.msg}; the file must hold {shape}"
+        problem = f"{syntax_problem(error)} (the file must hold {shape})"
         raise JobError(Place(path, line or error.lineno), problem) from None
     except (RecursionError, ValueError):
-        raise JobError(
-            Place(path, line), "a value is nested too deeply or too long; make it smaller"
-        ) from None
+        raise JobError(place, "a value is nested too deeply or too long; make it smaller") from None
 
 
 def _as_list(value: object, path: Path) -> list[object]:
@@ -87,13 +91,18 @@ def _as_list(value: object, path: Path) -> list[object]:
     return value
 
 
+def _read_table(text: TextIO, path: Path, wanted: Collection[str]) -> Rows:
+    return read_table(_lines(text, path), path, wanted)
+
+
 def _read_json(text: TextIO, path: Path, _: Collection[str]) -> Rows:
-    for row in _as_list(_json(text.read().rstrip() or "[]", path), path):
-        yield Place(path), row
+    place = Place(path)
+    for row in _as_list(_json(text.read().removeprefix(_BOM).rstrip() or "[]", path), path):
+        yield place, row
 
 
 def _read_jsonl(text: TextIO, path: Path, _: Collection[str]) -> Rows:
-    for number, line in enumerate(text, 1):
+    for number, line in enumerate(_lines(text, path), 1):
         if line.strip():
             yield Place(path, number), _json(line, path, number)
 
@@ -101,23 +110,24 @@ def _read_jsonl(text: TextIO, path: Path, _: Collection[str]) -> Rows:
 def _read_text(text: TextIO, path: Path, wanted: Collection[str]) -> Rows:
     """Excel's "Unicode Text" is a table. Where the task names no column, each line is a row."""
     if wanted:
-        return read_table(text, path, wanted)
-    return ((Place(path, number), line.strip()) for number, line in enumerate(text, 1) if line.strip())
+        return _read_table(text, path, wanted)
+    lines = enumerate(map(str.strip, _lines(text, path)), 1)
+    return ((Place(path, number), line) for number, line in lines if line)
 
 
 def _read_yaml(text: TextIO, path: Path, _: Collection[str]) -> Rows:
-    document = parse_yaml(text.read(), path)
+    document = parse_yaml(text.read().removeprefix(_BOM), path)
     for number, row in enumerate(_as_list(document.value or [], path)):
         yield document.place(number), typed(row)
 
 
-_READERS: dict[str, Callable[[TextIO, Path, Collection[str]], Rows]] = {
-    ".csv": read_table,
-    ".tsv": read_table,
-    ".txt": _read_text,
-    ".json": _read_json,
-    ".jsonl": _read_jsonl,
-    ".ndjson": _read_jsonl,
-    ".yaml": _read_yaml,
-    ".yml": _read_yaml,
+_READERS: dict[str, tuple[Callable[[TextIO, Path, Collection[str]], Rows], int]] = {
+    ".csv": (_read_table, LARGEST_ROW_FILE),
+    ".tsv": (_read_table, LARGEST_ROW_FILE),
+    ".txt": (_read_text, LARGEST_ROW_FILE),
+    ".json": (_read_json, LARGEST_JSON_LIST),
+    ".jsonl": (_read_jsonl, LARGEST_ROW_FILE),
+    ".ndjson": (_read_jsonl, LARGEST_ROW_FILE),
+    ".yaml": (_read_yaml, LARGEST_FILE),
+    ".yml": (_read_yaml, LARGEST_FILE),
 }

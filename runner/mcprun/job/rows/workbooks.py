@@ -1,90 +1,121 @@
-"""Rows from an xlsx workbook. Each cell becomes the text that a CSV of the sheet would hold."""
+"""Rows from an xlsx workbook: choosing the sheet, and reading it as a person sees it."""
 
-import re
+import io
 import zipfile
-from collections.abc import Collection, Iterable, Iterator
-from datetime import datetime, time
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mcprun.job.errors import JobError, Place, suggestion
+from mcprun.job.rows.cells import cell_text
+from mcprun.job.rows.layout import Layout, Package
 from mcprun.job.rows.tables import LINES_ABOVE_HEADER, header_among, rows_under_header
+from mcprun.job.spec.job import Each
 
-Grid = list[list[str]]
+if TYPE_CHECKING:
+    from python_calamine import CalamineWorkbook
 
-_UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
+Lines = Iterator[tuple[int, list[str]]]
 
 
 def read_workbook(
-    path: Path, sheet: str | None, wanted: Collection[str], named_at: Place
+    data: bytes, path: Path, each: Each, wanted: Collection[str], named_at: Place
 ) -> Iterator[tuple[Place, object]]:
-    """Without `sheet`, it is the only visible one that has the task's columns."""
-    grids = _sheets(path, sheet, named_at)
-    headers = {
-        name: header_among(enumerate(grid[: LINES_ABOVE_HEADER + 1]), wanted) for name, grid in grids.items()
-    }
-    most = max((fit[0] for fit, _ in headers.values()), default=0)
-    best = [name for name, (fit, _) in headers.items() if fit[0] == most]
-    if len(best) > 1:
-        raise JobError(named_at, f'{path} has several sheets; name one of {", ".join(best)} with "sheet"')
-    for name in best:
-        lines = islice(enumerate(grids[name], 1), headers[name][1], None)
-        records = ((Place(path, number), cells) for number, cells in lines if any(cells))
-        yield from rows_under_header(records, "give each column a header, and remove notes beside the table")
-
-
-def _sheets(path: Path, sheet: str | None, named_at: Place) -> dict[str, Grid]:
     try:
-        from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+        from python_calamine import CalamineWorkbook
     except ImportError:
         fix = 'in mcp-run\'s folder, run: pip install ".[xlsx]"'
         raise JobError(named_at, f"reading xlsx is not installed; {fix}") from None
+    with _or_unreadable(path):
+        package = Package(zipfile.ZipFile(io.BytesIO(data)), path)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        layouts = {name: package.survey(name) for name in _candidates(book, each.sheet, path, named_at)}
+        name = _choose(book, layouts, wanted, path, named_at)
+        if (layout := layouts[name]).uncomputed:
+            problem = "a formula here has no stored value; open it in a spreadsheet and save it"
+            raise JobError(Place(path, layout.uncomputed), problem)
+        lines = _lines(book, name, layout)
+        top = list(islice(lines, LINES_ABOVE_HEADER + 1))
+        header = header_among(top, wanted)[1]
+        records = _records(chain(top, lines), header, layout, each.hidden_rows, path)
+        fix = "give each column a header, and remove notes beside the table"
+        yield from rows_under_header(records, wanted, fix)
+
+
+@contextmanager
+def _or_unreadable(path: Path) -> Iterator[None]:
     try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            if sheet is not None and sheet not in book.sheet_names:
-                raise JobError(
-                    named_at, f'{path} has no sheet "{sheet}"; {suggestion(sheet, book.sheet_names)}'
-                )
-            shown = [
-                about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible
-            ]
-            pages = [
-                book.get_sheet_by_name(name, load_merged_cells=False)
-                for name in ([sheet] if sheet else shown)
-            ]
-            if _has_uncomputed_formula(path):
-                raise JobError(
-                    Place(path), "a formula here has no stored value; open it in a spreadsheet and save it"
-                )
-            return {
-                page.name: _grid(page.to_python(preserve_errors=True), page.start[0])
-                for page in pages
-                if page.start
-            }
-    except (CalamineError, zipfile.BadZipFile) as error:
-        problem = f"this is not a workbook that can be read ({error}); save it as .xlsx"
+        yield
+    except JobError:
+        raise
+    except BaseException as error:
+        # Zip, XML and Calamine each have many errors, and a panic in Rust is no `Exception`.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        problem = f"this is not a workbook that can be read ({error}); save it as .xlsx, with no password"
         raise JobError(Place(path), problem) from None
 
 
-def _has_uncomputed_formula(path: Path) -> bool:
-    """Programs write such cells, and Calamine would read them as blank."""
-    with zipfile.ZipFile(path) as book:
-        sheets = (name for name in book.namelist() if name.startswith("xl/worksheets/"))
-        return any(_UNCOMPUTED.search(book.read(name)) for name in sheets)
+def _candidates(book: "CalamineWorkbook", sheet: str | None, path: Path, named_at: Place) -> list[str]:
+    from python_calamine import SheetVisibleEnum
+
+    if sheet is None:
+        shown = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
+        return shown or book.sheet_names
+    if sheet not in book.sheet_names:
+        raise JobError(named_at, f'{path} has no sheet "{sheet}"; {suggestion(sheet, book.sheet_names)}')
+    return [sheet]
 
 
-def _grid(cells: Iterable[Iterable[object]], top: int) -> Grid:
-    """Calamine leaves out the empty margin. Its rows are put back, so that a message has the right number."""
-    return [[] for _ in range(top)] + [[_text(cell) for cell in row] for row in cells]
+def _choose(
+    book: "CalamineWorkbook", layouts: dict[str, Layout], wanted: Collection[str], path: Path, named_at: Place
+) -> str:
+    """The only sheet that has the most of the task's columns."""
+    if len(layouts) == 1:
+        return next(iter(layouts))
+    fits = {
+        name: header_among(islice(_lines(book, name, layout), LINES_ABOVE_HEADER + 1), wanted)[0][0]
+        for name, layout in layouts.items()
+    }
+    most = max(fits.values())
+    best = [name for name, fit in fits.items() if fit == most]
+    if len(best) > 1 and most >= 0:
+        raise JobError(named_at, f'{path} has several sheets; name one of {", ".join(best)} with "sheet"')
+    return best[0]
 
 
-def _text(cell: object) -> str:
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    if isinstance(cell, float):
-        # A spreadsheet shows 15 digits, and beyond them 0.1 + 0.2 has noise.
-        return str(int(cell)) if cell.is_integer() else f"{cell:.15g}"
-    if isinstance(cell, datetime) and cell.time() == time():
-        return str(cell.date())
-    cell = getattr(cell, "value", cell)  # an error, such as #N/A
-    return str(cell).replace("\r\n", "\n").strip()
+def _lines(book: "CalamineWorkbook", name: str, layout: Layout) -> Lines:
+    """Each row that is not blank, with its number. A cell that is merged over several belongs to them all."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    if sheet.start is None:
+        return
+    left = sheet.start[1]  # Calamine leaves out the empty margin
+    merges = defaultdict(list)
+    for (first, column), (last, _) in sheet.merged_cell_ranges:
+        if left <= column < left + sheet.width:
+            merges[first + 1].append((column - left, last + 1))
+    carried: dict[int, tuple[str, int]] = {}
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(rows, 1):
+        cells = [cell_text(cell, layout.formats.get((number, n), "")) for n, cell in enumerate(row, left + 1)]
+        if any(cells):
+            carried = {n: (text, last) for n, (text, last) in carried.items() if last >= number}
+            for n, (text, _) in carried.items():
+                cells[n] = cells[n] or text
+            carried |= {n: (cells[n], last) for n, last in merges.get(number, ())}
+            yield number, cells
+
+
+def _records(
+    lines: Lines, header: int, layout: Layout, hidden_rows: str | None, path: Path
+) -> Iterator[tuple[Place, list[str]]]:
+    for number, cells in lines:
+        hidden = number > header and number in layout.hidden
+        if hidden and hidden_rows is None:
+            fix = 'show it, or write each: {file: …, hidden_rows: skip}, or "read" to take such rows too'
+            raise JobError(Place(path, number), f"this row is hidden or filtered out; {fix}")
+        if number >= header and not (hidden and hidden_rows == "skip"):
+            yield Place(path, number), cells

@@ -1,7 +1,7 @@
 """The job file's schema. The descriptions are what an editor shows."""
 
 import re
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -50,6 +50,9 @@ class Each(Section):
     source: str | None = Field(None, alias="from", description="A list, such as tasks.find.output.orders.")
     sheet: str | None = Field(None, description="The sheet of a workbook.")
     encoding: str | None = Field(None, description="The file's encoding, in place of the one detected.")
+    hidden_rows: Literal["read", "skip"] | None = Field(
+        None, description="What to do with a workbook's hidden and filtered rows."
+    )
     allow_empty: bool = Field(False, description="Accept a file with no rows.")
 
     @classmethod
@@ -58,14 +61,18 @@ class Each(Section):
             return value
         return {"rows": value} if isinstance(value, list) else {"file": value}
 
+    @property
+    def is_workbook(self) -> bool:
+        return (self.file or "").lower().endswith((".xlsx", ".xlsm"))
+
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if [self.file, self.rows, self.source].count(None) != 2:
             raise ValueError('name a file of rows, list the rows here, or take them "from" another task')
-        is_workbook = (self.file or "").lower().endswith(".xlsx")
-        if self.sheet is not None and not is_workbook:
-            raise BadKey("sheet", '"sheet" is for an .xlsx file; remove it')
-        if self.encoding is not None and (is_workbook or not self.file):
+        for key in "sheet", "hidden_rows":
+            if getattr(self, key) is not None and not self.is_workbook:
+                raise BadKey(key, f'"{key}" is for an .xlsx file; remove it')
+        if self.encoding is not None and (self.is_workbook or not self.file):
             raise BadKey("encoding", '"encoding" is for a text file; remove it')
         return self
 
