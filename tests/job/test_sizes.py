@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from mcprun.job.timetables import Unscheduled, read_timetable
+
 JOB = {"job.yaml": {}, ".env": {}, "s.json": {"servers": "s.json"}}
 
 
@@ -74,3 +76,22 @@ def test_rows_past_a_limit_are_refused(project, name, content, message):
     project.write(name, content())
     project.job({"each": {"file": name, "encoding": "utf-8"}, "prompt": "{{ row.a }}"})
     assert message in refusal(project)
+
+
+@pytest.mark.parametrize("path", ["loop", "x" * 300], ids=["a loop of links", "too long"])
+def test_a_path_that_cannot_exist_is_no_crash(project, path):
+    (project.folder / "loop").symlink_to("loop")
+    for keys in (
+        {"servers": {"s": {"command": "x", "cwd": path}}},
+        {"model": f"local:{path}"},
+        {"task": {"each": path}},
+        {"outputs": [{"task": "a", "path": path}]},
+    ):
+        project.job(**keys)
+        assert refusal(project).startswith("job.yaml:")
+
+
+def test_looking_for_a_schedule_does_not_wait_on_a_pipe(project):
+    os.mkfifo(project.folder / "job.yaml")
+    with pytest.raises(Unscheduled):
+        read_timetable(project.folder / "job.yaml")

@@ -12,7 +12,7 @@ from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.frozen import freeze, thaw
 from mcprun.job.names import Names, upstream_of
 from mcprun.job.outputs import output_template
-from mcprun.job.paths import readable, within
+from mcprun.job.paths import readable, real, within
 from mcprun.job.periods import Period
 from mcprun.job.plan import Case, Frozen, Job, Output, Task
 from mcprun.job.rows.files import read_rows
@@ -67,7 +67,7 @@ class _Loader:
         named += [output.template for output in self._spec.outputs]
         files = {place.file for place in source.document.places.values()}
         files |= {within(path.parent, name) for name in named if name}
-        self._inputs = {file.resolve() for file in files}
+        self._inputs = set(map(real, files))
         now = self._find_now()
         self._period = self._find_period(overrides.tick.astimezone(now.tzinfo) if overrides.tick else now)
         self._scope = {"vars": source.redactor.data(self._spec.vars), "now": now}
@@ -171,8 +171,8 @@ class _Loader:
             if path.uses("tasks"):
                 raise JobError(path.place, 'a model cannot choose a path; build it from "vars" or "period"')
             self._names.check(path, ())
-            target = within(self._path.parent, path.text(self._scope)).resolve()
-            if target in taken | self._inputs or target.is_dir():
+            target = real(within(self._path.parent, path.text(self._scope)))
+            if target in taken | self._inputs or os.path.isdir(target):  # noqa: PTH112
                 raise JobError(path.place, f"{target} is a folder or is in use by this job; choose another")
             taken.add(target)
             yield Output(self._output_source(spec, target, place), target, spec.partial)

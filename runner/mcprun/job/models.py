@@ -1,5 +1,6 @@
 """Loading a job's models."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -79,6 +80,6 @@ def compile_model(spec: ModelSpec, folder: Path, place: Place) -> ModelSpec:
     if spec.gguf is None:
         return spec
     file = within(folder, spec.gguf)
-    if not file.is_file():
+    if not os.path.isfile(file):  # noqa: PTH113 (Path raises where a name is too long)
         raise JobError(place, f"there is no file {file}; give the path of a GGUF model")
     return spec.model_copy(update={"name": f"local:{file.resolve()}"})

@@ -9,6 +9,11 @@ def within(folder: Path, written: str | Path) -> Path:
     return folder / os.path.expanduser(written)  # noqa: PTH111
 
 
+def real(path: Path) -> Path:
+    """Path.resolve() raises on a loop of links, which is better reported by whatever opens the file."""
+    return Path(os.path.realpath(path))
+
+
 def readable(path: Path) -> str:
     """A path as text that can be stored, whatever bytes the file system used for it."""
     return str(path).encode("utf-8", "surrogateescape").decode("utf-8", "replace")

@@ -57,6 +57,8 @@ def typed(value: Any) -> Any:
 def to_json(value: Any) -> str:
     """JSON in which each number keeps its spelling; `from_json` reads it back so."""
     if isinstance(value, dict):
+        if {*map(type, value), *map(type, value.values())} == {str}:  # a table's row, of which there are many
+            return _encode(value)
         return "{" + ", ".join(f"{to_json(str(key))}: {to_json(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(to_json, value)) + "]"

@@ -11,6 +11,7 @@ from typing import Any
 from mcprun.job.errors import JobError, Place
 from mcprun.job.jsonfile import parse_json
 from mcprun.job.names import Names
+from mcprun.job.paths import real
 from mcprun.job.plan import Server
 from mcprun.job.spec.server import FOR_A_PROCESS, ServerSpec, local_path
 from mcprun.job.templates import Condition
@@ -161,8 +162,8 @@ def _our_values(value: Any, place: Callable[..., Place], folder: Path) -> Any:
 def compile_server(
     name: str, spec: ServerSpec, folder: Path, place: Callable[..., Place], names: Names
 ) -> Server:
-    cwd = local_path(folder, spec.cwd).resolve()
-    if not cwd.is_dir():
+    cwd = real(local_path(folder, spec.cwd))
+    if not os.path.isdir(cwd):  # noqa: PTH112 (Path raises where a name is too long)
         raise JobError(place("cwd"), f"there is no folder {cwd}; paths are relative to the job file")
     rules = spec.writes if isinstance(spec.writes, dict) else {}
     conditions = {glob: Condition(rule, place("writes", glob, "text")) for glob, rule in rules.items()}
