@@ -14,6 +14,8 @@ class _Commands(click.Group):
     """`mcp-run JOB` is short for `mcp-run run JOB`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args[:1] == ["help"] and not os.path.exists("help"):  # noqa: PTH110
+            args = [*args[1:], "--help"]
         own = {*self.commands, "--help", "-h", "--version"}
         # A bare word that names no file is more likely a misspelt command, and click has a hint for that.
         word = bool(args) and args[0].isalpha() and not os.path.exists(args[0])  # noqa: PTH110

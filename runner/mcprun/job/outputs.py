@@ -14,7 +14,7 @@ from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.meter import DOCUMENT, METER
 from mcprun.job.sandbox import Sandbox, as_text
 from mcprun.job.templates import Template
-from mcprun.job.yamlfile import read_utf8
+from mcprun.job.textfile import read_utf8
 from mcprun_reports.documents.inert import defused
 
 if TYPE_CHECKING:

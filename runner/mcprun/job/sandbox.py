@@ -22,6 +22,9 @@ from mcprun.job.scalars import from_json, to_json
 from mcprun_reports.documents.numbers import money, number, percent, to_number
 
 _NUMBER = re.compile(r"\s*+[-+]?(\d++\.?\d*+|\.\d++)\s*+")
+_DRESSED_NUMBER = re.compile(r"[-+]?[$€£¥￥]? ?\d[\d.,'’ ]*+[%％€元]?")  # 1,250 and 12%
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_DATE = re.compile(r"(\d{4}|\d\d?)[-/.年](\d\d?)[-/.月](\d{4}|\d\d?)(?!\d)日?")
 _LOOKS_FALSE = {"false", "no", "off", "0", "否"}
 _LAZY_FILTERS = ("map", "select", "reject", "selectattr", "rejectattr", "unique", "items", "batch", "slice")
 _COMPARISONS = {
@@ -64,6 +67,14 @@ def _read_like(text: Any, other: Any, *, ordering: bool) -> Any:
     )
     if numeric and _NUMBER.fullmatch(text):
         return float(text) if "." in text else int(text)
+    if numeric and _DRESSED_NUMBER.fullmatch(text):
+        raise ValueError(f'"{text}" is not a plain number; convert it first, as in row.amount | to_number')
+    if (isinstance(other, date) or (isinstance(other, str) and _ISO_DATE.match(other))) and (
+        day := _DATE.match(text)
+    ):
+        if len(day[1]) < 4:
+            raise ValueError(f'"{text}" may have its day or its month first; write dates like 2026-01-31')
+        return f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{text[day.end() :]}"
     return text
 
 

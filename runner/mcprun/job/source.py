@@ -1,7 +1,7 @@
 """A job file's values before they meet the schema: options applied, server sets and variables filled in."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -14,10 +14,11 @@ from mcprun.job.notify.reading import read_notices, sound_notices
 from mcprun.job.paths import readable
 from mcprun.job.scalars import Bare, as_written, to_json
 from mcprun.job.servers import gather_servers
+from mcprun.job.textfile import read_utf8
 from mcprun.job.variables import Variables
 from mcprun.job.variants import ITSELF, apply_variant, take_variants
-from mcprun.job.yamlfile import Document, parse_yaml, read_utf8
-from mcprun.secrets import MARK, Redactor
+from mcprun.job.yamlfile import Document, parse_yaml
+from mcprun.secrets import MARK, SHORTEST, Redactor
 
 
 @dataclass(frozen=True)
@@ -91,16 +92,7 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
     for name, value in overrides.vars.items() if overrides.site else ():
         if redactor.text(str(value)) != str(value):
             raise JobError("--var", f"{name} is a secret, and no worker could keep it out of what it sends")
-    notices = [f'"secrets" lists {name}, and nothing of that name is set' for name in variables.unmet(listed)]
-    if any(redactor.data(job.get(key)) != job.get(key) for key in ("vars", "system")) or any(
-        redactor.data(task.get("prompt")) != task.get("prompt") for task in tasks.values()
-    ):
-        notices.append(f"a prompt or a variable holds the value of a secret, so the model gets {MARK} there")
-    notices += [
-        f"the secret in {name} is a plain word or number, so it becomes {MARK} wherever a row, a result "
-        "or an answer happens to hold it; change it to a value that no data holds"
-        for name in map(redactor.text, dict.fromkeys(variables.ordinary.values()))
-    ]
+    notices = list(_about_secrets(job, variables, listed, redactor))
     text = to_json(redactor.data(as_written(stored)))
     return Source(
         document,
@@ -113,6 +105,23 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
         variables.looked_up,
         tuple(variants),
     )
+
+
+def _about_secrets(
+    job: dict[str, Any], variables: Variables, listed: list[str], redactor: Redactor
+) -> Iterator[str]:
+    for name in variables.unmet(listed):
+        yield f'"secrets" lists {name}, and nothing of that name is set'
+    for name in variables.too_short:
+        yield f'"secrets" lists {name}, but a value under {SHORTEST} characters is not searched for in results'
+    prompts = (task.get("prompt") for task in _mappings(job.get("tasks")).values())
+    if any(redactor.data(part) != part for part in (job.get("vars"), job.get("system"), *prompts)):
+        yield f"a prompt or a variable holds the value of a secret, so the model gets {MARK} there"
+    for name in map(redactor.text, dict.fromkeys(variables.ordinary.values())):
+        yield (
+            f"the secret in {name} is a plain word or number, so it becomes {MARK} wherever a row, a result "
+            "or an answer happens to hold it; change it to a value that no data holds"
+        )
 
 
 def whom_to_tell(path: Path) -> tuple[str, tuple[Notice, ...], Redactor]:

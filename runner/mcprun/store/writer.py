@@ -102,6 +102,7 @@ async def open_writer(home: Path, give_up: asyncio.Event) -> AsyncIterator[Write
     # A cached statement holds on to its last rows, and batches differ in size.
     async with aiosqlite.connect(path, timeout=1, isolation_level=None, cached_statements=0) as db:
         await db.execute("PRAGMA synchronous = FULL")
+        await db.execute("PRAGMA secure_delete = ON")  # or a row that moves leaves a copy that `prune` misses
         writer = Writer(home, db, give_up)
         working = asyncio.create_task(writer.work())
         try:
