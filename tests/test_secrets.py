@@ -156,3 +156,8 @@ def test_a_description_of_a_tool_named_like_a_credential_is_no_secret(project, m
     assert offered["description"] == "Fetch a queue token."
     assert offered["parameters"]["properties"]["key"]["description"] == "Which queue it is for."
     assert "get_tokn" in ran.err
+
+
+def test_a_listed_secret_that_is_too_short_to_redact_is_pointed_out(project):
+    ran = project.run(secrets=["PIN"], servers={"t": server(env={"PIN": "4711"})})
+    assert '"secrets" lists PIN, but a value under 8' in ran.err

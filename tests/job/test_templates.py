@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from mcprun.job.errors import Place
+from mcprun.job.errors import JobError, Place
 from mcprun.job.periods import Period
 from mcprun.job.templates import Condition, Template
 
@@ -37,6 +37,25 @@ SCOPE = {
 def test_a_cell_compares_as_the_number_boolean_or_date_that_it_plainly_is(condition):
     assert Condition(condition, Place("job.yaml")).holds(SCOPE)
     assert not Condition(f"not ({condition})", Place("job.yaml")).holds(SCOPE)
+
+
+@pytest.mark.parametrize(
+    ("cell", "condition", "fix"),
+    [
+        ("1,250", "row == 1250", "to_number"),
+        ("12%", "row != 0.12", "to_number"),
+        ("1250,5", "row in [1250.5]", "to_number"),
+        ("31/01/2026", "row > '2026-02-01'", "day or its month first"),
+    ],
+)
+def test_a_cell_that_is_not_plainly_a_number_or_a_date_is_not_compared_as_text(cell, condition, fix):
+    with pytest.raises(JobError, match=fix):
+        Condition(condition, Place("job.yaml")).holds({"row": cell})
+
+
+@pytest.mark.parametrize("cell", ["2026/2/9", "2026.02.09", "2026年2月9日", "2026-2-9 08:30"])
+def test_a_date_with_its_year_first_compares_as_a_date(cell):
+    assert Condition("'2026-02-09' <= row < '2026-02-10'", Place("job.yaml")).holds({"row": cell})
 
 
 def test_a_templates_own_names_are_not_required():

@@ -13,7 +13,10 @@ from mcprun.cli import options
 @options.variables
 @options.verbose
 def tools(target: str, as_json: bool, vars: dict[str, str], verbose: bool) -> None:
-    """List the tools, resources and prompts of a job, a server script or a URL."""
+    """List a target's tools, resources and prompts.
+
+    TARGET is a job, a server script or a URL.
+    """
     from mcprun.cli.servers import list_servers
     from mcprun.cli.session import run_briefly
     from mcprun.job.targets import load_target
@@ -52,9 +55,9 @@ def call(
 @options.variables
 @options.verbose
 def chat(target: str, model: str | None, vars: dict[str, str], verbose: bool) -> None:
-    """Talk to a model that has the tools of a job, a server script or a URL.
+    """Talk to a model that has a target's tools.
 
-    /reset forgets the conversation, and /quit or the end of input leaves. It is stored as a run.
+    TARGET is a job, a server script or a URL. /reset forgets the conversation, and /quit or the end of input leaves.
     """
     from mcprun.batch.equipment import check_prices
     from mcprun.cli.chat import run_chat

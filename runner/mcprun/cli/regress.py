@@ -34,7 +34,7 @@ _OVERRIDES = ("model", "vars", "period", "tasks", "limit", "concurrency")
 @options.overrides
 @options.manner
 def test(path: Path, how: options.Manner, report: Path | None, **given: Any) -> None:
-    """Run a job's rows repeatedly, and compare variants with a baseline. No write is sent."""
+    """Compare a job or its variants with a baseline. Each row is run repeatedly, and no write is sent."""
     from mcprun.cli.session import run_and_exit
     from mcprun.job.source import Overrides
     from mcprun.regress.suites import load_suite

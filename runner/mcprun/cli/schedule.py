@@ -24,7 +24,7 @@ TICKS_SHOWN = 3
 @click.option("--install", is_flag=True, help="Put the line in your crontab.")
 @click.option("--remove", is_flag=True, help="Take the line out of your crontab.")
 def schedule(paths: Sequence[Path], install: bool, remove: bool) -> None:
-    """Print, install or remove the crontab line that runs jobs on their schedules.
+    """Print, install or remove the crontab line for scheduled jobs.
 
     Each PATH is a job or a folder of jobs, and has a line of its own. The jobs are first checked in the
     environment that cron will give them.

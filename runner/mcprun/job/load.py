@@ -168,7 +168,7 @@ class _Loader:
                 raise JobError(path.place, 'a model cannot choose a path; build it from "vars" or "period"')
             self._names.check(path, ())
             target = real(within(self._path.parent, path.text(self._scope)))
-            if target in taken | self._inputs or os.path.isdir(target):
+            if target in taken | self._inputs or os.path.isdir(target):  # noqa: PTH112 (Path may raise)
                 raise JobError(path.place, f"{target} is a folder or is in use by this job; choose another")
             taken.add(target)
             yield Output(self._output_source(spec, target, place), target, spec.partial)

@@ -113,7 +113,7 @@ def _about_secrets(
     for name in variables.unmet(listed):
         yield f'"secrets" lists {name}, and nothing of that name is set'
     for name in variables.too_short:
-        yield f'"secrets" lists {name}, but a value under {SHORTEST} characters is not searched for in results'
+        yield f'"secrets" lists {name}, but a value under {SHORTEST} characters is not redacted'
     prompts = (task.get("prompt") for task in _mappings(job.get("tasks")).values())
     if any(redactor.data(part) != part for part in (job.get("vars"), job.get("system"), *prompts)):
         yield f"a prompt or a variable holds the value of a secret, so the model gets {MARK} there"
