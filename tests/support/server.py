@@ -1,6 +1,7 @@
 """A stdio MCP server that can misbehave on request. It needs no SDK, so it starts in a few milliseconds.
 
-Its first argument is JSON: `name`, `tools` (names to offer in place of the usual ones), faults, and
+Its first argument is JSON: `name`, `tools` (names to offer in place of the usual ones), faults,
+`pages` (a file of cursor → a reply to tools/list), and
 `replies` (any other method, with its cursor if it has one → the reply).
 Every call is noted in ledger.jsonl, and every process in pids.txt, in the working directory.
 """
@@ -106,7 +107,7 @@ def answer(method, params):
         }
         offers = {
             kind: {} for kind in ("tools", "resources", "prompts") if kind == "tools" or "replies" in CONFIG
-        }
+        } | CONFIG.get("offers", {})
         return {
             "result": {
                 "protocolVersion": CONFIG.get("protocol", "2025-06-18"),
@@ -114,6 +115,15 @@ def answer(method, params):
                 **facts,
             }
         }
+    if method == "tools/list" and "pages" in CONFIG:
+        return json.loads(Path(CONFIG["pages"]).read_text())[params.get("cursor", "first")]
+    if method == "tools/call" and "task" in params:
+        times = dict.fromkeys(("createdAt", "lastUpdatedAt"), "2026-01-01T00:00:00Z")
+        return {"result": {"task": {"taskId": params["name"], "status": "working", "ttl": None, **times}}}
+    if method == "tasks/result":
+        return call(params["taskId"], {})
+    if method == "tasks/cancel":
+        note("cancelled.txt", params["taskId"])
     if method == "tools/list":
         note("listings.txt", CONFIG["name"])
         start, size = int(params.get("cursor", 0)), CONFIG.get("page", 100)

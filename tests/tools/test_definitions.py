@@ -11,6 +11,7 @@ from support.endpoint import call, results_in
 from support.project import SERVER, server
 
 ARGS = ['{"name": "t"}']
+CROSS_APP = {"issuer": "https://a", "client_id": "a", "id_token": "b"}
 OLD_SCRIPT = "from mcp.server.fastmcp import FastMCP\n"
 
 
@@ -151,6 +152,7 @@ def test_a_mistake_in_a_desktop_file_is_named_with_its_line(project, second_line
         ({"url": "http://a", "auth": {"token": "a", "scopes": "b"}}, "does not go with the type bearer"),
         ({"url": "http://a", "auth": {"client_id": "a", "client_secret": "b"}}, '"issuer" is missing'),
         ({"url": "http://a", "auth": "oauth", "headers": {"authorization": "b"}}, "credentials too"),
+        ({"url": "http://a", "auth": CROSS_APP | {"idp_token_url": "http://a"}}, "unencrypted"),
         ({"script": "missing.py"}, "there is no file"),
         ({"script": "run.sh"}, "a .py or .js file"),
         ({"command": "x", "max_parallel": 0}, "greater than or equal to 1"),

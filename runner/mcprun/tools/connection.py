@@ -15,15 +15,13 @@ from mcp import types
 from mcprun.events import CaseError, Outage
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
+from mcprun.tools import listing
 from mcprun.tools.cache import Cache
 from mcprun.tools.catalog import Tool, misdescribed, offered_tools
 from mcprun.tools.opener import Opener, Unfit
-from mcprun.tools.results import NoResult, Prompt, Resource, Result, result_of, tool_result
-from mcprun.tools.session import Session, StartError, call_tool
+from mcprun.tools.results import NoResult, Prompt, Resource, Result, StartError, result_of, tool_result
+from mcprun.tools.session import Session, call_tool
 
-MOST_PAGES = 1000
-
-Page = TypeVar("Page", bound=types.PaginatedResult)
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
@@ -101,8 +99,8 @@ class Connection:
         async def send(client: mcp.Client) -> list[tuple[str, types.Resource | types.ResourceTemplate]]:
             if client.server_capabilities.resources is None:
                 return []
-            pages = await _pages(client.list_resources, optional=True)
-            templates = await _pages(client.list_resource_templates, optional=True)
+            pages = await listing.pages(client.list_resources, optional=True)
+            templates = await listing.pages(client.list_resource_templates, optional=True)
             return [
                 *((each.uri, each) for page in pages for each in page.resources),
                 *((each.uri_template, each) for page in templates for each in page.resource_templates),
@@ -117,7 +115,7 @@ class Connection:
     async def prompts(self) -> list[Prompt]:
         async def send(client: mcp.Client) -> list[types.ListPromptsResult]:
             offered = client.server_capabilities.prompts is not None
-            return await _pages(client.list_prompts, optional=True) if offered else []
+            return await listing.pages(client.list_prompts, optional=True) if offered else []
 
         redact = self._redactor.text
         return [
@@ -131,8 +129,10 @@ class Connection:
         ]
 
     async def read_resource(self, uri: str, timeout: float) -> Result:
-        found = await self._read(f"the resource {uri}", lambda client: client.read_resource(uri), timeout)
-        return result_of(found.contents, self._redactor)
+        async def send(client: mcp.Client) -> Result:
+            return result_of((await client.read_resource(uri)).contents, self._redactor)
+
+        return await self._read(f"the resource {uri}", send, timeout)
 
     async def get_prompt(
         self, name: str, args: dict[str, Any], timeout: float
@@ -211,7 +211,7 @@ class Connection:
         again, redact = self.protocol is not None, self._redactor.text
         if again and not self.server.spec.url:
             return
-        pages = await _pages(client.list_tools) if client.server_capabilities.tools is not None else []
+        pages = await listing.pages(client.list_tools) if client.server_capabilities.tools is not None else []
         if again:  # the new client has now learnt which arguments the server wants in headers too
             return
         listed = {tool.name: tool for page in pages for tool in page.tools}
@@ -222,19 +222,6 @@ class Connection:
         if self._needs_tools and not self.tools:
             filtered = f'; "tools" and "exclude" leave none of {", ".join(self.listed[:20])}'
             raise Unfit("offers no tools" + (filtered if listed else ""))
-
-
-async def _pages(fetch: Callable[..., Awaitable[Page]], *, optional: bool = False) -> list[Page]:
-    pages: list[Page] = []
-    try:
-        while not pages or pages[-1].next_cursor:
-            if len(pages) == MOST_PAGES:
-                raise StartError(f"its list goes on past {MOST_PAGES} pages")
-            pages.append(await fetch(cursor=pages[-1].next_cursor if pages else None))
-    except mcp.MCPError as error:
-        if pages or not optional or error.code != types.METHOD_NOT_FOUND:
-            raise
-    return pages
 
 
 def _is_no_answer(error: mcp.MCPError) -> bool:

@@ -21,9 +21,10 @@ from mcp.client.streamable_http import MCP_SESSION_ID, streamable_http_client
 from mcp.shared.message import SessionMessage
 
 from mcprun.job.plan import Server
-from mcprun.tools import statuses
-from mcprun.tools.results import NoResult, NotSent
-from mcprun.tools.session import LONGEST_MESSAGE, Link, StartError
+from mcprun.tools import sizes, statuses
+from mcprun.tools.bodies import limited
+from mcprun.tools.results import NoResult, NotSent, StartError
+from mcprun.tools.session import Link
 from mcprun.tools.tokens import TokenRedactor, token_folder
 from mcprun.web import cannot_set_up, is_loopback
 
@@ -71,6 +72,8 @@ class Remote(Link):
 
     async def lost(self) -> None:
         """Each request has a connection of its own, so the session may well live on."""
+        if self._sse:
+            await asyncio.sleep(0.05)  # why its one stream ended is known only once that has closed
 
     def kill(self) -> None:
         """Nothing of it runs outside this process."""
@@ -79,17 +82,23 @@ class Remote(Link):
     async def _streams(self, url: str) -> AsyncIterator[tuple[Any, Any]]:
         client = self._client(url)
         if self._sse:
-            async with sse_client(
-                url, httpx_client_factory=lambda *_, **__: client, max_sse_event_size=LONGEST_MESSAGE
-            ) as streams:
-                yield streams
+            try:
+                async with sse_client(
+                    url,
+                    httpx_client_factory=lambda *_, **__: client,
+                    max_sse_event_size=sizes.LONGEST_MESSAGE,
+                ) as streams:
+                    yield streams
+            except* httpx2.SSEError as errors:
+                self._fault = f"was cut off ({errors.exceptions[0]})"
+                raise
         else:
             async with (
                 client,
                 streamable_http_client(
                     url,
                     http_client=client,
-                    max_sse_event_size=LONGEST_MESSAGE,
+                    max_sse_event_size=sizes.LONGEST_MESSAGE,
                     keep_open_on_network_error=True,
                 ) as streams,
             ):
@@ -168,4 +177,5 @@ class _Client(httpx2.AsyncClient):
         self._exchange = exchange
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
-        return await self._exchange(request, partial(super().send, request, **options))
+        response = await self._exchange(request, partial(super().send, request, **options))
+        return response if response.is_closed or response.next_request else limited(response)

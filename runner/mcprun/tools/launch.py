@@ -10,7 +10,7 @@ from mcp.client.stdio import get_default_environment
 
 from mcprun.job.plan import Server
 from mcprun.job.spec.server import local_path
-from mcprun.tools.session import StartError
+from mcprun.tools.results import StartError
 
 WINDOWS = sys.platform == "win32"
 VENV_PYTHON = Path(".venv/Scripts/python.exe" if WINDOWS else ".venv/bin/python")

@@ -4,7 +4,7 @@ import re
 import time
 import uuid
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack, aclosing
+from contextlib import AsyncExitStack, aclosing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -15,8 +15,7 @@ from mcprun.events import RunError
 from mcprun.job.plan import Server
 from mcprun.job.spec.server import Auth
 from mcprun.tools.http import new_client
-from mcprun.tools.results import NoResult, NotSent, Refused
-from mcprun.tools.session import StartError
+from mcprun.tools.results import NoResult, NotSent, Refused, StartError
 from mcprun.tools.statuses import how_to_sign_in
 from mcprun.tools.tokens import TokenRedactor, token_folder
 
@@ -159,13 +158,17 @@ async def _exchange_id_token(spec: Auth, request: oauth.GrantContext) -> str:
         "client_id": spec.idp_client_id,
         "client_secret": spec.idp_client_secret,
     }
-    async with new_client(str(spec.idp_token_url)) as client:
-        response = await client.post(str(spec.idp_token_url), data={k: v for k, v in form.items() if v})
-    if not response.is_success:
-        raise oauth.OAuthError(
-            f"The identity provider answered the ID token with HTTP {response.status_code}"
-        )
-    return str(response.json()["access_token"])
+    try:
+        async with new_client(str(spec.idp_token_url)) as client:
+            response = await client.post(str(spec.idp_token_url), data={k: v for k, v in form.items() if v})
+    except httpx2.RequestError as error:
+        raise oauth.OAuthUnavailableError(f"Cannot reach idp_token_url ({type(error).__name__})") from None
+    with suppress(ValueError, LookupError, TypeError):
+        if response.is_success:
+            return str(response.json()["access_token"])
+    raise oauth.OAuthError(
+        f"The identity provider gave no grant for the ID token (HTTP {response.status_code})"
+    )
 
 
 def _signer(spec: Auth) -> oauth.AssertionProvider:

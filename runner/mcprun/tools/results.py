@@ -2,14 +2,19 @@
 
 import base64
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from mcp import types
 from mcp.shared._per_request_error import PerRequestError
 
 from mcprun.events import Blob
 from mcprun.secrets import Redactor
+
+MOST_FILES = 1000  # in one result
+
+_VALUES_COMPARED = 50
 
 Content = types.ContentBlock | types.TextResourceContents | types.BlobResourceContents
 
@@ -35,10 +40,15 @@ class Prompt:
     arguments: tuple[str, ...]
 
 
+class StartError(Exception):
+    """The server could not be started, or what it offers could not be listed."""
+
+
 class NoResult(PerRequestError):
     """A call may have reached the server, and nothing that could be read came back.
 
     The base class makes the SDK's HTTP transports hand it to the one caller, and stay open for the rest.
+    It is private, but its only public kind is the OAuth error, and the SSE transport dies of any other.
     """
 
     may_have_run = True
@@ -66,10 +76,28 @@ class Refused(NoResult):
 
 def tool_result(result: types.CallToolResult, redactor: Redactor) -> Result:
     content: list[Content] = [*result.content]
-    # A server that sends structured content should send the same as text; the model needs only one.
-    if result.structured_content is not None and not any(block.type == "text" for block in result.content):
+    if result.structured_content is not None and not _is_repeated(result):
         content.append(types.TextContent(text=json.dumps(result.structured_content, ensure_ascii=False)))
     return result_of(content, redactor, failed=result.is_error)
+
+
+def _is_repeated(result: types.CallToolResult) -> bool:
+    """Whether `content` holds the structured content too, as it should. Some servers put a summary there."""
+    texts = [block.text for block in result.content if block.type == "text"]
+    if not result.content or any(text.startswith(("{", "[")) for text in texts):
+        return bool(texts)
+    files = (block.model_dump() for block in result.content if block.type != "text")
+    said = "\n".join([*texts, *_values(list(files))])
+    values = list(islice(_values(result.structured_content), _VALUES_COMPARED))
+    return bool(said.strip()) and all(value in said for value in values)
+
+
+def _values(data: object) -> Iterator[str]:
+    if isinstance(data, dict | list):
+        for inner in data.values() if isinstance(data, dict) else data:
+            yield from _values(inner)
+    elif data is not None:
+        yield data if isinstance(data, str) else json.dumps(data)
 
 
 def result_of(content: Iterable[Content], redactor: Redactor, *, failed: bool = False) -> Result:
@@ -82,6 +110,8 @@ def result_of(content: Iterable[Content], redactor: Redactor, *, failed: bool = 
             lines.append(f"[link: {part.name} at {part.uri}]")
         elif blob := _blob(part, redactor):
             blobs.append(blob)
+            if len(blobs) > MOST_FILES:
+                raise NoResult(f"it holds over {MOST_FILES} files; ask the server for fewer")
             about = filter(None, (blob.name, blob.mime_type, f"{len(blob.data)} bytes"))
             lines.append(f"[file: {', '.join(about)}]")
         else:

@@ -2,7 +2,8 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
+from functools import partial
 from importlib.metadata import version
 from typing import Any, Self
 
@@ -12,24 +13,24 @@ from mcp.shared.message import SessionMessage
 
 from mcprun.job.plan import Server
 from mcprun.tools.catalog import Tool
+from mcprun.tools.listing import Tally
 from mcprun.tools.results import NoResult
 
-LONGEST_MESSAGE = 128 << 20
+MOST_BLOCKS = 100_000  # in one result; the SDK's server makes one of each item of a list
 
-
-class StartError(Exception):
-    """The server could not be started."""
+_CANCEL_SECONDS = 0.5  # this comes on top of a time limit
 
 
 class Link(ABC):
     """The way to a server, for one session. It is also the stream that the SDK writes its messages to."""
 
     alive = False
+    _fault: str | None = None  # what it did that made us end the session
 
     @property
     def fate(self) -> str:
         """What the server did that cut a request short."""
-        return "dropped the connection"
+        return self._fault or "dropped the connection"
 
     @abstractmethod
     def transport(self, server: Server) -> AbstractAsyncContextManager[Any]: ...
@@ -65,7 +66,7 @@ class Session:
             mode=server.spec.mode,
             client_info=types.Implementation(name="mcp-run", version=version("mcp-run-jobs")),
             validate_tool_results=False,
-            middleware=[_mend_replies],
+            middleware=[partial(_vet_reply, Tally())],
             elicitation_callback=_fill_in_defaults if server.spec.elicitation == "defaults" else None,
         )
         self.requests = 0  # under way
@@ -105,8 +106,9 @@ class Session:
 
 
 async def call_tool(client: mcp.Client, tool: Tool, args: dict[str, Any]) -> types.CallToolResult:
-    if tool.as_task:
-        return await _call_as_task(client.session, tool, args)
+    tasks = client.server_capabilities.tasks if tool.as_task else None
+    if tasks and tasks.requests and tasks.requests.tools:
+        return await _call_as_task(client.session, tool, args, can_cancel=tasks.cancel is not None)
     if tool.repeatable:
         return await client.call_tool(tool.name, args)
     # The client would send it again for as long as the server asks.
@@ -116,27 +118,39 @@ async def call_tool(client: mcp.Client, tool: Tool, args: dict[str, Any]) -> typ
     return result
 
 
-async def _call_as_task(session: mcp.ClientSession, tool: Tool, args: dict[str, Any]) -> types.CallToolResult:
+async def _call_as_task(
+    session: mcp.ClientSession, tool: Tool, args: dict[str, Any], *, can_cancel: bool
+) -> types.CallToolResult:
     params = types.CallToolRequestParams(name=tool.name, arguments=args, task=types.TaskMetadata())
     began = await session.send_request(types.CallToolRequest(params=params), types.CreateTaskResult)
     wait = types.GetTaskPayloadRequest(params=types.GetTaskPayloadRequestParams(task_id=began.task.task_id))
     try:
         return await session.send_request(wait, types.CallToolResult)
+    except asyncio.CancelledError:  # to give up the wait does not stop the task
+        if can_cancel:
+            stop = types.CancelTaskRequest(params=types.CancelTaskRequestParams(task_id=began.task.task_id))
+            with suppress(Exception):
+                await asyncio.wait_for(session.send_request(stop, types.CancelTaskResult), _CANCEL_SECONDS)
+        raise
     except (NoResult, mcp.MCPError) as error:  # whatever became of this request, the tool has begun
         if isinstance(error, mcp.ConnectionClosedError):
             raise
         raise NoResult(f"its task began, and then: {error}") from None
 
 
-async def _mend_replies(message: Any, call_next: Any) -> Any:
-    """The SDK refuses a page of tools where one has an empty or untyped schema, and any news of a task."""
+async def _vet_reply(tally: Tally, message: Any, call_next: Any) -> Any:
+    """The SDK refuses a page of tools where one has an untyped schema, and a result that lacks `content`."""
     result = await call_next(message)
+    if message.method.endswith("/list"):
+        tally.add(message.method, result, first=message.params.get("cursor") is None)
+    if isinstance(blocks := result.get("content"), list) and len(blocks) > MOST_BLOCKS:
+        raise NoResult(f"it holds over {MOST_BLOCKS:,} blocks; ask the server for less")
     if message.method == "tools/list" and isinstance(result.get("tools"), list):
         for tool in result["tools"]:
             if isinstance(tool, dict):
                 tool["inputSchema"] = {**(tool.get("inputSchema") or {}), "type": "object"}
                 tool.pop("outputSchema", None)
-    elif "task" in (message.params or ()) and "task" in result:
+    elif "structuredContent" in result or ("task" in result and "task" in message.params):
         result.setdefault("content", [])
     return result
 

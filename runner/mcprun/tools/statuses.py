@@ -22,7 +22,6 @@ _NO_SESSION = re.compile(
 )
 
 _LONGEST_BODY = 64 << 10
-_LONGEST_WAIT = 60
 
 
 def shown(url: httpx2.URL) -> str:
@@ -45,7 +44,7 @@ def is_usable(response: httpx2.Response, *, needs_body: bool) -> bool:
         "text/event-stream",
         "application/json" if response.request.method == "POST" else "text/event-stream",
     )
-    has_body = response.status_code != 202 and _content_type(response) in kinds
+    has_body = response.status_code != 202 and content_type(response) in kinds
     return response.is_success and (has_body or not needs_body)
 
 
@@ -90,7 +89,7 @@ def unreachable(url: httpx2.URL, error: httpx2.RequestError) -> NotSent:
 
 def failure(response: httpx2.Response, body: str, server: Server, *, sse: bool) -> NoResult:
     """`body` has been redacted."""
-    status, kind = response.status_code, _content_type(response)
+    status, kind = response.status_code, content_type(response)
     words = "" if kind == "text/html" else " ".join(body.split())[:200]
     said = f"{shown(response.request.url)} answered HTTP {status} {httpx2.codes.get_reason_phrase(status)}"
     said = said.strip() + (f" ({words})" if words else "")
@@ -100,10 +99,10 @@ def failure(response: httpx2.Response, body: str, server: Server, *, sse: bool) 
         return NotSent(f'{said}; put valid credentials under "auth" or "headers"{login}')
     if status == 429:
         fix = 'lower "concurrency", or set "max_parallel"'
-        return Refused(f"{said}; {fix}", passing=True, wait=_retry_after(response))
+        return Refused(f"{said}; {fix}", passing=True, wait=retry_after(response.headers))
     if status >= 500 or status == 408:  # a gateway says so too when the tool is still running behind it
         fix = "try again later, or look in the server's log"
-        return NoResult(f"{said}; {fix}", passing=True, wait=_retry_after(response))
+        return NoResult(f"{said}; {fix}", passing=True, wait=retry_after(response.headers))
     if status >= 400:
         fixes = {403: "check what these credentials may do", 407: "check HTTP_PROXY", 413: "send less"}
         return Refused(f"{said}; {fixes.get(status, other_transport)}")
@@ -112,10 +111,5 @@ def failure(response: httpx2.Response, body: str, server: Server, *, sse: bool) 
     return NoResult(f"{said} with {kind or 'no content'}, which is not an MCP reply; {other_transport}")
 
 
-def _content_type(response: httpx2.Response) -> str:
+def content_type(response: httpx2.Response) -> str:
     return str(response.headers.get("content-type", "")).partition(";")[0].strip().lower()
-
-
-def _retry_after(response: httpx2.Response) -> float | None:
-    seconds = retry_after(response.headers)
-    return None if seconds is None else min(seconds, _LONGEST_WAIT)

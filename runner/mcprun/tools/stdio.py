@@ -22,8 +22,9 @@ from mcp.types import PARSE_ERROR, ErrorData, JSONRPCError, JSONRPCMessage, json
 
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
-from mcprun.tools import launch
-from mcprun.tools.session import LONGEST_MESSAGE, Link, StartError
+from mcprun.tools import launch, sizes
+from mcprun.tools.results import StartError
+from mcprun.tools.session import Link
 
 KEPT_OUTPUT = 32 << 10
 GRACE = 1.0  # seconds to exit after stdin closes, and again after SIGTERM
@@ -53,7 +54,6 @@ class Child(Link, asyncio.SubprocessProtocol):
         self._line = bytearray()
         self._process: asyncio.SubprocessTransport | None = None
         self._exited = asyncio.Event()
-        self._fault: str | None = None
         self._stopping = self._cleared = False
 
     @property
@@ -137,13 +137,25 @@ class Child(Link, asyncio.SubprocessProtocol):
             return
         *ends, rest = data.split(b"\n")
         for end in ends:
-            self._receive(bytes(self._line + end))
-            self._line.clear()
+            self._line += end
+            self._end_line()
         self._line += rest
-        if len(self._line) > LONGEST_MESSAGE:
-            self._fault = f"was stopped for sending a message of over {LONGEST_MESSAGE >> 20} MB"
-            self._line.clear()
-            self.kill()
+        if len(self._line) > sizes.LONGEST_MESSAGE:
+            self._end_line()
+
+    def _end_line(self) -> None:
+        """A message that cannot be read names no call, so only the server's end can tell its caller."""
+        line, self._line = self._line, bytearray()
+        if self._fault:
+            return
+        try:
+            if not (excess := sizes.excess(line)):
+                self._receive(bytes(line))
+                return
+        except RecursionError:
+            excess = "too many levels"
+        self._fault = f"was stopped for sending a message of {excess}"
+        self.kill()
 
     def _receive(self, line: bytes) -> None:
         start = max(line.find(b"{"), 0)  # a log message that lacks its newline ends up before the next reply
@@ -158,7 +170,7 @@ class Child(Link, asyncio.SubprocessProtocol):
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
         if fd == 1:
             self.alive = False
-            self._noise.add(bytes(self._line))
+            self._noise.add(b"" if self._fault else bytes(self._line))
             self._inbox.close()
 
     def process_exited(self) -> None:
@@ -189,7 +201,7 @@ def _end_tree(process: asyncio.SubprocessTransport) -> None:
 def _parse(line: bytes) -> JSONRPCMessage | None:
     try:
         raw = json.loads(line.decode("utf-8", "replace"))
-    except (ValueError, RecursionError):
+    except ValueError:
         return None
     try:
         return jsonrpc_message_adapter.validate_python(raw, by_name=False)

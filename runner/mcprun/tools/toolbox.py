@@ -18,6 +18,7 @@ from mcprun.tools import policy
 from mcprun.tools.catalog import Tool, by_model_name, matches
 from mcprun.tools.connection import Connection
 from mcprun.tools.results import Result
+from mcprun.tools.sizes import nested_over
 
 DEEPEST_ARGUMENTS = 100
 
@@ -150,12 +151,6 @@ def _parse_arguments(text: str) -> dict[str, Any]:
     args = _decode(text.strip() or "{}")
     if not isinstance(args, dict):
         raise ValueError("they are not an object")
-    if _depth(args) > DEEPEST_ARGUMENTS:
+    if nested_over(DEEPEST_ARGUMENTS, args):
         raise ValueError(f"they are nested over {DEEPEST_ARGUMENTS} deep")
     return args
-
-
-def _depth(value: object) -> int:
-    if not isinstance(value, dict | list):
-        return 0
-    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)

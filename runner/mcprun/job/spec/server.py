@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from mcprun.job.paths import within
 from mcprun.job.spec.fields import BadKey, Duration, Section, Several, check_header, is_url
+from mcprun.web import is_loopback
 
 WAYS = ("command", "module", "script", "url")
 FOR_A_PROCESS = ("args", "env", "cwd")
@@ -92,6 +93,11 @@ class Auth(Section):
             raise ValueError('give either "client_secret" or "private_key"')
         for key in "issuer", "redirect_uri", "client_metadata_url", "idp_token_url":
             _check_url(key, getattr(self, key))
+        idp = urlsplit(self.idp_token_url or "")
+        if idp.scheme == "http" and not is_loopback(idp.hostname or ""):
+            raise BadKey(
+                "idp_token_url", 'the ID token would travel unencrypted; begin "idp_token_url" with https'
+            )
         check_header("token", "token", self.token or "")
         return self
 
