@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -125,20 +126,29 @@ class Loop:
             self._record(Prompted(text, correction=True))
 
     async def _ask(self) -> None:
+        # Once a model has replied, another could not take over its signed reasoning.
+        spare = None if self._state.model_calls or self._brief.history else self._model.fallback
         try:
-            reply = await self._request()
+            reply = await (self._request_in_half_the_time() if spare else self._request())
         except CaseError as failure:
-            # Once a model has replied, another could not take over its signed reasoning.
-            if self._state.model_calls or self._brief.history or not self._model.fallback:
+            if not spare:
                 raise
-            self._model = self._model.fallback
-            self._record(FellBack(self._model.name, str(failure)))
+            self._model = spare
+            self._record(FellBack(spare.name, str(failure)))
         else:
             if reply:
                 self._record(reply)
 
-    async def _request(self) -> Replied | None:
-        """None if the run stops before the request has left."""
+    async def _request_in_half_the_time(self) -> Replied | None:
+        """A model that hangs must leave its fallback time to answer."""
+        half = (self._brief.limits.time - self._clock.spent) / 2
+        try:
+            return await self._request(until=self._clock.spent + half)
+        except TimeoutError:
+            raise Outage(f"the model gave no reply within {half:.3g}s, half of the time left") from None
+
+    async def _request(self, until: float | None = None) -> Replied | None:
+        """None if the run stops before the request has left. `until` is a time on the case's clock."""
         brief, model, state = self._brief, self._model, self._state
         turns = [*brief.history, *state.turns]
         attempts = Counter[bool]()
@@ -149,7 +159,10 @@ class Loop:
                 return None
             log.info("request to %s with %d messages", model.name, len(turns))
             try:
-                return await model.reply(brief.system, turns, last=state.over_limit, on_text=brief.on_text)
+                async with self._by(until):
+                    return await model.reply(
+                        brief.system, turns, last=state.over_limit, on_text=brief.on_text
+                    )
             except TryAgain as failure:
                 attempts[failure.throttled] += 1
                 tries = attempts[failure.throttled]
@@ -162,4 +175,8 @@ class Loop:
                     self._record(
                         Retried("the model", str(failure), wait := retry.backoff(tries, failure.wait))
                     )
-                    await asyncio.sleep(wait)
+                    async with self._by(until):
+                        await asyncio.sleep(wait)
+
+    def _by(self, until: float | None) -> AbstractAsyncContextManager[object]:
+        return nullcontext() if until is None else asyncio.timeout(until - self._clock.spent)
