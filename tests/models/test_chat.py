@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from mcprun.models.endpoint import _proxy_for
 from mcprun.models.pace import Pace
+from mcprun.models.proxies import proxy_for
 from support.endpoint import DROP, Http, call, completion
 from support.provider import error
 
@@ -185,9 +185,32 @@ def test_a_proxy_is_told_neither_the_key_nor_the_jobs_headers(project, proxy):
 )
 def test_each_form_of_no_proxy_is_known(proxy, monkeypatch, direct):
     url = urlsplit("https://m.corp.invalid/v1")
-    assert _proxy_for(url)
+    assert proxy_for(url)
     monkeypatch.setenv("NO_PROXY", direct)
-    assert _proxy_for(url) is None
+    assert proxy_for(url) is None
+
+
+@pytest.mark.parametrize(
+    ("rule", "host", "direct"),
+    [
+        ("corp.invalid", "corp.invalid", True),
+        ("a.invalid, CORP.invalid", "m.corp.invalid", True),
+        ("corp.invalid", "notcorp.invalid", False),
+        (".corp.invalid", "corp.invalid", False),
+        ("corp.invalid:8443", "corp.invalid:8443", True),
+        ("corp.invalid:8443", "corp.invalid", False),
+        ("http://corp.invalid", "corp.invalid", False),
+        ("192.0.2.0/24", "192.0.2.7", True),
+        ("192.0.2.0/30", "192.0.2.7", False),
+        ("2001:db8::/32", "[2001:db8::1]", True),
+        ("[2001:db8::1]", "[2001:db8::1]", True),
+        ("::1,[,a:b,", "corp.invalid.", False),
+    ],
+)
+def test_no_proxy_exempts_only_what_it_names(monkeypatch, rule, host, direct):
+    monkeypatch.setenv("https_proxy", "proxy.invalid:3128")
+    monkeypatch.setenv("no_proxy", rule)
+    assert proxy_for(urlsplit(f"https://{host}/v1")) == (None if direct else "http://proxy.invalid:3128")
 
 
 def test_a_query_keeps_its_escapes_and_a_long_header_is_read(project, model):

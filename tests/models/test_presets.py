@@ -64,6 +64,12 @@ def test_a_job_may_send_no_key_or_its_own_authorization(project, provider, keys)
     assert [headers.get_all("Authorization") for headers in provider.headers] == [None, ["Custom 1"]]
 
 
+def test_openrouter_is_told_not_to_shorten_a_conversation(project, provider, keys):
+    provider.play(answer("chat"))
+    project.run(model=provider.spec("openrouter:m"), servers={})
+    assert provider.requests[0]["plugins"] == [{"id": "context-compression", "enabled": False}]
+
+
 def test_a_presets_own_fields_go_only_with_its_own_format(project, provider, keys):
     provider.play(answer("anthropic"), answer("chat"))
     project.run(model=provider.spec("anthropic:m", params={"max_tokens": 9}), servers={})

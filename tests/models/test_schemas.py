@@ -84,6 +84,15 @@ def test_definitions_that_double_at_each_step_stay_small():
     assert len(json.dumps(adapt({"$ref": "#/$defs/0", "$defs": steps}, flat=True))) < 100_000
 
 
+def test_references_to_a_long_or_deep_definition_stay_small():
+    long = holding(**{str(n): {"$ref": "#/$defs/a"} for n in range(400)})
+    assert len(json.dumps(adapt(long | {"$defs": {"a": {"enum": ["x" * 300_000]}}}, flat=True))) < 2_000_000
+    steps = {str(n): {"$ref": f"#/$defs/{n + 1}"} for n in range(40)}
+    for _ in range(90):
+        steps = {name: {"items": step} for name, step in steps.items()}
+    assert json.dumps(adapt({"$ref": "#/$defs/0", "$defs": steps}, flat=True)).count("items") < 150
+
+
 @pytest.mark.parametrize("flat", [False, True])
 @pytest.mark.parametrize("junk", [None, True, 7, "x", [], [1, [2], {}], {"a": None}])
 def test_a_malformed_schema_is_still_an_object(junk, flat):

@@ -19,9 +19,9 @@ GO = Prompted("Go.")
 PRICE = {"input": 2, "cached_input": 0.5, "output": 10}
 
 
-def billed(cost):
+def billed(cost, **more):
     body = completion(content="done").body
-    return Http(200, body | {"usage": body["usage"] | {"cost": cost}})
+    return Http(200, body | {"usage": body["usage"] | {"cost": cost, **more}})
 
 
 def test_the_jobs_price_gives_the_runs_cost(project, model):
@@ -41,6 +41,13 @@ def test_a_listed_model_is_priced_with_its_cache_reads_and_writes(provider):
     [
         ({"name": "openrouter:unlisted"}, billed(0.25), 0.25),
         ({"name": "openrouter:unlisted"}, billed(0), 0),
+        ({"name": "openrouter:unlisted"}, billed(0.25, cost_details={"upstream_inference_cost": 5}), 0.25),
+        (
+            {"name": "openrouter:a"},
+            billed(0.25, is_byok=True, cost_details={"upstream_inference_cost": 5}),
+            5.25,
+        ),
+        ({"name": "openrouter:unlisted"}, billed(0, is_byok=True), None),
         ({"name": "openrouter:unlisted"}, answer("chat"), None),
         ({"name": "deepseek-flash"}, billed(0.25), None),
         ({"name": "deepseek:unlisted"}, answer("chat"), None),

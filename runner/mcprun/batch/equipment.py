@@ -11,6 +11,7 @@ from mcprun.events import RunError
 from mcprun.job.errors import JobError, suggestion
 from mcprun.job.plan import Job, Task
 from mcprun.job.templates import Scope
+from mcprun.models.cautions import cautions
 from mcprun.models.prices import has_price
 from mcprun.models.protocol import Model, Tools
 from mcprun.models.sources import ModelSources
@@ -100,6 +101,8 @@ class Equipment:
             # A misspelt `never` could never fail.
             globs = (*(task.spec.tools or ()), *(task.expect.never if task.expect else ()))
             yield from _unmatched(globs, [*names, *self._kits[task.id].toolbox.tools], f'task "{task.id}"')
+        offers = ((task, len(self._kits[task.id].toolbox.tools)) for task in self.job.tasks.values())
+        yield from dict.fromkeys(caution for offer in offers for caution in cautions(*offer))
 
     async def _equip(self, task: Task) -> None:
         model = asyncio.ensure_future(self._models.start(task.model, self.job.redactor))

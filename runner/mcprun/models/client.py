@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from pydantic_core import to_json
 
-from mcprun.events import Replied, Turn
+from mcprun.events import CaseError, Replied, Turn
 from mcprun.job.spec.model import ModelSpec
 from mcprun.models.conversation import Conversations
 from mcprun.models.endpoint import Endpoint
@@ -18,9 +18,12 @@ from mcprun.models.prices import Tokens, usage_of
 from mcprun.models.protocol import Model, OnText, Tools, TryAgain
 from mcprun.models.schemas import adapt
 from mcprun.models.trickle import Trickle
-from mcprun.models.wires import WIRES
+from mcprun.models.wires import WIRES, ollama
 from mcprun.models.wires.wire import CUT_OFF, KEYWORDS, Asks, Json, Reading
 from mcprun.secrets import Redactor
+from mcprun.tools.sizes import nested_over
+
+DEEPEST_REPLY = 150
 
 _MALFORMED = (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError)
 
@@ -89,7 +92,8 @@ class Client:
         """All of a request but its history, as an object that is left open for that."""
         spec, wire = self._spec, self._wire
         body = {"model": spec.id, **wire.DEFAULTS, **(wire.STREAMED if streamed else {})}
-        body |= {**(spec.preset.params if spec.wire == spec.preset.api else {}), **spec.params}
+        params = {**(spec.preset.params if spec.wire == spec.preset.api else {}), **spec.params}
+        body |= ollama.placed(params) if spec.wire == "ollama" else params
         if self._tools:
             body |= {"tools": self._tools, **(wire.NO_CALLS if last else {})}
         else:  # providers refuse these without tools, and `params` is for the whole job
@@ -99,7 +103,10 @@ class Client:
 
     def _read(self, reply: Json, turns: Sequence[Turn]) -> Reading:
         taken = (ask.id for turn in turns if isinstance(turn, Replied) for ask in turn.asks)
-        return self._wire.read(self._redactor.data(reply, KEYWORDS), Asks(taken, self._redactor))
+        reading = self._wire.read(self._redactor.data(reply, KEYWORDS), Asks(taken, self._redactor))
+        if nested_over(DEEPEST_REPLY, reading.message):
+            raise CaseError(f"the model's reply is nested over {DEEPEST_REPLY} deep; try another model")
+        return reading
 
     def _ran_out(self, tokens: Tokens) -> bool:
         """In the Responses format, llama.cpp calls a reply completed even where it has cut it off."""

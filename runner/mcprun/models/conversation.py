@@ -9,6 +9,7 @@ from mcprun.events import CaseError, File, Prompted, Replied, Returned, Turn
 
 _PDF = "application/pdf"
 VISIBLE = {"image/png", "image/jpeg", "image/gif", "image/webp", _PDF}
+UNSEEN = "\n[You cannot be shown: {}]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +102,7 @@ class Conversations:
         shown = self._shown(turn)
         # A model that is not told so may describe a file that it never saw.
         if unseen := [_name(file) for file in turn.files if file not in shown]:
-            text += f"\n[You cannot be shown: {', '.join(unseen)}]"
+            text += UNSEEN.format(", ".join(unseen))
         return text, tuple(map(_read, shown))
 
 

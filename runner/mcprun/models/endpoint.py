@@ -4,9 +4,8 @@ It speaks through aiohttp itself. The openai package costs four times the CPU fo
 second to import, and sends keys from the environment to any host.
 """
 
-import json
 import ssl
-from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterable, Awaitable, Callable, Mapping
 from contextlib import aclosing
 from functools import cache
 from importlib.metadata import version
@@ -17,19 +16,18 @@ import aiohttp
 import httpx2
 import yarl
 from aiohttp.http_exceptions import HttpProcessingError
-from httpx2._utils import URLPattern, get_environment_proxies
 
 from mcprun.events import RunError
-from mcprun.job.spec.fields import is_url
+from mcprun.models import bodies
 from mcprun.models.failures import Refusals, Rejected
 from mcprun.models.protocol import TryAgain
+from mcprun.models.proxies import proxy_for
 from mcprun.secrets import Redactor, basic_credentials
-from mcprun.web import cannot_set_up, is_loopback
+from mcprun.web import cannot_set_up
 
 Join = Callable[[AsyncIterable[Any]], Awaitable[dict[str, Any]]]
 
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=20)  # the case's own limit bounds the rest
-_LONGEST_EVENT = 64 << 20  # the Responses format ends with the whole reply in one
 _LONGEST_HEADER = 64 << 10
 _USUAL_HEADERS = {
     "accept": "application/json",
@@ -53,7 +51,7 @@ class Endpoint:
             sent["authorization"] = f"Basic {basic_credentials(base_url)}"
         self._headers = sent  # not the session's, which aiohttp would send to a proxy too
         try:
-            proxy = _proxy_for(self._url)
+            proxy = proxy_for(self._url)
             trust = httpx2.create_ssl_context() if url.scheme == "https" or proxy else True
         except (ValueError, OSError, httpx2.InvalidURL) as error:
             raise RunError(cannot_set_up(error)) from None
@@ -75,10 +73,10 @@ class Endpoint:
         try:
             # The job's headers are for this host alone, so no redirect is followed.
             async with self._session.post(url, data=body, headers=headers, allow_redirects=False) as response:
-                if join and response.status < 300 and "json" not in response.content_type:
-                    async with aclosing(_events(response)) as events:
+                if join and response.status < 300 and not response.content_type.endswith(("/json", "+json")):
+                    async with aclosing(bodies.events(response)) as events:
                         return await join(events)
-                reply = _json_or_text(await response.read())
+                reply = await bodies.whole(response)
         except (aiohttp.ClientError, httpx2.HTTPError, OSError) as error:
             raise self._connection_failure(error) from None
         if response.status >= 300 or not isinstance(reply, dict) or reply.get("error"):
@@ -106,38 +104,3 @@ def _address(base: SplitResult, path: str) -> yarl.URL:
     """Left to itself, aiohttp would undo some of a query's escapes, which breaks a signed one."""
     url = httpx2.URL(base._replace(path=base.path.rstrip("/") + path).geturl())
     return yarl.URL(str(url), encoded=True)
-
-
-def _proxy_for(url: SplitResult) -> str | None:
-    """By the rules that MCP servers are reached by. aiohttp's own know fewer forms of NO_PROXY."""
-    if is_loopback(url.hostname or ""):
-        return None
-    rules = {URLPattern(pattern): proxy for pattern, proxy in get_environment_proxies().items()}
-    proxy = next((rules[rule] for rule in sorted(rules) if rule.matches(httpx2.URL(url.geturl()))), None)
-    if proxy and not is_url(proxy):
-        raise ValueError("only an HTTP proxy can be used")
-    return proxy
-
-
-def _json_or_text(body: bytes) -> Any:
-    try:
-        return json.loads(body)
-    except (ValueError, RecursionError):
-        return body.decode("utf-8", "replace")
-
-
-async def _events(response: aiohttp.ClientResponse) -> AsyncGenerator[Any, None]:
-    stream = httpx2.Response(
-        200,
-        headers={"content-type": "text/event-stream"},
-        content=response.content.iter_any(),
-        request=httpx2.Request("POST", "/"),
-    )
-    async for event in httpx2.EventSource(stream, _LONGEST_EVENT):
-        if event.data.startswith("[DONE]"):
-            return
-        if event.data:
-            data = json.loads(event.data)
-            if isinstance(data, dict) and data.get("error"):
-                raise Rejected(200, data["error"])
-            yield data

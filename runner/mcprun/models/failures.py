@@ -12,6 +12,7 @@ from mcprun.models.protocol import TryAgain
 from mcprun.web import retry_after
 
 ALIKE_REFUSALS = 20  # with no reply before them, they are taken for a fault in the job's `params` or tools
+FEWER_TOOLS = 'narrow them with "tools" or "servers" in the task'
 
 # These are searched for in the whole error body, since each provider has its own place for a code.
 _DASHSCOPE = re.compile(r"allocated quota exceeded|alibabacloud|aliyun", re.IGNORECASE)
@@ -28,9 +29,10 @@ _MODERATED = re.compile(r"moderation|guardrail", re.IGNORECASE)
 _TOO_LONG = re.compile(
     r"context_length_exceeded|exceeds the context window|maximum context length|prompt is too long"
     r"|input token count .*exceeds|range of input length|exceeds the available context size"
-    r"|no user query found|request too large",
+    r"|no user query found|request too large|exceeds the context length",
     re.IGNORECASE,
 )
+_TOO_MANY_TOOLS = re.compile(r"'(tools|functions)'(: array| is) too long")
 _ABOUT_FILES = re.compile(r"image|multi-?modal|\bvision|\bpdf|file input", re.IGNORECASE)
 # An error within a stream or under HTTP 200 has only its name to stand for a status.
 _STATUSES = {
@@ -89,7 +91,10 @@ def failure(
     if _FILTERED.search(whole) or (status == 403 and _MODERATED.search(whole)):
         return CaseError(reason)
     if status == 413 or _TOO_LONG.search(whole):
-        return CaseError(reason)
+        larger = "raise `num_ctx` in the model's params, " if preset.api == "ollama" else ""
+        return CaseError(f"{reason}; {larger}lower `limits.result_chars`, or shorten the prompt")
+    if _TOO_MANY_TOOLS.search(message):
+        return CaseError(f"{reason}; it takes fewer tools, so {FEWER_TOOLS}")
     bad_key = status in (401, 403) or "valid API key" in message
     # A model that cannot see says so in many words, and under 404 (OpenRouter) or 500 (llama.cpp) too.
     unseen = status in (400, 415, 422) or (status != 429 and _ABOUT_FILES.search(message))

@@ -13,7 +13,7 @@ class Tokens:
     cache_read: int = 0
     cache_write: int = 0
     output: int = 0
-    billed: object = None  # whatever the reply's usage holds under "cost"
+    billed: object = None  # what the reply's usage says that it cost, which may be anything
 
 
 def has_price(spec: ModelSpec) -> bool:

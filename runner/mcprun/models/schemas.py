@@ -15,8 +15,10 @@ from referencing.jsonschema import DRAFT202012
 
 Schema = dict[str, Any]
 
-DEEPEST_INLINED = 30
-MOST_INLINED = 500  # definitions that each use the next one twice would otherwise grow without bound
+# Definitions that each use the next one twice would grow without bound. Past these, a reference is named.
+MOST_INLINED = 500
+LONGEST_INLINED = 1 << 20  # characters
+DEEPEST_INLINED = 40  # schemas and references within one another
 
 _HOLD_SCHEMAS = {
     *("items", "prefixItems", "additionalItems", "unevaluatedItems", "contains", "contentSchema"),
@@ -67,22 +69,22 @@ def _within(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
 
 def _inlined(root: Schema) -> Schema:
     resolver = Registry[Any]().with_resource("", DRAFT202012.create_resource(root)).resolver()
-    left = MOST_INLINED
+    left, room = MOST_INLINED, LONGEST_INLINED
 
     def inline(schema: Schema, above: tuple[str, ...]) -> Schema:
-        nonlocal left
+        nonlocal left, room
         ref = schema.get("$ref")
-        own = _within(_without(schema, {"$ref", *_FOR_VALIDATORS}), lambda inner: inline(inner, above))
+        own = _within(_without(schema, {"$ref", *_FOR_VALIDATORS}), lambda inner: inline(inner, (*above, "")))
         if not isinstance(ref, str):
             return own
         try:
             target = dict(resolver.lookup(ref).contents)
         except (Unresolvable, TypeError, ValueError, AttributeError):
             return _noted(own, {"$ref": ref})
-        if ref in above or not left or len(above) > DEEPEST_INLINED:
+        if ref in above or not left or room < 0 or len(above) > DEEPEST_INLINED:
             shape = f"Shaped like {ref.rpartition('/')[2].strip('#') or 'the whole input'}, as given above."
             return _described({"type": target.get("type", "object")} | own, shape)
-        left -= 1
+        left, room = left - 1, room - len(json.dumps(target))
         return _both(own, inline(target, (*above, ref)))
 
     return inline(root, ("#",))

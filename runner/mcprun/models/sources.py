@@ -65,6 +65,5 @@ class ModelSources:
             url, key = await self._local[spec.gguf].base_url(), self._local[spec.gguf].key
         identity = (url, key, spec.wire, *spec.headers.items(), redactor)
         if identity not in self._endpoints:
-            headers = WIRES[spec.wire].HEADERS | {name.lower(): text for name, text in spec.headers.items()}
-            self._endpoints[identity] = Endpoint(url, key, headers, redactor)
+            self._endpoints[identity] = Endpoint(url, key, WIRES[spec.wire].HEADERS | spec.headers, redactor)
         return self._endpoints[identity]

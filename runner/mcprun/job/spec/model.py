@@ -11,6 +11,7 @@ from mcprun.job.spec.fields import BadKey, Section, Values, check_header, is_url
 from mcprun.job.spec.presets import PRESETS, Api, Preset, preset_of, split_name
 
 _RATE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?/ ?(s|sec|second|m|min|minute|h|hour)")
+_V1 = re.compile(r"/v1/?(?=$|\?)")  # where Ollama serves the formats that are not its own
 _SECONDS = {"s": 1, "m": 60, "h": 3600}
 _OURS = {"model", "messages", "input", "system", "instructions", "tools", "stream"}
 
@@ -73,11 +74,13 @@ class ModelSpec(Section):
     @property
     def url(self) -> str | None:
         """None for a local model, whose address is known once it has started."""
-        return self.base_url or self.preset.base_url
+        url = self.base_url or self.preset.base_url
+        return _V1.sub("", url) if url and self.wire == "ollama" else url
 
     @property
     def wire(self) -> Api:
-        return self.api or self.preset.api
+        compatible = self.preset.api == "ollama" and _V1.search(self.base_url or "")
+        return self.api or ("chat" if compatible else self.preset.api)
 
     @property
     def interval(self) -> float | None:

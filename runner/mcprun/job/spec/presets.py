@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Api = Literal["chat", "responses", "anthropic"]
+Api = Literal["chat", "responses", "anthropic", "ollama"]
 
 
 @dataclass(frozen=True)
@@ -18,13 +18,19 @@ class Preset:
     reports_cost: bool = False  # in `usage.cost`, in US dollars
     flat_schemas: bool = False  # it takes OpenAPI's subset of JSON Schema, with no references
     quota_refills: bool = False  # its `insufficient_quota` is a limit per minute, not an empty account
+    most_tools: int | None = None  # in one request
 
 
 # In order of preference, for a user who has several keys.
 PRESETS = {
     # On Chat, OpenAI's newer models refuse tools while they reason.
     "openai": Preset(
-        "https://api.openai.com/v1", "OPENAI_API_KEY", "gpt-6-luna", api="responses", priced_as="openai"
+        "https://api.openai.com/v1",
+        "OPENAI_API_KEY",
+        "gpt-6-luna",
+        api="responses",
+        priced_as="openai",
+        most_tools=128,
     ),
     "anthropic": Preset(
         "https://api.anthropic.com/v1",
@@ -38,6 +44,8 @@ PRESETS = {
         "https://openrouter.ai/api/v1",
         "OPENROUTER_API_KEY",
         "openai/gpt-6-luna",
+        # Else a model with a small context silently loses the middle of a long conversation.
+        params={"plugins": [{"id": "context-compression", "enabled": False}]},
         priced_as="openrouter",
         reports_cost=True,
     ),
@@ -49,7 +57,7 @@ PRESETS = {
         flat_schemas=True,
     ),
     "deepseek": Preset(
-        "https://api.deepseek.com", "DEEPSEEK_API_KEY", "deepseek-flash", priced_as="deepseek"
+        "https://api.deepseek.com", "DEEPSEEK_API_KEY", "deepseek-flash", priced_as="deepseek", most_tools=128
     ),
     "qwen": Preset(
         "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
@@ -57,8 +65,9 @@ PRESETS = {
         "qwen3.8-flash",
         quota_refills=True,
     ),
-    "azure": Preset(None, "AZURE_OPENAI_API_KEY", api="responses", priced_as="azure"),
-    "ollama": Preset("http://localhost:11434/v1"),
+    "azure": Preset(None, "AZURE_OPENAI_API_KEY", api="responses", priced_as="azure", most_tools=128),
+    # It drops a parameter's `$ref` and `const` without a word.
+    "ollama": Preset("http://localhost:11434/v1", api="ollama", flat_schemas=True),
     "llamacpp": Preset("http://localhost:8080/v1"),
     "vllm": Preset("http://localhost:8000/v1"),
 }

@@ -92,7 +92,8 @@ async def join(events: AsyncIterable[Json], show: Show) -> Json:
 def _extend(block: Json, delta: Json) -> None:
     for key in _GROWING:
         if key in delta:
-            block[key] = (block.get(key) or "") + delta[key]
+            block[key] = block.get(key) or ""
+            wire.grow(block, key, delta[key])
 
 
 def read(reply: Json, asks: Asks) -> Reading:
@@ -115,7 +116,7 @@ def read(reply: Json, asks: Asks) -> Reading:
             cache_read=hits,
             cache_write=writes,
             output=count(usage, "output_tokens"),
-            billed=usage.get("cost"),
+            billed=wire.billed(usage),
         ),
         message={"role": "assistant", "content": blocks},
     )

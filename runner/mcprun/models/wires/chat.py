@@ -110,6 +110,7 @@ def _call_for(piece: Json, calls: list[Json]) -> Json:
         if not (begins and wire.is_object(call["function"].get("arguments") or "")):
             return call
     calls.append({"type": "function", "function": {}})
+    wire.limit_calls(len(calls))
     return calls[-1]
 
 
@@ -131,8 +132,11 @@ def _extend(whole: Json, piece: Json) -> None:
             whole[key] = value
         elif isinstance(held, dict) and isinstance(value, dict):
             _extend(held, value)
+        elif value and (key in _GROWING or isinstance(held, list)):
+            del held
+            wire.grow(whole, key, value)
         elif value:
-            whole[key] = held + value if key in _GROWING or isinstance(held, list) else value
+            whole[key] = value
 
 
 def read(reply: Json, asks: Asks) -> Reading:
@@ -175,5 +179,5 @@ def _tokens(usage: Json) -> Tokens:
         cache_write=count(usage, "prompt_tokens_details", "cache_write_tokens"),
         # Gemini counts its thinking only in the total.
         output=max(count(usage, "completion_tokens"), count(usage, "total_tokens") - prompt),
-        billed=usage.get("cost"),
+        billed=wire.billed(usage),
     )

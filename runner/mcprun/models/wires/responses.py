@@ -85,7 +85,7 @@ def read(reply: Json, asks: Asks) -> Reading:
             cache_read=count(usage, "input_tokens_details", "cached_tokens"),
             cache_write=count(usage, "input_tokens_details", "cache_write_tokens"),
             output=count(usage, "output_tokens"),
-            billed=usage.get("cost"),
+            billed=wire.billed(usage),
         ),
         message={"output": output},
     )

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from mcprun.events import Ask
+from mcprun.events import Ask, CaseError
 from mcprun.models.conversation import Step
 from mcprun.models.prices import Tokens
 from mcprun.secrets import Redactor
@@ -14,8 +14,10 @@ from mcprun.secrets import Redactor
 Json = dict[str, Any]
 Show = Callable[[str], None]
 
+MOST_CALLS = 1000  # in one reply
+
 # The fields that hold the formats' own words, which redaction must leave alone.
-KEYWORDS = ("role", "type", "status", "phase", "finish_reason", "stop_reason")
+KEYWORDS = ("role", "type", "status", "phase", "finish_reason", "stop_reason", "done_reason")
 
 CUT_OFF = "the reply was cut off at the model's token limit"
 FILTERED = "the reply was stopped by the provider's content filter"
@@ -39,11 +41,13 @@ class Asks:
 
     def __init__(self, taken: Iterable[str], redactor: Redactor) -> None:
         self._taken, self._redactor = set(taken), redactor
+        self._earlier = len(self._taken)
 
     def read(self, given_id: object, name: object, written: object) -> Ask:
         usable = isinstance(given_id, str) and given_id and given_id not in self._taken
         call_id = str(given_id) if usable else f"call_{secrets.token_hex(8)}"
         self._taken.add(call_id)
+        limit_calls(len(self._taken) - self._earlier)
         if not isinstance(written, str):
             # The reply's redaction spared field names and KEYWORDS, which here are the model's words.
             written = json.dumps(self._redactor.data({} if written is None else written), ensure_ascii=False)
@@ -69,6 +73,18 @@ class Wire(Protocol):
         """Read a reply, and mend in place whatever would get the next request refused."""
 
 
+def limit_calls(calls: int) -> None:
+    if calls > MOST_CALLS:
+        raise CaseError(f"the model asked for over {MOST_CALLS} calls in one reply; split the task into rows")
+
+
+def grow(whole: Json, key: str, piece: Any) -> None:
+    """Text that nothing else holds is extended in place. Copied each time, a long stream would take hours."""
+    held, whole[key] = whole[key], None
+    held += piece
+    whole[key] = held
+
+
 def is_object(arguments: str) -> bool:
     try:
         return isinstance(json.loads(arguments, parse_constant=int), dict)  # int() refuses NaN, as JSON does
@@ -86,3 +102,11 @@ def count(usage: Any, *path: str) -> int:
     for key in path:
         usage = usage.get(key) if isinstance(usage, dict) else None
     return int(usage or 0)
+
+
+def billed(usage: Json) -> object:
+    """With a key of the user's own, OpenRouter's `cost` is only its fee, and the provider bills the rest."""
+    if not usage.get("is_byok"):
+        return usage.get("cost")
+    upstream = (usage.get("cost_details") or {}).get("upstream_inference_cost")
+    return None if upstream is None else upstream + (usage.get("cost") or 0)
