@@ -7,11 +7,13 @@ import re
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 
 import click
 
 from mcprun.cli import commands
-from mcprun.job.spec import job, notify
+from mcprun.job.spec import expect, job, model, notify, server
+from mcprun.job.spec.presets import PRESETS
 from mcprun.store.database import MIGRATIONS
 
 PAGES = sorted(Path(__file__).parent.glob("*.md"))
@@ -63,16 +65,107 @@ def options():
     return table(["option", "of", "meaning"], rows)
 
 
+def providers():
+    rows = [
+        [
+            name,
+            preset.key_variable,
+            preset.api,
+            preset.base_url,
+            preset.example and f"{name}:{preset.example}",
+        ]
+        for name, preset in PRESETS.items()
+    ]
+    head = ["provider", "key", "`api`", "address", "example"]
+    return table(head, [[f"`{cell}`" if cell else "" for cell in row] for row in rows])
+
+
+def limits(rows):
+    def amount(unit, name):
+        value = resolve_name(f"mcprun.{name}")
+        if unit == "MB":  # some are binary megabytes
+            value = value // 10**6 if value % 10**6 == 0 else value >> 20
+        return f"{value:,} {unit}"
+
+    return table(
+        ["what", "at most"], [[what, ", ".join(amount(*one) for one in each)] for what, *each in rows]
+    )
+
+
 def schema():
     return "```sql\n" + "".join(path.read_text("utf-8") for path in MIGRATIONS) + "```\n"
 
 
+LIMITS = {
+    "file_limits": [
+        ("a job, a file of servers, an output's template, rows in YAML", ("MB", "job.textfile:LARGEST_FILE")),
+        ("`.env`", ("MB", "job.envfile:LARGEST_DOTENV")),
+        ("nesting in any of them, and in a row", ("levels", "job.yamlfile:DEEPEST")),
+        (
+            "YAML, with its aliases spelled out",
+            ("values", "job.yamlfile:MOST_VALUES"),
+            ("characters", "job.yamlfile:MOST_CHARACTERS"),
+        ),
+        ("a file of rows", ("MB", "job.rows.files:LARGEST_ROW_FILE"), ("lines", "job.rows.files:MOST_LINES")),
+        ("rows in one JSON list", ("MB", "job.rows.files:LARGEST_JSON_LIST")),
+        ("one row", ("characters", "job.rows.tables:LONGEST_ROW")),
+        ("a workbook, unpacked", ("MB", "job.rows.layout:LARGEST_UNPACKED")),
+        ("a sheet, from A1 to its last filled cell", ("cells", "job.rows.layout:MOST_CELLS")),
+        ("an attachment", ("MB", "job.prompts:LARGEST_ATTACHMENT")),
+    ],
+    "work_limits": [
+        *(
+            (
+                what,
+                ("s", f"job.templating.meter:{name}.seconds"),
+                ("characters", f"job.templating.meter:{name}.characters"),
+            )
+            for what, name in [
+                ("a prompt, a condition or a notice", "TEMPLATE"),
+                ("an output", "DOCUMENT"),
+                ("more for either, for each case in `tasks`", "PER_CASE"),
+            ]
+        ),
+        ("a number that a template makes", ("digits", "job.templating.meter:MOST_DIGITS")),
+        ("a regular expression, with its counts spelled out", ("characters", "job.patterns:LONGEST_PATTERN")),
+        ("one search with it", ("s", "job.patterns:PATTERN_SECONDS")),
+        ("checking an answer against `output`", ("s", "job.answers:ANSWER_SECONDS")),
+        ("checking a call's arguments", ("s", "tools.catalog:ARGUMENT_SECONDS")),
+    ],
+    "peer_limits": [
+        (
+            "a server's message",
+            ("MB", "tools.sizes:LONGEST_MESSAGE"),
+            ("JSON values", "tools.sizes:MOST_VALUES"),
+        ),
+        (
+            "its list of tools",
+            ("tools", "tools.listing:MOST_TOOLS"),
+            ("pages", "tools.listing:MOST_PAGES"),
+            ("MB", "tools.listing:LONGEST_LIST"),
+        ),
+        ("a tool's schema", ("levels", "tools.listing:DEEPEST_SCHEMA")),
+        ("a result", ("blocks", "tools.session:MOST_BLOCKS"), ("files", "tools.results:MOST_FILES")),
+        (
+            "a model's reply",
+            ("MB", "models.bodies:LONGEST_REPLY"),
+            ("levels", "models.client:DEEPEST_REPLY"),
+            ("calls", "models.wires.wire:MOST_CALLS"),
+        ),
+        ("a call's arguments", ("levels", "tools.toolbox:DEEPEST_ARGUMENTS")),
+    ],
+}
 TABLES = {
     "job": partial(keys, job.JobSpec),
     "task": partial(keys, job.TaskSpec),
     "case_limits": partial(keys, job.Limits),
     "budget": partial(keys, job.BudgetSpec),
     "notify": partial(keys, notify.NoticeSpec),
+    "expect": partial(keys, expect.Expect),
+    "server": partial(keys, server.ServerSpec),
+    "model": partial(keys, model.ModelSpec),
+    "providers": providers,
+    **{name: partial(limits, rows) for name, rows in LIMITS.items()},
     "commands": usage,
     "options": options,
     "schema": schema,

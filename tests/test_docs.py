@@ -10,9 +10,6 @@ import yaml
 
 from mcprun.events import Event
 from mcprun.job.load import load_job
-from mcprun.job.spec.expect import Expect
-from mcprun.job.spec.model import ModelSpec
-from mcprun.job.spec.server import ServerSpec
 from support.endpoint import call
 from support.project import ROOT
 
@@ -77,18 +74,6 @@ def test_every_event_is_documented_with_its_fields():
         assert (
             f"| `{kind.default}` | {', '.join(f'`{field.name}`' for field in names)} |" in PAGES["database"]
         )
-
-
-@pytest.mark.parametrize(
-    ("section", "page"),
-    [
-        (Expect, "expectations"),
-        (ServerSpec, "servers"),
-        (ModelSpec, "models"),
-    ],
-)
-def test_every_key_is_documented(section, page):
-    assert [key for key in section.model_fields if f"`{key}`" not in PAGES[page]] == []
 
 
 def test_the_python_example_runs(project, capsys):

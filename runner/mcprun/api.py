@@ -105,7 +105,7 @@ async def run(
 
     If this is cancelled, the run is stopped and stored as a signal would leave it.
     """
-    from mcprun.batch.equipment import check_prices
+    from mcprun.models.prices import check_prices
 
     check_prices(job)
     if report:
@@ -195,7 +195,7 @@ def _run(reader: Reader, stored: StoredRun, home: Path) -> Run:
 class _Logged:
     """The `Watcher` of a run that nobody watches."""
 
-    def notice(self, job: Job, text: str) -> None:
+    def note(self, job: Job, text: str) -> None:
         log.warning("%s: %s", job.name, text)
 
     def began(self, job: Job, run: str, cases: int) -> None:

@@ -4,9 +4,9 @@ import jinja2
 import pytest
 
 from mcprun.job.errors import JobError, Place
-from mcprun.job.meter import Allowance
-from mcprun.job.sandbox import Sandbox
-from mcprun.job.templates import Template
+from mcprun.job.templating.meter import Allowance
+from mcprun.job.templating.sandbox import Sandbox
+from mcprun.job.templating.templates import Template
 
 HERE = Place(Path("job.yaml"), 1)
 SMALL = Sandbox(Allowance(seconds=60, characters=10_000))

@@ -4,7 +4,7 @@ import pytest
 
 from mcprun.job.errors import JobError, Place
 from mcprun.job.periods import Period
-from mcprun.job.templates import Condition, Template
+from mcprun.job.templating.templates import Condition, Template
 
 SCOPE = {
     "row": {

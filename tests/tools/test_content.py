@@ -132,8 +132,8 @@ def test_describe_replaces_what_the_model_is_told(project, model):
 
 def test_a_name_in_describe_that_the_server_lacks_is_pointed_out(project):
     spec = server(describe={"ecko": "x", "find": {"params": {"cod": "x"}}})
-    notices = ask(project, spec, lambda t: asyncio.sleep(0, t.notices))
-    assert [notice.partition("; ")[2] for notice in notices] == [
+    notes = ask(project, spec, lambda t: asyncio.sleep(0, t.notes))
+    assert [notice.partition("; ")[2] for notice in notes] == [
         'did you mean "echo"?',
         'did you mean "code"?',
     ]

@@ -18,7 +18,7 @@ from mcprun.job.errors import JobError
 from mcprun.job.plan import Case
 from mcprun.job.scalars import to_json
 from mcprun.job.spec.expect import Expect
-from mcprun.job.templates import Scope
+from mcprun.job.templating.templates import Scope
 from mcprun.models.protocol import OnText
 from mcprun.tools.connection import Connection
 from mcprun.tools.toolbox import Toolbox

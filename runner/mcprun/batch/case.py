@@ -29,8 +29,8 @@ from mcprun.events import (
     Turn,
 )
 from mcprun.job.errors import JobError
-from mcprun.job.plan import as_row
-from mcprun.job.templates import Scope
+from mcprun.job.rows.row import as_row
+from mcprun.job.templating.templates import Scope
 from mcprun.store.blobs import keep
 from mcprun.store.rows import StoredCase
 

@@ -37,8 +37,8 @@ async def check_job(job: Job, home: Path, *, show_downloads: bool) -> AsyncItera
             if equipment.fault and all(finding.good for finding in servers):
                 yield Finding("start", str(equipment.fault), False)
                 return
-            for notice in (*equipment.holds(), *equipment.notices()):
-                yield Finding("note", notice, None)
+            for note in (*equipment.holds(), *equipment.notes()):
+                yield Finding("note", note, None)
             for task in {task.model.model_dump_json(): task for task in job.tasks.values()}.values():
                 async for finding in _models(job, task, equipment, models):
                     yield finding

@@ -11,7 +11,7 @@ from mcprun.batch.reports import write_index, write_report
 from mcprun.job.notify.plan import Notice
 from mcprun.job.paths import readable
 from mcprun.job.plan import Job, Task
-from mcprun.job.templates import Scope
+from mcprun.job.templating.templates import Scope
 from mcprun.notices.sending import notify
 from mcprun.secrets import Redactor
 from mcprun.store.database import now, reports_folder

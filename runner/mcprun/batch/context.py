@@ -59,7 +59,7 @@ class Context:
 
     def note(self, text: str) -> None:
         """Say it, and keep it for the report, since under cron nobody may be listening."""
-        self.host.watcher.notice(self.job, text)
+        self.host.watcher.note(self.job, text)
         self.notes[self.job.redactor.text(text)] = None
 
     @property

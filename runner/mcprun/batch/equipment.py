@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import Self
 
 from mcprun.events import RunError
-from mcprun.job.errors import JobError, suggestion
+from mcprun.job.errors import suggestion
 from mcprun.job.plan import Job, Task
-from mcprun.job.templates import Scope
+from mcprun.job.templating.templates import Scope
 from mcprun.models.cautions import cautions
-from mcprun.models.prices import has_price
 from mcprun.models.protocol import Model, Tools
 from mcprun.models.sources import ModelSources
 from mcprun.store.rows import StoredServer
@@ -81,11 +80,11 @@ class Equipment:
         if held and not self.fault:
             yield f"these tools write, so a call of one may need approval: {', '.join(held)}"
 
-    def notices(self) -> Iterator[str]:
+    def notes(self) -> Iterator[str]:
         if self.fault:
             return
         for name, connection in self.connections.items():
-            yield from connection.notices
+            yield from connection.notes
             spec = connection.server.spec
             globs = (
                 *spec.tools,
@@ -117,19 +116,6 @@ class Equipment:
         connections = [self.connections[name] for name in task.servers]
         toolbox = Toolbox(connections, task.spec.tools, job.scope, job.redactor, offer)
         return Kit(model(toolbox.tools), toolbox, Kit(model({}), Toolbox([], None, job.scope, job.redactor)))
-
-
-def check_prices(job: Job) -> None:
-    """Raises `JobError`: a limit on cost that cannot be kept is refused."""
-    for task in job.tasks.values():
-        if (task.limits.cost or job.budget.cost or job.budget.monthly_cost) and not has_price(task.model):
-            fix = (
-                "give the model, and any fallback, a price: {input: …, output: …} in dollars a million tokens"
-            )
-            raise JobError(
-                task.place,
-                f'cost is limited here, and no price is known for "{task.model.name}"; {fix}',
-            )
 
 
 def _unmatched(globs: Iterable[str], names: Sequence[str], owner: str) -> Iterator[str]:

@@ -15,7 +15,7 @@ from mcprun.models.protocol import OnText
 class Watcher(Protocol):
     """Is told how runs go, and asks a person about writes where there is one."""
 
-    def notice(self, job: Job, text: str) -> None: ...
+    def note(self, job: Job, text: str) -> None: ...
 
     def began(self, job: Job, run: str, cases: int) -> None:
         """The servers and the model are up, or have failed to come up."""

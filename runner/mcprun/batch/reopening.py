@@ -46,7 +46,7 @@ def reopen(
 def redo_partial(
     job: Job, reopened: set[str], recording: Recording, reader: Reader, *, decided: bool
 ) -> Iterator[str]:
-    """Begin anew the tasks that went on without cases which are now reopened. Yields notices."""
+    """Begin anew the tasks that went on without cases which are now reopened. Yields notes."""
     partial = {task.id for task in job.tasks.values() if task.spec.partial and task.upstream & reopened}
     for task in job.tasks.values():
         if task.id not in partial and not task.upstream & partial:

@@ -70,8 +70,8 @@ class Run:
 
     async def _equip(self) -> None:
         try:
-            for notice in await self._context.site.start(self._context):
-                self._context.note(notice)
+            for note in await self._context.site.start(self._context):
+                self._context.note(note)
         except RunError as fault:
             self._pool.fault = fault
 
@@ -80,14 +80,12 @@ class Run:
         incomplete = [task for task in job.tasks if not self._pool.complete(task)]
         for output in job.outputs:
             if incomplete and (self._stopped_by() or not output.partial or not self._has_results(output)):
-                self._watcher.notice(
+                self._watcher.note(
                     job, f'{output.path} is not written, since "{incomplete[0]}" is not complete'
                 )
                 continue
             if later := context.reader.later_writer(context.recording.run, readable(output.path)):
-                self._watcher.notice(
-                    job, f"{output.path} is not written, since the later run {later} wrote it"
-                )
+                self._watcher.note(job, f"{output.path} is not written, since the later run {later} wrote it")
                 continue
             try:
                 await asyncio.to_thread(write_output, context.host.home, context.recording.id, job, output)

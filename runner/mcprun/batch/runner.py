@@ -12,7 +12,7 @@ from mcprun.batch.budget import Budget
 from mcprun.batch.closing import Audience, close
 from mcprun.batch.context import Context, Trial
 from mcprun.batch.decisions import Decision
-from mcprun.batch.equipment import Equipment, check_prices
+from mcprun.batch.equipment import Equipment
 from mcprun.batch.host import Host
 from mcprun.batch.moves import mind_moves
 from mcprun.batch.reopening import redo_partial, refuse_if_redone, reopen
@@ -24,6 +24,7 @@ from mcprun.job.load import load_frozen
 from mcprun.job.paths import job_id
 from mcprun.job.plan import Job
 from mcprun.job.source import Overrides, whom_to_tell
+from mcprun.models.prices import check_prices
 from mcprun.models.sources import ModelSources
 from mcprun.store.database import StoreError
 from mcprun.store.locks import Busy, job_lock, run_lock, tick_lock
@@ -170,9 +171,7 @@ class Runner:
         again = load_frozen(
             plan, Overrides(vars=job.given_vars, concurrency=job.concurrency, site=job.given_site)
         )
-        self.host.watcher.notice(
-            job, f"resuming run {run.id}, which has sent writes; --fresh would start anew"
-        )
+        self.host.watcher.note(job, f"resuming run {run.id}, which has sent writes; --fresh would start anew")
         return await self._go_on(again, Recording(recording.writer, run))
 
     async def _store_first(self, recording: Recording) -> bool:
@@ -208,8 +207,8 @@ class Runner:
             reopened = reopen(job, recording, reader, errors=errors, decision=decision)
             if not (reopened or recording.run.unfinished or recording.run.reason):
                 return recording.id
-            for notice in redo_partial(job, reopened, recording, reader, decided=bool(decision)):
-                self.host.watcher.notice(job, notice)
+            for note in redo_partial(job, reopened, recording, reader, decided=bool(decision)):
+                self.host.watcher.note(job, note)
             with run_lock(self.host.home, recording.id):
                 reader.run(recording.id)  # raises if it has been pruned just now
                 await recording.go_on(job.frozen.site)
@@ -222,7 +221,7 @@ class Runner:
             context = Context(
                 job, host, self._site(job), self._models, recording, reader, budget, slots, resumed
             )
-            for note in job.notices:
+            for note in job.notes:
                 context.note(note)
             ended = await conduct(context)
         ended = replace(ended, notes=list(dict.fromkeys([*ended.notes, *context.notes])))

@@ -12,7 +12,7 @@ from mcprun.events import Blob, CaseError, Event, File, Prompted
 from mcprun.job.errors import JobError
 from mcprun.job.plan import Task
 from mcprun.job.prompts import Attachment, OwnPrompt, ServerPrompt
-from mcprun.job.templates import Scope
+from mcprun.job.templating.templates import Scope
 from mcprun.job.textfile import decode
 from mcprun.models.conversation import VISIBLE
 from mcprun.secrets import Redactor

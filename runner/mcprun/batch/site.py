@@ -40,7 +40,7 @@ class Here:
 
     async def start(self, context: "Context") -> Iterable[str]:
         await self._equipment.start()
-        return [*self._equipment.holds(), *self._equipment.notices()]
+        return [*self._equipment.holds(), *self._equipment.notes()]
 
     async def catch_up(self, case: "CaseRun") -> None:
         """Steps that were taken elsewhere are out of reach. Any write among them has its intent stored."""

@@ -11,7 +11,7 @@ from mcprun.job.errors import JobError
 from mcprun.job.patterns import PatternError, search
 from mcprun.job.scalars import to_json
 from mcprun.job.spec.expect import Expect
-from mcprun.job.templates import Condition, Scope
+from mcprun.job.templating.templates import Condition, Scope
 
 
 def check(

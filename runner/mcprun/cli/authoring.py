@@ -104,8 +104,8 @@ async def _check(job: "Job") -> bool:
         return finding.good is not False
 
     show(Finding(str(job.path), f"{len(job.tasks)} task(s), {sum(1 for _ in job.cases):,} case(s)", True))
-    for notice in job.notices:
-        show(Finding("note", notice, None))
+    for note in job.notes:
+        show(Finding("note", note, None))
     return all([show(finding) async for finding in check_job(job, default_home(), show_downloads=True)])
 
 

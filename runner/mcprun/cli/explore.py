@@ -57,11 +57,12 @@ def call(
 def chat(target: str, model: str | None, vars: dict[str, str], verbose: bool) -> None:
     """Talk to a model that has a target's tools.
 
-    TARGET is a job, a server script or a URL. /reset forgets the conversation, and /quit or the end of input leaves.
+    TARGET is a job, a server script or a URL. /reset forgets the conversation,
+    and /quit or the end of input leaves.
     """
-    from mcprun.batch.equipment import check_prices
     from mcprun.cli.chat import run_chat
     from mcprun.job.targets import load_target
+    from mcprun.models.prices import check_prices
 
     with options.job_errors():
         job = load_target(target, model, vars)

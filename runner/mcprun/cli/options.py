@@ -154,7 +154,7 @@ def load_jobs(
         loaded = [load_job(path, Overrides(**overrides)) for path in distinct.values()]
         refuse_unknown_vars(overrides["vars"], loaded)
 
-        from mcprun.batch.equipment import check_prices
+        from mcprun.models.prices import check_prices
 
         for job in loaded:
             check_prices(job)

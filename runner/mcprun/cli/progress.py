@@ -56,7 +56,7 @@ class Display(logging.Handler):
             self._bars.hide()
         super().close()
 
-    def notice(self, job: Job, text: str) -> None:
+    def note(self, job: Job, text: str) -> None:
         self.line(self._prefix(job) + one_line(f"note: {text}"))
 
     def began(self, job: Job, run: str, cases: int) -> None:

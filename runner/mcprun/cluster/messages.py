@@ -66,7 +66,7 @@ class Taken:
 
 @dataclass(frozen=True, slots=True)
 class Ready:
-    notices: list[str]
+    notes: list[str]
     servers: tuple[StoredServer, ...]
     kind: Literal["ready"] = "ready"
 

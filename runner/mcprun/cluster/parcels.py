@@ -10,9 +10,10 @@ from typing import Any
 from mcprun.cluster.line import Line
 from mcprun.cluster.messages import Enclosed
 from mcprun.events import Blob, CaseError, Event, Prompted, Returned
-from mcprun.job.plan import Job, Task, as_row
+from mcprun.job.plan import Job, Task
+from mcprun.job.rows.row import as_row
 from mcprun.job.scalars import from_json, to_json
-from mcprun.job.templates import Scope
+from mcprun.job.templating.templates import Scope
 from mcprun.store.blobs import keep
 
 _ON_DEMAND = ("calls", "files")

@@ -64,7 +64,7 @@ class Workers:
                 last = await self._follow(stretch)
             if isinstance(last, messages.Ready):
                 self._servers = last.servers
-                return last.notices
+                return last.notes
             if last and last.outcome.ending.status != "pending":
                 way_out = "; or go on here, as the run began, with --temporal off" if context.resumed else ""
                 raise RunError(f"worker {stretch.worker}: {last.outcome.ending.reason}{way_out}")
@@ -101,7 +101,7 @@ class Workers:
         return None
 
     def _say(self, text: str) -> None:
-        self._context.host.watcher.notice(self._context.job, text)
+        self._context.host.watcher.note(self._context.job, text)
 
     def _id(self, what: str) -> str:
         return f"mcp-run/{self._context.recording.id}/{what[:100]}/{secrets.token_hex(3)}"

@@ -16,7 +16,7 @@ from mcprun.job.errors import JobError
 from mcprun.job.periods import Period, Unit
 from mcprun.job.plan import Job
 from mcprun.job.scalars import from_json, to_json
-from mcprun.job.templates import Scope
+from mcprun.job.templating.templates import Scope
 
 _SECRET = re.compile(
     r"(?<!\$)\$\{\w+\}"

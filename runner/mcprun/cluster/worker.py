@@ -134,7 +134,7 @@ class _Stretch:
                 return await self._attempt(order)
             async with self._jobs.equipment(order.terms) as equipment:
                 servers = tuple(replace(server, output="") for server in equipment.servers())
-                return Ready([*equipment.holds(), *equipment.notices()], servers)
+                return Ready([*equipment.holds(), *equipment.notes()], servers)
         except Unanswered:
             return Done(Attempted(STOPPED))
         except Exception as error:

@@ -6,7 +6,6 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from mcprun.batch.equipment import check_prices
 from mcprun.batch.runner import Runner
 from mcprun.cron.due import (
     ON_TIME,
@@ -25,6 +24,7 @@ from mcprun.job.errors import JobError
 from mcprun.job.load import load_job
 from mcprun.job.source import Overrides
 from mcprun.job.timetables import JobFile, Timetable, Unscheduled
+from mcprun.models.prices import check_prices
 from mcprun.store.database import StoreError
 from mcprun.store.locks import Busy, job_lock
 from mcprun.store.reader import open_reader

@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.plan import Case, Row, Task, as_row, folded
+from mcprun.job.plan import Case, Task
+from mcprun.job.rows.row import Row, as_row, folded
 from mcprun.job.rows.tables import LONGEST_ROW, TOO_LONG
-from mcprun.job.sandbox import as_text
 from mcprun.job.scalars import to_json
-from mcprun.job.templates import Scope, Template
+from mcprun.job.templating.sandbox import as_text
+from mcprun.job.templating.templates import Scope, Template
 from mcprun.job.yamlfile import DEEPEST
 from mcprun.secrets import Redactor
 

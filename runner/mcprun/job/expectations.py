@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from mcprun.job.errors import Place
-from mcprun.job.sandbox import as_text
 from mcprun.job.spec.expect import Expect
 from mcprun.job.spec.validation import validate
-from mcprun.job.templates import Condition, Scope, Template
+from mcprun.job.templating.sandbox import as_text
+from mcprun.job.templating.templates import Condition, Scope, Template
 
 
 class ExpectTemplate:

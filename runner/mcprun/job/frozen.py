@@ -15,7 +15,7 @@ from mcprun.job.scalars import from_json, read_written, to_json
 from mcprun.job.servers import gather_servers
 from mcprun.job.source import Overrides, Source, listed_secrets, read_job
 from mcprun.job.spec.presets import split_name
-from mcprun.job.templates import Scope
+from mcprun.job.templating.templates import Scope
 from mcprun.job.variables import REFERENCE, Variables
 from mcprun.job.yamlfile import Address, Document
 from mcprun.secrets import MARK
@@ -43,7 +43,7 @@ def freeze(path: Path, source: Source, rows_hash: str, overrides: Overrides, sco
 
 
 def thaw(frozen: Frozen, given: Overrides) -> tuple[Document, Overrides, list[str]]:
-    """The stored job and options, with whatever is read again taken from the file as it is now; and notices.
+    """The stored job and options, with whatever is read again taken from the file as it is now; and notes.
 
     Of `given`, only `concurrency` and `site` count, and any of `vars` that was a secret.
     """
@@ -57,7 +57,7 @@ def thaw(frozen: Frozen, given: Overrides) -> tuple[Document, Overrides, list[st
     site = frozen.site if given.site is None else given.site
     now = _Today(today, Variables(path.parent, listed, elsewhere=bool(site)), frozen)
     job = now.with_secrets(_without(job, REREAD), today.value, ())
-    notices = [*filter(None, (now.reread_policy(name, one) for name, one in job.get("servers", {}).items()))]
+    notes = [*filter(None, (now.reread_policy(name, one) for name, one in job.get("servers", {}).items()))]
     job |= {key: today.value[key] for key in REREAD if key in today.value} | {"secrets": listed}
     for name in command["vars"]:  # what the file says of it was never used
         job["vars"][name] = stored_vars[name]
@@ -75,7 +75,7 @@ def thaw(frozen: Frozen, given: Overrides) -> tuple[Document, Overrides, list[st
         began=datetime.fromisoformat(frozen.now),
         site=site,
     )
-    return Document(job, today.places), overrides, notices
+    return Document(job, today.places), overrides, notes
 
 
 def refuse_new_vars(frozen: Frozen, names: Iterable[str]) -> None:

@@ -22,7 +22,7 @@ from mcprun.job.spec.fields import UNRENDERED
 from mcprun.job.spec.job import Each, JobSpec, OutputSpec, TaskSpec
 from mcprun.job.spec.validation import validate
 from mcprun.job.tasks import check_names, compile_task
-from mcprun.job.templates import Template
+from mcprun.job.templating.templates import Template
 from mcprun.job.timetables import zone_of
 from mcprun.job.yamlfile import Document
 
@@ -34,9 +34,9 @@ def load_job(path: Path, overrides: Overrides | None = None) -> Job:
 
 def load_frozen(frozen: Frozen, given: Overrides) -> Job:
     """The job of a run that is resumed. It has no cases, since those are in the store."""
-    document, overrides, notices = thaw(frozen, given)
+    document, overrides, notes = thaw(frozen, given)
     job = load_document(document, Path(frozen.job), overrides)
-    return replace(job, frozen=replace(frozen, site=job.frozen.site), notices=(*job.notices, *notices))
+    return replace(job, frozen=replace(frozen, site=job.frozen.site), notes=(*job.notes, *notes))
 
 
 def load_document(document: Document, path: Path, overrides: Overrides) -> Job:
@@ -60,7 +60,7 @@ class _Loader:
         self._place = source.document.place
         self._spec = validate(JobSpec, source.document.value, self._place, UNRENDERED)
         self._upstream = upstream_of(self._spec, self._place)
-        self._notices = list(source.notices)
+        self._notes = list(source.notes)
         named = [task.each.file for task in self._spec.tasks if task.each]
         named += [attachment.file for task in self._spec.tasks for attachment in task.attach]
         named += [output.template for output in self._spec.outputs]
@@ -93,7 +93,7 @@ class _Loader:
             if task.id in chosen and not (overrides.began or overrides.serving):
                 cases.extend(self._cases(number, task))
         if outputs and (overrides.tasks or overrides.limit):
-            self._notices.append("outputs are not written under --task or --limit")
+            self._notes.append("outputs are not written under --task or --limit")
             outputs = ()
         return Job(
             path=self._path.resolve(),
@@ -121,7 +121,7 @@ class _Loader:
             given_vars=overrides.vars,
             variables=self._source.variables,
             var_names=frozenset(self._names.vars_read | self._source.declared_vars),
-            notices=tuple(self._notices),
+            notes=tuple(self._notes),
         )
 
     def _find_now(self) -> datetime:
@@ -203,4 +203,4 @@ class _Loader:
         if each.file is None:
             return ((place(n), row) for n, row in enumerate(each.rows or ()))
         file = within(self._path.parent, each.file)
-        return read_rows(file, each, columns_of(task), place(), self._notices.append)
+        return read_rows(file, each, columns_of(task), place(), self._notes.append)

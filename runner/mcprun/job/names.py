@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from mcprun.job import periods
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.spec.job import JobSpec
-from mcprun.job.templates import Name, Scope, Template
+from mcprun.job.templating.templates import Name, Scope, Template
 
 ONE_CASE = ("answer", "output", "calls", "files", "status")
 A_ROWS_CASE = (*ONE_CASE, "row", "key")

@@ -11,9 +11,9 @@ from markupsafe import Markup
 
 from mcprun.extras import how_to_install
 from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.meter import DOCUMENT, METER
-from mcprun.job.sandbox import Sandbox, as_text
-from mcprun.job.templates import Template
+from mcprun.job.templating.meter import DOCUMENT, METER
+from mcprun.job.templating.sandbox import Sandbox, as_text
+from mcprun.job.templating.templates import Template
 from mcprun.job.textfile import read_utf8
 from mcprun_reports.documents.inert import defused
 

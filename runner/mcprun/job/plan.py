@@ -1,7 +1,5 @@
 """A job that has been loaded and checked: everything that a run needs, with its templates compiled."""
 
-import re
-import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,39 +13,16 @@ from mcprun.job.expectations import ExpectTemplate
 from mcprun.job.notify.plan import Notice
 from mcprun.job.periods import Period
 from mcprun.job.prompts import Attachment, OwnPrompt, ServerPrompt
+from mcprun.job.rows.row import as_row
 from mcprun.job.scalars import from_json
 from mcprun.job.spec.job import BudgetSpec, Limits, TaskSpec
 from mcprun.job.spec.model import ModelSpec
 from mcprun.job.spec.server import ServerSpec
-from mcprun.job.templates import Condition, Scope, Template
+from mcprun.job.templating.templates import Condition, Scope, Template
 from mcprun.secrets import Redactor
 
 
 @lru_cache(4096)  # each row asks about the same few columns
-def folded(column: str) -> str:
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", column).strip().casefold())
-
-
-class Row(dict[str, Any]):
-    """A row in which `order_id` also finds the column "Order ID"."""
-
-    def __missing__(self, name: str) -> Any:
-        for column, value in self.items():
-            if isinstance(name, str) and folded(column) == folded(name):
-                return value
-        raise KeyError(name)
-
-    def __contains__(self, name: object) -> bool:
-        return super().__contains__(name) or (isinstance(name, str) and folded(name) in map(folded, self))
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return self[name] if name in self else default  # noqa: SIM401
-
-
-def as_row(value: object) -> object:
-    return Row(value) if isinstance(value, dict) else value
-
-
 @dataclass(frozen=True, slots=True)
 class Case:
     """A task on one row. A task without rows has one case, with no key."""
@@ -175,7 +150,7 @@ class Job:
     given_vars: Mapping[str, object]  # by --var, and not redacted
     variables: Mapping[str, str | None]  # each ${VAR} that it looked up, and what was found
     var_names: frozenset[str]  # those that the job declares or reads
-    notices: tuple[str, ...]
+    notes: tuple[str, ...]
 
     def protect(self, path: Path, option: str) -> None:
         """Raises `JobError` where writing there would destroy one of the job's own files."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.paths import within
 from mcprun.job.spec.job import AttachmentSpec, PromptSpec
-from mcprun.job.templates import Scope, Template
+from mcprun.job.templating.templates import Scope, Template
 
 LARGEST_ATTACHMENT = 20 << 20
 

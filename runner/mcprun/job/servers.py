@@ -14,7 +14,7 @@ from mcprun.job.names import Names
 from mcprun.job.paths import real
 from mcprun.job.plan import Server
 from mcprun.job.spec.server import FOR_A_PROCESS, ServerSpec, local_path
-from mcprun.job.templates import Condition
+from mcprun.job.templating.templates import Condition
 from mcprun.job.textfile import read_unicode
 from mcprun.job.variables import Variables
 from mcprun.job.yamlfile import Address, Document, parse_yaml

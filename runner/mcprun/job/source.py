@@ -47,7 +47,7 @@ class Source:
     redactor: Redactor
     stored: str
     declared_vars: set[str]
-    notices: list[str]
+    notes: list[str]
     notify: tuple[Notice, ...]
     variables: Mapping[str, str | None]
     variants: tuple[str, ...]
@@ -92,7 +92,7 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
     for name, value in overrides.vars.items() if overrides.site else ():
         if redactor.text(str(value)) != str(value):
             raise JobError("--var", f"{name} is a secret, and no worker could keep it out of what it sends")
-    notices = list(_about_secrets(job, variables, listed, redactor))
+    notes = list(_about_secrets(job, variables, listed, redactor))
     text = to_json(redactor.data(as_written(stored)))
     return Source(
         document,
@@ -100,7 +100,7 @@ def read_source(document: Document, path: Path, overrides: Overrides) -> Source:
         redactor,
         text,
         declared,
-        notices,
+        notes,
         notify,
         variables.looked_up,
         tuple(variants),

@@ -13,7 +13,7 @@ from mcprun.job.names import ABOUT_THE_CASE, Names
 from mcprun.job.plan import Task
 from mcprun.job.prompts import compile_attachment, compile_prompt
 from mcprun.job.spec.job import JobSpec
-from mcprun.job.templates import Condition, Template
+from mcprun.job.templating.templates import Condition, Template
 from mcprun.job.yamlfile import Document
 
 

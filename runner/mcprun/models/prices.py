@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 
 from mcprun.events import Usage
+from mcprun.job.errors import JobError
+from mcprun.job.plan import Job
 from mcprun.job.spec.model import ModelSpec, Price
 
 
@@ -58,3 +60,16 @@ def _listed(spec: ModelSpec, tokens: Tokens) -> float | None:
         return float(genai_prices.calc_price(usage, spec.id, provider_id=spec.preset.priced_as).total_price)
     except (LookupError, ValueError):  # it is not listed, or the counts do not add up
         return None
+
+
+def check_prices(job: Job) -> None:
+    """Raises `JobError`: a limit on cost that cannot be kept is refused."""
+    for task in job.tasks.values():
+        if (task.limits.cost or job.budget.cost or job.budget.monthly_cost) and not has_price(task.model):
+            fix = (
+                "give the model, and any fallback, a price: {input: …, output: …} in dollars a million tokens"
+            )
+            raise JobError(
+                task.place,
+                f'cost is limited here, and no price is known for "{task.model.name}"; {fix}',
+            )

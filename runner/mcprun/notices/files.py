@@ -8,7 +8,7 @@ from pathlib import Path
 from mcprun.job.errors import JobError
 from mcprun.job.notify.plan import Attachments
 from mcprun.job.paths import readable, within
-from mcprun.job.templates import Scope
+from mcprun.job.templating.templates import Scope
 from mcprun.secrets import Redactor
 from mcprun.store.rows import StoredRun
 from mcprun.views.summary import local_time

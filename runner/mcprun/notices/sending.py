@@ -14,7 +14,7 @@ from mcprun.job.notify.plan import Notice
 from mcprun.job.notify.receivers import Receiver
 from mcprun.job.paths import readable
 from mcprun.job.plan import Task
-from mcprun.job.templates import Scope
+from mcprun.job.templating.templates import Scope
 from mcprun.notices.delivery import MaybeTheFiles, deliver
 from mcprun.notices.text import Composer, Letter
 from mcprun.secrets import Redactor

@@ -12,7 +12,7 @@ from mcprun.job.errors import JobError
 from mcprun.job.notify.plan import Notice
 from mcprun.job.notify.reading import ABOUT_THE_RUN, CASE_STATUSES
 from mcprun.job.plan import Task
-from mcprun.job.templates import Condition, Scope, Template
+from mcprun.job.templating.templates import Condition, Scope, Template
 from mcprun.notices.files import Files, gather, report_alone
 from mcprun.secrets import Redactor
 from mcprun.store.database import StoreError

@@ -51,7 +51,7 @@ class Lab:
         self.finished = False
 
     def say(self, text: str) -> None:
-        self._context.host.watcher.notice(self._context.job, text)
+        self._context.host.watcher.note(self._context.job, text)
 
     async def conduct(self, work: Coroutine[None, None, None]) -> None:
         """Bring everything up, do the work until it ends or is stopped, and take everything down."""
@@ -76,8 +76,8 @@ class Lab:
 
     async def _start(self) -> None:
         await asyncio.gather(*(equipment.start() for equipment in self._equipment.values()))
-        for notice in dict.fromkeys(text for one in self._equipment.values() for text in one.notices()):
-            self.say(notice)
+        for note in dict.fromkeys(text for one in self._equipment.values() for text in one.notes()):
+            self.say(note)
         for variant, equipment in self._equipment.items():
             if equipment.fault:
                 self.fault = RunError(f'"{variant}" could not start: {equipment.fault}')
@@ -86,7 +86,7 @@ class Lab:
                 own = self._context.job.servers.get(name)
                 described = connection.server.spec.describe.keys() - (own.spec.describe if own else ())
                 if described - {*connection.listed}:  # the variant would pass for having changed nothing
-                    self.fault = RunError(f'in "{variant}", {connection.notices[0]}')
+                    self.fault = RunError(f'in "{variant}", {connection.notes[0]}')
                     raise Stopped
 
     def wordings(self, variant: str) -> Wordings:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from mcprun.batch.equipment import check_prices
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.load import load_job, refuse_unknown_vars
 from mcprun.job.plan import Job
 from mcprun.job.source import Overrides
 from mcprun.job.variants import ITSELF
+from mcprun.models.prices import check_prices
 from mcprun.regress.baselines import Baseline, baseline_of, read_baseline
 from mcprun.store.reader import NotFound, open_reader
 from mcprun.store.rows import StoredRun

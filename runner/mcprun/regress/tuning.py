@@ -12,12 +12,12 @@ from typing import Any
 import yaml
 
 from mcprun.batch.context import Context
-from mcprun.batch.equipment import check_prices
 from mcprun.job.load import refuse_unknown_vars
 from mcprun.job.plan import Job
 from mcprun.job.source import Overrides
 from mcprun.job.targets import load_assistant
 from mcprun.job.variants import ITSELF
+from mcprun.models.prices import check_prices
 from mcprun.regress import findings
 from mcprun.regress.evidence import Evidence
 from mcprun.regress.lab import Lab, Side

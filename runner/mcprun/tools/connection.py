@@ -33,7 +33,7 @@ class Connection:
         self.server, self._needs_tools = server, needs_tools
         self.tools: list[Tool] = []  # listed once, so that every case is offered the same
         self.listed: list[str] = []
-        self.notices: list[str] = []
+        self.notes: list[str] = []
         self.instructions = ""
         self.protocol: str | None = None
         self.suspects = asyncio.Lock()
@@ -224,7 +224,7 @@ class Connection:
         self.protocol, self.instructions = client.protocol_version, redact(client.instructions or "")
         self.listed = list(map(redact, listed))
         self.tools = offered_tools(self.server, listed.values(), self._redactor)
-        self.notices = list(map(redact, misdescribed(self.server, listed)))
+        self.notes = list(map(redact, misdescribed(self.server, listed)))
         if self._needs_tools and not self.tools:
             filtered = f'; "tools" and "exclude" leave none of {", ".join(self.listed[:20])}'
             raise Unfit("offers no tools" + (filtered if listed else ""))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from mcprun.job.errors import JobError
 from mcprun.job.plan import Server
-from mcprun.job.templates import Condition, Scope
+from mcprun.job.templating.templates import Condition, Scope
 from mcprun.tools.catalog import matches
 
 Ruling = Literal["allow", "deny", "ask"]

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from mcprun.events import Ask, Call, RunError
 from mcprun.job.errors import suggestion
-from mcprun.job.templates import Scope
+from mcprun.job.templating.templates import Scope
 from mcprun.secrets import MARK, Redactor
 from mcprun.tools import policy
 from mcprun.tools.catalog import Tool, by_model_name, matches

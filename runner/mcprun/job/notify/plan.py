@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mcprun.job.notify.receivers import Receiver
-from mcprun.job.templates import Condition, Template
+from mcprun.job.templating.templates import Condition, Template
 
 
 @dataclass(frozen=True)

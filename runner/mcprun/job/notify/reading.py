@@ -13,7 +13,7 @@ from mcprun.job.notify.receivers import read_receivers
 from mcprun.job.spec.fields import Section, Several
 from mcprun.job.spec.notify import NoticeSpec
 from mcprun.job.spec.validation import validate
-from mcprun.job.templates import Condition, Template
+from mcprun.job.templating.templates import Condition, Template
 from mcprun.job.variables import Variables
 from mcprun.job.yamlfile import Document
 from mcprun.secrets import Redactor

@@ -27,7 +27,7 @@ _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers", ".et")
 
 
 def read_rows(
-    path: Path, each: Each, wanted: Collection[str], named_at: Place, notice: Callable[[str], None]
+    path: Path, each: Each, wanted: Collection[str], named_at: Place, note: Callable[[str], None]
 ) -> Rows:
     if each.is_workbook:
         data = read_bytes(path, named_at, LARGEST_ROW_FILE)
@@ -43,7 +43,7 @@ def read_rows(
         raise JobError(Place(path), f"this file has over {MOST_LINES:,} lines; split it among several runs")
     encoding = each.encoding or detect_encoding(data, path)
     if not each.encoding and encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
-        notice(f'{path} is read as {encoding}; if that is wrong, name its "encoding"')
+        note(f'{path} is read as {encoding}; if that is wrong, name its "encoding"')
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding)
     except LookupError:

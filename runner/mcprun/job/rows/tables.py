@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from mcprun.job.errors import JobError, Place
-from mcprun.job.plan import folded
+from mcprun.job.rows.row import folded
 
 LINES_ABOVE_HEADER = 20
 LONGEST_ROW = 10_000_000  # characters

@@ -47,19 +47,45 @@ _Switch = Annotated[Grounded | None, BeforeValidator(_switch)]
 
 
 class Expect(Section):
-    calls: Templated[Several[ExpectedCall]] = Field([], description="Each was called, with these arguments.")
-    in_order: Templated[bool] = Field(False, description="Those calls came in that order.")
-    never: Templated[Several[Text]] = Field([], description="The model asked for none of these tools.")
-    max_calls: Templated[Annotated[int, Field(ge=0)] | None] = Field(
-        None, description="At most so many calls."
+    calls: Templated[Several[ExpectedCall]] = Field(
+        [],
+        description="Each `{tool, args}` is met by its own call that reached a server, with at least "
+        "those arguments. A blank `tool`, or `calls: []`, means that the model asked for no "
+        "call.",
     )
-    contains: Templated[Several[Text]] = Field([], description="The answer has each text.")
+    in_order: Templated[bool] = Field(
+        False, description="Those calls came in that order; others may lie between."
+    )
+    never: Templated[Several[Text]] = Field(
+        [], description="The model asked for none of these tools, whether or not the call was sent."
+    )
+    max_calls: Templated[Annotated[int, Field(ge=0)] | None] = Field(
+        None, description="The model made at most this many calls."
+    )
+    contains: Templated[Several[Text]] = Field([], description="The answer has each text. Case matters.")
     not_contains: Templated[Several[Text]] = Field([], description="The answer has none of these texts.")
-    matches: Templated[Several[_Pattern]] = Field([], description="Each regular expression is found in it.")
-    equals: Text | None = Field(None, description="The answer is this text.")
-    that: Several[str] = Field([], description="Each condition over the case is true.")
-    judge: Templated[Several[Text]] = Field([], description="The model finds that it meets each rubric.")
-    grounded: Templated[_Switch] = Field(None, description="Every figure in the answer has a source.")
+    matches: Templated[Several[_Pattern]] = Field(
+        [],
+        description="Each regular expression, in Python's dialect, is found in the answer. A search that "
+        "takes too long is stopped, and does not hold.",
+    )
+    equals: Text | None = Field(None, description="The answer is this text, apart from space around it.")
+    that: Several[str] = Field(
+        [],
+        description="Each condition is true. It sees `answer`, `output`, `calls`, `tool_calls` and "
+        "`model_calls`, besides the usual names.",
+    )
+    judge: Templated[Several[Text]] = Field(
+        [],
+        description="The task's model, with no tools, finds that the answer meets each rubric. It sees "
+        "the prompts and the answer, and spends from the case's limits. With no clear verdict "
+        "the case is `error`.",
+    )
+    grounded: Templated[_Switch] = Field(
+        None,
+        description="Every [figure](figures.md) in the answer has a source: `true`, or `{allow: [100]}` "
+        "for figures that need none.",
+    )
 
     @model_validator(mode="after")
     def _can_fail(self) -> Self:

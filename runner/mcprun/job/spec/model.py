@@ -42,20 +42,46 @@ class Price(Section):
 
 class ModelSpec(Section):
     name: str = Field(
-        min_length=1, description="provider:name, local, local:FILE.gguf, or a model's id at base_url."
+        min_length=1,
+        description="`provider:name`, `local`, `local:FILE.gguf`, or the model's id at `base_url`.",
     )
-    base_url: str | None = Field(None, description="The API's address; by default, the provider's.")
-    api_key: str | None = Field(None, description="The key; by default, the provider's variable.")
-    api: Api | None = Field(None, description="The wire format; by default the provider's, else chat.")
-    headers: dict[str, str] = Field({}, description="More HTTP headers.")
-    params: Values = Field({}, description="More fields for each request, sent as given.")
-    stream: bool = Field(False, description="Ask for each reply as a stream.")
-    price: Price | None = Field(None, description="What tokens cost; by default, the listed price.")
+    base_url: str | None = Field(
+        None,
+        description="The URL before `/chat/completions`, `/responses`, `/messages` or Ollama's "
+        "`/api/chat`; by default, the provider's.",
+    )
+    api_key: str | None = Field(
+        None, description='Sent as a bearer token; by default, the provider\'s variable. `""` sends none.'
+    )
+    api: Api | None = Field(
+        None,
+        description="`chat`, `responses`, `anthropic` or `ollama`; by default the provider's, else `chat`.",
+    )
+    headers: dict[str, str] = Field(
+        {},
+        description="More HTTP headers. `OPENAI_ORG_ID` and the other variables of OpenAI's SDK are "
+        "ignored, so set those here.",
+    )
+    params: Values = Field(
+        {},
+        description="More fields for each request, sent as given. `anthropic` starts from `max_tokens: "
+        "32000`, and `responses` from `store: false`.",
+    )
+    stream: bool = Field(False, description="`true` asks for each reply as a stream.")
+    price: Price | None = Field(
+        None,
+        description="`input`, `output` and optionally `cached_input`, in US dollars per million tokens. "
+        "See [Cost](#cost).",
+    )
     rate: Annotated[str, AfterValidator(_rate)] | None = Field(
-        None, description="The most requests to send, such as 500/min."
+        None,
+        description="Requests per `s`, `min` or `h`, evenly spaced, such as `500/min`. Tasks and jobs in "
+        "one command share it where their model, key and rate are the same.",
     )
     fallback: "ModelSpec | None" = Field(
-        None, description="The model for a case to which this one fails to give a first reply."
+        None,
+        description="Another model, for a case to which this one fails to give a first reply within half "
+        "of its remaining `time`. A local fallback starts when it is first needed.",
     )
 
     @classmethod

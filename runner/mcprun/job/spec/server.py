@@ -114,39 +114,73 @@ class Wording(Section):
 
 
 class ServerSpec(Section):
-    command: str | None = Field(None, description="A program that speaks MCP over stdio.")
-    module: str | None = Field(None, description="A module to run on mcp-run's own Python.")
+    command: str | None = Field(None, description="The program, which speaks MCP over stdio.")
+    module: str | None = Field(
+        None, description="In place of `command`: a module to run on mcp-run's own Python."
+    )
     script: str | None = Field(
-        None, description="A .js file for node, or a .py file for the .venv beside it."
+        None,
+        description="In place of `command`: a `.js` file to run on node, or a `.py` file to run on the "
+        "`.venv` beside it, else on mcp-run's own Python.",
     )
     args: list[str] = Field([], description="The program's arguments.")
-    env: dict[str, str] = Field({}, description="The program's environment variables.")
-    cwd: str = Field(".", description="The program's working directory.")
-    url: str | None = Field(None, description="The address of a Streamable HTTP or SSE server.")
+    env: dict[str, str] = Field(
+        {},
+        description="Its variables. It inherits only `HOME`, `LOGNAME`, `PATH`, `SHELL`, `TERM` and `USER`.",
+    )
+    cwd: str = Field(
+        ".",
+        description="Its working directory, from the job file's folder, also for a server from a shared "
+        "file.",
+    )
+    url: str | None = Field(None, description="In place of `command`: a Streamable HTTP or SSE server.")
     transport: Literal["http", "sse"] | None = Field(
-        None, description="sse where the URL ends in /sse, else http."
+        None, description="`http` or `sse`. By default `sse` where the URL's path ends in `/sse`."
     )
     headers: dict[str, str] = Field({}, description="HTTP headers to send with each request.")
-    auth: Auth | None = Field(None, description="A bearer token, client credentials, or oauth.")
-    mode: Literal["auto", "legacy", "2026-07-28"] = Field("auto", description="The protocol to speak.")
-    start_time: Duration = Field(60.0, description="How long it may take to come up, or to come back.")
+    auth: Auth | None = Field(
+        None, description="How to [sign in](sign-in.md): a bearer token, client credentials, or `oauth`."
+    )
+    mode: Literal["auto", "legacy", "2026-07-28"] = Field(
+        "auto",
+        description="`auto`, `legacy` or `2026-07-28`. Use `legacy` for a server that exits on the first "
+        "request, or takes 10 s to ignore it.",
+    )
+    start_time: Duration = Field(
+        60.0, description="How long it may take to come up and list its tools, or to come back."
+    )
     tools: Several[str] = Field(["*"], description="Globs: the tools that the model is offered.")
     exclude: Several[str] = Field([], description="Globs: the tools that the model is not offered.")
     read_only: Several[str] = Field(
-        [], description="Globs: tools that change nothing. !glob withdraws a mark."
+        [],
+        description='Globs: tools that change nothing, besides those that the server marks so. `"!glob"` '
+        "withdraws a mark.",
     )
     repeatable: Several[str] = Field([], description="Globs: writes that are safe to send twice.")
     writes: Annotated[Literal["ask", "allow", "deny"] | dict[str, str], BeforeValidator(_write_rules)] = (
-        Field("ask", description="ask, allow, deny, a list of allowed writes, or tool → a condition on args.")
+        Field(
+            "ask",
+            description="Which [writes](#writes) may be sent: `ask`, `allow`, `deny`, a list, or tool → a "
+            "condition on `args`.",
+        )
     )
-    describe: dict[str, Wording] = Field({}, description="A tool's name → the description to offer.")
+    describe: dict[str, Wording] = Field(
+        {},
+        description="Tool → the description that the model gets, or `{description, params: {name: text}}`.",
+    )
     instances: Literal["shared", "per_case"] = Field(
-        "shared", description="Whether each case gets its own process or session."
+        "shared",
+        description="`shared`, or `per_case` for a process or HTTP session that no other case uses. If "
+        "that ends, so does its case.",
     )
-    max_parallel: int | None = Field(None, ge=1, description="The most calls that it gets at once.")
+    max_parallel: int | None = Field(
+        None, ge=1, description="The most calls that it gets at once, over all cases and instances."
+    )
     cache: Duration | None = Field(None, description="How long equal read-only calls share a result.")
     elicitation: Literal["refuse", "defaults"] = Field(
-        "refuse", description="Whether a form that the server sends is refused or filled with its defaults."
+        "refuse",
+        description="`refuse` a form that the server sends, or accept it with its `defaults` where each "
+        "required field has one.",
     )
 
     @model_validator(mode="after")

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from mcprun.job.meter import ITEM, METER, admit_digits
+from mcprun.job.templating.meter import ITEM, METER, admit_digits
 
 _SEQUENCES = (str, bytes, list, tuple)
 _PERCENT_FIELD = re.compile(r"%(?:\([^()]*+\))?[-#0 +]*+(\*|\d*+)(?:\.(\*|\d*+))?(.?)")

@@ -16,9 +16,9 @@ from jinja2 import nodes
 from jinja2.compiler import Frame
 from jinja2.visitor import NodeTransformer
 
-from mcprun.job.meter import TEMPLATE, Allowance
-from mcprun.job.metered import MeteredGenerator, MeteredSandbox
 from mcprun.job.scalars import from_json, to_json
+from mcprun.job.templating.meter import TEMPLATE, Allowance
+from mcprun.job.templating.metered import MeteredGenerator, MeteredSandbox
 from mcprun_reports.documents.numbers import money, number, percent, to_number
 
 _NUMBER = re.compile(r"\s*+[-+]?(\d++\.?\d*+|\.\d++)\s*+")

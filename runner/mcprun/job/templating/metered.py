@@ -14,8 +14,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment, SandboxedFormatter
 from jinja2.utils import generate_lorem_ipsum
 from markupsafe import EscapeFormatter, Markup
 
-from mcprun.job import growth
-from mcprun.job.meter import ITEM, METER
+from mcprun.job.templating import growth
+from mcprun.job.templating.meter import ITEM, METER
 
 # These turn no list into text, so what it holds need not be weighed.
 _ABOUT_ITEMS = {

@@ -12,8 +12,8 @@ import jinja2
 from jinja2 import meta, nodes
 
 from mcprun.job.errors import JobError, Place
-from mcprun.job.meter import METER, Meter, TooMuch
-from mcprun.job.sandbox import Sandbox, as_text
+from mcprun.job.templating.meter import METER, Meter, TooMuch
+from mcprun.job.templating.sandbox import Sandbox, as_text
 
 T = TypeVar("T")
 Scope = Mapping[str, Any]

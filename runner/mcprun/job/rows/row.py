@@ -1,0 +1,29 @@
+"""A row, whose columns can be named as a template can spell them."""
+
+import re
+import unicodedata
+from typing import Any
+
+
+def folded(column: str) -> str:
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", column).strip().casefold())
+
+
+class Row(dict[str, Any]):
+    """A row in which `order_id` also finds the column "Order ID"."""
+
+    def __missing__(self, name: str) -> Any:
+        for column, value in self.items():
+            if isinstance(name, str) and folded(column) == folded(name):
+                return value
+        raise KeyError(name)
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or (isinstance(name, str) and folded(name) in map(folded, self))
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
+
+def as_row(value: object) -> object:
+    return Row(value) if isinstance(value, dict) else value
