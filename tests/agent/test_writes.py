@@ -197,6 +197,7 @@ def test_a_write_that_runs_as_a_task_is_done_only_with_that_tasks_result(project
         "protocol": "2025-11-25",
         "tools": ["raw"],
         "marks": {"execution": {"taskSupport": "required"}},
+        "offers": {"tasks": {"requests": {"tools": {"call": {}}}}},
         "replies": {"tasks/result": reply},
     }
     model.script(call("raw", reply=began), "done")

@@ -7,11 +7,12 @@ import json
 
 import openpyxl
 import yaml
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from mcprun.job.errors import JobError
 from mcprun.job.load import load_job
+from support.properties import seeded
 
 JOB = """
 name: Sales
@@ -98,17 +99,6 @@ TABLES = st.integers(1, 3).flatmap(
     lambda n: st.lists(st.lists(CELLS, min_size=n, max_size=n), min_size=1, max_size=4)
 )
 COLUMNS = ["name", "Order No", "金额"]
-
-
-def seeded(examples):
-    return settings(
-        derandomize=True,
-        database=None,
-        deadline=None,
-        max_examples=examples,
-        phases=[Phase.explicit, Phase.generate, Phase.shrink],
-        suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
-    )
 
 
 def load(project, text):

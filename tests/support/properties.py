@@ -1,6 +1,6 @@
 """Property tests that try the same examples each time."""
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 
 def seeded(examples):
@@ -9,5 +9,6 @@ def seeded(examples):
         database=None,
         deadline=None,
         max_examples=examples,
-        suppress_health_check=[HealthCheck.too_slow],
+        phases=[Phase.explicit, Phase.generate, Phase.shrink],
+        suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
     )

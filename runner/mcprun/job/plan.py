@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,6 @@ from mcprun.job.templating.templates import Condition, Scope, Template
 from mcprun.secrets import Redactor
 
 
-@lru_cache(4096)  # each row asks about the same few columns
 @dataclass(frozen=True, slots=True)
 class Case:
     """A task on one row. A task without rows has one case, with no key."""

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Any
 
 
+@lru_cache(4096)  # each row asks about the same few columns
 def folded(column: str) -> str:
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", column).strip().casefold())
 
