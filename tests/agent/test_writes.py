@@ -191,16 +191,14 @@ def test_no_write_begins_after_a_signal(project, model):
     ],
 )
 def test_a_write_that_runs_as_a_task_is_done_only_with_that_tasks_result(project, model, reply, status):
-    times = dict.fromkeys(("createdAt", "lastUpdatedAt"), "2026-11-05T10:00:00Z")
-    began = {"result": {"task": {"taskId": "7", "status": "working", "ttl": 1000, **times}}}
     faults = {
         "protocol": "2025-11-25",
-        "tools": ["raw"],
+        "tools": ["save"],
         "marks": {"execution": {"taskSupport": "required"}},
         "offers": {"tasks": {"requests": {"tools": {"call": {}}}}},
         "replies": {"tasks/result": reply},
     }
-    model.script(call("raw", reply=began), "done")
+    model.script(call("save"), "done")
     case = project.run(servers={"t": server(faults=faults, writes="allow")}).case
-    assert (case["status"], project.called) == (status, ["raw"])
+    assert (case["status"], project.called) == (status, ["save"])
     assert [event["text"] for event in project.events("returned")] == ["saved"] * (status == "ok")

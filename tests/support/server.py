@@ -121,7 +121,8 @@ def answer(method, params):
         times = dict.fromkeys(("createdAt", "lastUpdatedAt"), "2026-01-01T00:00:00Z")
         return {"result": {"task": {"taskId": params["name"], "status": "working", "ttl": None, **times}}}
     if method == "tasks/result":
-        return call(params["taskId"], {})
+        done = call(params["taskId"], {})
+        return CONFIG.get("replies", {}).get(method, done)
     if method == "tasks/cancel":
         note("cancelled.txt", params["taskId"])
     if method == "tools/list":
