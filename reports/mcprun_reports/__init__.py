@@ -3,8 +3,10 @@
 import base64
 import hashlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -51,10 +53,23 @@ def _card() -> Any:
     return vars(_pages().get_template("case.html.j2").module)["card"]
 
 
+class _Compiled(jinja2.FileSystemBytecodeCache):
+    """Compiling the pages is much of a short run. Like Python's own cache, this one may be unwritable."""
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 @cache
 def _pages() -> jinja2.Environment:
+    here = Path(__file__)
+    edition = (
+        f"{jinja2.__version__}.{here.stat().st_mtime_ns}"  # the cache notices only a change of a template
+    )
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__),
+        bytecode_cache=_Compiled(str(here.with_name("__pycache__")), f"%s.{edition}.j2c"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -6,7 +6,20 @@ import sys
 
 import click
 
-from mcprun.cli import authoring, due, explore, history, login, prune, regress, resume, run, schedule, worker
+from mcprun.cli import (
+    authoring,
+    collector,
+    due,
+    explore,
+    history,
+    login,
+    prune,
+    regress,
+    resume,
+    run,
+    schedule,
+    worker,
+)
 from mcprun.cli.output import prepare_streams
 
 
@@ -53,8 +66,5 @@ def main() -> None:
         # Python could then not name a Chinese file, or pass such text to a server. Its UTF-8 mode can.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     prepare_streams()
-    gc.set_threshold(50_000, 20, 100)  # imports and cases make many objects and few cycles
-    try:
+    with collector.held_back():
         commands(prog_name="mcp-run")
-    finally:
-        gc.freeze()  # spares a last collection over all of them

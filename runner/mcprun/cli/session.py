@@ -12,6 +12,7 @@ from typing import NoReturn, TypeVar
 from mcprun import cluster
 from mcprun.batch.host import Host, Stop
 from mcprun.batch.runner import Runner, open_runner
+from mcprun.cli import collector
 from mcprun.cli.options import Manner, job_errors, store_errors
 from mcprun.cli.progress import Display
 from mcprun.cli.results import print_outcome
@@ -67,6 +68,7 @@ def run_stoppable(work: Callable[[], Awaitable[T]], stop: Stop, display: Display
         with _handling_signals(on_signal):
             return await work()
 
+    collector.settle()
     with closing(display), _logging_to(display if display.verbose else logging.NullHandler()):
         return asyncio.run(main())
 
