@@ -1,6 +1,5 @@
 """The `mcp-run` command. It parses and prints; heavy imports wait until a command needs them."""
 
-import gc
 import os
 import sys
 
