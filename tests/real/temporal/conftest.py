@@ -7,6 +7,9 @@ import pytest
 from support.project import wait_until
 from support.temporal import Temporal
 
+# Tests freeze these processes, and job control would wake them when the shell that started the tests exits.
+_APART = {"start_new_session": True}
+
 
 @pytest.fixture(scope="package")
 def temporal(tmp_path_factory):
@@ -28,7 +31,14 @@ class Cluster:
         env = os.environ | {"MCP_RUN_HOME": str(place / "home")} | (env or {})
         with (place / "log").open("w") as log:
             worker = self.project.start(
-                "worker", *(args or ["job.yaml"]), *self.option, "-v", cwd=folder, env=env, stderr=log
+                "worker",
+                *(args or ["job.yaml"]),
+                *self.option,
+                "-v",
+                cwd=folder,
+                env=env,
+                stderr=log,
+                **_APART,
             )
         worker.folder, worker.said = folder, (place / "log").read_text
         return worker
@@ -43,7 +53,7 @@ class Cluster:
         return self.workers(1, *args, **options)[0]
 
     def start(self, *args, **options):
-        return self.project.start(*(args or ["job.yaml"]), "--json", *self.option, **options)
+        return self.project.start(*(args or ["job.yaml"]), "--json", *self.option, **_APART, **options)
 
     def run(self, *args, **options):
         return self.project.finish(self.start(*args, **options))
