@@ -8,6 +8,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
+import mcp  # noqa: F401 (at the end of a long chain of imports, it takes a quarter longer)
+
 from mcprun.batch.budget import Budget
 from mcprun.batch.closing import Audience, close
 from mcprun.batch.context import Context, Trial
