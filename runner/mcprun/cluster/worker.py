@@ -35,15 +35,13 @@ async def serve(jobs: ServedJobs, address: str, slots: int, stop: Stop, say: Cal
     try:
         if await ends_before(starting, stop.asked):
             starting.result()
-            await _poll(service, jobs, slots, stop, say)
+            await _poll(service, jobs, slots, stop)
     finally:
         starting.cancel()
         await jobs.close()
 
 
-async def _poll(
-    service: Service, jobs: ServedJobs, slots: int, stop: Stop, say: Callable[[str], None]
-) -> None:
+async def _poll(service: Service, jobs: ServedJobs, slots: int, stop: Stop) -> None:
     under_way: set[asyncio.Task[None]] = set()
 
     @activity.defn(name=NAME)
@@ -55,7 +53,7 @@ async def _poll(
             # A stretch that has been cut off for this long has been given to another worker.
             hasty = replace(service, patience=3 * service.silence)
             async with Line(hasty, str(activity.info().workflow_id), "worker") as line:
-                await _Stretch(line, jobs, stop, say).run(service.client.identity)
+                await _Stretch(line, jobs, stop, service.say).run(service.client.identity)
 
     worker = Worker(
         service.client,
@@ -70,7 +68,9 @@ async def _poll(
     )
     running = asyncio.create_task(worker.run())
     names = ", ".join(job.name for job in jobs.jobs)
-    say(f'Serving {names} from the task queue "{service.queue}" at {service.address}, {slots} at once.')
+    service.say(
+        f'Serving {names} from the task queue "{service.queue}" at {service.address}, {slots} at once.'
+    )
     if not await ends_before(running, stop.asked):
         leaving = asyncio.create_task(worker.shutdown())
         while under_way:

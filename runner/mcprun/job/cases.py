@@ -12,7 +12,7 @@ from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.plan import Case, Task
 from mcprun.job.rows.row import Row, as_row, folded
 from mcprun.job.rows.tables import LONGEST_ROW, TOO_LONG
-from mcprun.job.scalars import to_json
+from mcprun.job.scalars import nested_over, to_json
 from mcprun.job.templating.sandbox import as_text
 from mcprun.job.templating.templates import Scope, Template
 from mcprun.job.yamlfile import DEEPEST
@@ -71,7 +71,7 @@ def row_cases(
     keys: set[str] = set()
     row: object = None
     for number, (place, value) in enumerate(islice((row for row in rows if row[1] is not None), limit), 1):
-        if _nests_deeper(value, DEEPEST):
+        if nested_over(DEEPEST, value):
             raise JobError(place, f"row {number} goes past {DEEPEST} levels; make it flatter")
         row = as_row(redactor.data(value))
         if len(stored := to_json(row)) > LONGEST_ROW:
@@ -102,13 +102,6 @@ def rows_from(task: Task, scope: Scope) -> list[object]:
     if not isinstance(rows, list):
         raise JobError(task.rows_from.place, f'"from" must give a list, and gave {str(as_text(rows))[:80]!r}')
     return [row for row in rows if row is not None]
-
-
-def _nests_deeper(value: object, levels: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    items = value.values() if isinstance(value, dict) else value
-    return not levels or any(_nests_deeper(item, levels - 1) for item in items if not isinstance(item, str))
 
 
 def _rounded_code(row: object, used: set[str] | None) -> str | None:

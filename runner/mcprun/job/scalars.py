@@ -102,3 +102,18 @@ def seconds(value: object) -> float:
     if not match or not float(match[1]):
         raise ValueError(f'"{value}" is not a duration above zero; write it like 500ms, 30s, 2m or 1h')
     return float(match[1]) * _SECONDS[match[2]]
+
+
+def nested_over(levels: int, value: object) -> bool:
+    """The SDK, the store and Python's own stack each fail at a few hundred levels."""
+    layer: list[Any] = [value] if isinstance(value, dict | list) else []
+    for _ in range(levels):
+        layer = [
+            inner
+            for outer in layer
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, (dict, list))
+        ]
+        if not layer:
+            return False
+    return True

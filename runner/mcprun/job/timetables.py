@@ -1,7 +1,6 @@
 """Finding scheduled jobs and reading just their schedules, without the cost of loading them."""
 
 import difflib
-import os
 import re
 import zoneinfo
 from collections.abc import Collection, Iterable, Iterator
@@ -10,7 +9,7 @@ from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
 from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.paths import job_id
+from mcprun.job.paths import job_id, real
 from mcprun.job.textfile import LARGEST_FILE, read_utf8
 from mcprun.job.ticks import five_fields, ticks_after
 from mcprun.job.yamlfile import Document, parse_yaml
@@ -61,7 +60,7 @@ def job_files(paths: Iterable[Path], known: Collection[Path] = ()) -> list[JobFi
     """Each file once. A `known` job that is no longer in its folder stays in, so that it is missed."""
     found: dict[str, JobFile] = {}
     for path in paths:
-        folder = Path(os.path.realpath(path))
+        folder = real(path)
         expected = [path / job.name for job in known if job.parent == folder]
         try:
             inside = filter(_is_yaml, [*sorted(path.iterdir()), *expected])

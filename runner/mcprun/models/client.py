@@ -8,6 +8,7 @@ from functools import cache, partial
 from pydantic_core import to_json
 
 from mcprun.events import CaseError, Replied, Turn
+from mcprun.job.scalars import nested_over
 from mcprun.job.spec.model import ModelSpec
 from mcprun.models.conversation import Conversations
 from mcprun.models.endpoint import Endpoint
@@ -21,7 +22,6 @@ from mcprun.models.trickle import Trickle
 from mcprun.models.wires import WIRES, ollama
 from mcprun.models.wires.wire import CUT_OFF, KEYWORDS, Asks, Json, Reading
 from mcprun.secrets import Redactor
-from mcprun.tools.sizes import nested_over
 
 DEEPEST_REPLY = 150
 

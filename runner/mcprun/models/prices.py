@@ -20,8 +20,7 @@ class Tokens:
 
 def has_price(spec: ModelSpec) -> bool:
     """Whether every reply that counts its tokens will have a cost, from this model and from its fallback."""
-    known = spec.preset.reports_cost or _cost(spec, Tokens(input=1)) is not None
-    return known and (spec.fallback is None or has_price(spec.fallback))
+    return all(one.preset.reports_cost or _cost(one, Tokens(input=1)) is not None for one in spec.chain)
 
 
 def usage_of(spec: ModelSpec, tokens: Tokens) -> Usage:

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import mcp
 from mcp import types
 
+from mcprun.job.scalars import nested_over
 from mcprun.tools.results import Refused, StartError
-from mcprun.tools.sizes import nested_over
 
 MOST_PAGES = 1000
 MOST_TOOLS = 10_000

@@ -1,6 +1,4 @@
-"""How long, how full and how deep JSON from outside may be."""
-
-from typing import Any
+"""How long and how full JSON from outside may be."""
 
 LONGEST_MESSAGE = 128 << 20  # bytes
 MOST_VALUES = 2_000_000  # once it is parsed, each takes up to a hundred times its bytes
@@ -26,18 +24,3 @@ def excess(message: bytes | bytearray) -> str | None:
 
 def _marks(text: bytes | bytearray) -> int:
     return text.count(b",") + text.count(b"[") + text.count(b"{")
-
-
-def nested_over(levels: int, value: dict[str, Any]) -> bool:
-    """The SDK, the store and Python's own stack each fail at a few hundred levels."""
-    layer: list[Any] = [value]
-    for _ in range(levels):
-        layer = [
-            inner
-            for outer in layer
-            for inner in (outer.values() if isinstance(outer, dict) else outer)
-            if isinstance(inner, (dict, list))
-        ]
-        if not layer:
-            return False
-    return True

@@ -12,13 +12,13 @@ from typing import Any, Self
 
 from mcprun.events import Ask, Call, RunError
 from mcprun.job.errors import suggestion
+from mcprun.job.scalars import nested_over
 from mcprun.job.templating.templates import Scope
 from mcprun.secrets import MARK, Redactor
 from mcprun.tools import policy
 from mcprun.tools.catalog import Tool, by_model_name, matches
 from mcprun.tools.connection import Connection
 from mcprun.tools.results import Result
-from mcprun.tools.sizes import nested_over
 
 DEEPEST_ARGUMENTS = 100
 
