@@ -117,8 +117,8 @@ LIMITS = {
         *(
             (
                 what,
-                ("s", f"job.templating.meter:{name}.seconds"),
-                ("characters", f"job.templating.meter:{name}.characters"),
+                ("s", f"job.templating.limits:{name}.seconds"),
+                ("characters", f"job.templating.limits:{name}.characters"),
             )
             for what, name in [
                 ("a prompt, a condition or a notice", "TEMPLATE"),
@@ -126,7 +126,7 @@ LIMITS = {
                 ("more for either, for each case in `tasks`", "PER_CASE"),
             ]
         ),
-        ("a number that a template makes", ("digits", "job.templating.meter:MOST_DIGITS")),
+        ("a number that `*` or `**` makes", ("digits", "job.templating.limits:MOST_DIGITS")),
         ("a regular expression, with its counts spelled out", ("characters", "job.patterns:LONGEST_PATTERN")),
         ("one search with it", ("s", "job.patterns:PATTERN_SECONDS")),
         ("checking an answer against `output`", ("s", "job.answers:ANSWER_SECONDS")),

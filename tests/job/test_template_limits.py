@@ -4,7 +4,7 @@ import jinja2
 import pytest
 
 from mcprun.job.errors import JobError, Place
-from mcprun.job.templating.meter import Allowance
+from mcprun.job.templating.limits import Allowance
 from mcprun.job.templating.sandbox import Sandbox
 from mcprun.job.templating.templates import Template
 
@@ -24,19 +24,7 @@ def refusal(source, sandbox=SMALL):
     return str(caught.value)
 
 
-@pytest.mark.parametrize(
-    "expression",
-    [
-        *("'x' * 10**15", "big * [1]", "range(big)", "lipsum(big)", "(1).to_bytes(big, 'big')"),
-        *("'x' | center(1000000000000000)", "['x'] | map('center', width=big)", "'x'.zfill(big)"),
-        *("'\t'.expandtabs(big)", "'x' | indent(big)", "[1] | tojson(big)", "[1] | batch(big, 0)"),
-        *("[1] | slice(big)", "'%d %*s' % (1, big, 'x')", "'%.1000000000f' | format(1)"),
-        *("'{:{}}'.format(1, big)", "('{a:1000000000000000}' | safe).format_map({'a': 1})"),
-        *("text | replace('x', text)", "text.replace('', text)", "text.translate({120: text})"),
-        *("text.join(text)", "text | reverse | join(text)", "([[text]] * 99) | join(attribute=0)"),
-        *("([text] * 99) | string", "[text] * 99 ~ ''", "text | wordwrap(1, wrapstring=text)"),
-    ],
-)
+@pytest.mark.parametrize("expression", ["'x' * 10**15", "big * [1]", "[text] * 99", "text.encode() * big"])
 def test_a_value_that_would_be_too_large_is_not_made(expression):
     assert "job.yaml:2: the template makes over 10,000 characters" in refusal(
         f"\n{{% set a = {expression} %}}"
@@ -46,9 +34,8 @@ def test_a_value_that_would_be_too_large_is_not_made(expression):
 @pytest.mark.parametrize(
     "step",
     [
-        *(f"{{% set n.s = {doubled} %}}" for doubled in ("n.s ~ n.s", "n.s + n.s", "n.s | tojson")),
-        "{% set n.s = [n.s, n.s] %}",
-        "{% set n.s = n.s.encode().hex() %}",
+        "{% set n.s = n.s * 2 %}",
+        "{{ text }}",
         "{% set n.s %}{{ n.s }}{{ n.s }}{% endset %}",
         "{% for j in range(99) %}words of its own{% endfor %}",
     ],
@@ -58,7 +45,7 @@ def test_what_grows_in_a_loop_is_stopped(step):
     assert "makes over 10,000 characters" in refusal(source)
 
 
-@pytest.mark.parametrize("expression", ["10 ** (10 ** 10)", "10 ** 3000 * 10 ** 3000", "5 | round(-big)"])
+@pytest.mark.parametrize("expression", ["10 ** (10 ** 10)", "10 ** 3000 * 10 ** 3000"])
 def test_a_number_that_would_be_too_long_is_not_worked_out(expression):
     assert "a number of over 4,000 digits" in refusal("{{ " + expression + " }}")
 
@@ -75,13 +62,24 @@ def test_work_without_end_is_stopped(source):
     assert "the template took over 0s" in refusal(source, BRIEF)
 
 
+def test_a_range_is_limited_by_the_sandbox():
+    assert "job.yaml:2: the template failed: Range too big" in refusal("\n{% set a = range(big) %}")
+
+
 def test_a_macro_that_calls_itself_is_named_as_the_likely_cause():
     assert "calls itself" in refusal("{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}")
 
 
-def test_a_lone_expression_is_weighed_before_it_is_printed():
+@pytest.mark.parametrize("source", ["{{ ['x' * 1000] * 99 }}", "{{ ['x' * 9000, 'x' * 9000] }}"])
+def test_a_lone_expression_has_the_same_size_limit(source):
     with pytest.raises(JobError, match="makes over"):
-        Template("{{ ['x' * 1000] * 99 }}", HERE, SMALL).value({})
+        Template(source, HERE, SMALL).value({})
+
+
+def test_too_much_text_is_reported_at_the_line_that_prints_it():
+    assert "job.yaml:3: the template makes over" in refusal(
+        "\n{% for i in range(20) %}\n{{ text }}{% endfor %}"
+    )
 
 
 def test_the_allowance_grows_with_the_cases():

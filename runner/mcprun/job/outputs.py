@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from mcprun.extras import how_to_install
 from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.templating.meter import DOCUMENT, METER
+from mcprun.job.templating.limits import DOCUMENT
 from mcprun.job.templating.sandbox import Sandbox, as_text
 from mcprun.job.templating.templates import Template
 from mcprun.job.textfile import read_utf8
@@ -100,8 +100,6 @@ def _equip(sandbox: Sandbox, format: "Plain") -> None:
 
 
 def _text(value: Any) -> str:
-    meter = METER.get()
-    meter.write(meter.weigh(value))
     return value if isinstance(value, Markup) else str(as_text(value))
 
 

@@ -5,20 +5,21 @@ Every cell of a table is text. In plain Jinja `row.n == 0` would never hold, and
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from datetime import date
 from functools import wraps
 from itertools import pairwise
+from types import CodeType
 from typing import Any
 
 import jinja2
 from jinja2 import nodes
-from jinja2.compiler import Frame
+from jinja2.runtime import Context
+from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from mcprun.job.scalars import from_json, to_json
-from mcprun.job.templating.meter import TEMPLATE, Allowance
-from mcprun.job.templating.metered import MeteredGenerator, MeteredSandbox
+from mcprun.job.templating.limits import METER, TEMPLATE, Allowance
 from mcprun_reports.documents.numbers import money, number, percent, to_number
 
 _NUMBER = re.compile(r"\s*+[-+]?(\d++\.?\d*+|\.\d++)\s*+")
@@ -137,16 +138,28 @@ class _Rewrite(NodeTransformer):
         return node
 
 
-class _Generator(MeteredGenerator):
-    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
-        super().visit_Template(_Rewrite().visit(node), frame)
+def _time_check(line: int) -> nodes.Stmt:
+    """A statement that checks the time limit. It is a test, since a call in the sandbox costs far more."""
+    return nodes.ExprStmt(_test("within_time_limit", nodes.Const(None, lineno=line)), lineno=line)
 
 
-class Sandbox(MeteredSandbox):
-    code_generator_class = _Generator
+class Sandbox(ImmutableSandboxedEnvironment):
+    """The environment of a job's templates. They can be rendered only while `METER` is set."""
 
-    def __init__(self, allowance: Allowance = TEMPLATE, **options: Any) -> None:
-        super().__init__(**{"undefined": jinja2.StrictUndefined, "finalize": as_text, **options})
+    intercepted_binops = frozenset({"*", "**"})
+
+    def __init__(
+        self, allowance: Allowance = TEMPLATE, finalize: Callable[[Any], Any] = as_text, **options: Any
+    ) -> None:
+        @jinja2.pass_context  # or Jinja would escape a constant first, and finalize it as it compiles
+        def printed(_: Context, value: Any) -> Any:
+            text = finalize(value)
+            if isinstance(text, str):
+                METER.get().check_size(len(text))
+            return text
+
+        # The optimizer would run filters on constants as it compiles, where no limit applies.
+        super().__init__(undefined=jinja2.StrictUndefined, finalize=printed, optimized=False, **options)
         self.allowance = allowance
         self.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
         self.filters["from_json"] = lambda text: from_json(text) if text.strip() else None
@@ -155,6 +168,31 @@ class Sandbox(MeteredSandbox):
         self.filters |= {name: _eagerly(self.filters[name]) for name in _LAZY_FILTERS}
         self.tests |= {name: _comparing(compare) for compare, names in _COMPARISONS.items() for name in names}
         self.tests |= {"truthy": _truth, "in": _is_in, "notin": lambda value, among: not _is_in(value, among)}
+        self.tests["within_time_limit"] = lambda _: METER.get().check_time()
+
+    def compile(  # type: ignore[override]
+        self, source: str | nodes.Template, name: str | None = None, filename: str | None = None
+    ) -> CodeType:
+        """Rewrites each template, included template and expression before Jinja compiles it."""
+        tree = self.parse(source, name, filename) if isinstance(source, str) else source
+        tree = _Rewrite().visit(tree)
+        for loop in list(tree.find_all(nodes.For)):
+            loop.body.insert(0, _time_check(loop.lineno))
+        if name:  # it is loaded by another template, or by itself
+            tree.body.insert(0, _time_check(1))
+        return super().compile(tree, name, filename)
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        # Jinja copies these for each rendering, which takes half its time while they are a ChainMap.
+        return {**self.globals, **(d or {})}
+
+    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        METER.get().check_time()
+        return super().call(context, function, *args, **kwargs)
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        METER.get().check_operands(operator, left, right)
+        return super().call_binop(context, operator, left, right)
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         # A column named "items" or "values" is that column, not the method.

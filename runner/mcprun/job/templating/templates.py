@@ -2,17 +2,17 @@
 
 import re
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import jinja2
 from jinja2 import meta, nodes
 
 from mcprun.job.errors import JobError, Place
-from mcprun.job.templating.meter import METER, Meter, TooMuch
+from mcprun.job.templating.limits import METER, Meter, TemplateLimitError
 from mcprun.job.templating.sandbox import Sandbox, as_text
 
 T = TypeVar("T")
@@ -37,8 +37,6 @@ class Template:
         self._expression: Callable[[Scope], Any] | None = None
         with self._located():
             self._template = sandbox.from_string(source)
-            # Jinja copies these for each rendering, which takes half its time while they are a ChainMap.
-            self._template.globals = dict(self._template.globals)
             if lone := _LONE.fullmatch(source):
                 self._expression = sandbox.compile_expression(lone[1], undefined_to_none=False)
             tree = sandbox.parse(source)
@@ -66,17 +64,29 @@ class Template:
         return any(name[0] == root for name in self.mentions)
 
     def text(self, scope: Scope) -> str:
-        return self._metered(self._template.render, scope)
+        return self._metered(self._render, scope)
 
     def value(self, scope: Scope) -> Any:
         """Like `text`, but one lone `{{ … }}` keeps its type."""
         return self._metered(self._evaluate, scope) if self._expression else self.text(scope)
 
+    def _render(self, scope: Scope) -> str:
+        meter, size, parts = METER.get(), 0, []
+        rendering = cast(Generator[str, None, None], self._template.generate(scope))
+        for part in rendering:
+            size += len(part)
+            try:
+                meter.check_size(size)
+            except TemplateLimitError as error:
+                rendering.throw(error)  # raised within the template, it has a line
+            parts.append(part)
+        return "".join(parts)
+
     def _evaluate(self, scope: Scope) -> Any:
         assert self._expression
         value = self._expression(scope)
-        METER.get().weigh(value)
-        str(as_text(value))  # raises if any part of it is undefined
+        text = str(as_text(value))  # raises if any part of it is undefined
+        METER.get().check_size(len(text))
         return value
 
     def _metered(self, render: Callable[[Scope], T], scope: Scope) -> T:
@@ -102,7 +112,7 @@ class Template:
                 yield Template(source, Place(Path(str(file)), 1), sandbox, (*within, named.value))
 
     def _line(self, line: int) -> Place:
-        return replace(self.place, line=(self.place.line or 1) + line - 1)
+        return replace(self.place, line=self.place.line + line - 1) if self.place.line else self.place
 
     @contextmanager
     def _located(self, line: int = 1) -> Iterator[None]:
@@ -145,7 +155,7 @@ def _syntax_problem(error: jinja2.TemplateSyntaxError) -> str:
 
 
 def _problem(error: Exception) -> str:
-    if isinstance(error, TooMuch):
+    if isinstance(error, TemplateLimitError):
         return str(error)
     if isinstance(error, RecursionError):
         return "the template nests too deeply; look for a macro, loop or include that calls itself"
