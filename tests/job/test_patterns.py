@@ -60,6 +60,16 @@ def test_arguments_are_still_held_against_such_a_pattern(schema, value):
     assert STUCK in tool(schema).objection_to(value)
 
 
+def test_a_tool_is_checked_by_its_server_once_a_search_has_timed_out(impatient):
+    slow = tool({"properties": {"a": {"pattern": SLOW}}})
+    assert [bool(slow.objection_to({"a": STUCK})) for _ in range(2)] == [True, False]
+
+
+@pytest.mark.parametrize(("pattern", "refused"), [("^a$", True), ("(?m)^a$", False), (r"^a[$\n]", False)])
+def test_in_a_tools_pattern_a_dollar_is_the_very_end(pattern, refused):
+    assert bool(tool({"properties": {"a": {"pattern": pattern}}}).objection_to({"a": "a\n"})) == refused
+
+
 def test_a_tool_may_look_ahead_and_name_its_arguments_by_pattern():
     schema = {"patternProperties": {"^(?!_)": {"not": {"pattern": "(?=x)"}}}, "additionalProperties": False}
     assert [bool(tool(schema).objection_to(args)) for args in ({"a": "y"}, {"a": "x"}, {"_": 1})] == [0, 1, 1]

@@ -1,11 +1,8 @@
-"""Other people's regular expressions. On some, Python's `re` takes years, with the whole run stopped."""
+"""Searching with other people's regular expressions, by `regex`, which has the timeout that `re` lacks."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING
-
-from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 if TYPE_CHECKING:
     import regex
@@ -16,25 +13,29 @@ LONGEST_PATTERN = 50_000  # characters, with each count spelled out: a{3} as aaa
 _PIECE = re.compile(
     r"\\[NpP]\{[\w =-]*+\}|\\.|\[\^?+\]?+(?:\\.|[^]\\])*+\]?|\{(?=[\d,])(?P<least>\d*+),?\d*+\}|.", re.DOTALL
 )
+_MULTILINE_FLAG = re.compile(r"\(\?[a-z]*m")
 
 
 class PatternError(Exception):
     """A pattern that takes too much time or memory, or is none."""
 
 
-def search(pattern: str, text: str) -> bool:
-    """Whether a pattern in Python's dialect is found in the text."""
+class PatternTimeoutError(PatternError):
+    """A search was stopped before it found a match."""
+
+
+def search(pattern: str, text: str, *, strict_end: bool = False) -> bool:
+    """Whether a pattern in Python's dialect is found in the text.
+
+    With `strict_end`, `$` does not match before a final newline, as in JavaScript.
+    """
+    compiled = compile_pattern(pattern, strict_end)
     try:
-        return _compiled(pattern).search(text, concurrent=False, timeout=PATTERN_SECONDS) is not None
+        return compiled.search(text, concurrent=False, timeout=PATTERN_SECONDS) is not None
     except (TimeoutError, MemoryError):
+        problem = f'the pattern "{pattern[:80]}" took over {PATTERN_SECONDS:g}s'
         fix = "simplify it: a repeat within a repeat, as in (a+)*, is the usual cause"
-        raise PatternError(f'the pattern "{pattern[:80]}" took over {PATTERN_SECONDS:g}s; {fix}') from None
-
-
-def quick_search(pattern: str, text: str) -> bool:
-    """`search` in linear time, where the pattern allows. As in JavaScript, `$` is the very end."""
-    linear = _linear(pattern)
-    return linear(text) if linear else search(pattern, text)
+        raise PatternTimeoutError(f"{problem}; {fix}") from None
 
 
 def check_length(pattern: str) -> None:
@@ -59,20 +60,17 @@ def check_length(pattern: str) -> None:
 
 
 @lru_cache(256)
-def _compiled(pattern: str) -> "regex.Pattern[str]":
+def compile_pattern(pattern: str, strict_end: bool = False) -> "regex.Pattern[str]":
+    """Raises `PatternError` for a pattern that is invalid or too long."""
     import regex
 
     check_length(pattern)
+    # To `re` the braces of a{e} are text. To `regex` they would allow any number of errors.
+    replacements = {"{": r"\{"}
+    if strict_end and not _MULTILINE_FLAG.search(pattern):
+        replacements["$"] = r"\Z"
     try:
-        # To `re` the braces of a{e} are text. To `regex` they would allow any number of errors.
-        return regex.compile(_PIECE.sub(lambda piece: r"\{" if piece[0] == "{" else piece[0], pattern))
-    except (regex.error, RecursionError) as error:
-        raise PatternError(f'"{pattern[:80]}" is not a regular expression: {error}; mend it') from None
-
-
-@lru_cache(256)
-def _linear(pattern: str) -> Callable[[str], bool] | None:
-    try:
-        return SchemaValidator(core_schema.str_schema(pattern=pattern)).isinstance_python
-    except SchemaError:  # Rust's engine cannot look ahead or behind
-        return None
+        return regex.compile(_PIECE.sub(lambda piece: replacements.get(piece[0], piece[0]), pattern))
+    except (regex.error, ValueError, RecursionError, MemoryError) as error:
+        problem = f'"{pattern[:80]}" is not a regular expression: {error}'
+        raise PatternError(f'{problem}; escape it with "\\"') from None

@@ -9,7 +9,7 @@ from jsonschema.exceptions import ValidationError, best_match
 from jsonschema.validators import extend
 from referencing import Registry
 
-from mcprun.job.patterns import PatternError
+from mcprun.job.patterns import PATTERN_SECONDS, PatternError, PatternTimeoutError
 
 Errors = Iterator[ValidationError]
 
@@ -19,7 +19,10 @@ class TooSlow(Exception):
 
 
 class Validator:
-    """jsonschema, with `search` wherever it would use `re`. It checks one value at a time."""
+    """jsonschema, with `search` wherever it would use `re`. It checks one value at a time.
+
+    With `timeout_is_mismatch`, the first search that times out counts as finding nothing.
+    """
 
     def __init__(
         self,
@@ -28,9 +31,12 @@ class Validator:
         seconds: float,
         dialect: Any = Draft202012Validator,
         formats: FormatChecker | None = None,
+        timeout_is_mismatch: bool = False,
     ) -> None:
         self._search, self._seconds, self._deadline = search, seconds, 0.0
         self.gave_up = False  # on some value, so the next may hold up the run as long
+        self._timeout_is_mismatch = timeout_is_mismatch
+        self._timed_out: tuple[str, str] | None = None
         self._plain_additional = dialect.VALIDATORS["additionalProperties"]
         keywords: dict[str, Callable[..., Any]] = {
             "pattern": self._pattern,
@@ -40,6 +46,8 @@ class Validator:
         if is_unbounded(schema):
             keywords["unevaluatedProperties"] = lambda *_: None
         bounded = extend(dialect, keywords)  # type: ignore[no-untyped-call]
+        # jsonschema has no hook for entering a subschema, but calls `evolve` for each. That is not
+        # documented, so pyproject.toml pins its version. Only the class that was just made is changed.
         evolve = bounded.evolve
 
         def enter(validator: Any, *, schema: Any, **changes: Any) -> Any:
@@ -68,7 +76,16 @@ class Validator:
 
     def _found(self, pattern: str, text: str) -> bool:
         self._mind_time()
-        return self._search(pattern, text)
+        if (pattern, text) == self._timed_out:
+            return False
+        try:
+            return self._search(pattern, text)
+        except PatternTimeoutError:
+            if self.gave_up or not self._timeout_is_mismatch:
+                raise
+            self.gave_up, self._timed_out = True, (pattern, text)
+            self._deadline += PATTERN_SECONDS  # so that the rest of this value is still checked
+            return False
 
     def _pattern(self, _: Any, pattern: str, value: Any, __: Any) -> Errors:
         if isinstance(value, str) and not self._found(pattern, value):

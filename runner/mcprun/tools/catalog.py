@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from jsonschema import Draft202012Validator
@@ -14,7 +14,7 @@ from jsonschema.validators import validator_for
 from mcp import types
 
 from mcprun.job.errors import suggestion
-from mcprun.job.patterns import quick_search
+from mcprun.job.patterns import search
 from mcprun.job.plan import Server
 from mcprun.job.spec.server import Wording
 from mcprun.job.validator import Validator
@@ -44,7 +44,8 @@ class Tool:
     @cached_property
     def _validator(self) -> Validator:
         dialect = validator_for(self.schema, Draft202012Validator)
-        return Validator(self.schema, quick_search, ARGUMENT_SECONDS, dialect)
+        strict_search = partial(search, strict_end=True)
+        return Validator(self.schema, strict_search, ARGUMENT_SECONDS, dialect, timeout_is_mismatch=True)
 
     def objection_to(self, args: dict[str, Any]) -> str | None:
         try:

@@ -1,11 +1,10 @@
 """The schema of a task's `expect`."""
 
-import re
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from mcprun.job.patterns import PatternError, check_length
+from mcprun.job.patterns import PatternError, compile_pattern
 from mcprun.job.spec.fields import BadKey, Section, Several, Templated, Text, Values
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -13,12 +12,9 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 def _pattern(pattern: str) -> str:
     try:
-        check_length(pattern)
-        re.compile(pattern)
+        compile_pattern(pattern)
     except PatternError as error:
         raise ValueError(str(error)) from None
-    except (re.error, OverflowError, RecursionError) as error:
-        raise ValueError(f'"{pattern}" is not a regular expression: {error}; escape it with "\\"') from None
     return pattern
 
 
