@@ -123,7 +123,21 @@ def test_each_clients_spelling_means_the_same_as_ours(project, monkeypatch):
         ('"t": {"command": "x",}', "comma after the last item"),
         ('// mine\n"t": {"command": "x"}', "JSON has no comments"),
         ('"t": {"command": "C:\\Users\\x"}', 'write each "\\" twice'),
-        ('"t": {"command": "x"}, "t": {"command": "y"}', '"t" is already set on line 2'),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_syntax_error_in_a_desktop_file_is_named_with_its_line(project, second_line, problem):
+    project.write("desktop.json", '{"mcpServers": {\n' + second_line + "\n}}")
+    ran = project.run(servers="desktop.json")
+    assert ran.code == 2 and "desktop.json:2: " in ran.err and problem in ran.err
+
+
+@pytest.mark.parametrize(
+    ("second_line", "problem"),
+    [
+        ('"t": {"command": "x"}, "t": {"command": "y"}', '"t" is set twice'),
+        ('"t": {"command": "x", "args": ["\\ud800"]}', 'in "args" stands for no character'),
+        ('"t": ' + "[" * 49 + "]" * 49, "goes past 50 levels"),
         ('"t": {"command": "x", "exlude": ["a"]}', 'did you mean "exclude"?'),
         ('"t": {"command": "x", "envFile": ".env"}', '"envFile" is not supported'),
         ('"t": {"command": "x", "env": {"A": "${input:a}"}}', "set it in .env"),
@@ -133,10 +147,10 @@ def test_each_clients_spelling_means_the_same_as_ours(project, monkeypatch):
     ],
     ids=lambda value: value[:30],
 )
-def test_a_mistake_in_a_desktop_file_is_named_with_its_line(project, second_line, problem):
+def test_any_other_mistake_in_a_desktop_file_is_named_with_the_file(project, second_line, problem):
     project.write("desktop.json", '{"mcpServers": {\n' + second_line + "\n}}")
     ran = project.run(servers="desktop.json")
-    assert ran.code == 2 and "desktop.json:2: " in ran.err and problem in ran.err
+    assert ran.code == 2 and "desktop.json: " in ran.err and problem in ran.err
 
 
 @pytest.mark.parametrize(

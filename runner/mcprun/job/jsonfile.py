@@ -1,12 +1,14 @@
-"""Reading JSON into plain values that remember their lines, and wording its mistakes."""
+"""Reading a JSON file into plain values, and wording its mistakes."""
 
 import json
 import re
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from mcprun.job.errors import JobError, Place
-from mcprun.job.scalars import read_written
-from mcprun.job.yamlfile import DEEPEST, Address, Document
+from mcprun.job.scalars import nested_over, read_written
+from mcprun.job.yamlfile import DEEPEST, Document
 
 _HINTS = {  # by the text at which the parser stopped
     r"\\|u": 'write each "\\" twice',
@@ -18,7 +20,7 @@ _HINTS = {  # by the text at which the parser stopped
     "$": "it ends too soon",
     "": "check the commas, quotes and brackets",
 }
-_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[][{},:\n]')
+_NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
 
 
 def syntax_problem(error: json.JSONDecodeError) -> str:
@@ -27,40 +29,34 @@ def syntax_problem(error: json.JSONDecodeError) -> str:
 
 
 def parse_json(text: str, path: Path) -> Document:
-    """YAML would refuse JSON's tabs and some of its escapes. A number keeps its spelling."""
+    """Reads JSON, whose tabs and escapes YAML would refuse. Only a syntax error has a line."""
+    place = Place(path)
+    too_deep = JobError(place, f"the file goes past {DEEPEST} levels; make it smaller")
     try:
-        value = read_written(text)
+        value = read_written(text, object_pairs_hook=partial(_checked_mapping, place))
     except json.JSONDecodeError as error:
         raise JobError(Place(path, error.lineno), syntax_problem(error)) from None
     except RecursionError:
-        value = None  # _places says where
-    return Document(value, _places(text, path))
+        raise too_deep from None
+    if nested_over(DEEPEST, value):
+        raise too_deep
+    return Document(value, {(): place})
 
 
-def _places(text: str, path: Path) -> dict[Address, Place]:
-    """The line of each key, which `json` does not tell. It would also let a repeated key hide the first."""
-    places: dict[Address, Place] = {(): Place(path, 1)}
-    address: list[str | int] = []
-    line, string = 1, ""
-    for token in _TOKEN.findall(text):
-        if token == "\n":
-            line += 1
-        elif token in ("{", "["):
-            address.append("" if token == "{" else 0)
-            if len(address) > DEEPEST:
-                raise JobError(Place(path, line), f"the file goes past {DEEPEST} levels; make it smaller")
-        elif token in ("}", "]"):
-            address.pop()
-        elif token == ":":
-            address[-1] = string
-            if first := places.get(tuple(address)):
-                problem = f'"{string}" is already set on line {first.line}; remove or rename one'
-                raise JobError(Place(path, line), problem)
-            places[tuple(address)] = Place(path, line)
-        elif token != ",":
-            string = json.loads(token)
-            if re.search("[\0\ud800-\udfff]", string):
-                raise JobError(Place(path, line), 'a "\\u" escape here stands for no character; remove it')
-        elif isinstance(address[-1], int):
-            address[-1] += 1
-    return places
+def _checked_mapping(place: Place, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Refuses a repeated key, which would hide the first, and text that no program could be given."""
+    mapping: dict[str, Any] = {}
+    for key, value in pairs:
+        if _has_bad_escape([key, value]):
+            problem = f'a "\\u" escape in {json.dumps(key)} stands for no character; remove it'
+            raise JobError(place, problem)
+        if key in mapping:
+            raise JobError(place, f'"{key}" is set twice; remove or rename one')
+        mapping[key] = value
+    return mapping
+
+
+def _has_bad_escape(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(map(_has_bad_escape, value))
+    return isinstance(value, str) and bool(_NO_CHARACTER.search(value))

@@ -13,7 +13,7 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,300}")
 _DECIMAL = re.compile(r"-?((0|[1-9][0-9]*)?\.[0-9]+|0|[1-9][0-9]*)([eE][-+]?[0-9]+)?")
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
 _DURATION = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?(ms|s|m|h|d)?")
-_SECONDS = {"ms": 0.001, "s": 1, None: 1, "m": 60, "h": 3600, "d": 86400}
+UNIT_SECONDS = {"ms": 0.001, "s": 1, None: 1, "m": 60, "h": 3600, "d": 86400}
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
@@ -78,7 +78,7 @@ def as_written(value: Any) -> Any:
     return {"$bare": str(value)} if respelt else kept
 
 
-def read_written(text: str) -> Any:
+def read_written(text: str, **options: Any) -> Any:
     """JSON as if it were YAML: each scalar is text until the schema calls for another type."""
 
     def bare(value: Any) -> Any:
@@ -90,7 +90,7 @@ def read_written(text: str) -> Any:
             return list(map(bare, value))
         return Bare(str(value).lower()) if isinstance(value, bool) else value
 
-    return bare(json.loads(text, parse_int=Bare, parse_float=Bare, parse_constant=Bare))
+    return bare(json.loads(text, parse_int=Bare, parse_float=Bare, parse_constant=Bare, **options))
 
 
 def from_json(text: str, **options: Any) -> Any:
@@ -101,7 +101,7 @@ def seconds(value: object) -> float:
     match = _DURATION.fullmatch(str(value).strip())
     if not match or not float(match[1]):
         raise ValueError(f'"{value}" is not a duration above zero; write it like 500ms, 30s, 2m or 1h')
-    return float(match[1]) * _SECONDS[match[2]]
+    return float(match[1]) * UNIT_SECONDS[match[2]]
 
 
 def nested_over(levels: int, value: object) -> bool:

@@ -66,6 +66,7 @@ def gather_servers(document: Document, variables: Variables, folder: Path) -> di
                     home.place(*under, name), f'"{name}" is already defined at {first}; rename one'
                 )
         servers |= {name: _with_auth_spelled_out(server) for name, server in part.items()}
+        document.places |= {("servers", name): home.place(*under, name) for name in part}
         depth = len(under)
         document.places |= {
             ("servers", *at[depth:]): place

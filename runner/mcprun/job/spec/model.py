@@ -7,12 +7,12 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from mcprun.job.errors import suggestion
+from mcprun.job.scalars import UNIT_SECONDS
 from mcprun.job.spec.fields import BadKey, Section, Values, check_header, is_url
 from mcprun.job.spec.presets import PRESETS, Api, Preset, preset_of, split_name
 
 _RATE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?/ ?(s|sec|second|m|min|minute|h|hour)")
 _V1 = re.compile(r"/v1/?(?=$|\?)")  # where Ollama serves the formats that are not its own
-_SECONDS = {"s": 1, "m": 60, "h": 3600}
 _OURS = {"model", "messages", "input", "system", "instructions", "tools", "stream"}
 
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -26,7 +26,7 @@ def _interval(rate: str) -> float:
     found = _RATE.fullmatch(rate.strip())
     if not found or not float(found[1]):
         raise ValueError(f'"{rate}" is not a rate above zero; write it like 5/s, 500/min or 1000/h')
-    return _SECONDS[found[2][0]] / float(found[1])
+    return UNIT_SECONDS[found[2][0]] / float(found[1])
 
 
 def _rate(rate: str) -> str:
