@@ -19,7 +19,7 @@ from mcprun.models.prices import Tokens, usage_of
 from mcprun.models.protocol import Model, OnText, Tools, TryAgain
 from mcprun.models.schemas import adapt
 from mcprun.models.trickle import Trickle
-from mcprun.models.wires import WIRES, ollama
+from mcprun.models.wires import WIRES
 from mcprun.models.wires.wire import CUT_OFF, KEYWORDS, Asks, Json, Reading
 from mcprun.secrets import Redactor
 
@@ -93,7 +93,7 @@ class Client:
         spec, wire = self._spec, self._wire
         body = {"model": spec.id, **wire.DEFAULTS, **(wire.STREAMED if streamed else {})}
         params = {**(spec.preset.params if spec.wire == spec.preset.api else {}), **spec.params}
-        body |= ollama.placed(params) if spec.wire == "ollama" else params
+        body |= wire.placed(params)
         if self._tools:
             body |= {"tools": self._tools, **(wire.NO_CALLS if last else {})}
         else:  # providers refuse these without tools, and `params` is for the whole job

@@ -28,6 +28,10 @@ _FAULTS = {
 _GROWING = ("text", "thinking", "signature", "partial_json")
 
 
+def placed(params: Json) -> Json:
+    return params
+
+
 def tool(name: str, description: str, schema: Json) -> Json:
     return {"name": name, "description": description, "input_schema": schema}
 

@@ -30,6 +30,10 @@ _BROKEN_OFF = ("error", "abort", "aborted", "insufficient_system_resource")
 _GROWING = {"content", "refusal", "reasoning", "reasoning_content", "arguments", "text", "summary", "data"}
 
 
+def placed(params: Json) -> Json:
+    return params
+
+
 def tool(name: str, description: str, schema: Json) -> Json:
     return {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
 

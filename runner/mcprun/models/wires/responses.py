@@ -17,6 +17,10 @@ STREAMED: Json = {"stream": True}
 NO_CALLS: Json = {"tool_choice": "none"}
 
 
+def placed(params: Json) -> Json:
+    return params
+
+
 def tool(name: str, description: str, schema: Json) -> Json:
     # Under strict, the default, the model fills every optional argument with a blank.
     fields = {"name": name, "description": description, "parameters": schema, "strict": False}

@@ -63,6 +63,9 @@ class Wire(Protocol):
 
     def tool(self, name: str, description: str, schema: Json) -> Json: ...
 
+    def placed(self, params: Json) -> Json:
+        """The job's `params`, each where this format expects it in a request."""
+
     def history(self, system: str, steps: Sequence[Step]) -> Json:
         """The fields that differ from one request to the next."""
 
