@@ -19,6 +19,7 @@ from mcprun.job.yamlfile import Document, parse_yaml
 
 CHAT = "chat"
 _SCRIPTS = (".py", ".js", ".mjs", ".cjs")
+_JOB_KEY = re.compile(r"""(?m)^["']?(tasks|model)["']?\s*:|["{ ]tasks"?\s*:\s*\[""")
 
 
 def default_model(folder: Path) -> str:
@@ -41,18 +42,29 @@ def read_target(target: str) -> tuple[Path, Document]:
         job["servers"] = {re.sub(r"[^\w-]", "_", path.stem): {"script": path.name}}
     else:
         path = followed(path)
-        if _is_job(text := read_utf8(path, Place(path))):
-            return path, parse_yaml(text, path)
+        if document := _parse_if_job(read_utf8(path, Place(path)), path):
+            return path, document
         job["servers"] = path.name
     return path, Document(job, {(): Place(path)})
 
 
-def _is_job(text: str) -> bool:
-    """A file of servers may have one that is called "tasks", but a job's tasks are no mapping."""
+def _parse_if_job(text: str, path: Path) -> Document | None:
+    """The file as a job, or None if it is a file of servers."""
     try:
-        value = json.loads(text) if text.lstrip().startswith("{") else parse_yaml(text, Path()).value
-    except (ValueError, RecursionError, JobError):  # whichever reads it will say what is wrong
-        return bool(re.search(r"""(?m)^["']?(tasks|model)["']?\s*:|["{ ]tasks"?\s*:\s*\[""", text))
+        document = parse_yaml(text, path)
+    except JobError:
+        try:
+            is_job = _is_job(json.loads(text))  # YAML refuses some JSON, such as that indented with tabs
+        except (ValueError, RecursionError):
+            is_job = bool(_JOB_KEY.search(text))
+        if is_job:
+            raise
+        return None  # the reader of servers will say what is wrong
+    return document if _is_job(document.value) else None
+
+
+def _is_job(value: object) -> bool:
+    """A file of servers may have one that is called "tasks", but a job's tasks are no mapping."""
     top = value if isinstance(value, dict) else {}
     return isinstance(top.get("tasks"), list) or ("model" in top and "mcpServers" not in top)
 
