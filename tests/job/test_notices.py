@@ -67,6 +67,10 @@ def test_a_mistake_is_named_with_its_line(read, dash, line, problem):
             f"mailto://me:{SECRET}@example.com?to=ops",
             "a recipient or an option of this E-Mail address is wrong",
         ),
+        (
+            f"mailto://me:{SECRET}@example.com?to=ops@example.com&cc=audit",
+            "a recipient or an option of this E-Mail address is wrong",
+        ),
         ("${NOT_SET_ANYWHERE:-}", "is empty"),
     ],
 )

@@ -52,9 +52,8 @@ def read_receivers(written: str, place: Place, secrets: set[str]) -> Iterator[Re
         if service is None:
             what = "cannot be read as an apprise URL" if url else "is empty"
             raise JobError(place, f"this address {what}; {_FORMS}")
-        if any(
-            "invalid" in str(complaint).lower() for complaint in heard
-        ):  # it would go on without that part
+        # Apprise drops a wrong Cc or option and goes on. Only its log tells of that, among harmless warnings.
+        if any("invalid" in str(complaint).lower() for complaint in heard):
             raise JobError(place, f"a recipient or an option of this {service.service_name} address is wrong")
         secrets.update(_credentials(url, service))
         yield Receiver(url, place, str(service.service_name), service.url(privacy=True))
