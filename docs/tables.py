@@ -109,8 +109,9 @@ LIMITS = {
         ("a file of rows", ("MB", "job.rows.files:LARGEST_ROW_FILE"), ("lines", "job.rows.files:MOST_LINES")),
         ("rows in one JSON list", ("MB", "job.rows.files:LARGEST_JSON_LIST")),
         ("one row", ("characters", "job.rows.tables:LONGEST_ROW")),
-        ("a workbook, unpacked", ("MB", "job.rows.layout:LARGEST_UNPACKED")),
-        ("a sheet, from A1 to its last filled cell", ("cells", "job.rows.layout:MOST_CELLS")),
+        ("a workbook, unpacked", ("MB", "job.rows.workbooks:LARGEST_UNPACKED")),
+        ("a sheet, from A1 to its last filled cell", ("cells", "job.rows.workbooks:MOST_CELLS")),
+        ("a workbook's merged and linked ranges", ("cells", "job.rows.workbooks:MOST_MERGED_CELLS")),
         ("an attachment", ("MB", "job.prompts:LARGEST_ATTACHMENT")),
     ],
     "work_limits": [

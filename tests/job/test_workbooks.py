@@ -4,6 +4,7 @@ from datetime import date, datetime, timedelta
 
 import openpyxl
 import pytest
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from mcprun.extras import how_to_install
 from mcprun.job.errors import JobError
@@ -69,7 +70,7 @@ def test_of_several_sheets_one_must_be_named(project):
 def test_a_broken_workbook_or_a_missing_extra_is_one_clear_line(project, monkeypatch):
     project.write("r.xlsx", "name\nx\n")
     assert "not a workbook that can be read" in project.run({"each": "r.xlsx"}).err
-    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    monkeypatch.setitem(sys.modules, "openpyxl", None)
     assert f"reading xlsx is not installed; {how_to_install('xlsx')}" in project.run({"each": "r.xlsx"}).err
 
 
@@ -178,7 +179,7 @@ def test_a_huge_range_is_refused_only_where_it_is_filled(project):
 
 
 def test_a_workbook_that_unpacks_to_a_huge_size_is_refused(project, monkeypatch):
-    monkeypatch.setattr("mcprun.job.rows.layout.LARGEST_UNPACKED", 1_000_000)
+    monkeypatch.setattr("mcprun.job.rows.workbooks.LARGEST_UNPACKED", 1_000_000)
     rows(project, {"a": TABLE})
     rewrite(project, SHEET, b"<sheetData>", b"<sheetData>" + b" " * 1_000_000)
     with pytest.raises(JobError, match="unpacks to over 1 MB"):
@@ -186,10 +187,52 @@ def test_a_workbook_that_unpacks_to_a_huge_size_is_refused(project, monkeypatch)
 
 
 def test_text_that_many_cells_share_counts_for_each(project, monkeypatch):
-    monkeypatch.setattr("mcprun.job.rows.layout.LARGEST_UNPACKED", 1_000_000)
+    monkeypatch.setattr("mcprun.job.rows.workbooks.LARGEST_UNPACKED", 1_000_000)
     rows(project, {"a": [["amount"], *[[0]] * 40]})
     rewrite(project, SHEET, b't="n"', b't="s"')
     with zipfile.ZipFile(project.folder / "r.xlsx", "a") as book:
-        book.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'x' * 30_000}</t></si></sst>")
+        strings = f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{"x" * 30_000}</t></si></sst>'
+        book.writestr("xl/sharedStrings.xml", strings)
+    declared = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/></Types>'
+    rewrite(project, "[Content_Types].xml", b"</Types>", declared.encode())
     with pytest.raises(JobError, match="holds over 1,000,000 characters"):
         reread(project)
+
+
+def test_a_huge_merged_range_is_refused_before_it_is_loaded(project):
+    rows(project, {"a": TABLE}, lambda sheet: sheet.merge_cells("F1:F2"))
+    rewrite(project, SHEET, b'ref="F1:F2"', b'ref="F1:XFD1048576"')
+    with pytest.raises(JobError, match="merges or links over 2,000,000 cells"):
+        reread(project)
+
+
+def test_rows_beyond_the_size_that_a_sheet_states_are_read(project):
+    rows(project, {"a": TABLE})
+    rewrite(project, SHEET, b'ref="A1:D4"', b'ref="A1:A1"')
+    assert reread(project)["8"] == ["8", "20", "2026-03-05 09:30:00", ""]
+
+
+def test_a_formula_whose_value_is_empty_text_reads_as_blank(project):
+    rows(project, {"a": [["amount", "note"], [1, 0]]})
+    rewrite(project, SHEET, b't="n"><v>0</v>', b't="str"><f>""</f><v></v>')
+    assert reread(project) == {"1": ["1", ""]}
+
+
+def test_an_escaped_carriage_return_reads_as_part_of_its_line_break(project):
+    assert rows(project, {"a": [["amount"], ["one_x000D_\ntwo"]]}) == {"1": ["one\ntwo"]}
+
+
+def test_a_date_in_a_format_built_into_chinese_excel_reads_as_a_date(project):
+    rows(project, {"a": [["amount"], [46086]]}, lambda sheet: setattr(sheet["A2"], "number_format", "0%"))
+    rewrite(project, "xl/styles.xml", b'numFmtId="9"', b'numFmtId="31"')
+    assert reread(project) == {"1": ["2026-03-05"]}
+
+
+def test_parts_named_with_backslashes_or_in_another_case_are_found(project):
+    rows(project, {"a": TABLE})
+    with zipfile.ZipFile(project.folder / "r.xlsx") as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    with zipfile.ZipFile(project.folder / "r.xlsx", "w") as book:
+        for name, content in parts.items():
+            book.writestr(name.replace("sheet2", "Sheet2").replace("/", "\\"), content)
+    assert list(reread(project)) == ["007", "8"]

@@ -64,7 +64,7 @@ def test_a_bare_install_names_each_missing_extra_and_runs_once_it_has_the_local_
     project.write("page.html.j2", "<p>")
     project.write("rows.xlsx", "")
     needs = {
-        "python-calamine": [project.job({"each": "rows.xlsx"}, file="xlsx.yaml")],
+        "openpyxl": [project.job({"each": "rows.xlsx"}, file="xlsx.yaml")],
         "weasyprint": [project.job(outputs=[{"template": "page.html.j2", "path": "a.pdf"}], file="pdf.yaml")],
         "apprise": [project.job(notify=[{"to": f"json://{project.endpoint.url[7:]}"}], file="notify.yaml")],
         "temporalio": [project.job(file="plain.yaml"), "--temporal", project.endpoint.url.split("/")[2]],

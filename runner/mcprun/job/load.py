@@ -23,7 +23,7 @@ from mcprun.job.spec.job import Each, JobSpec, OutputSpec, TaskSpec
 from mcprun.job.spec.validation import validate
 from mcprun.job.tasks import check_names, compile_task
 from mcprun.job.templating.templates import Template
-from mcprun.job.timetables import zone_of
+from mcprun.job.timetables import timetable_of, zone_of
 from mcprun.job.yamlfile import Document
 
 
@@ -59,6 +59,8 @@ class _Loader:
         self._path, self._source, self._overrides = path, source, overrides
         self._place = source.document.place
         self._spec = validate(JobSpec, source.document.value, self._place, UNRENDERED)
+        if self._spec.schedule:
+            timetable_of(source.document)
         self._upstream = upstream_of(self._spec, self._place)
         self._notes = list(source.notes)
         named = [task.each.file for task in self._spec.tasks if task.each]
@@ -203,4 +205,12 @@ class _Loader:
         if each.file is None:
             return ((place(n), row) for n, row in enumerate(each.rows or ()))
         file = within(self._path.parent, each.file)
-        return read_rows(file, each, columns_of(task), place(), self._notes.append)
+        return read_rows(
+            file,
+            columns_of(task),
+            place(),
+            self._notes.append,
+            sheet=each.sheet,
+            encoding=each.encoding,
+            hidden_rows=each.hidden_rows,
+        )

@@ -3,8 +3,11 @@
 import unicodedata
 from collections.abc import Iterator
 from datetime import UTC, datetime, tzinfo
+from typing import Literal
 
 from cronsim import CronSim, CronSimError
+
+CatchUp = Literal["none", "last", "all"]
 
 _NICKNAMES = {
     "@hourly": "0 * * * *",

@@ -7,14 +7,15 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
+from typing import get_args
 
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.paths import job_id, real
 from mcprun.job.textfile import LARGEST_FILE, read_utf8
-from mcprun.job.ticks import five_fields, ticks_after
+from mcprun.job.ticks import CatchUp, five_fields, ticks_after
 from mcprun.job.yamlfile import Document, parse_yaml
 
-_CATCH_UP = ("none", "last", "all")
+_CATCH_UP = get_args(CatchUp)
 _EXAMPLE = 'schedule: "0 6 * * *"'
 
 
@@ -93,7 +94,7 @@ def read_timetable(path: Path) -> Timetable:
             if difflib.get_close_matches(key.lower(), ["schedule", "cron", "crontab"], cutoff=0.75):
                 raise JobError(document.place(key), f'unknown key "{key}"; did you mean "schedule"?')
         raise NoSchedule(Place(path), f"this job has no schedule; add one, as in {_EXAMPLE}")
-    return _timetable(document)
+    return timetable_of(document)
 
 
 def _may_be_scheduled(path: Path) -> bool:
@@ -108,8 +109,8 @@ def _may_be_scheduled(path: Path) -> bool:
     return b"schedule" in keys and len(keys) > 1
 
 
-def _timetable(document: Document) -> Timetable:
-    """Any other mistake in `schedule` is found when the job is loaded for its tick."""
+def timetable_of(document: Document) -> Timetable:
+    """Checks a job's `schedule` without pydantic, which `due` would be slow to import every minute."""
     written = document.value["schedule"]
     schedule = written if isinstance(written, dict) else {"cron": written}
     cron, catch_up = schedule.get("cron"), schedule.get("catch_up", "none")

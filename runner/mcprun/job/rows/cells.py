@@ -4,15 +4,15 @@ import re
 from datetime import datetime, time, timedelta
 from functools import lru_cache
 
-BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
-
+_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")  # openpyxl leaves these as they are stored
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^][]*\]|.')
 _LONG = 1e15  # a spreadsheet keeps 15 digits, and beyond them 0.1 + 0.2 has noise
 
 
-def cell_text(cell: object, code: str = "") -> str:
+def cell_text(cell: object, code: str) -> str:
     if isinstance(cell, str):
-        return cell.replace("\r\n", "\n").strip()
+        text = _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), cell)
+        return text.replace("\r\n", "\n").strip()
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, int | float):
@@ -22,11 +22,7 @@ def cell_text(cell: object, code: str = "") -> str:
         return f"{'-' if cell < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     if isinstance(cell, datetime) and cell.time() == time():
         return str(cell.date())
-    return str(getattr(cell, "value", cell))  # an error, such as #N/A, has one
-
-
-def changes_meaning(code: str) -> bool:
-    return "%" in _tokens(code) or _is_code(code)
+    return str(cell)
 
 
 def _number(number: float, code: str) -> str:
@@ -34,7 +30,7 @@ def _number(number: float, code: str) -> str:
         return f"{number:.15G}"  # as a CSV has it, where it is known for a rounded number
     if "%" in _tokens(code):
         return f"{number * 100:.15g}%"
-    if code and number >= 0 and number == int(number):
+    if _is_code(code) and number >= 0 and number == int(number):
         return _as_code(str(int(number)), code)
     return f"{number + 0:.15g}"
 

@@ -10,9 +10,8 @@ from typing import Any, NoReturn, TextIO
 from mcprun.job.errors import JobError, Place
 from mcprun.job.jsonfile import syntax_problem
 from mcprun.job.rows.tables import LONGEST_ROW, TOO_LONG, read_table
-from mcprun.job.rows.workbooks import read_workbook
+from mcprun.job.rows.workbooks import WORKBOOK_SUFFIXES, read_workbook
 from mcprun.job.scalars import from_json, typed
-from mcprun.job.spec.job import Each
 from mcprun.job.textfile import LARGEST_FILE, detect_encoding, read_bytes
 from mcprun.job.yamlfile import parse_yaml
 
@@ -27,11 +26,18 @@ _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers", ".et")
 
 
 def read_rows(
-    path: Path, each: Each, wanted: Collection[str], named_at: Place, note: Callable[[str], None]
+    path: Path,
+    wanted: Collection[str],
+    named_at: Place,
+    note: Callable[[str], None],
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    hidden_rows: str | None = None,
 ) -> Rows:
-    if each.is_workbook:
+    if path.name.lower().endswith(WORKBOOK_SUFFIXES):
         data = read_bytes(path, named_at, LARGEST_ROW_FILE)
-        yield from read_workbook(data, path, each, wanted, named_at)
+        yield from read_workbook(data, path, wanted, named_at, sheet=sheet, hidden_rows=hidden_rows)
         return
     if (suffix := path.suffix.lower()) not in _READERS:
         fix = f"use a {', '.join(_READERS)} or .xlsx file"
@@ -41,9 +47,10 @@ def read_rows(
     data = read_bytes(path, named_at, largest)
     if max(data.count(b"\n"), data.count(b"\r")) > MOST_LINES:
         raise JobError(Place(path), f"this file has over {MOST_LINES:,} lines; split it among several runs")
-    encoding = each.encoding or detect_encoding(data, path)
-    if not each.encoding and encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
-        note(f'{path} is read as {encoding}; if that is wrong, name its "encoding"')
+    if not encoding:
+        encoding = detect_encoding(data, path)
+        if encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
+            note(f'{path} is read as {encoding}; if that is wrong, name its "encoding"')
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding)
     except LookupError:

@@ -1,120 +1,215 @@
 """Rows from an xlsx workbook: choosing the sheet, and reading it as a person sees it."""
 
 import io
+import re
+import warnings
 import zipfile
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import chain, islice
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from mcprun.extras import how_to_install
 from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.rows.cells import cell_text
-from mcprun.job.rows.layout import Layout, Package
 from mcprun.job.rows.tables import LINES_ABOVE_HEADER, header_among, rows_under_header
-from mcprun.job.spec.job import Each
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineWorkbook
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+LARGEST_UNPACKED = 500_000_000  # bytes of a workbook, and characters of a sheet's text
+MOST_CELLS = 20_000_000  # from A1 to a sheet's last filled row and column
+MOST_MERGED_CELLS = 2_000_000  # in a workbook, with the cells that links cover
 
-Lines = Iterator[tuple[int, list[str]]]
+_RANGE = re.compile(rb"""[<:](?:mergeCell|hyperlink)\s[^<>]{0,2000}?\bref\s*=\s*["']([$\w]+:[$\w]+)""")
+_NEVER_COMPUTED = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
+_ASIAN_DATE_FORMATS = {*range(27, 37), *range(50, 59)}  # built into Chinese, Japanese and Korean Excel
+
+
+@dataclass
+class _Sheet:
+    """The text of a sheet's filled cells. Rows and columns count from 1."""
+
+    hidden: set[int]
+    merges: dict[int, dict[int, int]]  # the last row of each merged range, by its first row and column
+    rows: dict[int, dict[int, str]] = field(default_factory=dict)
+    error: JobError | None = None  # raised only if this sheet is the chosen one
+
+    def lines(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row that is not blank, with its number. A cell merged over several belongs to them all."""
+        filled = {column for texts in self.rows.values() for column in texts}
+        columns = range(min(filled, default=0), max(filled, default=0) + 1)
+        carried: dict[int, tuple[str, int]] = {}
+        for number, texts in self.rows.items():
+            carried = {n: (text, last) for n, (text, last) in carried.items() if last >= number}
+            texts = {n: text for n, (text, _) in carried.items()} | texts
+            carried |= {n: (texts.get(n, ""), last) for n, last in self.merges.get(number, {}).items()}
+            yield number, [texts.get(n, "") for n in columns]
+
+    def header(self, wanted: Collection[str]) -> tuple[int, int]:
+        """How many of the wanted columns the header has, and its row."""
+        fit, number = header_among(islice(self.lines(), LINES_ABOVE_HEADER + 1), wanted)
+        return fit[0], number
+
+
+class _Workbook:
+    """Reads sheets through openpyxl, within the limits on size.
+
+    It takes two of openpyxl's modes. Only a full load gives merged cells and hidden rows, and only a
+    read-only one passes over empty cells without creating them. Each gives either formulas or their values.
+    """
+
+    def __init__(self, data: bytes, path: Path) -> None:
+        from openpyxl import load_workbook
+
+        self._path = path
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            self._check_size(archive)
+            data = _with_declared_names(archive)
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # openpyxl reports this flag as set wherever a workbook leaves it out.
+            self._never_computed = bool(_NEVER_COMPUTED.search(archive.read("xl/workbook.xml")))
+        self._values = load_workbook(io.BytesIO(data), data_only=True, keep_links=False)
+        self._formulas = load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
+        self.names = [sheet.title for sheet in self._values.worksheets]
+        self.visible = [name for name in self.names if self._values[name].sheet_state == "visible"]
+
+    def read(self, name: str) -> _Sheet:
+        values = self._values[name]
+        sheet = _Sheet({n for n, row in values.row_dimensions.items() if row.hidden}, defaultdict(dict))
+        for merged in values.merged_cells.ranges:
+            sheet.merges[merged.min_row][merged.min_col] = merged.max_row
+        with warnings.catch_warnings(record=True) as bad_dates:
+            # openpyxl only warns of such a cell, and reads it as #VALUE!.
+            warnings.filterwarnings("always", "Cell .* is marked as a date")
+            for cell in self._filled_cells(name):
+                stored = values.cell(cell.row, cell.column) if cell.data_type == "f" else cell
+                if cell.data_type == "f" and not sheet.error and self._is_uncomputed(stored):
+                    problem = "a formula here has no stored value; open it in a spreadsheet and save it"
+                    sheet.error = JobError(Place(self._path, cell.row), problem)
+                if text := self._text(stored.value, cell):
+                    sheet.rows.setdefault(cell.row, {})[cell.column] = text
+        if bad_dates:
+            sheet.error = _unreadable(self._path, str(bad_dates[0].message).partition(". ")[0])
+        return sheet
+
+    def _check_size(self, archive: zipfile.ZipFile) -> None:
+        from openpyxl.worksheet.cell_range import CellRange
+
+        if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
+            problem = f"this workbook unpacks to over {LARGEST_UNPACKED // 10**6} MB; save its rows as CSV"
+            raise JobError(Place(self._path), problem)
+        # openpyxl creates every cell of these ranges as it loads, so they are counted before it does.
+        ranges = (found for part in archive.infolist() for found in _RANGE.findall(archive.read(part)))
+        sizes = (CellRange(found.decode()).size for found in ranges)
+        if sum(size["rows"] * size["columns"] for size in sizes) > MOST_MERGED_CELLS:
+            problem = f"this workbook merges or links over {MOST_MERGED_CELLS:,} cells; save its rows as CSV"
+            raise JobError(Place(self._path), problem)
+
+    def _filled_cells(self, name: str) -> Iterator[Any]:
+        formulas = self._formulas[name]
+        formulas.reset_dimensions()  # some programs state a wrong size, to which the rows would be cut
+        width = characters = 0
+        previous = None
+        for row in formulas.iter_rows(max_col=self._values[name].max_column):
+            if row is previous:  # one tuple stands for all the rows that the file leaves out
+                continue
+            previous = row
+            for cell in row:
+                if cell.value is None:
+                    continue
+                width = max(width, cell.column)
+                characters += len(cell.value) if cell.data_type == "s" else 0
+                if cell.row * width > MOST_CELLS:
+                    fix = "clear stray cells, or save its rows as CSV"
+                    problem = f"spans over {MOST_CELLS:,} cells with {cell.coordinate}; {fix}"
+                elif characters > LARGEST_UNPACKED:
+                    problem = f"holds over {LARGEST_UNPACKED:,} characters; split it among several runs"
+                else:
+                    yield cell
+                    continue
+                raise JobError(Place(self._path, cell.row), f'the sheet "{name}" {problem}')
+
+    def _text(self, value: Any, cell: Any) -> str:
+        from openpyxl.utils.datetime import from_excel
+
+        if type(value) in (int, float) and cell.style_array.numFmtId in _ASIAN_DATE_FORMATS:
+            with suppress(OverflowError):  # a number too large for a date stays a number
+                value = from_excel(value, self._values.epoch)  # openpyxl does not know these formats
+        return "" if value is None else cell_text(value, cell.number_format)
+
+    def _is_uncomputed(self, stored: Any) -> bool:
+        """In place of a formula's result, openpyxl stores nothing and XlsxWriter a zero."""
+        from openpyxl.cell import MergedCell
+
+        if stored.value is None:  # "str" marks a result that is empty text
+            return stored.data_type != "str" and not isinstance(stored, MergedCell)
+        return self._never_computed and stored.value == 0
 
 
 def read_workbook(
-    data: bytes, path: Path, each: Each, wanted: Collection[str], named_at: Place
+    data: bytes,
+    path: Path,
+    wanted: Collection[str],
+    named_at: Place,
+    *,
+    sheet: str | None,
+    hidden_rows: str | None,
 ) -> Iterator[tuple[Place, object]]:
     try:
-        from python_calamine import CalamineWorkbook
-    except ImportError:
-        fix = how_to_install("xlsx")
-        raise JobError(named_at, f"reading xlsx is not installed; {fix}") from None
-    with _or_unreadable(path):
-        package = Package(zipfile.ZipFile(io.BytesIO(data)), path)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        layouts = {name: package.survey(name) for name in _candidates(book, each.sheet, path, named_at)}
-        name = _choose(book, layouts, wanted, path, named_at)
-        if (layout := layouts[name]).uncomputed:
-            problem = "a formula here has no stored value; open it in a spreadsheet and save it"
-            raise JobError(Place(path, layout.uncomputed), problem)
-        lines = _lines(book, name, layout)
-        top = list(islice(lines, LINES_ABOVE_HEADER + 1))
-        header = header_among(top, wanted)[1]
-        records = _records(chain(top, lines), header, layout, each.hidden_rows, path)
-        fix = "give each column a header, and remove notes beside the table"
-        yield from rows_under_header(records, wanted, fix)
-
-
-@contextmanager
-def _or_unreadable(path: Path) -> Iterator[None]:
-    try:
-        yield
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of all that it could not save again
+            book = _Workbook(data, path)
+            if sheet is not None and sheet not in book.names:
+                raise JobError(named_at, f'{path} has no sheet "{sheet}"; {suggestion(sheet, book.names)}')
+            names = [sheet] if sheet is not None else book.visible or book.names
+            chosen = _choose({name: book.read(name) for name in names}, wanted, path, named_at)
     except JobError:
         raise
-    except BaseException as error:
-        # Zip, XML and Calamine each have many errors, and a panic in Rust is no `Exception`.
-        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
-            raise
-        problem = f"this is not a workbook that can be read ({error}); save it as .xlsx, with no password"
-        raise JobError(Place(path), problem) from None
+    except ImportError:
+        raise JobError(named_at, f"reading xlsx is not installed; {how_to_install('xlsx')}") from None
+    except Exception as error:  # zip, XML and openpyxl each have many errors
+        raise _unreadable(path, str(error.__cause__ or error)) from None
+    if chosen.error:
+        raise chosen.error
+    fix = "give each column a header, and remove notes beside the table"
+    return rows_under_header(_records(chosen, wanted, hidden_rows, path), wanted, fix)
 
 
-def _candidates(book: "CalamineWorkbook", sheet: str | None, path: Path, named_at: Place) -> list[str]:
-    from python_calamine import SheetVisibleEnum
+def _with_declared_names(archive: zipfile.ZipFile) -> bytes:
+    """A copy that openpyxl can open where a part's name has backslashes, or is in another case."""
+    parts = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+    if "xl/workbook.xml" not in parts:
+        raise ValueError("it is in another format")
+    manifest = archive.read(parts["[content_types].xml"]).decode()
+    declared = {name.lower(): name for name in re.findall(r'PartName="/([^"]+)"', manifest)}
+    with zipfile.ZipFile(copy := io.BytesIO(), "w") as renamed:
+        for folded, name in parts.items():
+            renamed.writestr(declared.get(folded, name.replace("\\", "/")), archive.read(name))
+    return copy.getvalue()
 
-    if sheet is None:
-        shown = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
-        return shown or book.sheet_names
-    if sheet not in book.sheet_names:
-        raise JobError(named_at, f'{path} has no sheet "{sheet}"; {suggestion(sheet, book.sheet_names)}')
-    return [sheet]
+
+def _unreadable(path: Path, reason: str) -> JobError:
+    problem = f"this is not a workbook that can be read ({reason}); save it as .xlsx, with no password"
+    return JobError(Place(path), problem)
 
 
-def _choose(
-    book: "CalamineWorkbook", layouts: dict[str, Layout], wanted: Collection[str], path: Path, named_at: Place
-) -> str:
+def _choose(sheets: dict[str, _Sheet], wanted: Collection[str], path: Path, named_at: Place) -> _Sheet:
     """The only sheet that has the most of the task's columns."""
-    if len(layouts) == 1:
-        return next(iter(layouts))
-    fits = {
-        name: header_among(islice(_lines(book, name, layout), LINES_ABOVE_HEADER + 1), wanted)[0][0]
-        for name, layout in layouts.items()
-    }
+    fits = {name: sheet.header(wanted)[0] for name, sheet in sheets.items()}
     most = max(fits.values())
     best = [name for name, fit in fits.items() if fit == most]
     if len(best) > 1 and most >= 0:
         raise JobError(named_at, f'{path} has several sheets; name one of {", ".join(best)} with "sheet"')
-    return best[0]
-
-
-def _lines(book: "CalamineWorkbook", name: str, layout: Layout) -> Lines:
-    """Each row that is not blank, with its number. A cell that is merged over several belongs to them all."""
-    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-    if sheet.start is None:
-        return
-    left = sheet.start[1]  # Calamine leaves out the empty margin
-    merges = defaultdict(list)
-    for (first, column), (last, _) in sheet.merged_cell_ranges:
-        if left <= column < left + sheet.width:
-            merges[first + 1].append((column - left, last + 1))
-    carried: dict[int, tuple[str, int]] = {}
-    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for number, row in enumerate(rows, 1):
-        cells = [cell_text(cell, layout.formats.get((number, n), "")) for n, cell in enumerate(row, left + 1)]
-        if any(cells):
-            carried = {n: (text, last) for n, (text, last) in carried.items() if last >= number}
-            for n, (text, _) in carried.items():
-                cells[n] = cells[n] or text
-            carried |= {n: (cells[n], last) for n, last in merges.get(number, ())}
-            yield number, cells
+    return sheets[best[0]]
 
 
 def _records(
-    lines: Lines, header: int, layout: Layout, hidden_rows: str | None, path: Path
+    sheet: _Sheet, wanted: Collection[str], hidden_rows: str | None, path: Path
 ) -> Iterator[tuple[Place, list[str]]]:
-    for number, cells in lines:
-        hidden = number > header and number in layout.hidden
+    header = sheet.header(wanted)[1]
+    for number, cells in sheet.lines():
+        hidden = number > header and number in sheet.hidden
         if hidden and hidden_rows is None:
             fix = 'show it, or write each: {file: …, hidden_rows: skip}, or "read" to take such rows too'
             raise JobError(Place(path, number), f"this row is hidden or filtered out; {fix}")

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from mcprun.job.periods import Unit
+from mcprun.job.rows.workbooks import WORKBOOK_SUFFIXES
 from mcprun.job.scalars import typed
 from mcprun.job.spec.expect import Expect
 from mcprun.job.spec.fields import BadKey, Duration, Section, Several, Values
@@ -93,7 +94,7 @@ class Each(Section):
 
     @property
     def is_workbook(self) -> bool:
-        return (self.file or "").lower().endswith((".xlsx", ".xlsm"))
+        return (self.file or "").lower().endswith(WORKBOOK_SUFFIXES)
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

@@ -1,22 +1,17 @@
-"""The `schedule` part of the job file's schema."""
+"""The `schedule` part of the job file's schema. `timetable_of` checks the cron expression."""
 
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
 from mcprun.job.spec.fields import Section
-from mcprun.job.ticks import five_fields
+from mcprun.job.ticks import CatchUp
 
 
 class ScheduleSpec(Section):
     cron: str = Field(description='Minute, hour, day of month, month and day of week, as in "0 6 1 * *".')
-    catch_up: Literal["none", "last", "all"] = Field("none", description="Which missed ticks are made up.")
+    catch_up: CatchUp = Field("none", description="Which missed ticks are made up.")
 
     @classmethod
     def spell_out(cls, value: Any) -> Any:
         return {"cron": value} if isinstance(value, str) else value
-
-    @field_validator("cron")
-    @classmethod
-    def _is_cron(cls, written: str) -> str:
-        return five_fields(written)
