@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from support import unposix
+from support import fake_windows
 
 XLLAMACPP = """
 import os, stat
@@ -17,7 +17,9 @@ class Server:
 
 
 def imported(*packages):
-    return subprocess.run([sys.executable, "-P", unposix.__file__, *packages], capture_output=True, text=True)
+    return subprocess.run(
+        [sys.executable, "-P", fake_windows.__file__, *packages], capture_output=True, text=True
+    )
 
 
 def test_every_module_imports_without_what_only_posix_has(project):

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from support import library
+from support import sdk_server
 from support.endpoint import Http, call
 
-LIBRARY = {"lib": {"command": sys.executable, "args": [library.__file__]}}
+SDK_SERVER = {"lib": {"command": sys.executable, "args": [sdk_server.__file__]}}
 
 
 def test_files_go_before_the_prompt_and_are_sources(project, model):
@@ -69,7 +69,7 @@ def test_prompts_resources_and_images_come_from_a_real_server(project, model):
         {"id": "again", "needs": "image", "prompt": "Again.", "attach": "{{ tasks.image.files[0].path }}"},
         {"id": "missing", "prompt": {"from": "lib.reveiw"}},
     ]
-    ran = project.run(servers=LIBRARY, tasks=tasks, vars={"title": "Dune"}, concurrency=1)
+    ran = project.run(servers=SDK_SERVER, tasks=tasks, vars={"title": "Dune"}, concurrency=1)
     assert list(ran.statuses.values()) == ["ok", "ok", "ok", "ok", "error"]
     assert [(message["role"], message["content"]) for message in model.requests[0]["messages"]] == [
         ("user", "You review books."),
@@ -77,11 +77,11 @@ def test_prompts_resources_and_images_come_from_a_real_server(project, model):
         ("user", "Review Dune."),
     ]
     assert "Loans last 21 days." in model.prompts[1] and "All about Emma." in model.prompts[1]
-    assert Path(project.events("returned", "image")[0]["files"][0]["path"]).read_bytes() == library.PICTURE
-    assert base64.b64encode(library.PICTURE).decode() in json.dumps(model.requests[-1])
+    assert Path(project.events("returned", "image")[0]["files"][0]["path"]).read_bytes() == sdk_server.PICTURE
+    assert base64.b64encode(sdk_server.PICTURE).decode() in json.dumps(model.requests[-1])
 
 
 def test_a_case_whose_attachment_the_model_cannot_see_is_an_error(project, model):
-    project.write("invoice.png", library.PICTURE)
+    project.write("invoice.png", sdk_server.PICTURE)
     model.script(Http(400, "this model does not support image input"), "I cannot see it.")
     assert project.run({"attach": "invoice.png"}).case["status"] == "error"

@@ -11,7 +11,7 @@ import yaml
 
 from mcprun.job import starter
 from mcprun.job.load import load_job
-from support import library
+from support import sdk_server
 from support.endpoint import Http, call, results_in
 from support.project import ROOT, is_running, server
 
@@ -45,7 +45,7 @@ def test_init_takes_the_provider_whose_key_is_set(project):
 
 
 def test_init_takes_its_servers_from_a_script_a_job_or_a_url(project):
-    project.command("init", library.__file__, "-o", "script.yaml")
+    project.command("init", sdk_server.__file__, "-o", "script.yaml")
     assert project.command(on_the_scripted_model(project, "script.yaml")).code == 0
     project.job(file="old/job.yaml", servers={"t": server(env={"PORT": 8080})}, secrets=["PORT"])
     project.command("init", "old/job.yaml", "-o", "new/job.yaml")
@@ -61,8 +61,8 @@ def test_init_takes_its_servers_from_a_script_a_job_or_a_url(project):
 
 def test_init_writes_a_whole_path_for_a_script_on_another_drive(project, monkeypatch):
     monkeypatch.setattr(starter, "os", SimpleNamespace(path=SimpleNamespace(relpath=across_drives)))
-    assert project.command("init", library.__file__).code == 0
-    assert yaml.safe_load(project.read("job.yaml"))["servers"]["library"]["script"] == library.__file__
+    assert project.command("init", sdk_server.__file__).code == 0
+    assert yaml.safe_load(project.read("job.yaml"))["servers"]["sdk_server"]["script"] == sdk_server.__file__
 
 
 def across_drives(*_):
@@ -123,6 +123,6 @@ def test_check_fetches_prompts_and_attachments(project):
         {"id": "resource", "prompt": "Go.", "attach": "library://rulez"},
         {"id": "file", "prompt": "Go.", "attach": "notes.docx"},
     ]
-    ran = project.command("check", project.job(servers={"lib": {"script": library.__file__}}, tasks=tasks))
+    ran = project.command("check", project.job(servers={"lib": {"script": sdk_server.__file__}}, tasks=tasks))
     faults = [line.partition(":")[0] for line in ran.out.splitlines() if line[0] == "✗"]
     assert (ran.code, faults) == (1, ["✗ task argument", "✗ task resource", "✗ task file"])

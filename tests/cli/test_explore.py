@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from support import library
+from support import sdk_server
 from support.endpoint import Http, call, results_in
 from support.project import is_running, server, wait_until
 
 
 def test_tools_lists_a_scripts_tools_resources_and_prompts(project):
-    ran = project.command("tools", library.__file__)
-    assert ran.out.startswith("library (MCP 2026-07-28): 2 tools, 2 resources, 1 prompts\n")
+    ran = project.command("tools", sdk_server.__file__)
+    assert ran.out.startswith("sdk_server (MCP 2026-07-28): 2 tools, 2 resources, 1 prompts\n")
     assert "  shelf(code: string, count?: integer)  reads\n      Say what is on a shelf.\n" in ran.out
     assert "library://books/{title}" in ran.out and "review(title)  prompt" in ran.out
 
@@ -33,10 +33,11 @@ def test_tools_needs_only_a_jobs_servers_and_reports_each(project):
 
 def test_call_types_its_arguments_by_the_schema_and_keeps_files(project):
     assert (
-        project.command("call", library.__file__, "shelf", "code=007", "count=2").out == "3 books on '007'\n"
+        project.command("call", sdk_server.__file__, "shelf", "code=007", "count=2").out
+        == "3 books on '007'\n"
     )
-    (file,) = project.command("call", library.__file__, "library.cover", "--json").json["files"]
-    assert Path(file["path"]).read_bytes() == library.PICTURE
+    (file,) = project.command("call", sdk_server.__file__, "sdk_server.cover", "--json").json["files"]
+    assert Path(file["path"]).read_bytes() == sdk_server.PICTURE
 
 
 @pytest.mark.parametrize(

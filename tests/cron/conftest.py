@@ -6,7 +6,7 @@ import pytest
 import time_machine
 import tzlocal
 
-from support.forked import Forked
+from support.forked_command import ForkedCommand
 
 CRONTAB = """#!/bin/sh
 table="$0.txt"
@@ -45,7 +45,7 @@ def at(project):
 def start(project, tmp_path):
     """Starts a command that a test can kill."""
     started = []
-    yield lambda *args: started.append(Forked(args, tmp_path)) or started[-1]
+    yield lambda *args: started.append(ForkedCommand(args, tmp_path)) or started[-1]
     for each in started:
         each.process.kill()
         each.process.join()

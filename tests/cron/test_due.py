@@ -13,8 +13,8 @@ import pytest
 import time_machine
 
 from support.endpoint import DRIP, Http, call
-from support.forked import Forked
-from support.inbox import open_webhook
+from support.forked_command import ForkedCommand
+from support.notification_servers import open_webhook
 from support.project import server, wait_until
 
 DAILY = {"cron": "0 6 * * *"}
@@ -311,7 +311,7 @@ def overdue(project, at, catch_up="last", years=1, **keys):
 def test_several_processes_at_once_run_each_tick_once(project, model, at, start):
     overdue(project, at, "all", years=3)
     several = [start("due", ".", "--quiet") for _ in range(4)]
-    assert [(ran.code, ran.err) for ran in map(Forked.finish, several)] == [(0, "")] * 4
+    assert [(ran.code, ran.err) for ran in map(ForkedCommand.finish, several)] == [(0, "")] * 4
     assert [status for _, status in runs(project)] == ["ok"] * 3
     assert model.prompts == sorted(set(model.prompts))
 

@@ -17,7 +17,7 @@ from apprise.plugins.slack import NotifySlack
 from mcprun.notices import files as notice_files
 from mcprun.secrets import MARK
 from support.endpoint import DRIP, Http, call
-from support.inbox import PASSWORD, TOKEN, closed_port, open_mailbox, open_webhook
+from support.notification_servers import PASSWORD, TOKEN, closed_port, open_mailbox, open_webhook
 from support.project import server, wait_until
 
 FAILS = {"expect": {"contains": "never said"}}

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from support.endpoint import Http, call
-from support.hostile import MARKUP, run_with
+from support.html_injection import INJECTED_HTML, run_with_text_everywhere
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 
@@ -105,11 +105,11 @@ def test_the_index_and_a_report_lead_to_each_other_in_the_dark_and_on_a_phone(pa
 
 
 def test_markup_shows_as_text(page, project):
-    page.goto(Path(run_with(project, MARKUP).json["report"]).as_uri())
-    assert page.title() == f"{MARKUP} · failed"
-    assert page.locator(".answer").text_content().strip() == MARKUP
+    page.goto(Path(run_with_text_everywhere(project, INJECTED_HTML).json["report"]).as_uri())
+    assert page.title() == f"{INJECTED_HTML} · failed"
+    assert page.locator(".answer").text_content().strip() == INJECTED_HTML
     page.locator("#c0 summary").click()
-    assert page.locator("#c0 .tool:not(.bad) pre").inner_text() == MARKUP
+    assert page.locator("#c0 .tool:not(.bad) pre").inner_text() == INJECTED_HTML
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 

@@ -11,7 +11,7 @@ import zipfile
 import pytest
 
 from mcprun.job.examples import EXAMPLES
-from support.project import ROOT, Ran
+from support.project import ROOT, CommandResult
 
 PRIVATE = [".env", "jobs/.env", "jobs/.env.local", "jobs/out/report.html", "jobs/sample/out/a", "runner/.env"]
 
@@ -44,7 +44,7 @@ def mcp_run(dist, project, tmp_path, monkeypatch):
 
     def command(*args):
         done = subprocess.run([env / "bin/mcp-run", *args], capture_output=True, text=True, timeout=600)
-        return Ran(done.returncode, done.stdout, done.stderr)
+        return CommandResult(done.returncode, done.stdout, done.stderr)
 
     return command
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from support import library
+from support import sdk_server
 
 
 @pytest.mark.usefixtures("gguf")
-@pytest.mark.parametrize("target", [[], [library.__file__]], ids=["shop", "script"])
+@pytest.mark.parametrize("target", [[], [sdk_server.__file__]], ids=["shop", "script"])
 def test_the_starter_job_runs(project, target):
     project.command("init", *target, "--model", "local")
     assert project.command("check", "job.yaml").code == 0

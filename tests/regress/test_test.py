@@ -8,19 +8,19 @@ import pytest
 
 from support.endpoint import Http, call, prompt_of, results_in
 from support.examples import copy_example
-from support.picker import described, picker, suite
 from support.project import server
+from support.tool_choice import choose_by_description, tool_choice_job, with_descriptions
 
 SPOILED = {"add": "Does things.", "echo": "Everything on mirrors."}
 
 
 @pytest.fixture(autouse=True)
 def choosing(model):
-    model.script(picker)
+    model.script(choose_by_description)
 
 
 def test_a_regression_is_confirmed_and_blamed_on_the_one_harmful_change(project):
-    job = suite(project, 2, variants={"old": {}, "new": described(**SPOILED)})
+    job = tool_choice_job(project, 2, variants={"old": {}, "new": with_descriptions(**SPOILED)})
     ran = project.command("test", job, "--baseline", "old", "--json")
     assert (ran.code, ran.json["regressed"], ran.json["blamed"]) == (1, ["a/add0", "a/add1"], ["add"])
     assert [(side["passes"], side["runs"], side["tokens"]) for side in ran.json["variants"]] == [
@@ -47,7 +47,7 @@ def test_a_regression_is_confirmed_and_blamed_on_the_one_harmful_change(project)
 
 
 def test_rows_that_fail_on_both_sides_are_no_regression_and_cost_no_more_samples(project):
-    job = suite(project, describe=SPOILED, variants={"same": {}})
+    job = tool_choice_job(project, describe=SPOILED, variants={"same": {}})
     ran = project.command("test", job, "--baseline", "job", "--json")
     assert (ran.code, ran.json["regressed"], len(ran.cases)) == (0, [], 3 * 4 * 2)
     junit = ElementTree.fromstring(project.command("export", "--format", "junit").out)
@@ -57,19 +57,19 @@ def test_rows_that_fail_on_both_sides_are_no_regression_and_cost_no_more_samples
 
 
 def test_every_row_that_fell_is_named_however_many(project):
-    job = suite(project, 6, variants={"new": described(add="?")})
+    job = tool_choice_job(project, 6, variants={"new": with_descriptions(add="?")})
     assert len(project.command("test", job, "--baseline", "job", "--json").json["regressed"]) == 6
 
 
 @pytest.mark.parametrize(("repeat", "code"), [(2, 0), (5, 1)])
 def test_with_a_fixed_number_of_repeats_thin_data_is_called_thin(project, repeat, code):
-    job = suite(project, variants={"new": described(add="?")})
+    job = tool_choice_job(project, variants={"new": with_descriptions(add="?")})
     ran = project.command("test", job, "--baseline", "job", "--repeat", repeat)
     assert (ran.code, "too thin" in ran.out) == (code, not code)
 
 
 def test_the_tools_come_in_a_new_order_each_repeat_the_same_on_both_sides_and_by_the_seed(project, model):
-    job = suite(project, system="old", variants={"new": {"system": "new"}}, concurrency=1)
+    job = tool_choice_job(project, system="old", variants={"new": {"system": "new"}}, concurrency=1)
 
     def orders(*options):
         model.requests.clear()
@@ -90,34 +90,36 @@ def test_the_tools_come_in_a_new_order_each_repeat_the_same_on_both_sides_and_by
 
 
 def test_a_saved_baseline_blames_a_description_and_is_not_overwritten_by_a_regression(project):
-    assert project.command("test", suite(project), "--save-baseline", "base.json").code == 0
+    assert project.command("test", tool_choice_job(project), "--save-baseline", "base.json").code == 0
     saved = project.read("base.json")
     assert "All about sums." in saved and '"inputSchema"' not in saved and '"properties"' in saved
     both = ("--baseline", "base.json", "--save-baseline", "base.json", "--json")
     assert (project.command("test", "job.yaml", *both).code, project.read("base.json")) == (0, saved)
-    ran = project.command("test", suite(project, describe=SPOILED), *both)
+    ran = project.command("test", tool_choice_job(project, describe=SPOILED), *both)
     assert (ran.code, ran.json["regressed"], ran.json["blamed"]) == (1, ["a/add0"], ["add"])
     assert project.read("base.json") == saved
 
 
 @pytest.mark.parametrize("describe", [{}, {"echo": "Everything on mirrors."}])
 def test_drift_in_the_model_is_told_from_a_descriptions_fault(project, model, describe):
-    project.command("test", suite(project), "--save-baseline", "base.json")
+    project.command("test", tool_choice_job(project), "--save-baseline", "base.json")
     model.script("I need no tool.", on="sums")
-    ran = project.command("test", suite(project, describe=describe), "--baseline", "base.json", "--json")
+    ran = project.command(
+        "test", tool_choice_job(project, describe=describe), "--baseline", "base.json", "--json"
+    )
     assert (ran.code, ran.json["regressed"], ran.json["blamed"]) == (1, ["a/add0"], [])
     assert "drift in the model" in ran.report
 
 
 @pytest.mark.parametrize("first", [[], ["test"]])
 def test_a_stored_run_is_a_baseline(project, first):
-    project.command(*first, suite(project))
-    ran = project.command("test", suite(project, describe=SPOILED), "--baseline", "last", "--json")
+    project.command(*first, tool_choice_job(project))
+    ran = project.command("test", tool_choice_job(project, describe=SPOILED), "--baseline", "last", "--json")
     assert (ran.code, ran.json["regressed"], ran.json["blamed"]) == (1, ["a/add0"], ["add"])
 
 
 def test_a_row_whose_data_has_changed_is_not_compared(project):
-    project.command("test", job := suite(project), "--save-baseline", "base.json")
+    project.command("test", job := tool_choice_job(project), "--save-baseline", "base.json")
     project.write("job.yaml", project.read("job.yaml").replace("topic: sums", "topic: other"))
     ran = project.command("test", job, "--baseline", "base.json")
     assert (ran.code, "1 row(s) are not compared" in ran.out) == (0, True)
@@ -218,7 +220,7 @@ def test_each_trial_has_its_own_results_of_the_tasks_that_it_needs(project, mode
 
 
 def test_the_budget_stops_a_test_and_saves_no_baseline(project, model):
-    job = suite(project, variants={"new": {}}, budget={"tokens": 500}, concurrency=1)
+    job = tool_choice_job(project, variants={"new": {}}, budget={"tokens": 500}, concurrency=1)
     ran = project.command("test", job, "--baseline", "job", "--save-baseline", "base.json")
     assert (ran.code, len(model.requests), project.read("base.json"), "budget.tokens" in ran.out) == (
         3,
@@ -229,7 +231,7 @@ def test_the_budget_stops_a_test_and_saves_no_baseline(project, model):
 
 
 def test_a_variant_that_cannot_start_is_no_pass(project):
-    job = suite(project, variants={"new": {"servers": {"t": {"command": "no-such-program"}}}})
+    job = tool_choice_job(project, variants={"new": {"servers": {"t": {"command": "no-such-program"}}}})
     assert [project.command("test", job, *more).code for more in (["--baseline", "job"], [])] == [3, 1]
 
 
@@ -248,7 +250,7 @@ def test_a_variant_that_cannot_start_is_no_pass(project):
 )
 def test_a_wrong_option_runs_nothing(project, model, options, message):
     project.write("other.json", '{"format": 1}')
-    ran = project.command("test", suite(project, variants={"old": {}, "new": {}}), *options)
+    ran = project.command("test", tool_choice_job(project, variants={"old": {}, "new": {}}), *options)
     assert (ran.code, message in ran.err, model.requests) == (2, True, [])
 
 
@@ -269,24 +271,26 @@ def test_a_model_that_goes_by_the_tools_order_raises_no_alarm_against_a_stored_b
 
 
 def test_last_is_the_jobs_own_and_never_a_test_that_found_a_fall(project):
-    project.command(suite(project))
+    project.command(tool_choice_job(project))
     assert project.command("test", project.job(file="other.yaml"), "--baseline", "last").code == 2
-    job = suite(project, describe=SPOILED)
+    job = tool_choice_job(project, describe=SPOILED)
     assert [project.command("test", job, "--baseline", "last").code for _ in range(2)] == [1, 1]
 
 
 @pytest.mark.parametrize("options", [["--repeat", 1, "--baseline", "base.json"], ["--limit", 1]])
 def test_a_baseline_is_not_overwritten_by_doubtful_or_fewer_rows(project, options):
-    project.command("test", suite(project), "--save-baseline", "base.json", "--repeat", 1)
+    project.command("test", tool_choice_job(project), "--save-baseline", "base.json", "--repeat", 1)
     saved = project.read("base.json")
-    project.command("test", suite(project, describe=SPOILED), "--save-baseline", "base.json", *options)
+    project.command(
+        "test", tool_choice_job(project, describe=SPOILED), "--save-baseline", "base.json", *options
+    )
     assert project.read("base.json") == saved
 
 
 @pytest.mark.parametrize(
     ("variant", "code", "message"),
     [
-        (described(ad="?"), 3, 'did you mean "add"?'),
+        (with_descriptions(ad="?"), 3, 'did you mean "add"?'),
         ({"system": "New."}, 2, "changes nothing"),
         ({"vars": {"tome": 1}}, 2, 'did you mean "tone"?'),
     ],
@@ -309,7 +313,7 @@ def test_a_row_that_the_candidate_turns_off_is_no_pass(project, model):
 
 
 def test_a_job_with_no_variant_is_not_its_own_baseline(project):
-    assert project.command("test", suite(project), "--baseline", "job").code == 2
+    assert project.command("test", tool_choice_job(project), "--baseline", "job").code == 2
 
 
 def test_a_plain_run_exports_as_junit_with_any_text(project, model):

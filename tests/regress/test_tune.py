@@ -2,16 +2,16 @@ import pytest
 import yaml
 
 from support.endpoint import Http, prompt_of
-from support.picker import picker, suite
+from support.tool_choice import choose_by_description, tool_choice_job
 
 ASKED = "Write a better description"
 
 
 def tune(project, model, *proposals, options=(), **keys):
     left = list(proposals)
-    model.script(picker)
+    model.script(choose_by_description)
     model.script(lambda _: left.pop(0), on=ASKED)
-    job = suite(project, 4, describe={"add": "Does things."}, **keys)
+    job = tool_choice_job(project, 4, describe={"add": "Does things."}, **keys)
     return project.command("tune", job, "--proposals", len(proposals), "--json", *options)
 
 
@@ -36,13 +36,15 @@ def test_a_description_that_fits_only_the_rows_it_saw_is_not_kept(project, model
         tools = {tool["function"]["name"]: tool["function"] for tool in request["tools"]}
         if prompt_of(request).split()[0] in tools["add"]["description"]:
             tools["add"]["description"] += " sums"
-        return picker(request)
+        return choose_by_description(request)
 
     model.script(by_heart)
     model.script(
         lambda request: " ".join(w for w in prompt_of(request).split() if w.startswith("add")), on=ASKED
     )
-    ran = project.command("tune", suite(project, 4, describe={"add": "Does things."}), "--proposals", 1)
+    ran = project.command(
+        "tune", tool_choice_job(project, 4, describe={"add": "Does things."}), "--proposals", 1
+    )
     assert (ran.code, "No improvement found" in ran.out, "no clear gain on the held-out rows" in ran.err) == (
         0,
         True,
@@ -55,11 +57,11 @@ def test_a_description_that_breaks_another_row_is_not_kept(project, model):
         tools = {tool["function"]["name"]: tool["function"] for tool in request["tools"]}
         if prompt_of(request).startswith("find0") and "sums" in tools["add"]["description"]:
             return "No tool."
-        return picker(request)
+        return choose_by_description(request)
 
     model.script(greedy)
     model.script("Works out sums.", on=ASKED)
-    job = suite(project, 8, describe={"add": "Does things."})
+    job = tool_choice_job(project, 8, describe={"add": "Does things."})
     tuned = project.command("tune", job, "--proposals", 1, "--json").json["tuned"]
     assert (tuned["describe"], tuned["attempts"][0]["outcome"]) == (None, "it breaks a/find0")
 
@@ -84,6 +86,6 @@ def test_another_model_may_propose_and_the_budget_holds(project, model):
 
 @pytest.mark.parametrize(("each", "code", "words"), [(1, 3, "add more"), (4, 0, "No improvement found in 0")])
 def test_with_too_few_rows_or_no_failure_nothing_is_proposed(project, model, each, code, words):
-    model.script(picker)
-    ran = project.command("tune", suite(project, each))
+    model.script(choose_by_description)
+    ran = project.command("tune", tool_choice_job(project, each))
     assert (ran.code, words in ran.out) == (code, True)

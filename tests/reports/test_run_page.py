@@ -2,7 +2,7 @@ import re
 from html.parser import HTMLParser
 
 from support.endpoint import Http, call, prompt_of
-from support.hostile import MARKUP, run_with
+from support.html_injection import INJECTED_HTML, run_with_text_everywhere
 from support.project import server
 
 
@@ -21,11 +21,11 @@ class Page(HTMLParser):
 
 def test_markup_in_the_data_adds_no_element_and_no_attribute(project):
     def page(text):
-        report = run_with(project, text).report
+        report = run_with_text_everywhere(project, text).report
         project.command("prune", "--keep", 0)
         return Page(re.sub(r"--at:\d+%;--for:\d+%", "", report))  # a step's time differs from run to run
 
-    hostile, harmless = page(MARKUP), page("harm less")
+    hostile, harmless = page(INJECTED_HTML), page("harm less")
     assert hostile.tags == harmless.tags
     assert hostile.text.count("<script>document.title=") + hostile.text.count("\\u003cscript") >= 20
 
@@ -105,11 +105,13 @@ def test_the_index_follows_every_run_and_prune(project, model):
         return page.text, list(dict.fromkeys(dict(attrs)["href"] for tag, attrs in page.tags if tag == "a"))
 
     model.script(Http(400), "done")
-    bad = project.run(file="bad.yaml", name=MARKUP).json["run"]
+    bad = project.run(file="bad.yaml", name=INJECTED_HTML).json["run"]
     first, second = project.run().json["run"], project.run(None, "--report", "my report.html")
     text, found = links()
     assert found == [f"{bad}.html", (project.folder / "my report.html").as_uri(), f"{first}.html"]
-    assert "1 of 2 jobs needs attention" in text and MARKUP in text and "index.html" not in second.report
+    assert (
+        "1 of 2 jobs needs attention" in text and INJECTED_HTML in text and "index.html" not in second.report
+    )
     project.command("prune", "--keep", 1)
     assert f"{first}.html" not in links()[1] and "index.html" in project.command("runs").err
 

@@ -1,4 +1,4 @@
-"""A TLS certificate that nobody trusts."""
+"""Makes a self-signed TLS certificate, for tests of untrusted endpoints."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 
 def self_signed():
-    """Its key and itself, as PEM."""
+    """Returns a private key and its certificate, as PEM."""
     key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=t")
     now, day = datetime.now(UTC), timedelta(days=1)
     certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)

@@ -13,6 +13,8 @@ DROP = object()  # close the connection with no reply
 
 @dataclass
 class Http:
+    """A scripted HTTP response."""
+
     status: int
     body: object = ""
     headers: dict = field(default_factory=lambda: {"Retry-After": "0"})
@@ -43,7 +45,10 @@ def results_in(request):
 
 
 class Endpoint(ThreadingHTTPServer):
-    """Each reply is text, a call, a list of calls, `Http`, DRIP, DROP, or a function of the request."""
+    """Answers model requests from a script, and records them.
+
+    Each reply is text, a call, a list of calls, `Http`, DRIP, DROP, or a function of the request.
+    """
 
     request_queue_size = 256
     largest = 1_000_000
@@ -80,6 +85,7 @@ class Endpoint(ThreadingHTTPServer):
 
 
 def objection(request, largest=Endpoint.largest):
+    """Returns why a real provider would reject the request, or None."""
     names = [tool["function"]["name"] for tool in request.get("tools", [])]
     if len(set(names)) < len(names) or not all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) for name in names):
         return "bad tool names"
@@ -95,6 +101,8 @@ def objection(request, largest=Endpoint.largest):
 
 
 class Handler(BaseHTTPRequestHandler):
+    """Handles one connection to an `Endpoint`."""
+
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 

@@ -1,4 +1,4 @@
-"""The example jobs in a test's own folder, and what their servers leave behind."""
+"""Copies the example jobs into a test's folder, and reads what their servers leave behind."""
 
 import json
 import shutil

@@ -1,4 +1,4 @@
-"""Outside programs for tests/real. Each is installed on first use, in the user's cache folder."""
+"""Installs the external programs of tests/real on first use, in the user's cache folder."""
 
 import re
 import shutil

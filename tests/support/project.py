@@ -1,4 +1,4 @@
-"""A user's folder, with a job in it and the command to run it."""
+"""Sets up a user's folder with a job in it, and runs the command there."""
 
 import json
 import sqlite3
@@ -28,7 +28,7 @@ def server(name="t", *, faults=None, **keys):
 
 
 def wait_until(condition, seconds=30):
-    """For what another process does, where there is nothing to wait on."""
+    """Polls until the condition holds, for what another process does."""
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
@@ -48,7 +48,9 @@ def is_running(pid):
 
 
 @dataclass
-class Ran:
+class CommandResult:
+    """The exit code and output of one command, with accessors for its `--json` output."""
+
     code: int
     out: str
     err: str
@@ -77,6 +79,8 @@ class Ran:
 
 
 class Project:
+    """A user's folder: writes jobs, runs commands, and reads what they stored."""
+
     def __init__(self, folder, home, endpoint):
         self.folder, self.home, self.endpoint = folder, home, endpoint
         self.model = {"name": "m", "base_url": endpoint.url}
@@ -108,7 +112,7 @@ class Project:
     def command(self, *args):
         """Run the command in this process, which spares its imports."""
         result = CliRunner().invoke(commands, list(map(str, args)), catch_exceptions=False)
-        return Ran(result.exit_code, result.stdout, result.stderr)
+        return CommandResult(result.exit_code, result.stdout, result.stderr)
 
     def run(self, task=None, *options, **keys):
         return self.command(self.job(task, **keys), "--json", *options)
@@ -120,7 +124,7 @@ class Project:
 
     def finish(self, process, seconds=120):
         out, err = process.communicate(timeout=seconds)
-        return Ran(process.returncode, (out or b"").decode(), (err or b"").decode())
+        return CommandResult(process.returncode, (out or b"").decode(), (err or b"").decode())
 
     def sql(self, query, *values):
         with closing(sqlite3.connect(self.home / "runs.db", timeout=30)) as db:

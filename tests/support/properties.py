@@ -1,4 +1,4 @@
-"""Property tests that try the same examples each time."""
+"""Hypothesis settings that make a property test try the same examples each time."""
 
 from hypothesis import HealthCheck, Phase, settings
 

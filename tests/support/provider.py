@@ -14,7 +14,7 @@ APIS = ("chat", "responses", "anthropic")
 
 
 class Provider(Endpoint):
-    """It gives its replies in turn, whatever is asked. The last one repeats."""
+    """Plays back its replies in turn, whatever is asked. The last one repeats."""
 
     def __init__(self):
         super().__init__()

@@ -1,4 +1,4 @@
-"""The shop's reports in a test's own folder, and their figures worked out apart from the shop's code."""
+"""Copies the shop's reports into a test's folder, and computes their figures independently, in SQL."""
 
 import shutil
 import sqlite3

@@ -11,6 +11,8 @@ from support.project import wait_until
 
 
 class Temporal:
+    """Starts, kills and queries one Temporal development server."""
+
     def __init__(self, folder):
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
@@ -43,7 +45,7 @@ class Temporal:
         self.process.wait()
 
     def history(self, id):
-        """As it is stored. What a signal carries is in it as it was sent."""
+        """Returns a workflow's history as stored, with each signal's payload as it was sent."""
 
         async def fetch():
             client = await Client.connect(self.address)

@@ -8,8 +8,8 @@ import pytest
 from mcprun.agent import retry
 from mcprun.tools import listing, session, sizes
 from support.endpoint import call, results_in
+from support.http_server import Fault
 from support.project import server
-from support.remote import Fault
 
 
 def tools(count, schema=None, **more):

@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from support.endpoint import call, results_in
-from support.remote import HANG_UP, Fault
+from support.http_server import HANG_UP, Fault
 
 KEY = "made-up-key-83b1f0c2"
 each_kind = pytest.mark.parametrize(
@@ -157,12 +157,16 @@ def test_a_write_whose_connection_breaks_is_not_sent_again(project, model, serve
 @pytest.mark.parametrize(
     "fault",
     [
-        Fault(502, ran=True),
-        Fault(500, '{"jsonrpc": "2.0", "id": null, "error": {"code": -32603, "message": "Oops"}}', ran=True),
-        Fault(202, ran=True),
-        Fault(200, "Done", {"Content-Type": "text/html"}, ran=True),
-        Fault(200, "{", {"Content-Type": "application/json"}, ran=True),
-        Fault(303, "", {"Location": "/mcp"}, ran=True),
+        Fault(502, forwarded=True),
+        Fault(
+            500,
+            '{"jsonrpc": "2.0", "id": null, "error": {"code": -32603, "message": "Oops"}}',
+            forwarded=True,
+        ),
+        Fault(202, forwarded=True),
+        Fault(200, "Done", {"Content-Type": "text/html"}, forwarded=True),
+        Fault(200, "{", {"Content-Type": "application/json"}, forwarded=True),
+        Fault(303, "", {"Location": "/mcp"}, forwarded=True),
     ],
     ids=lambda fault: str(fault.status),
 )
@@ -219,7 +223,7 @@ def test_a_stdio_job_imports_neither_http_nor_oauth_code_of_ours():
 def test_a_tools_own_error_is_not_taken_for_a_lost_session(project, model, serve, status, words):
     remote = serve()
     body = f'{{"jsonrpc": "2.0", "id": null, "error": {{"code": -32602, "message": "{words}"}}}}'
-    remote.faults["tools/call"] = [Fault(status, body, ran=True)]
+    remote.faults["tools/call"] = [Fault(status, body, forwarded=True)]
     model.script(call("save"), "done")
     assert (run(project, remote, mode="legacy").case["status"], remote.called) == ("failed", ["save"])
 

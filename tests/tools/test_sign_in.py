@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 from mcprun.cli.login import login
 from support.endpoint import call, results_in
+from support.http_server import CLIENT_CREDENTIALS, Fault
 from support.project import server
-from support.remote import SERVICE, Fault
 
 
 @pytest.fixture(autouse=True)
@@ -75,12 +75,12 @@ def test_a_call_that_needs_another_scope_names_the_login_that_adds_it(project, m
 
 def test_client_credentials_need_no_login(project, model, serve):
     remote = serve(oauth=True)
-    auth = {"issuer": remote.origin, **SERVICE}
+    auth = {"issuer": remote.origin, **CLIENT_CREDENTIALS}
     model.script(lambda _: remote.issuer.access.clear() or call("header", name="authorization"), "done")
     assert project.run(servers={"t": {"url": remote.url, "auth": auth}}).code == 0
     assert results_in(model.requests[1]) == ["Bearer [redacted]"]
     assert not (project.home / "tokens").exists()
-    assert SERVICE["client_secret"] not in project.sql("SELECT spec FROM plans")[0][0]
+    assert CLIENT_CREDENTIALS["client_secret"] not in project.sql("SELECT spec FROM plans")[0][0]
 
     reason = project.run(servers={"t": {"url": remote.url, "auth": auth | {"client_secret": "x"}}}).case[
         "reason"

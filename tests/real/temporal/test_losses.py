@@ -12,9 +12,9 @@ import pytest
 
 from mcprun.cluster.journal import RemoteRecord
 from support import audit
-from support.audit import Stored, payments_in
+from support.audit import StoredRun, payments_in
+from support.crash_harness import PAYMENT_SERVER, STEPS, TOOLS, payment_model
 from support.endpoint import DROP, call
-from support.ordeal import STEPS, TILL, TOOLS, clerk
 from support.project import is_running, server, wait_until
 from support.temporal import Temporal
 
@@ -34,16 +34,16 @@ def gated(reply):
 
 
 def test_200_orders_are_each_paid_once_whatever_is_killed(project, model, cluster, tmp_path):
-    model.script(clerk)
+    model.script(payment_model)
     model.handle_error = lambda *_: None  # a killed client leaves half a request
     project.job(
         {"id": "order", "each": [{"id": order} for order in ORDERS], "prompt": "Pay order {{ row.id }}"},
-        servers={"till": {"command": sys.executable, "args": ["-S", TILL], "writes": "allow"}},
+        servers={"payments": {"command": sys.executable, "args": ["-S", PAYMENT_SERVER], "writes": "allow"}},
         concurrency=12,
     )
 
     def ledger():
-        return [json.loads(line) for line in project.read("till.jsonl").split("\n")[:-1]]
+        return [json.loads(line) for line in project.read("payments.jsonl").split("\n")[:-1]]
 
     def reach(payments):
         wait_until(lambda: len(payments_in(ledger())) >= payments, 120)
@@ -64,8 +64,8 @@ def test_200_orders_are_each_paid_once_whatever_is_killed(project, model, cluste
         reach(len(payments_in(ledger())) + 15)
         submitter.kill()
         submitter.wait()
-        before = Stored.read(project, 0)
-        assert before.having("ok") and before.having("pending")
+        before = StoredRun.read(project, 0)
+        assert before.with_status("ok") and before.with_status("pending")
         submitter = cluster.start(stderr=(tmp_path / "progress").open("w"))  # the same command goes on
         reach(len(payments_in(ledger())) + 15)
         own.kill()
@@ -73,24 +73,24 @@ def test_200_orders_are_each_paid_once_whatever_is_killed(project, model, cluste
         own.start()
         ran = project.finish(submitter, 300)
 
-        stored = Stored.read(project, 0)
+        stored = StoredRun.read(project, 0)
         assert stored.run == before.run and set(ran.statuses.values()) <= {"ok", "waiting"}, ran.json
         audit.check_writes(ledger(), stored)
         audit.check_nothing_redone(before, stored, [], [])
-        assert stored.having("waiting") == stored.in_doubt
+        assert stored.with_status("waiting") == stored.in_doubt
         paid = stored.in_doubt & payments_in(ledger()).keys()
         print(f"{len(stored.in_doubt)} writes were in doubt, of which {len(paid)} had happened")
         for flag, orders in ("--happened", paid), ("--not-happened", stored.in_doubt - paid):
             if orders:
                 cluster.run("approve", stored.run, *(f"order/{order}" for order in orders), flag)
 
-    stored = Stored.read(project, 0)
+    stored = StoredRun.read(project, 0)
     audit.check_writes(ledger(), stored)
-    assert (stored.status, stored.having("ok")) == ("ok", set(ORDERS))
+    assert (stored.status, stored.with_status("ok")) == ("ok", set(ORDERS))
     assert payments_in(ledger()) == dict.fromkeys(ORDERS, 1)
     for order in ORDERS:
-        assert sorted(stored.results(order)) == sorted(TOOLS)
-        assert len(stored.of(order, "replied")) == len(STEPS) + 1
+        assert sorted(stored.succeeded_tools(order)) == sorted(TOOLS)
+        assert len(stored.events_of(order, "replied")) == len(STEPS) + 1
     assert frozen.poll() is None and project.sql("PRAGMA integrity_check") == [("ok",)]
 
 

@@ -1,4 +1,4 @@
-"""The command in a process of its own, forked from one that has paid for the imports."""
+"""Runs the command in its own process, forked from one that has already done the slow imports."""
 
 import multiprocessing
 import os
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mcprun.batch import run
 from mcprun.cli import commands
-from support.project import Ran
+from support.project import CommandResult
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
@@ -15,7 +15,9 @@ _FORKS.set_forkserver_preload(
 )
 
 
-class Forked:
+class ForkedCommand:
+    """One running command, whose output goes to files under `scratch`."""
+
     def __init__(self, args, scratch):
         self._folder = Path(tempfile.mkdtemp(dir=scratch))
         self.process = _FORKS.Process(target=_command, args=(args, dict(os.environ), self._folder))
@@ -25,7 +27,7 @@ class Forked:
         if signal:
             os.kill(self.process.pid, signal)
         self.process.join(60)
-        return Ran(self.process.exitcode, *((self._folder / name).read_text() for name in "12"))
+        return CommandResult(self.process.exitcode, *((self._folder / name).read_text() for name in "12"))
 
 
 def _command(args, env, folder):

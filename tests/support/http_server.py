@@ -1,4 +1,4 @@
-"""A server made with the SDK, on loopback, behind a gateway that can fail on request."""
+"""An HTTP MCP server built on the official SDK, on loopback, behind a gateway that injects faults."""
 
 import asyncio
 import json
@@ -21,23 +21,26 @@ from pydantic import Field, create_model
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-SERVICE = {"client_id": "batch", "client_secret": "made-up-secret-71c2"}
+CLIENT_CREDENTIALS = {"client_id": "batch", "client_secret": "made-up-secret-71c2"}
 HANG_UP = 0  # in place of a status
-InAHeader = Annotated[str, Field(json_schema_extra={"x-mcp-header": "Region"})]
+HeaderParameter = Annotated[str, Field(json_schema_extra={"x-mcp-header": "Region"})]
 
 
 @dataclass
 class Fault:
-    """What the gateway answers. With `ran`, it has passed the request on, and drops the real reply."""
+    """A reply that the gateway gives in place of the server's.
+
+    With `forwarded`, the server still gets the request, and its reply is dropped.
+    """
 
     status: int
     body: str = ""
     headers: dict = field(default_factory=lambda: {"Retry-After": "0"})
-    ran: bool = False
+    forwarded: bool = False
 
 
-class Issuer:
-    """What the SDK's authorization server asks of its owner. The user always agrees."""
+class OAuthProvider:
+    """Issues and stores tokens for the SDK's authorization server. The user always consents."""
 
     def __init__(self):
         self.clients, self.codes, self.access, self.refresh = {}, {}, {}, {}
@@ -81,18 +84,21 @@ class Issuer:
         return self.access.get(token)
 
     def client_credentials(self, form, authorization):
-        """The SDK's token endpoint lacks this grant."""
-        basic = "Basic " + b64encode(":".join(SERVICE.values()).encode()).decode()
-        if authorization != basic and not SERVICE.items() <= form.items():
+        """Serves the client credentials grant, which the SDK's token endpoint lacks."""
+        basic = "Basic " + b64encode(":".join(CLIENT_CREDENTIALS.values()).encode()).decode()
+        if authorization != basic and not CLIENT_CREDENTIALS.items() <= form.items():
             return JSONResponse({"error": "invalid_client"}, 401)
         return JSONResponse(self.issue("batch", ["read"]).model_dump(exclude={"refresh_token"}))
 
 
-class Remote:
-    """`faults` maps a JSON-RPC method to what its next requests meet."""
+class HttpMcpServer:
+    """Serves MCP over HTTP or SSE in a thread, and records the calls that it gets.
+
+    `faults` maps a JSON-RPC method to the faults that its next requests meet.
+    """
 
     def __init__(self, transport="http", *, oauth=False):
-        self.transport, self.issuer = transport, Issuer() if oauth else None
+        self.transport, self.issuer = transport, OAuthProvider() if oauth else None
         self.called, self.headers, self.faults = [], [], {}
         self.frozen, self.port = False, 0
         self.start()
@@ -113,7 +119,7 @@ class Remote:
         assert up.wait(30)
 
     def stop(self):
-        """As if it were killed."""
+        """Stops abruptly, as if the server were killed."""
         if self._thread.is_alive():
             self._loop.call_soon_threadsafe(self._stopping.set)
             self._thread.join()
@@ -168,7 +174,7 @@ class Remote:
             )
 
         @server.tool()
-        async def save(then: str = "", region: InAHeader = "") -> str:
+        async def save(then: str = "", region: HeaderParameter = "") -> str:
             self.called.append("save")
             if then == "hang up":
                 self._hang_up()
@@ -202,7 +208,7 @@ class Remote:
             reply = self.issuer.client_credentials(form, request.headers.get("authorization"))
         elif self.faults.get(method):
             fault = self.faults[method].pop(0)
-            if fault.ran:
+            if fault.forwarded:
                 await self._app(scope, replay, drop)
             if fault.status == HANG_UP:
                 self._hang_up()

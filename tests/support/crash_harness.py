@@ -1,8 +1,8 @@
-"""A job of 50 orders, each with three reads and one write, run by the real command while things go wrong.
+"""Runs the real command, kills it at random points, and audits what each process leaves behind.
 
-A *round* takes the job from nothing to 50 `ok` cases, through as many processes as that needs. Each of them
-is audited once it has ended. The seed fixes what each kill waits for; where the others stand by then is up
-to the machine.
+The job has 50 orders, each with three reads and one write. A round takes it from nothing to 50 `ok` cases,
+through as many processes as that needs. The seed fixes what each kill waits for; how far the other cases
+have come by then depends on the machine.
 """
 
 import csv
@@ -19,19 +19,19 @@ from pathlib import Path
 from random import Random
 
 from support import audit
-from support.audit import Stored, calls_in, order_of, payments_in, step_of
+from support.audit import StoredRun, calls_in, order_of, payments_in, step_of
 from support.endpoint import call, results_in
 from support.project import is_running, wait_until
 
-TILL = str(Path(__file__).with_name("till.py"))
+PAYMENT_SERVER = str(Path(__file__).with_name("payment_server.py"))
 ORDERS = range(1, 51)
 STEPS = [("price", "stock"), ("pay",), ("receipt",)]
 TOOLS = [tool for step in STEPS for tool in step]
 LATEST_CALL = 150  # of a round's 200, since cases that wait do not make their last
 
 
-def clerk(request):
-    """The model. Its reply follows from the conversation alone."""
+def payment_model(request):
+    """Plays the model for the payment job. Its reply depends on the conversation alone."""
     order, replies = step_of(request)
     if replies < len(STEPS):
         return [call(tool, order=order) | {"id": f"call_{tool}"} for tool in STEPS[replies]]
@@ -39,81 +39,85 @@ def clerk(request):
     return f"{price}, {stock}, {receipt}"
 
 
-class Ordeal:
+class CrashHarness:
+    """Starts, kills and audits the processes of the payment job, and counts what happened."""
+
     def __init__(self, project, seed):
         self.project, self.random = project, Random(seed)
-        self.figures, self.landings = Counter(), Counter()
+        self.counts, self.kill_phases = Counter(), Counter()
         self._by_name = cycle([True, False])
-        project.endpoint.script(clerk)
+        project.endpoint.script(payment_model)
         project.endpoint.handle_error = lambda *_: None  # a killed client leaves half a request
         self.job = project.job(
             {"id": "order", "each": [{"id": order} for order in ORDERS], "prompt": "Pay order {{ row.id }}"},
-            servers={"till": {"command": sys.executable, "args": ["-S", TILL], "writes": "allow"}},
+            servers={
+                "payments": {"command": sys.executable, "args": ["-S", PAYMENT_SERVER], "writes": "allow"}
+            },
             outputs=[{"task": "order", "path": "paid.csv"}],
         )
         self._earlier_runs = 0
         self._begin_round()
 
     def _begin_round(self):
-        self.project.write("till.jsonl", "")
+        self.project.write("payments.jsonl", "")
         (self.project.folder / "paid.csv").unlink(missing_ok=True)
-        self.stored, self._entries = Stored(), 0
+        self.stored, self._entries = StoredRun(), 0
         self.project.endpoint.requests.clear()
 
     @property
     def ledger(self):
-        return [json.loads(line) for line in self.project.read("till.jsonl").split("\n")[:-1]]
+        return [json.loads(line) for line in self.project.read("payments.jsonl").split("\n")[:-1]]
 
     @property
-    def news(self):
-        """What the ledger has gained since the last audit."""
+    def new_entries(self):
+        """The ledger entries added since the last audit."""
         return self.ledger[self._entries :]
 
     # What a user would type next.
 
-    def going_on(self):
-        """`resume RUN` and the job's own command in turn, for as long as the run is unfinished."""
+    def next_command(self):
+        """Returns the command that continues the run. It alternates `resume RUN` and the job's command."""
         stored = self.stored
-        if stored.having("error"):
+        if stored.with_status("error"):
             return ["resume", stored.run, "--errors"]
         if stored.status == "waiting":
-            return self.approval()
+            return self.approve_command()
         return ["resume", stored.run] if stored.run and next(self._by_name) else [self.job]
 
-    def approval(self):
-        """Answers from the ledger. One command takes one answer, so this gives the commoner."""
+    def approve_command(self):
+        """Returns an `approve` command that agrees with the ledger, for the more common answer."""
         doubt = self.stored.in_doubt
         paid = doubt & payments_in(self.ledger).keys()
         flag, orders = max(("--happened", paid), ("--not-happened", doubt - paid), key=lambda x: len(x[1]))
         return ["approve", self.stored.run, *(f"order/{order}" for order in sorted(orders)), flag]
 
-    # Moments, each a condition on what can be seen of a process from outside.
+    # Conditions to kill on, which can be seen from outside the process.
 
     def has_called(self, calls):
-        """The round has come as far as that many different calls, and this process has made one."""
-        return bool(calls_in(self.news)) and len(set(calls_in(self.ledger))) >= calls
+        """Whether the round has made that many different calls, and this process at least one."""
+        return bool(calls_in(self.new_entries)) and len(set(calls_in(self.ledger))) >= calls
 
     def has_stored(self):
-        """The audit's last connection has emptied the write-ahead log, so anything in it is new."""
+        """Whether this process has written to the database. The last audit emptied the write-ahead log."""
         try:
             return (self.project.home / "runs.db-wal").stat().st_size > 0
         except FileNotFoundError:
             return False
 
     def has_closed_its_server(self):
-        return any(entry["what"] == "closed" for entry in self.news)
+        return any(entry["what"] == "closed" for entry in self.new_entries)
 
-    def reach(self, process, moment, delay=0.0):
-        """Wait until `delay` after the moment, and say whether the process has lasted that long."""
+    def wait_for(self, process, condition, delay=0.0):
+        """Waits until `delay` after the condition holds, and returns whether the process still runs."""
         deadline = time.monotonic() + 120
-        while process.poll() is None and not moment():
+        while process.poll() is None and not condition():
             assert time.monotonic() < deadline, f"{process.args} hangs"
             time.sleep(0.002)
         time.sleep(delay)
         return process.poll() is None
 
-    def random_calls(self, count):
-        """That many moments while cases run, in order, each with its delay."""
+    def random_kill_points(self, count):
+        """Returns that many (condition, delay) pairs, in order, which fall while cases run."""
         marks = sorted(self.random.sample(range(1, LATEST_CALL), count))
         return [(partial(self.has_called, mark), self.random.uniform(0, 0.03)) for mark in marks]
 
@@ -125,7 +129,7 @@ class Ordeal:
                 resource.RLIMIT_FSIZE, (file_size, resource.getrlimit(resource.RLIMIT_FSIZE)[1])
             )
 
-        self.figures["processes"] += 1
+        self.counts["processes"] += 1
         if file_size is None:
             return self.project.start(*command, "--json")
         env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # Python would leave a cut-off .pyc behind
@@ -134,18 +138,18 @@ class Ordeal:
     def run(self, command, file_size=None):
         return self.audit(self.start(command, file_size))
 
-    def kill(self, command, moment, delay=0.0):
+    def kill(self, command, condition, delay=0.0):
         process = self.start(command)
-        if self.reach(process, moment, delay):
+        if self.wait_for(process, condition, delay):
             process.kill()
         ran = self.audit(process)
         assert ran.code in (-signal.SIGKILL, 0, 3), ran.err
 
     def kill_server(self):
-        """The one that took the latest call."""
-        pid = [entry["pid"] for entry in self.news if entry["what"] == "called"][-1]
+        """Kills the server that took the latest call, and returns its process id."""
+        pid = [entry["pid"] for entry in self.new_entries if entry["what"] == "called"][-1]
         os.kill(pid, signal.SIGKILL)
-        self.figures["servers killed"] += 1
+        self.counts["servers killed"] += 1
         return pid
 
     def audit(self, process):
@@ -153,21 +157,23 @@ class Ordeal:
         project, before = self.project, self.stored
         ran = project.finish(process)
         assert "Traceback" not in ran.err and "unexpectedly" not in ran.out + ran.err, ran.err
-        servers = {entry["pid"] for entry in self.news}
+        servers = {entry["pid"] for entry in self.new_entries}
         wait_until(lambda: not any(map(is_running, servers)))
         # The product gets to be the first to open what was left behind.
         listing = project.command("runs", "--json", "--limit", 1000)
         assert listing.code == 0, listing.err
         assert project.sql("PRAGMA integrity_check") == [("ok",)]
-        self.stored = after = Stored.read(project, self._earlier_runs)
-        requests, calls = project.endpoint.requests[:], calls_in(self.news)
+        self.stored = after = StoredRun.read(project, self._earlier_runs)
+        requests, calls = project.endpoint.requests[:], calls_in(self.new_entries)
         del project.endpoint.requests[: len(requests)]
 
         audit.check_writes(self.ledger, after)
         if after.run == before.run:
             audit.check_nothing_redone(before, after, requests, calls)
         else:
-            assert not any(before.of(order, "intended") for order in ORDERS), "a run with writes began anew"
+            assert not any(before.events_of(order, "intended") for order in ORDERS), (
+                "a run with writes began anew"
+            )
         shown = {run["run"]: run["status"] for run in map(json.loads, listing.out.splitlines())}
         self._check_runs(shown)
         if after.run:
@@ -177,20 +183,20 @@ class Ordeal:
             self._check_files()
         if ran.code == -signal.SIGKILL:
             self._count_kill(process.args[1], before, len(shown), worked=bool(calls))
-        self._entries, self.figures["runs"] = len(self.ledger), len(shown)
+        self._entries, self.counts["runs"] = len(self.ledger), len(shown)
         return ran
 
     def _check_runs(self, shown):
         for run, status, ended in self.project.sql("SELECT id, status, ended_at FROM runs"):
             assert shown[run] == (status if ended else "interrupted"), f"{run} shows as {shown[run]}"
-        if self.stored.having("pending"):
+        if self.stored.with_status("pending"):
             assert shown[self.stored.run] in ("interrupted", "failed")
 
     def _check_files(self):
         """An output is whole or absent, and a run that has ended has its report."""
         stored, output = self.stored, self.project.read("paid.csv")
         if output or stored.status == "ok":
-            assert stored.having("ok") == set(ORDERS)
+            assert stored.with_status("ok") == set(ORDERS)
             answers = [row["answer"] for row in csv.DictReader(output.splitlines())]
             assert answers == [f"price {order}, stock {order}, receipt {order}" for order in ORDERS]
         if stored.status in ("ok", "waiting"):
@@ -198,57 +204,57 @@ class Ordeal:
             assert Path(report).read_text("utf-8").rstrip().endswith("</html>")
 
     def _count_kill(self, command, before, runs, *, worked):
-        """Where it landed is judged by what it left, not by where it was aimed."""
+        """Counts a kill under the phase that it hit, judged by what the process left behind."""
         after = self.stored
-        if worked and after.having("pending"):
-            landing = "cases"
-        elif after.cases != before.cases and not after.having("pending"):
-            landing = "end"
-        elif runs > self.figures["runs"]:
-            landing = "storing"
+        if worked and after.with_status("pending"):
+            phase = "cases"
+        elif after.cases != before.cases and not after.with_status("pending"):
+            phase = "end"
+        elif runs > self.counts["runs"]:
+            phase = "storing"
         else:
-            landing = "start-up"
-        self.landings[landing] += 1
-        self.figures["kills"] += 1
-        self.figures[f"kills of {command if command in ('resume', 'approve') else 'the job command'}"] += 1
+            phase = "start-up"
+        self.kill_phases[phase] += 1
+        self.counts["kills"] += 1
+        self.counts[f"kills of {command if command in ('resume', 'approve') else 'the job command'}"] += 1
 
     # Rounds.
 
-    def kill_often(self, kills):
-        while self.figures["kills"] < kills:
-            for aim, moment, delay in self._plan():
-                if self.stored.status == "ok" or self.figures["kills"] == kills:
+    def kill_repeatedly(self, kills):
+        while self.counts["kills"] < kills:
+            for aim, condition, delay in self._plan_kills():
+                if self.stored.status == "ok" or self.counts["kills"] == kills:
                     break
                 deciding = aim == "approve" and self.stored.in_doubt
-                self.kill(self.approval() if deciding else self.going_on(), moment, delay)
-            self.finish()
+                self.kill(self.approve_command() if deciding else self.next_command(), condition, delay)
+            self.finish_round()
 
-    def _plan(self):
-        """Ten kills for a round, of which six are aimed at running cases."""
+    def _plan_kills(self):
+        """Plans ten kills for a round, of which six are aimed at running cases."""
         random = self.random
         soon = [random.random() ** 3 * 0.06 for _ in range(2)]  # commits follow each other closely
-        plan = [("store", self.has_stored, soon[0]), *(("cases", *one) for one in self.random_calls(6))]
+        plan = [("store", self.has_stored, soon[0]), *(("cases", *one) for one in self.random_kill_points(6))]
         plan.insert(random.randint(0, len(plan)), ("start", lambda: True, random.uniform(0, 1.5)))
         end = ("end", self.has_closed_its_server, random.uniform(0, 0.1))
-        decision = (self.has_stored, soon[1]) if random.random() < 0.6 else self.random_calls(1)[0]
+        decision = (self.has_stored, soon[1]) if random.random() < 0.6 else self.random_kill_points(1)[0]
         plan.insert(random.randint(len(plan) - 2, len(plan)), ("approve", *decision))
         # Only once nothing waits does the end of a run include its output.
         return [*plan, end] if random.random() < 0.5 else [*plan, *[("approve", *end[1:])] * 2]
 
-    def finish(self):
-        """With nothing going wrong any more, four commands are enough: go on, retry, and the two answers."""
+    def finish_round(self):
+        """Completes the round with no faults. Four commands suffice: resume, retry and two approvals."""
         for _ in range(4):
             if self.stored.status != "ok":
-                ran = self.run(self.going_on())
+                ran = self.run(self.next_command())
                 assert ran.code == {"ok": 0, "waiting": 3, "failed": 1}[ran.json["status"]], ran.err
         stored = self.stored
-        assert stored.status == "ok" and stored.having("ok") == set(ORDERS), stored.cases
+        assert stored.status == "ok" and stored.with_status("ok") == set(ORDERS), stored.cases
         assert payments_in(self.ledger) == dict.fromkeys(ORDERS, 1)
         for order in ORDERS:
-            assert sorted(stored.results(order)) == sorted(TOOLS)
-            assert len(stored.of(order, "replied")) == len(STEPS) + 1
-            self.figures.update(event["answer"] for event in stored.of(order, "decided"))
-            self.figures["cases that waited"] += bool(stored.of(order, "decided"))
-        self.figures["rounds"] += 1
+            assert sorted(stored.succeeded_tools(order)) == sorted(TOOLS)
+            assert len(stored.events_of(order, "replied")) == len(STEPS) + 1
+            self.counts.update(event["answer"] for event in stored.events_of(order, "decided"))
+            self.counts["cases that waited"] += bool(stored.events_of(order, "decided"))
+        self.counts["rounds"] += 1
         ((self._earlier_runs,),) = self.project.sql("SELECT max(number) FROM runs")
         self._begin_round()

@@ -1,4 +1,4 @@
-"""A real SMTP server and a webhook on loopback, which keep what they are sent."""
+"""An SMTP server and a webhook on loopback, which record the notifications that they receive."""
 
 import asyncio
 import base64
@@ -18,7 +18,9 @@ TOKEN = "hook5f0c2a9d41b7e6388c"
 
 
 @dataclass
-class Received:
+class Notification:
+    """One received notification, from either server."""
+
     subject: str
     text: str
     files: dict[str, bytes]
@@ -29,7 +31,10 @@ class Received:
 
 
 class Mailbox:
-    """It asks for a password, and knows no recipient whose name starts with "nobody"."""
+    """Records the mail that the SMTP server accepts.
+
+    It requires a password, and rejects any recipient whose name starts with "nobody".
+    """
 
     def __init__(self):
         self.port, self.mails, self.recipients, self.largest = 0, [], [], 1 << 30
@@ -41,7 +46,7 @@ class Mailbox:
     @property
     def received(self):
         return [
-            Received(
+            Notification(
                 str(mail["Subject"]),
                 mail.get_body(["plain"]).get_content(),
                 {part.get_filename(): part.get_payload(decode=True) for part in mail.iter_attachments()},
@@ -88,7 +93,10 @@ def open_mailbox():
 
 
 class Webhook(ThreadingHTTPServer):
-    """It answers with `status` and `reply`, or with `drips` set never finishes its answer."""
+    """Records the notifications posted to it.
+
+    It answers with `status` and `reply`. With `drips` set, it never finishes its answer.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -101,7 +109,7 @@ class Webhook(ThreadingHTTPServer):
     @property
     def received(self):
         return [
-            Received(
+            Notification(
                 post["title"],
                 post["message"],
                 {file["filename"]: base64.b64decode(file["base64"]) for file in post["attachments"]},
@@ -111,6 +119,8 @@ class Webhook(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    """Handles one request to a `Webhook`."""
+
     def do_POST(self):
         hook, body = self.server, self.rfile.read(int(self.headers["Content-Length"]))
         status = 413 if len(body) > hook.largest else hook.status
@@ -144,7 +154,7 @@ def open_webhook():
 
 @contextmanager
 def closed_port():
-    """It is held, so that nothing else can listen there."""
+    """Yields a port that refuses connections. It stays bound, so that nothing else can listen there."""
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield held.getsockname()[1]

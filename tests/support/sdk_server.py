@@ -1,4 +1,4 @@
-"""A server on the real SDK, with a tool of each kind, resources and prompts."""
+"""A stdio MCP server built on the official SDK, with text and image tools, resources and a prompt."""
 
 import base64
 

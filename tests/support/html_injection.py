@@ -1,13 +1,13 @@
-"""A run with markup in every place that outside text can reach."""
+"""Runs a job with HTML in every place that outside text can reach, to test how the report escapes it."""
 
 from support.endpoint import Http, call, completion, raw_call
 from support.project import server
 
-MARKUP = "</script><script>document.title='x'</script>\"><b>x</pre></title><img src=x>"
+INJECTED_HTML = "</script><script>document.title='x'</script>\"><b>x</pre></title><img src=x>"
 
 
-def run_with(project, text):
-    """Apart from `text`, any two such runs are alike."""
+def run_with_text_everywhere(project, text):
+    """Runs a job with `text` in every such place. Any two such runs are otherwise alike."""
 
     def ask(request):
         name = request["tools"][0]["function"]["name"]

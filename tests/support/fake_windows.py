@@ -1,6 +1,6 @@
-"""A script that imports every module of the named packages as on Windows, and prints their names.
+"""Imports every module of the named packages as if on Windows, and prints their names.
 
-Libraries have Windows halves that cannot load here. So a first pass loads them as they are, and only the
+The Windows code of libraries cannot load here. So a first pass loads them as they are, and only the
 named packages are imported again once the POSIX names are gone.
 """
 
