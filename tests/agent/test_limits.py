@@ -1,7 +1,10 @@
 """Limits are exact, and what is not an answer is not a success."""
 
+import asyncio
+
 import pytest
 
+from mcprun.agent.clock import Clock
 from support.endpoint import DRIP, Http, call, completion, results_in
 from support.project import server
 
@@ -52,8 +55,16 @@ def test_the_time_limit_says_what_was_awaited_and_keeps_the_trace(project, model
     ran = project.run({"each": ["stalls", "goes on"], "prompt": "{{ row }}"}, limits={"time": "1s"})
     assert ran.statuses == {"a/1": "capped", "a/2": "ok"}
     assert ran.cases["a/1"]["reason"] == f"the time limit of 1s ran out while waiting for {awaited}"
-    assert 1 <= ran.cases["a/1"]["seconds"] < 2
+    assert ran.cases["a/1"]["seconds"] >= 1
     assert project.events("returned", "a/1")[0]["text"] == "kept"
+
+
+@pytest.mark.parametrize(("limit", "spent"), [(0.05, 0), (1, 0.95)])
+async def test_the_time_limit_interrupts_a_wait_that_would_end_just_after_it(limit, spent):
+    # Timers fire in the order of their deadlines, so this holds however busy the machine is.
+    with pytest.raises(TimeoutError):
+        async with Clock(limit, spent).running():
+            await asyncio.sleep(0.051)
 
 
 def test_waiting_for_a_worker_or_a_rate_limit_does_not_count(project, model):

@@ -7,17 +7,23 @@ from support.tool_choice import choose_by_description, tool_choice_job
 ASKED = "Write a better description"
 
 
-def tune(project, model, *proposals, options=(), **keys):
+def job_to_tune(project, **keys):
+    return tool_choice_job(project, 4, describe={"add": "Does things."}, **keys)
+
+
+def tune(project, job, *proposals, options=()):
     left = list(proposals)
-    model.script(choose_by_description)
-    model.script(lambda _: left.pop(0), on=ASKED)
-    job = tool_choice_job(project, 4, describe={"add": "Does things."}, **keys)
+    project.endpoint.script(choose_by_description)
+    project.endpoint.script(lambda _: left.pop(0), on=ASKED)
     return project.command("tune", job, "--proposals", len(proposals), "--json", *options)
 
 
 def test_a_description_that_wins_on_rows_it_never_saw_is_printed_and_nothing_is_edited(project, model):
-    ran = tune(project, model, "Does more things.", "Unchanged env.", "Works out sums: 求和.")
-    tuned, before = ran.json["tuned"], project.read("job.yaml")
+    job = job_to_tune(project)
+    before = job.read_bytes()
+    ran = tune(project, job, "Does more things.", "Unchanged env.", "Works out sums: 求和.")
+    assert job.read_bytes() == before
+    tuned = ran.json["tuned"]
     assert (ran.code, [one["outcome"] for one in tuned["attempts"]][-1]) == (0, "kept")
     assert yaml.safe_load(tuned["describe"]) == {
         "servers": {"t": {"describe": {"add": "Works out sums: 求和."}}}
@@ -28,7 +34,7 @@ def test_a_description_that_wins_on_rows_it_never_saw_is_printed_and_nothing_is_
         "on sums"
     ) >= 2
     out = project.command("show").out
-    assert "-Does things." in out and "describe:" in out and "by m." in out and "Does things." in before
+    assert "-Does things." in out and "describe:" in out and "by m." in out
 
 
 def test_a_description_that_fits_only_the_rows_it_saw_is_not_kept(project, model):
@@ -67,19 +73,13 @@ def test_a_description_that_breaks_another_row_is_not_kept(project, model):
 
 
 def test_a_proposer_that_fails_is_no_honest_result(project, model):
-    ran = tune(project, model, Http(400, "too long"))
+    ran = tune(project, job_to_tune(project), Http(400, "too long"))
     assert (ran.code, "too long" in ran.json["reason"]) == (3, True)
 
 
 def test_another_model_may_propose_and_the_budget_holds(project, model):
-    ran = tune(
-        project,
-        model,
-        "Works out sums.",
-        options=["--proposer", "big"],
-        budget={"tokens": 107 * 100},
-        concurrency=1,
-    )
+    job = job_to_tune(project, budget={"tokens": 107 * 100}, concurrency=1)
+    ran = tune(project, job, "Works out sums.", options=["--proposer", "big"])
     assert (ran.code, len(model.requests), ran.json["tuned"]["describe"]) == (3, 100, None)
     assert [request["model"] for request in model.requests if "tools" not in request] == ["big"]
 
