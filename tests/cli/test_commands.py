@@ -1,4 +1,3 @@
-import asyncio
 import json
 import os
 import pty
@@ -130,8 +129,12 @@ def test_a_note_that_nobody_saw_is_in_the_report_and_the_json(project):
 def test_a_report_replaces_none_of_the_jobs_own_files(project):
     project.write(".env", "A=1\n")
     assert project.run(None, "--report", ".env").code == 2 and project.read(".env") == "A=1\n"
+
+
+async def test_a_programs_report_does_not_replace_the_job_file(project):
+    project.job()
     with pytest.raises(mcprun.JobError, match="would overwrite"):
-        asyncio.run(mcprun.run(mcprun.load_job("job.yaml"), report="job.yaml"))
+        await mcprun.run(mcprun.load_job("job.yaml"), report="job.yaml")
 
 
 def test_tools_takes_a_server_called_tasks_a_linked_job_and_variables(project):

@@ -219,17 +219,13 @@ def test_a_query_keeps_its_escapes_and_a_long_header_is_read(project, model):
     assert model.paths == ["/v1/chat/completions?sig=a%2Fb%3A"]
 
 
-def test_turns_that_fall_due_while_the_process_is_busy_do_not_leave_together():
-    async def times():
-        pace, left = Pace(0.05), []
+async def test_turns_that_fall_due_while_the_process_is_busy_do_not_leave_together():
+    pace, left = Pace(0.05), []
 
-        async def request():
-            await pace.turn()
-            left.append(time.monotonic())
+    async def request():
+        await pace.turn()
+        left.append(time.monotonic())
 
-        asyncio.get_running_loop().call_later(0.01, time.sleep, 0.5)
-        await asyncio.gather(*(request() for _ in range(8)))
-        return left
-
-    left = asyncio.run(times())
+    asyncio.get_running_loop().call_later(0.01, time.sleep, 0.5)
+    await asyncio.gather(*(request() for _ in range(8)))
     assert left[-1] - left[1] > 0.2

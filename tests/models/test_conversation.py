@@ -1,4 +1,3 @@
-import asyncio
 import json
 from dataclasses import replace
 
@@ -54,19 +53,21 @@ async def insist(model, *turns):
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_a_prompts_images_and_pdfs_are_shown_and_other_files_are_said_to_be_unseen(provider, files, api):
+async def test_a_prompts_images_and_pdfs_are_shown_and_other_files_are_said_to_be_unseen(
+    provider, files, api
+):
     provider.play(answer(api))
-    provider.ask(Prompted("Look.", files=files), api=api)
+    await provider.ask(Prompted("Look.", files=files), api=api)
     *parts, text = history(provider.requests[0])[0]["content"]
     assert (parts, text["text"]) == (PARTS[api], "Look.\n[You cannot be shown: c.wav]")
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_a_results_files_are_shown_where_the_format_has_room_for_them(provider, files, api):
+async def test_a_results_files_are_shown_where_the_format_has_room_for_them(provider, files, api):
     provider.play(TWO_CALLS[api])
-    asked = provider.ask(Prompted("Go."), api=api)
+    asked = await provider.ask(Prompted("Go."), api=api)
     results = Returned(Call("1", "f"), "ok", "Here.", files=files[:2]), Returned(Call("2", "f"), "ok", " ")
-    provider.ask(Prompted("Go."), asked, *results, api=api)
+    await provider.ask(Prompted("Go."), asked, *results, api=api)
     sent = history(provider.requests[1])
     if api == "chat":
         assert [each["role"] for each in sent] == ["user", "assistant", "tool", "tool", "user"]
@@ -85,47 +86,41 @@ def test_a_results_files_are_shown_where_the_format_has_room_for_them(provider, 
         Http(500, error("image input is not supported")),
     ],
 )
-def test_a_model_that_refuses_an_image_goes_on_without_it_in_that_case_alone(provider, files, refusal):
+async def test_a_model_that_refuses_an_image_goes_on_without_it_in_that_case_alone(provider, files, refusal):
     provider.play(refusal, answer("chat"))
     result = Returned(Call("1", "f"), "ok", "Look.", files=files[:1])
 
-    async def two_cases():
-        async with provider.model() as model:
-            await insist(model, result, await insist(model, result), Prompted("And?"))
-            await insist(model, replace(result))
-
-    asyncio.run(two_cases())
+    async with provider.model() as model:
+        await insist(model, result, await insist(model, result), Prompted("And?"))
+        await insist(model, replace(result))
     assert [PNG_URL in json.dumps(request) for request in provider.requests] == [True, False, False, True]
     assert history(provider.requests[1])[0]["content"] == "Look.\n[You cannot be shown: a.png]"
 
 
-def test_a_model_that_refuses_only_pdfs_still_sees_the_image(provider, files):
+async def test_a_model_that_refuses_only_pdfs_still_sees_the_image(provider, files):
     provider.play(lambda request: Http(400, "no") if PDF_URL in json.dumps(request) else answer("chat"))
 
-    async def case():
-        async with provider.model() as model:
-            await insist(model, Returned(Call("1", "f"), "ok", "Look.", files=files))
-
-    asyncio.run(case())
+    async with provider.model() as model:
+        await insist(model, Returned(Call("1", "f"), "ok", "Look.", files=files))
     assert PNG_URL in json.dumps(provider.requests[-1]) and len(provider.requests) == 2
 
 
-def test_a_filtered_image_fails_its_case(provider, files):
+async def test_a_filtered_image_fails_its_case(provider, files):
     provider.play(Http(400, error("The image is not allowed", code="content_filter")))
     with pytest.raises(CaseError):
-        provider.ask(Prompted("Look.", files=files))
+        await provider.ask(Prompted("Look.", files=files))
 
 
-def test_a_file_that_is_gone_fails_its_case(provider, tmp_path):
+async def test_a_file_that_is_gone_fails_its_case(provider, tmp_path):
     with pytest.raises(CaseError, match=r"cannot read .*gone"):
-        provider.ask(Prompted("Look.", files=(File(str(tmp_path / "gone"), "image/png", "", 1),)))
+        await provider.ask(Prompted("Look.", files=(File(str(tmp_path / "gone"), "image/png", "", 1),)))
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_a_conversation_holds_several_prompts_and_words_put_in_the_models_mouth(provider, api):
+async def test_a_conversation_holds_several_prompts_and_words_put_in_the_models_mouth(provider, api):
     provider.play(answer(api, "Four"))
     turns = Prompted("One"), Prompted("Two", role="assistant"), Prompted("Three")
-    provider.ask(*turns, provider.ask(*turns, api=api), Prompted("Five"), api=api)
+    await provider.ask(*turns, await provider.ask(*turns, api=api), Prompted("Five"), api=api)
     sent = history(provider.requests[1])
     assert [each["role"] for each in sent] == ["user", "assistant", "user", "assistant", "user"]
     texts = [
@@ -134,9 +129,9 @@ def test_a_conversation_holds_several_prompts_and_words_put_in_the_models_mouth(
     assert texts == ["One", "Two", "Three", "Four", "Five"]
 
 
-def test_calls_that_never_ran_get_a_result_before_the_next_prompt(provider):
+async def test_calls_that_never_ran_get_a_result_before_the_next_prompt(provider):
     provider.play(TWO_CALLS["anthropic"])
-    asked = provider.ask(Prompted("Go."), api="anthropic")
-    provider.ask(Prompted("Go."), asked, Prompted("Never mind."), api="anthropic")
+    asked = await provider.ask(Prompted("Go."), api="anthropic")
+    await provider.ask(Prompted("Go."), asked, Prompted("Never mind."), api="anthropic")
     blocks = history(provider.requests[1])[-1]["content"]
     assert [block.get("tool_use_id") or block["text"] for block in blocks] == ["1", "2", "Never mind."]

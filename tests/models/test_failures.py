@@ -1,4 +1,3 @@
-import asyncio
 import ssl
 import threading
 import time
@@ -78,36 +77,36 @@ TABLE = [
 ]
 
 
-def action(provider, **keys):
+async def action(provider, **keys):
     with pytest.raises((TryAgain, CaseError)) as raised:
-        provider.ask(GO, **keys)
+        await provider.ask(GO, **keys)
     if isinstance(raised.value, TryAgain):
         return THROTTLE if raised.value.throttled else RETRY
     return RUN if isinstance(raised.value, RunError) else CASE
 
 
 @pytest.mark.parametrize(("name", "reply", "expected"), TABLE)
-def test_each_error_is_retried_or_fails_the_case_or_stops_the_run(provider, name, reply, expected):
+async def test_each_error_is_retried_or_fails_the_case_or_stops_the_run(provider, name, reply, expected):
     provider.play(reply)
-    assert action(provider, name=f"{name}:m", stream=True) == expected
+    assert await action(provider, name=f"{name}:m", stream=True) == expected
     if reply is DROP or reply.headers.get("Content-Type") != "text/event-stream":
-        assert action(provider, name=f"{name}:m") == expected
+        assert await action(provider, name=f"{name}:m") == expected
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_a_stream_that_ends_early_is_no_answer(provider, api):
+async def test_a_stream_that_ends_early_is_no_answer(provider, api):
     events = answer_events(api, "half")
     provider.play(stream(*events[: 1 if api == "chat" else -1]))
-    assert action(provider, api=api, stream=True) == RETRY
+    assert await action(provider, api=api, stream=True) == RETRY
 
 
-def test_a_connection_lost_within_a_stream_is_tried_again(provider):
+async def test_a_connection_lost_within_a_stream_is_tried_again(provider):
     reply = stream(chunk(content="half"))
     provider.play(Http(200, reply.body, reply.headers | {"Content-Length": "9999", "Connection": "close"}))
-    assert action(provider, stream=True) == RETRY
+    assert await action(provider, stream=True) == RETRY
 
 
-def test_an_untrusted_certificate_stops_the_run(tmp_path):
+async def test_an_untrusted_certificate_stops_the_run(tmp_path):
     pem = tmp_path / "self-signed.pem"
     pem.write_bytes(self_signed())
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -116,7 +115,7 @@ def test_an_untrusted_certificate_stops_the_run(tmp_path):
         secure.socket = context.wrap_socket(secure.socket, server_side=True)
         threading.Thread(target=secure.handle_request, daemon=True).start()
         with pytest.raises(RunError, match="is not trusted"):
-            secure.ask(GO, base_url=secure.url.replace("http", "https"))
+            await secure.ask(GO, base_url=secure.url.replace("http", "https"))
 
 
 @pytest.mark.parametrize(
@@ -128,36 +127,33 @@ def test_an_untrusted_certificate_stops_the_run(tmp_path):
         (http(429, headers={"retry-after": "soon"}), None),
     ],
 )
-def test_the_providers_own_wait_is_read(provider, reply, wait):
+async def test_the_providers_own_wait_is_read(provider, reply, wait):
     provider.play(reply)
     with pytest.raises(TryAgain) as raised:
-        provider.ask(GO)
+        await provider.ask(GO)
     assert raised.value.wait == wait
 
 
-def test_a_wait_may_be_a_date(provider):
+async def test_a_wait_may_be_a_date(provider):
     provider.play(http(429, headers={"retry-after": formatdate(time.time() + 1000, usegmt=True)}))
     with pytest.raises(TryAgain) as raised:
-        provider.ask(GO)
+        await provider.ask(GO)
     assert 900 < raised.value.wait <= 1000
 
 
 @pytest.mark.parametrize("reply", [http(400, type="hunter2-hunter2"), stream(error(type="hunter2-hunter2"))])
-def test_a_secret_anywhere_in_an_error_is_redacted(provider, reply):
+async def test_a_secret_anywhere_in_an_error_is_redacted(provider, reply):
     provider.play(reply)
     with pytest.raises((TryAgain, CaseError), match=r'"type": "\[redacted\]"'):
-        provider.ask(GO, stream=True, secrets=["hunter2-hunter2"])
+        await provider.ask(GO, stream=True, secrets=["hunter2-hunter2"])
 
 
-def test_a_throttle_that_one_case_meets_holds_back_the_others(provider):
+async def test_a_throttle_that_one_case_meets_holds_back_the_others(provider):
     provider.play(http(429, headers={"retry-after-ms": "300"}), answer("chat"))
 
-    async def two_cases():
-        async with provider.model() as model:
-            with pytest.raises(TryAgain):
-                await model.reply("", [GO], last=False)
-            await model.turn()
-            await model.reply("", [Prompted("Another case.")], last=False)
-
-    asyncio.run(two_cases())
+    async with provider.model() as model:
+        with pytest.raises(TryAgain):
+            await model.reply("", [GO], last=False)
+        await model.turn()
+        await model.reply("", [Prompted("Another case.")], last=False)
     assert provider.times[1] - provider.times[0] >= 0.3

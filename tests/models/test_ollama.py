@@ -65,11 +65,14 @@ def test_a_full_context_is_an_error_that_says_how_to_enlarge_it(project, provide
     provider.play(Http(400, {"error": "request (351 tokens) exceeds the available context size"}))
     case = project.run(model=native, servers={}).case
     assert case["status"] == "error" and "raise `num_ctx`" in case["reason"]
+
+
+async def test_a_reply_that_reaches_the_length_limit_is_cut_off(provider, native):
     provider.play(Http(200, said("length", content="Half")))
-    assert "cut off" in provider.ask(GO, **native).fault
+    assert "cut off" in (await provider.ask(GO, **native)).fault
 
 
-def test_each_setting_goes_where_ollama_reads_it(provider, native):
+async def test_each_setting_goes_where_ollama_reads_it(provider, native):
     provider.play(Http(200, said(content="done")))
     chat = {
         "max_tokens": 9,
@@ -77,25 +80,27 @@ def test_each_setting_goes_where_ollama_reads_it(provider, native):
         "reasoning_effort": "none",
         "response_format": {"type": "json_object"},
     }
-    provider.ask(GO, **native, params=chat | {"num_ctx": 99, "keep_alive": "1h", "options": {"seed": 1}})
+    await provider.ask(
+        GO, **native, params=chat | {"num_ctx": 99, "keep_alive": "1h", "options": {"seed": 1}}
+    )
     sent = provider.requests[0]
     assert sent["options"] == {"num_predict": 9, "stop": ["x"], "num_ctx": 99, "seed": 1}
     assert (sent["think"], sent["format"], sent["keep_alive"]) == (False, "json", "1h")
 
 
-def test_an_image_is_sent_and_a_pdf_is_never_dropped_in_silence(provider, native, tmp_path):
+async def test_an_image_is_sent_and_a_pdf_is_never_dropped_in_silence(provider, native, tmp_path):
     (path := tmp_path / "file").write_bytes(b"abc")
     files = File(str(path), "image/png", "a.png", 3), File(str(path), "application/pdf", "b.pdf", 3)
     provider.play(Http(200, said(content="done")))
     asked = Replied("", (Ask("1", "get", "{}"),))
-    provider.ask(GO, asked, Returned(Call("1", "get"), "ok", "Two.", files=files), **native)
+    await provider.ask(GO, asked, Returned(Call("1", "get"), "ok", "Two.", files=files), **native)
     result = provider.requests[0]["messages"][-1]
     assert (result["content"], result["images"]) == ("Two.\n[You cannot be shown: b.pdf]", ["YWJj"])
     with pytest.raises(CaseError, match=r"attach the text of b\.pdf"):
-        provider.ask(Prompted("Read it.", files=files), **native)
+        await provider.ask(Prompted("Read it.", files=files), **native)
 
 
-def test_a_stream_is_joined_and_must_end(provider, native):
+async def test_a_stream_is_joined_and_must_end(provider, native):
     parts = [
         said(None, thinking="Hm."),
         said(None, content="Hel"),
@@ -103,8 +108,8 @@ def test_a_stream_is_joined_and_must_end(provider, native):
     ]
     provider.play(lines(*parts, said()), lines(*parts))
     shown = []
-    reply = provider.ask(GO, on_text=shown.append, **native)
+    reply = await provider.ask(GO, on_text=shown.append, **native)
     assert (shown, reply.text, reply.reasoning) == (["Hel", "lo"], "Hello", "Hm.")
     assert ([ask.name for ask in reply.asks], reply.usage.output_tokens) == (["add"], 7)
     with pytest.raises(TryAgain, match="ended before"):
-        provider.ask(GO, stream=True, **native)
+        await provider.ask(GO, stream=True, **native)

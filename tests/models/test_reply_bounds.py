@@ -31,34 +31,31 @@ CALLS = [call("echo") | {"id": str(n), "index": n} for n in range(1001)]
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_reply_past_a_limit_fails_its_case(provider, monkeypatch, api, reply, words):
+async def test_a_reply_past_a_limit_fails_its_case(provider, monkeypatch, api, reply, words):
     monkeypatch.setattr(bodies, "LONGEST_REPLY", 1 << 20)
     provider.play(reply)
     with pytest.raises(CaseError, match=words):
-        provider.ask(GO, api=api, stream=True)
+        await provider.ask(GO, api=api, stream=True)
 
 
 @pytest.mark.parametrize("streamed", [False, True])
-def test_a_malformed_chunk_in_the_middle_of_a_body_is_tried_again(monkeypatch, streamed):
-    async def ask():
-        waiting, next_chunk = asyncio.Event(), bodies._next_chunk
-        monkeypatch.setattr(bodies, "_next_chunk", lambda response: waiting.set() or next_chunk(response))
+async def test_a_malformed_chunk_in_the_middle_of_a_body_is_tried_again(monkeypatch, streamed):
+    waiting, next_chunk = asyncio.Event(), bodies._next_chunk
+    monkeypatch.setattr(bodies, "_next_chunk", lambda response: waiting.set() or next_chunk(response))
 
-        async def garble(reader, writer):
-            await reader.readuntil(b"}]}")
-            writer.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n:\r\n")
-            await waiting.wait()
-            writer.write(b"no size\r\n")
-            writer.close()
+    async def garble(reader, writer):
+        await reader.readuntil(b"}]}")
+        writer.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n:\r\n")
+        await waiting.wait()
+        writer.write(b"no size\r\n")
+        writer.close()
 
-        listening = await asyncio.start_server(garble, "127.0.0.1", 0)
-        url = f"http://127.0.0.1:{listening.sockets[0].getsockname()[1]}"
-        async with listening, ModelSources(show_progress=False) as sources, asyncio.timeout(20):
-            model = await sources.start(ModelSpec(name="m", base_url=url, stream=streamed), Redactor())
+    listening = await asyncio.start_server(garble, "127.0.0.1", 0)
+    url = f"http://127.0.0.1:{listening.sockets[0].getsockname()[1]}"
+    async with listening, ModelSources(show_progress=False) as sources, asyncio.timeout(20):
+        model = await sources.start(ModelSpec(name="m", base_url=url, stream=streamed), Redactor())
+        with pytest.raises(TryAgain, match="not valid HTTP"):
             await model({}).reply("", [GO], last=False)
-
-    with pytest.raises(TryAgain, match="not valid HTTP"):
-        asyncio.run(ask())
 
 
 @pytest.mark.parametrize("stall", [DRIP, Http(503, headers={"Retry-After": "50"})], ids=["hangs", "puts off"])

@@ -1,6 +1,5 @@
 """Prices, the rate, and the fallback."""
 
-import asyncio
 import subprocess
 import sys
 import time
@@ -29,11 +28,11 @@ def test_the_jobs_price_gives_the_runs_cost(project, model):
     assert ran.json["usage"]["cost"] == pytest.approx(2 * (60 * 2 + 40 * 0.5 + 7 * 10) / 1e6)
 
 
-def test_a_listed_model_is_priced_with_its_cache_reads_and_writes(provider):
+async def test_a_listed_model_is_priced_with_its_cache_reads_and_writes(provider):
     provider.play(answer("anthropic"))
     usage = genai_prices.Usage(input_tokens=100, cache_read_tokens=40, cache_write_tokens=10, output_tokens=7)
     listed = genai_prices.calc_price(usage, "claude-haiku-5-5", provider_id="anthropic").total_price
-    assert provider.ask(GO, name="anthropic:claude-haiku-5-5").usage.cost == float(listed) > 0
+    assert (await provider.ask(GO, name="anthropic:claude-haiku-5-5")).usage.cost == float(listed) > 0
 
 
 @pytest.mark.parametrize(
@@ -55,9 +54,9 @@ def test_a_listed_model_is_priced_with_its_cache_reads_and_writes(provider):
         ({"price": PRICE}, Http(200, answer("chat").body | {"usage": None}), None),
     ],
 )
-def test_a_cost_that_is_not_known_is_none_and_never_zero(provider, keys, reply, cost):
+async def test_a_cost_that_is_not_known_is_none_and_never_zero(provider, keys, reply, cost):
     provider.play(reply)
-    assert provider.ask(GO, **keys).usage.cost == cost
+    assert (await provider.ask(GO, **keys)).usage.cost == cost
 
 
 def test_a_price_is_known_only_if_the_fallbacks_is_too():
@@ -83,27 +82,22 @@ def test_the_rate_holds_over_all_of_a_jobs_tasks(project, provider):
     assert [sent - began >= n * 0.2 for n, sent in enumerate(sorted(provider.times[1:]))] == [True] * 4
 
 
-def test_a_fallback_speaks_its_own_format_with_its_own_key(provider):
+async def test_a_fallback_speaks_its_own_format_with_its_own_key(provider):
     provider.play(answer("responses"))
 
-    async def fall_back():
-        async with provider.model(api_key="first", fallback=provider.spec("b", api="responses")) as model:
-            await model.fallback.turn()
-            return model.fallback.name, (await model.fallback.reply("", [GO], last=False)).text
-
-    assert asyncio.run(fall_back()) == ("b", "done")
+    async with provider.model(api_key="first", fallback=provider.spec("b", api="responses")) as model:
+        await model.fallback.turn()
+        reply = await model.fallback.reply("", [GO], last=False)
+    assert (model.fallback.name, reply.text) == ("b", "done")
     assert (provider.paths, provider.headers[0]["Authorization"]) == (["/v1/responses"], None)
 
 
-def test_a_local_fallback_starts_only_when_it_is_used(provider, monkeypatch):
+async def test_a_local_fallback_starts_only_when_it_is_used(provider, monkeypatch):
     monkeypatch.setattr("mcprun.models.local.launch._LIBRARIES", ["not_installed"])
     provider.play(answer("chat"))
 
-    async def fall_back():
-        async with provider.model(fallback="local") as model:
-            await model.turn()
-            await model.reply("", [GO], last=False)
-            with pytest.raises(RunError, match="not installed"):
-                await model.fallback.turn()
-
-    asyncio.run(fall_back())
+    async with provider.model(fallback="local") as model:
+        await model.turn()
+        await model.reply("", [GO], last=False)
+        with pytest.raises(RunError, match="not installed"):
+            await model.fallback.turn()

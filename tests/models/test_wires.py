@@ -1,4 +1,3 @@
-import asyncio
 import json
 
 import pytest
@@ -138,9 +137,9 @@ def test_a_streamed_chat_reply_is_replayed_as_a_whole_one_would_be(project, prov
     ],
     ids=["no index", "one index and no id", "interleaved"],
 )
-def test_streamed_calls_are_told_apart(provider, calls):
+async def test_streamed_calls_are_told_apart(provider, calls):
     provider.play(stream(*pieces(*calls), chunk("tool_calls")))
-    one, two = provider.ask(GO, stream=True).asks
+    one, two = (await provider.ask(GO, stream=True)).asks
     assert (one.name, one.arguments, two.name, two.arguments) == ("f", '{"n": 1}', "f", '{"n": 2}')
     assert one.id and two.id not in ("", one.id)
 
@@ -152,9 +151,9 @@ def test_streamed_calls_are_told_apart(provider, calls):
         ("anthropic", stream(*message_events([ADD, {"partial_json": '{"a": 1'}])), '"input": {}'),
     ],
 )
-def test_broken_arguments_are_kept_for_the_trace_and_out_of_the_history(provider, api, reply, mended):
+async def test_broken_arguments_are_kept_for_the_trace_and_out_of_the_history(provider, api, reply, mended):
     provider.play(reply)
-    replied = provider.ask(GO, api=api, stream=True)
+    replied = await provider.ask(GO, api=api, stream=True)
     assert replied.asks[0].arguments == '{"a": 1'
     assert mended in json.dumps(replied.message) and replied.asks[0].id in json.dumps(replied.message)
 
@@ -181,22 +180,24 @@ def test_broken_arguments_are_kept_for_the_trace_and_out_of_the_history(provider
         ("anthropic", message({"type": "text", "text": "Searching"}, stop="pause_turn"), "paused"),
     ],
 )
-def test_an_unfinished_or_refused_reply_is_marked_as_unusable(provider, api, body, words):
+async def test_an_unfinished_or_refused_reply_is_marked_as_unusable(provider, api, body, words):
     provider.play(Http(200, body))
-    assert words in provider.ask(GO, api=api).fault
+    assert words in (await provider.ask(GO, api=api)).fault
 
 
-def test_a_reply_that_used_up_its_tokens_is_cut_off_whatever_its_status_says(provider):
+async def test_a_reply_that_used_up_its_tokens_is_cut_off_whatever_its_status_says(provider):
     provider.play(answer("responses"))
-    faults = [provider.ask(GO, api="responses", params={"max_output_tokens": cap}).fault for cap in (7, 8)]
+    faults = [
+        (await provider.ask(GO, api="responses", params={"max_output_tokens": cap})).fault for cap in (7, 8)
+    ]
     assert "cut off" in faults[0] and faults[1] is None
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_streamed_or_not_the_answer_is_shown_and_its_tokens_are_counted(provider, api):
+async def test_streamed_or_not_the_answer_is_shown_and_its_tokens_are_counted(provider, api):
     provider.play(stream(*answer_events(api, "Hel", "lo")), answer(api, "Hello"))
     shown = []
-    replies = [provider.ask(GO, api=api, on_text=shown.append) for _ in range(2)]
+    replies = [await provider.ask(GO, api=api, on_text=shown.append) for _ in range(2)]
     assert shown == ["Hel", "lo", "Hello"]
     assert [request["stream"] for request in provider.requests] == [True, True]
     for reply in replies:
@@ -211,27 +212,27 @@ def test_streamed_or_not_the_answer_is_shown_and_its_tokens_are_counted(provider
 
 @pytest.mark.parametrize("size", [1, 7])
 @pytest.mark.parametrize("api", APIS)
-def test_a_secret_split_between_chunks_is_redacted(provider, api, size):
+async def test_a_secret_split_between_chunks_is_redacted(provider, api, size):
     text = f"It is {SECRET}, not sk-hun"
     provider.play(stream(*answer_events(api, *(text[n : n + size] for n in range(0, len(text), size)))))
     shown = []
-    reply = provider.ask(GO, api=api, on_text=shown.append, secrets=[SECRET, SECRET[:10]])
+    reply = await provider.ask(GO, api=api, on_text=shown.append, secrets=[SECRET, SECRET[:10]])
     assert "".join(shown) == reply.text == "It is [redacted], not sk-hun"
     assert "hunter2" not in repr(reply)
 
 
-def test_a_secret_in_a_calls_input_is_redacted_whatever_field_holds_it(provider):
+async def test_a_secret_in_a_calls_input_is_redacted_whatever_field_holds_it(provider):
     provider.play(Http(200, message(ADD | {"input": {"type": SECRET, SECRET: 1}})))
-    reply = provider.ask(GO, api="anthropic", secrets=[SECRET])
+    reply = await provider.ask(GO, api="anthropic", secrets=[SECRET])
     assert json.loads(reply.asks[0].arguments) == {"type": "[redacted]", "[redacted]": 1}
     assert "hunter2" not in repr(reply)
 
 
-def test_a_streamed_call_that_is_sent_twice_is_one_call():
+async def test_a_streamed_call_that_is_sent_twice_is_one_call():
     async def chunks():
         for finish in None, "tool_calls":
             whole = {"index": 0, "id": "c1", "function": {"name": "refund", "arguments": '{"amount": 5}'}}
             yield {"choices": [{"delta": {"tool_calls": [whole]}, "finish_reason": finish}]}
 
-    reply = asyncio.run(WIRES["chat"].join(chunks(), show=print))
+    reply = await WIRES["chat"].join(chunks(), show=print)
     assert len(reply["choices"][0]["message"]["tool_calls"]) == 1

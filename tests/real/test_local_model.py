@@ -1,4 +1,3 @@
-import asyncio
 import subprocess
 import urllib.error
 import urllib.request
@@ -45,7 +44,7 @@ def test_a_download_that_fails_is_a_clear_error(project, monkeypatch):
     assert "cannot download ibm-granite/granite-4.0-350m" in ran.case["reason"]
 
 
-def test_it_is_served_on_loopback_behind_a_key_and_stops_afterwards(gguf):
+async def test_it_is_served_on_loopback_behind_a_key_and_stops_afterwards(gguf):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
     def status(url, key):
@@ -56,17 +55,16 @@ def test_it_is_served_on_loopback_behind_a_key_and_stops_afterwards(gguf):
         except urllib.error.HTTPError as refusal:
             return refusal.code
 
-    async def serve():
-        local = LocalModel(gguf, show_progress=False)
-        try:
-            url = await local.base_url()
-            assert url.startswith("http://127.0.0.1:")
-            assert (status(url, local.key), status(url, "guess")) == (200, 401)
-            return local._process.pid
-        finally:
-            await local.close()
+    local = LocalModel(gguf, show_progress=False)
+    try:
+        url = await local.base_url()
+        assert url.startswith("http://127.0.0.1:")
+        assert (status(url, local.key), status(url, "guess")) == (200, 401)
+        pid = local._process.pid
+    finally:
+        await local.close()
 
-    assert not is_running(asyncio.run(serve()))
+    assert not is_running(pid)
 
 
 def test_a_users_own_gguf_file_is_served(project, gguf):

@@ -1,7 +1,5 @@
 """Each wire format against llama.cpp's server, an implementation that is not ours."""
 
-import asyncio
-
 import pytest
 
 from mcprun.events import Call, File, Prompted, Returned
@@ -36,7 +34,7 @@ def test_a_reply_that_is_cut_off_is_no_answer(project, api):
     assert (case["status"], "cut off" in case["reason"]) == ("error", True)
 
 
-def test_a_streamed_conversation_goes_on_without_the_image_that_the_model_refuses(tmp_path, api):
+async def test_a_streamed_conversation_goes_on_without_the_image_that_the_model_refuses(tmp_path, api):
     image = tmp_path / "a.png"
     image.write_bytes(b"PNG")
     turns = [
@@ -47,15 +45,13 @@ def test_a_streamed_conversation_goes_on_without_the_image_that_the_model_refuse
     ]
     shown = []
 
-    async def talk():
-        async with ModelSources(show_progress=False) as sources:
-            model = (await sources.start(ModelSpec(name="local", api=api), Redactor()))({})
-            with pytest.raises(FilesRefused):
-                await model.reply("", turns, last=False, on_text=shown.append)
-            first = await model.reply("", turns, last=False, on_text=shown.append)
-            again = Prompted("What is the capital of Italy? Answer in one word.")
-            return first, await model.reply("", [*turns, first, again], last=False)
+    async with ModelSources(show_progress=False) as sources:
+        model = (await sources.start(ModelSpec(name="local", api=api), Redactor()))({})
+        with pytest.raises(FilesRefused):
+            await model.reply("", turns, last=False, on_text=shown.append)
+        first = await model.reply("", turns, last=False, on_text=shown.append)
+        again = Prompted("What is the capital of Italy? Answer in one word.")
+        second = await model.reply("", [*turns, first, again], last=False)
 
-    first, second = asyncio.run(talk())
     assert "Paris" in first.text == "".join(shown)
     assert "Rome" in second.text

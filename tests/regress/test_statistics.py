@@ -1,6 +1,5 @@
 """The verdict's arithmetic, and its error rates in a seeded simulation."""
 
-import asyncio
 from itertools import product
 from math import comb, prod
 
@@ -47,21 +46,21 @@ def test_the_interval_is_wilsons():
 
 
 @pytest.mark.parametrize("sides", verdicts.UNCHANGED.values(), ids=verdicts.UNCHANGED)
-def test_unchanged_descriptions_seldom_raise_an_alarm(sides):
-    alarms, _, repeats = asyncio.run(verdicts.detection(*sides, TRIALS))
+async def test_unchanged_descriptions_seldom_raise_an_alarm(sides):
+    alarms, _, repeats = await verdicts.detection(*sides, TRIALS)
     assert alarms <= 0.05 and repeats <= 5
 
 
 @pytest.mark.parametrize("sides", verdicts.ONE_ROW.values(), ids=verdicts.ONE_ROW)
-def test_one_row_that_falls_is_named(sides):
-    _, named, repeats = asyncio.run(verdicts.detection(*sides, TRIALS))
+async def test_one_row_that_falls_is_named(sides):
+    _, named, repeats = await verdicts.detection(*sides, TRIALS)
     assert named >= 0.9 and repeats <= 5
 
 
-def test_a_small_fall_of_every_row_is_caught():
-    alarms, _, repeats = asyncio.run(verdicts.detection(*next(iter(verdicts.EVERY_ROW.values())), TRIALS))
+async def test_a_small_fall_of_every_row_is_caught():
+    alarms, _, repeats = await verdicts.detection(*next(iter(verdicts.EVERY_ROW.values())), TRIALS)
     assert alarms >= 0.9 and repeats <= 5
 
 
-def test_blame_names_the_harmful_description_alone():
-    assert asyncio.run(verdicts.attribution(TRIALS))[1] >= 0.95
+async def test_blame_names_the_harmful_description_alone():
+    assert (await verdicts.attribution(TRIALS))[1] >= 0.95

@@ -1,6 +1,5 @@
 """A loopback endpoint that plays back replies in any wire format, and a way to talk to it turn by turn."""
 
-import asyncio
 import json
 import time
 from contextlib import asynccontextmanager
@@ -36,12 +35,9 @@ class Provider(Endpoint):
         async with ModelSources(show_progress=False) as sources:
             yield (await sources.start(ModelSpec(**self.spec(**keys)), Redactor(secrets)))({})
 
-    def ask(self, *turns, on_text=None, **keys):
-        async def once():
-            async with self.model(**keys) as model:
-                return await model.reply("", turns, last=False, on_text=on_text)
-
-        return asyncio.run(once())
+    async def ask(self, *turns, on_text=None, **keys):
+        async with self.model(**keys) as model:
+            return await model.reply("", turns, last=False, on_text=on_text)
 
 
 def error(message="", **fields):

@@ -21,18 +21,15 @@ def encoded(data):
     return b64encode(data).decode()
 
 
-def ask(project, spec, question):
+async def ask(project, spec, question):
     job = load_job(project.job(servers={"t": spec}))
 
-    async def main():
-        connection = Connection(job.servers["t"], job.redactor, project.home, needs_tools=False)
-        try:
-            await connection.ready()
-            return await question(connection)
-        finally:
-            await connection.close()
-
-    return asyncio.run(main())
+    connection = Connection(job.servers["t"], job.redactor, project.home, needs_tools=False)
+    try:
+        await connection.ready()
+        return await question(connection)
+    finally:
+        await connection.close()
 
 
 def replying(replies):
@@ -59,7 +56,7 @@ def test_files_in_a_result_are_kept_without_secrets_and_each_has_a_line(project,
     ]
 
 
-def test_resources_and_prompts_are_listed_through_every_page_and_redacted(project):
+async def test_resources_and_prompts_are_listed_through_every_page_and_redacted(project):
     spec = replying(
         {
             "resources/list": {"resources": [{"uri": "a://1", "name": "one"}], "nextCursor": "2"},
@@ -71,7 +68,7 @@ def test_resources_and_prompts_are_listed_through_every_page_and_redacted(projec
             },
         }
     )
-    assert ask(project, spec, lambda t: asyncio.gather(t.resources(), t.prompts())) == [
+    assert await ask(project, spec, lambda t: asyncio.gather(t.resources(), t.prompts())) == [
         [
             Resource("a://1", "one", ""),
             Resource("a://2", "two", "[redacted]"),
@@ -82,11 +79,11 @@ def test_resources_and_prompts_are_listed_through_every_page_and_redacted(projec
 
 
 @pytest.mark.parametrize("spec", [server(), replying({})], ids=["undeclared", "declared and not served"])
-def test_a_server_without_resources_or_prompts_has_none(project, spec):
-    assert ask(project, spec, lambda t: asyncio.gather(t.resources(), t.prompts())) == [[], []]
+async def test_a_server_without_resources_or_prompts_has_none(project, spec):
+    assert await ask(project, spec, lambda t: asyncio.gather(t.resources(), t.prompts())) == [[], []]
 
 
-def test_a_resource_and_a_prompt_come_as_redacted_results(project):
+async def test_a_resource_and_a_prompt_come_as_redacted_results(project):
     picture = {"uri": "a://1", "blob": encoded(PICTURE), "mimeType": "image/png"}
     spec = replying(
         {
@@ -94,7 +91,7 @@ def test_a_resource_and_a_prompt_come_as_redacted_results(project):
             "prompts/get": {"messages": [{"role": "assistant", "content": {"type": "text", "text": KEY}}]},
         }
     )
-    assert ask(
+    assert await ask(
         project, spec, lambda t: asyncio.gather(t.read_resource("a://1", 30), t.get_prompt("p", {"n": 1}, 30))
     ) == [
         Result("[redacted]\n[file: a://1, image/png, 6 bytes]", blobs=(Blob(PICTURE, "image/png", "a://1"),)),
@@ -114,9 +111,9 @@ def test_a_resource_and_a_prompt_come_as_redacted_results(project):
         ),
     ],
 )
-def test_a_failure_to_get_one_says_what_and_why(project, replies, question, reason):
+async def test_a_failure_to_get_one_says_what_and_why(project, replies, question, reason):
     with pytest.raises(CaseError, match=reason):
-        ask(project, replying(replies), question)
+        await ask(project, replying(replies), question)
 
 
 def test_describe_replaces_what_the_model_is_told(project, model):
@@ -130,9 +127,9 @@ def test_describe_replaces_what_the_model_is_told(project, model):
     }
 
 
-def test_a_name_in_describe_that_the_server_lacks_is_pointed_out(project):
+async def test_a_name_in_describe_that_the_server_lacks_is_pointed_out(project):
     spec = server(describe={"ecko": "x", "find": {"params": {"cod": "x"}}})
-    notes = ask(project, spec, lambda t: asyncio.sleep(0, t.notes))
+    notes = await ask(project, spec, lambda t: asyncio.sleep(0, t.notes))
     assert [notice.partition("; ")[2] for notice in notes] == [
         'did you mean "echo"?',
         'did you mean "code"?',

@@ -72,7 +72,7 @@ def test_a_cached_result_expires(project, model):
     assert project.called == ["echo", "add", "echo"]
 
 
-def test_each_case_gets_its_own_instance_of_a_per_case_server_and_shares_the_rest(project):
+async def test_each_case_gets_its_own_instance_of_a_per_case_server_and_shares_the_rest(project):
     servers = {"own": server(tools="echo", instances="per_case", cache="1m"), "shared": server(tools="find")}
     job = load_job(project.job(servers=servers))
 
@@ -83,15 +83,13 @@ def test_each_case_gets_its_own_instance_of_a_per_case_server_and_shares_the_res
         assert list(map(is_running, pids)) == [False, True]
         return pids
 
-    async def main():
-        connections = [Connection(each, job.redactor, project.home) for each in job.servers.values()]
-        await asyncio.gather(*(connection.ready() for connection in connections))
-        toolbox = Toolbox(connections, None, {}, job.redactor)
-        pids = [*await asyncio.gather(case(toolbox), case(toolbox)), await case(toolbox)]
-        await asyncio.gather(*(connection.close() for connection in connections))
-        return pids
+    connections = [Connection(each, job.redactor, project.home) for each in job.servers.values()]
+    await asyncio.gather(*(connection.ready() for connection in connections))
+    toolbox = Toolbox(connections, None, {}, job.redactor)
+    pids = [*await asyncio.gather(case(toolbox), case(toolbox)), await case(toolbox)]
+    await asyncio.gather(*(connection.close() for connection in connections))
 
-    assert [len(set(pids)) for pids in zip(*asyncio.run(main()), strict=True)] == [3, 1]
+    assert [len(set(of_server)) for of_server in zip(*pids, strict=True)] == [3, 1]
     assert (len(project.pids), len(project.read("listings.txt").split())) == (4, 2)
 
 

@@ -1,4 +1,3 @@
-import asyncio
 import getpass
 from datetime import UTC, datetime
 
@@ -155,12 +154,12 @@ def test_a_run_that_only_waits_blocks_no_new_one(project, model):
     assert "outcome unknown" in project.command("approve").out
 
 
-def test_a_program_can_list_decide_and_resume(project, model):
+async def test_a_program_can_list_decide_and_resume(project, model):
     model.script(call("refund", amount=70), "done")
-    run = asyncio.run(mcprun.run(mcprun.load_job(project.job(ROWS))))
+    run = await mcprun.run(mcprun.load_job(project.job(ROWS)))
     assert [(one["case"], one["tool"]) for one in run.waiting()] == [("a/1", "refund"), ("a/2", "refund")]
     with pytest.raises(mcprun.JobError, match="answer with --yes or --no"):
-        asyncio.run(mcprun.approve(run.id, "happened", "a/1"))
-    assert asyncio.run(mcprun.approve(run.id, "yes", "a/1")).counts == {"ok": 1, "waiting": 1}
+        await mcprun.approve(run.id, "happened", "a/1")
+    assert (await mcprun.approve(run.id, "yes", "a/1")).counts == {"ok": 1, "waiting": 1}
     project.job(ROWS, servers={"t": server(writes="allow")})
-    assert (asyncio.run(mcprun.resume()).status, len(project.called)) == ("ok", 2)
+    assert ((await mcprun.resume()).status, len(project.called)) == ("ok", 2)

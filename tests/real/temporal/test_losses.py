@@ -1,6 +1,5 @@
 """Workers, the submitter and Temporal itself go away while cases write."""
 
-import asyncio
 import json
 import os
 import signal
@@ -237,7 +236,7 @@ def test_a_worker_frozen_while_its_server_comes_back_asks_again_before_it_writes
 
 
 @pytest.mark.parametrize(("delays", "questions"), [([1], 1), ([60, 1], 2), ([-60, 60, 1], 3)])
-def test_leave_to_write_that_was_long_on_its_way_is_asked_for_again(time_machine, delays, questions):
+async def test_leave_to_write_that_was_long_on_its_way_is_asked_for_again(time_machine, delays, questions):
     """After a thaw this races with noticing that the stretch has ended, so it is tried apart."""
     time_machine.move_to(0, tick=False)
     asked = []
@@ -247,7 +246,7 @@ def test_leave_to_write_that_was_long_on_its_way_is_asked_for_again(time_machine
         asked.append(question)
 
     record = SimpleNamespace(_answers=SimpleNamespace(ask=ask, silence=20))
-    asyncio.run(RemoteRecord.sync(record))
+    await RemoteRecord.sync(record)
     assert len(asked) == questions
 
 

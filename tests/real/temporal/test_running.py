@@ -1,6 +1,5 @@
 """A job means on workers what it means on one machine."""
 
-import asyncio
 import base64
 import itertools
 import json
@@ -248,9 +247,9 @@ def test_failures_and_limits_end_a_case_as_they_do_here(project, model, cluster)
     assert there.code == 1
 
 
-def test_the_python_api_submits_too(project, cluster):
+async def test_the_python_api_submits_too(project, cluster):
 
     project.job()
     worker = cluster.worker(apart=True)
-    run = asyncio.run(mcprun.run(mcprun.load_job("job.yaml", temporal=cluster.temporal.address)))
+    run = await mcprun.run(mcprun.load_job("job.yaml", temporal=cluster.temporal.address))
     assert (run.status, run.case("a").answer, "a: ok" in worker.said()) == ("ok", "done", True)
