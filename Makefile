@@ -4,7 +4,7 @@ PYTHON ?= python3
 VENV = .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-real lint docs simulate bench compiled
+.PHONY: demo test test-real lint docs simulate compare bench compiled
 
 demo: $(VENV)/has-local compiled
 	$(BIN)/mcp-run jobs/monthly_report.yaml $(ARGS)
@@ -16,11 +16,14 @@ test-real: $(VENV)/has-local $(VENV)/has-test $(VENV)/has-test-real compiled
 	tests/real/install-programs
 	$(BIN)/pytest -q tests/real $(ARGS)
 
+compare: $(VENV)/has-test compiled
+	$(BIN)/python benchmarks/comparison/compare.py $(ARGS)
+
 bench: $(VENV)/has-test $(VENV)/has-temporal compiled
-	PYTHONPATH=tests $(BIN)/python tests/bench/speed.py $(ARGS)
+	PYTHONPATH=tests $(BIN)/python benchmarks/speed.py $(ARGS)
 
 simulate: $(VENV)/has-test
-	$(BIN)/python tests/bench/verdicts.py
+	$(BIN)/python benchmarks/verdict_simulation.py
 
 docs: $(VENV)/has-test
 	$(BIN)/python docs/tables.py

@@ -5,7 +5,7 @@ from math import comb, prod
 
 import pytest
 
-from bench import verdicts
+import verdict_simulation
 from mcprun.regress import statistics
 from mcprun.regress.statistics import Tally, chance_of_fall, fallen, interval
 
@@ -45,22 +45,24 @@ def test_the_interval_is_wilsons():
     assert interval(Tally(0, 20)) == pytest.approx((0, 0.1611), abs=1e-4)
 
 
-@pytest.mark.parametrize("sides", verdicts.UNCHANGED.values(), ids=verdicts.UNCHANGED)
+@pytest.mark.parametrize("sides", verdict_simulation.UNCHANGED.values(), ids=verdict_simulation.UNCHANGED)
 async def test_unchanged_descriptions_seldom_raise_an_alarm(sides):
-    alarms, _, repeats = await verdicts.detection(*sides, TRIALS)
+    alarms, _, repeats = await verdict_simulation.detection(*sides, TRIALS)
     assert alarms <= 0.05 and repeats <= 5
 
 
-@pytest.mark.parametrize("sides", verdicts.ONE_ROW.values(), ids=verdicts.ONE_ROW)
+@pytest.mark.parametrize("sides", verdict_simulation.ONE_ROW.values(), ids=verdict_simulation.ONE_ROW)
 async def test_one_row_that_falls_is_named(sides):
-    _, named, repeats = await verdicts.detection(*sides, TRIALS)
+    _, named, repeats = await verdict_simulation.detection(*sides, TRIALS)
     assert named >= 0.9 and repeats <= 5
 
 
 async def test_a_small_fall_of_every_row_is_caught():
-    alarms, _, repeats = await verdicts.detection(*next(iter(verdicts.EVERY_ROW.values())), TRIALS)
+    alarms, _, repeats = await verdict_simulation.detection(
+        *next(iter(verdict_simulation.EVERY_ROW.values())), TRIALS
+    )
     assert alarms >= 0.9 and repeats <= 5
 
 
 async def test_blame_names_the_harmful_description_alone():
-    assert (await verdicts.attribution(TRIALS))[1] >= 0.95
+    assert (await verdict_simulation.attribution(TRIALS))[1] >= 0.95

@@ -1,4 +1,4 @@
-"""Timing the command as a whole process, in a folder of its own."""
+"""Times the command as a whole process, in a temporary folder, against the mock servers."""
 
 import json
 import os
@@ -10,22 +10,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-RIG = str(Path(__file__).with_name("rig.py"))
+MOCK_SERVERS = str(Path(__file__).with_name("mock_servers.py"))
 COMMAND = str(Path(sys.executable).with_name("mcp-run"))
 
 
 @dataclass
-class Lap:
+class Measurement:
+    """The wall time, peak memory and CPU time of one process."""
+
     seconds: float
     megabytes: float
-    processor: float  # seconds
+    cpu_seconds: float
 
 
 def server(tools=20, delay=0, **keys):
-    return {"command": sys.executable, "args": [RIG, "server", str(tools), str(delay)], **keys}
+    return {"command": sys.executable, "args": [MOCK_SERVERS, "server", str(tools), str(delay)], **keys}
 
 
-class Track:
+class Workspace:
+    """A temporary folder in which a benchmark writes jobs and times commands."""
+
     def __init__(self, folder, url):
         self.folder, self.model = folder, {"name": "m", "base_url": url}
         self.database = folder / "home/runs.db"
@@ -35,7 +39,7 @@ class Track:
         prompt = json.dumps({**(plan or {}), "row": "{{ row.n }}"})
         job = {
             "model": self.model,
-            "servers": {"rig": server()},
+            "servers": {"mock": server()},
             "concurrency": 64,
             "limits": {"tool_calls": 500},
         }
@@ -43,7 +47,7 @@ class Track:
         (self.folder / file).write_text(json.dumps(job | keys))
         return file
 
-    def time(self, *args, code=0, program=(COMMAND,)):
+    def measure(self, *args, code=0, program=(COMMAND,)):
         env = os.environ | {"MCP_RUN_HOME": str(self.database.parent)}
         with tempfile.TemporaryFile() as log:
             began = time.perf_counter()
@@ -51,15 +55,17 @@ class Track:
                 [*program, *map(str, args)], cwd=self.folder, env=env, stdout=log, stderr=log
             )
             _, status, usage = os.wait4(child.pid, 0)
-            lap = Lap(time.perf_counter() - began, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
+            measured = Measurement(
+                time.perf_counter() - began, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime
+            )
             child.returncode = os.waitstatus_to_exitcode(status)
             log.seek(0)
             assert child.returncode == code, log.read()[-2000:].decode()
-        return lap
+        return measured
 
     @contextmanager
     def workers(self, count, *args):
-        """Yields their processes once each is serving."""
+        """Starts Temporal workers, and yields their processes once each is serving."""
         command = [COMMAND, "worker", *map(str, args)]
         env = os.environ | {"MCP_RUN_HOME": str(self.folder / "workers")}
         started = [
@@ -74,18 +80,20 @@ class Track:
                 worker.terminate()
                 worker.communicate()
 
-    def best(self, *args, **options):
-        return min(self.time(*args, **options).seconds for _ in range(5))
+    def best_time(self, *args, **options):
+        """Returns the shortest time of five runs."""
+        return min(self.measure(*args, **options).seconds for _ in range(5))
 
     def run(self, *args, code=0, **keys):
-        return self.time(self.job(*args, **keys), "--quiet", code=code)
+        return self.measure(self.job(*args, **keys), "--quiet", code=code)
 
 
 @contextmanager
-def track(latency=0, rate=0):
-    command = [sys.executable, RIG, "model", str(latency), str(rate)]
+def open_workspace(latency=0, rate=0):
+    """Starts a mock model, and yields a `Workspace` that uses it."""
+    command = [sys.executable, MOCK_SERVERS, "model", str(latency), str(rate)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as model, tempfile.TemporaryDirectory() as folder:
         try:
-            yield Track(Path(folder), f"http://127.0.0.1:{int(model.stdout.readline())}/v1")
+            yield Workspace(Path(folder), f"http://127.0.0.1:{int(model.stdout.readline())}/v1")
         finally:
             model.kill()

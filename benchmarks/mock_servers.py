@@ -1,8 +1,9 @@
-"""A model and an MCP server that cost next to nothing, so that a benchmark times mcp-run alone.
+"""A mock model and a mock MCP server that cost next to nothing, so that a benchmark times mcp-run alone.
 
-    rig.py model LATENCY RATE    prints its port; RATE is requests a second, or 0. It also serves MCP at /mcp
-    rig.py server TOOLS DELAY    speaks stdio, after DELAY seconds
+    mock_servers.py model LATENCY RATE    prints its port, and also serves MCP at /mcp
+    mock_servers.py server TOOLS DELAY    speaks stdio, after DELAY seconds
 
+RATE is requests a second, or 0 for no limit.
 A prompt is JSON: `turns` of `width` calls of `tool`, each with `size` and `delay`.
 """
 
@@ -15,8 +16,8 @@ import time
 USAGE = {"prompt_tokens": 900, "completion_tokens": 30, "input_tokens": 900, "output_tokens": 30}
 
 
-def turn(request):
-    """The answer, or else the calls as (id, name, arguments). Each wire has these in its own place."""
+def next_reply(request):
+    """Returns the answer, or else the calls as (id, name, arguments), for a request in any wire format."""
     items = request.get("messages") or request["input"]
     first = next(item["content"] for item in items if item.get("role") == "user")
     plan = json.loads(first if isinstance(first, str) else first[0]["text"])
@@ -32,12 +33,12 @@ def turn(request):
 
 
 def chat(text, calls):
-    """The whole reply, and its events."""
-    asked = [
+    """Returns a Chat Completions reply, both whole and as stream events."""
+    tool_calls = [
         {"index": n, "id": id, "type": "function", "function": {"name": name, "arguments": json.dumps(args)}}
         for n, (id, name, args) in enumerate(calls)
     ]
-    message = {"role": "assistant", "content": text, **({"tool_calls": asked} if asked else {})}
+    message = {"role": "assistant", "content": text, **({"tool_calls": tool_calls} if tool_calls else {})}
     end = {"finish_reason": "tool_calls" if calls else "stop"}
     return {"choices": [{"message": message, **end}], "usage": USAGE}, [
         {"choices": [{"delta": message, **end}], "usage": USAGE}
@@ -49,8 +50,8 @@ def responses(text, calls):
         {"type": "function_call", "call_id": id, "name": name, "arguments": json.dumps(args)}
         for id, name, args in calls
     ]
-    said = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]}
-    reply = {"status": "completed", "output": output or [said], "usage": USAGE}
+    message = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]}
+    reply = {"status": "completed", "output": output or [message], "usage": USAGE}
     return reply, [{"type": "response.completed", "response": reply}]
 
 
@@ -81,7 +82,7 @@ async def model(latency, rate):
             return web.json_response({"error": {"message": "too many requests"}}, status=429)
         if latency:
             await asyncio.sleep(latency)
-        whole, events = wires[http.match_info["wire"]](*turn(request))
+        whole, events = wires[http.match_info["wire"]](*next_reply(request))
         if not request.get("stream"):
             return web.json_response(whole)
         text = "".join(f"data: {json.dumps(event)}\n\n" for event in events)
@@ -106,7 +107,7 @@ def answer(request, tools):
         text = ("item 12345 is in stock. " * (size // 20))[:size]
         return head | {"result": {"content": [{"type": "text", "text": text}]}}
     if request["method"] == "initialize":
-        about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "rig", "version": "1"}}
+        about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "mock", "version": "1"}}
         return head | {"result": {"protocolVersion": "2025-06-18", **about}}
     if request["method"] != "tools/list":
         return head | {"error": {"code": -32601, "message": "no such method"}}

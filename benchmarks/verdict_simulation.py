@@ -1,4 +1,4 @@
-"""How often the verdict and the blame are right, on simulated rows. Run it with: make simulate"""
+"""Measures how often the verdict and the blame of `test` are right, on simulated rows: `make simulate`."""
 
 import asyncio
 from collections import Counter
@@ -13,8 +13,8 @@ ROWS = [f"ask/{number}" for number in range(50)]
 TOOLS = ["a", "b", "c", "d", "e"]
 
 
-class World:
-    """A side is each row's chance of passing."""
+class Simulator:
+    """Draws seeded results for cases. A side maps each row to its chance of passing."""
 
     def __init__(self, seed):
         self.random, self.cases = Random(seed), 0
@@ -40,25 +40,30 @@ def side(rate, **own):
 
 
 async def detection(before, after, trials, stored=False):
-    """The shares of trials with an alarm and with the first row named, and the repeats a row on each side."""
-    world, seen = World(1), Counter()
+    """Returns the rates of alarms and of naming the first row, and the mean repeats of a row on a side."""
+    simulator, seen = Simulator(1), Counter()
     for _ in range(trials):
         # The order of the rows breaks ties among suspects, and must not favour the one that fell.
-        world.random.shuffle(order := ROWS.copy())
+        simulator.random.shuffle(order := ROWS.copy())
         shuffled = [dict(zip(order, rates.values(), strict=True)) for rates in (before, after)]
-        verdict = await world.verdict(*shuffled, stored)
+        verdict = await simulator.verdict(*shuffled, stored)
         seen.update(alarms=verdict.regressed, named=order[0] in verdict.rows)
-    return seen["alarms"] / trials, seen["named"] / trials, world.cases / trials / len(ROWS) / 2
+    return seen["alarms"] / trials, seen["named"] / trials, simulator.cases / trials / len(ROWS) / 2
 
 
 async def attribution(trials):
-    """Of five changes, "c" takes five rows from 90% to 30%. The shares confirmed, and then right."""
-    world, seen = World(2), Counter()
+    """Returns how often a regression is confirmed, and how often it is then blamed on the right tool.
+
+    Of five changes, "c" takes five rows from 90% to 30%.
+    """
+    simulator, seen = Simulator(2), Counter()
     before, after = side(0.9), side(0.9, r3=0.3, r11=0.3, r20=0.3, r34=0.3, r47=0.3)
     for _ in range(trials):
-        verdict = await world.verdict(before, after)
+        verdict = await simulator.verdict(before, after)
         if verdict.regressed:
-            found = await blame(verdict, TOOLS, world.sample, lambda back: before if "c" in back else after)
+            found = await blame(
+                verdict, TOOLS, simulator.sample, lambda back: before if "c" in back else after
+            )
             seen.update(confirmed=1, right=found.tools == ["c"])
     return seen["confirmed"] / trials, seen["right"] / seen["confirmed"]
 
