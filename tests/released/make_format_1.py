@@ -35,10 +35,10 @@ from pathlib import Path
 
 import httpx2
 import time_machine
+from support.remote import Remote
 
 from support.endpoint import DRIP, Endpoint, Http, call
 from support.project import ROOT, SERVER, Project, wait_until
-from support.remote import Remote
 
 COMMIT = "a431999"
 FIXTURE = Path(__file__).resolve().with_name("format_1")

@@ -24,8 +24,8 @@ from mcp.client.oauth import AuthContext, StoreKey
 from mcp.server.auth.provider import AccessToken
 
 from support.endpoint import call, results_in
+from support.http_server import HttpMcpServer
 from support.project import SERVER
-from support.remote import Remote
 
 FIXTURE = Path(__file__).with_name("format_1")
 RUNS = {
@@ -83,7 +83,7 @@ def crontab(project, monkeypatch):
 
 @pytest.fixture
 def remote():
-    server = Remote(oauth=True)
+    server = HttpMcpServer(oauth=True)
     yield server
     server.stop()
 
