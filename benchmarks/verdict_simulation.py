@@ -5,9 +5,9 @@ from collections import Counter
 from random import Random
 
 from mcprun.regress.blame import blame
-from mcprun.regress.statistics import Tally, paired
+from mcprun.regress.statistics import PassCount, paired
 from mcprun.regress.testing import SAVED
-from mcprun.regress.verdict import SCREEN, Verdict
+from mcprun.regress.verdict import SCREENING_REPEATS, RegressionVerdict
 
 ROWS = [f"ask/{number}" for number in range(50)]
 TOOLS = ["a", "b", "c", "d", "e"]
@@ -23,14 +23,14 @@ class Simulator:
         self.cases += len(sides) * len(rows) * repeats
         draw = self.random.random
         return [
-            {row: Tally(sum(draw() < side[row] for _ in range(repeats)), repeats) for row in rows}
+            {row: PassCount(sum(draw() < side[row] for _ in range(repeats)), repeats) for row in rows}
             for side in sides
         ]
 
     async def verdict(self, before, after, stored=False):
-        (old,) = await self.sample([before], ROWS, SAVED if stored else SCREEN)
-        (new,) = await self.sample([after], ROWS, SCREEN)
-        verdict = Verdict(paired(old, new))
+        (old,) = await self.sample([before], ROWS, SAVED if stored else SCREENING_REPEATS)
+        (new,) = await self.sample([after], ROWS, SCREENING_REPEATS)
+        verdict = RegressionVerdict(paired(old, new))
         await verdict.confirm(self.sample, before, after, stored=stored)
         return verdict
 

@@ -12,7 +12,7 @@ from pkgutil import resolve_name
 import click
 
 from mcprun.cli import commands
-from mcprun.job.spec import expect, job, model, notify, server
+from mcprun.job.spec import expect, job, model, server
 from mcprun.job.spec.presets import PRESETS
 from mcprun.store.database import MIGRATIONS
 
@@ -98,62 +98,72 @@ def schema():
 
 LIMITS = {
     "file_limits": [
-        ("a job, a file of servers, an output's template, rows in YAML", ("MB", "job.textfile:LARGEST_FILE")),
-        ("`.env`", ("MB", "job.envfile:LARGEST_DOTENV")),
-        ("nesting in any of them, and in a row", ("levels", "job.yamlfile:DEEPEST")),
+        (
+            "a job, a file of servers, an output's template, rows in YAML",
+            ("MB", "parsing.files:MAX_FILE_BYTES"),
+        ),
+        ("`.env`", ("MB", "parsing.env_file:MAX_DOTENV_BYTES")),
+        ("nesting in any of them, and in a row", ("levels", "parsing.documents:MAX_DEPTH")),
         (
             "YAML, with its aliases spelled out",
-            ("values", "job.yamlfile:MOST_VALUES"),
-            ("characters", "job.yamlfile:MOST_CHARACTERS"),
+            ("values", "parsing.documents:MAX_VALUES"),
+            ("characters", "parsing.documents:MAX_CHARACTERS"),
         ),
-        ("a file of rows", ("MB", "job.rows.files:LARGEST_ROW_FILE"), ("lines", "job.rows.files:MOST_LINES")),
-        ("rows in one JSON list", ("MB", "job.rows.files:LARGEST_JSON_LIST")),
-        ("one row", ("characters", "job.rows.tables:LONGEST_ROW")),
-        ("a workbook, unpacked", ("MB", "job.rows.workbooks:LARGEST_UNPACKED")),
-        ("a sheet, from A1 to its last filled cell", ("cells", "job.rows.workbooks:MOST_CELLS")),
-        ("a workbook's merged and linked ranges", ("cells", "job.rows.workbooks:MOST_MERGED_CELLS")),
-        ("an attachment", ("MB", "job.prompts:LARGEST_ATTACHMENT")),
+        (
+            "a file of rows",
+            ("MB", "rows.files:MAX_ROW_FILE_BYTES"),
+            ("lines", "rows.files:MAX_LINES"),
+        ),
+        ("rows in one JSON list", ("MB", "rows.files:MAX_JSON_LIST_BYTES")),
+        ("one row", ("characters", "rows.tables:MAX_ROW_LENGTH")),
+        ("a workbook, unpacked", ("MB", "rows.workbooks:MAX_UNPACKED_BYTES")),
+        ("a sheet, from A1 to its last filled cell", ("cells", "rows.workbooks:MAX_CELLS")),
+        ("a workbook's merged and linked ranges", ("cells", "rows.workbooks:MAX_MERGED_CELLS")),
+        ("an attachment", ("MB", "job.prompts:MAX_ATTACHMENT_BYTES")),
     ],
     "work_limits": [
         *(
             (
                 what,
-                ("s", f"job.templating.limits:{name}.seconds"),
-                ("characters", f"job.templating.limits:{name}.characters"),
+                ("s", f"templating.sandbox:{name}.seconds"),
+                ("characters", f"templating.sandbox:{name}.characters"),
             )
             for what, name in [
-                ("a prompt, a condition or a notice", "TEMPLATE"),
-                ("an output", "DOCUMENT"),
-                ("more for either, for each case in `tasks`", "PER_CASE"),
+                ("a prompt, a condition or a notice", "PROMPT_LIMITS"),
+                ("an output", "OUTPUT_LIMITS"),
+                ("more for either, for each case in `tasks`", "EXTRA_PER_CASE"),
             ]
         ),
-        ("a number that `*` or `**` makes", ("digits", "job.templating.limits:MOST_DIGITS")),
-        ("a regular expression, with its counts spelled out", ("characters", "job.patterns:LONGEST_PATTERN")),
-        ("one search with it", ("s", "job.patterns:PATTERN_SECONDS")),
-        ("checking an answer against `output`", ("s", "job.answers:ANSWER_SECONDS")),
+        ("a number that `*` or `**` makes", ("digits", "templating.sandbox:MAX_DIGITS")),
+        (
+            "a regular expression, with its counts spelled out",
+            ("characters", "parsing.patterns:MAX_PATTERN_LENGTH"),
+        ),
+        ("one search with it", ("s", "parsing.patterns:PATTERN_SECONDS")),
+        ("checking an answer against `output`", ("s", "job.output_schema:ANSWER_SECONDS")),
         ("checking a call's arguments", ("s", "tools.catalog:ARGUMENT_SECONDS")),
     ],
     "peer_limits": [
         (
             "a server's message",
-            ("MB", "tools.sizes:LONGEST_MESSAGE"),
-            ("JSON values", "tools.sizes:MOST_VALUES"),
+            ("MB", "network:MAX_MESSAGE_BYTES"),
+            ("JSON values", "network:MAX_VALUES"),
         ),
         (
             "its list of tools",
-            ("tools", "tools.listing:MOST_TOOLS"),
-            ("pages", "tools.listing:MOST_PAGES"),
-            ("MB", "tools.listing:LONGEST_LIST"),
+            ("tools", "tools.session:MAX_TOOLS"),
+            ("pages", "tools.session:MAX_PAGES"),
+            ("MB", "tools.session:MAX_LIST_BYTES"),
         ),
-        ("a tool's schema", ("levels", "tools.listing:DEEPEST_SCHEMA")),
-        ("a result", ("blocks", "tools.session:MOST_BLOCKS"), ("files", "tools.results:MOST_FILES")),
+        ("a tool's schema", ("levels", "tools.session:MAX_SCHEMA_DEPTH")),
+        ("a result", ("blocks", "tools.session:MAX_BLOCKS"), ("files", "tools.results:MAX_FILES")),
         (
             "a model's reply",
-            ("MB", "models.bodies:LONGEST_REPLY"),
-            ("levels", "models.client:DEEPEST_REPLY"),
-            ("calls", "models.wires.wire:MOST_CALLS"),
+            ("MB", "models.endpoint:MAX_REPLY_BYTES"),
+            ("levels", "models.client:MAX_REPLY_DEPTH"),
+            ("calls", "models.wires.wire:MAX_CALLS"),
         ),
-        ("a call's arguments", ("levels", "tools.toolbox:DEEPEST_ARGUMENTS")),
+        ("a call's arguments", ("levels", "tools.toolbox:MAX_ARGUMENTS_DEPTH")),
     ],
 }
 TABLES = {
@@ -161,7 +171,7 @@ TABLES = {
     "task": partial(keys, job.TaskSpec),
     "case_limits": partial(keys, job.Limits),
     "budget": partial(keys, job.BudgetSpec),
-    "notify": partial(keys, notify.NoticeSpec),
+    "notify": partial(keys, job.NoticeSpec),
     "expect": partial(keys, expect.Expect),
     "server": partial(keys, server.ServerSpec),
     "model": partial(keys, model.ModelSpec),

@@ -6,7 +6,7 @@ import tomllib
 
 import pytest
 
-from mcprun.extras import how_to_install
+from mcprun.errors import how_to_install
 from support.project import ROOT
 
 EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]

@@ -5,8 +5,7 @@ from urllib.parse import quote, quote_plus
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from mcprun.models.trickle import Trickle
-from mcprun.secrets import MARK, Redactor
+from mcprun.secrets import REDACTED, Redactor, StreamRedactor
 from support.properties import seeded
 
 # Few letters, so that secrets overlap and hold each other.
@@ -25,7 +24,7 @@ def leaks(draw):
     whole = st.builds(lambda spell, secret: spell(secret), SPELLINGS, one)
     part = st.builds(lambda secret, at: secret[:at], one, st.integers(0, 9))
     mangled = one.map(lambda secret: secret.replace("?", "\ud800"))  # which is stored as "?"
-    pieces = st.lists(whole | part | mangled | st.sampled_from([" ", "A", MARK]), max_size=6)
+    pieces = st.lists(whole | part | mangled | st.sampled_from([" ", "A", REDACTED]), max_size=6)
     return Redactor(secrets), "".join(draw(pieces))
 
 
@@ -45,7 +44,7 @@ def test_no_character_of_a_secret_is_left_and_every_other_is(leak):
         for n in range(len(secret))
     }
     rest = "".join(character for at, character in enumerate(stored) if at not in covered)
-    assert redactor.text(text).replace(MARK, "") == rest.replace(MARK, "")
+    assert redactor.text(text).replace(REDACTED, "") == rest.replace(REDACTED, "")
     assert redactor.data({text: [text]}) == {redactor.text(text): [redactor.text(text)]}
 
 
@@ -62,7 +61,7 @@ def test_redacting_again_changes_nothing(word, leak):
 def test_a_stream_shows_the_same_however_it_is_split(leak, cuts):
     redactor, text = leak
     shown = []
-    trickle, cuts = Trickle(redactor, shown.append), [0, *sorted(cuts), None]
+    trickle, cuts = StreamRedactor(redactor, shown.append), [0, *sorted(cuts), None]
     for start, end in pairwise(cuts):
         trickle.add(text[start:end])
     trickle.finish(redactor.text(text))

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from mcprun.secrets import Redactor, embedded, is_credential
+from mcprun.secrets import Redactor, embedded_secrets, is_credential
 from support.endpoint import Http, call, results_in
 from support.project import server
 
@@ -139,7 +139,7 @@ def test_a_secret_that_data_may_hold_by_chance_is_pointed_out_though_no_prompt_h
 
 @pytest.mark.parametrize("piece", ["://a:", "a=", "a"])
 def test_a_very_long_setting_is_searched_to_its_end(piece):
-    assert set(embedded(f"http://{piece * 100_000} token={KEY}", "token".__eq__)) == {KEY}
+    assert set(embedded_secrets(f"http://{piece * 100_000} token={KEY}", "token".__eq__)) == {KEY}
 
 
 def test_a_listed_secret_that_is_not_set_is_pointed_out(project):

@@ -12,7 +12,7 @@ from markupsafe import Markup
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-LONGEST = 200_000  # characters; a longer text is shown as it is
+MAX_LENGTH = 200_000  # characters; a longer text is shown as it is
 
 _PLAIN = re.compile(r"(?!\d+[.)] )\w[^\n\r*_`\[<&\\~|\0]*")  # one line that Markdown would leave as it is
 _ANCHOR = re.compile(r"(<a [^>]*>)(.*?)</a>", re.DOTALL)
@@ -45,7 +45,7 @@ def marked(text: str, marks: Sequence[Mark] = ()) -> Markup:
 def markdown(text: str, marks: Sequence[Mark] = ()) -> Markup:
     if _PLAIN.fullmatch(text):
         return Markup("<p>{}</p>\n").format(marked(text, marks))
-    if len(text) > LONGEST:
+    if len(text) > MAX_LENGTH:
         return _as_it_is(text, marks)
     parts, done = [], 0
     for number, mark in enumerate(marks):

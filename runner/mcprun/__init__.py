@@ -3,6 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING
 
+from mcprun.errors import Busy, JobError, NotFound, StoreError
+
 __all__ = [
     "Busy",
     "Job",
@@ -19,20 +21,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from mcprun.api import (
-        Busy,
-        Job,
-        JobError,
-        NotFound,
-        Run,
-        StoreError,
-        approve,
-        get_run,
-        list_runs,
-        load_job,
-        resume,
-        run,
-    )
+    from mcprun.api import Job, Run, approve, get_run, list_runs, load_job, resume, run
 else:
 
     def __getattr__(name: str) -> object:

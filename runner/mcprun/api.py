@@ -9,41 +9,27 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mcprun import cluster
-from mcprun.events import Answer, Call, Ended, Event, Usage
+from mcprun.errors import JobError
+from mcprun.events import ApprovalAnswer, CaseEnded, Event, ToolCall, Usage
 from mcprun.job import load
-from mcprun.job.errors import JobError
 from mcprun.job.plan import Case, Job
 from mcprun.job.source import Overrides
-from mcprun.store.database import StoreError, default_home
-from mcprun.store.locks import Busy
-from mcprun.store.reader import NotFound, Reader, open_reader
-from mcprun.store.rows import StoredCase, StoredRun
-from mcprun.views.holds import holds
+from mcprun.store.database import default_home
+from mcprun.store.pending_writes import pending_writes
+from mcprun.store.reader import Reader, open_reader
+from mcprun.store.records import StoredCase, StoredRun
 
 if TYPE_CHECKING:
-    from mcprun.batch.runner import Runner
+    from mcprun.engine.runner import Runner
 
-__all__ = [
-    "Busy",
-    "Job",
-    "JobError",
-    "NotFound",
-    "Run",
-    "StoreError",
-    "approve",
-    "get_run",
-    "list_runs",
-    "load_job",
-    "resume",
-    "run",
-]
+__all__ = ["Job", "Run", "approve", "get_run", "list_runs", "load_job", "resume", "run"]
 
 Home = str | os.PathLike[str] | None
 
 log = logging.getLogger("mcprun")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Run(StoredRun):
     """A stored run. Its cases and their traces are read when they are asked for."""
 
@@ -61,7 +47,7 @@ class Run(StoredRun):
     def waiting(self) -> list[dict[str, object]]:
         """The writes that need a person."""
         with open_reader(self.home) as reader:
-            return [hold.facts() for hold in holds(reader, self.id)]
+            return [write.as_data() for write in pending_writes(reader, self.id)]
 
     def events(self, case: str) -> list[Event]:
         with open_reader(self.home) as reader:
@@ -83,12 +69,12 @@ def load_job(
     for name, number in ("limit", limit), ("concurrency", concurrency):
         if number is not None and number < 1:
             raise JobError(name, "it must be at least 1")
-    site = cluster.address(temporal)
+    address = cluster.parse_address(temporal)
     job = load.load_job(
         Path(path).absolute(),
-        Overrides(model, vars or {}, period, _several(tasks), limit, concurrency, site=site),
+        Overrides(model, vars or {}, period, _several(tasks), limit, concurrency, temporal=address),
     )
-    load.refuse_unknown_vars(vars or {}, [job])
+    load.check_var_names(vars or {}, [job])
     return job
 
 
@@ -105,9 +91,6 @@ async def run(
 
     If this is cancelled, the run is stopped and stored as a signal would leave it.
     """
-    from mcprun.models.prices import check_prices
-
-    check_prices(job)
     if report:
         job.protect(Path(report), "report")
     old = Path(moved_from) if moved_from else None
@@ -123,43 +106,38 @@ async def resume(name: str = "last", *, errors: bool = False, home: Home = None,
 
 
 async def approve(
-    name: str, answer: Answer, cases: Iterable[str] = (), *, home: Home = None, notify: bool = True
+    name: str, answer: ApprovalAnswer, cases: Iterable[str] = (), *, home: Home = None, notify: bool = True
 ) -> Run:
     """Decide the writes that wait in these cases, or in all, and go on. Raises as `resume` does."""
-    from mcprun.batch.decisions import Decision
+    from mcprun.engine.approvals import Approval
 
-    id, decision = _to_resume(name, home), Decision(answer, _several(cases))
-    return await _with_runner(lambda runner: runner.resume(id, decision=decision), home, notify)
+    id, approval = _to_resume(name, home), Approval(answer, _several(cases))
+    return await _with_runner(lambda runner: runner.resume(id, approval=approval), home, notify)
 
 
 async def _with_runner(
     work: Callable[["Runner"], Awaitable[str | None]], home: Home, notify: bool, report: Home = None
 ) -> Run:
-    from mcprun.batch.host import Host, Stop
-    from mcprun.batch.runner import open_runner
+    from mcprun.engine.context import RunOptions
+    from mcprun.engine.runner import run_all
 
-    host = Host(
+    path = Path(report).absolute() if report else None
+    options = RunOptions(
         _home(home),
-        _Logged(),
-        Stop(),
-        Path(report).absolute() if report else None,
+        _LoggingObserver(),
+        report=path,
         notify=notify,
-        elsewhere=cluster.site,
+        temporal_executor=cluster.temporal_executor,
     )
-
-    async def whole() -> str | None:
-        async with open_runner(host) as runner:
-            return await work(runner)
-
-    running = asyncio.ensure_future(whole())
+    running = asyncio.ensure_future(run_all(options, lambda runner: [work(runner)]))
     try:
-        id = await asyncio.shield(running)
+        (id,) = await asyncio.shield(running)
     except asyncio.CancelledError:
-        host.stop.ask()
+        options.stop.request()
         await running
         raise
     assert id  # only a job with a tick may get no run
-    return get_run(id, home=host.home)
+    return get_run(id, home=options.home)
 
 
 def get_run(name: str = "last", *, home: Home = None) -> Run:
@@ -192,23 +170,23 @@ def _run(reader: Reader, stored: StoredRun, home: Path) -> Run:
     return Run(**columns, usage=reader.usage(stored.id), home=home)
 
 
-class _Logged:
-    """The `Watcher` of a run that nobody watches."""
+class _LoggingObserver:
+    """The `RunObserver` of a run that nobody watches."""
 
     def note(self, job: Job, text: str) -> None:
         log.warning("%s: %s", job.name, text)
 
-    def began(self, job: Job, run: str, cases: int) -> None:
+    def run_started(self, job: Job, run: str, cases: int) -> None:
         log.info("%s: run %s", job.name, run)
 
-    def counted(self, job: Job, more: int) -> None:
+    def cases_added(self, job: Job, more: int) -> None:
         log.info("%s: %d more cases", job.name, more)
 
-    def happened(self, job: Job, case: Case, event: Event) -> None:
+    def event_recorded(self, job: Job, case: Case, event: Event) -> None:
         log.debug("%s: %s: %s", job.name, case.id, event)
 
-    def ended(self, job: Job, case: Case, ending: Ended, seconds: float) -> None:
+    def case_ended(self, job: Job, case: Case, ending: CaseEnded, seconds: float) -> None:
         log.info("%s: %s: %s", job.name, case.id, ending.status)
 
-    async def consent(self, job: Job, case: Case, call: Call) -> None:
+    async def ask_approval(self, job: Job, case: Case, call: ToolCall) -> None:
         return None

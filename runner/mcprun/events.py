@@ -1,14 +1,14 @@
-"""The steps of a case. The loop, the checks, the store and the reports all speak in these.
+"""The events of a case, which the loop, the checks, the store and the reports all share.
 
-Text in an event has already been redacted.
+Text in an event has already been redacted. Each `type` and field name is stored, so it never changes.
 """
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Status = Literal["ok", "skipped", "failed", "capped", "error", "waiting", "pending"]
+CaseStatus = Literal["ok", "skipped", "failed", "capped", "error", "waiting", "pending"]
 
-Outcome = Literal[
+ToolOutcome = Literal[
     "ok",
     "error",  # the server reported a failure, or a call that is safe to repeat timed out
     "invalid",  # not sent: no such tool, or arguments that do not fit it
@@ -19,23 +19,13 @@ Outcome = Literal[
     "lost",  # the server of a call that is safe to repeat failed for good
 ]
 
-Answer = Literal["yes", "no", "happened", "not_happened"]
-
-
-class CaseError(Exception):
-    """The model or a server failed in a way that leaves this case without an answer."""
-
-
-class Outage(CaseError):
-    """The provider or a connection failed, which says nothing of how the model would have done."""
-
-
-class RunError(Outage):
-    """A fault that every other case would meet too, so the run stops."""
+ApprovalAnswer = Literal["yes", "no", "happened", "not_happened"]
 
 
 @dataclass(frozen=True, slots=True)
 class Usage:
+    """The tokens and cost of one reply, or of many."""
+
     input_tokens: int = 0  # includes the cached ones
     cached_tokens: int = 0
     output_tokens: int = 0
@@ -64,8 +54,8 @@ class Blob:
 
 
 @dataclass(frozen=True, slots=True)
-class File:
-    """A `Blob` that has been kept."""
+class StoredFile:
+    """A `Blob` that has been stored in the state folder."""
 
     path: str
     mime_type: str
@@ -74,7 +64,7 @@ class File:
 
 
 @dataclass(frozen=True, slots=True)
-class Ask:
+class RawToolCall:
     """A tool call as the model wrote it. `id` is unique within the case."""
 
     id: str
@@ -83,8 +73,8 @@ class Ask:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
-    """An `Ask`, looked up. What could not be made out of it is None."""
+class ToolCall:
+    """A tool call whose tool and arguments have been looked up. What could not be resolved is None."""
 
     id: str
     name: str  # as the model knows it
@@ -99,15 +89,17 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class CheckResult:
+    """Whether one expectation was met."""
+
     name: str
-    held: bool
+    passed: bool = field(metadata={"alias": "held"})  # its stored name
     detail: str
 
 
 @dataclass(frozen=True, slots=True)
-class Started:
-    """The system prompt and the tool list are stored once, and named here by hash."""
+class CaseStarted:
+    """The case's model, and the hashes of its system prompt and tool list, which are stored once."""
 
     model: str
     system: str
@@ -117,19 +109,23 @@ class Started:
 
 
 @dataclass(frozen=True, slots=True)
-class Prompted:
+class Prompt:
+    """A message for the model to answer."""
+
     text: str
     unsourced: tuple[str, ...] = ()  # figures from other tasks' answers that had no source there
-    files: tuple[File, ...] = ()
+    files: tuple[StoredFile, ...] = ()
     role: Literal["user", "assistant"] = "user"  # an MCP prompt may put words in the model's mouth
     correction: bool = False  # it asks again for an answer that did not fit the task's `output`
     type: Literal["prompted"] = "prompted"
 
 
 @dataclass(frozen=True, slots=True)
-class Replied:
+class ModelReply:
+    """A reply of the model: an answer, or the tool calls that it `asks` for."""
+
     text: str
-    asks: tuple[Ask, ...] = ()
+    asks: tuple[RawToolCall, ...] = ()
     reasoning: str = ""
     fault: str | None = None  # why the reply is unusable: it was cut off, filtered or a refusal
     usage: Usage = Usage()
@@ -143,7 +139,9 @@ class Replied:
 
 
 @dataclass(frozen=True, slots=True)
-class Retried:
+class Retry:
+    """A request or a tool call is tried again after `wait` seconds."""
+
     what: str
     reason: str
     wait: float
@@ -151,7 +149,7 @@ class Retried:
 
 
 @dataclass(frozen=True, slots=True)
-class FellBack:
+class Fallback:
     """The model failed before its first reply, and the case goes on with this one."""
 
     model: str
@@ -160,7 +158,7 @@ class FellBack:
 
 
 @dataclass(frozen=True, slots=True)
-class Judged:
+class JudgeReply:
     """A reply of the model that judges the answer."""
 
     rubric: str
@@ -171,30 +169,30 @@ class Judged:
 
 
 @dataclass(frozen=True, slots=True)
-class Decided:
+class WriteDecision:
     """A person allowed or refused a write, or said whether it happened."""
 
-    call: Call
-    answer: Answer
+    call: ToolCall
+    answer: ApprovalAnswer
     by: str
     at: str
     type: Literal["decided"] = "decided"
 
 
 @dataclass(frozen=True, slots=True)
-class Intended:
+class WriteIntent:
     """A write is about to be sent. This is on disk first."""
 
-    call: Call
+    call: ToolCall
     repeatable: bool = False
     type: Literal["intended"] = "intended"
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
-    """A write needs a person."""
+class WriteBlocked:
+    """A write cannot go on until a person has decided."""
 
-    call: Call
+    call: ToolCall
     why: Literal[
         "approval",
         "unknown",  # it was sent, and nobody knows what came of it
@@ -204,23 +202,25 @@ class Held:
     type: Literal["held"] = "held"
 
     @classmethod
-    def unknown(cls, call: Call, cause: str) -> "Held":
+    def unknown(cls, call: ToolCall, cause: str) -> "WriteBlocked":
         reason = f"the outcome of the write {call.label} is unknown: {cause}; check whether it happened"
         return cls(call, "unknown", reason)
 
     @property
-    def answers(self) -> tuple[Answer, Answer]:
+    def answers(self) -> tuple[ApprovalAnswer, ApprovalAnswer]:
         return ("yes", "no") if self.why == "approval" else ("happened", "not_happened")
 
 
 @dataclass(frozen=True, slots=True)
-class Returned:
-    call: Call
-    outcome: Outcome
+class ToolResult:
+    """What came of a tool call, whether or not it was sent."""
+
+    call: ToolCall
+    outcome: ToolOutcome
     text: str
     cut_from: int | None = None  # the length before `limits.result_chars` cut it
     seconds: float = 0.0
-    files: tuple[File, ...] = ()  # `text` has a line for each, for a model that cannot see them
+    files: tuple[StoredFile, ...] = ()  # `text` has a line for each, for a model that cannot see them
     faked: bool = False  # under `test` and `tune`, a write gets a stand-in result
     type: Literal["returned"] = "returned"
 
@@ -229,7 +229,7 @@ class Returned:
         return self.outcome in ("ok", "error", "lost")
 
     @property
-    def shown(self) -> str:
+    def display_text(self) -> str:
         """The text as the model and the reader get it."""
         if self.cut_from is None:
             return self.text
@@ -239,13 +239,15 @@ class Returned:
 
 
 @dataclass(frozen=True, slots=True)
-class Checked:
-    checks: tuple[Check, ...]
+class CheckReport:
+    """The results of the task's expectations."""
+
+    checks: tuple[CheckResult, ...]
     type: Literal["checked"] = "checked"
 
 
 @dataclass(frozen=True, slots=True)
-class Carried:
+class ResultReused:
     """Another run has done this `once` key, and this is what came of it."""
 
     run: str
@@ -256,7 +258,7 @@ class Carried:
 
 
 @dataclass(frozen=True, slots=True)
-class Handed:
+class CaseDispatched:
     """The case's next steps are taken on another machine."""
 
     to: str  # where to find them
@@ -264,34 +266,38 @@ class Handed:
 
 
 @dataclass(frozen=True, slots=True)
-class Resumed:
+class CaseResumed:
+    """The case goes on after it had stopped."""
+
     anew: bool = False  # from the start, since it had gone on without results that may now come
     type: Literal["resumed"] = "resumed"
 
 
 @dataclass(frozen=True, slots=True)
-class Ended:
-    status: Status
+class CaseEnded:
+    """The case's status, until it is resumed."""
+
+    status: CaseStatus
     reason: str | None = None
     outage: bool = False
     type: Literal["ended"] = "ended"
 
 
-Turn = Prompted | Replied | Returned  # what the model is shown
+Turn = Prompt | ModelReply | ToolResult  # what the model is shown
 Event = (
-    Started
-    | Prompted
-    | Replied
-    | Retried
-    | FellBack
-    | Judged
-    | Decided
-    | Intended
-    | Held
-    | Returned
-    | Checked
-    | Carried
-    | Handed
-    | Resumed
-    | Ended
+    CaseStarted
+    | Prompt
+    | ModelReply
+    | Retry
+    | Fallback
+    | JudgeReply
+    | WriteDecision
+    | WriteIntent
+    | WriteBlocked
+    | ToolResult
+    | CheckReport
+    | ResultReused
+    | CaseDispatched
+    | CaseResumed
+    | CaseEnded
 )

@@ -7,21 +7,21 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote, unquote_to_bytes
 
-MARK = "[redacted]"
-SHORTEST = 8  # a shorter value would match ordinary text
+REDACTED = "[redacted]"
+MIN_SECRET_LENGTH = 8  # a shorter value would match ordinary text
 
 # These are searched for in a name spelled as lower_case_words.
-_SURELY = re.compile(
+_CREDENTIAL_NAME = re.compile(
     r"(secret|password|passwd|passphrase|token|credential|authorization)(?![a-z])"
     r"|(secrets|passwords|credentials|api_tokens)$|(api|access|auth|app|private)_?keys?(?![a-z])"
     r"|密码|密钥|秘钥|令牌|口令"
 )
-_PROBABLY = re.compile(
+_LIKELY_CREDENTIAL_NAME = re.compile(
     r"(^|_)(auth(_header)?|bearer|cookies?|jwt|(db)?pass|pat|pwd?|sig|signature|webhook(_url)?|key)$"
     r"|(?<!^)_key_"
 )
 # TOKEN_FILE and TOKEN_URL say where a credential is, and SORT_KEY opens no lock.
-_NOT_ONE = re.compile(
+_NOT_A_CREDENTIAL_NAME = re.compile(
     r"_(file|path|dir|uri|(?<!webhook_)url|endpoint|host|name|type|mode|method|limit|count|user(name)?|column)$"
     r"|(^|_)(sort|primary|foreign|partition|issue|cache|public|row|group|object)_key(_|$)|^no_|^pwd$"
 )
@@ -31,23 +31,23 @@ _BEARER = re.compile(r"\bBearer ([\w.~+/=-]*\d[\w.~+/=-]*)")
 # name=value, "name": "value" and --name value. It only looks ahead, since --env=NAME=value holds two.
 _NAME = re.compile(r"""(?<![\w-])(?=((--[\w-]++) ++|([\w-]++)["']?(?:=|: *+)(?!//))[^\s&;])""")
 _VALUE = re.compile(rf""""([^"]+)"|'([^']+)'|((?:{_SCHEME})?[^\s"'&;]+)""")
-_ORDINARY = re.compile(r"[A-Za-z][a-z]{,13}|[A-Z]{,14}|[0-9]{,12}")
+_PLAIN_WORD = re.compile(r"[A-Za-z][a-z]{,13}|[A-Z]{,14}|[0-9]{,12}")
 
 
 def is_credential(name: str, *, surely: bool = False) -> bool:
     """Whether something is named like a credential. `surely` leaves out words with other common meanings."""
     spelled = re.sub(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])", "_", name).strip("_").lower()
-    if _NOT_ONE.search(spelled):
+    if _NOT_A_CREDENTIAL_NAME.search(spelled):
         return False
-    return bool(_SURELY.search(spelled) or (not surely and _PROBABLY.search(spelled)))
+    return bool(_CREDENTIAL_NAME.search(spelled) or (not surely and _LIKELY_CREDENTIAL_NAME.search(spelled)))
 
 
-def is_ordinary(secret: str) -> bool:
+def is_plain_word(secret: str) -> bool:
     """Whether a secret is searched for though it is a word or a number, which data may hold by chance."""
-    return len(secret) >= SHORTEST and bool(_ORDINARY.fullmatch(secret))
+    return len(secret) >= MIN_SECRET_LENGTH and bool(_PLAIN_WORD.fullmatch(secret))
 
 
-def embedded(text: str, is_secret: Callable[[str], bool]) -> Iterator[str]:
+def embedded_secrets(text: str, is_secret: Callable[[str], bool]) -> Iterator[str]:
     """The secrets within a longer value, such as a URL, a command line, JSON or a connection string."""
     # Each word is cut at its last @, or the search would run on to its end from every URL in it.
     urls = (word[: word.rfind("@") + 1] for word in text.split())
@@ -72,8 +72,10 @@ class Redactor:
 
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         bare = {re.sub(f"^{_SCHEME}", "", secret.strip()) for secret in secrets}
-        spellings = {each for secret in bare if len(secret) >= SHORTEST for each in _spellings(secret)}
-        self.spellings = sorted((each for each in spellings if each not in MARK), key=len, reverse=True)
+        spellings = {
+            each for secret in bare if len(secret) >= MIN_SECRET_LENGTH for each in _spellings(secret)
+        }
+        self.spellings = sorted((each for each in spellings if each not in REDACTED), key=len, reverse=True)
 
     def text(self, text: str) -> str:
         text = encodable(text)
@@ -86,7 +88,7 @@ class Redactor:
             if start >= done:
                 kept.append(text[done:start])
             done = max(done, end)
-        return MARK.join([*kept, text[done:]])
+        return REDACTED.join([*kept, text[done:]])
 
     def tail(self, text: str) -> str:
         """Redact text whose start is lost, so that it may begin in the middle of a secret."""
@@ -103,11 +105,11 @@ class Redactor:
         if isinstance(value, list):
             return [self.data(item, structure) for item in value]
         if not isinstance(value, dict):
-            return MARK if self.spellings and str(value) in self.spellings else value
+            return REDACTED if self.spellings and str(value) in self.spellings else value
         if not structure:
             return {self.text(key): self.data(item) for key, item in value.items()}
         return {
-            encodable(key): (_NOTHING if key in structure and not isinstance(item, dict) else self).data(
+            encodable(key): (_NO_SECRETS if key in structure and not isinstance(item, dict) else self).data(
                 item, structure
             )
             for key, item in value.items()
@@ -137,4 +139,40 @@ def _spellings(secret: str) -> set[str]:
     }
 
 
-_NOTHING = Redactor()
+_NO_SECRETS = Redactor()
+
+
+class TokenRedactor(Redactor):
+    """A job's redactor that also learns the tokens which signing in brings."""
+
+    def __init__(self, known: Redactor) -> None:
+        vars(self).update(vars(known))
+
+    def learn(self, token: str) -> None:
+        self.spellings = sorted({*self.spellings, *Redactor([token]).spellings}, key=len, reverse=True)
+
+
+class StreamRedactor:
+    def __init__(self, redactor: Redactor, on_text: Callable[[str], None]) -> None:
+        self._redact, self._secrets, self._on_text = redactor.text, redactor.spellings, on_text
+        self._held = ""
+        self._began = False
+
+    def add(self, piece: str) -> None:
+        """Hold back only what may yet turn out to be a secret."""
+        self._began |= bool(piece)
+        text = self._held = self._held + encodable(piece)
+        cut = next((n for n in range(len(text)) if self._opens_secret(text, n)), len(text))
+        ready = self._redact(text[:cut])
+        # The end of a whole secret may look like the start of one, and the cut must not part it.
+        if ready and ready + self._redact(text[cut:]) == self._redact(text):
+            self._held = text[cut:]
+            self._on_text(ready)
+
+    def finish(self, answer: str) -> None:
+        """An endpoint that was asked for a stream may have sent its answer whole."""
+        if rest := self._redact(self._held) if self._began else answer:
+            self._on_text(rest)
+
+    def _opens_secret(self, text: str, start: int) -> bool:
+        return any(len(text) - start < len(each) and each.startswith(text[start:]) for each in self._secrets)

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from mcprun.agent.clock import Clock
+from mcprun.agent.context import CaseClock
 from support.endpoint import DRIP, Http, call, completion, results_in
 from support.project import server
 
@@ -63,7 +63,7 @@ def test_the_time_limit_says_what_was_awaited_and_keeps_the_trace(project, model
 async def test_the_time_limit_interrupts_a_wait_that_would_end_just_after_it(limit, spent):
     # Timers fire in the order of their deadlines, so this holds however busy the machine is.
     with pytest.raises(TimeoutError):
-        async with Clock(limit, spent).running():
+        async with CaseClock(limit, spent).running():
             await asyncio.sleep(0.051)
 
 

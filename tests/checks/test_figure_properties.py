@@ -5,9 +5,9 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcprun.agent.state import State
-from mcprun.checks.grounding import Sources, figures, unsourced
-from mcprun.events import Call, Prompted, Returned
+from mcprun.agent.state import CaseState
+from mcprun.checks.grounding import SourceIndex, figures, unsourced
+from mcprun.events import Prompt, ToolCall, ToolResult
 from mcprun_reports.documents.numbers import money, number
 from support.properties import seeded
 
@@ -50,14 +50,14 @@ NOISE = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 
 def told(text):
-    return State(events=[Returned(Call("1", "t"), "ok", text)])
+    return CaseState(events=[ToolResult(ToolCall("1", "t"), "ok", text)])
 
 
 @seeded(200)
 @given(AMOUNTS, EXACTLY, RESULTS, EXACTLY | ROUNDED)
 def test_an_amount_is_traced_however_either_side_writes_it(value, theirs, wrapped, ours):
     result = wrapped(theirs(value))
-    (traced,) = Sources(told(result)).trace(f"It is {ours(value)} in all.")
+    (traced,) = SourceIndex(told(result)).trace(f"It is {ours(value)} in all.")
     assert traced.source
     assert figures(result) == [result[traced.source.start : traced.source.end]]
 
@@ -78,7 +78,7 @@ def test_an_amount_with_a_wrong_last_digit_has_no_source(value, theirs, ours, sl
 @seeded(200)
 @given(NOISE)
 def test_any_text_vouches_for_itself_with_spans_in_order(text):
-    traced = Sources(told(text)).trace(text)
+    traced = SourceIndex(told(text)).trace(text)
     assert all(one.source and 0 <= one.start < one.end <= len(text) for one in traced)
     assert all(one.end <= other.start for one, other in pairwise(traced))
 
@@ -87,4 +87,4 @@ def test_any_text_vouches_for_itself_with_spans_in_order(text):
 @given(NOISE, NOISE)
 def test_a_result_vouches_for_what_a_prompt_would_though_it_is_only_skimmed(source, answer):
     answer = f"{answer} {source[1:]}"
-    assert unsourced(answer, told(source)) == unsourced(answer, State(events=[Prompted(source)]))
+    assert unsourced(answer, told(source)) == unsourced(answer, CaseState(events=[Prompt(source)]))

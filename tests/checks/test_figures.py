@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from mcprun.checks.figures import Text
+from mcprun.checks.figures import ParsedText
 from mcprun.checks.grounding import figures
 
 
@@ -46,7 +46,7 @@ from mcprun.checks.grounding import figures
     ],
 )
 def test_a_number_is_read_whole(written, value):
-    (number,) = Text(f"so {written}.").numbers()
+    (number,) = ParsedText(f"so {written}.").numbers()
     assert (number.start, number.end, number.values[0]) == (3, 3 + len(written), Decimal(value))
 
 

@@ -3,18 +3,18 @@ import random
 
 import pytest
 
-from mcprun.agent.state import State
-from mcprun.checks.grounding import Source, Sources, brought_in, unsourced, without
-from mcprun.events import Ask, Call, Prompted, Replied, Returned
+from mcprun.agent.state import CaseState
+from mcprun.checks.grounding import Source, SourceIndex, figures_added, mask_figures, unsourced
+from mcprun.events import ModelReply, Prompt, RawToolCall, ToolCall, ToolResult
 from support.endpoint import call
 
 GROUNDED = {"expect": {"grounded": True}}
 
 
 def told(*results, prompt="Sales in 2026-12?"):
-    asks = tuple(Ask(str(n), "t", "{}") for n in range(len(results)))
-    returned = [Returned(Call(str(n), "t"), "ok", text) for n, text in enumerate(results)]
-    return State.of([Prompted(prompt), Replied("", asks), *returned])
+    asks = tuple(RawToolCall(str(n), "t", "{}") for n in range(len(results)))
+    returned = [ToolResult(ToolCall(str(n), "t"), "ok", text) for n, text in enumerate(results)]
+    return CaseState.of([Prompt(prompt), ModelReply("", asks), *returned])
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_figure_needs_a_source_that_rounds_to_it(result, answer, invented):
     ],
 )
 def test_a_figure_may_be_respelled_but_not_changed(result, sourced, invented):
-    sources = Sources(told(result, prompt="Sales?"))
+    sources = SourceIndex(told(result, prompt="Sales?"))
     for answer in sourced.split("; "):
         assert all(figure.source for figure in sources.trace(answer)), answer
     for answer in invented.split("; "):
@@ -83,7 +83,7 @@ def test_a_figure_may_be_respelled_but_not_changed(result, sourced, invented):
 
 
 def test_a_result_is_preferred_to_a_prompt_and_an_exact_number_to_a_rounded_one():
-    sources = Sources(told("41.8 and 7", "so 42", prompt="7, 8 or three?"), "Up to 9.", ["10"])
+    sources = SourceIndex(told("41.8 and 7", "so 42", prompt="7, 8 or three?"), "Up to 9.", ["10"])
     assert [figure.source for figure in sources.trace("42, 7, 8, 3, 9, 10, 11")] == [
         Source(3, 3, 5),
         Source(2, 9, 10),
@@ -97,7 +97,7 @@ def test_a_result_is_preferred_to_a_prompt_and_an_exact_number_to_a_rounded_one(
 
 def test_among_equal_numbers_the_one_in_like_surroundings_is_the_source():
     result = json.dumps([{"name": name, "note": "好", "sold": 50} for name in ("Tea", "Milk", "Rice")])
-    (figure,) = Sources(told(result)).trace("Milk sold 50.")
+    (figure,) = SourceIndex(told(result)).trace("Milk sold 50.")
     start = result.index("50", result.index("Milk"))
     assert figure.source == Source(2, start, start + 2)
 
@@ -105,8 +105,8 @@ def test_among_equal_numbers_the_one_in_like_surroundings_is_the_source():
 @pytest.mark.parametrize("figure", ["$1.2M", "12%", "1.234,50 €", "3.5万", "-77", "1.234", "1 234", "５５"])
 def test_a_doubtful_figure_stays_doubtful_however_it_is_spelled(figure):
     answer = f"Sold 500, lost {figure} there."
-    clean = without(answer, unsourced(answer, told("500")))
-    state = State.of([Prompted(answer, brought_in(answer, clean))])
+    clean = mask_figures(answer, unsourced(answer, told("500")))
+    state = CaseState.of([Prompt(answer, figures_added(answer, clean))])
     assert unsourced(answer, state) == [figure]
 
 
@@ -122,7 +122,7 @@ def test_any_amount_is_traced_in_any_spelling_and_a_changed_one_is_not():
                 f"${value / 1e3:.1f}k",
                 f"{value / 1e4:.2f}万",
             ]
-            traced = Sources(told(result)).trace("; ".join(spellings))
+            traced = SourceIndex(told(result)).trace("; ".join(spellings))
             assert [figure.source for figure in traced] == [source] * 3, (result, spellings)
 
 
@@ -140,7 +140,7 @@ def test_spans_are_in_order_and_apart_in_any_text():
     ]
     for _ in range(1000):
         text = "".join(rng.choices(bits, k=25))
-        traced = Sources(told(text[3:])).trace(text)
+        traced = SourceIndex(told(text[3:])).trace(text)
         edges = [0, *(edge for figure in traced for edge in (figure.start, figure.end)), len(text)]
         assert edges == sorted(edges), text
 

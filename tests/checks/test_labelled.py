@@ -4,19 +4,23 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from mcprun.agent.state import State
-from mcprun.checks.grounding import Sources
-from mcprun.events import Ask, Call, Prompted, Replied, Returned
+from mcprun.agent.state import CaseState
+from mcprun.checks.grounding import SourceIndex
+from mcprun.events import ModelReply, Prompt, RawToolCall, ToolCall, ToolResult
 
 
 def scored(example):
     """Each label, and whether what it labels was marked as having no source."""
-    asks = tuple(Ask(str(n), "tool", "{}") for n in range(len(example["results"])))
+    asks = tuple(RawToolCall(str(n), "tool", "{}") for n in range(len(example["results"])))
     results = (
-        Returned(Call(ask.id, "tool"), "ok", text) for ask, text in zip(asks, example["results"], strict=True)
+        ToolResult(ToolCall(ask.id, "tool"), "ok", text)
+        for ask, text in zip(asks, example["results"], strict=True)
     )
-    state, answer = State.of([Prompted(example["prompt"]), Replied("", asks), *results]), example["answer"]
-    marks = [figure for figure in Sources(state).trace(answer) if figure.source is None]
+    state, answer = (
+        CaseState.of([Prompt(example["prompt"]), ModelReply("", asks), *results]),
+        example["answer"],
+    )
+    marks = [figure for figure in SourceIndex(state).trace(answer) if figure.source is None]
     end = 0
     for text, label in example["figures"]:
         start = answer.index(text, end)

@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 import yaml
 
-from mcprun.job import starter
+from mcprun.cli import scaffold
 from mcprun.job.load import load_job
 from support import sdk_server
 from support.endpoint import Http, call, results_in
@@ -60,7 +60,7 @@ def test_init_takes_its_servers_from_a_script_a_job_or_a_url(project):
 
 
 def test_init_writes_a_whole_path_for_a_script_on_another_drive(project, monkeypatch):
-    monkeypatch.setattr(starter, "os", SimpleNamespace(path=SimpleNamespace(relpath=across_drives)))
+    monkeypatch.setattr(scaffold, "os", SimpleNamespace(path=SimpleNamespace(relpath=across_drives)))
     assert project.command("init", sdk_server.__file__).code == 0
     assert yaml.safe_load(project.read("job.yaml"))["servers"]["sdk_server"]["script"] == sdk_server.__file__
 

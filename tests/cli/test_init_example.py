@@ -2,7 +2,7 @@
 
 import pytest
 
-from mcprun.job.examples import EXAMPLES
+from mcprun.cli.authoring import EXAMPLES
 from mcprun.job.load import load_job
 from support.project import ROOT
 

@@ -382,7 +382,7 @@ def test_a_run_that_is_killed_again_and_again_is_given_up(project, model, at, st
     again = start("due", ".")
     wait_until(lambda: len(model.requests) == 2)
     again.finish(signal.SIGKILL)
-    monkeypatch.setattr("mcprun.cron.work.MOST_VAIN_RESUMES", 1)
+    monkeypatch.setattr("mcprun.cron.dispatch.MAX_VAIN_RESUMES", 1)
     model.script("done")
     assert (project.command("due", ".").code, len(model.requests)) == (3, 2)
     assert [status for _, status in runs(project)] == ["interrupted"]

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from mcprun.job.timetables import Timetable
+from mcprun.job.schedule import Schedule
 
 NEW_YORK = ZoneInfo("America/New_York")
 
@@ -48,7 +48,7 @@ def test_a_bad_schedule_is_named_with_its_line_and_fix(project, command, schedul
 def test_the_ticks_across_a_clock_change_are_the_same_from_whichever_minute_they_are_asked(
     cron, start, shown
 ):
-    timetable = Timetable(cron, NEW_YORK)
+    timetable = Schedule(cron, NEW_YORK)
     moment = datetime.fromisoformat(start).replace(tzinfo=NEW_YORK).astimezone(ZoneInfo("UTC"))
     ticks = list(islice(timetable.after(moment), 3))
     assert [timetable.show(tick)[5:] for tick in ticks] == shown

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mcprun.job.errors import JobError
+from mcprun.errors import JobError
 from mcprun.job.load import load_job
 
 

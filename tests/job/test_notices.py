@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from mcprun.job.errors import JobError
-from mcprun.job.notify.reading import read_notices
+from mcprun.errors import JobError
+from mcprun.job.notices import read_notices
 from mcprun.job.variables import Variables
-from mcprun.job.yamlfile import parse_yaml
+from mcprun.parsing.documents import parse_yaml
 from mcprun.secrets import Redactor
 
 HOOK = "json://127.0.0.1/hook"

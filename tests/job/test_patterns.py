@@ -2,9 +2,10 @@
 
 import pytest
 
-from mcprun.job import answers, patterns
-from mcprun.job.answers import Shape
-from mcprun.job.errors import JobError, Place
+from mcprun.errors import JobError, SourceLocation
+from mcprun.job import output_schema
+from mcprun.job.output_schema import OutputSchema
+from mcprun.parsing import patterns
 from mcprun.tools import catalog
 from mcprun.tools.catalog import Tool
 
@@ -52,47 +53,53 @@ def test_a_pattern_means_what_it_does_to_python():
 @pytest.mark.parametrize(("schema", "value"), SCHEMAS)
 def test_an_output_with_such_a_pattern_is_an_error(schema, value, impatient):
     with pytest.raises(JobError, match="took over"):
-        Shape(schema, Place("job.yaml")).read(answers.to_json(value))
+        OutputSchema(schema, SourceLocation("job.yaml")).read(output_schema.to_json(value))
 
 
 @pytest.mark.parametrize(("schema", "value"), SCHEMAS)
 def test_arguments_are_still_held_against_such_a_pattern(schema, value):
-    assert STUCK in tool(schema).objection_to(value)
+    assert STUCK in tool(schema).validation_error(value)
 
 
 def test_a_tool_is_checked_by_its_server_once_a_search_has_timed_out(impatient):
     slow = tool({"properties": {"a": {"pattern": SLOW}}})
-    assert [bool(slow.objection_to({"a": STUCK})) for _ in range(2)] == [True, False]
+    assert [bool(slow.validation_error({"a": STUCK})) for _ in range(2)] == [True, False]
 
 
 @pytest.mark.parametrize(("pattern", "refused"), [("^a$", True), ("(?m)^a$", False), (r"^a[$\n]", False)])
 def test_in_a_tools_pattern_a_dollar_is_the_very_end(pattern, refused):
-    assert bool(tool({"properties": {"a": {"pattern": pattern}}}).objection_to({"a": "a\n"})) == refused
+    assert bool(tool({"properties": {"a": {"pattern": pattern}}}).validation_error({"a": "a\n"})) == refused
 
 
 def test_a_tool_may_look_ahead_and_name_its_arguments_by_pattern():
     schema = {"patternProperties": {"^(?!_)": {"not": {"pattern": "(?=x)"}}}, "additionalProperties": False}
-    assert [bool(tool(schema).objection_to(args)) for args in ({"a": "y"}, {"a": "x"}, {"_": 1})] == [0, 1, 1]
+    assert [bool(tool(schema).validation_error(args)) for args in ({"a": "y"}, {"a": "x"}, {"_": 1})] == [
+        0,
+        1,
+        1,
+    ]
 
 
 def test_what_cannot_be_checked_in_time_is_left_to_the_server(monkeypatch, impatient):
     monkeypatch.setattr(catalog, "ARGUMENT_SECONDS", 0.02)
-    assert tool(BRANCHING).objection_to({}) is None
-    assert tool({"patternProperties": {f"(?=a){SLOW}": False}}).objection_to({STUCK: 1}) is None
+    assert tool(BRANCHING).validation_error({}) is None
+    assert tool({"patternProperties": {f"(?=a){SLOW}": False}}).validation_error({STUCK: 1}) is None
     assert (
-        tool({"patternProperties": {SLOW: {}}, "unevaluatedProperties": False}).objection_to({STUCK: 1})
+        tool({"patternProperties": {SLOW: {}}, "unevaluatedProperties": False}).validation_error({STUCK: 1})
         is None
     )
 
 
 def test_a_tool_whose_check_ran_out_of_time_holds_up_no_later_call(impatient):
     slow = tool({"patternProperties": {f"(?=a){SLOW}": False}})
-    assert [bool(slow.objection_to({name: 1})) for name in ("a", STUCK, "a")] == [True, False, False]
+    assert [bool(slow.validation_error({name: 1})) for name in ("a", STUCK, "a")] == [True, False, False]
 
 
 def test_an_output_that_cannot_be_checked_in_time_is_an_error(monkeypatch):
-    monkeypatch.setattr(answers, "ANSWER_SECONDS", 0.02)
+    monkeypatch.setattr(output_schema, "ANSWER_SECONDS", 0.02)
     with pytest.raises(JobError, match="simplify the schema"):
-        Shape(BRANCHING, Place("job.yaml")).read("1")
+        OutputSchema(BRANCHING, SourceLocation("job.yaml")).read("1")
     with pytest.raises(JobError, match='use "additionalProperties"'):
-        Shape({"patternProperties": {SLOW: {}}, "unevaluatedProperties": False}, Place("job.yaml"))
+        OutputSchema(
+            {"patternProperties": {SLOW: {}}, "unevaluatedProperties": False}, SourceLocation("job.yaml")
+        )

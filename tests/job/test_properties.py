@@ -10,7 +10,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcprun.job.errors import JobError
+from mcprun.errors import JobError
 from mcprun.job.load import load_job
 from support.properties import seeded
 

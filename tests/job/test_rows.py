@@ -1,6 +1,6 @@
 import pytest
 
-from mcprun.job.errors import JobError
+from mcprun.errors import JobError
 from mcprun.job.load import load_job
 
 CLEAN = 'id,name,price\n007,Tea,1.50\n8,"Café, hot",2\n'

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from mcprun.job.timetables import Unscheduled, read_timetable
+from mcprun.errors import NotScheduledError
+from mcprun.job.schedule import read_schedule
 
 JOB = {"job.yaml": {}, ".env": {}, "s.json": {"servers": "s.json"}}
 
@@ -93,5 +94,5 @@ def test_a_path_that_cannot_exist_is_no_crash(project, path):
 
 def test_looking_for_a_schedule_does_not_wait_on_a_pipe(project):
     os.mkfifo(project.folder / "job.yaml")
-    with pytest.raises(Unscheduled):
-        read_timetable(project.folder / "job.yaml")
+    with pytest.raises(NotScheduledError):
+        read_schedule(project.folder / "job.yaml")

@@ -3,15 +3,14 @@ from pathlib import Path
 import jinja2
 import pytest
 
-from mcprun.job.errors import JobError, Place
-from mcprun.job.templating.limits import Allowance
-from mcprun.job.templating.sandbox import Sandbox
-from mcprun.job.templating.templates import Template
+from mcprun.errors import JobError, SourceLocation
+from mcprun.templating.sandbox import RenderLimits, Sandbox
+from mcprun.templating.template import Template
 
-HERE = Place(Path("job.yaml"), 1)
-SMALL = Sandbox(Allowance(seconds=60, characters=10_000))
+HERE = SourceLocation(Path("job.yaml"), 1)
+SMALL = Sandbox(RenderLimits(seconds=60, characters=10_000))
 BRIEF = Sandbox(
-    Allowance(seconds=0, characters=10**9),
+    RenderLimits(seconds=0, characters=10**9),
     loader=jinja2.DictLoader(
         {"twice": "{% if n %}{% set n = n - 1 %}{% include x %}{% include x %}{% endif %}"}
     ),

@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from mcprun.job.errors import JobError, Place
+from mcprun.errors import JobError, SourceLocation
 from mcprun.job.periods import Period
-from mcprun.job.templating.templates import Condition, Template
+from mcprun.templating.template import Condition, Template
 
 SCOPE = {
     "row": {
@@ -35,8 +35,8 @@ SCOPE = {
     ],
 )
 def test_a_cell_compares_as_the_number_boolean_or_date_that_it_plainly_is(condition):
-    assert Condition(condition, Place("job.yaml")).holds(SCOPE)
-    assert not Condition(f"not ({condition})", Place("job.yaml")).holds(SCOPE)
+    assert Condition(condition, SourceLocation("job.yaml")).is_true(SCOPE)
+    assert not Condition(f"not ({condition})", SourceLocation("job.yaml")).is_true(SCOPE)
 
 
 @pytest.mark.parametrize(
@@ -50,16 +50,16 @@ def test_a_cell_compares_as_the_number_boolean_or_date_that_it_plainly_is(condit
 )
 def test_a_cell_that_is_not_plainly_a_number_or_a_date_is_not_compared_as_text(cell, condition, fix):
     with pytest.raises(JobError, match=fix):
-        Condition(condition, Place("job.yaml")).holds({"row": cell})
+        Condition(condition, SourceLocation("job.yaml")).is_true({"row": cell})
 
 
 @pytest.mark.parametrize("cell", ["2026/2/9", "2026.02.09", "2026年2月9日", "2026-2-9 08:30"])
 def test_a_date_with_its_year_first_compares_as_a_date(cell):
-    assert Condition("'2026-02-09' <= row < '2026-02-10'", Place("job.yaml")).holds({"row": cell})
+    assert Condition("'2026-02-09' <= row < '2026-02-10'", SourceLocation("job.yaml")).is_true({"row": cell})
 
 
 def test_a_templates_own_names_are_not_required():
     source = "{% if row.n > 1 %}{% set c = 'a' %}{% else %}{% set c = 'b' %}{% endif %}"
     source += "{{ c }} {{ row.n or 'none' }}"
-    template = Template(source, Place("job.yaml"))
+    template = Template(source, SourceLocation("job.yaml"))
     assert (list(template.requires), template.text(SCOPE)) == ([("row", "n")], "b 0")

@@ -1,6 +1,6 @@
 import pytest
 
-from mcprun.job.errors import JobError
+from mcprun.errors import JobError
 from mcprun.job.load import load_job
 from mcprun.job.source import Overrides
 

@@ -6,8 +6,7 @@ import openpyxl
 import pytest
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-from mcprun.extras import how_to_install
-from mcprun.job.errors import JobError
+from mcprun.errors import JobError, how_to_install
 from mcprun.job.load import load_job
 
 SHEET = "xl/worksheets/sheet2.xml"
@@ -179,7 +178,7 @@ def test_a_huge_range_is_refused_only_where_it_is_filled(project):
 
 
 def test_a_workbook_that_unpacks_to_a_huge_size_is_refused(project, monkeypatch):
-    monkeypatch.setattr("mcprun.job.rows.workbooks.LARGEST_UNPACKED", 1_000_000)
+    monkeypatch.setattr("mcprun.rows.workbooks.MAX_UNPACKED_BYTES", 1_000_000)
     rows(project, {"a": TABLE})
     rewrite(project, SHEET, b"<sheetData>", b"<sheetData>" + b" " * 1_000_000)
     with pytest.raises(JobError, match="unpacks to over 1 MB"):
@@ -187,7 +186,7 @@ def test_a_workbook_that_unpacks_to_a_huge_size_is_refused(project, monkeypatch)
 
 
 def test_text_that_many_cells_share_counts_for_each(project, monkeypatch):
-    monkeypatch.setattr("mcprun.job.rows.workbooks.LARGEST_UNPACKED", 1_000_000)
+    monkeypatch.setattr("mcprun.rows.workbooks.MAX_UNPACKED_BYTES", 1_000_000)
     rows(project, {"a": [["amount"], *[[0]] * 40]})
     rewrite(project, SHEET, b't="n"', b't="s"')
     with zipfile.ZipFile(project.folder / "r.xlsx", "a") as book:

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from mcprun.models.pace import Pace
-from mcprun.models.proxies import proxy_for
+from mcprun.models.rate_limit import RateLimiter
+from mcprun.network import proxy_for
 from support.endpoint import DROP, Http, call, completion
 from support.provider import error
 
@@ -220,10 +220,10 @@ def test_a_query_keeps_its_escapes_and_a_long_header_is_read(project, model):
 
 
 async def test_turns_that_fall_due_while_the_process_is_busy_do_not_leave_together():
-    pace, left = Pace(0.05), []
+    pace, left = RateLimiter(0.05), []
 
     async def request():
-        await pace.turn()
+        await pace.acquire()
         left.append(time.monotonic())
 
     asyncio.get_running_loop().call_later(0.01, time.sleep, 0.5)

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from mcprun.events import Call, CaseError, File, Prompted, Returned
-from mcprun.models.protocol import TryAgain
+from mcprun.errors import CaseError, RetryableModelError
+from mcprun.events import Prompt, StoredFile, ToolCall, ToolResult
 from support.endpoint import Http, call, completion
 from support.provider import APIS, answer, error, message, response
 
@@ -35,7 +35,7 @@ def files(tmp_path):
     kinds = {"a.png": "image/png", "b.pdf": "application/pdf", "c.wav": "audio/wav"}
     for name in kinds:
         (tmp_path / name).write_text(name[2:].upper())
-    return tuple(File(str(tmp_path / name), kind, name, 3) for name, kind in kinds.items())
+    return tuple(StoredFile(str(tmp_path / name), kind, name, 3) for name, kind in kinds.items())
 
 
 def history(request):
@@ -47,8 +47,8 @@ async def insist(model, *turns):
     for _ in range(2):
         try:
             return await model.reply("", turns, last=False)
-        except TryAgain:
-            await model.turn()
+        except RetryableModelError:
+            await model.wait_for_rate_limit()
     return await model.reply("", turns, last=False)
 
 
@@ -57,7 +57,7 @@ async def test_a_prompts_images_and_pdfs_are_shown_and_other_files_are_said_to_b
     provider, files, api
 ):
     provider.play(answer(api))
-    await provider.ask(Prompted("Look.", files=files), api=api)
+    await provider.ask(Prompt("Look.", files=files), api=api)
     *parts, text = history(provider.requests[0])[0]["content"]
     assert (parts, text["text"]) == (PARTS[api], "Look.\n[You cannot be shown: c.wav]")
 
@@ -65,9 +65,12 @@ async def test_a_prompts_images_and_pdfs_are_shown_and_other_files_are_said_to_b
 @pytest.mark.parametrize("api", APIS)
 async def test_a_results_files_are_shown_where_the_format_has_room_for_them(provider, files, api):
     provider.play(TWO_CALLS[api])
-    asked = await provider.ask(Prompted("Go."), api=api)
-    results = Returned(Call("1", "f"), "ok", "Here.", files=files[:2]), Returned(Call("2", "f"), "ok", " ")
-    await provider.ask(Prompted("Go."), asked, *results, api=api)
+    asked = await provider.ask(Prompt("Go."), api=api)
+    results = (
+        ToolResult(ToolCall("1", "f"), "ok", "Here.", files=files[:2]),
+        ToolResult(ToolCall("2", "f"), "ok", " "),
+    )
+    await provider.ask(Prompt("Go."), asked, *results, api=api)
     sent = history(provider.requests[1])
     if api == "chat":
         assert [each["role"] for each in sent] == ["user", "assistant", "tool", "tool", "user"]
@@ -88,10 +91,10 @@ async def test_a_results_files_are_shown_where_the_format_has_room_for_them(prov
 )
 async def test_a_model_that_refuses_an_image_goes_on_without_it_in_that_case_alone(provider, files, refusal):
     provider.play(refusal, answer("chat"))
-    result = Returned(Call("1", "f"), "ok", "Look.", files=files[:1])
+    result = ToolResult(ToolCall("1", "f"), "ok", "Look.", files=files[:1])
 
     async with provider.model() as model:
-        await insist(model, result, await insist(model, result), Prompted("And?"))
+        await insist(model, result, await insist(model, result), Prompt("And?"))
         await insist(model, replace(result))
     assert [PNG_URL in json.dumps(request) for request in provider.requests] == [True, False, False, True]
     assert history(provider.requests[1])[0]["content"] == "Look.\n[You cannot be shown: a.png]"
@@ -101,26 +104,26 @@ async def test_a_model_that_refuses_only_pdfs_still_sees_the_image(provider, fil
     provider.play(lambda request: Http(400, "no") if PDF_URL in json.dumps(request) else answer("chat"))
 
     async with provider.model() as model:
-        await insist(model, Returned(Call("1", "f"), "ok", "Look.", files=files))
+        await insist(model, ToolResult(ToolCall("1", "f"), "ok", "Look.", files=files))
     assert PNG_URL in json.dumps(provider.requests[-1]) and len(provider.requests) == 2
 
 
 async def test_a_filtered_image_fails_its_case(provider, files):
     provider.play(Http(400, error("The image is not allowed", code="content_filter")))
     with pytest.raises(CaseError):
-        await provider.ask(Prompted("Look.", files=files))
+        await provider.ask(Prompt("Look.", files=files))
 
 
 async def test_a_file_that_is_gone_fails_its_case(provider, tmp_path):
     with pytest.raises(CaseError, match=r"cannot read .*gone"):
-        await provider.ask(Prompted("Look.", files=(File(str(tmp_path / "gone"), "image/png", "", 1),)))
+        await provider.ask(Prompt("Look.", files=(StoredFile(str(tmp_path / "gone"), "image/png", "", 1),)))
 
 
 @pytest.mark.parametrize("api", APIS)
 async def test_a_conversation_holds_several_prompts_and_words_put_in_the_models_mouth(provider, api):
     provider.play(answer(api, "Four"))
-    turns = Prompted("One"), Prompted("Two", role="assistant"), Prompted("Three")
-    await provider.ask(*turns, await provider.ask(*turns, api=api), Prompted("Five"), api=api)
+    turns = Prompt("One"), Prompt("Two", role="assistant"), Prompt("Three")
+    await provider.ask(*turns, await provider.ask(*turns, api=api), Prompt("Five"), api=api)
     sent = history(provider.requests[1])
     assert [each["role"] for each in sent] == ["user", "assistant", "user", "assistant", "user"]
     texts = [
@@ -131,7 +134,7 @@ async def test_a_conversation_holds_several_prompts_and_words_put_in_the_models_
 
 async def test_calls_that_never_ran_get_a_result_before_the_next_prompt(provider):
     provider.play(TWO_CALLS["anthropic"])
-    asked = await provider.ask(Prompted("Go."), api="anthropic")
-    await provider.ask(Prompted("Go."), asked, Prompted("Never mind."), api="anthropic")
+    asked = await provider.ask(Prompt("Go."), api="anthropic")
+    await provider.ask(Prompt("Go."), asked, Prompt("Never mind."), api="anthropic")
     blocks = history(provider.requests[1])[-1]["content"]
     assert [block.get("tool_use_id") or block["text"] for block in blocks] == ["1", "2", "Never mind."]

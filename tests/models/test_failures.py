@@ -5,13 +5,13 @@ from email.utils import formatdate
 
 import pytest
 
-from mcprun.events import CaseError, Prompted, RunError
-from mcprun.models.protocol import TryAgain
+from mcprun.errors import CaseError, RetryableModelError, RunError
+from mcprun.events import Prompt
 from support.certificate import self_signed
 from support.endpoint import DROP, Http
 from support.provider import APIS, Provider, answer, answer_events, chunk, error, response, stream
 
-GO = Prompted("Go.")
+GO = Prompt("Go.")
 THROTTLE, RETRY, CASE, RUN = "throttle", "retry", "fail the case", "stop the run"
 QUOTA = "You exceeded your current quota"
 
@@ -78,9 +78,9 @@ TABLE = [
 
 
 async def action(provider, **keys):
-    with pytest.raises((TryAgain, CaseError)) as raised:
+    with pytest.raises((RetryableModelError, CaseError)) as raised:
         await provider.ask(GO, **keys)
-    if isinstance(raised.value, TryAgain):
+    if isinstance(raised.value, RetryableModelError):
         return THROTTLE if raised.value.throttled else RETRY
     return RUN if isinstance(raised.value, RunError) else CASE
 
@@ -129,14 +129,14 @@ async def test_an_untrusted_certificate_stops_the_run(tmp_path):
 )
 async def test_the_providers_own_wait_is_read(provider, reply, wait):
     provider.play(reply)
-    with pytest.raises(TryAgain) as raised:
+    with pytest.raises(RetryableModelError) as raised:
         await provider.ask(GO)
     assert raised.value.wait == wait
 
 
 async def test_a_wait_may_be_a_date(provider):
     provider.play(http(429, headers={"retry-after": formatdate(time.time() + 1000, usegmt=True)}))
-    with pytest.raises(TryAgain) as raised:
+    with pytest.raises(RetryableModelError) as raised:
         await provider.ask(GO)
     assert 900 < raised.value.wait <= 1000
 
@@ -144,7 +144,7 @@ async def test_a_wait_may_be_a_date(provider):
 @pytest.mark.parametrize("reply", [http(400, type="hunter2-hunter2"), stream(error(type="hunter2-hunter2"))])
 async def test_a_secret_anywhere_in_an_error_is_redacted(provider, reply):
     provider.play(reply)
-    with pytest.raises((TryAgain, CaseError), match=r'"type": "\[redacted\]"'):
+    with pytest.raises((RetryableModelError, CaseError), match=r'"type": "\[redacted\]"'):
         await provider.ask(GO, stream=True, secrets=["hunter2-hunter2"])
 
 
@@ -152,8 +152,8 @@ async def test_a_throttle_that_one_case_meets_holds_back_the_others(provider):
     provider.play(http(429, headers={"retry-after-ms": "300"}), answer("chat"))
 
     async with provider.model() as model:
-        with pytest.raises(TryAgain):
+        with pytest.raises(RetryableModelError):
             await model.reply("", [GO], last=False)
-        await model.turn()
-        await model.reply("", [Prompted("Another case.")], last=False)
+        await model.wait_for_rate_limit()
+        await model.reply("", [Prompt("Another case.")], last=False)
     assert provider.times[1] - provider.times[0] >= 0.3

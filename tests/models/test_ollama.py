@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from mcprun.events import Ask, Call, CaseError, File, Prompted, Replied, Returned
+from mcprun.errors import CaseError, RetryableModelError
+from mcprun.events import ModelReply, Prompt, RawToolCall, StoredFile, ToolCall, ToolResult
 from mcprun.job.spec.model import ModelSpec
-from mcprun.models.protocol import TryAgain
 from support.endpoint import Http
 from support.provider import answer
 
-GO = Prompted("Go.")
+GO = Prompt("Go.")
 ADD = {"function": {"index": 0, "name": "add", "arguments": {"a": 1, "b": 2}}}
 
 
@@ -90,14 +90,17 @@ async def test_each_setting_goes_where_ollama_reads_it(provider, native):
 
 async def test_an_image_is_sent_and_a_pdf_is_never_dropped_in_silence(provider, native, tmp_path):
     (path := tmp_path / "file").write_bytes(b"abc")
-    files = File(str(path), "image/png", "a.png", 3), File(str(path), "application/pdf", "b.pdf", 3)
+    files = (
+        StoredFile(str(path), "image/png", "a.png", 3),
+        StoredFile(str(path), "application/pdf", "b.pdf", 3),
+    )
     provider.play(Http(200, said(content="done")))
-    asked = Replied("", (Ask("1", "get", "{}"),))
-    await provider.ask(GO, asked, Returned(Call("1", "get"), "ok", "Two.", files=files), **native)
+    asked = ModelReply("", (RawToolCall("1", "get", "{}"),))
+    await provider.ask(GO, asked, ToolResult(ToolCall("1", "get"), "ok", "Two.", files=files), **native)
     result = provider.requests[0]["messages"][-1]
     assert (result["content"], result["images"]) == ("Two.\n[You cannot be shown: b.pdf]", ["YWJj"])
     with pytest.raises(CaseError, match=r"attach the text of b\.pdf"):
-        await provider.ask(Prompted("Read it.", files=files), **native)
+        await provider.ask(Prompt("Read it.", files=files), **native)
 
 
 async def test_a_stream_is_joined_and_must_end(provider, native):
@@ -111,5 +114,5 @@ async def test_a_stream_is_joined_and_must_end(provider, native):
     reply = await provider.ask(GO, on_text=shown.append, **native)
     assert (shown, reply.text, reply.reasoning) == (["Hel", "lo"], "Hello", "Hm.")
     assert ([ask.name for ask in reply.asks], reply.usage.output_tokens) == (["add"], 7)
-    with pytest.raises(TryAgain, match="ended before"):
+    with pytest.raises(RetryableModelError, match="ended before"):
         await provider.ask(GO, stream=True, **native)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import mcprun
-from mcprun.job.errors import JobError
+from mcprun.errors import JobError
 from mcprun.job.load import load_job
 from mcprun.job.source import Overrides
 from mcprun.job.spec.presets import PRESETS

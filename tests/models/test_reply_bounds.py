@@ -5,17 +5,18 @@ import json
 
 import pytest
 
-from mcprun.events import CaseError, Prompted
+from mcprun.errors import CaseError, RetryableModelError
+from mcprun.events import Prompt
 from mcprun.job.spec.model import ModelSpec
-from mcprun.models import bodies
-from mcprun.models.protocol import TryAgain
-from mcprun.models.sources import ModelSources
+from mcprun.models import endpoint
+from mcprun.models.client import ModelRegistry
+from mcprun.models.endpoint import _next_chunk
 from mcprun.secrets import Redactor
 from support.endpoint import DRIP, Http, call, completion
 from support.project import server
 from support.provider import answer, chunk, error, message, stream
 
-GO = Prompted("Go.")
+GO = Prompt("Go.")
 DEEP = json.loads('{"a":' * 220 + "1" + "}" * 220)
 CALLS = [call("echo") | {"id": str(n), "index": n} for n in range(1001)]
 
@@ -32,7 +33,7 @@ CALLS = [call("echo") | {"id": str(n), "index": n} for n in range(1001)]
     ids=lambda value: value if isinstance(value, str) else "",
 )
 async def test_a_reply_past_a_limit_fails_its_case(provider, monkeypatch, api, reply, words):
-    monkeypatch.setattr(bodies, "LONGEST_REPLY", 1 << 20)
+    monkeypatch.setattr(endpoint, "MAX_REPLY_BYTES", 1 << 20)
     provider.play(reply)
     with pytest.raises(CaseError, match=words):
         await provider.ask(GO, api=api, stream=True)
@@ -40,8 +41,8 @@ async def test_a_reply_past_a_limit_fails_its_case(provider, monkeypatch, api, r
 
 @pytest.mark.parametrize("streamed", [False, True])
 async def test_a_malformed_chunk_in_the_middle_of_a_body_is_tried_again(monkeypatch, streamed):
-    waiting, next_chunk = asyncio.Event(), bodies._next_chunk
-    monkeypatch.setattr(bodies, "_next_chunk", lambda response: waiting.set() or next_chunk(response))
+    waiting, next_chunk = asyncio.Event(), _next_chunk
+    monkeypatch.setattr(endpoint, "_next_chunk", lambda response: waiting.set() or next_chunk(response))
 
     async def garble(reader, writer):
         await reader.readuntil(b"}]}")
@@ -52,9 +53,9 @@ async def test_a_malformed_chunk_in_the_middle_of_a_body_is_tried_again(monkeypa
 
     listening = await asyncio.start_server(garble, "127.0.0.1", 0)
     url = f"http://127.0.0.1:{listening.sockets[0].getsockname()[1]}"
-    async with listening, ModelSources(show_progress=False) as sources, asyncio.timeout(20):
+    async with listening, ModelRegistry(show_progress=False) as sources, asyncio.timeout(20):
         model = await sources.start(ModelSpec(name="m", base_url=url, stream=streamed), Redactor())
-        with pytest.raises(TryAgain, match="not valid HTTP"):
+        with pytest.raises(RetryableModelError, match="not valid HTTP"):
             await model({}).reply("", [GO], last=False)
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mcprun.models.schemas import adapt
+from mcprun.models.tool_schemas import adapt_schema
 from support.project import server
 from support.provider import answer
 
@@ -40,7 +40,7 @@ def test_each_provider_gets_the_form_that_it_takes(project, provider):
     ],
 )
 def test_what_some_provider_refuses_is_sent_to_none(given, sent, flat):
-    assert adapt(given, flat=flat) == sent
+    assert adapt_schema(given, flat=flat) == sent
 
 
 def test_a_choice_at_the_root_pools_its_properties_and_is_kept_in_words():
@@ -48,7 +48,7 @@ def test_a_choice_at_the_root_pools_its_properties_and_is_kept_in_words():
         holding(id=TEXT, a=TEXT) | {"required": ["id", "a"]},
         holding(id=NUMBER, b={"$ref": "#/oneOf/0/properties/a"}) | {"required": ["id", "b"]},
     ]
-    sent = adapt({"oneOf": branches}, flat=False)
+    sent = adapt_schema({"oneOf": branches}, flat=False)
     words = sent.pop("description")
     assert sent == holding(id={"anyOf": [TEXT, NUMBER]}, a=TEXT, b=TEXT) | {"required": ["id"]}
     assert '"oneOf"' in words and '["id", "b"]' in words
@@ -76,21 +76,24 @@ def test_a_choice_at_the_root_pools_its_properties_and_is_kept_in_words():
 )
 def test_a_flat_schema_says_the_same_in_openapis_terms(given, sent):
     draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    assert adapt(holding(a=given) | draft, flat=True) == holding(a=sent)
+    assert adapt_schema(holding(a=given) | draft, flat=True) == holding(a=sent)
 
 
 def test_definitions_that_double_at_each_step_stay_small():
     steps = {str(n): holding(**{key: {"$ref": f"#/$defs/{n + 1}"} for key in "ab"}) for n in range(40)}
-    assert len(json.dumps(adapt({"$ref": "#/$defs/0", "$defs": steps}, flat=True))) < 100_000
+    assert len(json.dumps(adapt_schema({"$ref": "#/$defs/0", "$defs": steps}, flat=True))) < 100_000
 
 
 def test_references_to_a_long_or_deep_definition_stay_small():
     long = holding(**{str(n): {"$ref": "#/$defs/a"} for n in range(400)})
-    assert len(json.dumps(adapt(long | {"$defs": {"a": {"enum": ["x" * 300_000]}}}, flat=True))) < 2_000_000
+    assert (
+        len(json.dumps(adapt_schema(long | {"$defs": {"a": {"enum": ["x" * 300_000]}}}, flat=True)))
+        < 2_000_000
+    )
     steps = {str(n): {"$ref": f"#/$defs/{n + 1}"} for n in range(40)}
     for _ in range(90):
         steps = {name: {"items": step} for name, step in steps.items()}
-    assert json.dumps(adapt({"$ref": "#/$defs/0", "$defs": steps}, flat=True)).count("items") < 150
+    assert json.dumps(adapt_schema({"$ref": "#/$defs/0", "$defs": steps}, flat=True)).count("items") < 150
 
 
 @pytest.mark.parametrize("flat", [False, True])
@@ -106,4 +109,4 @@ def test_a_malformed_schema_is_still_an_object(junk, flat):
             {"allOf": [odd, holding(a=odd), odd]},
             refers | {"$defs": {"odd": odd}},
         ):
-            assert adapt(schema | odd, flat=flat)["type"] == "object"
+            assert adapt_schema(schema | odd, flat=flat)["type"] == "object"

@@ -7,14 +7,15 @@ import time
 import genai_prices
 import pytest
 
-from mcprun.events import Prompted, RunError
+from mcprun.errors import RunError
+from mcprun.events import Prompt
+from mcprun.job.prices import has_price
 from mcprun.job.spec.model import ModelSpec
 from mcprun.job.spec.presets import PRESETS
-from mcprun.models.prices import has_price
 from support.endpoint import Http, completion
 from support.provider import answer
 
-GO = Prompted("Go.")
+GO = Prompt("Go.")
 PRICE = {"input": 2, "cached_input": 0.5, "output": 10}
 
 
@@ -70,7 +71,7 @@ def test_a_price_is_known_only_if_the_fallbacks_is_too():
 def test_the_price_list_is_not_imported_for_a_model_with_no_provider(project):
     command = [sys.executable, "-X", "importtime", "-m", "mcprun", project.job(servers={})]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "mcprun.models.prices" in imports and "genai_prices" not in imports
+    assert "mcprun.job.prices" in imports and "genai_prices" not in imports
 
 
 def test_the_rate_holds_over_all_of_a_jobs_tasks(project, provider):
@@ -86,18 +87,18 @@ async def test_a_fallback_speaks_its_own_format_with_its_own_key(provider):
     provider.play(answer("responses"))
 
     async with provider.model(api_key="first", fallback=provider.spec("b", api="responses")) as model:
-        await model.fallback.turn()
+        await model.fallback.wait_for_rate_limit()
         reply = await model.fallback.reply("", [GO], last=False)
     assert (model.fallback.name, reply.text) == ("b", "done")
     assert (provider.paths, provider.headers[0]["Authorization"]) == (["/v1/responses"], None)
 
 
 async def test_a_local_fallback_starts_only_when_it_is_used(provider, monkeypatch):
-    monkeypatch.setattr("mcprun.models.local.launch._LIBRARIES", ["not_installed"])
+    monkeypatch.setattr("mcprun.models.local._LIBRARIES", ["not_installed"])
     provider.play(answer("chat"))
 
     async with provider.model(fallback="local") as model:
-        await model.turn()
+        await model.wait_for_rate_limit()
         await model.reply("", [GO], last=False)
         with pytest.raises(RunError, match="not installed"):
-            await model.fallback.turn()
+            await model.fallback.wait_for_rate_limit()

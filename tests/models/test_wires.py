@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mcprun.events import Prompted
+from mcprun.events import Prompt
 from mcprun.models.wires import WIRES
 from support.endpoint import Http, completion, raw_call
 from support.provider import (
@@ -17,7 +17,7 @@ from support.provider import (
     stream,
 )
 
-GO = Prompted("Go.")
+GO = Prompt("Go.")
 SECRET = "sk-hunter2 hunter2-sk"
 THINKING = {"type": "thinking", "thinking": "I should add.", "signature": "c2ln"}
 HIDDEN = {"type": "redacted_thinking", "data": "b3BhcXVl"}

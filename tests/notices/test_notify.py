@@ -14,8 +14,8 @@ from apprise.plugins.dingtalk import NotifyDingTalk
 from apprise.plugins.feishu import NotifyFeishu
 from apprise.plugins.slack import NotifySlack
 
-from mcprun.notices import files as notice_files
-from mcprun.secrets import MARK
+from mcprun.notices import compose as notice_files
+from mcprun.secrets import REDACTED
 from support.endpoint import DRIP, Http, call
 from support.notification_servers import PASSWORD, TOKEN, closed_port, open_mailbox, open_webhook
 from support.project import server, wait_until
@@ -79,7 +79,7 @@ def test_mail_and_a_webhook_get_the_report_and_no_secret_shows_anywhere(project,
         assert notice.subject == "销售 report: failed"
         assert f"Run {ran.json['run']} failed: 1 error" in notice.text
         assert "a error: " in notice.text
-        assert f"refused {MARK}" in notice.text
+        assert f"refused {REDACTED}" in notice.text
         assert f"report: {ran.json['report']}" in notice.text
         assert notice.files == {f"{ran.json['run']}.html": ran.report.encode()}
         seen.append(notice.everything)
@@ -246,7 +246,7 @@ def test_a_refusal_within_a_200_is_not_a_delivery(project, hook, chats, chat, re
 def test_a_receiver_that_never_finishes_does_not_hold_the_process(project, mailbox, hook):
     hook.drips = True
     job = project.job(notify={"to": [hook.url, mailbox.url()], "when": "ok"})
-    program = "import mcprun.notices.sending as n, mcprun.cli as c; n.DEADLINE = 3; c.main()"
+    program = "import mcprun.notices.send as n, mcprun.cli as c; n.DEADLINE = 3; c.main()"
     command = [sys.executable, "-c", program, job, "--quiet"]
     ran = subprocess.run(command, capture_output=True, text=True, timeout=45)
     assert (ran.returncode, len(mailbox.mails)) == (1, 1)
@@ -300,7 +300,7 @@ def test_outputs_and_named_files_are_attached_without_their_secrets(project, hoo
     assert project.run(outputs=[OUTPUT], vars={"log": "日志"}, notify=notice).code == 0
     assert hook.received[0].files == {
         "sales.txt": b"done",
-        "日志 #1?.txt": f"key {MARK}\r\n".encode(),
+        "日志 #1?.txt": f"key {REDACTED}\r\n".encode(),
         "logo.png": b"\x89PNG\xff",
     }
 
@@ -329,7 +329,7 @@ def test_an_earlier_runs_file_is_never_passed_off_as_this_runs(project, hook):
     ids=["missing", "large", "binary", "utf-16"],
 )
 def test_a_file_that_cannot_go_is_named_and_the_text_still_goes(project, hook, monkeypatch, content, reason):
-    monkeypatch.setattr(notice_files, "MOST_BYTES", 1000)
+    monkeypatch.setattr(notice_files, "MAX_BYTES", 1000)
     project.write(".env", f"SHOP_KEY={KEY}\n")
     if content:
         project.write("data.bin", content)

@@ -13,13 +13,13 @@ from pathlib import Path
 
 import httpx2
 
-from mcprun.events import RunError
+from mcprun.errors import RunError
 from mcprun.job.plan import Server
 from mcprun.job.spec.server import ServerSpec
 from mcprun.secrets import Redactor
-from mcprun.tools.connection import Connection
+from mcprun.tools.connection import ServerConnection
 from mcprun.tools.oauth import log_in
-from mcprun.tools.results import NoResult
+from mcprun.tools.results import NoResultError
 
 URL, SCENARIO = sys.argv[-1], os.environ["MCP_CONFORMANCE_SCENARIO"]
 GIVEN = json.loads(os.environ.get("MCP_CONFORMANCE_CONTEXT", "{}"))
@@ -32,7 +32,7 @@ OUR_NAMES = {
     "idp_token_endpoint": "idp_token_url",
     "idp_client_id": "idp_client_id",
 }
-MOST_LOGINS = 2
+MAX_LOGINS = 2
 
 
 def issuer():
@@ -55,7 +55,7 @@ async def browser(url):
 
 
 async def call_every_tool(server, home):
-    connection = Connection(server, Redactor(), home, needs_tools=False)
+    connection = ServerConnection(server, Redactor(), home, needs_tools=False)
     try:
         await connection.ready()
         for tool in connection.tools:
@@ -67,11 +67,11 @@ async def call_every_tool(server, home):
 async def main(home):
     spec = ServerSpec(url=URL, elicitation="defaults", **({"auth": keys} if (keys := auth()) else {}))
     server = Server("suite", spec, home, {})
-    for _ in range(MOST_LOGINS):
+    for _ in range(MAX_LOGINS):
         try:
             await call_every_tool(server, home)
             return
-        except (RunError, NoResult) as error:
+        except (RunError, NoResultError) as error:
             if "mcp-run login" not in str(error):
                 raise
             await log_in(server, home, browser, re.findall(r"--scope ([^ `]+)", str(error)))
@@ -81,5 +81,5 @@ async def main(home):
 with tempfile.TemporaryDirectory() as folder:
     try:
         asyncio.run(main(Path(folder)))
-    except (RunError, NoResult) as error:
+    except (RunError, NoResultError) as error:
         sys.exit(str(error))

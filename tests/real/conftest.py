@@ -1,6 +1,6 @@
 import pytest
 
-from mcprun.models.local.cache import built_in_model
+from mcprun.models.local.serve import built_in_model
 
 
 @pytest.fixture(scope="session")

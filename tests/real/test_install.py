@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 
-from mcprun.job.examples import EXAMPLES
+from mcprun.cli.authoring import EXAMPLES
 from support.project import ROOT, CommandResult
 
 PRIVATE = [".env", "jobs/.env", "jobs/.env.local", "jobs/out/report.html", "jobs/sample/out/a", "runner/.env"]

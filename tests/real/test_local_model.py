@@ -4,7 +4,7 @@ import urllib.request
 
 import pytest
 
-from mcprun.models.local.launch import LocalModel
+from mcprun.models.local import LocalModel
 from support.project import is_running, wait_until
 
 QUESTION = {"prompt": "What is the capital of France? Answer in one word.", "expect": {"contains": "Paris"}}

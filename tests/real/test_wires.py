@@ -2,10 +2,10 @@
 
 import pytest
 
-from mcprun.events import Call, File, Prompted, Returned
+from mcprun.errors import FilesRefusedError
+from mcprun.events import Prompt, StoredFile, ToolCall, ToolResult
 from mcprun.job.spec.model import ModelSpec
-from mcprun.models.failures import FilesRefused
-from mcprun.models.sources import ModelSources
+from mcprun.models.client import ModelRegistry
 from mcprun.secrets import Redactor
 from support.project import server
 from support.provider import APIS
@@ -38,19 +38,24 @@ async def test_a_streamed_conversation_goes_on_without_the_image_that_the_model_
     image = tmp_path / "a.png"
     image.write_bytes(b"PNG")
     turns = [
-        Prompted("Hello."),
-        Returned(Call("1", "camera"), "ok", "A picture.", files=(File(str(image), "image/png", "a.png", 3),)),
-        Prompted("Hello. Ask me anything.", role="assistant"),
-        Prompted("What is the capital of France? Answer in one word."),
+        Prompt("Hello."),
+        ToolResult(
+            ToolCall("1", "camera"),
+            "ok",
+            "A picture.",
+            files=(StoredFile(str(image), "image/png", "a.png", 3),),
+        ),
+        Prompt("Hello. Ask me anything.", role="assistant"),
+        Prompt("What is the capital of France? Answer in one word."),
     ]
     shown = []
 
-    async with ModelSources(show_progress=False) as sources:
+    async with ModelRegistry(show_progress=False) as sources:
         model = (await sources.start(ModelSpec(name="local", api=api), Redactor()))({})
-        with pytest.raises(FilesRefused):
+        with pytest.raises(FilesRefusedError):
             await model.reply("", turns, last=False, on_text=shown.append)
         first = await model.reply("", turns, last=False, on_text=shown.append)
-        again = Prompted("What is the capital of Italy? Answer in one word.")
+        again = Prompt("What is the capital of Italy? Answer in one word.")
         second = await model.reply("", [*turns, first, again], last=False)
 
     assert "Paris" in first.text == "".join(shown)

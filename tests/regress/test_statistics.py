@@ -7,13 +7,17 @@ import pytest
 
 import verdict_simulation
 from mcprun.regress import statistics
-from mcprun.regress.statistics import Tally, chance_of_fall, fallen, interval
+from mcprun.regress.statistics import PassCount, confidence_interval, p_value, regressed_rows
 
 TRIALS = 1000
 
 
 def test_the_stratified_test_agrees_with_counting_every_arrangement():
-    pairs = [(Tally(3, 4), Tally(1, 4)), (Tally(5, 6), Tally(2, 3)), (Tally(1, 1), Tally(0, 4))]
+    pairs = [
+        (PassCount(3, 4), PassCount(1, 4)),
+        (PassCount(5, 6), PassCount(2, 3)),
+        (PassCount(1, 1), PassCount(0, 4)),
+    ]
     ways = [
         [
             (n, comb(old.runs, n) * comb(new.runs, old.passes + new.passes - n))
@@ -22,27 +26,29 @@ def test_the_stratified_test_agrees_with_counting_every_arrangement():
         for old, new in pairs
     ]
     counted = [(sum(n for n, _ in one), prod(count for _, count in one)) for one in product(*ways)]
-    assert chance_of_fall(pairs) == pytest.approx(
-        sum(w for n, w in counted if n >= 9) / sum(w for _, w in counted)
-    )
+    assert p_value(pairs) == pytest.approx(sum(w for n, w in counted if n >= 9) / sum(w for _, w in counted))
 
 
 def test_the_normal_curve_takes_over_without_a_jump(monkeypatch):
-    pairs = [(Tally(3, 4), Tally(1, 4))] * 112 + [(Tally(1, 4), Tally(3, 4))] * 88
-    approximate = chance_of_fall(pairs)
+    pairs = [(PassCount(3, 4), PassCount(1, 4))] * 112 + [(PassCount(1, 4), PassCount(3, 4))] * 88
+    approximate = p_value(pairs)
     monkeypatch.setattr(statistics, "LARGE_VARIANCE", 10_000)
-    assert approximate == pytest.approx(chance_of_fall(pairs), rel=0.01)
+    assert approximate == pytest.approx(p_value(pairs), rel=0.01)
 
 
 def test_rows_that_could_not_have_fallen_do_not_dilute_one_that_did():
-    fell, steady, split = (Tally(5, 5), Tally(0, 5)), (Tally(5, 5), Tally(5, 5)), (Tally(3, 5), Tally(2, 5))
-    assert fallen({"x": fell} | {str(n): steady for n in range(49)}, 0.025) == ["x"]
-    assert fallen({"x": fell} | {str(n): split for n in range(49)}, 0.025) == []
+    fell, steady, split = (
+        (PassCount(5, 5), PassCount(0, 5)),
+        (PassCount(5, 5), PassCount(5, 5)),
+        (PassCount(3, 5), PassCount(2, 5)),
+    )
+    assert regressed_rows({"x": fell} | {str(n): steady for n in range(49)}, 0.025) == ["x"]
+    assert regressed_rows({"x": fell} | {str(n): split for n in range(49)}, 0.025) == []
 
 
 def test_the_interval_is_wilsons():
-    assert interval(Tally(81, 263)) == pytest.approx((0.2553, 0.3662), abs=1e-4)
-    assert interval(Tally(0, 20)) == pytest.approx((0, 0.1611), abs=1e-4)
+    assert confidence_interval(PassCount(81, 263)) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert confidence_interval(PassCount(0, 20)) == pytest.approx((0, 0.1611), abs=1e-4)
 
 
 @pytest.mark.parametrize("sides", verdict_simulation.UNCHANGED.values(), ids=verdict_simulation.UNCHANGED)

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from mcprun.job.errors import Place
-from mcprun.job.outputs import output_template
+from mcprun.errors import SourceLocation
+from mcprun.templating.outputs import output_template
 from mcprun_reports.documents.numbers import money, number, percent, to_number
 from support.project import ROOT
 
@@ -84,7 +84,9 @@ def test_the_documented_filters_give_what_the_page_says(tmp_path):
     examples, results = zip(*re.findall(r"\| `([^`]+\\\|[^`]+)` \| `([^`]+)` \|\n", page), strict=True)
     file = tmp_path / "a.j2"
     file.write_text("\n".join("{{ " + one.replace("\\|", "|") + " }}" for one in examples), "utf-8")
-    assert output_template(file, tmp_path / "a.md", lambda _: Place(file)).text({}) == "\n".join(results)
+    assert output_template(file, tmp_path / "a.md", lambda _: SourceLocation(file)).text({}) == "\n".join(
+        results
+    )
 
 
 @pytest.mark.parametrize("slip", [lambda: money("1234.56", 2), lambda: money("3.5%"), lambda: percent("$5")])

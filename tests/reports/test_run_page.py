@@ -41,14 +41,14 @@ def test_the_report_holds_the_verdict_answers_expectations_and_traces(project, m
 
 
 def test_past_its_size_a_report_keeps_failures_and_says_what_it_left_out(project, model, monkeypatch):
-    monkeypatch.setattr("mcprun.views.cards.PAGE", 28_000)
+    monkeypatch.setattr("mcprun.views.case_cards.MAX_PAGE_BYTES", 28_000)
     model.script(call("big", size=15_000), "fine")
     model.script(call("big", size=15_000), "wrong", on="bad")
     ran = project.run({"each": ["good", "bad"], "prompt": "{{ row }} question", "expect": {"equals": "fine"}})
     text = Page(ran.report).text
     assert "bad question" in text and "good question" not in text and "fine" in text
     assert "traces of 1 case are left out" in text and f"mcp-run show {ran.json['run']} CASE" in text
-    monkeypatch.setattr("mcprun.views.cards.PAGE", 10)
+    monkeypatch.setattr("mcprun.views.case_cards.MAX_PAGE_BYTES", 10)
     text = Page(project.command("export").out).text
     assert f"mcp-run show {ran.json['run']} a/2" in text and "leaves out 1 whole case" in text
 
@@ -164,7 +164,7 @@ def test_a_carried_answer_keeps_its_own_marks(project, model):
 
 
 def test_the_verdict_counts_answers_whose_figures_were_not_traced(project, model, monkeypatch):
-    monkeypatch.setattr("mcprun.views.cards.OTHER_TRACES", 0)
+    monkeypatch.setattr("mcprun.views.case_cards.OTHER_TRACES", 0)
     model.script("Revenue was $987,654.")
     verdict = Page(project.run({"each": list(range(23))}).report.partition("</header>")[0]).text
     assert (

@@ -5,13 +5,13 @@ import os
 import tempfile
 from pathlib import Path
 
-from mcprun.batch import run
 from mcprun.cli import commands
+from mcprun.engine import run
 from support.project import CommandResult
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
-    ["pytest", "mcprun.cli.session", "mcprun.cron.work", "mcp", "aiohttp", "apprise"]
+    ["pytest", "mcprun.cli.foreground", "mcprun.cron.dispatch", "mcp", "aiohttp", "apprise"]
 )
 
 
@@ -35,5 +35,5 @@ def _command(args, env, folder):
     os.environ.update(env)
     for stream in 1, 2:
         os.dup2(os.open(folder / str(stream), os.O_WRONLY | os.O_CREAT), stream)
-    run.DRAIN = 0.05
+    run.GRACE_SECONDS = 0.05
     commands(args)

@@ -5,7 +5,7 @@ import time
 from contextlib import asynccontextmanager
 
 from mcprun.job.spec.model import ModelSpec
-from mcprun.models.sources import ModelSources
+from mcprun.models.client import ModelRegistry
 from mcprun.secrets import Redactor
 from support.endpoint import Endpoint, Http, completion
 
@@ -32,7 +32,7 @@ class Provider(Endpoint):
 
     @asynccontextmanager
     async def model(self, secrets=(), **keys):
-        async with ModelSources(show_progress=False) as sources:
+        async with ModelRegistry(show_progress=False) as sources:
             yield (await sources.start(ModelSpec(**self.spec(**keys)), Redactor(secrets)))({})
 
     async def ask(self, *turns, on_text=None, **keys):

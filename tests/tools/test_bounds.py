@@ -5,8 +5,9 @@ import json
 
 import pytest
 
+from mcprun import network
 from mcprun.agent import retry
-from mcprun.tools import listing, session, sizes
+from mcprun.tools import session
 from support.endpoint import call, results_in
 from support.http_server import Fault
 from support.project import server
@@ -24,7 +25,7 @@ def run_listing(project, listed, cursor=None):
 
 def test_a_list_of_too_many_tools_or_bytes_is_refused_over_all_its_pages(project, model, monkeypatch):
     assert "over 10,000 tools" in run_listing(project, tools(5001), "on").case["reason"]
-    monkeypatch.setattr(listing, "LONGEST_LIST", 1 << 20)
+    monkeypatch.setattr(session, "MAX_LIST_BYTES", 1 << 20)
     assert "over 1 MB" in run_listing(project, tools(1, description="x" * 400_000), "on").case["reason"]
     assert model.requests == []
 
@@ -39,7 +40,7 @@ def test_a_schema_that_is_too_deep_is_named(project):
 
 @pytest.fixture
 def small(monkeypatch):
-    monkeypatch.setattr(sizes, "LONGEST_MESSAGE", 1 << 20)
+    monkeypatch.setattr(network, "MAX_MESSAGE_BYTES", 1 << 20)
     monkeypatch.setattr(retry, "backoff", lambda *_: 0)
 
 
@@ -55,9 +56,9 @@ def test_too_deep_a_message_over_stdio_is_not_waited_for(project):
 
 @pytest.mark.parametrize("text", [",[{" * 9, '\\", ' * 9, ",\\" * 9])
 def test_values_are_counted_and_what_is_within_text_is_not(monkeypatch, text):
-    monkeypatch.setattr(sizes, "MOST_VALUES", 100)
-    monkeypatch.setattr(sizes, "_SLICE", 7)
-    found = [sizes.excess(json.dumps([text] * count).encode()) for count in (100, 101)]
+    monkeypatch.setattr(network, "MAX_VALUES", 100)
+    monkeypatch.setattr(network, "_SLICE", 7)
+    found = [network.exceeded_size_limit(json.dumps([text] * count).encode()) for count in (100, 101)]
     assert found == [None, "over 100 values"]
 
 
@@ -83,7 +84,7 @@ def test_zipped_json_is_read_and_counts_at_its_full_size(project, model, serve, 
 
 
 def test_a_result_of_too_many_files_or_blocks_is_a_failed_call(project, model, monkeypatch):
-    monkeypatch.setattr(session, "MOST_BLOCKS", 2000)
+    monkeypatch.setattr(session, "MAX_BLOCKS", 2000)
     content = [{"type": "image", "data": "AAAA", "mimeType": "image/png"}] * 1001
     project.write("many.json", json.dumps({"result": {"content": content}}))
     project.write("more.json", json.dumps({"result": {"content": content * 2}}))

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from mcprun.events import Blob, CaseError
+from mcprun.errors import CaseError
+from mcprun.events import Blob
 from mcprun.job.load import load_job
-from mcprun.tools.connection import Connection
-from mcprun.tools.results import Prompt, Resource, Result
+from mcprun.tools.connection import ServerConnection
+from mcprun.tools.results import PromptInfo, ResourceInfo, ServerResult
 from support.endpoint import call, results_in
 from support.project import server
 
@@ -24,7 +25,7 @@ def encoded(data):
 async def ask(project, spec, question):
     job = load_job(project.job(servers={"t": spec}))
 
-    connection = Connection(job.servers["t"], job.redactor, project.home, needs_tools=False)
+    connection = ServerConnection(job.servers["t"], job.redactor, project.home, needs_tools=False)
     try:
         await connection.ready()
         return await question(connection)
@@ -70,11 +71,11 @@ async def test_resources_and_prompts_are_listed_through_every_page_and_redacted(
     )
     assert await ask(project, spec, lambda t: asyncio.gather(t.resources(), t.prompts())) == [
         [
-            Resource("a://1", "one", ""),
-            Resource("a://2", "two", "[redacted]"),
-            Resource("a://{n}", "any", ""),
+            ResourceInfo("a://1", "one", ""),
+            ResourceInfo("a://2", "two", "[redacted]"),
+            ResourceInfo("a://{n}", "any", ""),
         ],
-        [Prompt("greet", "[redacted]", ("who",))],
+        [PromptInfo("greet", "[redacted]", ("who",))],
     ]
 
 
@@ -94,8 +95,10 @@ async def test_a_resource_and_a_prompt_come_as_redacted_results(project):
     assert await ask(
         project, spec, lambda t: asyncio.gather(t.read_resource("a://1", 30), t.get_prompt("p", {"n": 1}, 30))
     ) == [
-        Result("[redacted]\n[file: a://1, image/png, 6 bytes]", blobs=(Blob(PICTURE, "image/png", "a://1"),)),
-        [("assistant", Result("[redacted]"))],
+        ServerResult(
+            "[redacted]\n[file: a://1, image/png, 6 bytes]", blobs=(Blob(PICTURE, "image/png", "a://1"),)
+        ),
+        [("assistant", ServerResult("[redacted]"))],
     ]
 
 
@@ -106,7 +109,7 @@ async def test_a_resource_and_a_prompt_come_as_redacted_results(project):
         ({"prompts/get": {"messages": 5}}, lambda t: t.get_prompt("p", {}, 30), "could not be read"),
         (
             {f"prompts/list{cursor}": {"prompts": [], "nextCursor": "2"} for cursor in ("", " 2")},
-            Connection.prompts,
+            ServerConnection.prompts,
             "past 1000 pages",
         ),
     ],

@@ -212,7 +212,7 @@ def test_a_server_that_freezes_delays_no_time_limit(project, model, serve):
 
 def test_a_stdio_job_imports_neither_http_nor_oauth_code_of_ours():
     code = (
-        "import sys, mcprun.batch.run; print({'mcprun.tools.http', 'mcprun.tools.oauth'} & set(sys.modules))"
+        "import sys, mcprun.engine.run; print({'mcprun.tools.http', 'mcprun.tools.oauth'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 

@@ -3,9 +3,9 @@
 import asyncio
 import json
 
-from mcprun.events import Ask
+from mcprun.events import RawToolCall
 from mcprun.job.load import load_job
-from mcprun.tools.connection import Connection
+from mcprun.tools.connection import ServerConnection
 from mcprun.tools.toolbox import Toolbox
 from support.endpoint import call, results_in
 from support.project import is_running, server, wait_until
@@ -78,12 +78,12 @@ async def test_each_case_gets_its_own_instance_of_a_per_case_server_and_shares_t
 
     async def case(toolbox):
         async with toolbox.for_case() as own:
-            calls = [own.look_up(Ask("1", name, '{"then": "pid"}'))[0] for name in ("echo", "find")]
+            calls = [own.resolve(RawToolCall("1", name, '{"then": "pid"}'))[0] for name in ("echo", "find")]
             pids = [int((await own.send(each, 30)).text) for each in calls]
         assert list(map(is_running, pids)) == [False, True]
         return pids
 
-    connections = [Connection(each, job.redactor, project.home) for each in job.servers.values()]
+    connections = [ServerConnection(each, job.redactor, project.home) for each in job.servers.values()]
     await asyncio.gather(*(connection.ready() for connection in connections))
     toolbox = Toolbox(connections, None, {}, job.redactor)
     pids = [*await asyncio.gather(case(toolbox), case(toolbox)), await case(toolbox)]

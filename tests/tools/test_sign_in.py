@@ -7,7 +7,7 @@ import httpx2
 import pytest
 from click.testing import CliRunner
 
-from mcprun.cli.login import login
+from mcprun.cli import commands
 from support.endpoint import call, results_in
 from support.http_server import CLIENT_CREDENTIALS, Fault
 from support.project import server
@@ -21,7 +21,7 @@ def browser(monkeypatch):
 
 
 def log_in(*args):
-    return CliRunner().invoke(login, list(map(str, args)), catch_exceptions=False)
+    return CliRunner().invoke(commands, ["login", *map(str, args)], catch_exceptions=False)
 
 
 @pytest.mark.parametrize(("transport", "keys"), [("http", {}), ("sse", {"auth": "oauth"})])

@@ -1,1 +1,1 @@
-"""The agent loop: one case, from its prompt to its end."""
+"""The agent loop: one case, from its prompt to its answer."""

@@ -1,1 +1,1 @@
-"""Whether an answer is a good one. These are pure functions of a case's events."""
+"""Whether an answer is a good one. All but the judge are pure functions of a case's events."""

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from mcprun.events import Call
+from mcprun.agent.state import CaseState
+from mcprun.events import ToolCall
 from mcprun.job.spec.expect import ExpectedCall
+from mcprun.parsing.values import from_json
 from mcprun.tools.catalog import matches
 
 
-def is_named(call: Call, name: str) -> bool:
+def is_named(call: ToolCall, name: str) -> bool:
     return matches([name], call.name, call.tool or call.name, call.label)
 
 
-def unmet(expected: Sequence[ExpectedCall], made: Sequence[Call]) -> list[ExpectedCall]:
+def unmet(expected: Sequence[ExpectedCall], made: Sequence[ToolCall]) -> list[ExpectedCall]:
     """The expected calls that are left over when each call that was made meets at most one."""
     met_by: dict[int, ExpectedCall] = {}
 
@@ -30,12 +32,12 @@ def unmet(expected: Sequence[ExpectedCall], made: Sequence[Call]) -> list[Expect
     return [wanted for wanted in expected if not place(wanted, set())]
 
 
-def in_order(expected: Sequence[ExpectedCall], made: Sequence[Call]) -> bool:
+def in_order(expected: Sequence[ExpectedCall], made: Sequence[ToolCall]) -> bool:
     remaining = iter(made)
     return all(any(_meets(call, wanted) for call in remaining) for wanted in expected)
 
 
-def _meets(call: Call, wanted: ExpectedCall) -> bool:
+def _meets(call: ToolCall, wanted: ExpectedCall) -> bool:
     args = call.args or {}
     return is_named(call, wanted.tool or "") and all(
         name in args and _same(value, args[name]) for name, value in wanted.args.items()
@@ -64,3 +66,26 @@ def _same(wanted: Any, sent: Any) -> bool:
         same_keys = isinstance(wanted, dict) and wanted.keys() == sent.keys()
         return same_keys and all(_same(wanted[name], sent[name]) for name in sent)
     return wanted is None
+
+
+def calls_for_templates(state: CaseState) -> list[dict[str, Any]]:
+    """The calls that reached a server. `data` is there where the whole result is JSON."""
+    calls = []
+    for result in state.results:
+        if result.sent:
+            call = result.call
+            facts = {
+                "server": call.server,
+                "tool": call.tool,
+                "args": call.args,
+                "ok": result.outcome == "ok",
+            }
+            calls.append(facts | {"result": result.display_text} | _data(result.display_text))
+    return calls
+
+
+def _data(text: str) -> dict[str, Any]:
+    try:
+        return {"data": from_json(text)}
+    except (ValueError, RecursionError):
+        return {}

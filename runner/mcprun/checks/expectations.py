@@ -3,82 +3,85 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from mcprun.agent.state import State
+from mcprun.agent.state import CaseState
 from mcprun.checks import calls, grounding
-from mcprun.checks.facts import calls_of
-from mcprun.events import Call, Check
-from mcprun.job.errors import JobError
-from mcprun.job.patterns import PatternError, search
-from mcprun.job.scalars import to_json
+from mcprun.checks.calls import calls_for_templates
+from mcprun.errors import JobError, PatternError
+from mcprun.events import CheckResult, ToolCall
 from mcprun.job.spec.expect import Expect
-from mcprun.job.templating.templates import Condition, Scope
+from mcprun.parsing.patterns import search
+from mcprun.parsing.values import to_json
+from mcprun.templating.template import Condition, Scope
 
 
-def check(
-    expect: Expect, conditions: Sequence[Condition], scope: Scope, system: str, state: State
-) -> list[Check]:
+def check_expectations(
+    expect: Expect, conditions: Sequence[Condition], scope: Scope, system: str, state: CaseState
+) -> list[CheckResult]:
     checks = [*_about_calls(expect, state), *_about_answer(expect, state.answer or "")]
     if conditions:
         case = {"answer": state.answer, "tool_calls": state.tool_calls, "model_calls": state.model_calls}
-        checks += [_that(condition, {**scope, **case, "calls": calls_of(state)}) for condition in conditions]
+        checks += [
+            _that(condition, {**scope, **case, "calls": calls_for_templates(state)})
+            for condition in conditions
+        ]
     if expect.grounded:
         invented = grounding.unsourced(state.answer or "", state, system, expect.grounded.allow)
         detail = f"no source for {', '.join(invented)}" if invented else "every figure has a source"
-        checks.append(Check("grounded", not invented, detail))
+        checks.append(CheckResult("grounded", not invented, detail))
     return checks
 
 
-def _about_calls(expect: Expect, state: State) -> Iterator[Check]:
+def _about_calls(expect: Expect, state: CaseState) -> Iterator[CheckResult]:
     made = [result.call for result in state.results if result.sent]
     asked = [result.call for result in state.results]
     named = [wanted for wanted in expect.calls if (wanted.tool or "").strip()]
     if len(named) < len(expect.calls):
-        yield Check("calls", not asked, f"expected no call; the model asked for {_listed(asked)}")
+        yield CheckResult("calls", not asked, f"expected no call; the model asked for {_listed(asked)}")
     left_over = calls.unmet(named, made)
     for wanted in named:
         call = _signature(wanted.tool or "", wanted.args)
         if any(wanted is other for other in left_over):
-            yield Check("calls", False, f"expected {call}; the model called {_listed(made)}")
+            yield CheckResult("calls", False, f"expected {call}; the model called {_listed(made)}")
         else:
-            yield Check("calls", True, f"called {call}")
+            yield CheckResult("calls", True, f"called {call}")
     if expect.in_order:
-        yield Check("in_order", calls.in_order(named, made), f"the model called {_listed(made)}")
+        yield CheckResult("in_order", calls.in_order(named, made), f"the model called {_listed(made)}")
     for name in filter(None, expect.never):
         found = [call for call in asked if calls.is_named(call, name)]
-        yield Check(
+        yield CheckResult(
             "never", not found, f"the model asked for {_listed(found)}" if found else f"no call of {name}"
         )
     if expect.max_calls is not None:
         detail = f"{state.tool_calls} made, at most {expect.max_calls} allowed"
-        yield Check("max_calls", state.tool_calls <= expect.max_calls, detail)
+        yield CheckResult("max_calls", state.tool_calls <= expect.max_calls, detail)
 
 
-def _about_answer(expect: Expect, answer: str) -> Iterator[Check]:
+def _about_answer(expect: Expect, answer: str) -> Iterator[CheckResult]:
     # A blank cell in a row expects nothing.
     for text in filter(None, expect.contains):
-        yield Check("contains", text in answer, _has(text, answer))
+        yield CheckResult("contains", text in answer, _has(text, answer))
     for text in filter(None, expect.not_contains):
-        yield Check("not_contains", text not in answer, _has(text, answer))
+        yield CheckResult("not_contains", text not in answer, _has(text, answer))
     yield from (_matches(pattern, answer) for pattern in filter(None, expect.matches))
     if expect.equals is not None:
         same = answer == expect.equals.strip()
-        yield Check("equals", same, f'the answer {"is" if same else "is not"} "{expect.equals}"')
+        yield CheckResult("equals", same, f'the answer {"is" if same else "is not"} "{expect.equals}"')
 
 
-def _matches(pattern: str, answer: str) -> Check:
+def _matches(pattern: str, answer: str) -> CheckResult:
     try:
         found = search(pattern, answer)
     except PatternError as error:
-        return Check("matches", False, str(error))
-    return Check("matches", found, f"the answer {'matches' if found else 'does not match'} {pattern}")
+        return CheckResult("matches", False, str(error))
+    return CheckResult("matches", found, f"the answer {'matches' if found else 'does not match'} {pattern}")
 
 
-def _that(condition: Condition, scope: Scope) -> Check:
+def _that(condition: Condition, scope: Scope) -> CheckResult:
     try:
-        held = condition.holds(scope)
+        held = condition.is_true(scope)
     except JobError as error:
-        return Check("that", False, f"{condition.written} could not be worked out: {error.problem}")
-    return Check("that", held, f"{condition.written} is {str(held).lower()}")
+        return CheckResult("that", False, f"{condition.written} could not be worked out: {error.problem}")
+    return CheckResult("that", held, f"{condition.written} is {str(held).lower()}")
 
 
 def _has(text: str, answer: str) -> str:
@@ -89,5 +92,5 @@ def _signature(tool: str, args: dict[str, Any] | None) -> str:
     return f"{tool} {to_json(args)}" if args else tool
 
 
-def _listed(made: Sequence[Call]) -> str:
+def _listed(made: Sequence[ToolCall]) -> str:
     return ", ".join(_signature(call.label, call.args)[:200] for call in made) or "nothing"

@@ -56,7 +56,7 @@ _ESCAPE = re.compile(r'\\{1,4}(?:u([0-9a-fA-F]{4})|([nrt"/]))')
 _WIDE_COMMA = re.compile(r"(?<=[０-９])，(?=[０-９]{3})")
 _NARROW = dict(zip("０１２３４５６７８９．％－＄￥’\u202f\u2009\0", "0123456789.%-$¥'\xa0\xa0 ", strict=True))
 _WIDE = re.compile(f"[{''.join(_NARROW)}]")
-_LONGEST = 40  # characters; anything longer is a key or a list
+_MAX_LENGTH = 40  # characters; anything longer is a key or a list
 
 
 @dataclass(slots=True)
@@ -73,7 +73,7 @@ class Number:
     pieces: tuple["Number", ...] = ()  # what it is if its commas or spaces part several numbers
 
 
-class Text:
+class ParsedText:
     """Spans are in `plain`, where escapes are undone and wide characters narrow; `span` leads back."""
 
     def __init__(self, written: str) -> None:
@@ -126,7 +126,7 @@ class Text:
     def _read(self, found: re.Match[str]) -> Iterator[Number]:
         digits, (start, end) = found["digits"], found.span()
         if found.lastgroup == "digits" and not (found["money"] or found["share"]) and digits.isdigit():
-            if len(digits) <= _LONGEST:
+            if len(digits) <= _MAX_LENGTH:
                 yield Number(start, end, digits, (Decimal(digits),))
             return
         before, after = self.plain[max(start - 2, 0) : start], self.plain[end : end + 2]
@@ -144,7 +144,7 @@ class Text:
         yield Number(start, end, digits, values, unit, power, unlikely, pieces)
 
     def _value(self, digits: str, start: int) -> tuple[Decimal | None, Decimal | None]:
-        if len(digits) > _LONGEST:
+        if len(digits) > _MAX_LENGTH:
             return None, None
         digits = digits.replace(" ", "").replace("\xa0", "").replace("'", "")
         point = Decimal(digits.replace(",", "")) if _POINT.fullmatch(digits) else None
@@ -175,7 +175,7 @@ def _pieces(digits: str, at: int) -> tuple[Number, ...]:
     """A piece with several dots is a version or an address."""
     found = []
     for piece in digits.replace(" ", ",").split(","):
-        if len(piece) <= _LONGEST and piece.replace(".", "", 1).isdigit():
+        if len(piece) <= _MAX_LENGTH and piece.replace(".", "", 1).isdigit():
             found.append(Number(at, at + len(piece), piece, (Decimal(piece),)))
         at += len(piece) + 1
     return tuple(found)

@@ -9,10 +9,16 @@ from decimal import Decimal
 from functools import cached_property
 from operator import itemgetter
 
-from mcprun.agent.state import State
-from mcprun.checks.claims import Kind, Sought, declared_powers, held, sought
-from mcprun.checks.figures import Number, Text
-from mcprun.events import Checked, Prompted, Returned
+from mcprun.agent.state import CaseState
+from mcprun.checks.figure_matching import (
+    FigureQuery,
+    NumberKind,
+    declared_powers,
+    queries_for,
+    source_numbers,
+)
+from mcprun.checks.figures import Number, ParsedText
+from mcprun.events import CheckReport, Prompt, ToolResult
 
 _WORD = re.compile(r"[^\W\d_一-鿿]{3,}|[一-鿿]{2}|\d{3,}")
 _RIVALS = 40  # equal sources whose surroundings are compared; a bound keeps the time linear
@@ -28,7 +34,7 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Traced:
+class TracedFigure:
     start: int  # the figure's span in the text, with its currency sign, % or 万
     end: int
     source: Source | None
@@ -37,7 +43,7 @@ class Traced:
 @dataclass(frozen=True, slots=True)
 class _Origin:
     event: int | None
-    text: Text
+    text: ParsedText
 
 
 _Entry = tuple[Decimal, int, Number, _Origin]
@@ -50,10 +56,10 @@ class _Index:
         self, origins: list[_Origin], barred: Collection[Decimal] = (), *, words: bool = False
     ) -> None:
         self._origins = origins
-        self._entries: dict[Kind, list[_Entry]] = defaultdict(list)
+        self._entries: dict[NumberKind, list[_Entry]] = defaultdict(list)
         self._spelled: dict[str, list[_Entry]] = defaultdict(list)
         for origin in origins:
-            for kind, number in held(origin.text, words=words):
+            for kind, number in source_numbers(origin.text, words=words):
                 if barred and any(value in barred for value in _values(number)):
                     continue
                 for value in number.values:
@@ -69,7 +75,7 @@ class _Index:
     def powers(self) -> set[int]:
         return {power for origin in self._origins for power in declared_powers(origin.text, source=True)}
 
-    def find(self, wanted: Sought) -> list[_Entry]:
+    def find(self, wanted: FigureQuery) -> list[_Entry]:
         if wanted.spelled:
             return self._spelled.get(wanted.spelled, [])[:_RIVALS]
         found: list[_Entry] = []
@@ -95,12 +101,12 @@ class _Results:
             if text.isascii() and "\\u" not in text
         }
 
-    def find(self, wanted: Sought) -> list[_Entry]:
+    def find(self, wanted: FigureQuery) -> list[_Entry]:
         starts, found = _leading_digits(wanted.low, wanted.high), list[_Entry]()
         for at, text in self._texts.items():
             if at not in self._digits or any(start in self._digits[at] for start in starts):
                 if at not in self._read:
-                    self._read[at] = _Index([_Origin(at, Text(text))])
+                    self._read[at] = _Index([_Origin(at, ParsedText(text))])
                 found += self._read[at].find(wanted)
         return found[:_RIVALS]
 
@@ -115,27 +121,27 @@ def _leading_digits(low: Decimal, high: Decimal) -> list[str]:
     return [str(start).rstrip("0") for start in range(int(first[:size]), int(last[:size]) + 1)]
 
 
-class Sources:
+class SourceIndex:
     """What a case was told. Its texts are read once, when a figure first needs them."""
 
-    def __init__(self, state: State, system: str = "", allow: Collection[str] = ()) -> None:
+    def __init__(self, state: CaseState, system: str = "", allow: Collection[str] = ()) -> None:
         self._events, self._system, self._allow = state.events, system, allow
 
-    def trace(self, text: str) -> list[Traced]:
+    def trace(self, text: str) -> list[TracedFigure]:
         """Every figure of the text, in order."""
-        read, traced = Text(text), []
+        read, traced = ParsedText(text), []
         powers = declared_powers(read, source=False)
         for number in read.numbers():
             found = [(number, self._source(read, number, powers))]
             if not found[0][1] and number.pieces:
                 apart = [(piece, self._source(read, piece, powers)) for piece in number.pieces]
                 found = apart if all(source for _, source in apart) else found
-            traced += [Traced(*read.span(one.start, one.end), source) for one, source in found]
+            traced += [TracedFigure(*read.span(one.start, one.end), source) for one, source in found]
         return traced
 
     @cached_property
     def _results(self) -> _Results:
-        results = ((at, event) for at, event in enumerate(self._events) if isinstance(event, Returned))
+        results = ((at, event) for at, event in enumerate(self._events) if isinstance(event, ToolResult))
         return _Results({at: result.text for at, result in results if result.outcome == "ok"})
 
     @cached_property
@@ -143,24 +149,26 @@ class Sources:
         prompts = {
             at: event
             for at, event in enumerate(self._events)
-            if isinstance(event, Prompted) and not event.correction
+            if isinstance(event, Prompt) and not event.correction
         }
         doubtful = (figure for prompt in prompts.values() for figure in prompt.unsourced)
-        barred = {value for figure in doubtful for one in Text(figure).numbers() for value in _values(one)}
-        origins = [_Origin(at, Text(prompt.text)) for at, prompt in prompts.items()]
-        return _Index([*origins, _Origin(None, Text(self._system))], barred, words=True)
+        barred = {
+            value for figure in doubtful for one in ParsedText(figure).numbers() for value in _values(one)
+        }
+        origins = [_Origin(at, ParsedText(prompt.text)) for at, prompt in prompts.items()]
+        return _Index([*origins, _Origin(None, ParsedText(self._system))], barred, words=True)
 
     @cached_property
     def _allowed(self) -> _Index:
-        return _Index([_Origin(None, Text(figure)) for figure in self._allow])
+        return _Index([_Origin(None, ParsedText(figure)) for figure in self._allow])
 
     def _indexes(self) -> Iterator[_Index | _Results]:
         yield self._results
         yield self._prompts
         yield self._allowed
 
-    def _source(self, text: Text, number: Number, powers: Collection[int]) -> Source | None:
-        ways = list(sought(text, number, powers))
+    def _source(self, text: ParsedText, number: Number, powers: Collection[int]) -> Source | None:
+        ways = list(queries_for(text, number, powers))
         for index in self._indexes():
             for wanted in ways:
                 if entries := index.find(wanted):
@@ -171,25 +179,25 @@ class Sources:
 
 def figures(text: str) -> list[str]:
     """The figures in a text, as they are written."""
-    read = Text(text)
+    read = ParsedText(text)
     return [text[slice(*read.span(number.start, number.end))] for number in read.numbers()]
 
 
-def unsourced(text: str, state: State, system: str = "", allow: Collection[str] = ()) -> list[str]:
+def unsourced(text: str, state: CaseState, system: str = "", allow: Collection[str] = ()) -> list[str]:
     """The figures that the model wrote in this text with no source in its case, as it wrote them."""
-    traced = Sources(state, system, allow).trace(text)
+    traced = SourceIndex(state, system, allow).trace(text)
     return list(dict.fromkeys(text[one.start : one.end] for one in traced if not one.source))
 
 
-def has_held(state: State) -> bool:
+def passed_grounded(state: CaseState) -> bool:
     """Whether the case has passed `grounded`, so that the job allows any figure that has no source."""
-    checks = (check for event in state.events if isinstance(event, Checked) for check in event.checks)
-    return any(check.name == "grounded" and check.held for check in checks)
+    checks = (check for event in state.events if isinstance(event, CheckReport) for check in event.checks)
+    return any(check.name == "grounded" and check.passed for check in checks)
 
 
-def without(answer: str, doubtful: Collection[str]) -> str:
+def mask_figures(answer: str, doubtful: Collection[str]) -> str:
     """The answer with a harmless figure in place of each doubtful one."""
-    read, marked, kept, at = Text(answer), set(doubtful), [], 0
+    read, marked, kept, at = ParsedText(answer), set(doubtful), [], 0
     for number in read.numbers():
         start, end = read.span(number.start, number.end)
         if answer[start:end] in marked or number.digits in marked:
@@ -198,10 +206,10 @@ def without(answer: str, doubtful: Collection[str]) -> str:
     return "".join(kept) + answer[at:]
 
 
-def brought_in(prompt: str, prompt_without: str) -> tuple[str, ...]:
+def figures_added(prompt: str, prompt_without: str) -> tuple[str, ...]:
     """The figures that a prompt holds only because other tasks' doubtful figures went into it."""
-    anyway = {value for number in Text(prompt_without).numbers() for value in _values(number)}
-    read = Text(prompt)
+    anyway = {value for number in ParsedText(prompt_without).numbers() for value in _values(number)}
+    read = ParsedText(prompt)
     new = (number for number in read.numbers() if anyway.isdisjoint(_values(number)))
     return tuple(dict.fromkeys(read.plain[number.start : number.end] for number in new))
 
@@ -213,7 +221,7 @@ def _values(number: Number) -> tuple[Decimal, ...]:
     return (*number.values, *filter(None, others), *pieces)
 
 
-def _best_fit(entries: list[_Entry], text: Text, number: Number) -> _Entry:
+def _best_fit(entries: list[_Entry], text: ParsedText, number: Number) -> _Entry:
     """The source that has the words around the figure closest to it."""
     if len(entries) == 1:
         return entries[0]

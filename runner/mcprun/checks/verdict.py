@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from mcprun.agent.state import State
-from mcprun.events import Check, Ended, Returned
+from mcprun.agent.state import CaseState
+from mcprun.events import CaseEnded, CheckResult, ToolResult
 
 
-def verdict(state: State, checks: Sequence[Check], *, allow_tool_errors: bool) -> Ended:
+def case_verdict(state: CaseState, checks: Sequence[CheckResult], *, allow_tool_errors: bool) -> CaseEnded:
     problems = [] if allow_tool_errors else _tool_failures(state.results)
-    problems += [f"{check.name}: {check.detail}" for check in checks if not check.held]
-    return Ended("failed", "; ".join(problems)) if problems else Ended("ok")
+    problems += [f"{check.name}: {check.detail}" for check in checks if not check.passed]
+    return CaseEnded("failed", "; ".join(problems)) if problems else CaseEnded("ok")
 
 
-def _tool_failures(results: Sequence[Returned]) -> list[str]:
+def _tool_failures(results: Sequence[ToolResult]) -> list[str]:
     last_writes = {result.call.name: result for result in results if result.call.write}
     if undone := [result for result in last_writes.values() if result.outcome != "ok"]:
         return [f"the write {result.call.label} did not succeed: {_gist(result)}" for result in undone]
@@ -26,5 +26,5 @@ def _tool_failures(results: Sequence[Returned]) -> list[str]:
     return []
 
 
-def _gist(result: Returned) -> str:
+def _gist(result: ToolResult) -> str:
     return " ".join(result.text[:300].split())

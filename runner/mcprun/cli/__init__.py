@@ -1,29 +1,18 @@
 """The `mcp-run` command. It parses and prints; heavy imports wait until a command needs them."""
 
+import gc
 import os
 import sys
 
 import click
 
-from mcprun.cli import (
-    authoring,
-    collector,
-    due,
-    explore,
-    history,
-    login,
-    prune,
-    regress,
-    resume,
-    run,
-    schedule,
-    worker,
-)
-from mcprun.cli.output import prepare_streams
+from mcprun.cli import authoring, cron, explore, history, regress, run
+from mcprun.cli.terminal import fail, prepare_streams
+from mcprun.errors import Busy, CrontabError, JobError, NotFound, RunError
 
 
 class _Commands(click.Group):
-    """`mcp-run JOB` is short for `mcp-run run JOB`."""
+    """Gives each error its exit code, and takes `mcp-run JOB` for `mcp-run run JOB`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args[:1] == ["help"] and not os.path.exists("help"):  # noqa: PTH110
@@ -38,6 +27,12 @@ class _Commands(click.Group):
             super().invoke(ctx)
         except KeyboardInterrupt:  # before a run has begun, or after it is stored
             ctx.exit(3)
+        except RunError as error:
+            fail(error, 1)
+        except (JobError, NotFound, CrontabError) as error:
+            fail(error, 2)
+        except Busy as error:
+            fail(error, 3)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -50,12 +45,12 @@ def commands() -> None:
 
 
 for command in (
-    *(run.run, resume.resume, resume.approve),
+    *(run.run, run.resume, run.approve),
     *(regress.test, regress.tune),
-    *(due.due, schedule.schedule, worker.worker),
+    *(cron.due, cron.schedule, run.worker),
     *(authoring.init, authoring.check, authoring.schema),
-    *(explore.tools, explore.call, explore.chat, login.login),
-    *(history.runs, history.show, history.export, prune.prune),
+    *(explore.tools, explore.call, explore.chat, explore.login),
+    *(history.runs, history.show, history.export, history.prune),
 ):
     commands.add_command(command)
 
@@ -65,5 +60,8 @@ def main() -> None:
         # Python could then not name a Chinese file, or pass such text to a server. Its UTF-8 mode can.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     prepare_streams()
-    with collector.held_back():
+    gc.set_threshold(500_000, 20, 100)  # imports make many objects and few cycles
+    try:
         commands(prog_name="mcp-run")
+    finally:
+        gc.freeze()  # spares a last collection over all of them

@@ -11,11 +11,21 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mcprun.cli import options
-from mcprun.cli.output import fail, one_line, plain, say
-from mcprun.job.examples import EXAMPLES, example_files, example_job, instructions
+from mcprun.cli.terminal import echo, escape_controls, fail, one_line
 
 if TYPE_CHECKING:
     from mcprun.job.plan import Job
+
+
+# Those that use only the example servers, with the files that each needs beside it.
+EXAMPLES = {
+    "monthly_report": ("categories.csv", "monthly_report.html.j2"),
+    "quarterly_report": ("quarterly_report.csv", "quarterly_report.html.j2"),
+    "sales_zh": ("sales_zh.md.j2",),
+    "smart_home": (),
+    "customer_service": ("sample/tickets.csv",),
+    "tool_descriptions": ("sample/shop_questions.csv",),
+}
 
 
 @click.command()
@@ -38,17 +48,16 @@ def init(target: str | None, example: str | None, output: Path | None, model: st
 
     TARGET gives its servers: a script, a URL, a file of servers or a job. The default is the sample shop.
     """
-    from mcprun.job.starter import starter_job
+    from mcprun.cli.scaffold import example_files, example_instructions, example_job, starter_job
 
     if target and example:
         raise click.UsageError("an example has its own servers; choose one of TARGET and --example")
     output = output or Path(f"{example or 'job'}.yaml")
     if example:
-        beside = [(output.parent / name, text) for name, text in example_files(example).items()]
+        beside = [(output.parent / name, text) for name, text in example_files(EXAMPLES[example]).items()]
         files = [(output, example_job(example, model)), *beside]
     else:
-        with options.job_errors():
-            files = [(output, starter_job(target, output.absolute().parent, model))]
+        files = [(output, starter_job(target, output.absolute().parent, model))]
     for path, _ in files:
         if os.path.lexists(path):
             other = "a file in another folder" if files[1:] else "another file"
@@ -57,9 +66,13 @@ def init(target: str | None, example: str | None, output: Path | None, model: st
         _create(path, text)
     names, job = ", ".join(str(path) for path, _ in files), shlex.quote(output.as_posix())
     if example:
-        say(plain(f"Wrote {names}.\n\n{instructions(example).replace(f'{example}.yaml', job)}"))
+        echo(
+            escape_controls(
+                f"Wrote {names}.\n\n{example_instructions(example).replace(f'{example}.yaml', job)}"
+            )
+        )
     else:
-        say(plain(f"Wrote {names}. Run it with: mcp-run {job}"))
+        echo(escape_controls(f"Wrote {names}. Run it with: mcp-run {job}"))
 
 
 def _create(path: Path, text: str) -> None:
@@ -83,35 +96,38 @@ def check(paths: Sequence[Path], verbose: bool, **overrides: Any) -> None:
     """
     jobs = options.load_jobs(paths, overrides)
 
-    from mcprun.cli.session import run_briefly
+    from mcprun.cli.foreground import run_briefly
     from mcprun.job.source import Overrides
     from mcprun.regress.suites import load_variants
 
-    with options.job_errors():
-        for job in jobs:
-            load_variants(job.path, Overrides(**overrides), list(job.variants))
+    for job in jobs:
+        load_variants(job.path, Overrides(**overrides), list(job.variants))
 
     sys.exit(0 if all([run_briefly(_check(job), verbose=verbose) for job in jobs]) else 1)  # noqa: C419
 
 
 async def _check(job: "Job") -> bool:
-    from mcprun.batch.check import Finding, check_job
+    from mcprun.preflight import PreflightResult, check_job
     from mcprun.store.database import default_home
 
-    def show(finding: Finding) -> bool:
+    def show(finding: PreflightResult) -> bool:
         mark = {True: click.style("✓", "green"), False: click.style("✗", "red"), None: "·"}[finding.good]
-        say(f"{mark} {one_line(f'{finding.subject}: {finding.text}')}")
+        echo(f"{mark} {one_line(f'{finding.subject}: {finding.text}')}")
         return finding.good is not False
 
-    show(Finding(str(job.path), f"{len(job.tasks)} task(s), {sum(1 for _ in job.cases):,} case(s)", True))
+    show(
+        PreflightResult(
+            str(job.path), f"{len(job.tasks)} task(s), {sum(1 for _ in job.cases):,} case(s)", True
+        )
+    )
     for note in job.notes:
-        show(Finding("note", note, None))
+        show(PreflightResult("note", note, None))
     return all([show(finding) async for finding in check_job(job, default_home(), show_downloads=True)])
 
 
 @click.command()
 def schema() -> None:
     """Print the job file's JSON Schema, for editors."""
-    from mcprun.job.spec.json_schema import json_schema
+    from mcprun.cli.scaffold import editor_schema
 
-    say(json.dumps(json_schema(), indent=1, ensure_ascii=False))
+    echo(json.dumps(editor_schema(), indent=1, ensure_ascii=False))

@@ -1,58 +1,103 @@
-"""The chat's screen: lines in, streamed answers and each call out."""
+"""`mcp-run chat`: lines in, and streamed answers and each tool call out."""
 
 import asyncio
 import sys
 from collections.abc import Callable, Coroutine
+from functools import partial
 
 import click
 
-from mcprun.batch.chat import Conversation
-from mcprun.batch.host import Host, Stop, ends_before
-from mcprun.batch.pool import Pool
-from mcprun.batch.run import Run
-from mcprun.cli.options import reading, store_errors
-from mcprun.cli.output import coloured, one_line, plain, say
-from mcprun.cli.progress import Display
-from mcprun.cli.question import at_terminal, read_line
-from mcprun.cli.session import run_watched
-from mcprun.events import Ended, Event, FellBack, Replied, Retried, Returned
+from mcprun.agent.state import CaseState
+from mcprun.cli.foreground import stoppable_loop
+from mcprun.cli.options import default_reader
+from mcprun.cli.progress import ProgressDisplay, at_terminal, read_line
+from mcprun.cli.terminal import coloured, echo, escape_controls, one_line
+from mcprun.engine.context import RunContext, RunOptions, StopSignal, finishes_before
+from mcprun.engine.pool import WorkerPool
+from mcprun.engine.run import run_job
+from mcprun.engine.runner import executor_for, run_all
+from mcprun.events import (
+    CaseEnded,
+    Event,
+    Fallback,
+    ModelReply,
+    RawToolCall,
+    Retry,
+    ToolCall,
+    ToolResult,
+    Turn,
+)
 from mcprun.job.plan import Case, Job
+from mcprun.job.targets import CHAT_TASK
+from mcprun.parsing.values import to_json
 from mcprun.store.database import default_home
-from mcprun.views.trace import steps
+from mcprun.views.trace import trace_steps
 
 HELP = "/reset forgets the conversation; /quit leaves."
 
 
+class Conversation:
+    """Runs each line of a chat as a case, which begins with all that has been said."""
+
+    def __init__(self, job: Job, pool: WorkerPool) -> None:
+        self._job, self._pool = job, pool
+        self._history: list[Turn] = []
+        self._fallbacks = 0
+
+    async def say(self, text: str) -> None:
+        case = Case(CHAT_TASK, str(self._pool.counts.total() + 1), to_json(self._job.redactor.text(text)))
+        state = await self._pool.run_one(case, CaseState(history=self._history, fallbacks=self._fallbacks))
+        if state.model_calls:
+            # A model that forgot a write which was under way would ask for it again.
+            unfinished = state.reply.asks if state.open_calls and state.reply else ()
+            self._history += [*state.turns, *(_tool_result(call, state) for call in unfinished)]
+            self._fallbacks = state.fallbacks
+
+
+def _tool_result(call: RawToolCall, state: CaseState) -> ToolResult:
+    if call.id not in state.open_calls:
+        return next(result for result in state.results if result.call.id == call.id)
+    lost = state.blocked and state.blocked.why == "unknown" and state.blocked.call.id == call.id
+    text = "It was sent, and may have happened. Do not repeat it unless the user has checked."
+    return ToolResult(ToolCall(call.id, call.name), "error", text if lost else "This call did not finish.")
+
+
 def run_chat(job: Job, *, verbose: bool) -> int:
-    screen, stop = _Screen(verbose=verbose), Stop()
-    host = Host(default_home(), screen, stop, show_downloads=True, on_text=screen.write)
+    screen = _Screen(verbose=verbose)
+    options = RunOptions(default_home(), screen, show_downloads=True, on_text=screen.write)
 
-    async def talk(pool: Pool) -> None:
-        await pool.run()  # it has no cases yet, and so only meets any fault of the start
-        conversation = Conversation(job, pool)
-        read = _editor() if at_terminal() and sys.stdout.isatty() else read_line
-        while not pool.stopping and (line := await _next_line(read, stop)) not in (None, "/quit", "/exit"):
-            if line == "/reset":
-                conversation.reset()
-                screen.line("The conversation is forgotten.")
-            elif line and line[1:].isalpha() and line[0] == "/":
-                screen.line(HELP)
-            elif line:
-                await conversation.say(line)
+    async def chat(context: RunContext) -> None:
+        await run_job(context, executor_for(context), partial(_talk, context, screen))
 
-    with store_errors():
-        id = run_watched(
-            lambda runner: runner.aside(job, "chat", lambda context: Run(context, talk).run()), host, screen
-        )
-    with reading() as reader:
+    with stoppable_loop(options.stop, screen) as loop:
+        (id,) = loop.run(run_all(options, lambda runner: [runner.run_adhoc(job, "chat", chat)]))
+    with default_reader() as reader:
         run = reader.run(id)
-    screen.line(plain(f"Problem: {run.reason}" if run.reason else f"Report: {run.report}"))
+    screen.line(escape_controls(f"Problem: {run.reason}" if run.reason else f"Report: {run.report}"))
     return run.exit_code or 0
 
 
-async def _next_line(read: Callable[[], Coroutine[None, None, str]], stop: Stop) -> str | None:
+async def _talk(context: RunContext, screen: ProgressDisplay, pool: WorkerPool) -> None:
+    await pool.run()  # it has no cases yet, and so only meets any error of the start
+    conversation = Conversation(context.job, pool)
+    read = _editor() if at_terminal() and sys.stdout.isatty() else read_line
+    while not context.stop_cause and (line := await _next_line(read, context.stop)) not in (
+        None,
+        "/quit",
+        "/exit",
+    ):
+        if line == "/reset":
+            conversation = Conversation(context.job, pool)
+            screen.line("The conversation is forgotten.")
+        elif line and line[1:].isalpha() and line[0] == "/":
+            screen.line(HELP)
+        elif line:
+            await conversation.say(line)
+
+
+async def _next_line(read: Callable[[], Coroutine[None, None, str]], stop: StopSignal) -> str | None:
     reading = asyncio.create_task(read())
-    line = reading.result() if await ends_before(reading, stop.asked) else ""
+    line = reading.result() if await finishes_before(reading, stop.requested) else ""
     reading.cancel()
     return line.strip() if line else None
 
@@ -72,30 +117,30 @@ def _editor() -> Callable[[], Coroutine[None, None, str]]:
     return read
 
 
-class _Screen(Display):
+class _Screen(ProgressDisplay):
     def __init__(self, *, verbose: bool) -> None:
         super().__init__(verbose=verbose, live=False)
         self._streamed = False
 
     def write(self, text: str) -> None:
         self._streamed |= bool(text)
-        say(plain(text), end="")
+        echo(escape_controls(text), end="")
 
-    def began(self, job: Job, run: str, cases: int) -> None:
+    def run_started(self, job: Job, run: str, cases: int) -> None:
         self.line(one_line(f"{job.name}, on {next(iter(job.tasks.values())).model.name}. {HELP}"))
 
-    def happened(self, job: Job, case: Case, event: Event) -> None:
+    def event_recorded(self, job: Job, case: Case, event: Event) -> None:
         if self._streamed:
             self._streamed = False
-            say()
-        elif isinstance(event, Replied) and event.text.strip():  # the endpoint did not stream
-            say(plain(event.text))
-        if isinstance(event, Returned | Retried | FellBack):
-            for step in steps([event]):
+            echo()
+        elif isinstance(event, ModelReply) and event.text.strip():  # the endpoint did not stream
+            echo(escape_controls(event.text))
+        if isinstance(event, ToolResult | Retry | Fallback):
+            for step in trace_steps([event]):
                 text = one_line(f"{step.title}: {step.note[:300]} → {step.body[:200]}")
                 self.line("  " + click.style(text, fg="red" if step.bad else "bright_black"))
 
-    def ended(self, job: Job, case: Case, ending: Ended, seconds: float) -> None:
+    def case_ended(self, job: Job, case: Case, ending: CaseEnded, seconds: float) -> None:
         problem = (
             "" if ending.status == "ok" else f" {coloured(ending.status)}: {one_line(ending.reason or '')}"
         )

@@ -1,4 +1,4 @@
-"""`runs`, `show` and `export`: the commands that only read."""
+"""`runs`, `show`, `export` and `prune`: the commands for stored runs."""
 
 import json
 from itertools import chain
@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from mcprun.cli.options import reading
-from mcprun.cli.output import fail, plain, say, say_all
+from mcprun.cli.options import default_reader
+from mcprun.cli.terminal import echo, echo_all, escape_controls, fail
 
 
 @click.command()
@@ -19,22 +19,22 @@ from mcprun.cli.output import fail, plain, say, say_all
 def runs(job: Path | None, limit: int, as_json: bool) -> None:
     """List the latest runs, of one job or of all."""
     from mcprun.cli.results import print_runs
-    from mcprun.job.paths import job_id
+    from mcprun.parsing.files import job_id
     from mcprun.store.database import default_home, reports_folder
-    from mcprun.views.summary import run_facts
+    from mcprun.views.summary import run_data
 
-    with reading() as reader:
+    with default_reader() as reader:
         found = reader.runs(limit, job_id(job) if job else None)
     if as_json:
-        say_all(json.dumps(run_facts(run), ensure_ascii=False) + "\n" for run in found)
+        echo_all(json.dumps(run_data(run), ensure_ascii=False) + "\n" for run in found)
     else:
         print_runs(found)
         if any(run.stopped_by == "kill" for run in found):  # such a run could not do this itself
-            from mcprun.batch.reports import write_index
+            from mcprun.views.report import write_index
 
             write_index(default_home())
         if (index := reports_folder(default_home()) / "index.html").exists():
-            say(plain(f"All runs: {index}"), err=True)
+            echo(escape_controls(f"All runs: {index}"), err=True)
 
 
 @click.command()
@@ -49,11 +49,11 @@ def show(run: str, case: str | None, as_json: bool) -> None:
     from mcprun.cli.results import print_run, print_trace
     from mcprun.views.summary import json_line
 
-    with reading() as reader:
+    with default_reader() as reader:
         stored = reader.run(run)
         one = None if case is None else reader.case(stored.id, case)
         if as_json:
-            say_all(json_line(reader, stored, one))
+            echo_all(json_line(reader, stored, one))
         elif one:
             print_trace(reader, stored, one)
         else:
@@ -72,28 +72,80 @@ def show(run: str, case: str | None, as_json: bool) -> None:
 )
 def export(run: str, format: str | None, output: Path | None) -> None:
     """Write a run's report, a table of its cases, or JUnit XML."""
-    from mcprun.batch.files import write_whole
-    from mcprun.views.junit import junit
+    from mcprun.store.files import write_atomically
+    from mcprun.views.export import BOM, cases_table, junit_xml
     from mcprun.views.report import report_html
-    from mcprun.views.table import BOM, table
 
     format = format or (output and output.suffix.lower().removeprefix(".")) or "html"
     if format not in ("html", "htm", "csv", "jsonl", "junit", "xml"):
         raise click.UsageError(
             f"a run cannot be written as .{format}; use .html, .csv, .jsonl or .xml, or give --format"
         )
-    with reading() as reader:
+    with default_reader() as reader:
         stored = reader.run(run)
         if format in ("html", "htm"):
             pieces = report_html(reader, stored)
         elif format in ("junit", "xml"):
-            pieces = junit(reader, stored)
+            pieces = junit_xml(reader, stored)
         else:
-            pieces = table(lambda: reader.cases(stored.id), format, spending=True)
+            pieces = cases_table(lambda: reader.cases(stored.id), format, spending=True)
         if output is None:
-            say_all(pieces)
+            echo_all(pieces)
             return
         try:
-            write_whole(output, chain([BOM] if format == "csv" else [], pieces))
+            write_atomically(output, chain([BOM] if format == "csv" else [], pieces))
         except OSError as error:
             fail(f"cannot write {output}: {error.strerror}", 1)
+
+
+def _age(_: click.Context, __: click.Parameter, given: str | None) -> float | None:
+    from mcprun.parsing.values import parse_duration
+
+    if given is None:
+        return None
+    try:
+        # Elsewhere 90 is seconds and 6m is minutes. Here a slip for days or months would erase everything.
+        if given.endswith(("d", "h")):
+            return parse_duration(given)
+    except ValueError:
+        pass
+    raise click.BadParameter("write it in days or hours, like 90d or 12h")
+
+
+@click.command()
+@click.argument("job", required=False, type=click.Path(path_type=Path))
+@click.option("--older-than", metavar="AGE", callback=_age, help="Only runs older than this, such as 90d.")
+@click.option("--keep", metavar="N", type=click.IntRange(0), help="Spare each job's latest N runs.")
+@click.option("--force", is_flag=True, help="Also those that are unfinished or waiting.")
+@click.option("--dry-run", is_flag=True, help="List the runs, and erase nothing.")
+def prune(job: Path | None, older_than: float | None, keep: int | None, force: bool, dry_run: bool) -> None:
+    """Erase old runs and their reports, of one job or of all.
+
+    Unfinished and waiting runs stay, as do each job's last tick, its `once` keys and the month's spending.
+    """
+    if older_than is None and keep is None:
+        raise click.UsageError("say which runs may go, with --older-than, --keep or both")
+
+    from mcprun.cli.results import print_runs
+    from mcprun.parsing.files import job_id
+    from mcprun.store import prune
+    from mcprun.store.database import default_home
+    from mcprun.views.report import write_index
+
+    home = default_home()
+    with default_reader() as reader:
+        name = job_id(job) if job else None
+        if job and not job.exists() and not reader.runs(1, name):
+            raise click.UsageError(f"there is no job {job}, and no run of one")
+        old = list(prune.expired_runs(reader, name, older_than or 0, keep or 0))
+        chosen = [run for run in old if force or not prune.is_needed(reader, run)]
+        if dry_run and chosen:
+            print_runs(chosen)
+        size = prune.disk_use(home)
+        erased = len(chosen) if dry_run else prune.prune(home, chosen)
+    if not dry_run:
+        write_index(home)
+    freed = "" if dry_run else f", which freed {max(0, size - prune.disk_use(home)) / 1e6:,.1f} MB"
+    echo(f"{'Would erase' if dry_run else 'Erased'} {erased:,} run(s){freed}.")
+    if needed := len(old) - len(chosen):
+        echo(f"{needed:,} more stay, since they are unfinished or waiting; --force erases those too.")

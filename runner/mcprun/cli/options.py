@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mcprun.cli.output import fail
+from mcprun.cluster import parse_address
 
 if TYPE_CHECKING:
     from mcprun.job.plan import Job
@@ -22,18 +22,13 @@ def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dic
     return dict(pair.split("=", 1) for pair in given)
 
 
-def _address(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
-    if given is None:
-        return None
-    from mcprun import cluster
-
-    with job_errors():
-        return cluster.address(given)
-
-
 def temporal(help: str, *, required: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return click.option(
-        "--temporal", "site", metavar="ADDRESS", callback=_address, required=required, help=help
+        "--temporal",
+        metavar="ADDRESS",
+        callback=lambda *given: parse_address(given[2]),
+        required=required,
+        help=help,
     )
 
 
@@ -75,14 +70,13 @@ def overrides(command: Callable[..., None]) -> Callable[..., None]:
 
 def report_for(job: "Job", path: Path | None) -> Path | None:
     if path:
-        with job_errors():
-            job.protect(path, "--report")
+        job.protect(path, "--report")
     return path and path.absolute()
 
 
 @dataclass(frozen=True)
-class Manner:
-    """How a command that runs jobs tells of them."""
+class OutputOptions:
+    """How a command that runs jobs reports on them."""
 
     as_json: bool
     quiet: bool
@@ -90,72 +84,36 @@ class Manner:
     notify: bool
 
 
-def manner(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command these options as its argument `how`."""
+def output_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command these options as its argument `output`."""
 
     @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each run.")
     @click.option("-q", "--quiet", is_flag=True, help="Print nothing unless something goes wrong.")
     @verbose
     @click.option("--no-notify", is_flag=True, help="Send no notices.")
     @wraps(command)
-    def gathering(as_json: bool, quiet: bool, verbose: bool, no_notify: bool, **others: Any) -> None:
+    def with_output(as_json: bool, quiet: bool, verbose: bool, no_notify: bool, **others: Any) -> None:
         if quiet and verbose:
             raise click.UsageError("choose one of --quiet and --verbose")
-        command(how=Manner(as_json, quiet, verbose, not no_notify), **others)
+        command(output=OutputOptions(as_json, quiet, verbose, not no_notify), **others)
 
-    return gathering
-
-
-@contextmanager
-def store_errors() -> Iterator[None]:
-    from mcprun.store.database import StoreError
-    from mcprun.store.locks import Busy
-    from mcprun.store.reader import NotFound
-
-    try:
-        yield
-    except StoreError as error:
-        fail(error, 1)
-    except NotFound as error:
-        fail(error, 2)
-    except Busy as error:
-        fail(error, 3)
+    return with_output
 
 
 @contextmanager
-def reading() -> Iterator["Reader"]:
+def default_reader() -> Iterator["Reader"]:
     from mcprun.store.database import default_home
     from mcprun.store.reader import open_reader
 
-    with store_errors(), open_reader(default_home()) as reader:
+    with open_reader(default_home()) as reader:
         yield reader
 
 
-@contextmanager
-def job_errors(first: Callable[[Exception], None] | None = None) -> Iterator[None]:
-    from mcprun.job.errors import JobError
-
-    try:
-        yield
-    except JobError as error:
-        if first:
-            first(error)
-        fail(error, 2)
-
-
-def load_jobs(
-    paths: Sequence[Path], overrides: dict[str, Any], on_mistake: Callable[[Exception], None] | None = None
-) -> list["Job"]:
-    from mcprun.job.load import load_job, refuse_unknown_vars
+def load_jobs(paths: Sequence[Path], overrides: dict[str, Any]) -> list["Job"]:
+    from mcprun.job.load import check_var_names, load_job
     from mcprun.job.source import Overrides
 
     distinct = {path.resolve(): path for path in paths}  # a job named twice would write twice
-    with job_errors(on_mistake):
-        loaded = [load_job(path, Overrides(**overrides)) for path in distinct.values()]
-        refuse_unknown_vars(overrides["vars"], loaded)
-
-        from mcprun.models.prices import check_prices
-
-        for job in loaded:
-            check_prices(job)
+    loaded = [load_job(path, Overrides(**overrides)) for path in distinct.values()]
+    check_var_names(overrides["vars"], loaded)
     return loaded

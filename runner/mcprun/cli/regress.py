@@ -1,5 +1,6 @@
 """`test` and `tune`."""
 
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,24 +33,19 @@ _OVERRIDES = ("model", "vars", "period", "tasks", "limit", "concurrency")
 @seed
 @options.report
 @options.overrides
-@options.manner
-def test(path: Path, how: options.Manner, report: Path | None, **given: Any) -> None:
+@options.output_options
+def test(path: Path, output: options.OutputOptions, report: Path | None, **given: Any) -> None:
     """Compare a job or its variants with a baseline. Each row is run repeatedly, and no write is sent."""
-    from mcprun.cli.session import run_and_exit
+    from mcprun.cli.foreground import run_and_print
     from mcprun.job.source import Overrides
     from mcprun.regress.suites import load_suite
     from mcprun.regress.testing import run_test
     from mcprun.store.database import default_home
 
-    with options.store_errors(), options.job_errors():
-        overrides = Overrides(**{name: given.pop(name) for name in _OVERRIDES})
-        suite = load_suite(path, overrides, default_home(), **given)
-    work = partial(run_test, suite)
-    run_and_exit(
-        lambda runner: runner.aside(suite.job, "test", work),
-        how,
-        report=options.report_for(suite.job, report),
-    )
+    overrides = Overrides(**{name: given.pop(name) for name in _OVERRIDES})
+    suite = load_suite(path, overrides, default_home(), **given)
+    work, report = partial(run_test, suite), options.report_for(suite.job, report)
+    sys.exit(run_and_print(lambda runner: [runner.run_adhoc(suite.job, "test", work)], output, report=report))
 
 
 @click.command()
@@ -68,19 +64,16 @@ def test(path: Path, how: options.Manner, report: Path | None, **given: Any) -> 
 @seed
 @options.report
 @options.overrides
-@options.manner
-def tune(path: Path, how: options.Manner, report: Path | None, **given: Any) -> None:
+@options.output_options
+def tune(path: Path, output: options.OutputOptions, report: Path | None, **given: Any) -> None:
     """Search for better tool descriptions, and print them. No write is sent, and no file is changed."""
-    from mcprun.cli.session import run_and_exit
+    from mcprun.cli.foreground import run_and_print
     from mcprun.job.source import Overrides
     from mcprun.regress.tuning import load_tuning, run_tuning
 
-    with options.job_errors():
-        overrides = Overrides(**{name: given.pop(name) for name in _OVERRIDES})
-        tuning = load_tuning(path, overrides, **given)
-    work = partial(run_tuning, tuning)
-    run_and_exit(
-        lambda runner: runner.aside(tuning.job, "tune", work),
-        how,
-        report=options.report_for(tuning.job, report),
+    overrides = Overrides(**{name: given.pop(name) for name in _OVERRIDES})
+    tuning = load_tuning(path, overrides, **given)
+    work, report = partial(run_tuning, tuning), options.report_for(tuning.job, report)
+    sys.exit(
+        run_and_print(lambda runner: [runner.run_adhoc(tuning.job, "tune", work)], output, report=report)
     )

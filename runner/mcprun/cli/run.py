@@ -1,19 +1,26 @@
-"""`mcp-run run`."""
+"""The commands that run jobs: `run`, `resume`, `approve` and `worker`."""
 
+import os
 import sys
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from mcprun.cli import options
+from mcprun.cli.terminal import echo, echo_all, one_line
+from mcprun.errors import JobError
+
+secret_vars = options.var_option("Give again a secret that the run got by --var.")
+temporal_option = options.temporal(
+    "Go on through this Temporal server, or with `off`, here. By default, as before."
+)
 
 
 @click.command()
 @options.jobs
-@options.manner
+@options.output_options
 @options.report
 @options.overrides
 @click.option("--fresh", is_flag=True, help="Start anew, even if an unfinished run has sent writes.")
@@ -26,7 +33,7 @@ from mcprun.cli import options
 @options.temporal("Run the cases on workers, through this Temporal server.")
 def run(
     paths: Sequence[Path],
-    how: options.Manner,
+    output: options.OutputOptions,
     report: Path | None,
     fresh: bool,
     moved_from: Path | None,
@@ -37,29 +44,170 @@ def run(
         raise click.UsageError(
             f"{'--report' if report else '--moved-from'} names one file, so it takes one job"
         )
-    unattended = how.notify and not (sys.stderr and sys.stderr.isatty())
-    jobs = options.load_jobs(paths, overrides, partial(_tell_of, paths, how) if unattended else None)
+    try:
+        jobs = options.load_jobs(paths, overrides)
+    except JobError as error:
+        if output.notify and not (sys.stderr and sys.stderr.isatty()):
+            _notify_of_error(paths, output, str(error))
+        raise
 
-    from mcprun.batch.runner import side_by_side
-    from mcprun.cli.session import run_and_exit
+    from mcprun.cli.foreground import run_and_print
 
-    run_and_exit(
-        lambda runner: side_by_side(runner.start(job, fresh=fresh, moved_from=moved_from) for job in jobs),
-        how,
+    code = run_and_print(
+        lambda runner: [runner.start(job, fresh=fresh, moved_from=moved_from) for job in jobs],
+        output,
         named=len(jobs) > 1,
         report=options.report_for(jobs[0], report),
     )
+    sys.exit(code)
 
 
-def _tell_of(paths: Sequence[Path], how: options.Manner, mistake: Exception) -> None:
-    """Under cron, nobody may be reading the message that says why these jobs have not run."""
-    from mcprun.job.source import whom_to_tell
+def _notify_of_error(paths: Sequence[Path], output: options.OutputOptions, error: str) -> None:
+    """Store a failed run for each job that has notices, and exit. Under cron, nobody may be reading."""
+    from mcprun.job.source import read_notify_settings
 
-    if heard := [path for path in paths if whom_to_tell(path)[1]]:
-        from mcprun.batch.runner import side_by_side
-        from mcprun.cli.session import run_and_exit
+    if jobs := [path for path in paths if read_notify_settings(path)[1]]:
+        from mcprun.cli.foreground import run_and_print
 
-        run_and_exit(
-            lambda runner: side_by_side(runner.pass_over(path, "failed", str(mistake), 2) for path in heard),
-            how,
+        sys.exit(
+            run_and_print(
+                lambda runner: [runner.record_skipped(job, "failed", error, 2) for job in jobs], output
+            )
         )
+
+
+@click.command()
+@click.argument("run", default="last")
+@click.option("--errors", is_flag=True, help="Also try its `error` cases again.")
+@options.concurrency
+@secret_vars
+@temporal_option
+@options.output_options
+def resume(run: str, output: options.OutputOptions, errors: bool, **given: Any) -> None:
+    """Go on with a run, from each case's last stored step.
+
+    RUN is an id, the start of one, or `last`.
+    """
+    _resume(run, output, given, errors=errors)
+
+
+@click.command()
+@click.argument("run", required=False)
+@click.argument("cases", metavar="[CASE]...", nargs=-1)
+@click.option("--yes", is_flag=True, help="Allow the writes that need approval.")
+@click.option("--no", is_flag=True, help="Refuse them.")
+@click.option("--happened", is_flag=True, help="The writes with an unknown outcome took effect.")
+@click.option("--not-happened", is_flag=True, help="They did not, so send them.")
+@secret_vars
+@temporal_option
+@options.output_options
+def approve(
+    run: str | None,
+    cases: Sequence[str],
+    output: options.OutputOptions,
+    vars: dict[str, str],
+    temporal: str | None,
+    **flags: bool,
+) -> None:
+    """List the writes that wait, or decide them and go on.
+
+    With no RUN, it lists those of every run. With no CASE, it takes all of the run's.
+    """
+    answers: list[Any] = [answer for answer, given in flags.items() if given]
+    if len(answers) > 1:
+        raise click.UsageError("give one of --yes, --no, --happened and --not-happened")
+    if not answers:
+        _list_pending(run, cases, as_json=output.as_json)
+        return
+
+    from mcprun.engine.approvals import Approval
+
+    given = {"vars": vars, "temporal": temporal}
+    _resume(_only_waiting() if run is None else run, output, given, approval=Approval(answers[0], cases))
+
+
+def _only_waiting() -> str:
+    """The one run that waits. With several, the answer may be meant for another than the latest."""
+    from mcprun.store.pending_writes import all_pending_writes
+
+    with options.default_reader() as reader:
+        ids = [run.id for run, _ in all_pending_writes(reader)]
+    if len(ids) > 1:
+        raise click.UsageError(f"several runs are waiting; name one: {', '.join(ids[:10])}")
+    return ids[0] if ids else "last"
+
+
+def _resume(name: str, output: options.OutputOptions, given: dict[str, Any], **choices: Any) -> NoReturn:
+    from mcprun.cli.foreground import run_and_print
+    from mcprun.job.source import Overrides
+
+    with options.default_reader() as reader:
+        run = reader.to_resume(name)
+
+    sys.exit(run_and_print(lambda runner: [runner.resume(run.id, Overrides(**given), **choices)], output))
+
+
+def _list_pending(name: str | None, cases: Sequence[str], *, as_json: bool) -> None:
+    from mcprun.cli.results import print_pending_write
+    from mcprun.store.pending_writes import all_pending_writes, pending_writes
+    from mcprun.views.summary import json_line
+
+    with options.default_reader() as reader:
+        if name is None:
+            found = all_pending_writes(reader)
+        else:
+            found = [(run := reader.to_resume(name), list(pending_writes(reader, run.id, cases)))]
+        for run, waiting in found:
+            if as_json:
+                echo_all(json_line(reader, run, waiting=[write.as_data() for write in waiting]))
+                continue
+            for write in waiting:
+                print_pending_write(run, write)
+            if waiting and (later := reader.redone_by(run)):
+                echo(f"Run {later} has since sent writes for the same rows, so these may repeat them.\n")
+        for run in reader.waiting_runs() if name is None else [found[0][0]]:
+            if run.stopped_by == "kill" and (plan := reader.frozen_job(run.id)) and plan.site:
+                echo(
+                    f"Workers may have more of run {run.id}; fetch it first: mcp-run resume {run.id}",
+                    err=True,
+                )
+    if not any(waiting for _, waiting in found):
+        echo("Nothing is waiting.", err=True)
+
+
+@click.command()
+@options.jobs
+@options.temporal("The Temporal server, as HOST:PORT.", required=True)
+@click.option(
+    "--concurrency",
+    metavar="N",
+    type=click.IntRange(1),
+    help="Cases at once on this worker. By default, as many as its jobs allow.",
+)
+@options.model
+@options.verbose
+def worker(
+    paths: Sequence[Path], temporal: str, concurrency: int | None, model: str | None, verbose: bool
+) -> None:
+    """Serve these jobs' cases from Temporal, until it is stopped."""
+    if not temporal:
+        raise click.UsageError("a worker needs the address of a Temporal server")
+
+    from mcprun.cli.foreground import stoppable_loop
+    from mcprun.cli.progress import ProgressDisplay
+    from mcprun.cluster.served_jobs import ServedJobs
+    from mcprun.cluster.worker import serve
+    from mcprun.engine.context import StopSignal
+    from mcprun.job.load import load_job
+    from mcprun.job.source import Overrides
+    from mcprun.store.database import default_home
+
+    jobs = ServedJobs(paths, lambda path: load_job(path, Overrides(model, serving=True)), default_home())
+    slots, stop = concurrency or sum(job.concurrency for job in jobs.jobs), StopSignal()
+
+    async def work() -> None:
+        await serve(jobs, temporal, slots, stop, lambda text: echo(one_line(text), err=True))
+        os._exit(0)  # its cases and servers have ended, and the SDK would wait for a Temporal that is down
+
+    with stoppable_loop(stop, ProgressDisplay(verbose=verbose, live=False)) as loop:
+        loop.run(work())

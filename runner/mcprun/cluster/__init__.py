@@ -1,7 +1,7 @@
 """Running a job's cases on other machines, through Temporal. This module imports none of the others.
 
 The process that submits a run keeps its pool, its budget and its database. It hands each case to a worker
-for a *stretch*: one workflow, whose one activity is the ordinary attempt. The two talk over the workflow's
+in one workflow, whose one activity is the ordinary execution of a case. The two talk through the workflow's
 history. A worker sends no write before the submitter has answered that the intent is on its disk, so
 whatever happens to a worker or to Temporal, the database alone says what may have been sent.
 """
@@ -10,15 +10,15 @@ import re
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from mcprun.extras import how_to_install
-from mcprun.job.errors import JobError
+from mcprun.errors import JobError, how_to_install
 
 if TYPE_CHECKING:
-    from mcprun.batch.site import Site
+    from mcprun.engine.context import RunContext
+    from mcprun.engine.executor import Executor
 
 
-def address(given: str | None) -> str | None:
-    """What --temporal was given, as a job's site. Raises `JobError`."""
+def parse_address(given: str | None) -> str | None:
+    """The address that --temporal names, or "" for `off`. Raises `JobError`."""
     if given is None or given == "off":
         return given and ""
     if not re.fullmatch(r"([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}", given):
@@ -29,8 +29,8 @@ def address(given: str | None) -> str | None:
     return given
 
 
-def site(stored: str) -> "Site":
-    address(stored)
-    from mcprun.cluster.submitter import Workers
+def temporal_executor(context: "RunContext") -> "Executor":
+    parse_address(context.job.frozen.site)
+    from mcprun.cluster.executor import TemporalExecutor
 
-    return Workers(stored)
+    return TemporalExecutor(context)

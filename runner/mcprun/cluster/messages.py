@@ -5,51 +5,49 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from mcprun.batch.attempt import Attempted
-from mcprun.cluster.terms import Terms
-from mcprun.events import Call, Decided, Event, Usage
-from mcprun.job.plan import Case
-from mcprun.store.rows import StoredServer
+from mcprun.cluster.job_manifest import JobManifest
+from mcprun.engine.executor import CaseInput, CaseResult
+from mcprun.events import Event, ToolCall, Usage, WriteDecision
+from mcprun.store.records import StoredServer
 
 # The submitter's.
 
 
 @dataclass(frozen=True, slots=True)
-class Greeting:
-    """Opens a run's first stretch, which has no case. The answer is `Ready`."""
+class Handshake:
+    """Asks a worker whether it serves this job, before any case. The answer is `WorkerReady`."""
 
-    terms: Terms
+    manifest: JobManifest
     kind: Literal["greeting"] = "greeting"
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
-    terms: Terms
-    case: Case
-    results: str  # see parcels.py
-    needs: tuple[str, ...]
-    unsourced: tuple[str, ...]
-    system: str | None
-    events: list[Event]  # since it last began anew
+class CaseRequest:
+    """Gives a worker a case to execute from its last event."""
+
+    manifest: JobManifest
+    given: CaseInput  # without its results
+    results: str  # see payloads.py
+    events: list[Event]  # since its last restart
     seq: int  # these two count what came before that, too
     usage: Usage
     spent: float  # of its time limit
-    named: list[str]  # the hashes of texts that need not be sent
+    stored_texts: list[str]  # the hashes of texts that need not be sent
     writes: int  # how many of the run's have returned since it began or went on
-    metered: bool  # each request to the model needs a `Permit`
+    metered: bool  # each request to the model needs a `ModelRequestPermit`
     kind: Literal["order"] = "order"
 
 
 @dataclass(frozen=True, slots=True)
-class Granted:
-    """The answer to a question. A submitter that would say no stops the stretch."""
+class RequestGranted:
+    """The answer to a `WorkerRequest`. A submitter that would say no stops the worker instead."""
 
-    decision: Decided | None = None
+    decision: WriteDecision | None = None
     kind: Literal["granted"] = "granted"
 
 
 @dataclass(frozen=True, slots=True)
-class HoldOn:
+class KeepAlive:
     """The answer takes long, and the submitter is still there."""
 
     kind: Literal["hold_on"] = "hold_on"
@@ -59,20 +57,26 @@ class HoldOn:
 
 
 @dataclass(frozen=True, slots=True)
-class Taken:
+class WorkerAssigned:
+    """A worker has taken the workflow."""
+
     worker: str
     kind: Literal["taken"] = "taken"
 
 
 @dataclass(frozen=True, slots=True)
-class Ready:
+class WorkerReady:
+    """The worker has the same job, and its servers are up."""
+
     notes: list[str]
     servers: tuple[StoredServer, ...]
     kind: Literal["ready"] = "ready"
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class EventMessage:
+    """One event of the case, for the submitter to store."""
+
     seq: int
     spent: float
     event: Event
@@ -80,35 +84,40 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
-class Named:
+class TextMessage:
+    """A system prompt or a tool list, for the submitter to store."""
+
     text: str
     kind: Literal["named"] = "named"
 
 
 @dataclass(frozen=True, slots=True)
-class Sync:
+class SyncRequest:
     """Asks whether every step so far is on the submitter's disk."""
 
     kind: Literal["sync"] = "sync"
 
 
 @dataclass(frozen=True, slots=True)
-class Permit:
+class ModelRequestPermit:
     """Asks for one request, under the run's budget and the model's rate."""
 
-    fallbacks: int  # how far down the task's chain of models
     kind: Literal["permit"] = "permit"
 
 
 @dataclass(frozen=True, slots=True)
-class Consent:
-    call: Call
+class ApprovalRequest:
+    """Asks a person about a write."""
+
+    call: ToolCall
     kind: Literal["consent"] = "consent"
 
 
 @dataclass(frozen=True, slots=True)
-class Done:
-    outcome: Attempted
+class CaseDone:
+    """The worker's last message about a case."""
+
+    outcome: CaseResult
     fatal: bool = False  # every other case would meet the same fault
     servers: tuple[StoredServer, ...] = ()  # after an error, for what they have printed
     kind: Literal["done"] = "done"
@@ -118,7 +127,7 @@ class Done:
 
 
 @dataclass(frozen=True, slots=True)
-class Enclosed:
+class FileMessage:
     """A file, ahead of the first message that names it."""
 
     path: str  # on the sender's machine
@@ -127,7 +136,19 @@ class Enclosed:
     kind: Literal["enclosed"] = "enclosed"
 
 
-Question = Sync | Permit | Consent
-Message = Greeting | Order | Granted | HoldOn | Taken | Ready | Step | Named | Question | Done | Enclosed
+WorkerRequest = SyncRequest | ModelRequestPermit | ApprovalRequest
+Message = (
+    Handshake
+    | CaseRequest
+    | RequestGranted
+    | KeepAlive
+    | WorkerAssigned
+    | WorkerReady
+    | EventMessage
+    | TextMessage
+    | WorkerRequest
+    | CaseDone
+    | FileMessage
+)
 
 CODEC: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="kind")])

@@ -1,4 +1,4 @@
-"""The Temporal service: its settings, the connection, and the workflow that holds a stretch."""
+"""The Temporal service: its settings, the connection, and the workflow that carries a case."""
 
 import asyncio
 import os
@@ -16,13 +16,13 @@ from temporalio.envconfig import ClientConfig
 from temporalio.runtime import Runtime, TelemetryConfig
 from temporalio.service import RPCError, RPCStatusCode
 
-from mcprun.events import RunError
-from mcprun.job.scalars import seconds
+from mcprun.errors import RunError, TemporalUnreachableError, WorkflowGoneError
+from mcprun.parsing.values import parse_duration
 
 T = TypeVar("T")
 
 NAME = "mcp-run"  # of the workflow, its activity, and by default the task queue
-_PASSING = {
+_RETRYABLE = {
     RPCStatusCode.UNAVAILABLE,
     RPCStatusCode.DEADLINE_EXCEEDED,
     RPCStatusCode.CANCELLED,
@@ -33,44 +33,38 @@ _PASSING = {
 }
 
 
-class Gone(Exception):
-    """The workflow has ended, never began, or is past the namespace's retention."""
-
-
-class OutOfReach(RunError):
-    """Temporal has not answered for too long."""
-
-
 @workflow.defn(name=NAME, sandboxed=False)
-class Stretch:
-    """It keeps nothing: its history holds the signals in order, and both sides read them there."""
+class CaseWorkflow:
+    """Runs one activity and keeps no state. Its history holds the signals, which both sides read there."""
 
     @workflow.run
-    async def run(self, silence: float, patience: float) -> None:
-        """A stretch that no worker takes in time is dropped, since its submitter may be long dead."""
-        left = workflow.info().workflow_start_time + timedelta(seconds=patience) - workflow.now()
+    async def run(self, heartbeat_timeout: float, max_wait: float) -> None:
+        """A case that no worker takes in time is dropped, since its submitter may be long dead."""
+        left = workflow.info().workflow_start_time + timedelta(seconds=max_wait) - workflow.now()
         if left <= timedelta():
             return
         await workflow.execute_activity(
             NAME,
             schedule_to_start_timeout=left,
             start_to_close_timeout=timedelta(days=365),  # the case has its own clock
-            heartbeat_timeout=timedelta(seconds=silence),
+            heartbeat_timeout=timedelta(seconds=heartbeat_timeout),
             retry_policy=RetryPolicy(maximum_attempts=1),  # only the submitter knows what may be repeated
         )
 
     @workflow.signal(dynamic=True)
-    def hear(self, name: str, args: Sequence[RawValue]) -> None:
+    def receive(self, name: str, args: Sequence[RawValue]) -> None:
         pass
 
 
 @dataclass(frozen=True)
-class Service:
+class TemporalService:
+    """A connection to Temporal, with our settings for it."""
+
     client: Client
     address: str
     queue: str
-    silence: float  # seconds without a heartbeat, after which a worker counts as lost
-    patience: float  # seconds without any worker, or without Temporal, after which a run stops
+    heartbeat_timeout: float  # seconds after which a worker counts as lost
+    max_wait: float  # seconds without a worker or Temporal, after which a run stops
     say: Callable[[str], None]
     failing: set[object] = field(default_factory=set)  # the requests that are being tried again
 
@@ -78,17 +72,19 @@ class Service:
     async def connect(cls, address: str, say: Callable[[str], None]) -> Self:
         """The namespace, TLS and API key come from Temporal's own settings. Raises `RunError`."""
         try:
-            silence = _duration("MCP_RUN_WORKER_SILENCE", "20s")
-            patience = _duration("MCP_RUN_WORKER_WAIT", "1h")
+            heartbeat_timeout = _duration("MCP_RUN_WORKER_SILENCE", "20s")
+            max_wait = _duration("MCP_RUN_WORKER_WAIT", "1h")
             config = ClientConfig.load_client_connect_config()
             config["target_host"] = address
             client = await Client.connect(**config, runtime=_runtime())
         except (RuntimeError, ValueError, OSError) as error:
             raise RunError(f"cannot connect to Temporal at {address}: {error}") from None
-        return cls(client, address, os.environ.get("TEMPORAL_TASK_QUEUE") or NAME, silence, patience, say)
+        return cls(
+            client, address, os.environ.get("TEMPORAL_TASK_QUEUE") or NAME, heartbeat_timeout, max_wait, say
+        )
 
     async def call(self, request: Callable[[], Awaitable[T]]) -> T:
-        """Make a request that is safe to repeat, and outlast a restart. Raises `Gone` or `RunError`."""
+        """Make a request that is safe to repeat, and retry it while Temporal restarts."""
         failing_since = None
         try:
             while True:
@@ -96,7 +92,7 @@ class Service:
                     return await request()
                 except RPCError as error:
                     failing_since = failing_since or time.monotonic()
-                    self._weigh(error, time.monotonic() - failing_since)
+                    self._raise_unless_retryable(error, time.monotonic() - failing_since)
                     if not self.failing:
                         self.say(f"waiting for Temporal at {self.address}: {error.message}")
                     self.failing.add(request)
@@ -104,19 +100,20 @@ class Service:
         finally:
             self.failing.discard(request)
 
-    def _weigh(self, error: RPCError, failing_for: float) -> None:
-        """Returns if it is worth another try."""
+    def _raise_unless_retryable(self, error: RPCError, failing_for: float) -> None:
         if error.status == RPCStatusCode.NOT_FOUND and not error.message.startswith("Namespace"):
-            raise Gone from None
-        if error.status not in _PASSING:
+            raise WorkflowGoneError from None
+        if error.status not in _RETRYABLE:
             raise RunError(f"Temporal at {self.address} refused: {error.message}") from None
-        if failing_for > self.patience:
-            raise OutOfReach(f"Temporal at {self.address} is out of reach: {error.message}") from None
+        if failing_for > self.max_wait:
+            raise TemporalUnreachableError(
+                f"Temporal at {self.address} is out of reach: {error.message}"
+            ) from None
 
 
 def _duration(variable: str, default: str) -> float:
     try:
-        return seconds(os.environ.get(variable) or default)
+        return parse_duration(os.environ.get(variable) or default)
     except ValueError as error:
         raise RunError(f"{variable}: {error}") from None
 

@@ -1,39 +1,148 @@
-"""A worker: it takes stretches from the task queue, and makes the ordinary attempt at each one's case."""
+"""A worker: it takes workflows from the task queue, and executes each one's case as a local run would."""
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from pathlib import Path
 
 from temporalio import activity
 from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
-from mcprun.agent.clock import Clock
+from mcprun.agent.context import CaseClock
 from mcprun.agent.loop import STOPPED
-from mcprun.batch.attempt import Assignment, Attempt, Attempted, ending_for
-from mcprun.batch.equipment import Equipment
-from mcprun.batch.host import Stop, ends_before
-from mcprun.cluster.journal import Answers, RemoteRecord, Unanswered
-from mcprun.cluster.line import Line
-from mcprun.cluster.messages import Done, Enclosed, Greeting, Order, Ready, Taken
-from mcprun.cluster.parcels import Files, unpack
-from mcprun.cluster.served import ServedJobs
-from mcprun.cluster.service import NAME, Gone, OutOfReach, Service, Stretch
-from mcprun.events import Ended, RunError
+from mcprun.agent.state import CaseState
+from mcprun.cluster.channel import Channel, StopRequest
+from mcprun.cluster.messages import (
+    ApprovalRequest,
+    CaseDone,
+    CaseRequest,
+    EventMessage,
+    FileMessage,
+    Handshake,
+    Message,
+    ModelRequestPermit,
+    RequestGranted,
+    SyncRequest,
+    TextMessage,
+    WorkerAssigned,
+    WorkerReady,
+    WorkerRequest,
+)
+from mcprun.cluster.payloads import FileTransfer, unpack_results
+from mcprun.cluster.served_jobs import ServedJobs
+from mcprun.cluster.service import NAME, CaseWorkflow, TemporalService
+from mcprun.engine.context import StopSignal, finishes_before
+from mcprun.engine.executor import CaseResult, LocalExecutor
+from mcprun.engine.resources import JobResources
+from mcprun.errors import RunError, SubmitterGoneError, TemporalUnreachableError, WorkflowGoneError
+from mcprun.events import Blob, Event, StoredFile, ToolCall, WriteDecision
+from mcprun.models.protocol import OnText
+from mcprun.store.files import store_blob
+from mcprun.store.recorder import text_hash
 
-LAST_WORDS = 2.0  # seconds for them to reach Temporal, once the worker has to end
+SHUTDOWN_SECONDS = 2.0  # seconds for its last messages to reach Temporal, once the worker has to end
 
 log = logging.getLogger(__name__)
 
 
-async def serve(jobs: ServedJobs, address: str, slots: int, stop: Stop, say: Callable[[str], None]) -> None:
-    """Until it is stopped. Its cases then finish their step, and go on elsewhere. Raises `RunError`."""
-    service = await Service.connect(address, say)
+class SubmitterReplies:
+    """What comes back from the submitter while a case runs."""
+
+    def __init__(self, channel: Channel, heartbeat_timeout: float) -> None:
+        self._channel, self.heartbeat_timeout = channel, heartbeat_timeout
+        self._received = asyncio.Queue[Message | StopRequest]()
+        self.stopped = False
+
+    def receive(self, message: Message | StopRequest) -> None:
+        self.stopped |= isinstance(message, StopRequest)
+        self._received.put_nowait(message)
+
+    async def ask(self, request: WorkerRequest) -> RequestGranted:
+        try:
+            if not self.stopped:
+                await self._channel.send(request)
+        except (WorkflowGoneError, TemporalUnreachableError):
+            self.stopped = True
+        while not self.stopped:
+            try:
+                received = await asyncio.wait_for(self._received.get(), 3 * self.heartbeat_timeout)
+            except TimeoutError:
+                self.stopped = True
+            else:
+                if isinstance(received, RequestGranted):
+                    return received
+        raise SubmitterGoneError
+
+
+class RemoteCaseContext:
+    """A case's context on a worker. The submitter stores its events, and must allow each write."""
+
+    def __init__(
+        self,
+        request: CaseRequest,
+        channel: Channel,
+        replies: SubmitterReplies,
+        files: FileTransfer,
+        home: Path,
+        clock: CaseClock,
+        leaving: asyncio.Event,
+    ) -> None:
+        self._channel, self._replies, self._files, self._leaving = channel, replies, files, leaving
+        self._stored_texts, self._metered = set(request.stored_texts), request.metered
+        self._home, self.clock = home, clock
+        self.on_text: OnText = None
+        self.state = CaseState.of(map(files.with_local_paths, request.events))
+        self.state.seq, self.state.usage = request.seq, request.usage
+
+    def record(self, event: Event) -> None:
+        self._files.send_files_of(event)
+        self._channel.post(EventMessage(self.state.seq, self.clock.spent, event))
+        self.state.apply(event)
+
+    def store_text(self, text: str) -> str:
+        if (name := text_hash(text)) not in self._stored_texts:
+            self._channel.post(TextMessage(text))
+            self._stored_texts.add(name)
+        return name
+
+    def store_blob(self, blob: Blob) -> StoredFile:
+        return store_blob(self._home, blob)
+
+    async def sync(self) -> None:
+        """Return once the submitter has everything on disk, by an answer that came quickly.
+
+        After a slow one, this process may have been frozen, and a person may have found the write not done.
+        """
+        while True:
+            asked = time.time()  # the monotonic clock stands still while a machine sleeps
+            await self._replies.ask(SyncRequest())
+            if abs(time.time() - asked) < self._replies.heartbeat_timeout / 2:
+                return
+
+    @property
+    def stopping(self) -> bool:
+        return self._replies.stopped or self._leaving.is_set()
+
+    async def before_request(self) -> None:
+        if self._metered:
+            await self._replies.ask(ModelRequestPermit())
+
+    async def ask_approval(self, call: ToolCall) -> WriteDecision | None:
+        return (await self._replies.ask(ApprovalRequest(call))).decision
+
+
+async def serve(
+    jobs: ServedJobs, address: str, slots: int, stop: StopSignal, say: Callable[[str], None]
+) -> None:
+    """Serve until stopped. Its cases then finish their step, and go on elsewhere. Raises `RunError`."""
+    service = await TemporalService.connect(address, say)
     starting = asyncio.create_task(jobs.start())
     try:
-        if await ends_before(starting, stop.asked):
+        if await finishes_before(starting, stop.requested):
             starting.result()
             await _poll(service, jobs, slots, stop)
     finally:
@@ -41,7 +150,7 @@ async def serve(jobs: ServedJobs, address: str, slots: int, stop: Stop, say: Cal
         await jobs.close()
 
 
-async def _poll(service: Service, jobs: ServedJobs, slots: int, stop: Stop) -> None:
+async def _poll(service: TemporalService, jobs: ServedJobs, slots: int, stop: StopSignal) -> None:
     under_way: set[asyncio.Task[None]] = set()
 
     @activity.defn(name=NAME)
@@ -49,16 +158,16 @@ async def _poll(service: Service, jobs: ServedJobs, slots: int, stop: Stop) -> N
         if task := asyncio.current_task():
             under_way.add(task)
             task.add_done_callback(under_way.remove)
-        with suppress(OutOfReach):
-            # A stretch that has been cut off for this long has been given to another worker.
-            hasty = replace(service, patience=3 * service.silence)
-            async with Line(hasty, str(activity.info().workflow_id), "worker") as line:
-                await _Stretch(line, jobs, stop, service.say).run(service.client.identity)
+        with suppress(TemporalUnreachableError):
+            # A case that has been cut off for this long has been given to another worker.
+            impatient = replace(service, max_wait=3 * service.heartbeat_timeout)
+            async with Channel(impatient, str(activity.info().workflow_id), "worker") as channel:
+                await _Activity(channel, jobs, stop, service.say).run(service.client.identity)
 
     worker = Worker(
         service.client,
         task_queue=service.queue,
-        workflows=[Stretch],
+        workflows=[CaseWorkflow],
         activities=[take],
         max_concurrent_activities=slots,
         disable_eager_activity_execution=True,  # it would favour the worker that is quickest at workflows
@@ -71,92 +180,105 @@ async def _poll(service: Service, jobs: ServedJobs, slots: int, stop: Stop) -> N
     service.say(
         f'Serving {names} from the task queue "{service.queue}" at {service.address}, {slots} at once.'
     )
-    if not await ends_before(running, stop.asked):
+    if not await finishes_before(running, stop.requested):
         leaving = asyncio.create_task(worker.shutdown())
         while under_way:
             await asyncio.wait(under_way)
-        await asyncio.wait([leaving], timeout=LAST_WORDS)
+        await asyncio.wait([leaving], timeout=SHUTDOWN_SECONDS)
     elif error := running.exception():
         raise RunError(f"Temporal at {service.address} refused the worker: {error.__cause__ or error}")
 
 
-class _Stretch:
-    def __init__(self, line: Line, jobs: ServedJobs, stop: Stop, say: Callable[[str], None]) -> None:
-        self._line, self._jobs, self._stop, self._say = line, jobs, stop, say
-        silence = activity.info().heartbeat_timeout
-        assert silence
-        self._answers, self._files = Answers(line, silence.total_seconds()), Files(line, jobs.home)
-        self._equipment: Equipment | None = None
-        self._order = asyncio.Future[Greeting | Order]()
+class _Activity:
+    def __init__(
+        self, channel: Channel, jobs: ServedJobs, stop: StopSignal, say: Callable[[str], None]
+    ) -> None:
+        self._channel, self._jobs, self._stop, self._say = channel, jobs, stop, say
+        heartbeat_timeout = activity.info().heartbeat_timeout
+        assert heartbeat_timeout
+        self._replies, self._files = (
+            SubmitterReplies(channel, heartbeat_timeout.total_seconds()),
+            FileTransfer(channel, jobs.home),
+        )
+        self._resources: JobResources | None = None
+        self._request = asyncio.Future[Handshake | CaseRequest]()
 
     async def run(self, identity: str) -> None:
-        self._line.post(Taken(identity))
+        self._channel.post(WorkerAssigned(identity))
         work, listening = asyncio.create_task(self._work()), asyncio.create_task(self._listen())
-        others = [listening, asyncio.create_task(self._beat()), asyncio.create_task(self._stop.forced.wait())]
+        others = [
+            listening,
+            asyncio.create_task(self._heartbeat()),
+            asyncio.create_task(self._stop.forced.wait()),
+        ]
         try:
             await asyncio.wait([work, *others], return_when=asyncio.FIRST_COMPLETED)
             work.cancel()
             await asyncio.wait([work])
             if listening.done():  # the workflow has ended: the case is somebody else's by now
                 return listening.result()
-            with suppress(Gone, TimeoutError):
-                async with asyncio.timeout(LAST_WORDS if self._stop.forced.is_set() else None):
-                    await self._line.send(
-                        Done(Attempted(STOPPED)) if work.cancelled() else work.result(), last=True
+            with suppress(WorkflowGoneError, TimeoutError):
+                async with asyncio.timeout(SHUTDOWN_SECONDS if self._stop.forced.is_set() else None):
+                    await self._channel.send(
+                        CaseDone(CaseResult(STOPPED)) if work.cancelled() else work.result(), last=True
                     )
         finally:
             for task in work, *others:
                 task.cancel()
 
-    async def _beat(self) -> None:
+    async def _heartbeat(self) -> None:
         while True:
-            await asyncio.sleep(self._answers.silence / 4)
+            await asyncio.sleep(self._replies.heartbeat_timeout / 4)
             activity.heartbeat()
 
     async def _listen(self) -> None:
-        async for message in self._line.listen():
-            if isinstance(message, Enclosed):
+        async for message in self._channel.listen():
+            if isinstance(message, FileMessage):
                 self._files.receive(message)
-            elif isinstance(message, Greeting | Order):
-                self._order.set_result(message)
+            elif isinstance(message, Handshake | CaseRequest):
+                self._request.set_result(message)
             else:
-                self._answers.hear(message)
-                if self._answers.stopped and not self._order.done():  # its submitter was killed halfway
-                    self._order.cancel()
+                self._replies.receive(message)
+                if self._replies.stopped and not self._request.done():  # its submitter was killed halfway
+                    self._request.cancel()
 
-    async def _work(self) -> Ready | Done:
+    async def _work(self) -> WorkerReady | CaseDone:
         try:
             try:
-                order = await asyncio.wait_for(self._order, 3 * self._answers.silence)
+                request = await asyncio.wait_for(self._request, 3 * self._replies.heartbeat_timeout)
             except TimeoutError:
-                raise Unanswered from None
-            if isinstance(order, Order):
-                return await self._attempt(order)
-            async with self._jobs.equipment(order.terms) as equipment:
-                servers = tuple(replace(server, output="") for server in equipment.servers())
-                return Ready([*equipment.holds(), *equipment.notes()], servers)
-        except Unanswered:
-            return Done(Attempted(STOPPED))
+                raise SubmitterGoneError from None
+            if isinstance(request, CaseRequest):
+                return await self._execute(request)
+            async with self._jobs.resources(request.manifest) as resources:
+                servers = tuple(replace(server, output="") for server in resources.servers())
+                return WorkerReady(list(resources.notes()), servers)
+        except SubmitterGoneError:
+            return CaseDone(CaseResult(STOPPED))
         except Exception as error:
             if fatal := isinstance(error, RunError):
                 self._say(self._jobs.redact(f"A run was refused or stopped: {error}"))
-            servers = tuple(self._equipment.servers()) if self._equipment else ()
-            return Done(Attempted(self._redacted(ending_for(error))), fatal, servers)
+            servers = tuple(self._resources.servers()) if self._resources else ()
+            return CaseDone(self._redacted(CaseResult.of_error(error)), fatal, servers)
 
-    async def _attempt(self, order: Order) -> Done:
-        async with self._jobs.equipment(order.terms, order.writes) as equipment:
-            self._equipment, task = equipment, equipment.job.tasks[order.case.task]
-            clock = Clock(task.limits.time, order.spent)
-            record = RemoteRecord(
-                order, self._line, self._answers, self._files, self._jobs.home, clock, self._stop.asked
+    async def _execute(self, request: CaseRequest) -> CaseDone:
+        async with self._jobs.resources(request.manifest, request.writes) as resources:
+            self._resources, task = resources, resources.job.tasks[request.given.case.task]
+            clock = CaseClock(task.limits.time, request.spent)
+            case = RemoteCaseContext(
+                request,
+                self._channel,
+                self._replies,
+                self._files,
+                self._jobs.home,
+                clock,
+                self._stop.requested,
             )
-            results = unpack(order.results, self._files)
-            assignment = Assignment(
-                order.case, results, order.needs, order.unsourced, order.system, foreign=True
-            )
-            outcome = await Attempt(equipment, assignment, record).run(record.metering(equipment.kit(task)))
-        log.info("%s: %s: %s", order.terms.job, order.case.id, outcome.ending.status)
-        return Done(replace(outcome, ending=self._redacted(outcome.ending)))
+            given = replace(request.given, results=unpack_results(request.results, self._files))
+            outcome = await LocalExecutor(resources, untrusted=True).execute(case, given)
+        log.info("%s: %s: %s", request.manifest.job, request.given.case.id, outcome.ending.status)
+        return CaseDone(self._redacted(outcome))
 
-    def _redacted(self, ending: Ended) -> Ended:
-        return replace(ending, reason=ending.reason and self._jobs.redact(ending.reason))
+    def _redacted(self, result: CaseResult) -> CaseResult:
+        reason = result.ending.reason and self._jobs.redact(result.ending.reason)
+        return replace(result, ending=replace(result.ending, reason=reason))

@@ -17,13 +17,11 @@ from typing import Self
 
 from filelock import FileLock
 
-LONGEST_COMMAND = 998  # bytes, in Debian's cron and the others that come from Vixie's
+from mcprun.errors import CrontabError
+
+MAX_COMMAND_BYTES = 998  # bytes, in Debian's cron and the others that come from Vixie's
 _EVERY_MINUTE, _MARK = "* * * * * ", " # mcp-run"
 _SETTING = re.compile(r"""\s*(?:export\s+)?(["']?)(\w+)\1\s*=\s*(["']?)(.*?)\3\s*""")
-
-
-class CrontabError(Exception):
-    """The crontab cannot be read or written, or cannot hold a line."""
 
 
 def quoted(word: str) -> str:
@@ -45,9 +43,9 @@ def command(settings: Mapping[str, str], *args: str) -> str:
 
 def line_for(path: Path, settings: Mapping[str, str]) -> str:
     text = command(settings, "due", "--quiet", str(path)) + _MARK
-    if (size := len(os.fsencode(text))) > LONGEST_COMMAND:
+    if (size := len(os.fsencode(text))) > MAX_COMMAND_BYTES:
         raise CrontabError(
-            f"the line for {path} would take {size:,} bytes, and cron allows {LONGEST_COMMAND}; "
+            f"the line for {path} would take {size:,} bytes, and cron allows {MAX_COMMAND_BYTES}; "
             "run this with only what the job needs on PATH, as in: PATH=/usr/bin:/bin mcp-run schedule …"
         )
     return _EVERY_MINUTE + text

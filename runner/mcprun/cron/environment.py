@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from mcprun.cron.crontab import CrontabError, command, settings_in
-from mcprun.job.envfile import read_dotenv
+from mcprun.cron.crontab import command, settings_in
+from mcprun.errors import CrontabError
 from mcprun.job.plan import Job
-from mcprun.secrets import embedded, is_credential
+from mcprun.parsing.env_file import read_dotenv
+from mcprun.secrets import embedded_secrets, is_credential
 
 _PLACES = ("MCP_RUN_CACHE", "XDG_CACHE_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR")
 _PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
@@ -36,7 +37,7 @@ def _folders(search_path: str) -> str:
 
 def _holds_secret(value: str, jobs: Sequence[Job]) -> bool:
     known = any(job.redactor.text(value) != value for job in jobs)
-    return known or "@" in value or any(embedded(value, is_credential))
+    return known or "@" in value or any(embedded_secrets(value, is_credential))
 
 
 def given_by_cron(from_crontab: Mapping[str, str]) -> dict[str, str]:

@@ -8,20 +8,20 @@ import weakref
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from mcprun.job.errors import JobError, Place, suggestion
+from mcprun.errors import JobError, SourceLocation, suggestion
 from mcprun.job.plan import Case, Task
-from mcprun.job.rows.row import Row, as_row, folded
-from mcprun.job.rows.tables import LONGEST_ROW, TOO_LONG
-from mcprun.job.scalars import nested_over, to_json
-from mcprun.job.templating.sandbox import as_text
-from mcprun.job.templating.templates import Scope, Template
-from mcprun.job.yamlfile import DEEPEST
+from mcprun.parsing.documents import MAX_DEPTH
+from mcprun.parsing.values import is_nested_deeper, to_json
+from mcprun.rows import Row, as_row, normalize_column
+from mcprun.rows.tables import MAX_ROW_LENGTH, TOO_LONG
 from mcprun.secrets import Redactor
+from mcprun.templating.sandbox import as_text
+from mcprun.templating.template import Scope, Template
 
 _ROUNDED = re.compile(r"[1-9]([.,][0-9]+)?E\+(1[1-9]|2[01])")  # Excel does this to codes of 12 to 22 digits
 
 
-class Spool:
+class CaseBuffer:
     """A job's cases, kept on disk once there are many."""
 
     def __init__(self) -> None:
@@ -45,43 +45,47 @@ class Spool:
             yield Case(*json.loads(line))
 
 
-def columns_of(task: Task) -> set[str]:
+def used_columns(task: Task) -> set[str]:
     names = (name for template in task.templates() for name in template.mentions)
     return {name[1] for name in names if name[0] == "row" and len(name) > 1}
 
 
-def _required_columns(task: Task) -> dict[str, Place]:
+def _required_columns(task: Task) -> dict[str, SourceLocation]:
     """The columns that a task's templates cannot do without, and where each is named."""
     names = (item for template in task.templates() for item in template.requires.items())
     return {name[1]: place for name, place in names if name[0] == "row" and len(name) > 1}
 
 
-def only_case(task: Task, scope: Scope) -> Case:
+def single_case(task: Task, scope: Scope) -> Case:
     if task.rows_from is None:
-        _rehearse(task, scope)
+        _test_render(task, scope)
     return Case(task.id)
 
 
 def row_cases(
-    task: Task, rows: Iterable[tuple[Place, object]], scope: Scope, redactor: Redactor, limit: int | None
+    task: Task,
+    rows: Iterable[tuple[SourceLocation, object]],
+    scope: Scope,
+    redactor: Redactor,
+    limit: int | None,
 ) -> Iterator[Case]:
     unseen = _required_columns(task)
     whole = any(("row",) in template.mentions for template in task.templates())
-    used = None if whole else {"id", *map(folded, columns_of(task))}
+    used = None if whole else {"id", *map(normalize_column, used_columns(task))}
     keys: set[str] = set()
     row: object = None
     for number, (place, value) in enumerate(islice((row for row in rows if row[1] is not None), limit), 1):
-        if nested_over(DEEPEST, value):
-            raise JobError(place, f"row {number} goes past {DEEPEST} levels; make it flatter")
+        if is_nested_deeper(MAX_DEPTH, value):
+            raise JobError(place, f"row {number} goes past {MAX_DEPTH} levels; make it flatter")
         row = as_row(redactor.data(value))
-        if len(stored := to_json(row)) > LONGEST_ROW:
+        if len(stored := to_json(row)) > MAX_ROW_LENGTH:
             raise JobError(place, f"row {number} {TOO_LONG}")
         if "E+" in stored and (problem := _rounded_code(row, used)):
             raise JobError(place, f"row {number}: {problem}")
         unseen = {column: at for column, at in unseen.items() if not (isinstance(row, Row) and column in row)}
         try:
             key = redactor.text(_key(task, number, {**scope, "row": row}))
-            _rehearse(task, {**scope, "row": row})
+            _test_render(task, {**scope, "row": row})
         except JobError as error:
             missing = [column for column in unseen if f"'{column}' is undefined" in error.problem]
             problem = _no_column(missing[0], row) if missing else error.problem
@@ -107,7 +111,11 @@ def rows_from(task: Task, scope: Scope) -> list[object]:
 def _rounded_code(row: object, used: set[str] | None) -> str | None:
     """Only in the columns that are `used`, since many an export has such a column that nobody needs."""
     for column, cell in row.items() if isinstance(row, Row) else [("row", row)]:
-        if isinstance(cell, str) and _ROUNDED.fullmatch(cell) and (used is None or folded(column) in used):
+        if (
+            isinstance(cell, str)
+            and _ROUNDED.fullmatch(cell)
+            and (used is None or normalize_column(column) in used)
+        ):
             return (
                 f'"{column}" is {cell}, a long number whose last digits a spreadsheet has dropped; '
                 "export it again with that column as text, or write the number out"
@@ -118,7 +126,7 @@ def _rounded_code(row: object, used: set[str] | None) -> str | None:
 def _no_column(column: str, row: object) -> str:
     if not isinstance(row, Row):
         return f'"row.{column}" is undefined; this row is a single value, so write {{{{ row }}}}'
-    return f'"row.{column}" is undefined; {suggestion(folded(column), row)}'
+    return f'"row.{column}" is undefined; {suggestion(normalize_column(column), row)}'
 
 
 def _key(task: Task, number: int, scope: Scope) -> str:
@@ -131,13 +139,13 @@ def _key(task: Task, number: int, scope: Scope) -> str:
     return str(as_text(row.get("id", number)) if isinstance(row, Row) else number).strip()
 
 
-def _rehearse(task: Task, scope: Scope) -> None:
+def _test_render(task: Task, scope: Scope) -> None:
     """Render whatever does not wait for another task's results."""
 
     def ready(*templates: Template) -> bool:
         return not any(template.uses("tasks") for template in templates)
 
-    if task.when and not (ready(task.when) and task.when.holds(scope)):
+    if task.when and not (ready(task.when) and task.when.is_true(scope)):
         return
     for prompt in task.prompts:
         if ready(*prompt.templates()):

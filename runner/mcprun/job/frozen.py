@@ -8,41 +8,48 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from mcprun.job.errors import JobError, Place
-from mcprun.job.paths import job_id
-from mcprun.job.plan import Frozen
-from mcprun.job.scalars import from_json, read_written, to_json
-from mcprun.job.servers import gather_servers
-from mcprun.job.source import Overrides, Source, listed_secrets, read_job
+from mcprun.errors import JobError, SourceLocation
+from mcprun.job.plan import FrozenJob
+from mcprun.job.servers import collect_servers
+from mcprun.job.source import JobSource, Overrides, listed_secrets, read_job
 from mcprun.job.spec.presets import split_name
-from mcprun.job.templating.templates import Scope
 from mcprun.job.variables import REFERENCE, Variables
-from mcprun.job.yamlfile import Address, Document
-from mcprun.secrets import MARK
+from mcprun.parsing.documents import Document, KeyPath
+from mcprun.parsing.files import job_id
+from mcprun.parsing.values import from_json, parse_json_as_text, to_json
+from mcprun.secrets import REDACTED
+from mcprun.templating.template import Scope
 
 REREAD = ("budget", "concurrency", "notify", "schedule", "secrets")
 _POLICY = ("writes", "read_only")
 _RECIPIENT = ("url", "base_url", "command", "args", "module", "script", "cwd", "env", "headers")
 
 
-def freeze(path: Path, source: Source, rows_hash: str, overrides: Overrides, scope: Scope) -> Frozen:
+def freeze(path: Path, source: JobSource, rows_hash: str, overrides: Overrides, scope: Scope) -> FrozenJob:
     command = {
         "vars": {name: scope["vars"].get(name) for name in sorted(overrides.vars)},
         "tasks": sorted(set(overrides.tasks)),
         "period": scope.get("period"),
         "tick": overrides.tick and overrides.tick.astimezone(UTC).isoformat(),
     }
-    fixed = _without(read_written(source.stored), REREAD)
+    fixed = _without(parse_json_as_text(source.stored), REREAD)
     fixed["servers"] = {name: _without(one, _POLICY) for name, one in fixed.get("servers", {}).items()}
     fingerprint = _digest(json.dumps([fixed, rows_hash, overrides.limit], sort_keys=True))[:32]
     job, now = job_id(path), scope["now"].isoformat()
     seals = " ".join(sorted(_seal(secret, job) for secret in source.secrets))
-    return Frozen(
-        job, to_json(command), overrides.limit, now, fingerprint, seals, source.stored, overrides.site or ""
+    return FrozenJob(
+        job,
+        to_json(command),
+        overrides.limit,
+        now,
+        fingerprint,
+        seals,
+        source.stored,
+        overrides.temporal or "",
     )
 
 
-def thaw(frozen: Frozen, given: Overrides) -> tuple[Document, Overrides, list[str]]:
+def restore(frozen: FrozenJob, given: Overrides) -> tuple[Document, Overrides, list[str]]:
     """The stored job and options, with whatever is read again taken from the file as it is now; and notes.
 
     Of `given`, only `concurrency` and `site` count, and any of `vars` that was a secret.
@@ -50,12 +57,12 @@ def thaw(frozen: Frozen, given: Overrides) -> tuple[Document, Overrides, list[st
     path, command = Path(frozen.job), from_json(frozen.command)
     today = read_job(path)
     if not isinstance(today.value, dict):
-        raise JobError(Place(path, 1), "this is no longer a job; put it back to go on with its run")
-    job = read_written(frozen.spec)
+        raise JobError(SourceLocation(path, 1), "this is no longer a job; put it back to go on with its run")
+    job = parse_json_as_text(frozen.spec)
     stored_vars = job.get("vars", {})
     listed = list(dict.fromkeys(listed_secrets(Document(job, today.places)) + listed_secrets(today)))
-    site = frozen.site if given.site is None else given.site
-    now = _Today(today, Variables(path.parent, listed, elsewhere=bool(site)), frozen)
+    site = frozen.site if given.temporal is None else given.temporal
+    now = _CurrentJobFile(today, Variables(path.parent, listed, remote=bool(site)), frozen)
     job = now.with_secrets(_without(job, REREAD), today.value, ())
     notes = [*filter(None, (now.reread_policy(name, one) for name, one in job.get("servers", {}).items()))]
     job |= {key: today.value[key] for key in REREAD if key in today.value} | {"secrets": listed}
@@ -65,7 +72,7 @@ def thaw(frozen: Frozen, given: Overrides) -> tuple[Document, Overrides, list[st
         vars={
             name: _var(name, value, given)
             for name, value in command["vars"].items()
-            if MARK in to_json(stored_vars[name])
+            if REDACTED in to_json(stored_vars[name])
         },
         period=command["period"],
         tasks=tuple(command["tasks"]),
@@ -73,34 +80,34 @@ def thaw(frozen: Frozen, given: Overrides) -> tuple[Document, Overrides, list[st
         concurrency=given.concurrency,
         tick=command["tick"] and datetime.fromisoformat(command["tick"]),
         began=datetime.fromisoformat(frozen.now),
-        site=site,
+        temporal=site,
     )
     return Document(job, today.places), overrides, notes
 
 
-def refuse_new_vars(frozen: Frozen, names: Iterable[str]) -> None:
+def refuse_new_vars(frozen: FrozenJob, names: Iterable[str]) -> None:
     seen_as = from_json(frozen.command)["vars"]
     for name in names:
-        if MARK not in to_json(seen_as.get(name)):
+        if REDACTED not in to_json(seen_as.get(name)):
             raise JobError("--var", f"a run keeps its variables, and {name} was not given to it as a secret")
 
 
 def _var(name: str, seen_as: object, given: Overrides) -> object:
     """Without its value, a secret could not be kept out of what the rest of the run stores."""
-    if MARK not in to_json(seen_as):
+    if REDACTED not in to_json(seen_as):
         return seen_as
     if name not in given.vars:
         raise JobError("--var", f"the run was given a secret, which is not stored; add --var {name}=… again")
     return given.vars[name]
 
 
-class _Today:
+class _CurrentJobFile:
     """The job file as it is now. What it says of one host or program must not be applied to another."""
 
-    def __init__(self, document: Document, variables: Variables, frozen: Frozen) -> None:
+    def __init__(self, document: Document, variables: Variables, frozen: FrozenJob) -> None:
         self._place, self._variables, self._frozen = document.place, variables, frozen
         if "servers" in document.value:
-            document.value["servers"] = gather_servers(document, variables, Path(frozen.job).parent)
+            document.value["servers"] = collect_servers(document, variables, Path(frozen.job).parent)
         self._servers = document.value.get("servers", {})
 
     def reread_policy(self, name: str, server: dict[str, Any]) -> str | None:
@@ -115,7 +122,7 @@ class _Today:
             server["writes"] = "deny" if "deny" in writes else "ask"
         return f'server "{name}" has changed since the run began, so the job\'s new rules allow nothing on it'
 
-    def with_secrets(self, stored: Any, today: Any, address: Address) -> Any:
+    def with_secrets(self, stored: Any, today: Any, address: KeyPath) -> Any:
         """A secret that was written out in the file is not stored, so it must come from the same place."""
         if isinstance(stored, dict):
             found = today if isinstance(today, dict) else {}
@@ -128,25 +135,27 @@ class _Today:
         if isinstance(stored, list):
             items = dict(enumerate(today)) if isinstance(today, list) else {}
             return [self.with_secrets(one, items.get(n), (*address, n)) for n, one in enumerate(stored)]
-        if not isinstance(stored, str) or not (MARK in stored or (_is_filled_in(address) and "${" in stored)):
+        if not isinstance(stored, str) or not (
+            REDACTED in stored or (_is_filled_in(address) and "${" in stored)
+        ):
             return stored
         if self._fits(stored, today, address):
             return today
-        if MARK in stored and _is_filled_in(address) and address[0] != "vars":
+        if REDACTED in stored and _is_filled_in(address) and address[0] != "vars":
             raise self._refusal(address, "the run needs the secret that stood here")
         return stored
 
-    def _refuse_new_secrets(self, section: dict[str, Any], address: Address) -> None:
+    def _refuse_new_secrets(self, section: dict[str, Any], address: KeyPath) -> None:
         filled = to_json(self._variables.resolve(section, self._place, address)[0])
         for secret in self._variables.secrets:
             if to_json(secret)[1:-1] in filled and _seal(secret, self._frozen.job) not in self._frozen.seals:
                 raise self._refusal(address, "its new secret must not go to the old host or program")
 
-    def _refusal(self, address: Address, why: str) -> JobError:
+    def _refusal(self, address: KeyPath, why: str) -> JobError:
         where, fix = ".".join(map(str, address)), "put that part back, or start anew with --fresh"
         return JobError(self._place(*address), f"{where} has changed since the run began, and {why}; {fix}")
 
-    def _same_recipient(self, stored: dict[str, Any], today: Any, address: Address) -> bool:
+    def _same_recipient(self, stored: dict[str, Any], today: Any, address: KeyPath) -> bool:
         if not isinstance(today, dict):
             return False
         names = (self._filled(one.get("name", ""), address) for one in (stored, today))
@@ -155,7 +164,7 @@ class _Today:
             self._fits(stored.get(key), today.get(key), (*address, key), unset=True) for key in _RECIPIENT
         )
 
-    def _fits(self, stored: Any, today: Any, address: Address, *, unset: bool = False) -> bool:
+    def _fits(self, stored: Any, today: Any, address: KeyPath, *, unset: bool = False) -> bool:
         """Whether they differ in secrets alone. `unset` is the answer where today's has an unset variable."""
         if isinstance(stored, list) and isinstance(today, list):
             stored, today = dict(enumerate(stored)), dict(enumerate(today))
@@ -168,10 +177,10 @@ class _Today:
         if (filled := self._filled(today, address)) is None:
             return unset
         if _is_filled_in(address):
-            stored = REFERENCE.sub(lambda found: MARK if found[1] else "${", stored)
-        return bool(re.fullmatch(".+".join(map(re.escape, stored.split(MARK))), filled, re.DOTALL))
+            stored = REFERENCE.sub(lambda found: REDACTED if found[1] else "${", stored)
+        return bool(re.fullmatch(".+".join(map(re.escape, stored.split(REDACTED))), filled, re.DOTALL))
 
-    def _filled(self, written: Any, address: Address) -> str | None:
+    def _filled(self, written: Any, address: KeyPath) -> str | None:
         if not _is_filled_in(address):
             return str(written)
         try:
@@ -184,11 +193,11 @@ def _without(section: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: value for key, value in section.items() if key not in keys}
 
 
-def _is_filled_in(address: Address) -> bool:
+def _is_filled_in(address: KeyPath) -> bool:
     return address[:1] in (("model",), ("servers",), ("vars",)) or address[:3:2] == ("tasks", "model")
 
 
-def _gets_secrets(address: Address) -> bool:
+def _gets_secrets(address: KeyPath) -> bool:
     if address[:1] == ("servers",):
         return len(address) == 2
     return address[:1] != ("vars",) and _is_filled_in(address) and address[-1] in ("model", "fallback")

@@ -6,35 +6,38 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from mcprun.job.cases import Spool, columns_of, only_case, row_cases
-from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.frozen import freeze, thaw
-from mcprun.job.names import Names, upstream_of
-from mcprun.job.outputs import output_template
-from mcprun.job.paths import followed, readable, real, within
+from mcprun.errors import JobError, SourceLocation, suggestion
+from mcprun.job.cases import CaseBuffer, row_cases, single_case, used_columns
+from mcprun.job.frozen import freeze, restore
+from mcprun.job.names import EXPECT_NAMES, NameChecker, task_dependencies
+from mcprun.job.output_schema import OutputSchema
 from mcprun.job.periods import Period
-from mcprun.job.plan import Case, Frozen, Job, Output, Task
-from mcprun.job.rows.files import read_rows
+from mcprun.job.plan import Case, FrozenJob, Job, Output, Task
+from mcprun.job.prices import has_price
+from mcprun.job.prompts import compile_attachment, compile_prompt
+from mcprun.job.schedule import timetable_of, zone_of
 from mcprun.job.servers import compile_server
-from mcprun.job.source import Overrides, Source, read_job, read_source
-from mcprun.job.spec.fields import UNRENDERED
-from mcprun.job.spec.job import Each, JobSpec, OutputSpec, TaskSpec
-from mcprun.job.spec.validation import validate
-from mcprun.job.tasks import check_names, compile_task
-from mcprun.job.templating.templates import Template
-from mcprun.job.timetables import timetable_of, zone_of
-from mcprun.job.yamlfile import Document
+from mcprun.job.source import JobSource, Overrides, compile_model, read_job, read_source
+from mcprun.job.spec.expect import ExpectTemplate
+from mcprun.job.spec.fields import UNRENDERED, validate
+from mcprun.job.spec.job import BudgetSpec, EachSpec, JobSpec, OutputSpec, TaskSpec
+from mcprun.parsing.documents import Document
+from mcprun.parsing.files import follow_link, path_text, real_path, resolve_path
+from mcprun.rows.files import read_rows
+from mcprun.templating.outputs import output_template
+from mcprun.templating.template import Condition, Template
 
 
 def load_job(path: Path, overrides: Overrides | None = None) -> Job:
-    path = followed(path)
+    path = follow_link(path)
     return load_document(read_job(path), path, overrides or Overrides())
 
 
-def load_frozen(frozen: Frozen, given: Overrides) -> Job:
+def load_frozen(frozen: FrozenJob, given: Overrides) -> Job:
     """The job of a run that is resumed. It has no cases, since those are in the store."""
-    document, overrides, notes = thaw(frozen, given)
+    document, overrides, notes = restore(frozen, given)
     job = load_document(document, Path(frozen.job), overrides)
     return replace(job, frozen=replace(frozen, site=job.frozen.site), notes=(*job.notes, *notes))
 
@@ -42,38 +45,38 @@ def load_frozen(frozen: Frozen, given: Overrides) -> Job:
 def load_document(document: Document, path: Path, overrides: Overrides) -> Job:
     source = read_source(document, path, overrides)
     try:
-        return _Loader(path, source, overrides).job()
+        return _JobLoader(path, source, overrides).job()
     except JobError as error:
         raise JobError(error.where, source.redactor.text(error.problem)) from None
 
 
-def refuse_unknown_vars(names: Iterable[str], jobs: Iterable[Job]) -> None:
+def check_var_names(names: Iterable[str], jobs: Iterable[Job]) -> None:
     """A misspelt variable would leave the job running on its default."""
     known = {name for job in jobs for name in job.var_names}
     for name in sorted(set(names) - known):
         raise JobError("--var", f'no job has a variable "{name}"; {suggestion(name, known)}')
 
 
-class _Loader:
-    def __init__(self, path: Path, source: Source, overrides: Overrides) -> None:
+class _JobLoader:
+    def __init__(self, path: Path, source: JobSource, overrides: Overrides) -> None:
         self._path, self._source, self._overrides = path, source, overrides
         self._place = source.document.place
         self._spec = validate(JobSpec, source.document.value, self._place, UNRENDERED)
         if self._spec.schedule:
             timetable_of(source.document)
-        self._upstream = upstream_of(self._spec, self._place)
+        self._upstream = task_dependencies(self._spec, self._place)
         self._notes = list(source.notes)
         named = [task.each.file for task in self._spec.tasks if task.each]
         named += [attachment.file for task in self._spec.tasks for attachment in task.attach]
         named += [output.template for output in self._spec.outputs]
         files = {place.file for place in source.document.places.values()}
-        files |= {within(path.parent, name) for name in named if name}
-        self._inputs = set(map(real, files))
+        files |= {resolve_path(path.parent, name) for name in named if name}
+        self._inputs = set(map(real_path, files))
         now = self._find_now()
         self._period = self._find_period(overrides.tick.astimezone(now.tzinfo) if overrides.tick else now)
         self._scope = {"vars": source.redactor.data(self._spec.vars), "now": now}
         self._scope |= {"period": self._period} if self._period else {}
-        self._names = Names(self._spec, self._scope, any_vars=overrides.serving)
+        self._names = NameChecker(self._spec, self._scope, any_vars=overrides.serving)
 
     def job(self) -> Job:
         spec, overrides = self._spec, self._overrides
@@ -90,7 +93,9 @@ class _Loader:
                 self._names.check(template, self._upstream, also=["run"])
         chosen = self._chosen()
         tasks = {task.id: task for task in every_task if task.id in chosen}
-        cases = Spool()
+        for task in tasks.values():
+            _check_price(task, spec.budget)
+        cases = CaseBuffer()
         for number, task in enumerate(every_task):
             if task.id in chosen and not (overrides.began or overrides.serving):
                 cases.extend(self._cases(number, task))
@@ -99,7 +104,7 @@ class _Loader:
             outputs = ()
         return Job(
             path=self._path.resolve(),
-            name=self._source.redactor.text(spec.name or readable(Path(self._path.stem))),
+            name=self._source.redactor.text(spec.name or path_text(Path(self._path.stem))),
             concurrency=overrides.concurrency or spec.concurrency,
             budget=spec.budget,
             tick=overrides.tick,
@@ -118,7 +123,7 @@ class _Loader:
             redactor=self._source.redactor,
             frozen=freeze(self._path, self._source, cases.hash.hexdigest(), overrides, self._scope),
             stored=self._source.stored,
-            given_site=overrides.site,
+            given_temporal=overrides.temporal,
             variants=self._source.variants,
             given_vars=overrides.vars,
             variables=self._source.variables,
@@ -169,15 +174,17 @@ class _Loader:
             if path.uses("tasks"):
                 raise JobError(path.place, 'a model cannot choose a path; build it from "vars" or "period"')
             self._names.check(path, ())
-            target = real(within(self._path.parent, path.text(self._scope)))
+            target = real_path(resolve_path(self._path.parent, path.text(self._scope)))
             if target in taken | self._inputs or os.path.isdir(target):  # noqa: PTH112 (Path may raise)
                 raise JobError(path.place, f"{target} is a folder or is in use by this job; choose another")
             taken.add(target)
             yield Output(self._output_source(spec, target, place), target, spec.partial)
 
-    def _output_source(self, spec: OutputSpec, target: Path, place: Callable[..., Place]) -> Template | str:
+    def _output_source(
+        self, spec: OutputSpec, target: Path, place: Callable[..., SourceLocation]
+    ) -> Template | str:
         if spec.template is not None:
-            template = output_template(within(self._path.parent, spec.template), target, place)
+            template = output_template(resolve_path(self._path.parent, spec.template), target, place)
             self._names.check(template, self._upstream)
             self._inputs |= {file.resolve() for file in template.files}
             return template
@@ -190,7 +197,7 @@ class _Loader:
     def _cases(self, number: int, task: Task) -> Iterator[Case]:
         each, place = task.spec.each, self._place("tasks", number, "each")
         if each is None or task.rows_from:
-            yield only_case(task, self._scope)
+            yield single_case(task, self._scope)
             return
         case = None
         rows = self._rows(number, task, each)
@@ -200,17 +207,77 @@ class _Loader:
             fix = "add some, or write each: {file: …, allow_empty: true}" if each.file else "add some"
             raise JobError(place, f"{each.file or 'the list'} has no rows; {fix}")
 
-    def _rows(self, number: int, task: Task, each: Each) -> Iterable[tuple[Place, object]]:
+    def _rows(self, number: int, task: Task, each: EachSpec) -> Iterable[tuple[SourceLocation, object]]:
         place = partial(self._place, "tasks", number, "each")
         if each.file is None:
             return ((place(n), row) for n, row in enumerate(each.rows or ()))
-        file = within(self._path.parent, each.file)
+        file = resolve_path(self._path.parent, each.file)
         return read_rows(
             file,
-            columns_of(task),
+            used_columns(task),
             place(),
             self._notes.append,
             sheet=each.sheet,
             encoding=each.encoding,
             hidden_rows=each.hidden_rows,
+        )
+
+
+def compile_task(job: JobSpec, number: int, upstream: set[str], document: Document, folder: Path) -> Task:
+    spec, written = job.tasks[number], document.value["tasks"][number]
+    place = partial(document.place, "tasks", number)
+    servers = tuple(dict.fromkeys(job.servers if spec.servers is None else spec.servers))
+    rows_from = spec.each and spec.each.source
+    system = (job.system, document.place) if spec.system is None else (spec.system, place)
+    return Task(
+        spec=spec,
+        place=place(),
+        upstream=frozenset(upstream),
+        model=compile_model(
+            spec.model or job.model, folder, (place if spec.model else document.place)("model")
+        ),
+        servers=servers,
+        limits=spec.limits.over(job.limits) if spec.limits else job.limits,
+        prompts=tuple(
+            compile_prompt(prompt, job.servers, _item(place, written, "prompt", n))
+            for n, prompt in enumerate(spec.prompt)
+        ),
+        attachments=tuple(
+            compile_attachment(attachment, servers, job.servers, folder, place("attach", n))
+            for n, attachment in enumerate(spec.attach)
+        ),
+        system=Template(system[0], system[1]("system", "text")),
+        rows_from=Template.of_expression(rows_from, place("each", "from")) if rows_from else None,
+        key=None if spec.key is None else Template(spec.key, place("key", "text")),
+        when=None if spec.when is None else Condition(spec.when, place("when", "text")),
+        output_schema=None if spec.output is None else OutputSchema(spec.output, place("output")),
+        expect=ExpectTemplate(written["expect"], spec.expect.that, partial(place, "expect"))
+        if spec.expect
+        else None,
+    )
+
+
+def check_names(task: Task, names: NameChecker) -> None:
+    if task.key and task.key.uses("tasks"):
+        raise JobError(task.key.place, 'a key names a row, so build it from "row"')
+    for template in task.templates():
+        also = ["row"] if task.spec.each and template is not task.rows_from else []
+        if task.expect and template in task.expect.conditions:
+            also += [*EXPECT_NAMES, *(["output"] if task.output_schema else [])]
+        names.check(template, task.upstream, also)
+
+
+def _item(
+    place: Callable[..., SourceLocation], written: dict[str, Any], key: str, number: int
+) -> Callable[..., SourceLocation]:
+    """The place of an item in a list, which may have been written as that item alone."""
+    return partial(place, key, number) if isinstance(written[key], list) else partial(place, key)
+
+
+def _check_price(task: Task, budget: BudgetSpec) -> None:
+    """Refuse a limit on cost that could not be kept."""
+    if (task.limits.cost or budget.cost or budget.monthly_cost) and not has_price(task.model):
+        fix = "give the model, and any fallback, a price: {input: …, output: …} in dollars a million tokens"
+        raise JobError(
+            task.place, f'cost is limited here, and no price is known for "{task.model.name}"; {fix}'
         )

@@ -3,14 +3,14 @@
 import graphlib
 from collections.abc import Callable, Collection, Mapping
 
+from mcprun.errors import JobError, SourceLocation, suggestion
 from mcprun.job import periods
-from mcprun.job.errors import JobError, Place, suggestion
 from mcprun.job.spec.job import JobSpec
-from mcprun.job.templating.templates import Name, Scope, Template
+from mcprun.templating.template import DottedName, Scope, Template
 
-ONE_CASE = ("answer", "output", "calls", "files", "status")
-A_ROWS_CASE = (*ONE_CASE, "row", "key")
-ABOUT_THE_CASE = ("answer", "calls", "tool_calls", "model_calls")  # what `expect.that` sees besides
+CASE_ATTRIBUTES = ("answer", "output", "calls", "files", "status")
+ROW_CASE_ATTRIBUTES = (*CASE_ATTRIBUTES, "row", "key")
+EXPECT_NAMES = ("answer", "calls", "tool_calls", "model_calls")  # what `expect.that` sees besides
 
 _MISSING = {
     "row": 'this task has no rows; add "each"',
@@ -18,7 +18,7 @@ _MISSING = {
 }
 
 
-def upstream_of(spec: JobSpec, place: Callable[..., Place]) -> dict[str, set[str]]:
+def task_dependencies(spec: JobSpec, place: Callable[..., SourceLocation]) -> dict[str, set[str]]:
     """For each task, all that it needs, directly or through others."""
     numbers: dict[str, int] = {}
     for number, task in enumerate(spec.tasks):
@@ -44,7 +44,7 @@ def upstream_of(spec: JobSpec, place: Callable[..., Place]) -> dict[str, set[str
     return upstream
 
 
-class Names:
+class NameChecker:
     """What a job's templates can see. A row's columns are checked as the rows are read."""
 
     def __init__(self, spec: JobSpec, scope: Scope, *, any_vars: bool = False) -> None:
@@ -52,7 +52,7 @@ class Names:
         self._shapeless = {task.id for task in spec.tasks if task.output is None}
         self.vars_read: set[str] = set()
         self._attributes: Mapping[str, Collection[str]] = {
-            task.id: ("cases",) if task.each else ONE_CASE for task in spec.tasks
+            task.id: ("cases",) if task.each else CASE_ATTRIBUTES for task in spec.tasks
         }
 
     def check(self, template: Template, tasks: Collection[str], also: Collection[str] = ()) -> None:
@@ -61,7 +61,7 @@ class Names:
             if problem := self._problem(name, tasks, {*self._scope, "tasks", *also}):
                 raise JobError(place, f'"{".".join(name[:4])}" is undefined; {problem}')
 
-    def _problem(self, name: Name, tasks: Collection[str], roots: Collection[str]) -> str | None:
+    def _problem(self, name: DottedName, tasks: Collection[str], roots: Collection[str]) -> str | None:
         match name:
             case (root, *_) if root not in roots:
                 if root in self._scope["vars"]:
@@ -83,8 +83,8 @@ class Names:
                 return f'add "{task}" to this task\'s "needs"'
             case ("tasks", task, attribute, *_) if attribute not in self._attributes[task]:
                 return suggestion(attribute, self._attributes[task])
-            case ("tasks", _, "cases", attribute, *_) if attribute not in A_ROWS_CASE:
-                return suggestion(attribute, A_ROWS_CASE)
+            case ("tasks", _, "cases", attribute, *_) if attribute not in ROW_CASE_ATTRIBUTES:
+                return suggestion(attribute, ROW_CASE_ATTRIBUTES)
             case ("tasks", task, "output", *_) | ("tasks", task, "cases", "output", *_) if (
                 task in self._shapeless
             ):

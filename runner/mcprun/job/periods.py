@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 Unit = Literal["hour", "day", "week", "month", "quarter", "year"]
 
+CatchUp = Literal["none", "last", "all"]  # which of a schedule's missed ticks are made up
 ATTRIBUTES = ("start", "end", "last_day", "previous")
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _FORMATS = {

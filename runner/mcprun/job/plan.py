@@ -1,25 +1,70 @@
 """A job that has been loaded and checked: everything that a run needs, with its templates compiled."""
 
+import hashlib
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mcprun.job.answers import Shape
-from mcprun.job.errors import JobError, Place
-from mcprun.job.expectations import ExpectTemplate
-from mcprun.job.notify.plan import Notice
+from mcprun.errors import JobError, SourceLocation
+from mcprun.job.output_schema import OutputSchema
 from mcprun.job.periods import Period
-from mcprun.job.prompts import Attachment, OwnPrompt, ServerPrompt
-from mcprun.job.rows.row import as_row
-from mcprun.job.scalars import from_json
+from mcprun.job.prompts import Attachment, ServerPrompt, TextPrompt
+from mcprun.job.spec.expect import ExpectTemplate
 from mcprun.job.spec.job import BudgetSpec, Limits, TaskSpec
 from mcprun.job.spec.model import ModelSpec
 from mcprun.job.spec.server import ServerSpec
-from mcprun.job.templating.templates import Condition, Scope, Template
+from mcprun.parsing.values import from_json
+from mcprun.rows import as_row
 from mcprun.secrets import Redactor
+from mcprun.templating.template import Condition, Scope, Template
+
+_MAIL_OR_WEBHOOK = re.compile(r"(mailto|json|form|xml)s?://", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Receiver:
+    url: str = field(repr=False)
+    place: SourceLocation
+    service: str
+    masked: str = field(repr=False)  # with no password, so that a hash of it gives none away
+
+    @property
+    def is_chat(self) -> bool:
+        """Whether it may be short of room, or act on markup. Renamed fields fit a webhook to a chat."""
+        return not _MAIL_OR_WEBHOOK.match(self.url) or bool(re.search(r"[?&]:message=", self.url))
+
+
+@dataclass(frozen=True)
+class NoticeAttachments:
+    report: bool
+    outputs: bool
+    paths: tuple[Template, ...]
+    folder: Path
+    output_paths: tuple[Template, ...]  # the job's, to know a file that an earlier run left
+
+
+@dataclass(frozen=True)
+class Notice:
+    receivers: tuple[Receiver, ...]
+    when: frozenset[str] | Condition
+    subject: Template | None
+    message: Template | None
+    attach: NoticeAttachments | None  # None leaves it to the kind of receiver
+    cooldown: float | None
+    wording: str  # what tells it from the job's other notices
+
+    def templates(self) -> Iterator[Template]:
+        parts = (self.when, self.subject, self.message, *(self.attach.paths if self.attach else ()))
+        return (part for part in parts if isinstance(part, Template))
+
+    def key(self, receiver: Receiver) -> str:
+        """What a cooldown is stored under."""
+        text = f"{self.wording} {self.receivers.index(receiver)} {receiver.masked}"
+        return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,18 +101,18 @@ class Server:
 @dataclass(frozen=True)
 class Task:
     spec: TaskSpec
-    place: Place
+    place: SourceLocation
     upstream: frozenset[str]  # the tasks that it needs, directly or through others
     model: ModelSpec
     servers: tuple[str, ...]  # those whose tools it is offered
     limits: Limits
-    prompts: tuple[OwnPrompt | ServerPrompt, ...]
+    prompts: tuple[TextPrompt | ServerPrompt, ...]
     attachments: tuple[Attachment, ...]
     system: Template
     rows_from: Template | None
     key: Template | None
     when: Condition | None
-    shape: Shape | None
+    output_schema: OutputSchema | None
     expect: ExpectTemplate | None
 
     @property
@@ -80,16 +125,8 @@ class Task:
         named = (getattr(part, "server", None) for part in (*self.prompts, *self.attachments))
         return tuple(dict.fromkeys(filter(None, named)))
 
-    @cached_property
-    def tells_results(self) -> bool:
-        """Whether other tasks' results go before the model."""
-        return bool(self.rows_from) or any(template.uses("tasks") for template in self._told())
-
-    def told(self, scope: Scope) -> str:
-        """All that the task's own templates put before the model."""
-        return "\n".join(template.text(scope) for template in self._told())
-
-    def _told(self) -> list[Template]:
+    def prompt_templates(self) -> list[Template]:
+        """Those whose text goes to the model."""
         return [self.system, *(template for prompt in self.prompts for template in prompt.templates())]
 
     def templates(self) -> Iterator[Template]:
@@ -98,7 +135,7 @@ class Task:
 
     def attempted(self) -> Iterator[Template]:
         """Those that are rendered beside the model and the servers."""
-        yield from (*self._told(), *(attachment.name for attachment in self.attachments))
+        yield from (*self.prompt_templates(), *(attachment.name for attachment in self.attachments))
         if self.expect:
             yield from (*self.expect.templates, *self.expect.conditions)
 
@@ -111,7 +148,7 @@ class Output:
 
 
 @dataclass(frozen=True, slots=True)
-class Frozen:
+class FrozenJob:
     """What a run keeps of its job, to go on from. The `plans` table describes each field."""
 
     job: str
@@ -142,9 +179,9 @@ class Job:
     period: Period | None
     scope: Scope  # vars, period and now
     redactor: Redactor
-    frozen: Frozen
+    frozen: FrozenJob
     stored: str  # like `frozen.spec`, but with what `resume` has read again
-    given_site: str | None
+    given_temporal: str | None
     variants: tuple[str, ...]
     given_vars: Mapping[str, object]  # by --var, and not redacted
     variables: Mapping[str, str | None]  # each ${VAR} that it looked up, and what was found

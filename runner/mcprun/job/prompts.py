@@ -4,16 +4,16 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.paths import within
+from mcprun.errors import JobError, SourceLocation, suggestion
 from mcprun.job.spec.job import AttachmentSpec, PromptSpec
-from mcprun.job.templating.templates import Scope, Template
+from mcprun.parsing.files import resolve_path
+from mcprun.templating.template import Scope, Template
 
-LARGEST_ATTACHMENT = 20 << 20
+MAX_ATTACHMENT_BYTES = 20 << 20
 
 
 @dataclass(frozen=True)
-class OwnPrompt:
+class TextPrompt:
     template: Template
 
     def templates(self) -> list[Template]:
@@ -55,7 +55,10 @@ class Attachment:
     def is_within_reach(self, path: Path, *, also_as_written: bool) -> bool:
         """Whether it is in the job's folder, or perhaps in one that the name begins with, and not hidden."""
         written = self.name.source.partition("{")[0].rpartition("/")
-        folders = [self.folder, *([within(self.folder, written[0] + written[1])] if also_as_written else ())]
+        folders = [
+            self.folder,
+            *([resolve_path(self.folder, written[0] + written[1])] if also_as_written else ()),
+        ]
         real = path.resolve()
         return any(
             real.is_relative_to(folder) and not any(part[0] == "." for part in real.relative_to(folder).parts)
@@ -63,25 +66,25 @@ class Attachment:
         )
 
     def path(self, scope: Scope) -> Path:
-        path = within(self.folder, self.name.text(scope))
+        path = resolve_path(self.folder, self.name.text(scope))
         try:
             size = path.stat().st_size if path.is_file() else None
         except (OSError, ValueError):
             size = None
         if size is None:
             raise JobError(self.name.place, f"there is no file {path}; paths are relative to the job file")
-        if size > LARGEST_ATTACHMENT:
+        if size > MAX_ATTACHMENT_BYTES:
             raise JobError(
-                self.name.place, f"{path} is over {LARGEST_ATTACHMENT >> 20} MB; attach a part of it"
+                self.name.place, f"{path} is over {MAX_ATTACHMENT_BYTES >> 20} MB; attach a part of it"
             )
         return path
 
 
 def compile_prompt(
-    spec: PromptSpec, servers: Collection[str], place: Callable[..., Place]
-) -> OwnPrompt | ServerPrompt:
+    spec: PromptSpec, servers: Collection[str], place: Callable[..., SourceLocation]
+) -> TextPrompt | ServerPrompt:
     if spec.source is None:
-        return OwnPrompt(Template(spec.text or "", place("text")))
+        return TextPrompt(Template(spec.text or "", place("text")))
     server = max((name for name in servers if spec.source.startswith(f"{name}.")), key=len, default=None)
     if server is None:
         fix = suggestion(spec.source.partition(".")[0], servers)
@@ -91,7 +94,7 @@ def compile_prompt(
 
 
 def compile_attachment(
-    spec: AttachmentSpec, own: Sequence[str], servers: Collection[str], folder: Path, place: Place
+    spec: AttachmentSpec, own: Sequence[str], servers: Collection[str], folder: Path, place: SourceLocation
 ) -> Attachment:
     """`own` are the task's servers. A resource that names none is from its only one, or the job's."""
     if spec.uri is None:

@@ -8,16 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mcprun.job.errors import JobError, Place
-from mcprun.job.jsonfile import parse_json
-from mcprun.job.names import Names
-from mcprun.job.paths import real
+from mcprun.errors import JobError, SourceLocation
+from mcprun.job.names import NameChecker
 from mcprun.job.plan import Server
-from mcprun.job.spec.server import FOR_A_PROCESS, ServerSpec, local_path
-from mcprun.job.templating.templates import Condition
-from mcprun.job.textfile import read_unicode
+from mcprun.job.spec.server import PROCESS_KEYS, ServerSpec, local_path
 from mcprun.job.variables import Variables
-from mcprun.job.yamlfile import Address, Document, parse_yaml
+from mcprun.parsing.documents import Document, KeyPath, parse_json, parse_yaml
+from mcprun.parsing.files import read_unicode, real_path
+from mcprun.templating.template import Condition
 
 # What desktop clients call our keys.
 _THEIR_KEYS = {
@@ -35,10 +33,10 @@ _UNSUPPORTED = {
 }
 
 
-def gather_servers(document: Document, variables: Variables, folder: Path) -> dict[str, Any]:
+def collect_servers(document: Document, variables: Variables, folder: Path) -> dict[str, Any]:
     """Merge the inline servers and the sets in other files, keeping the place of each."""
     written = document.value["servers"]
-    parts: dict[Address, Any] = (
+    parts: dict[KeyPath, Any] = (
         {("servers", n): part for n, part in enumerate(written)}
         if isinstance(written, list)
         else {("servers",): written}
@@ -93,7 +91,7 @@ def _desktop_key(part: object) -> str | None:
     return "servers" if isinstance(inner, dict) and all(isinstance(v, dict) for v in inner.values()) else None
 
 
-def _from_desktop(servers: Any, place: Callable[..., Place], folder: Path) -> Any:
+def _from_desktop(servers: Any, place: Callable[..., SourceLocation], folder: Path) -> Any:
     if not isinstance(servers, dict):
         return servers
     ours = {}
@@ -112,7 +110,7 @@ def _is_switched_on(server: dict[str, Any]) -> bool:
     return not any(str(server.get(key)).lower() == off for key, off in switches.items())
 
 
-def _our_keys(server: dict[str, Any], place: Callable[..., Place]) -> dict[str, Any]:
+def _our_keys(server: dict[str, Any], place: Callable[..., SourceLocation]) -> dict[str, Any]:
     """Clients add keys of their own. Those are dropped, so that an `autoApprove` is no consent to write."""
     ours: dict[str, Any] = {}
     for theirs, value in server.items():
@@ -135,11 +133,11 @@ def _our_keys(server: dict[str, Any], place: Callable[..., Place]) -> dict[str, 
                 arg.replace(own, f"${own}") if isinstance(arg, str) else arg for arg in ours["args"]
             ]
     if "url" in ours and "command" not in ours:  # some clients write these for every server
-        return {key: value for key, value in ours.items() if key not in FOR_A_PROCESS}
+        return {key: value for key, value in ours.items() if key not in PROCESS_KEYS}
     return ours
 
 
-def _our_values(value: Any, place: Callable[..., Place], folder: Path) -> Any:
+def _our_values(value: Any, place: Callable[..., SourceLocation], folder: Path) -> Any:
     """Editors have variables of their own."""
     if isinstance(value, dict):
         return {key: _our_values(item, partial(place, key), folder) for key, item in value.items()}
@@ -161,9 +159,9 @@ def _our_values(value: Any, place: Callable[..., Place], folder: Path) -> Any:
 
 
 def compile_server(
-    name: str, spec: ServerSpec, folder: Path, place: Callable[..., Place], names: Names
+    name: str, spec: ServerSpec, folder: Path, place: Callable[..., SourceLocation], names: NameChecker
 ) -> Server:
-    cwd = real(local_path(folder, spec.cwd))
+    cwd = real_path(local_path(folder, spec.cwd))
     if not os.path.isdir(cwd):  # noqa: PTH112 (Path raises where a name is too long)
         raise JobError(place("cwd"), f"there is no folder {cwd}; paths are relative to the job file")
     rules = spec.writes if isinstance(spec.writes, dict) else {}
@@ -175,7 +173,7 @@ def compile_server(
     return Server(name, spec, cwd, conditions)
 
 
-def _find_script(folder: Path, written: str, place: Place) -> Path:
+def _find_script(folder: Path, written: str, place: SourceLocation) -> Path:
     script = local_path(folder, written).absolute()
     if script.suffix.lower() not in (".py", ".js", ".mjs", ".cjs"):
         raise JobError(place, 'a script is a .py or .js file; start anything else with "command" and "args"')

@@ -7,17 +7,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from mcprun.job.envfile import read_dotenv
-from mcprun.job.errors import JobError, Place
+from mcprun.errors import JobError, SourceLocation
 from mcprun.job.load import load_document
-from mcprun.job.paths import followed
 from mcprun.job.plan import Job
 from mcprun.job.source import Overrides, read_job
 from mcprun.job.spec.presets import PRESETS
-from mcprun.job.textfile import read_utf8
-from mcprun.job.yamlfile import Document, parse_yaml
+from mcprun.parsing.documents import Document, parse_yaml
+from mcprun.parsing.env_file import read_dotenv
+from mcprun.parsing.files import follow_link, read_utf8
 
-CHAT = "chat"
+CHAT_TASK = "chat"
 _SCRIPTS = (".py", ".js", ".mjs", ".cjs")
 _JOB_KEY = re.compile(r"""(?m)^["']?(tasks|model)["']?\s*:|["{ ]tasks"?\s*:\s*\[""")
 
@@ -41,11 +40,11 @@ def read_target(target: str) -> tuple[Path, Document]:
     elif path.suffix.lower() in _SCRIPTS:
         job["servers"] = {re.sub(r"[^\w-]", "_", path.stem): {"script": path.name}}
     else:
-        path = followed(path)
-        if document := _parse_if_job(read_utf8(path, Place(path)), path):
+        path = follow_link(path)
+        if document := _parse_if_job(read_utf8(path, SourceLocation(path)), path):
             return path, document
         job["servers"] = path.name
-    return path, Document(job, {(): Place(path)})
+    return path, Document(job, {(): SourceLocation(path)})
 
 
 def _parse_if_job(text: str, path: Path) -> Document | None:
@@ -73,19 +72,19 @@ def load_target(target: str, model: str | None = None, variables: dict[str, str]
     """The target's model, servers and settings, with one task that says each of its rows as it is."""
     path, document = read_target(target)
     if not isinstance(document.value, dict):
-        raise JobError(Place(path), "give a job, a file of servers, a .py or .js script, or a URL")
+        raise JobError(SourceLocation(path), "give a job, a file of servers, a .py or .js script, or a URL")
     for key in "outputs", "notify":
         document.value.pop(key, None)
     if re.search(r"\{[{%][^}]*\b(row|tasks)\b", str(document.value.get("system"))):
         del document.value["system"]  # it is about a row or a result, and here there is none
     document.value.setdefault("model", default_model(path.parent))
-    document.value["tasks"] = [_saying_its_rows(CHAT)]
+    document.value["tasks"] = [_saying_its_rows(CHAT_TASK)]
     return load_document(document, path, Overrides(model=model, vars=variables or {}))
 
 
-def load_assistant(path: Path, model: str | None, system: str) -> Job:
+def load_toolless_job(path: Path, model: str | None, system: str) -> Job:
     """The job's model with no tools, and one task that says each of its rows as it is."""
-    document = read_job(path := followed(path))
+    document = read_job(path := follow_link(path))
     kept = {
         key: value for key, value in document.value.items() if key in ("name", "model", "budget", "secrets")
     }

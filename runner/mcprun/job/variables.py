@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
-from mcprun.job.envfile import read_dotenv
-from mcprun.job.errors import JobError, Place
-from mcprun.job.scalars import Bare
-from mcprun.job.yamlfile import Address
-from mcprun.secrets import MARK, SHORTEST, embedded, is_credential, is_ordinary
+from mcprun.errors import JobError, SourceLocation
+from mcprun.parsing.documents import KeyPath
+from mcprun.parsing.env_file import read_dotenv
+from mcprun.parsing.values import UnquotedScalar
+from mcprun.secrets import MIN_SECRET_LENGTH, REDACTED, embedded_secrets, is_credential, is_plain_word
 
 REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
 
@@ -18,9 +18,9 @@ REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
 class Variables:
     """Fills in references, and collects each secret that it meets on the way."""
 
-    def __init__(self, folder: Path, listed: Collection[str], *, elsewhere: bool = False) -> None:
-        """With `elsewhere`, the model and servers run on another machine, so their secrets may be unset."""
-        self.elsewhere = elsewhere
+    def __init__(self, folder: Path, listed: Collection[str], *, remote: bool = False) -> None:
+        """With `remote`, the model and servers run on another machine, so their secrets may be unset."""
+        self.remote = remote
         dotenv = read_dotenv(folder)
         self._values = dotenv.values | dict(os.environ)
         self._doubts = {name: doubt for name, doubt in dotenv.doubts.items() if name not in os.environ}
@@ -41,7 +41,7 @@ class Variables:
         return [name for name in listed if name.casefold() not in self._met]
 
     def resolve(
-        self, value: Any, place: Callable[..., Place], address: Address, name: str = ""
+        self, value: Any, place: Callable[..., SourceLocation], address: KeyPath, name: str = ""
     ) -> tuple[Any, Any]:
         """A value with its references filled in, and the form to store, which keeps those to secrets."""
         if isinstance(value, dict):
@@ -64,12 +64,12 @@ class Variables:
             return [pair[0] for pair in items], [pair[1] for pair in items]
         if not isinstance(value, str):
             return value, value
-        if self.elsewhere and address[0] not in ("notify", "vars"):
+        if self.remote and address[0] not in ("notify", "vars"):
             self._stand_in_for_secrets(value, name)
         filled, stored = self._fill(value, place(*address), name, in_vars=address[0] == "vars")
         # Within { } a reference must be quoted, so there quotes do not mean that it is text.
-        bare = isinstance(value, Bare) or REFERENCE.fullmatch(value)
-        return (Bare(filled), Bare(stored)) if bare else (filled, stored)
+        bare = isinstance(value, UnquotedScalar) or REFERENCE.fullmatch(value)
+        return (UnquotedScalar(filled), UnquotedScalar(stored)) if bare else (filled, stored)
 
     def _stand_in_for_secrets(self, written: str, name: str) -> None:
         """Give a value to each unset variable that would be a secret, so that the job is stored alike."""
@@ -81,7 +81,7 @@ class Variables:
                 if self._find(variable, stand_in) or any(stand_in in secret for secret in within):
                     self._values[variable] = stand_in
 
-    def _fill(self, written: str, place: Place, name: str, *, in_vars: bool) -> tuple[str, str]:
+    def _fill(self, written: str, place: SourceLocation, name: str, *, in_vars: bool) -> tuple[str, str]:
         if name == "api_key" and re.fullmatch(r"\$[A-Z_][A-Z0-9_]*", written):
             raise JobError(place, f"write a variable with braces: ${{{written[1:]}}}")
         filled = REFERENCE.sub(lambda found: self._lookup(found, place), written)
@@ -97,14 +97,14 @@ class Variables:
 
         stored = REFERENCE.sub(kept, written)
         for secret in sorted(secrets, key=len, reverse=True):
-            stored = stored.replace(secret, MARK)
+            stored = stored.replace(secret, REDACTED)
         return filled, stored
 
     def _collect(self, name: str, value: str, *, surely: bool = False) -> set[str]:
         self.secrets |= (found := self._find(name, value, surely=surely))
-        if name.casefold() in self._listed and 0 < len(value) < SHORTEST:
+        if name.casefold() in self._listed and 0 < len(value) < MIN_SECRET_LENGTH:
             self.too_short[name] = None
-        for secret in filter(is_ordinary, found):
+        for secret in filter(is_plain_word, found):
             self.ordinary.setdefault(secret, name or "a setting")
         return found
 
@@ -113,9 +113,9 @@ class Variables:
             self._met.add(spelled := name.lstrip("-").casefold())
             return spelled in self._listed or is_credential(name, surely=surely)
 
-        return set(embedded(value, is_secret)) | ({value} if is_secret(name) and value else set())
+        return set(embedded_secrets(value, is_secret)) | ({value} if is_secret(name) and value else set())
 
-    def _lookup(self, found: re.Match[str], place: Place) -> str:
+    def _lookup(self, found: re.Match[str], place: SourceLocation) -> str:
         if found[0] == "$${":
             return "${"
         name, default = found.groups()

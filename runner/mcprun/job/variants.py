@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from mcprun.job.errors import JobError, suggestion
-from mcprun.job.servers import gather_servers
+from mcprun.errors import JobError, suggestion
+from mcprun.job.servers import collect_servers
 from mcprun.job.spec.job import check_name
 from mcprun.job.spec.model import ModelSpec, is_local
 from mcprun.job.spec.presets import split_name
-from mcprun.job.spec.server import FOR_A_PROCESS, FOR_A_URL, WAYS
+from mcprun.job.spec.server import LAUNCH_KEYS, PROCESS_KEYS, URL_KEYS
 from mcprun.job.variables import Variables
-from mcprun.job.yamlfile import Address, Document
+from mcprun.parsing.documents import Document, KeyPath
 
-ITSELF = "job"  # the name of the job with no variant over it
+BASE_VARIANT = "job"  # the name of the job with no variant over it
 _MAY_CHANGE = ("model", "servers", "system", "limits", "vars", "tasks", "secrets")
 
 
@@ -30,8 +30,12 @@ def take_variants(document: Document) -> dict[str, dict[str, Any]]:
             check_name(name)
         except ValueError as error:
             raise JobError(place, str(error)) from None
-        if not isinstance(variant, dict | None) or (name == ITSELF and variant):
-            fix = f'"{ITSELF}" is the job as it is; rename it' if name == ITSELF else "write {} for no change"
+        if not isinstance(variant, dict | None) or (name == BASE_VARIANT and variant):
+            fix = (
+                f'"{BASE_VARIANT}" is the job as it is; rename it'
+                if name == BASE_VARIANT
+                else "write {} for no change"
+            )
             raise JobError(place, f"a variant is a named mapping of the job's keys; {fix}")
         for key in (variant or {}).keys() - set(_MAY_CHANGE):
             problem = f'a variant cannot have the key "{key}"; {suggestion(key, _MAY_CHANGE)}'
@@ -52,14 +56,14 @@ def apply_variant(
         return ""
 
     if change.get("servers") is not None:
-        change["servers"] = gather_servers(own, variables, folder)
+        change["servers"] = collect_servers(own, variables, folder)
         job["servers"] = {
             key: _server_left(server, change["servers"].get(key), filled)
             for key, server in job.get("servers", {}).items()
         }
     if change.get("model") is not None and "model" in job:
-        change["model"] = ModelSpec.spell_out(change["model"])
-        job["model"] = _model_left(ModelSpec.spell_out(job["model"]), change["model"], filled)
+        change["model"] = ModelSpec.expand_shorthand(change["model"])
+        job["model"] = _model_left(ModelSpec.expand_shorthand(job["model"]), change["model"], filled)
     if isinstance(change.get("tasks"), list) and isinstance(job.get("tasks"), list):
         _merge_tasks(document, own)
     document.places |= {at: place for at, place in own.places.items() if at[:1] not in ((), ("tasks",))}
@@ -72,7 +76,7 @@ def apply_variant(
             raise JobError(own.place(key), problem)
 
 
-def _places_under(document: Document, address: Address) -> dict[Address, Any]:
+def _places_under(document: Document, address: KeyPath) -> dict[KeyPath, Any]:
     depth = len(address)
     found = {at[depth:]: place for at, place in document.places.items() if at[:depth] == address}
     return {(): document.place(*address)} | found
@@ -102,14 +106,14 @@ def _merge_tasks(document: Document, own: Document) -> None:
 
 def _server_left(server: Any, change: Any, filled: Callable[[object], str]) -> Any:
     """What of a server still applies once a variant says how to reach it."""
-    if not (isinstance(server, dict) and isinstance(change, dict) and change.keys() & set(WAYS)):
+    if not (isinstance(server, dict) and isinstance(change, dict) and change.keys() & set(LAUNCH_KEYS)):
         return server
-    gone = set(WAYS)
+    gone = set(LAUNCH_KEYS)
     if "url" in change:
         moved = _host(filled(server.get("url"))) != _host(filled(change["url"]))
-        gone |= {*FOR_A_PROCESS, *(FOR_A_URL if moved else ())}  # credentials stay with their host
+        gone |= {*PROCESS_KEYS, *(URL_KEYS if moved else ())}  # credentials stay with their host
     else:
-        gone |= {*FOR_A_URL, *(() if server.keys() & change.keys() & set(WAYS) else ["args"])}
+        gone |= {*URL_KEYS, *(() if server.keys() & change.keys() & set(LAUNCH_KEYS) else ["args"])}
     return {key: value for key, value in server.items() if key not in gone}
 
 

@@ -1,63 +1,66 @@
 """The `Model` behind every job: a wire format, spoken to an endpoint at a pace."""
 
+import asyncio
 import json
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import cache, partial
+from pathlib import Path
+from typing import Self
 
 from pydantic_core import to_json
 
-from mcprun.events import CaseError, Replied, Turn
-from mcprun.job.scalars import nested_over
+from mcprun.errors import CaseError, FilesRefusedError, ProviderError, RetryableModelError
+from mcprun.events import ModelReply, Turn
+from mcprun.job.prices import Tokens, usage_of
 from mcprun.job.spec.model import ModelSpec
-from mcprun.models.conversation import Conversations
+from mcprun.models.conversation import MessageBuilder
 from mcprun.models.endpoint import Endpoint
-from mcprun.models.failures import FilesRefused, Rejected, failure
-from mcprun.models.local import CONTEXT
-from mcprun.models.pace import Pace
-from mcprun.models.prices import Tokens, usage_of
-from mcprun.models.protocol import Model, OnText, Tools, TryAgain
-from mcprun.models.schemas import adapt
-from mcprun.models.trickle import Trickle
+from mcprun.models.local import CONTEXT, LocalModel
+from mcprun.models.protocol import Model, OnText, Tools
+from mcprun.models.provider_errors import classify_error
+from mcprun.models.rate_limit import RateLimiter
+from mcprun.models.tool_schemas import adapt_schema
 from mcprun.models.wires import WIRES
-from mcprun.models.wires.wire import CUT_OFF, KEYWORDS, Asks, Json, Reading
-from mcprun.secrets import Redactor
+from mcprun.models.wires.wire import CUT_OFF, KEYWORDS, Json, ParsedReply, ToolCallReader
+from mcprun.parsing.values import is_nested_deeper
+from mcprun.secrets import Redactor, StreamRedactor
 
-DEEPEST_REPLY = 150
+MAX_REPLY_DEPTH = 150
 
 _MALFORMED = (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError)
 
 
-class Client:
+class ModelClient:
     def __init__(
         self,
         spec: ModelSpec,
         tools: Tools,
         *,
         connect: Callable[[], Awaitable[Endpoint]],
-        pace: Pace,
+        pace: RateLimiter,
         redactor: Redactor,
         fallback: Model | None,
     ) -> None:
         self.name, self.fallback = redactor.text(spec.name), fallback
         self._spec, self._connect, self._pace, self._redactor = spec, connect, pace, redactor
         self._wire = WIRES[spec.wire]
-        self._conversations = Conversations()
+        self._conversations = MessageBuilder()
         self._tools = [
-            self._wire.tool(name, tool.description, adapt(tool.schema, flat=spec.preset.flat_schemas))
+            self._wire.tool(name, tool.description, adapt_schema(tool.schema, flat=spec.preset.flat_schemas))
             for name, tool in tools.items()
         ]
         self._head = cache(self._serialise_head)
 
-    async def turn(self) -> None:
+    async def wait_for_rate_limit(self) -> None:
         await self._connect()
-        await self._pace.turn()
+        await self._pace.acquire()
 
     async def reply(
         self, system: str, turns: Sequence[Turn], *, last: bool, on_text: OnText = None
-    ) -> Replied:
+    ) -> ModelReply:
         endpoint, wire = await self._connect(), self._wire
-        trickle = Trickle(self._redactor, on_text) if on_text else None
+        trickle = StreamRedactor(self._redactor, on_text) if on_text else None
         streamed = self._spec.stream or trickle is not None
         join = partial(wire.join, show=trickle.add if trickle else _ignore) if streamed else None
         history = wire.history(system, list(self._conversations.steps(turns)))
@@ -67,18 +70,20 @@ class Client:
         try:
             reply = await endpoint.post(wire.PATH, body, join)
             reading = self._read(reply, turns)
-        except Rejected as rejected:
+        except ProviderError as rejected:
             raise endpoint.refusals.weigh(self._failure(rejected, turns)) from None
         except _MALFORMED:
             quoted = json.dumps(self._redactor.data(reply))[:200] if reply else "it cannot be read"
-            raise TryAgain(f"the model's reply is not in the {self._spec.wire} format: {quoted}") from None
+            raise RetryableModelError(
+                f"the model's reply is not in the {self._spec.wire} format: {quoted}"
+            ) from None
         endpoint.refusals.replied()
         self._pace.replied()
         # Text that is joined from several parts may spell a secret that none of them held.
         text = self._redactor.text(reading.text)
         if trickle:
             trickle.finish(text)
-        return Replied(
+        return ModelReply(
             text=text,
             asks=reading.asks,
             reasoning=reading.reasoning,
@@ -101,11 +106,11 @@ class Client:
             body.pop("parallel_tool_calls", None)
         return to_json(body)[:-1] + b","
 
-    def _read(self, reply: Json, turns: Sequence[Turn]) -> Reading:
-        taken = (ask.id for turn in turns if isinstance(turn, Replied) for ask in turn.asks)
-        reading = self._wire.read(self._redactor.data(reply, KEYWORDS), Asks(taken, self._redactor))
-        if nested_over(DEEPEST_REPLY, reading.message):
-            raise CaseError(f"the model's reply is nested over {DEEPEST_REPLY} deep; try another model")
+    def _read(self, reply: Json, turns: Sequence[Turn]) -> ParsedReply:
+        taken = (ask.id for turn in turns if isinstance(turn, ModelReply) for ask in turn.asks)
+        reading = self._wire.read(self._redactor.data(reply, KEYWORDS), ToolCallReader(taken, self._redactor))
+        if is_nested_deeper(MAX_REPLY_DEPTH, reading.message):
+            raise CaseError(f"the model's reply is nested over {MAX_REPLY_DEPTH} deep; try another model")
         return reading
 
     def _ran_out(self, tokens: Tokens) -> bool:
@@ -114,15 +119,70 @@ class Client:
         full = self._spec.local and tokens.input + tokens.output >= CONTEXT
         return full or (isinstance(cap, int) and 0 < cap <= tokens.output)
 
-    def _failure(self, rejected: Rejected, turns: Sequence[Turn]) -> Exception:
+    def _failure(self, rejected: ProviderError, turns: Sequence[Turn]) -> Exception:
         body, files = self._redactor.data(rejected.body), self._conversations.can_withhold(turns)
-        fault = failure(rejected.status, body, rejected.headers, self._spec.preset, files=files)
-        if isinstance(fault, FilesRefused):
+        fault = classify_error(rejected.status, body, rejected.headers, self._spec.preset, files=files)
+        if isinstance(fault, FilesRefusedError):
             self._conversations.withhold_files(turns)
-        elif isinstance(fault, TryAgain) and fault.throttled:
+        elif isinstance(fault, RetryableModelError) and fault.throttled:
             fault.pause, fault.streak = self._pace.pause(fault.wait), self._pace.streak
         return fault
 
 
 def _ignore(_: str) -> None:
     pass
+
+
+class ModelRegistry:
+    """The endpoints, paces and local models of the runs in one command."""
+
+    def __init__(self, *, show_progress: bool) -> None:
+        self._show_progress = show_progress
+        self._local: dict[Path | None, LocalModel] = {}
+        self._endpoints: dict[tuple[object, ...], Endpoint] = {}
+        self._paces: dict[tuple[object, ...], RateLimiter] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await asyncio.gather(*(endpoint.close() for endpoint in self._endpoints.values()))
+        await asyncio.gather(*(model.close() for model in self._local.values()))
+
+    async def start(self, spec: ModelSpec, redactor: Redactor) -> Callable[[Tools], Model]:
+        """Get a model ready, and return what gives it a set of tools. Raises `RunError`.
+
+        Its fallback is got ready when it is first used.
+        """
+        await self._endpoint(spec, redactor)
+        return partial(self._model, spec, redactor)
+
+    def pace(self, spec: ModelSpec) -> RateLimiter:
+        """A provider counts requests by key and model, whichever task or job sends them."""
+        return self._paces.setdefault(
+            (spec.url, spec.api_key, spec.id, spec.interval), RateLimiter(spec.interval)
+        )
+
+    def _model(self, spec: ModelSpec, redactor: Redactor, tools: Tools) -> Model:
+        return ModelClient(
+            spec,
+            tools,
+            connect=partial(self._endpoint, spec, redactor),
+            pace=self.pace(spec),
+            redactor=redactor,
+            fallback=self._model(spec.fallback, redactor, tools) if spec.fallback else None,
+        )
+
+    async def _endpoint(self, spec: ModelSpec, redactor: Redactor) -> Endpoint:
+        url, key = spec.url, spec.api_key
+        if url is None:
+            if spec.gguf not in self._local:
+                self._local[spec.gguf] = LocalModel(spec.gguf, show_progress=self._show_progress)
+            url, key = await self._local[spec.gguf].base_url(), self._local[spec.gguf].key
+        identity = (url, key, spec.wire, *spec.headers.items(), redactor)
+        if identity not in self._endpoints:
+            self._endpoints[identity] = Endpoint(url, key, WIRES[spec.wire].HEADERS | spec.headers, redactor)
+        return self._endpoints[identity]

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mcprun.events import CaseError, File, Prompted, Replied, Returned, Turn
+from mcprun.errors import CaseError
+from mcprun.events import ModelReply, Prompt, StoredFile, ToolResult, Turn
 
 _PDF = "application/pdf"
-VISIBLE = {"image/png", "image/jpeg", "image/gif", "image/webp", _PDF}
-UNSEEN = "\n[You cannot be shown: {}]"
+SUPPORTED_MEDIA = {"image/png", "image/jpeg", "image/gif", "image/webp", _PDF}
+UNSUPPORTED_MEDIA_NOTE = "\n[You cannot be shown: {}]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +29,14 @@ class Media:
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class TextMessage:
     role: str
     text: str
     media: tuple[Media, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class ToolMessage:
     id: str
     text: str
     failed: bool
@@ -47,10 +48,10 @@ class Result:
         return f"Error: {self.text}" if self.failed and not self.text.startswith("Error") else self.text
 
 
-Step = Said | Replied | Result
+Message = TextMessage | ModelReply | ToolMessage
 
 
-class Conversations:
+class MessageBuilder:
     """Prepares the conversations of one model, and remembers which of their files it has refused."""
 
     def __init__(self) -> None:
@@ -58,59 +59,63 @@ class Conversations:
         # Holding the turn keeps its id from being used again.
         self._refused: dict[tuple[int, str], Turn] = {}
 
-    def steps(self, turns: Sequence[Turn]) -> Iterator[Step]:
+    def steps(self, turns: Sequence[Turn]) -> Iterator[Message]:
         unanswered: list[str] = []
         for turn in turns:
             match turn:
-                case Returned():
+                case ToolResult():
                     unanswered = [call for call in unanswered if call != turn.call.id]
-                    text, media = self._content(turn, turn.shown)
-                    yield Result(turn.call.id, text, turn.outcome != "ok", media)
-                case Prompted():
+                    text, media = self._content(turn, turn.display_text)
+                    yield ToolMessage(turn.call.id, text, turn.outcome != "ok", media)
+                case Prompt():
                     # A conversation may go on after a reply that was cut off or over a limit.
-                    yield from (Result(call, "This call has no result.", True) for call in unanswered)
+                    yield from (ToolMessage(call, "This call has no result.", True) for call in unanswered)
                     unanswered = []
-                    yield Said(turn.role, *self._content(turn, turn.text))
-                case Replied() if not turn.blank:
+                    yield TextMessage(turn.role, *self._content(turn, turn.text))
+                case ModelReply() if not turn.blank:
                     unanswered = [ask.id for ask in turn.asks]
                     yield turn
 
     def can_withhold(self, turns: Sequence[Turn]) -> bool:
         """Only a tool's files: an answer about an attachment that the model never saw is no answer."""
-        return any(self._shown(turn) for turn in turns if isinstance(turn, Returned))
+        return any(self._shown(turn) for turn in turns if isinstance(turn, ToolResult))
 
     def withhold_files(self, turns: Sequence[Turn]) -> None:
         """Stop showing the likeliest cause of a refusal: the files that no reply has followed, PDFs first."""
-        replied = max((n for n, turn in enumerate(turns) if isinstance(turn, Replied)), default=0)
+        replied = max((n for n, turn in enumerate(turns) if isinstance(turn, ModelReply)), default=0)
         suspects = turns[replied:] if self.can_withhold(turns[replied:]) else turns
         shown = [
-            (turn, file) for turn in suspects if isinstance(turn, Returned) for file in self._shown(turn)
+            (turn, file) for turn in suspects if isinstance(turn, ToolResult) for file in self._shown(turn)
         ]
         pdfs = [(turn, file) for turn, file in shown if file.mime_type == _PDF]
         self._refused |= {(id(turn), file.path): turn for turn, file in pdfs or shown}
 
-    def _shown(self, turn: Turn) -> list[File]:
-        if isinstance(turn, Replied) or (isinstance(turn, Prompted) and turn.role == "assistant"):
+    def _shown(self, turn: Turn) -> list[StoredFile]:
+        if isinstance(turn, ModelReply) or (isinstance(turn, Prompt) and turn.role == "assistant"):
             return []
-        return [f for f in turn.files if f.mime_type in VISIBLE and (id(turn), f.path) not in self._refused]
+        return [
+            f
+            for f in turn.files
+            if f.mime_type in SUPPORTED_MEDIA and (id(turn), f.path) not in self._refused
+        ]
 
-    def _content(self, turn: Prompted | Returned, text: str) -> tuple[str, tuple[Media, ...]]:
+    def _content(self, turn: Prompt | ToolResult, text: str) -> tuple[str, tuple[Media, ...]]:
         if not text.strip():
-            text = "(no output)" if isinstance(turn, Returned) else "(no text)"
+            text = "(no output)" if isinstance(turn, ToolResult) else "(no text)"
         if not turn.files:
             return text, ()
         shown = self._shown(turn)
         # A model that is not told so may describe a file that it never saw.
         if unseen := [_name(file) for file in turn.files if file not in shown]:
-            text += UNSEEN.format(", ".join(unseen))
+            text += UNSUPPORTED_MEDIA_NOTE.format(", ".join(unseen))
         return text, tuple(map(_read, shown))
 
 
-def _name(file: File) -> str:
+def _name(file: StoredFile) -> str:
     return file.name or Path(file.path).name
 
 
-def _read(file: File) -> Media:
+def _read(file: StoredFile) -> Media:
     try:
         return Media(_name(file), file.mime_type, base64.b64encode(Path(file.path).read_bytes()).decode())
     except OSError as error:

@@ -4,8 +4,10 @@ It speaks through aiohttp itself. The openai package costs four times the CPU fo
 second to import, and sends keys from the environment to any host.
 """
 
+import asyncio
+import json
 import ssl
-from collections.abc import AsyncIterable, Awaitable, Callable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable, Mapping
 from contextlib import aclosing
 from functools import cache
 from importlib.metadata import version
@@ -17,23 +19,25 @@ import httpx2
 import yarl
 from aiohttp.http_exceptions import HttpProcessingError
 
-from mcprun.events import RunError
-from mcprun.models import bodies
-from mcprun.models.failures import Refusals, Rejected
-from mcprun.models.protocol import TryAgain
-from mcprun.models.proxies import proxy_for
+from mcprun import network
+from mcprun.errors import CaseError, ProviderError, RetryableModelError, RunError
+from mcprun.models.provider_errors import RepeatedErrorDetector
+from mcprun.network import http_setup_problem, proxy_for
 from mcprun.secrets import Redactor, basic_credentials
-from mcprun.web import cannot_set_up
 
 Join = Callable[[AsyncIterable[Any]], Awaitable[dict[str, Any]]]
 
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=20)  # the case's own limit bounds the rest
-_LONGEST_HEADER = 64 << 10
+_MAX_HEADER_BYTES = 64 << 10
 _USUAL_HEADERS = {
     "accept": "application/json",
     "content-type": "application/json",
     "user-agent": f"mcp-run/{version('mcp-run-jobs')}",
 }
+
+MAX_REPLY_BYTES = 64 << 20  # bytes once unzipped, and over all the events of a stream
+
+_LOOK_AGAIN = 0.25  # seconds
 
 
 class Endpoint:
@@ -43,7 +47,7 @@ class Endpoint:
         url = urlsplit(base_url)
         self._where = url.netloc.rpartition("@")[2]
         self._url, self._redactor = url._replace(netloc=self._where), redactor
-        self.refusals = Refusals()
+        self.refusals = RepeatedErrorDetector()
         key = (api_key or "").strip()
         sent = _USUAL_HEADERS | ({"authorization": f"Bearer {key}"} if key else {})
         sent |= {name.lower(): value.strip() for name, value in headers.items()}
@@ -54,18 +58,18 @@ class Endpoint:
             proxy = proxy_for(self._url)
             trust = httpx2.create_ssl_context() if url.scheme == "https" or proxy else True
         except (ValueError, OSError, httpx2.InvalidURL) as error:
-            raise RunError(cannot_set_up(error)) from None
+            raise RunError(http_setup_problem(error)) from None
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, ssl=trust),
             proxy=proxy,
             timeout=_TIMEOUT,
-            max_line_size=_LONGEST_HEADER,
-            max_field_size=_LONGEST_HEADER,
+            max_line_size=_MAX_HEADER_BYTES,
+            max_field_size=_MAX_HEADER_BYTES,
             cookie_jar=aiohttp.DummyCookieJar(),
         )
 
     async def post(self, path: str, body: bytes, join: Join | None = None) -> dict[str, Any]:
-        """With `join`, a stream is expected. The reply is not yet redacted. Raises `Rejected`."""
+        """With `join`, a stream is expected. The reply is not yet redacted. Raises `ProviderError`."""
         url = _address(self._url, path)
         # llama.cpp drops the connection after a stream without saying so, and the next request would
         # fail on it. Without TLS, a new one costs next to nothing.
@@ -74,13 +78,13 @@ class Endpoint:
             # The job's headers are for this host alone, so no redirect is followed.
             async with self._session.post(url, data=body, headers=headers, allow_redirects=False) as response:
                 if join and response.status < 300 and not response.content_type.endswith(("/json", "+json")):
-                    async with aclosing(bodies.events(response)) as events:
+                    async with aclosing(_read_events(response)) as events:
                         return await join(events)
-                reply = await bodies.whole(response)
+                reply = await _read_body(response)
         except (aiohttp.ClientError, httpx2.HTTPError, OSError) as error:
             raise self._connection_failure(error) from None
         if response.status >= 300 or not isinstance(reply, dict) or reply.get("error"):
-            raise Rejected(response.status, reply, response.headers)
+            raise ProviderError(response.status, reply, response.headers)
         return reply
 
     async def close(self) -> None:
@@ -88,15 +92,17 @@ class Endpoint:
 
     def _connection_failure(self, error: BaseException) -> Exception:
         if isinstance(error, aiohttp.ClientHttpProxyError):  # its own text has the proxy's password
-            return TryAgain(f"the proxy answered HTTP {error.status} for {self._where}", unreachable=True)
+            return RetryableModelError(
+                f"the proxy answered HTTP {error.status} for {self._where}", unreachable=True
+            )
         cause = error.__cause__ or error
         words = cause.message if isinstance(cause, HttpProcessingError) else str(cause)
         detail = " ".join(self._redactor.text(words or type(cause).__name__).split())
         if isinstance(cause, ssl.SSLCertVerificationError):
             return RunError(f"the certificate of {self._where} is not trusted: {detail}")
         if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
-            return TryAgain(f"cannot reach the model at {self._where}: {detail}", unreachable=True)
-        return TryAgain(f"the connection to the model at {self._where} failed: {detail}")
+            return RetryableModelError(f"cannot reach the model at {self._where}: {detail}", unreachable=True)
+        return RetryableModelError(f"the connection to the model at {self._where} failed: {detail}")
 
 
 @cache
@@ -104,3 +110,62 @@ def _address(base: SplitResult, path: str) -> yarl.URL:
     """Left to itself, aiohttp would undo some of a query's escapes, which breaks a signed one."""
     url = httpx2.URL(base._replace(path=base.path.rstrip("/") + path).geturl())
     return yarl.URL(str(url), encoded=True)
+
+
+async def _read_body(response: aiohttp.ClientResponse) -> Any:
+    """Its JSON, or else its text."""
+    body = b"".join([chunk async for chunk in _chunks(response)])
+    try:
+        return _parsed(body)
+    except (ValueError, RecursionError):
+        return body.decode("utf-8", "replace")
+
+
+async def _read_events(response: aiohttp.ClientResponse) -> AsyncGenerator[Any, None]:
+    """Server-sent events, or lines of JSON. Raises `ProviderError` for one that is an error."""
+    stream = httpx2.Response(
+        200,
+        headers={"content-type": "text/event-stream"},
+        content=_chunks(response),
+        request=httpx2.Request("POST", "/"),
+    )
+    in_lines = response.content_type == "application/x-ndjson"
+    async for item in stream.aiter_lines(None) if in_lines else httpx2.EventSource(stream, None):
+        text = item if isinstance(item, str) else item.data
+        if text.startswith("[DONE]"):
+            return
+        if text:
+            data = _parsed(text.encode())
+            if isinstance(data, dict) and data.get("error"):
+                raise ProviderError(200, data["error"])
+            yield data
+
+
+def _parsed(message: bytes) -> Any:
+    if excess := network.exceeded_size_limit(message):
+        raise _too_large(excess)
+    return json.loads(message)
+
+
+def _too_large(excess: str) -> CaseError:
+    return CaseError(f"the model's reply holds {excess}; check its base_url, or cap its tokens in params")
+
+
+async def _chunks(response: aiohttp.ClientResponse) -> AsyncGenerator[bytes, None]:
+    content, size = response.content, 0
+    while not content.at_eof():
+        chunk = content.read_nowait() or await _next_chunk(response)
+        if (size := size + len(chunk)) > MAX_REPLY_BYTES:
+            raise _too_large(f"over {MAX_REPLY_BYTES >> 20} MB")
+        yield chunk
+
+
+async def _next_chunk(response: aiohttp.ClientResponse) -> bytes:
+    """On a malformed chunk aiohttp closes the connection without waking the reader, who must look again."""
+    try:
+        async with asyncio.timeout(_LOOK_AGAIN):
+            return await response.content.readany()
+    except TimeoutError:
+        return b""
+    except RuntimeError:  # which is how it says that the connection has closed
+        raise aiohttp.ClientPayloadError("its body is not valid HTTP") from None

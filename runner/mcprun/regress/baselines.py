@@ -8,16 +8,16 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
-from mcprun.agent.state import State
-from mcprun.job.errors import JobError, Place
-from mcprun.job.textfile import read_utf8
-from mcprun.job.variants import ITSELF
-from mcprun.regress.evidence import digest
-from mcprun.regress.offers import Orders
-from mcprun.regress.statistics import Tallies, Tally
+from mcprun.agent.state import CaseState
+from mcprun.errors import JobError, SourceLocation
+from mcprun.job.variants import BASE_VARIANT
+from mcprun.parsing.files import read_utf8
+from mcprun.regress.experiment import ToolOrder
+from mcprun.regress.samples import row_digest
+from mcprun.regress.statistics import PassCount, PassCounts
 from mcprun.store.reader import Reader
-from mcprun.store.rows import StoredRun
-from mcprun.views.wordings import Wording, Wordings, stored_wordings
+from mcprun.store.records import StoredRun
+from mcprun.views.tool_diff import ToolDefinition, ToolDefinitions, stored_definitions
 
 _ROW = re.compile(r"(\d{1,6})/(\d{1,6}) ([0-9a-f]{8})")
 
@@ -33,16 +33,16 @@ class _File(BaseModel):
     model: str
     seed: int | None
     repeats: int = Field(ge=1, le=1000)
-    tools: list[Wording]
+    tools: list[ToolDefinition]
     rows: dict[str, Annotated[str, AfterValidator(_row)]]
 
 
 @dataclass(frozen=True)
 class Baseline:
     model: str
-    orders: Orders
-    wordings: Wordings
-    tallies: Tallies
+    orders: ToolOrder
+    wordings: ToolDefinitions
+    tallies: PassCounts
     digests: dict[str, str]  # a row whose data has changed is another row
 
     def as_data(self) -> dict[str, Any]:
@@ -56,11 +56,11 @@ class Baseline:
     def of_data(cls, data: object) -> Self:
         file = _File.model_validate(data)
         rows = {row: re.split("[/ ]", text) for row, text in file.rows.items()}
-        tallies = {row: Tally(int(passes), int(runs)) for row, (passes, runs, _) in rows.items()}
+        tallies = {row: PassCount(int(passes), int(runs)) for row, (passes, runs, _) in rows.items()}
         digests = {row: parts[2] for row, parts in rows.items()}
         return cls(
             file.model,
-            Orders(file.seed, file.repeats),
+            ToolOrder(file.seed, file.repeats),
             {words.label: words for words in file.tools},
             tallies,
             digests,
@@ -70,39 +70,41 @@ class Baseline:
 def read_baseline(path: Path) -> Baseline:
     fix = "restore it, or make it anew with --save-baseline"
     try:
-        return Baseline.of_data(json.loads(read_utf8(path, Place(path))))
+        return Baseline.of_data(json.loads(read_utf8(path, SourceLocation(path))))
     except json.JSONDecodeError as error:
-        raise JobError(Place(path, error.lineno), f"this is not JSON ({error.msg}); {fix}") from None
+        raise JobError(SourceLocation(path, error.lineno), f"this is not JSON ({error.msg}); {fix}") from None
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"])) or "the file"
-        raise JobError(Place(path), f"this is not a baseline ({where}: {first['msg']}); {fix}") from None
+        raise JobError(
+            SourceLocation(path), f"this is not a baseline ({where}: {first['msg']}); {fix}"
+        ) from None
     except RecursionError:
-        raise JobError(Place(path), f"this is not a baseline; {fix}") from None
+        raise JobError(SourceLocation(path), f"this is not a baseline; {fix}") from None
 
 
 def baseline_of(reader: Reader, run: StoredRun) -> Baseline:
     if run.kind == "run":
         return _of_cases(reader, run)
     kept = reader.findings(run.id).get("kept", {})
-    if len(kept) != 1 and ITSELF not in kept:
+    if len(kept) != 1 and BASE_VARIANT not in kept:
         raise JobError("--baseline", f"run {run.id} has no one result; give a test of one variant, or a run")
-    return Baseline.of_data(kept.get(ITSELF) or next(iter(kept.values())))
+    return Baseline.of_data(kept.get(BASE_VARIANT) or next(iter(kept.values())))
 
 
 def _of_cases(reader: Reader, run: StoredRun) -> Baseline:
     tallies, digests, listings, model = {}, {}, set(), ""
     for case in reader.cases(run.id):
-        state = State.of(reader.events(run.id, case.id))
+        state = CaseState.of(reader.events(run.id, case.id))
         if (
             state.started
             and state.ended
             and not state.ended.outage
             and case.status not in ("pending", "waiting")
         ):
-            tallies[case.id], digests[case.id] = Tally(case.status == "ok", 1), digest(case.row)
+            tallies[case.id], digests[case.id] = PassCount(case.status == "ok", 1), row_digest(case.row)
             listings.add(state.started.tools)
             model = model or state.started.model
     if not tallies:
         raise JobError("--baseline", f"no case of run {run.id} has a result; give another run")
-    return Baseline(model, Orders(None, 1), stored_wordings(reader, listings), tallies, digests)
+    return Baseline(model, ToolOrder(None, 1), stored_definitions(reader, listings), tallies, digests)

@@ -7,11 +7,11 @@ from typing import Any
 
 from mcprun.regress.baselines import Baseline
 from mcprun.regress.blame import Blame
-from mcprun.regress.evidence import NO_TOOL, Choice, Evidence
-from mcprun.regress.statistics import Tallies, Tally, chance_of_fall, interval, total
+from mcprun.regress.samples import NO_TOOL, Choice, Samples
+from mcprun.regress.statistics import PassCount, PassCounts, confidence_interval, p_value, total
 from mcprun.regress.suites import Suite
-from mcprun.regress.verdict import SCREEN, Verdict
-from mcprun.views.wordings import diff
+from mcprun.regress.verdict import SCREENING_REPEATS, RegressionVerdict
+from mcprun.views.tool_diff import definition_diff
 
 
 @dataclass
@@ -20,19 +20,19 @@ class Comparison:
     old: Baseline
     new: Baseline
     changed: list[str]  # the labels of the tools whose wording differs
-    verdict: Verdict
+    verdict: RegressionVerdict
     blame: Blame | None = None
 
     def tool(self, label: str) -> str:
         return (self.new.wordings.get(label) or self.old.wordings[label]).tool
 
 
-def of_test(
-    suite: Suite, screened: Mapping[str, Evidence], comparisons: Sequence[Comparison], notes: list[str]
+def test_findings(
+    suite: Suite, screened: Mapping[str, Samples], comparisons: Sequence[Comparison], notes: list[str]
 ) -> dict[str, Any]:
-    sides = [of_side(name, seen) for name, seen in screened.items()]
+    sides = [arm_findings(name, seen) for name, seen in screened.items()]
     if suite.stored:
-        sides.insert(0, of_side(str(suite.baseline), Evidence(dict(suite.stored.tallies)), stored=True))
+        sides.insert(0, arm_findings(str(suite.baseline), Samples(dict(suite.stored.tallies)), stored=True))
     blamed = (one.tool(label) for one in comparisons if one.blame for label in one.blame.tools)
     return {
         "regressed": list(dict.fromkeys(row for one in comparisons for row in one.verdict.rows)),
@@ -44,7 +44,7 @@ def of_test(
     }
 
 
-def of_side(name: str, seen: Evidence, *, stored: bool = False) -> dict[str, Any]:
+def arm_findings(name: str, seen: Samples, *, stored: bool = False) -> dict[str, Any]:
     """Its figures are from the screening alone, since later samples are of rows picked for failing."""
     whole, usage = total(seen.tallies.values()), seen.usage
 
@@ -56,7 +56,7 @@ def of_side(name: str, seen: Evidence, *, stored: bool = False) -> dict[str, Any
         "name": name,
         "passes": whole.passes,
         "runs": whole.runs,
-        "interval": interval(whole),
+        "interval": confidence_interval(whole),
         "outages": seen.outages.total(),
         "tokens": each(usage.tokens),
         "tool_calls": each(seen.tool_calls),
@@ -66,7 +66,7 @@ def of_side(name: str, seen: Evidence, *, stored: bool = False) -> dict[str, Any
     }
 
 
-def _of_comparison(comparison: Comparison, seen: Evidence, suite: Suite) -> dict[str, Any]:
+def _of_comparison(comparison: Comparison, seen: Samples, suite: Suite) -> dict[str, Any]:
     verdict, found = comparison.verdict, comparison.blame
 
     def rows(ids: list[str]) -> list[dict[str, Any]]:
@@ -79,7 +79,7 @@ def _of_comparison(comparison: Comparison, seen: Evidence, suite: Suite) -> dict
     changes = [
         {
             "tool": label,
-            "diff": diff(comparison.old.wordings.get(label), comparison.new.wordings.get(label)),
+            "diff": definition_diff(comparison.old.wordings.get(label), comparison.new.wordings.get(label)),
             "blamed": bool(found and label in found.tools),
             "restored": found and found.restored.get(label),
         }
@@ -98,15 +98,17 @@ def _of_comparison(comparison: Comparison, seen: Evidence, suite: Suite) -> dict
     }
 
 
-def _instead(seen: Evidence, row: str) -> str | None:
+def _instead(seen: Samples, row: str) -> str | None:
     wrong = (taken for (wanted, taken), _ in seen.choices[row].most_common() if taken != wanted)
     return next(("no tool" if taken == NO_TOOL else taken for taken in wrong), None)
 
 
-def _too_few(verdict: Verdict, suite: Suite) -> bool:
+def _too_few(verdict: RegressionVerdict, suite: Suite) -> bool:
     """Whether a row that went from always passing to never passing would have gone unconfirmed."""
-    worst = ((Tally(old.runs, old.runs), Tally(0, new.runs)) for old, new in verdict.screened.values())
-    return bool(suite.repeat) and any(chance_of_fall([pair]) > verdict.alpha / 2 for pair in worst)
+    worst = (
+        (PassCount(old.runs, old.runs), PassCount(0, new.runs)) for old, new in verdict.screened.values()
+    )
+    return bool(suite.repeat) and any(p_value([pair]) > verdict.alpha / 2 for pair in worst)
 
 
 def _summary(comparison: Comparison, suite: Suite) -> Iterator[str]:
@@ -123,7 +125,7 @@ def _summary(comparison: Comparison, suite: Suite) -> Iterator[str]:
     else:
         yield f'No regression is confirmed for "{name}": {overall}.'
     if verdict.unsure and not verdict.regressed:
-        thin_baseline = suite.stored and (suite.stored.orders.cycle or 0) < SCREEN
+        thin_baseline = suite.stored and (suite.stored.orders.cycle or 0) < SCREENING_REPEATS
         fix = (
             "the baseline has too few repeats, so use --save-baseline" if thin_baseline else "raise --repeat"
         )
@@ -157,5 +159,5 @@ def _cause(comparison: Comparison) -> Iterator[str]:
         yield f"{sign}, so look to {cause if old.model != new.model else drift}."
 
 
-def _rate(tallies: Tallies) -> str:
+def _rate(tallies: PassCounts) -> str:
     return f"{total(tallies.values()).rate:.0%}"

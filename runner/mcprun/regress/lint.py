@@ -10,7 +10,7 @@ from typing import Any, Literal
 from mcprun.tools.catalog import Tool
 
 ALIKE = 0.8  # of the terms that either of two descriptions has, the share that both have
-MOST_NAMED = 3
+MAX_NAMED = 3
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, which put no spaces between words
 _WORD = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
@@ -54,7 +54,7 @@ def lint(tools: Sequence[Tool]) -> list[list[Advice]]:
 
 def estimated_tokens(tool: Tool) -> int:
     """What the definition adds to each request. Every model has its own tokenizer, so this is a guess."""
-    function = {"name": tool.shown_as, "description": tool.description, "parameters": tool.schema}
+    function = {"name": tool.display_name, "description": tool.description, "parameters": tool.schema}
     pieces = _PIECE.findall(json.dumps({"type": "function", "function": function}, ensure_ascii=False))
     return round(sum(_TOKENS_A_CHARACTER if character else 1 for character in pieces))
 
@@ -140,6 +140,6 @@ def _twins(tools: Sequence[Tool]) -> list[list[Tool]]:
 
 def _on_twins(twins: Sequence[Tool]) -> Iterator[Advice]:
     if twins:
-        named = ", ".join(twin.label for twin in twins[:MOST_NAMED])
-        more = f" and {len(twins) - MOST_NAMED} more" if len(twins) > MOST_NAMED else ""
+        named = ", ".join(twin.label for twin in twins[:MAX_NAMED])
+        more = f" and {len(twins) - MAX_NAMED} more" if len(twins) > MAX_NAMED else ""
         yield Advice("duplicate", f"described much like {named}{more}; say when to use which")

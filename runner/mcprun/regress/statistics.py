@@ -9,7 +9,7 @@ from typing import NamedTuple
 LARGE_VARIANCE = 100  # from here on the normal curve is as good, and the exact sum is slow
 
 
-class Tally(NamedTuple):
+class PassCount(NamedTuple):
     passes: int = 0
     runs: int = 0
 
@@ -21,18 +21,18 @@ class Tally(NamedTuple):
         return f"{self.passes}/{self.runs}"
 
 
-Tallies = Mapping[str, Tally]  # by row
-Pair = tuple[Tally, Tally]  # a row before and after
+PassCounts = Mapping[str, PassCount]  # by row
+Pair = tuple[PassCount, PassCount]  # a row before and after
 
 
-def total(tallies: Iterable[Tally]) -> Tally:
-    return Tally(*map(sum, zip(*tallies, strict=True)))
+def total(tallies: Iterable[PassCount]) -> PassCount:
+    return PassCount(*map(sum, zip(*tallies, strict=True)))
 
 
-def paired(before: Tallies, after: Tallies) -> dict[str, Pair]:
+def paired(before: PassCounts, after: PassCounts) -> dict[str, Pair]:
     """The rows that have a result on both sides."""
     return {
-        row: (old, after[row]) for row, old in before.items() if old.runs and after.get(row, Tally()).runs
+        row: (old, after[row]) for row, old in before.items() if old.runs and after.get(row, PassCount()).runs
     }
 
 
@@ -40,7 +40,7 @@ def drop(pair: Pair) -> float:
     return pair[0].rate - pair[1].rate
 
 
-def interval(tally: Tally) -> tuple[float, float]:
+def confidence_interval(tally: PassCount) -> tuple[float, float]:
     """Wilson's 95% interval."""
     z, runs = 1.96, tally.runs
     middle = tally.passes + z * z / 2
@@ -48,7 +48,7 @@ def interval(tally: Tally) -> tuple[float, float]:
     return max(0.0, (middle - reach) / (runs + z * z)), min(1.0, (middle + reach) / (runs + z * z))
 
 
-def chance_of_fall(pairs: Iterable[Pair]) -> float:
+def p_value(pairs: Iterable[Pair]) -> float:
     """If the sides were alike, how often would the first get this many of each row's passes, or more?
 
     For one row this is Fisher's exact test, one-sided. For several it is its stratified form.
@@ -77,20 +77,20 @@ def _shares(first: int, second: int, passes: int) -> dict[int, float]:
     return {n: comb(first, n) * comb(second, passes - n) / comb(first + second, passes) for n in counts}
 
 
-def least_chance(pair: Pair) -> float:
+def min_p_value(pair: Pair) -> float:
     """The most that this row could have shown, with as many passes as it had on both sides together."""
     old, new = pair
     share = _shares(old.runs, new.runs, old.passes + new.passes)
     return share[max(share)]
 
 
-def fallen(pairs: Mapping[str, Pair], alpha: float) -> list[str]:
+def regressed_rows(pairs: Mapping[str, Pair], alpha: float) -> list[str]:
     """The rows that fell, with at most a chance of `alpha` that any is named wrongly.
 
     This is Holm's method, with Tarone's rule that a row which could not have been named is not counted.
     """
-    chances = {row: chance_of_fall([pair]) for row, pair in pairs.items()}
-    least = {row: least_chance(pair) for row, pair in pairs.items()}
+    chances = {row: p_value([pair]) for row, pair in pairs.items()}
+    least = {row: min_p_value(pair) for row, pair in pairs.items()}
     while True:
         bar = alpha / _testable(sorted(least.values()), alpha)
         named = [row for row in least if chances[row] <= bar]
@@ -105,8 +105,8 @@ def _testable(least: Sequence[float], alpha: float) -> int:
     return next(k for k in range(1, len(least) + 2) if k >= len(least) or least[k] > alpha / k)
 
 
-def mostly_fallen(pairs: Mapping[str, Pair], share: float) -> list[str]:
+def likely_regressed_rows(pairs: Mapping[str, Pair], share: float) -> list[str]:
     """Rows that fell, of which about this share may be named wrongly: Benjamini and Hochberg's method."""
-    able = sorted((chance_of_fall([pair]), row) for row, pair in pairs.items() if least_chance(pair) <= share)
+    able = sorted((p_value([pair]), row) for row, pair in pairs.items() if min_p_value(pair) <= share)
     count = max((n for n, (chance, _) in enumerate(able, 1) if chance <= share * n / len(able)), default=0)
     return [row for _, row in able[:count]]

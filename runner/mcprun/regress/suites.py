@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from mcprun.job.errors import JobError, Place, suggestion
-from mcprun.job.load import load_job, refuse_unknown_vars
+from mcprun.errors import JobError, NotFound, SourceLocation, suggestion
+from mcprun.job.load import check_var_names, load_job
 from mcprun.job.plan import Job
 from mcprun.job.source import Overrides
-from mcprun.job.variants import ITSELF
-from mcprun.models.prices import check_prices
+from mcprun.job.variants import BASE_VARIANT
 from mcprun.regress.baselines import Baseline, baseline_of, read_baseline
-from mcprun.store.reader import NotFound, open_reader
-from mcprun.store.rows import StoredRun
+from mcprun.store.reader import open_reader
+from mcprun.store.records import StoredRun
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,11 @@ class Suite:
 def load_variants(path: Path, overrides: Overrides, names: list[str]) -> dict[str, Job]:
     jobs = {name: load_job(path, replace(overrides, variant=name)) for name in dict.fromkeys(names)}
     for job in jobs.values():
-        check_prices(job)
         for name in sorted(job.scope["vars"].keys() - job.var_names - overrides.vars.keys()):
             fix = suggestion(name, job.var_names)
-            raise JobError(Place(path), f'a variant sets "{name}", which is no variable of the job; {fix}')
+            raise JobError(
+                SourceLocation(path), f'a variant sets "{name}", which is no variable of the job; {fix}'
+            )
     return {name: replace(job, outputs=()) for name, job in jobs.items()}
 
 
@@ -50,11 +50,11 @@ def load_suite(
     save_to: Path | None = None,
 ) -> Suite:
     job = load_job(path, overrides)
-    known = (ITSELF, *job.variants)
+    known = (BASE_VARIANT, *job.variants)
     stored = None if baseline is None or baseline in known else _stored(baseline, job, home)
     chosen = variants or (() if save_to and not baseline else job.variants)
     live = [baseline] if baseline and not stored else []
-    candidates = [name for name in dict.fromkeys(chosen) if name not in live] or [ITSELF]
+    candidates = [name for name in dict.fromkeys(chosen) if name not in live] or [BASE_VARIANT]
     if baseline in variants or candidates == live:
         raise JobError(
             "--baseline", f'"{baseline}" would be compared with itself; name a variant, a run or a file'
@@ -62,7 +62,7 @@ def load_suite(
     if save_to and len(candidates) > 1:
         raise JobError("--save-baseline", "it saves one variant's results; choose that with --variant")
     jobs = load_variants(path, overrides, [*live, *candidates])
-    refuse_unknown_vars(overrides.vars, [job, *jobs.values()])
+    check_var_names(overrides.vars, [job, *jobs.values()])
     if save_to and os.path.lexists(save_to):
         if overrides.limit or overrides.tasks:
             raise JobError(
@@ -89,7 +89,7 @@ def _stored(name: str, job: Job, home: Path) -> Baseline:
         try:
             run = reader.run(name)
         except NotFound:
-            fix = suggestion(name, [ITSELF, *job.variants])
+            fix = suggestion(name, [BASE_VARIANT, *job.variants])
             raise JobError("--baseline", f'"{name}" is no file, run or variant; {fix}') from None
         if run.job != job.frozen.job and run.id != name:
             raise JobError("--baseline", f"run {run.id} is of {run.job}; if that is meant, give its whole id")
@@ -105,7 +105,7 @@ def _can_stand_for(job: Job, run: StoredRun, found: dict[str, Any]) -> bool:
         or (run.narrowed and not job.narrowed)
     ):
         return False
-    if found and ITSELF not in found["kept"]:
+    if found and BASE_VARIANT not in found["kept"]:
         return False
     return not found.get("baseline") or (
         run.status == "ok" and not any(one["unsure"] for one in found["comparisons"])

@@ -11,27 +11,24 @@ from typing import Any
 
 import yaml
 
-from mcprun.batch.context import Context
-from mcprun.job.load import refuse_unknown_vars
+from mcprun.engine.context import RunContext
+from mcprun.job.load import check_var_names
 from mcprun.job.plan import Job
 from mcprun.job.source import Overrides
-from mcprun.job.targets import load_assistant
-from mcprun.job.variants import ITSELF
-from mcprun.models.prices import check_prices
+from mcprun.job.targets import load_toolless_job
+from mcprun.job.variants import BASE_VARIANT
 from mcprun.regress import findings
-from mcprun.regress.evidence import Evidence
-from mcprun.regress.lab import Lab, Side
-from mcprun.regress.offers import Orders
-from mcprun.regress.statistics import Tallies, chance_of_fall, drop, paired, total
+from mcprun.regress.experiment import Arm, Experiment, ToolOrder
+from mcprun.regress.samples import Samples
+from mcprun.regress.statistics import PassCounts, drop, p_value, paired, total
 from mcprun.regress.suites import load_variants
-from mcprun.regress.verdict import ALPHA, CONFIRM, SCREEN, SUSPECT_DROP
-from mcprun.store.rows import StoredRun
-from mcprun.views.wordings import Wording, diff
+from mcprun.regress.verdict import ALPHA, CONFIRMATION_REPEATS, SCREENING_REPEATS, SUSPECT_DROP
+from mcprun.views.tool_diff import ToolDefinition, definition_diff
 
 PROPOSER = "(proposer)"  # no variant can have this name
-FEWEST_ROWS = 8
-LONGEST = 1024  # characters; OpenAI takes no longer a description
-MOST_EXAMPLES = 12
+MIN_ROWS = 8
+MAX_LENGTH = 1024  # characters; OpenAI takes no longer a description
+MAX_EXAMPLES = 12
 SYSTEM = (
     "You write the descriptions from which a language model chooses a tool. A good one says what the tool "
     "does, to what, and within which limits. It is general, and quotes no question. The questions that you "
@@ -54,33 +51,35 @@ def load_tuning(
     path: Path,
     overrides: Overrides,
     *,
-    variant: str = ITSELF,
+    variant: str = BASE_VARIANT,
     proposer: str | None = None,
     repeat: int | None = None,
     proposals: int = 6,
     seed: int = 0,
 ) -> Tuning:
     job = load_variants(path, overrides, [variant])[variant]
-    refuse_unknown_vars(overrides.vars, [job])
-    check_prices(assistant := load_assistant(path, proposer or overrides.model, SYSTEM))
-    return Tuning(variant, job, assistant, repeat or SCREEN, proposals, seed)
+    check_var_names(overrides.vars, [job])
+    assistant = load_toolless_job(path, proposer or overrides.model, SYSTEM)
+    return Tuning(variant, job, assistant, repeat or SCREENING_REPEATS, proposals, seed)
 
 
-async def run_tuning(tuning: Tuning, context: Context) -> StoredRun:
-    lab = Lab(context, {tuning.variant: tuning.job, PROPOSER: tuning.proposer}, Orders(tuning.seed))
-    search = _Search(tuning, lab)
-    await lab.conduct(search.work())
-    reason = lab.why_unfinished() or search.obstacle
-    return await lab.close("interrupted" if reason else "ok", reason, search.findings())
+async def run_tuning(tuning: Tuning, context: RunContext) -> None:
+    experiment = Experiment(
+        context, {tuning.variant: tuning.job, PROPOSER: tuning.proposer}, ToolOrder(tuning.seed)
+    )
+    search = _Search(tuning, experiment)
+    await experiment.run(search.work)
+    reason = experiment.why_unfinished() or search.obstacle
+    await experiment.end("interrupted" if reason else "ok", reason, search.findings())
 
 
 class _Search:
-    def __init__(self, tuning: Tuning, lab: Lab) -> None:
-        self._tuning, self._lab = tuning, lab
-        self._repeats = lab.fresh(tuning.repeat)
-        self._seen = Evidence()  # with the best descriptions so far
-        self._kept: dict[str, Wording] = {}
-        self._originals: dict[str, Wording] = {}
+    def __init__(self, tuning: Tuning, experiment: Experiment) -> None:
+        self._tuning, self._experiment = tuning, experiment
+        self._repeats = experiment.fresh(tuning.repeat)
+        self._seen = Samples()  # with the best descriptions so far
+        self._kept: dict[str, ToolDefinition] = {}
+        self._originals: dict[str, ToolDefinition] = {}
         self._shown: list[str] = []  # the rows whose failures the proposer sees
         self._held_out: list[str] = []
         self._attempts: list[dict[str, str]] = []
@@ -88,40 +87,40 @@ class _Search:
         self.obstacle: str | None = None
 
     async def work(self) -> None:
-        lab, name = self._lab, self._tuning.variant
-        self._originals = dict(lab.wordings(name))
-        await lab.observe([Side(name, name)], [self._seen], None, self._repeats)
-        self._sides = [findings.of_side(name, self._seen)]
+        experiment, name = self._experiment, self._tuning.variant
+        self._originals = dict(experiment.wordings(name))
+        await experiment.observe([Arm(name, name)], [self._seen], None, self._repeats)
+        self._sides = [findings.arm_findings(name, self._seen)]
         if obstacle := self._obstacle():
             self.obstacle = obstacle
             return
         self._split()
         while len(self._attempts) < self._tuning.proposals and (label := self._worst_tool()):
-            asked = await lab.ask(PROPOSER, self._question(label))
+            asked = await experiment.ask(PROPOSER, self._question(label))
             failure = asked.ended.reason if asked.ended else None
             text = "" if failure else " ".join((asked.answer or "").split())
             text = text.removeprefix("Description: ").strip('"')  # a small model copies the question's form
             outcome = f"none came: {failure}" if failure else await self._try(label, text)
             self._attempts.append({"tool": label, "description": text, "outcome": outcome})
-            lab.say(f"a new description of {label}: {outcome}")
+            experiment.context.say(f"a new description of {label}: {outcome}")
         if self._attempts and not any(attempt["description"] for attempt in self._attempts):
             self.obstacle = f"the proposer gave no description; {self._attempts[-1]['outcome']}"
         if self._kept:  # the samples that chose the winners flatter them, so the gain is measured afresh
-            sides, found = [Side(name, name), Side("(tuned)", name, self._kept)], [Evidence(), Evidence()]
-            await lab.observe(sides, found, self._held_out, lab.fresh(self._tuning.repeat))
+            sides, found = [Arm(name, name), Arm("(tuned)", name, self._kept)], [Samples(), Samples()]
+            await experiment.observe(sides, found, self._held_out, experiment.fresh(self._tuning.repeat))
             self._sides = [
-                findings.of_side(f"{side.name}, held out", seen)
+                findings.arm_findings(f"{side.name}, held out", seen)
                 for side, seen in zip(sides, found, strict=True)
             ]
 
     def _obstacle(self) -> str | None:
-        seen, lab = self._seen, self._lab
+        seen, experiment = self._seen, self._experiment
         if seen.lost():
             return f"an outage took most samples of {len(seen.lost())} row(s)"
-        if lab.faked and not total(seen.tallies.values()).passes:
-            return f"no row passes, and writes were faked; {'; '.join(lab.read_only_lines())}"
-        if sum(map(bool, seen.choices.values())) < FEWEST_ROWS:
-            return f'it takes {FEWEST_ROWS} rows that "expect" a call, so that half can be held out; add more'
+        if experiment.faked and not total(seen.tallies.values()).passes:
+            return f"no row passes, and writes were faked; {'; '.join(experiment.read_only_lines())}"
+        if sum(map(bool, seen.choices.values())) < MIN_ROWS:
+            return f'it takes {MIN_ROWS} rows that "expect" a call, so that half can be held out; add more'
         return None
 
     def _split(self) -> None:
@@ -170,36 +169,38 @@ class _Search:
 
     async def _try(self, label: str, text: str) -> str:
         """The cheap tests come first. Only what the shown rows favour gets a look at the held-out ones."""
-        lab, name, best = self._lab, self._tuning.variant, self._seen.tallies
+        experiment, name, best = self._experiment, self._tuning.variant, self._seen.tallies
         if (
             not text
-            or len(text) > LONGEST
+            or len(text) > MAX_LENGTH
             or text in (self._originals[label].description, *self._tried(label))
         ):
             return "too long, or not new"
         overlay = self._kept | {label: replace(self._originals[label], description=text)}
-        number, seen = len(self._attempts) + 1, Evidence()
-        await lab.observe([Side(f"proposal{number}", name, overlay)], [seen], self._shown, self._repeats)
+        number, seen = len(self._attempts) + 1, Samples()
+        await experiment.observe(
+            [Arm(f"proposal{number}", name, overlay)], [seen], self._shown, self._repeats
+        )
         if sum(map(drop, paired(best, seen.tallies).values())) >= 0:
             return "no gain on the rows that it was written from"
-        await lab.observe(
-            [Side(f"proposal{number}-held-out", name, overlay)], [seen], self._held_out, self._repeats
+        await experiment.observe(
+            [Arm(f"proposal{number}-held-out", name, overlay)], [seen], self._held_out, self._repeats
         )
         held_out = {row: best[row] for row in self._held_out if row in best}
-        if chance_of_fall(paired(seen.tallies, held_out).values()) > ALPHA / self._tuning.proposals:
+        if p_value(paired(seen.tallies, held_out).values()) > ALPHA / self._tuning.proposals:
             return "no clear gain on the held-out rows"
-        if broken := await self._broken(seen.tallies, Side(f"proposal{number}", name, overlay)):
+        if broken := await self._broken(seen.tallies, Arm(f"proposal{number}", name, overlay)):
             return f"it breaks {', '.join(broken)}"
         self._kept, self._seen = overlay, seen
         return "kept"
 
-    async def _broken(self, after: Tallies, proposal: Side) -> list[str]:
+    async def _broken(self, after: PassCounts, proposal: Arm) -> list[str]:
         """The burden of proof is the proposal's: a row that looks fallen twice is broken."""
         pairs = paired(self._seen.tallies, after)
         if not (suspects := [row for row, pair in pairs.items() if drop(pair) >= SUSPECT_DROP]):
             return []
-        again = await self._lab.sample(
-            [Side("(best)", proposal.variant, self._kept), proposal], suspects, CONFIRM
+        again = await self._experiment.sample(
+            [Arm("(best)", proposal.variant, self._kept), proposal], suspects, CONFIRMATION_REPEATS
         )
         return [row for row, pair in paired(*again).items() if drop(pair) >= SUSPECT_DROP / 2]
 
@@ -226,7 +227,7 @@ class _Search:
             if servers
             else None,
             "changes": [
-                {"tool": label, "diff": diff(self._originals[label], new)}
+                {"tool": label, "diff": definition_diff(self._originals[label], new)}
                 for label, new in self._kept.items()
             ],
         }
@@ -234,5 +235,5 @@ class _Search:
 
 
 def _listed(title: str, items: Iterable[str]) -> str:
-    lines = [f"- {item[:500]}" for item in islice(items, MOST_EXAMPLES)]
+    lines = [f"- {item[:500]}" for item in islice(items, MAX_EXAMPLES)]
     return "\n".join([f"{title}:", *lines]) if lines else ""

@@ -6,28 +6,28 @@ from typing import TypeVar
 
 from mcprun.regress.statistics import (
     Pair,
-    Tallies,
-    Tally,
-    chance_of_fall,
+    PassCount,
+    PassCounts,
     drop,
-    fallen,
-    mostly_fallen,
+    likely_regressed_rows,
+    p_value,
     paired,
+    regressed_rows,
     total,
 )
 
 Side = TypeVar("Side")
 # Run these rows so many times on each side, with tool orders that are new and the same for all of them.
-Sample = Callable[[Sequence[Side], Collection[str], int], Awaitable[list[Tallies]]]
+Sample = Callable[[Sequence[Side], Collection[str], int], Awaitable[list[PassCounts]]]
 
 ALPHA = 0.05  # the chance of a false alarm: half for the rows taken together, and half for single rows
-SCREEN = 4  # repeats of every row
-CONFIRM = 12  # more repeats of a suspect
+SCREENING_REPEATS = 4  # repeats of every row
+CONFIRMATION_REPEATS = 12  # more repeats of a suspect
 SUSPECT_DROP = 0.5
 
 
 @dataclass
-class Verdict:
+class RegressionVerdict:
     """It is filled in as the evidence comes, so that a test which is stopped keeps what it has found."""
 
     screened: dict[str, Pair]
@@ -36,7 +36,7 @@ class Verdict:
     rows: list[str] = field(default_factory=list)  # those that are confirmed to have fallen
 
     def __post_init__(self) -> None:
-        self.chance = chance_of_fall(self.screened.values())
+        self.chance = p_value(self.screened.values())
 
     @property
     def broad(self) -> bool:
@@ -54,14 +54,14 @@ class Verdict:
         ]
 
     def pooled(self, row: str) -> Pair:
-        old, new = zip(self.screened[row], self.fresh.get(row, (Tally(), Tally())), strict=True)
+        old, new = zip(self.screened[row], self.fresh.get(row, (PassCount(), PassCount())), strict=True)
         return total(old), total(new)
 
     def settle(self) -> None:
         """With no more samples to come."""
-        self.rows = fallen(self.screened, self.alpha / 2)
+        self.rows = regressed_rows(self.screened, self.alpha / 2)
         if self.regressed:
-            named = {*self.rows, *mostly_fallen(self.screened, ALPHA)}
+            named = {*self.rows, *likely_regressed_rows(self.screened, ALPHA)}
             self.rows = [row for row in self.screened if row in named]
 
     async def confirm(
@@ -73,21 +73,21 @@ class Verdict:
         That finds what has changed besides descriptions. With no `baseline` to run, it is the only test.
         """
         suspects = sorted(
-            self.unsure, key=lambda row: (chance_of_fall([self.screened[row]]), -drop(self.screened[row]))
+            self.unsure, key=lambda row: (p_value([self.screened[row]]), -drop(self.screened[row]))
         )
-        size = max(4, len(self.screened) // CONFIRM)  # as dear as one more repeat of every row
+        size = max(4, len(self.screened) // CONFIRMATION_REPEATS)  # as dear as one more repeat of every row
         alpha = self.alpha / 2 / (stored + (baseline is not None))
         while batch := suspects[:size]:
             *before, after = await sample(
-                [candidate] if baseline is None else [baseline, candidate], batch, CONFIRM
+                [candidate] if baseline is None else [baseline, candidate], batch, CONFIRMATION_REPEATS
             )
             old = before[0] if before else {}
-            self.fresh |= {row: (old.get(row, Tally()), after.get(row, Tally())) for row in batch}
-            named = set(fallen(paired(old, after), alpha))
+            self.fresh |= {row: (old.get(row, PassCount()), after.get(row, PassCount())) for row in batch}
+            named = set(regressed_rows(paired(old, after), alpha))
             named |= {row for row in batch if stored and self._drifted(row, alpha)}
             self.rows = [row for row in self.screened if row in named or row in self.rows]
             suspects = suspects[size:] if 2 * len(named) >= len(batch) else []
 
     def _drifted(self, row: str, alpha: float) -> bool:
         """This reuses the samples that made the row a suspect, so every row counts as tested."""
-        return chance_of_fall([(self.screened[row][0], self.pooled(row)[1])]) <= alpha / len(self.screened)
+        return p_value([(self.screened[row][0], self.pooled(row)[1])]) <= alpha / len(self.screened)

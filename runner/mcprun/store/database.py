@@ -9,24 +9,9 @@ from pathlib import Path
 
 import platformdirs
 
-from mcprun.events import RunError
+from mcprun.errors import StoreError
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
-_NO_ROOM = "if the disk is full, make room, as `mcp-run prune` does, and go on with `mcp-run resume`"
-_OTHER_FORMAT = "it is in another format, so move it away"
-_HINTS = {
-    "database is locked": "close the program that holds it",
-    **dict.fromkeys(("no such table", "no such column", "has no column"), _OTHER_FORMAT),
-    **dict.fromkeys(("disk is full", "disk I/O error", "No space left"), _NO_ROOM),
-}
-
-
-class StoreError(RunError):
-    """The database cannot be read or written."""
-
-    def __init__(self, home: Path, cause: object) -> None:
-        hint = next((f"; {hint}" for sign, hint in _HINTS.items() if sign in str(cause)), "")
-        super().__init__(f"cannot use {home / 'runs.db'}: {cause}{hint}")
 
 
 def default_home() -> Path:
@@ -45,15 +30,15 @@ def lock_wait() -> float:
 
 
 def now() -> str:
-    return stamp(datetime.now(UTC))
+    return timestamp(datetime.now(UTC))
 
 
-def stamp(moment: datetime) -> str:
+def timestamp(moment: datetime) -> str:
     """A time as it is stored. These sort as text."""
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def prepared(home: Path) -> Path:
+def prepare_database(home: Path) -> Path:
     """The database's path, once it exists and has the current schema."""
     path = home / "runs.db"
     try:
@@ -72,10 +57,12 @@ def prepared(home: Path) -> Path:
 
 
 @contextmanager
-def connected(home: Path) -> Iterator[sqlite3.Connection]:
+def connect(home: Path) -> Iterator[sqlite3.Connection]:
     """Each statement commits by itself. Raises `StoreError`, also for one that fails."""
     try:
-        with closing(sqlite3.connect(prepared(home), timeout=lock_wait(), isolation_level=None)) as db:
+        with closing(
+            sqlite3.connect(prepare_database(home), timeout=lock_wait(), isolation_level=None)
+        ) as db:
             yield db
     except sqlite3.Error as error:
         raise StoreError(home, error) from None

@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from mcprun.store.database import StoreError
-
-
-class Busy(Exception):
-    """Another process, or another run in this one, holds the lock."""
+from mcprun.errors import Busy, StoreError
 
 
 @contextmanager

@@ -9,27 +9,24 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from mcprun.events import Carried, Event, Held, Started, Status, Usage
-from mcprun.job.plan import Frozen
-from mcprun.store.codec import decode
-from mcprun.store.database import connected
+from mcprun.errors import NotFound
+from mcprun.events import CaseStarted, CaseStatus, Event, ResultReused, Usage, WriteBlocked
+from mcprun.job.plan import FrozenJob
+from mcprun.store.database import connect
 from mcprun.store.locks import is_alive
-from mcprun.store.rows import StoredCase, StoredRun, StoredServer
+from mcprun.store.records import StoredCase, StoredRun, StoredServer, Trial, case_position, decode_event
 
 PAGE = 500
-ALL = range(1 << 62)  # every position
-
-
-class NotFound(Exception):
-    """No one run or case goes by that name."""
 
 
 _RUNS = f"SELECT {', '.join(field.name for field in fields(StoredRun))} FROM runs"
-_WITHIN = "run_id = ? AND position >= ? AND position < ?"
+_WITHIN = "run_id = ?1 AND position >= ?2 AND position < ?3"
 _CASES = f"SELECT {', '.join(field.name for field in fields(StoredCase))} FROM cases"
 
 
 class Reader:
+    """Reads runs, cases and events from the database."""
+
     def __init__(self, db: sqlite3.Connection, home: Path) -> None:
         self._db, self._home = db, home
 
@@ -44,7 +41,7 @@ class Reader:
             job for (job,) in self._db.execute("SELECT job FROM runs GROUP BY job ORDER BY max(number) DESC")
         ]
 
-    def before(self, run: StoredRun) -> StoredRun | None:
+    def previous_run(self, run: StoredRun) -> StoredRun | None:
         """The job's last whole run that had cases."""
         query = f"""
             {_RUNS} WHERE job = ? AND number < (SELECT number FROM runs WHERE id = ?)
@@ -103,10 +100,10 @@ class Reader:
         row = self._db.execute(query, (run.job, run.id, file)).fetchone()
         return row[0] if row else None
 
-    def plan(self, run: str) -> Frozen | None:
-        query = f"SELECT {', '.join(field.name for field in fields(Frozen))} FROM plans WHERE run_id = ?"
+    def frozen_job(self, run: str) -> FrozenJob | None:
+        query = f"SELECT {', '.join(field.name for field in fields(FrozenJob))} FROM plans WHERE run_id = ?"
         row = self._db.execute(query, (run,)).fetchone()
-        return Frozen(*row) if row else None
+        return FrozenJob(*row) if row else None
 
     def has_written(self, run: str, task: str | None = None) -> bool:
         query = """
@@ -138,8 +135,8 @@ class Reader:
         return found[0]
 
     def _run(self, row: Any) -> StoredRun:
-        *head, counts, outputs, notes = row
-        run = StoredRun(*(*head, *map(json.loads, (counts, outputs, notes))))
+        id, *head, counts, outputs, notes = row
+        run = StoredRun(*(*head, *map(json.loads, (counts, outputs, notes))), id=id)
         run = replace(run, narrowed=bool(run.narrowed))
         if run.status != "running":
             return run
@@ -161,22 +158,21 @@ class Reader:
         input_tokens, cached_tokens, output_tokens = map(int, tokens)
         return Usage(input_tokens, cached_tokens, output_tokens, cost)
 
-    def tasks(self, run: str, positions: range = ALL) -> dict[str, range]:
-        """The positions of each task's cases."""
-        query = (
-            f"SELECT task, min(position), max(position) FROM cases WHERE {_WITHIN} GROUP BY task ORDER BY 2"
-        )
-        rows = self._db.execute(query, (run, positions.start, positions.stop))
-        return {task: range(first, last + 1) for task, first, last in rows}
-
-    def cases(self, run: str, positions: range = ALL, status: Status | None = None) -> Iterator[StoredCase]:
-        """In pages, so that no read stays open and keeps the WAL from being emptied."""
+    def cases(
+        self,
+        run: str,
+        *,
+        trial: Trial | None = None,
+        task: str | None = None,
+        status: CaseStatus | None = None,
+    ) -> Iterator[StoredCase]:
+        """A run's cases in order. They come in pages, since an open read keeps the WAL from being emptied."""
         query = f"""
-            {_CASES} WHERE {_WITHIN} AND status = coalesce(?, status)
+            {_CASES} WHERE {_WITHIN} {"AND task = ?4" if task else ""} AND status = coalesce(?5, status)
             ORDER BY position LIMIT {PAGE}
         """
-        start = positions.start
-        while page := self._db.execute(query, (run, start, positions.stop, status)).fetchall():
+        start, stop = _positions(trial)
+        while page := self._db.execute(query, (run, start, stop, task, status)).fetchall():
             yield from (StoredCase(*row) for row in page)
             start = page[-1][0] + 1
 
@@ -184,11 +180,11 @@ class Reader:
         query = f"{_CASES} WHERE run_id = ? AND task = ? AND variant IS ? AND repeat IS ? ORDER BY position"
         return [StoredCase(*row) for row in self._db.execute(query, (run, task, variant, repeat))]
 
-    def counts(self, run: str, positions: range = ALL) -> defaultdict[str, Counter[str]]:
+    def counts(self, run: str, trial: Trial | None = None) -> defaultdict[str, Counter[str]]:
         """Each task's cases by status."""
         counts = defaultdict[str, Counter[str]](Counter)
         query = f"SELECT task, status, count(*) FROM cases WHERE {_WITHIN} GROUP BY 1, 2"
-        for task, status, count in self._db.execute(query, (run, positions.start, positions.stop)):
+        for task, status, count in self._db.execute(query, (run, *_positions(trial))):
             counts[task][status] = count
         return counts
 
@@ -201,17 +197,17 @@ class Reader:
         """
         return self._db.execute(query, (other, run)).fetchall()
 
-    def setups(self, run: str) -> dict[str, Started]:
+    def setups(self, run: str) -> dict[str, CaseStarted]:
         """What the model was given in the first case of each task that reached it."""
         query = """
             SELECT task, data FROM (
                 SELECT task, id, min(position) FROM cases WHERE run_id = ?1 AND model_calls GROUP BY task
             ) JOIN events ON run_id = ?1 AND case_id = id AND type = 'started'
         """
-        found = ((task, decode(data)) for task, data in self._db.execute(query, (run,)))
-        return {task: event for task, event in found if isinstance(event, Started)}
+        found = ((task, decode_event(data)) for task, data in self._db.execute(query, (run,)))
+        return {task: event for task, event in found if isinstance(event, CaseStarted)}
 
-    def perhaps_held(self, run: str) -> list[str]:
+    def possibly_blocked_cases(self, run: str) -> list[str]:
         """The ids of the cases that wait, and of the unfinished ones that have begun a write or held one."""
         query = """
             SELECT id FROM cases WHERE run_id = ?1 AND (status = 'waiting' OR status = 'pending' AND id IN (
@@ -228,7 +224,7 @@ class Reader:
 
     def events(self, run: str, case: str) -> list[Event]:
         query = "SELECT data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
-        return [decode(data) for (data,) in self._db.execute(query, (run, case))]
+        return [decode_event(data) for (data,) in self._db.execute(query, (run, case))]
 
     def clock(self, run: str, case: str, at: str | None = None) -> float:
         """The seconds of its time limit that a case had used at its last event, or its last of one type."""
@@ -239,12 +235,12 @@ class Reader:
         row = self._db.execute(query, (run, case, at)).fetchone()
         return float(row[0]) if row else 0.0
 
-    def once(self, job: str, case: str, asker: str) -> Carried | Held | None:
+    def once_key(self, job: str, case: str, asker: str) -> ResultReused | WriteBlocked | None:
         """What stands on a `once` key. The asker's own hold is no obstacle to it."""
         query = "SELECT run_id, event FROM once WHERE job = ? AND case_id = ? AND event IS NOT NULL"
         for owner, data in self._db.execute(query, (job, case)).fetchall():
-            event = decode(data)
-            if isinstance(event, Carried) or (isinstance(event, Held) and owner != asker):
+            event = decode_event(data)
+            if isinstance(event, ResultReused) or (isinstance(event, WriteBlocked) and owner != asker):
                 return event
         return None
 
@@ -281,8 +277,12 @@ class Reader:
         return [StoredServer(*row) for row in self._db.execute(query, (run,))]
 
 
+def _positions(trial: Trial | None) -> tuple[int, int]:
+    return (case_position(trial.number), case_position(trial.number + 1)) if trial else (0, 1 << 62)
+
+
 @contextmanager
 def open_reader(home: Path) -> Iterator[Reader]:
-    with connected(home) as db:
+    with connect(home) as db:
         db.execute("PRAGMA query_only = ON")
         yield Reader(db, home)

@@ -8,8 +8,8 @@ from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from mcprun.job.timetables import Timetable
-from mcprun.store.database import connected, stamp
+from mcprun.job.schedule import Schedule
+from mcprun.store.database import connect, timestamp
 from mcprun.store.locks import is_alive
 
 # A job may have a million ticks behind it, and a run that is left open is among its latest.
@@ -24,19 +24,19 @@ _OPEN_RUNS = """
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class ScheduleMark:
     seen_through: datetime
-    schedule: str | None
+    expression: str | None
 
-    def is_of(self, timetable: Timetable) -> bool:
-        return self.schedule == _spelled(timetable)
+    def is_of(self, schedule: Schedule) -> bool:
+        return self.expression == _spelled(schedule)
 
     @property
-    def timetable(self) -> Timetable | None:
+    def schedule(self) -> Schedule | None:
         """The one that those ticks were of. None where the machine's zone had no name."""
-        *fields, zone = (self.schedule or "").split(" ", 5)
+        *fields, zone = (self.expression or "").split(" ", 5)
         try:
-            return Timetable(" ".join(fields), ZoneInfo(zone))
+            return Schedule(" ".join(fields), ZoneInfo(zone))
         except (KeyError, ValueError, OSError):
             return None
 
@@ -54,28 +54,28 @@ class OpenRun:
     has_written: bool
 
 
-class Ticks:
+class TickStore:
     def __init__(self, db: sqlite3.Connection, home: Path) -> None:
         self._db, self._home = db, home
 
     def jobs(self) -> list[Path]:
         return [Path(job) for (job,) in self._db.execute("SELECT job FROM ticks").fetchall()]
 
-    def mark(self, job: str) -> Mark | None:
+    def mark(self, job: str) -> ScheduleMark | None:
         rows = self._db.execute("SELECT seen_through, schedule FROM ticks WHERE job = ?", (job,)).fetchall()
-        return Mark(datetime.fromisoformat(rows[0][0]), rows[0][1]) if rows else None
+        return ScheduleMark(datetime.fromisoformat(rows[0][0]), rows[0][1]) if rows else None
 
-    def first_see(self, job: str, timetable: Timetable, moment: datetime) -> None:
+    def first_see(self, job: str, schedule: Schedule, moment: datetime) -> None:
         query = "INSERT OR IGNORE INTO ticks (job, seen_through, schedule) VALUES (?, ?, ?)"
-        self._db.execute(query, (job, stamp(moment), _spelled(timetable)))
+        self._db.execute(query, (job, timestamp(moment), _spelled(schedule)))
 
-    def change(self, job: str, timetable: Timetable, moment: datetime) -> None:
-        """From this moment on, the job's ticks are those of a new timetable."""
+    def change(self, job: str, schedule: Schedule, moment: datetime) -> None:
+        """From this moment on, the job's ticks are those of a new schedule."""
         query = """
             UPDATE ticks SET seen_through = max(seen_through, ?2), schedule = ?3
             WHERE job = ?1 AND schedule IS NOT ?3
         """
-        self._db.execute(query, (job, stamp(moment), _spelled(timetable)))
+        self._db.execute(query, (job, timestamp(moment), _spelled(schedule)))
 
     def forget(self, job: str) -> None:
         self._db.execute("DELETE FROM ticks WHERE job = ?", (job,))
@@ -95,14 +95,14 @@ class Ticks:
             SELECT tick IS NULL AND exit_code = ?2 AND started_at > ?3
             FROM runs WHERE job = ?1 ORDER BY number DESC LIMIT 1
         """
-        return self._db.execute(query, (job, exit_code, stamp(moment))).fetchall() == [(1,)]
+        return self._db.execute(query, (job, exit_code, timestamp(moment))).fetchall() == [(1,)]
 
 
-def _spelled(timetable: Timetable) -> str:
-    return f"{timetable.cron} {timetable.zone}"
+def _spelled(schedule: Schedule) -> str:
+    return f"{schedule.cron} {schedule.zone}"
 
 
 @contextmanager
-def open_ticks(home: Path) -> Iterator[Ticks]:
-    with connected(home) as db:
-        yield Ticks(db, home)
+def open_ticks(home: Path) -> Iterator[TickStore]:
+    with connect(home) as db:
+        yield TickStore(db, home)

@@ -5,70 +5,53 @@ import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from itertools import chain
 from pathlib import Path
 
 import aiosqlite
 
-from mcprun.store.database import StoreError, lock_wait, prepared
+from mcprun.batching import Batcher
+from mcprun.errors import StoreError
+from mcprun.store.database import lock_wait, prepare_database
 
-GATHER = 0.05  # seconds
-MOST_WAITING = 5_000  # rows; past this, no new case starts
+MAX_WAITING = 5_000  # rows; past this, no new case starts
 ROWS_A_STATEMENT = 200
 
 Values = Sequence[object]
 
 
 class Writer:
+    """Queues the rows of every run in this process, and commits them in batches."""
+
     def __init__(self, home: Path, db: aiosqlite.Connection, give_up: asyncio.Event) -> None:
         self.home, self._db, self._give_up = home, db, give_up
         self._waiting: defaultdict[str, list[Values]] = defaultdict(list)
         self._count = 0
-        self._committed = asyncio.Event()  # set when the rows now waiting are on disk, or have failed
-        self._work, self._hurry = asyncio.Event(), asyncio.Event()
-        self._error: Exception | None = None
+        self.batcher = Batcher(self._commit, sqlite3.Error, ValueError, OverflowError)
 
     def add(self, statement: str, values: Values) -> None:
         """Queue a row. Where the statement has `VALUES {}`, many rows go in at once."""
-        self.check()
+        self._raise_if_failed()
         self._waiting[statement].append(values)
         self._count += 1
-        self._work.set()
+        self.batcher.schedule()
 
     async def sync(self) -> None:
         """Return once every row added so far is on disk."""
-        self.check()
-        self._work.set()
-        self._hurry.set()
-        await self._committed.wait()
-        self.check()
+        await self.batcher.flush_now()
+        self._raise_if_failed()
 
-    async def room(self) -> None:
-        if self._count > MOST_WAITING:
+    async def wait_for_room(self) -> None:
+        if self._count > MAX_WAITING:
             await self.sync()
 
-    def check(self) -> None:
-        if self._error:
-            raise StoreError(self.home, self._error)
+    def _raise_if_failed(self) -> None:
+        if self.batcher.error:
+            raise StoreError(self.home, self.batcher.error)
 
-    async def work(self) -> None:
-        while not self._error:
-            await self._work.wait()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._hurry.wait(), GATHER)
-            self._work.clear()
-            self._hurry.clear()
-            batch, self._waiting, self._count = self._waiting, defaultdict(list), 0
-            committed, self._committed = self._committed, asyncio.Event()
-            try:
-                await self._commit(batch)
-            except (sqlite3.Error, ValueError, OverflowError) as error:
-                self._error = error
-            committed.set()
-        self._committed.set()
-
-    async def _commit(self, batch: dict[str, list[Values]]) -> None:
+    async def _commit(self) -> None:
+        batch, self._waiting, self._count = self._waiting, defaultdict(list), 0
         if not batch:
             return
         await self._begin()
@@ -97,16 +80,12 @@ class Writer:
 
 @asynccontextmanager
 async def open_writer(home: Path, give_up: asyncio.Event) -> AsyncIterator[Writer]:
-    """Whoever adds rows calls `sync` before leaving. `give_up` ends any waiting for a lock."""
-    path = await asyncio.to_thread(prepared, home)
+    """Open the writer. Call `sync` before leaving. `give_up` ends any waiting for a lock."""
+    path = await asyncio.to_thread(prepare_database, home)
     # A cached statement holds on to its last rows, and batches differ in size.
     async with aiosqlite.connect(path, timeout=1, isolation_level=None, cached_statements=0) as db:
         await db.execute("PRAGMA synchronous = FULL")
         await db.execute("PRAGMA secure_delete = ON")  # or a row that moves leaves a copy that `prune` misses
         writer = Writer(home, db, give_up)
-        working = asyncio.create_task(writer.work())
-        try:
+        async with writer.batcher:
             yield writer
-        finally:
-            working.cancel()
-            await asyncio.gather(working, return_exceptions=True)

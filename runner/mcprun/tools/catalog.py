@@ -13,11 +13,11 @@ from jsonschema import Draft202012Validator
 from jsonschema.validators import validator_for
 from mcp import types
 
-from mcprun.job.errors import suggestion
-from mcprun.job.patterns import search
+from mcprun.errors import suggestion
 from mcprun.job.plan import Server
-from mcprun.job.spec.server import Wording
-from mcprun.job.validator import Validator
+from mcprun.job.spec.server import DescriptionOverride
+from mcprun.parsing.json_schema import SchemaValidator
+from mcprun.parsing.patterns import search
 from mcprun.secrets import Redactor
 
 ARGUMENT_SECONDS = 0.5  # of the processor's time, to check the arguments of one call
@@ -29,7 +29,7 @@ _VALID_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")  # what every provider accepts
 class Tool:
     server: str
     name: str  # as the server has it, so not yet redacted
-    shown_as: str
+    display_name: str
     description: str
     schema: dict[str, Any]
     read_only: bool
@@ -39,15 +39,17 @@ class Tool:
 
     @property
     def label(self) -> str:
-        return f"{self.server}.{self.shown_as}"
+        return f"{self.server}.{self.display_name}"
 
     @cached_property
-    def _validator(self) -> Validator:
+    def _validator(self) -> SchemaValidator:
         dialect = validator_for(self.schema, Draft202012Validator)
         strict_search = partial(search, strict_end=True)
-        return Validator(self.schema, strict_search, ARGUMENT_SECONDS, dialect, timeout_is_mismatch=True)
+        return SchemaValidator(
+            self.schema, strict_search, ARGUMENT_SECONDS, dialect, timeout_is_mismatch=True
+        )
 
-    def objection_to(self, args: dict[str, Any]) -> str | None:
+    def validation_error(self, args: dict[str, Any]) -> str | None:
         try:
             error = None if self._validator.gave_up else self._validator.mistake(args)
         except Exception:  # the schema itself is broken or too slow, so the server must judge
@@ -77,7 +79,7 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
             Tool(
                 server=server.name,
                 name=tool.name,
-                shown_as=redactor.text(tool.name),
+                display_name=redactor.text(tool.name),
                 description=redactor.text(tool.description or ""),
                 schema=redactor.data(tool.input_schema, ("type", "required", "$ref")),
                 read_only=read_only,
@@ -88,7 +90,7 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
     return tools
 
 
-def _reworded(tool: types.Tool, wording: Wording) -> types.Tool:
+def _reworded(tool: types.Tool, wording: DescriptionOverride) -> types.Tool:
     tool = tool.model_copy(deep=True)
     if wording.description is not None:
         tool.description = wording.description
@@ -104,7 +106,7 @@ def _params(tool: types.Tool) -> dict[str, Any]:
     return params if isinstance(params, dict) else {}
 
 
-def misdescribed(server: Server, listed: Mapping[str, types.Tool]) -> Iterator[str]:
+def unknown_overrides(server: Server, listed: Mapping[str, types.Tool]) -> Iterator[str]:
     """What `describe` names and the server does not have."""
     where = f"servers.{server.name}.describe"
     for name, wording in server.spec.describe.items():
@@ -119,8 +121,10 @@ def misdescribed(server: Server, listed: Mapping[str, types.Tool]) -> Iterator[s
 
 def by_model_name(tools: Sequence[Tool]) -> dict[str, Tool]:
     """A tool keeps its own name where it can. Else it gets its server's before it, and else a hash after."""
-    shared = Counter(tool.shown_as for tool in tools)
-    wishes = [t.shown_as if shared[t.shown_as] == 1 else f"{t.server}__{t.shown_as}" for t in tools]
+    shared = Counter(tool.display_name for tool in tools)
+    wishes = [
+        t.display_name if shared[t.display_name] == 1 else f"{t.server}__{t.display_name}" for t in tools
+    ]
     wished = Counter(wishes)
     kept = {wish for wish in wishes if wished[wish] == 1 and _VALID_NAME.fullmatch(wish)}
     named: dict[str, Tool] = {}

@@ -4,7 +4,10 @@ import asyncio
 import copy
 import json
 import logging
-from collections.abc import Awaitable, Callable
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
@@ -12,22 +15,60 @@ from typing import Any, Literal, Self, TypeVar
 import mcp
 from mcp import types
 
-from mcprun.events import CaseError, Outage
+from mcprun.errors import CaseError, OutageError, ServerStartError, UnusableServerError
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
-from mcprun.tools import listing
-from mcprun.tools.cache import Cache
-from mcprun.tools.catalog import Tool, misdescribed, offered_tools
-from mcprun.tools.opener import Opener, Unfit
-from mcprun.tools.results import NoResult, Prompt, Resource, Result, StartError, result_of, tool_result
-from mcprun.tools.session import Session, call_tool
+from mcprun.tools.catalog import Tool, offered_tools, unknown_overrides
+from mcprun.tools.results import NoResultError, PromptInfo, ResourceInfo, ServerResult, result_of, tool_result
+from mcprun.tools.session import Session, call_tool, list_all_pages
+from mcprun.tools.startup import ServerStarter
 
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
 
-class Connection:
+@dataclass(slots=True)
+class _CacheEntry:
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    result: ServerResult | None = None
+
+
+class ResultCache:
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._entries: dict[Hashable, _CacheEntry] = defaultdict(_CacheEntry)
+
+    async def read(self, key: Hashable, send: Callable[[], Awaitable[ServerResult]]) -> ServerResult:
+        """An equal read that is under way is waited for. A failure is shared with nobody."""
+        entry = self._entries[key]
+        async with entry.turn:
+            if entry.result:
+                return entry.result
+            result = await send()
+            if not result.failed:
+                entry.result = result
+                asyncio.get_running_loop().call_later(self._seconds, self._expire, key, entry)
+            return result
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A read that overlaps the write fills an entry that nobody can find after it."""
+        self.empty()
+        try:
+            yield
+        finally:
+            self.empty()
+
+    def empty(self) -> None:
+        self._entries.clear()
+
+    def _expire(self, key: Hashable, entry: _CacheEntry) -> None:
+        if self._entries.get(key) is entry:
+            del self._entries[key]
+
+
+class ServerConnection:
     def __init__(self, server: Server, redactor: Redactor, home: Path, *, needs_tools: bool = True) -> None:
         spec = server.spec
         self.server, self._needs_tools = server, needs_tools
@@ -36,10 +77,10 @@ class Connection:
         self.notes: list[str] = []
         self.instructions = ""
         self.protocol: str | None = None
-        self.suspects = asyncio.Lock()
+        self.crash_lock = asyncio.Lock()
         self.slots = asyncio.Semaphore(spec.max_parallel) if spec.max_parallel else None
-        self.cache = Cache(spec.cache) if spec.cache else None
-        self._opener = Opener(server, redactor, home)
+        self.cache = ResultCache(spec.cache) if spec.cache else None
+        self._opener = ServerStarter(server, redactor, home)
         self._redactor = self._opener.redactor
         self._session: Session | None = None
         self._opening: asyncio.Task[Session] | None = None
@@ -62,7 +103,7 @@ class Connection:
         if self._session and self._session.link.alive:
             return self._session
         if self._session and self._of_one_case:  # a new one would lack what the case has built up in it
-            raise Outage(
+            raise OutageError(
                 f'this case\'s own instance of server "{self.server.name}" {self._session.link.fate}'
             )
         if self._session or self._opening is None:
@@ -74,7 +115,7 @@ class Connection:
         if self._session and not self._session.link.alive:
             self._session = self._opening = None
         own = copy.copy(self)
-        own.suspects, own._of_one_case = asyncio.Lock(), True
+        own.crash_lock, own._of_one_case = asyncio.Lock(), True
         if self._session:
             self._session, self._opening, self._sessions = None, None, set()
         else:
@@ -87,26 +128,26 @@ class Connection:
             await asyncio.gather(self._opening, return_exceptions=True)
         await asyncio.gather(*(session.close() for session in self._sessions))
 
-    async def call(self, tool: Tool, args: dict[str, Any], timeout: float) -> Result:
-        """Send a call once. Raises `NoResult`."""
+    async def call(self, tool: Tool, args: dict[str, Any], timeout: float) -> ServerResult:
+        """Send a call once. Raises `NoResultError`."""
 
-        async def send(client: mcp.Client) -> Result:
+        async def send(client: mcp.Client) -> ServerResult:
             return tool_result(await call_tool(client, tool, args), self._redactor)
 
         try:
             request = partial(self._through_cache, tool, args, send) if self.cache else send
             return await self._request(tool.label, request, timeout)
         except mcp.MCPError as error:
-            return Result(self._opener.explain(error), failed=True)
+            return ServerResult(self._opener.explain(error), failed=True)
 
-    async def resources(self) -> list[Resource]:
+    async def resources(self) -> list[ResourceInfo]:
         """Its resources, and then its templates for more."""
 
         async def send(client: mcp.Client) -> list[tuple[str, types.Resource | types.ResourceTemplate]]:
             if client.server_capabilities.resources is None:
                 return []
-            pages = await listing.pages(client.list_resources, optional=True)
-            templates = await listing.pages(client.list_resource_templates, optional=True)
+            pages = await list_all_pages(client.list_resources, optional=True)
+            templates = await list_all_pages(client.list_resource_templates, optional=True)
             return [
                 *((each.uri, each) for page in pages for each in page.resources),
                 *((each.uri_template, each) for page in templates for each in page.resource_templates),
@@ -114,18 +155,18 @@ class Connection:
 
         redact = self._redactor.text
         return [
-            Resource(redact(uri), redact(each.name), redact(each.description or ""))
+            ResourceInfo(redact(uri), redact(each.name), redact(each.description or ""))
             for uri, each in await self._read("the list of resources", send, self.server.spec.start_time)
         ]
 
-    async def prompts(self) -> list[Prompt]:
+    async def prompts(self) -> list[PromptInfo]:
         async def send(client: mcp.Client) -> list[types.ListPromptsResult]:
             offered = client.server_capabilities.prompts is not None
-            return await listing.pages(client.list_prompts, optional=True) if offered else []
+            return await list_all_pages(client.list_prompts, optional=True) if offered else []
 
         redact = self._redactor.text
         return [
-            Prompt(
+            PromptInfo(
                 redact(each.name),
                 redact(each.description or ""),
                 tuple(redact(argument.name) for argument in each.arguments or ()),
@@ -134,15 +175,15 @@ class Connection:
             for each in page.prompts
         ]
 
-    async def read_resource(self, uri: str, timeout: float) -> Result:
-        async def send(client: mcp.Client) -> Result:
+    async def read_resource(self, uri: str, timeout: float) -> ServerResult:
+        async def send(client: mcp.Client) -> ServerResult:
             return result_of((await client.read_resource(uri)).contents, self._redactor)
 
         return await self._read(f"the resource {uri}", send, timeout)
 
     async def get_prompt(
         self, name: str, args: dict[str, Any], timeout: float
-    ) -> list[tuple[Literal["user", "assistant"], Result]]:
+    ) -> list[tuple[Literal["user", "assistant"], ServerResult]]:
         # The protocol takes only text as a prompt's argument.
         texts = {k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for k, v in args.items()}
         found = await self._read(
@@ -154,9 +195,9 @@ class Connection:
         self,
         tool: Tool,
         args: dict[str, Any],
-        send: Callable[[mcp.Client], Awaitable[Result]],
+        send: Callable[[mcp.Client], Awaitable[ServerResult]],
         client: mcp.Client,
-    ) -> Result:
+    ) -> ServerResult:
         assert self.cache
         if tool.read_only:  # sessions share the cache, so that a write empties it for all, but no result
             key = self._session, tool.name, json.dumps(args, sort_keys=True)
@@ -170,36 +211,38 @@ class Connection:
         try:
             try:
                 return await self._request(what, send, timeout)
-            except NoResult as lost:
-                if not lost.passing:
+            except NoResultError as lost:
+                if not lost.retryable:
                     raise
             return await self._request(what, send, timeout)
-        except (NoResult, mcp.MCPError, StartError) as error:
+        except (NoResultError, mcp.MCPError, ServerStartError) as error:
             reason = self._opener.explain(error)
             raise CaseError(f'cannot get {what} from server "{self.server.name}": {reason}') from None
 
     async def _request(self, label: str, send: Callable[[mcp.Client], Awaitable[T]], timeout: float) -> T:
-        """Raises `MCPError` where that is the server's answer, and `NoResult` where there is none."""
+        """Raises `MCPError` where that is the server's answer, and `NoResultError` where there is none."""
         session = await self.ready()
         session.requests += 1
         try:
             async with asyncio.timeout(timeout):
                 return await send(session.client)
         except TimeoutError:
-            raise NoResult(f"{label} gave no result within its tool_time of {timeout:g}s") from None
-        except NoResult as lost:
+            raise NoResultError(f"{label} gave no result within its tool_time of {timeout:g}s") from None
+        except NoResultError as lost:
             reason = self._redactor.text(f"{label} gave no result: {lost}")
             raise type(lost)(reason, **vars(lost)) from None
         except mcp.ConnectionClosedError:
             await session.link.lost()
             reason = f'server "{self.server.name}" {session.link.fate} while {label} was running'
-            raise NoResult(reason + self._opener.last_words, server_died=True) from None
+            raise NoResultError(reason + self._opener.last_words, server_died=True) from None
         except mcp.MCPError as error:
             if _is_no_answer(error):
-                raise NoResult(f"{label} gave no result ({self._opener.explain(error)})") from None
+                raise NoResultError(f"{label} gave no result ({self._opener.explain(error)})") from None
             raise
         except (ValueError, RuntimeError) as error:
-            raise NoResult(f"the reply of {label} could not be read: {self._opener.explain(error)}") from None
+            raise NoResultError(
+                f"the reply of {label} could not be read: {self._opener.explain(error)}"
+            ) from None
         finally:
             session.requests -= 1
             if not session.link.alive and not session.requests:
@@ -217,17 +260,19 @@ class Connection:
         again, redact = self.protocol is not None, self._redactor.text
         if again and not self.server.spec.url:
             return
-        pages = await listing.pages(client.list_tools) if client.server_capabilities.tools is not None else []
+        pages = (
+            await list_all_pages(client.list_tools) if client.server_capabilities.tools is not None else []
+        )
         if again:  # the new client has now learnt which arguments the server wants in headers too
             return
         listed = {tool.name: tool for page in pages for tool in page.tools}
         self.protocol, self.instructions = client.protocol_version, redact(client.instructions or "")
         self.listed = list(map(redact, listed))
         self.tools = offered_tools(self.server, listed.values(), self._redactor)
-        self.notes = list(map(redact, misdescribed(self.server, listed)))
+        self.notes = list(map(redact, unknown_overrides(self.server, listed)))
         if self._needs_tools and not self.tools:
             filtered = f'; "tools" and "exclude" leave none of {", ".join(self.listed[:20])}'
-            raise Unfit("offers no tools" + (filtered if listed else ""))
+            raise UnusableServerError("offers no tools" + (filtered if listed else ""))
 
 
 def _is_no_answer(error: mcp.MCPError) -> bool:

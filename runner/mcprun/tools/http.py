@@ -20,32 +20,19 @@ from mcp.client.sse import sse_client
 from mcp.client.streamable_http import MCP_SESSION_ID, streamable_http_client
 from mcp.shared.message import SessionMessage
 
+from mcprun import network
 from mcprun.job.plan import Server
-from mcprun.tools import sizes, statuses
-from mcprun.tools.bodies import limited
-from mcprun.tools.results import NoResult, NotSent, StartError
-from mcprun.tools.session import Link
-from mcprun.tools.tokens import TokenRedactor, token_folder
-from mcprun.web import cannot_set_up, is_loopback
+from mcprun.secrets import TokenRedactor
+from mcprun.tools import http_status
+from mcprun.tools.http_client import new_client, size_limited, token_folder
+from mcprun.tools.results import NoResultError, NotSentError
+from mcprun.tools.session import Transport
 
-_TIMEOUT = httpx2.Timeout(None, connect=15)  # tool_time and start_time bound the rest
 _NOTICE_TIMEOUT = httpx2.Timeout(5)  # no request is sent until the notice before it has been taken
 _GOODBYE_SECONDS = 1
-# A write on a connection that the server is just closing for idleness would have an unknown outcome.
-_LIMITS = httpx2.Limits(max_connections=None, max_keepalive_connections=None, keepalive_expiry=1.5)
 
 
-def new_client(url: str, kind: Callable[..., httpx2.AsyncClient] = httpx2.AsyncClient) -> httpx2.AsyncClient:
-    """A client for that URL's host. It takes its proxy from the environment, unless the host is loopback."""
-    try:
-        # A client that is given its transport reads no proxy settings, and still trusts SSL_CERT_FILE.
-        direct = httpx2.AsyncHTTPTransport(limits=_LIMITS) if is_loopback(httpx2.URL(url).host) else None
-        return kind(timeout=_TIMEOUT, limits=_LIMITS, transport=direct)
-    except (ValueError, OSError, ImportError, httpx2.InvalidURL) as error:
-        raise StartError(cannot_set_up(error)) from None
-
-
-class Remote(Link):
+class HttpTransport(Transport):
     """One session with a server."""
 
     def __init__(self, home: Path, redactor: TokenRedactor) -> None:
@@ -86,7 +73,7 @@ class Remote(Link):
                 async with sse_client(
                     url,
                     httpx_client_factory=lambda *_, **__: client,
-                    max_sse_event_size=sizes.LONGEST_MESSAGE,
+                    max_sse_event_size=network.MAX_MESSAGE_BYTES,
                 ) as streams:
                     yield streams
             except* httpx2.SSEError as errors:
@@ -98,7 +85,7 @@ class Remote(Link):
                 streamable_http_client(
                     url,
                     http_client=client,
-                    max_sse_event_size=sizes.LONGEST_MESSAGE,
+                    max_sse_event_size=network.MAX_MESSAGE_BYTES,
                     keep_open_on_network_error=True,
                 ) as streams,
             ):
@@ -110,9 +97,9 @@ class Remote(Link):
         if spec.auth and spec.auth.token:
             headers["Authorization"] = f"Bearer {spec.auth.token.strip().removeprefix('Bearer ')}"
         elif spec.auth or (spec.takes_login and token_folder(self._home, url).exists()):
-            from mcprun.tools.oauth import SignIn
+            from mcprun.tools.oauth import OAuthFlow
 
-            auth = SignIn(self._server, self._home, self._redactor)
+            auth = OAuthFlow(self._server, self._home, self._redactor)
         return new_client(url, partial(_Client, self._exchange, headers=headers, auth=auth))
 
     async def _exchange(
@@ -132,29 +119,31 @@ class Remote(Link):
             raise self._session_ended(404) from None
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
             self.alive = False
-            raise statuses.unreachable(request.url, error) from None
+            raise http_status.unreachable_error(request.url, error) from None
         except httpx2.RequestError as error:
-            reason = f"the connection to {statuses.shown(request.url)} broke ({type(error).__name__})"
-            raise NoResult(f"{reason}; check the url, and the server's log", server_died=True) from None
+            reason = f"the connection to {http_status.safe_url(request.url)} broke ({type(error).__name__})"
+            raise NoResultError(f"{reason}; check the url, and the server's log", server_died=True) from None
         # An older server may answer the probe in any way at all, and the SDK then tries the handshake.
         if message.get("method") == "server/discover" and not self._sse:
             return response
-        if statuses.is_usable(response, needs_body=request.method == "GET" or not (self._sse or is_notice)):
+        if http_status.is_usable(
+            response, needs_body=request.method == "GET" or not (self._sse or is_notice)
+        ):
             return response
         return await self._judge(response)
 
     async def _judge(self, response: httpx2.Response) -> httpx2.Response:
-        body, request, status = await statuses.read_body(response), response.request, response.status_code
+        body, request, status = await http_status.read_body(response), response.request, response.status_code
         in_session = request.method == "POST" if self._sse else MCP_SESSION_ID in request.headers
-        if in_session and statuses.says_no_session(status, body):
+        if in_session and http_status.says_no_session(status, body):
             raise self._session_ended(status)
-        if status in (400, 404) and not self._sse and statuses.is_rpc_error(body):
+        if status in (400, 404) and not self._sse and http_status.is_rpc_error(body):
             return httpx2.Response(status, json=json.loads(body), request=request)
-        raise statuses.failure(response, self._redactor.text(body), self._server, sse=self._sse)
+        raise http_status.error_for_response(response, self._redactor.text(body), self._server, sse=self._sse)
 
-    def _session_ended(self, status: int) -> NotSent:
+    def _session_ended(self, status: int) -> NotSentError:
         self.alive = False
-        return NotSent(f"the server no longer knows the session (HTTP {status})", passing=True, wait=0)
+        return NotSentError(f"the server no longer knows the session (HTTP {status})", retryable=True, wait=0)
 
     # The SDK's side.
 
@@ -178,4 +167,4 @@ class _Client(httpx2.AsyncClient):
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         response = await self._exchange(request, partial(super().send, request, **options))
-        return response if response.is_closed or response.next_request else limited(response)
+        return response if response.is_closed or response.next_request else size_limited(response)

@@ -11,13 +11,13 @@ from pathlib import Path
 import httpx2
 from mcp.client import oauth
 
-from mcprun.events import RunError
+from mcprun.errors import RunError, ServerStartError
 from mcprun.job.plan import Server
-from mcprun.job.spec.server import Auth
-from mcprun.tools.http import new_client
-from mcprun.tools.results import NoResult, NotSent, Refused, StartError
-from mcprun.tools.statuses import how_to_sign_in
-from mcprun.tools.tokens import TokenRedactor, token_folder
+from mcprun.job.spec.server import AuthSpec
+from mcprun.secrets import TokenRedactor
+from mcprun.tools.http_client import new_client, token_folder
+from mcprun.tools.http_status import how_to_sign_in
+from mcprun.tools.results import CallRefusedError, NoResultError, NotSentError
 
 
 async def log_in(
@@ -28,12 +28,12 @@ async def log_in(
     more = oauth.Challenge(server_url=str(server.spec.url), params=params) if scopes else None
     try:
         await oauth.authorize_in_browser(_user_auth(server, home), more, open_url=browser)
-    except (oauth.OAuthError, StartError, ValueError) as error:
+    except (oauth.OAuthError, ServerStartError, ValueError) as error:
         reason = _failure(server, error) if isinstance(error, oauth.OAuthError) else error
         raise RunError(f'cannot sign in to server "{server.name}": {reason}') from None
 
 
-class SignIn(httpx2.Auth):
+class OAuthFlow(httpx2.Auth):
     """The SDK's flow, with each token made known to the redactor. It never waits for a person."""
 
     def __init__(self, server: Server, home: Path, redactor: TokenRedactor) -> None:
@@ -66,7 +66,7 @@ class _ToAnyHost(httpx2.AsyncBaseTransport):
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         try:
             client = await self._clients.enter_async_context(new_client(str(request.url)))
-        except StartError as error:
+        except ServerStartError as error:
             raise oauth.OAuthError(str(error)) from None
         return await client.send(request, stream=True)
 
@@ -74,7 +74,7 @@ class _ToAnyHost(httpx2.AsyncBaseTransport):
         await self._clients.aclose()
 
 
-def _failure(server: Server, error: oauth.OAuthError) -> NoResult:
+def _failure(server: Server, error: oauth.OAuthError) -> NoResultError:
     """The SDK raises before it sends a request, or after a 401 or 403, so no tool has run."""
     said = re.sub(
         r"\. [^.]*(ServerSettings|Check its URL).*", "", str(error)
@@ -82,24 +82,26 @@ def _failure(server: Server, error: oauth.OAuthError) -> NoResult:
     if error.response is not None and "HTTP " not in said:
         said += f" (HTTP {error.response.status_code})"
     if isinstance(error, oauth.OAuthUnavailableError):
-        return NotSent(f"{said}; check that it is up, and try again", passing=True, wait=error.retry_after)
+        return NotSentError(
+            f"{said}; check that it is up, and try again", retryable=True, wait=error.retry_after
+        )
     if isinstance(error, oauth.PreRegistrationRequiredError):
         fix = 'register one there, and give its "client_id", "issuer" and "redirect_uri" under "auth"'
-        return NotSent(f"{error.issuer} does not let clients register themselves; {fix}")
+        return NotSentError(f"{error.issuer} does not let clients register themselves; {fix}")
     if error.reason == "insecure_server_url":
-        return NotSent(f"{said}; use an https URL")
+        return NotSentError(f"{said}; use an https URL")
     if error.reason == "scope_not_granted":
-        return Refused(f'{said}; check "scopes" under "auth"')
+        return CallRefusedError(f'{said}; check "scopes" under "auth"')
     if isinstance(error, oauth.AuthorizationRequiredError):
         if error.reason == "insufficient_scope" and error.challenge:
-            return Refused(f"{said}; {how_to_sign_in(server, error.challenge.scopes)}")
-        return NotSent(f"{said}; {how_to_sign_in(server)}")
+            return CallRefusedError(f"{said}; {how_to_sign_in(server, error.challenge.scopes)}")
+        return NotSentError(f"{said}; {how_to_sign_in(server)}")
     fix = "try again" if isinstance(error, oauth.AuthorizationFailedError) else 'check "url" and "auth"'
-    return NotSent(f"{said}; {fix}")
+    return NotSentError(f"{said}; {fix}")
 
 
 def _user_auth(server: Server, home: Path) -> oauth.UserAuth:
-    url, spec = str(server.spec.url), server.spec.auth or Auth()
+    url, spec = str(server.spec.url), server.spec.auth or AuthSpec()
     try:
         app = oauth.OAuthApp(
             "mcp-run",
@@ -109,7 +111,7 @@ def _user_auth(server: Server, home: Path) -> oauth.UserAuth:
             http_client_factory=lambda: httpx2.AsyncClient(transport=_ToAnyHost()),
         )
     except (ValueError, OSError) as error:
-        raise StartError(f'its "auth" cannot be set up: {error}') from None
+        raise ServerStartError(f'its "auth" cannot be set up: {error}') from None
     return app.auth(url, user_id="local")
 
 
@@ -120,7 +122,7 @@ def _token_store(home: Path, url: str) -> oauth.FileOAuthStore:
     return oauth.FileOAuthStore(folder, encryption_key=None)
 
 
-def _settings(spec: Auth) -> oauth.ServerSettings:
+def _settings(spec: AuthSpec) -> oauth.ServerSettings:
     client = None
     if spec.client_id:
         client = oauth.RegisteredClient(
@@ -145,7 +147,7 @@ def _settings(spec: Auth) -> oauth.ServerSettings:
     )
 
 
-async def _exchange_id_token(spec: Auth, request: oauth.GrantContext) -> str:
+async def _exchange_id_token(spec: AuthSpec, request: oauth.GrantContext) -> str:
     """Ask the identity provider for a grant that the server's issuer accepts (RFC 8693)."""
     form = {
         "grant_type": "urn:ietf:params:oauth:grant-type:token-exchange",
@@ -171,7 +173,7 @@ async def _exchange_id_token(spec: Auth, request: oauth.GrantContext) -> str:
     )
 
 
-def _signer(spec: Auth) -> oauth.AssertionProvider:
+def _signer(spec: AuthSpec) -> oauth.AssertionProvider:
     import jwt
 
     def signed(audience: str) -> str:

@@ -12,7 +12,7 @@ from mcp.shared._per_request_error import PerRequestError
 from mcprun.events import Blob
 from mcprun.secrets import Redactor
 
-MOST_FILES = 1000  # in one result
+MAX_FILES = 1000  # in one result
 
 _VALUES_COMPARED = 50
 
@@ -20,31 +20,27 @@ Content = types.ContentBlock | types.TextResourceContents | types.BlobResourceCo
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class ServerResult:
     text: str
     failed: bool = False
     blobs: tuple[Blob, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Resource:
+class ResourceInfo:
     uri: str  # or a template for one
     name: str
     description: str
 
 
 @dataclass(frozen=True, slots=True)
-class Prompt:
+class PromptInfo:
     name: str
     description: str
     arguments: tuple[str, ...]
 
 
-class StartError(Exception):
-    """The server could not be started, or what it offers could not be listed."""
-
-
-class NoResult(PerRequestError):
+class NoResultError(PerRequestError):
     """A call may have reached the server, and nothing that could be read came back.
 
     The base class makes the SDK's HTTP transports hand it to the one caller, and stay open for the rest.
@@ -54,27 +50,27 @@ class NoResult(PerRequestError):
     may_have_run = True
 
     def __init__(
-        self, reason: str, *, server_died: bool = False, passing: bool = False, wait: float | None = None
+        self, reason: str, *, server_died: bool = False, retryable: bool = False, wait: float | None = None
     ) -> None:
         super().__init__(reason)
         self.server_died = server_died
-        self.passing = passing or server_died  # another attempt may fare better
+        self.retryable = retryable or server_died  # another attempt may fare better
         self.wait = wait  # the seconds that the server asked for
 
 
-class NotSent(NoResult):
-    """There is proof that no tool got the call. Unless this is `passing`, every other call would meet it."""
+class NotSentError(NoResultError):
+    """No tool got the call, for certain. Unless this is `retryable`, every other call would meet it."""
 
     may_have_run = False
 
 
-class Refused(NoResult):
+class CallRefusedError(NoResultError):
     """The server answered, with an HTTP status that turns the call down."""
 
     may_have_run = False
 
 
-def tool_result(result: types.CallToolResult, redactor: Redactor) -> Result:
+def tool_result(result: types.CallToolResult, redactor: Redactor) -> ServerResult:
     content: list[Content] = [*result.content]
     if result.structured_content is not None and not _is_repeated(result):
         content.append(types.TextContent(text=json.dumps(result.structured_content, ensure_ascii=False)))
@@ -100,7 +96,7 @@ def _values(data: object) -> Iterator[str]:
         yield data if isinstance(data, str) else json.dumps(data)
 
 
-def result_of(content: Iterable[Content], redactor: Redactor, *, failed: bool = False) -> Result:
+def result_of(content: Iterable[Content], redactor: Redactor, *, failed: bool = False) -> ServerResult:
     lines, blobs = [], []
     for block in content:
         part = block.resource if isinstance(block, types.EmbeddedResource) else block
@@ -110,13 +106,13 @@ def result_of(content: Iterable[Content], redactor: Redactor, *, failed: bool = 
             lines.append(f"[link: {part.name} at {part.uri}]")
         elif blob := _blob(part, redactor):
             blobs.append(blob)
-            if len(blobs) > MOST_FILES:
-                raise NoResult(f"it holds over {MOST_FILES} files; ask the server for fewer")
+            if len(blobs) > MAX_FILES:
+                raise NoResultError(f"it holds over {MAX_FILES} files; ask the server for fewer")
             about = filter(None, (blob.name, blob.mime_type, f"{len(blob.data)} bytes"))
             lines.append(f"[file: {', '.join(about)}]")
         else:
             lines.append("[a file that is not valid base64]")
-    return Result(redactor.text("\n".join(lines)), failed, tuple(blobs))
+    return ServerResult(redactor.text("\n".join(lines)), failed, tuple(blobs))
 
 
 def _blob(

@@ -1,27 +1,84 @@
-"""One client of the SDK, over one process or one HTTP session."""
+"""One client of the MCP SDK, over one process or one HTTP session, with limits on what a server sends."""
 
 import asyncio
+import json
 from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
 from functools import partial
 from importlib.metadata import version
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import mcp
 from mcp import types
 from mcp.shared.message import SessionMessage
 
+from mcprun.errors import ServerStartError
 from mcprun.job.plan import Server
+from mcprun.parsing.values import is_nested_deeper
 from mcprun.tools.catalog import Tool
-from mcprun.tools.listing import Tally
-from mcprun.tools.results import NoResult
+from mcprun.tools.results import CallRefusedError, NoResultError
 
-MOST_BLOCKS = 100_000  # in one result; the SDK's server makes one of each item of a list
+MAX_PAGES = 1000
+MAX_TOOLS = 10_000
+MAX_LIST_BYTES = 32 << 20  # bytes, over all its pages
+MAX_SCHEMA_DEPTH = 100
+
+Page = TypeVar("Page", bound=types.PaginatedResult)
+
+MAX_BLOCKS = 100_000  # in one result; the SDK's server makes one of each item of a list
 
 _CANCEL_SECONDS = 0.5  # this comes on top of a time limit
 
 
-class Link(ABC):
+async def list_all_pages(fetch: Callable[..., Awaitable[Page]], *, optional: bool = False) -> list[Page]:
+    try:
+        found = [await fetch()]
+    except mcp.MCPError as error:
+        if optional and error.code == types.METHOD_NOT_FOUND:
+            return []
+        raise
+    while (cursor := found[-1].next_cursor) is not None:
+        if len(found) == MAX_PAGES:
+            raise ServerStartError(f"its list goes on past {MAX_PAGES} pages; check the server's nextCursor")
+        # The protocol makes "" a cursor like any other. Some servers mean the end by it, and if they are
+        # sent it they refuse, or begin again.
+        try:
+            page = await fetch(cursor=cursor)
+        except (mcp.MCPError, CallRefusedError) as error:
+            if cursor or isinstance(error, mcp.ConnectionClosedError):
+                raise
+            break
+        if not cursor and (page in found or any(each.next_cursor == "" for each in found[:-1])):
+            break
+        found.append(page)
+    return found
+
+
+class ListSizeLimiter:
+    """Counts the pages of a session's lists as they come, before the SDK's costly validation."""
+
+    def __init__(self) -> None:
+        self._bytes, self._tools = Counter[str](), Counter[str]()
+
+    def add(self, method: str, page: dict[str, Any], *, first: bool) -> None:
+        if first:
+            self._bytes[method] = self._tools[method] = 0
+        tools = page["tools"] if isinstance(page.get("tools"), list) else []
+        self._tools[method] += len(tools)
+        if self._tools[method] > MAX_TOOLS:
+            raise ServerStartError(f"it lists over {MAX_TOOLS:,} tools; have the server offer fewer")
+        for tool in tools:
+            if isinstance(tool, dict) and is_nested_deeper(MAX_SCHEMA_DEPTH + 1, tool):
+                problem = f'a schema of its tool "{tool.get("name")}" is nested over {MAX_SCHEMA_DEPTH} deep'
+                raise ServerStartError(f"{problem}; flatten it on the server")
+        self._bytes[method] += len(json.dumps(page))
+        if self._bytes[method] > MAX_LIST_BYTES:
+            raise ServerStartError(f"its list is over {MAX_LIST_BYTES >> 20} MB; have the server offer less")
+
+
+class Transport(ABC):
     """The way to a server, for one session. It is also the stream that the SDK writes its messages to."""
 
     alive = False
@@ -59,14 +116,14 @@ class Link(ABC):
 class Session:
     """The SDK wants a client entered and left by one task, so a session has its own."""
 
-    def __init__(self, server: Server, link: Link) -> None:
+    def __init__(self, server: Server, link: Transport) -> None:
         self.link = link
         self.client = mcp.Client(
             link.transport(server),
             mode=server.spec.mode,
             client_info=types.Implementation(name="mcp-run", version=version("mcp-run-jobs")),
             validate_tool_results=False,
-            middleware=[partial(_vet_reply, Tally())],
+            middleware=[partial(_vet_reply, ListSizeLimiter())],
             elicitation_callback=_fill_in_defaults if server.spec.elicitation == "defaults" else None,
         )
         self.requests = 0  # under way
@@ -114,7 +171,7 @@ async def call_tool(client: mcp.Client, tool: Tool, args: dict[str, Any]) -> typ
     # The client would send it again for as long as the server asks.
     result = await client.session.call_tool(tool.name, args, allow_input_required=True)
     if not isinstance(result, types.CallToolResult):
-        raise NoResult("the server asked for more input before it would finish")
+        raise NoResultError("the server asked for more input before it would finish")
     return result
 
 
@@ -132,19 +189,19 @@ async def _call_as_task(
             with suppress(Exception):
                 await asyncio.wait_for(session.send_request(stop, types.CancelTaskResult), _CANCEL_SECONDS)
         raise
-    except (NoResult, mcp.MCPError) as error:  # whatever became of this request, the tool has begun
+    except (NoResultError, mcp.MCPError) as error:  # whatever became of this request, the tool has begun
         if isinstance(error, mcp.ConnectionClosedError):
             raise
-        raise NoResult(f"its task began, and then: {error}") from None
+        raise NoResultError(f"its task began, and then: {error}") from None
 
 
-async def _vet_reply(tally: Tally, message: Any, call_next: Any) -> Any:
+async def _vet_reply(tally: ListSizeLimiter, message: Any, call_next: Any) -> Any:
     """The SDK refuses a page of tools where one has an untyped schema, and a result that lacks `content`."""
     result = await call_next(message)
     if message.method.endswith("/list"):
         tally.add(message.method, result, first=message.params.get("cursor") is None)
-    if isinstance(blocks := result.get("content"), list) and len(blocks) > MOST_BLOCKS:
-        raise NoResult(f"it holds over {MOST_BLOCKS:,} blocks; ask the server for less")
+    if isinstance(blocks := result.get("content"), list) and len(blocks) > MAX_BLOCKS:
+        raise NoResultError(f"it holds over {MAX_BLOCKS:,} blocks; ask the server for less")
     if message.method == "tools/list" and isinstance(result.get("tools"), list):
         for tool in result["tools"]:
             if isinstance(tool, dict):

@@ -8,29 +8,43 @@ import asyncio
 import json
 import math
 import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path, PureWindowsPath
 from typing import Any, Self, cast
 
 import anyio
+from mcp.client.stdio import get_default_environment
 from mcp.shared.message import SessionMessage
 from mcp.types import PARSE_ERROR, ErrorData, JSONRPCError, JSONRPCMessage, jsonrpc_message_adapter
 
+from mcprun import network
+from mcprun.errors import ServerStartError
 from mcprun.job.plan import Server
+from mcprun.job.spec.server import local_path
 from mcprun.secrets import Redactor
-from mcprun.tools import launch, sizes
-from mcprun.tools.results import StartError
-from mcprun.tools.session import Link
+from mcprun.tools.session import Transport
 
 KEPT_OUTPUT = 32 << 10
 GRACE = 1.0  # seconds to exit after stdin closes, and again after SIGTERM
 
+WINDOWS = sys.platform == "win32"
+VENV_PYTHON = Path(".venv/Scripts/python.exe" if WINDOWS else ".venv/bin/python")
 
-class Tail:
+_VERSION_1 = re.compile(
+    r"^((ModuleNotFound|Import)Error: .*(mcp\.server\.fastmcp|'FastMCP' from 'mcp)"
+    r"|(?P<decorator>AttributeError: 'Server' object has no attribute '(list|call|read|get)_))",
+    re.MULTILINE,
+)
+
+
+class OutputTail:
     """The end of what a process printed."""
 
     def __init__(self) -> None:
@@ -45,10 +59,10 @@ class Tail:
         return ("…" + redactor.tail(text) if self._cut else redactor.text(text)).strip()
 
 
-class Child(Link, asyncio.SubprocessProtocol):
+class StdioTransport(Transport, asyncio.SubprocessProtocol):
     """One process of a server."""
 
-    def __init__(self, stderr: Tail, noise: Tail) -> None:
+    def __init__(self, stderr: OutputTail, noise: OutputTail) -> None:
         self._stderr, self._noise = stderr, noise
         self._inbox, self._messages = anyio.create_memory_object_stream[SessionMessage | Exception](math.inf)
         self._line = bytearray()
@@ -65,14 +79,14 @@ class Child(Link, asyncio.SubprocessProtocol):
 
     @asynccontextmanager
     async def transport(self, server: Server) -> AsyncIterator[tuple[Any, Self]]:
-        env = launch.environment(server)
-        argv = launch.command_line(server, env)
+        env = server_environment(server)
+        argv = command_line(server, env)
         try:
             await asyncio.get_running_loop().subprocess_exec(
                 lambda: self, *argv, env=env, cwd=server.cwd, start_new_session=True
             )
         except (OSError, ValueError) as error:
-            raise StartError(f"cannot run {argv[0]}: {error}") from None
+            raise ServerStartError(f"cannot run {argv[0]}: {error}") from None
         try:
             yield self._messages, self
         finally:
@@ -140,7 +154,7 @@ class Child(Link, asyncio.SubprocessProtocol):
             self._line += end
             self._end_line()
         self._line += rest
-        if len(self._line) > sizes.LONGEST_MESSAGE:
+        if len(self._line) > network.MAX_MESSAGE_BYTES:
             self._end_line()
 
     def _end_line(self) -> None:
@@ -149,7 +163,7 @@ class Child(Link, asyncio.SubprocessProtocol):
         if self._fault:
             return
         try:
-            if not (excess := sizes.excess(line)):
+            if not (excess := network.exceeded_size_limit(line)):
                 self._receive(bytes(line))
                 return
         except RecursionError:
@@ -212,3 +226,61 @@ def _parse(line: bytes) -> JSONRPCMessage | None:
         # Its caller would otherwise wait out the whole tool_time.
         error = ErrorData(code=PARSE_ERROR, message="the reply is not valid JSON-RPC")
         return JSONRPCError(jsonrpc="2.0", id=raw["id"], error=error)
+
+
+def server_environment(server: Server) -> dict[str, str]:
+    # On Windows, Path and PATH are one variable.
+    given = {name.upper() if WINDOWS else name: value for name, value in server.spec.env.items()}
+    return get_default_environment() | given
+
+
+def command_line(server: Server, env: dict[str, str]) -> list[str]:
+    spec = server.spec
+    if spec.module:
+        return [sys.executable, "-m", spec.module, *spec.args]
+    if spec.script and spec.script.lower().endswith(".py"):
+        return [_python_for(Path(spec.script)), spec.script, *spec.args]
+    command, *args = ["node", spec.script, *spec.args] if spec.script else [str(spec.command), *spec.args]
+    if not WINDOWS and command.lower() in ("cmd", "cmd.exe") and args[1:] and args[0].lower() == "/c":
+        _, command, *args = args  # desktop clients on Windows need this before npx
+    return [_find(command, server.cwd, env.get("PATH", os.defpath)), *args]
+
+
+def sdk_version_advice(server: Server, stderr: str) -> str | None:
+    """The cause and the fix, where a server's last words show that it was written for the SDK's version 1."""
+    if not (found := _VERSION_1.search(stderr)):
+        return None
+    what = "uses the Server class's decorators" if found["decorator"] else "imports mcp.server.fastmcp"
+    cause = f"it {what}, which only version 1 of the mcp package has"
+    if not server.spec.script:
+        return f'{cause}; run it on a Python that has "mcp<2"'
+    folder = Path(server.spec.script).parent
+    create = "" if (folder / VENV_PYTHON).exists() else f"`{Path(sys.executable).name} -m venv .venv` and "
+    install = f'`{VENV_PYTHON} -m pip install "mcp<2"`'
+    return f"{cause}; in {folder}, run {create}{install}, and the script will run from that .venv"
+
+
+def _python_for(script: Path) -> str:
+    venv, python = script.parent / ".venv", script.parent / VENV_PYTHON
+    if python.exists():
+        return str(python)
+    if venv.is_dir():
+        raise ServerStartError(f"there is no {python}; make that .venv again on this machine, or remove it")
+    return sys.executable
+
+
+def _find(command: str, cwd: Path, path: str) -> str:
+    is_path = "/" in command or "\\" in command
+    wanted = str(local_path(cwd, command)) if is_path else command
+    # Windows adds an ending to a program's name, and a file from there may have one written out.
+    others = [wanted + ".exe", wanted + ".cmd"] if WINDOWS else [re.sub(r"(?i)\.(exe|cmd|bat)$", "", wanted)]
+    for name in [*others, wanted] if WINDOWS and is_path else [wanted, *others]:
+        if found := shutil.which(name, path=path):
+            return found
+    if not WINDOWS and PureWindowsPath(command).drive:
+        raise ServerStartError(
+            f'the command "{command}" is a Windows path; give its name or path on this machine'
+        )
+    where = "is not an executable file" if is_path else f"is not on PATH ({path})"
+    fix = 'put its arguments under "args"' if " " in command else "install it, or give its full path"
+    raise ServerStartError(f'the command "{command}" {where}; {fix}')

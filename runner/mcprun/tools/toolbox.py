@@ -10,35 +10,37 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
-from mcprun.events import Ask, Call, RunError
-from mcprun.job.errors import suggestion
-from mcprun.job.scalars import nested_over
-from mcprun.job.templating.templates import Scope
-from mcprun.secrets import MARK, Redactor
-from mcprun.tools import policy
+from mcprun.errors import RunError, suggestion
+from mcprun.events import RawToolCall, ToolCall
+from mcprun.parsing.values import is_nested_deeper
+from mcprun.secrets import REDACTED, Redactor
+from mcprun.templating.template import Scope
 from mcprun.tools.catalog import Tool, by_model_name, matches
-from mcprun.tools.connection import Connection
-from mcprun.tools.results import Result
+from mcprun.tools.connection import ServerConnection
+from mcprun.tools.results import ServerResult
+from mcprun.tools.write_policy import Permission, how_to_allow, may_ask, write_permission
 
-DEEPEST_ARGUMENTS = 100
+MAX_ARGUMENTS_DEPTH = 100
 
-Offer = Callable[[list[Tool]], list[Tool]]  # changes which tools the model gets, in what words and order
+ToolTransform = Callable[
+    [list[Tool]], list[Tool]
+]  # changes which tools the model gets, in what words and order
 
 
 class Toolbox:
     def __init__(
         self,
-        connections: Sequence[Connection],
+        connections: Sequence[ServerConnection],
         globs: Sequence[str] | None,
         scope: Scope,
         redactor: Redactor,
-        offer: Offer | None = None,
+        offer: ToolTransform | None = None,
     ) -> None:
-        self._connections = {connection.server.name: connection for connection in connections}
+        self.connections = {connection.server.name: connection for connection in connections}
         self._scope, self._redactor = scope, redactor
         every = [tool for connection in connections for tool in connection.tools]
         if offer:
-            every = [tool for tool in offer(every) if tool.server in self._connections]
+            every = [tool for tool in offer(every) if tool.server in self.connections]
         chosen = [t for t in every if globs is None or matches(globs, t.name, f"{t.server}.{t.name}")]
         if globs and not chosen and not offer:
             fix = suggestion(globs[0], (tool.name for tool in every))
@@ -54,87 +56,84 @@ class Toolbox:
             return
         instances = {connection.server.name: connection.instance() for connection in self._per_case}
         own = copy.copy(self)
-        own._connections = self._connections | instances
+        own.connections = self.connections | instances
         try:
             await asyncio.gather(*(instance.ready() for instance in instances.values()))
             yield own
         finally:
             await asyncio.gather(*(instance.close() for instance in instances.values()))
 
-    def connection(self, server: str) -> Connection:
-        return self._connections[server]
-
     @cached_property
     def instructions(self) -> str:
         """What the servers say about using their tools."""
         used = dict.fromkeys(tool.server for tool in self.tools.values())
-        return "\n\n".join(filter(None, (self._connections[name].instructions for name in used)))
+        return "\n\n".join(filter(None, (self.connections[name].instructions for name in used)))
 
     @cached_property
     def listing(self) -> str:
         """The tools as they are offered, in JSON, for the record."""
         fields = ("server", "description", "schema", "read_only")
         tools = [
-            {"name": name, "tool": tool.shown_as} | {field: getattr(tool, field) for field in fields}
+            {"name": name, "tool": tool.display_name} | {field: getattr(tool, field) for field in fields}
             for name, tool in self.tools.items()
         ]
         return json.dumps(tools, ensure_ascii=False)
 
-    def look_up(self, ask: Ask) -> tuple[Call, str | None]:
+    def resolve(self, ask: RawToolCall) -> tuple[ToolCall, str | None]:
         """The call that the model asked for, and what is wrong with it if it cannot be sent."""
         tool = self.tools.get(ask.name)
         if tool is None:
             problem = f'There is no tool "{ask.name}"; {suggestion(ask.name, self.tools)}'
-            return Call(ask.id, ask.name), problem
-        call = Call(ask.id, ask.name, tool.server, tool.shown_as, write=not tool.read_only)
+            return ToolCall(ask.id, ask.name), problem
+        call = ToolCall(ask.id, ask.name, tool.server, tool.display_name, write=not tool.read_only)
         try:
             # Parsing undoes escapes, behind which a secret or a lone surrogate may hide.
             args = self._redactor.data(_parse_arguments(ask.arguments))
         except (ValueError, RecursionError) as error:
             return call, f"The arguments must be one JSON object ({error}). You sent: {ask.arguments}"
-        objection = tool.objection_to(args)
+        objection = tool.validation_error(args)
         return replace(call, args=args), objection and f"The arguments do not fit the schema: {objection}"
 
-    def faked(self, call: Call) -> bool:
+    def faked(self, call: ToolCall) -> bool:
         return self.tools[call.name].faked
 
-    def repeatable(self, call: Call) -> bool:
+    def repeatable(self, call: ToolCall) -> bool:
         return self.tools[call.name].repeatable
 
-    def ruling(self, call: Call) -> tuple[policy.Ruling, str]:
+    def permission(self, call: ToolCall) -> tuple[Permission, str]:
         """Whether a write may be sent, and if not, why."""
         server, tool = self._connection(call).server, self.tools[call.name].name
-        if MARK in json.dumps(call.args):
-            return "deny", f"its arguments hold {MARK}, which would be written in place of a secret"
-        ruling = policy.ruling(server, tool, call.args or {}, self._scope)
-        why = policy.how_to_allow(server, tool) if ruling == "ask" else "this job allows no writes there"
+        if REDACTED in json.dumps(call.args):
+            return "deny", f"its arguments hold {REDACTED}, which would be written in place of a secret"
+        ruling = write_permission(server, tool, call.args or {}, self._scope)
+        why = how_to_allow(server, tool) if ruling == "ask" else "this job allows no writes there"
         return ruling, self._redactor.text(why)
 
-    def held_writes(self) -> list[str]:
+    def tools_needing_approval(self) -> list[str]:
         """The tools whose calls may need a person's approval."""
         return [
             tool.label
             for tool in self.tools.values()
-            if not tool.read_only and policy.may_ask(self._connections[tool.server].server, tool.name)
+            if not tool.read_only and may_ask(self.connections[tool.server].server, tool.name)
         ]
 
-    async def ready(self, call: Call) -> object:
+    async def ready(self, call: ToolCall) -> object:
         """Return once the call's server is up, with something that is new each time that it has come up."""
         return await self._connection(call).ready()
 
-    def turn(self, call: Call) -> asyncio.Lock:
+    def crash_lock(self, call: ToolCall) -> asyncio.Lock:
         """For the calls that take turns on their server, because one of them seems to kill it."""
-        return self._connection(call).suspects
+        return self._connection(call).crash_lock
 
-    def slots(self, call: Call) -> asyncio.Semaphore | None:
+    def slots(self, call: ToolCall) -> asyncio.Semaphore | None:
         """Where its server has a `max_parallel`, a call must hold one of these."""
         return self._connection(call).slots
 
-    async def send(self, call: Call, timeout: float) -> Result:
+    async def send(self, call: ToolCall, timeout: float) -> ServerResult:
         return await self._connection(call).call(self.tools[call.name], call.args or {}, timeout)
 
-    def _connection(self, call: Call) -> Connection:
-        return self._connections[self.tools[call.name].server]
+    def _connection(self, call: ToolCall) -> ServerConnection:
+        return self.connections[self.tools[call.name].server]
 
 
 def _finite(text: str) -> float:
@@ -151,6 +150,6 @@ def _parse_arguments(text: str) -> dict[str, Any]:
     args = _decode(text.strip() or "{}")
     if not isinstance(args, dict):
         raise ValueError("they are not an object")
-    if nested_over(DEEPEST_ARGUMENTS, args):
-        raise ValueError(f"they are nested over {DEEPEST_ARGUMENTS} deep")
+    if is_nested_deeper(MAX_ARGUMENTS_DEPTH, args):
+        raise ValueError(f"they are nested over {MAX_ARGUMENTS_DEPTH} deep")
     return args

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from mcprun.views.summary import dollars
+from mcprun.views.summary import format_cost
 
 Findings = dict[str, Any]
 
@@ -31,7 +31,7 @@ def rates(found: Findings) -> list[tuple[str, ...]]:
             "{:.0%} to {:.0%}".format(*side["interval"]),
             "" if side["tokens"] is None else f"{side['tokens']:,.0f}",
             "" if side["tool_calls"] is None else f"{side['tool_calls']:.2f}",
-            "" if side["cost"] is None else dollars(side["cost"]),
+            "" if side["cost"] is None else format_cost(side["cost"]),
         )
         for side in found["variants"]
         if side["runs"]
@@ -67,6 +67,6 @@ def matrices(found: Findings) -> list[dict[str, Any]]:
     return made
 
 
-def fall(row: dict[str, Any]) -> str:
+def describe_regression(row: dict[str, Any]) -> str:
     instead = f"; it took {row['instead']} instead" if row["instead"] else ""
     return "from {}/{} to {}/{}".format(*row["before"], *row["after"]) + instead

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mcprun.job.spec.expect import Expect
-from mcprun.store.rows import StoredCase, StoredRun
+from mcprun.store.records import StoredCase, StoredRun
 from mcprun.views import summary
 
-MOST_CAUSES = 12  # of one status; the rest share a group
+MAX_CAUSES = 12  # of one status; the rest share a group
 
 # What differs from case to case within one cause.
 _PARTICULARS = re.compile(r"\{.*\}|(?<!HTTP )\b\w*\d[\w.,-]*")
@@ -21,7 +21,7 @@ _CHECK = re.compile(rf"(?:^|; )({'|'.join(Expect.model_fields)}): ")
 
 
 @dataclass
-class Cause:
+class FailureGroup:
     status: str
     title: str
     cases: list[str] = field(default_factory=list)
@@ -46,12 +46,12 @@ class _Task:
     cost: float | None = 0.0
 
 
-class Overview:
+class RunOverview:
     def __init__(self, run: StoredRun, cases: Iterable[StoredCase]) -> None:
         self._run = run
         self._tools: dict[str, _Tool] = {}
         self._tasks: dict[str, _Task] = {}
-        self._causes: defaultdict[str, dict[str, Cause]] = defaultdict(dict)
+        self._causes: defaultdict[str, dict[str, FailureGroup]] = defaultdict(dict)
         self.text = 0  # characters of ids, reasons and answers
         for case in cases:
             self._add(case)
@@ -74,9 +74,9 @@ class Overview:
                 task.tools += seconds
         if case.status in summary.NEEDS_ATTENTION:
             causes, (key, title) = self._causes[case.status], _cause(case)
-            if key not in causes and len(causes) >= MOST_CAUSES:
+            if key not in causes and len(causes) >= MAX_CAUSES:
                 key, title = "", "Other causes"
-            causes.setdefault(key, Cause(case.status, title)).cases.append(case.id)
+            causes.setdefault(key, FailureGroup(case.status, title)).cases.append(case.id)
 
     def numbers(self, case: StoredCase) -> tuple[int, list[int]]:
         """Its task's and its tools' places in the filters. A case of a live run may have ended since."""
@@ -86,7 +86,7 @@ class Overview:
             {self._tools[one].number for one in labels if one in self._tools}
         )
 
-    def causes(self) -> list[Cause]:
+    def causes(self) -> list[FailureGroup]:
         """What needs a person comes first, and within a status the commonest."""
         order = ("waiting", "error", "capped", "failed")
         return [
@@ -95,7 +95,7 @@ class Overview:
             for cause in sorted(self._causes[status].values(), key=lambda one: -len(one.cases))
         ]
 
-    def remedy(self, cause: Cause) -> tuple[str, str]:
+    def remedy(self, cause: FailureGroup) -> tuple[str, str]:
         run = self._run
         if run.kind == "run" and cause.status == "waiting":
             return "Decide", f"mcp-run approve {run.id}"
@@ -106,7 +106,7 @@ class Overview:
 
     def tools(self) -> list[dict[str, Any]]:
         def rank(seconds: list[float], share: float) -> str:
-            return summary.span(seconds[math.ceil(share * len(seconds)) - 1]) if seconds else ""
+            return summary.format_seconds(seconds[math.ceil(share * len(seconds)) - 1]) if seconds else ""
 
         return [
             {
@@ -123,8 +123,12 @@ class Overview:
     def tasks(self) -> list[dict[str, Any]]:
         return [
             vars(task)
-            | {"name": name, "model": summary.span(task.model), "tools": summary.span(task.tools)}
-            | {"cost": summary.dollars(task.cost) if task.cost else ""}
+            | {
+                "name": name,
+                "model": summary.format_seconds(task.model),
+                "tools": summary.format_seconds(task.tools),
+            }
+            | {"cost": summary.format_cost(task.cost) if task.cost else ""}
             for name, task in self._tasks.items()
         ]
 

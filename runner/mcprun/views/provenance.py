@@ -6,19 +6,19 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Literal
 
-from mcprun.agent.state import State
+from mcprun.agent.state import CaseState
 from mcprun.checks import grounding
-from mcprun.checks.grounding import Source, Sources
-from mcprun.events import Prompted, Returned
+from mcprun.checks.grounding import Source, SourceIndex
+from mcprun.events import Prompt, ToolResult
 from mcprun.store.reader import Reader
-from mcprun.store.rows import StoredCase
+from mcprun.store.records import StoredCase
 
 AROUND = 40  # characters on each side of a figure that are quoted with it
-MOST_SEARCHED = 50  # of the cases that a figure may have come from
+MAX_SEARCHED = 50  # of the cases that a figure may have come from
 
 
 @dataclass(frozen=True, slots=True)
-class Origin:
+class FigureOrigin:
     kind: Literal["result", "prompt", "given", "none"]
     about: str
     position: int = 0  # of the case that holds it
@@ -26,16 +26,18 @@ class Origin:
     span: tuple[int, int] = (0, 0)
 
 
-NOWHERE = Origin("none", "No tool result or prompt holds this figure.")
+NOWHERE = FigureOrigin("none", "No tool result or prompt holds this figure.")
 
 
-class Provenance:
+class FigureTracer:
     def __init__(self, reader: Reader, run: str) -> None:
         self._reader, self._run = reader, run
-        self._read = lru_cache(2 * MOST_SEARCHED)(self._read_case)
+        self._read = lru_cache(2 * MAX_SEARCHED)(self._read_case)
         self._cases = lru_cache(8)(self._cases_of)
 
-    def of_answer(self, case: StoredCase, state: State, answer: str) -> Iterator[tuple[int, int, Origin]]:
+    def of_answer(
+        self, case: StoredCase, state: CaseState, answer: str
+    ) -> Iterator[tuple[int, int, FigureOrigin]]:
         for figure in self._sources(state).trace(answer) if grounding.figures(answer) else ():
             yield (
                 figure.start,
@@ -43,26 +45,32 @@ class Provenance:
                 self._of_figure(case, state, answer[figure.start : figure.end], figure.source),
             )
 
-    def _of_figure(self, case: StoredCase, state: State, figure: str, source: Source | None) -> Origin:
+    def _of_figure(
+        self, case: StoredCase, state: CaseState, figure: str, source: Source | None
+    ) -> FigureOrigin:
         if source:
             return self._origin(case, state, source)
-        if state.carried and figure not in state.carried.unsourced:
-            return Origin("given", f"It had a source in run {state.carried.run}.")
-        return Origin("given", "The job allows this figure.") if grounding.has_held(state) else NOWHERE
+        if state.reused and figure not in state.reused.unsourced:
+            return FigureOrigin("given", f"It had a source in run {state.reused.run}.")
+        return (
+            FigureOrigin("given", "The job allows this figure.")
+            if grounding.passed_grounded(state)
+            else NOWHERE
+        )
 
-    def _origin(self, case: StoredCase, state: State, source: Source) -> Origin:
+    def _origin(self, case: StoredCase, state: CaseState, source: Source) -> FigureOrigin:
         if source.event is None:
-            return Origin("given", "From the system prompt.")
+            return FigureOrigin("given", "From the system prompt.")
         event = state.events[source.event]
-        assert isinstance(event, Prompted | Returned)
+        assert isinstance(event, Prompt | ToolResult)
         quote = " ".join(event.text[max(0, source.start - AROUND) : source.end + AROUND].split())
         place = case.position, state.seq - len(state.events) + source.event, (source.start, source.end)
-        if isinstance(event, Returned):
-            return Origin("result", f"From {event.call.label} in {case.id}: {quote}", *place)
+        if isinstance(event, ToolResult):
+            return FigureOrigin("result", f"From {event.call.label} in {case.id}: {quote}", *place)
         earlier = self._upstream(case, state, event.text, source)
-        return earlier or Origin("prompt", f"From the prompt of {case.id}: {quote}", *place)
+        return earlier or FigureOrigin("prompt", f"From the prompt of {case.id}: {quote}", *place)
 
-    def _upstream(self, case: StoredCase, state: State, prompt: str, span: Source) -> Origin | None:
+    def _upstream(self, case: StoredCase, state: CaseState, prompt: str, span: Source) -> FigureOrigin | None:
         needs = state.started.needs if state.started else ()
         cases = [one for task in needs for one in self._cases(task, case.variant, case.repeat)]
         figure = prompt[span.start : span.end]
@@ -77,7 +85,7 @@ class Provenance:
                     if each.start < span.end - at and span.start - at < each.end:
                         return self._of_figure(one, its_state, answer[each.start : each.end], each.source)
         # Or else a template may have taken it from an output or a result.
-        for one in islice(chain(sorted(said, key=lambda one: one.key != case.key), cases), MOST_SEARCHED):
+        for one in islice(chain(sorted(said, key=lambda one: one.key != case.key), cases), MAX_SEARCHED):
             its_state, sources = self._read(one.id)
             found = next((each.source for each in sources.trace(figure)), None)
             if found and (origin := self._origin(one, its_state, found)).kind == "result":
@@ -87,9 +95,9 @@ class Provenance:
     def _cases_of(self, task: str, variant: str | None, repeat: int | None) -> list[StoredCase]:
         return [case for case in self._reader.cases_of(self._run, task, variant, repeat) if case.usable]
 
-    def _read_case(self, case: str) -> tuple[State, Sources]:
-        state = State.of(self._reader.events(self._run, case))
+    def _read_case(self, case: str) -> tuple[CaseState, SourceIndex]:
+        state = CaseState.of(self._reader.events(self._run, case))
         return state, self._sources(state)
 
-    def _sources(self, state: State) -> Sources:
-        return Sources(state, self._reader.text(state.started.system) if state.started else "")
+    def _sources(self, state: CaseState) -> SourceIndex:
+        return SourceIndex(state, self._reader.text(state.started.system) if state.started else "")

@@ -1,18 +1,28 @@
-"""What the HTML report shows of a run."""
+"""The HTML pages: a run's report, and the index of all runs."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
-from mcprun.store.reader import Reader
-from mcprun.store.rows import StoredRun
+from mcprun.errors import Busy, StoreError
+from mcprun.store.database import now, reports_folder
+from mcprun.store.files import write_atomically
+from mcprun.store.locks import index_lock
+from mcprun.store.pending_writes import all_pending_writes
+from mcprun.store.reader import Reader, open_reader
+from mcprun.store.records import StoredRun
 from mcprun.views import findings, summary
-from mcprun.views.cards import Cards
-from mcprun.views.changes import changes
-from mcprun.views.overview import Overview
-from mcprun_reports import run_page
+from mcprun.views.case_cards import CaseCards
+from mcprun.views.overview import RunOverview
+from mcprun.views.tool_diff import changed_tools, definition_diff, stored_definitions
+from mcprun_reports import index_page, run_page
 
-MOST_ROWS = 1000  # of a test's grid
+MAX_ROWS = 1000  # of a test's grid
 
 _VERDICTS = {
     "ok": "The run succeeded.",
@@ -24,14 +34,18 @@ _VERDICTS = {
 }
 _AGAINST_A_BASELINE = {"ok": "No regression is confirmed.", "interrupted": "The test could not tell."}
 
+MAX_NAMED = 12
+
+RUNS_A_JOB = 60
+
 
 def report_html(reader: Reader, run: StoredRun, *, beside_index: bool = False) -> Iterator[str]:
     overview, found, usage = (
-        Overview(run, reader.cases(run.id)),
+        RunOverview(run, reader.cases(run.id)),
         reader.findings(run.id),
         reader.usage(run.id),
     )
-    cards = Cards(reader, run, overview)
+    cards = CaseCards(reader, run, overview)
     causes = [
         vars(cause)
         | {"remedy": overview.remedy(cause)}
@@ -42,17 +56,17 @@ def report_html(reader: Reader, run: StoredRun, *, beside_index: bool = False) -
     others = cards.of(rest, attention=False)
     times = {"started": summary.local_time(run.started_at), "duration": summary.duration(run)}
     return run_page(
-        run=summary.run_facts(run) | times | {"counts": summary.ordered(run.counts)},
+        run=summary.run_data(run) | times | {"counts": summary.ordered(run.counts)},
         verdict=_verdict(run, found),
         next_steps=summary.next_steps(run),
-        usage=asdict(usage) | {"cost": usage.cost and summary.dollars(usage.cost)},
+        usage=asdict(usage) | {"cost": usage.cost and summary.format_cost(usage.cost)},
         findings=_findings(found) if found else None,
         causes=causes,
         others=others,
         untraced=cards.untraced,
         unchecked=cards.unchecked,
         left_out=cards.left_out,
-        changes=changes(reader, run),
+        changes=_changes_since_last_run(reader, run),
         tasks=overview.tasks(),
         tools=overview.tools(),
         setups=list(cards.setups()),
@@ -71,7 +85,7 @@ def _verdict(run: StoredRun, found: findings.Findings) -> str:
 
 
 def _findings(found: findings.Findings) -> dict[str, Any]:
-    tables: dict[str, Any] = {"rates": findings.rates(found), "grid": findings.grid(found)[:MOST_ROWS]}
+    tables: dict[str, Any] = {"rates": findings.rates(found), "grid": findings.grid(found)[:MAX_ROWS]}
     tables["rows"] = len({row for side in found["variants"] for row in side["rows"]})
     return (
         {"comparisons": [], "tuned": None}
@@ -80,6 +94,83 @@ def _findings(found: findings.Findings) -> dict[str, Any]:
         | {
             "headline": findings.headline(found),
             "matrices": findings.matrices(found),
-            "fall": findings.fall,
+            "fall": findings.describe_regression,
         }
     )
+
+
+def _changes_since_last_run(reader: Reader, run: StoredRun) -> dict[str, Any] | None:
+    if run.kind != "run" or run.narrowed or not run.counts or not (last := reader.previous_run(run)):
+        return None
+    moves: dict[tuple[str | None, str], list[str]] = {}
+    for case, old, new in reader.other_statuses(run.id, last.id):
+        moves.setdefault((old, new), []).append(case)
+    added = sum(len(cases) for (old, _), cases in moves.items() if old is None)
+    was, now = reader.setups(last.id), reader.setups(run.id)
+    # A task that did not reach the model in one of the runs says nothing of what it would have been given.
+    pairs = [(was[task], setup) for task, setup in now.items() if task in was]
+    before = stored_definitions(reader, (old.tools for old, _ in pairs))
+    after = stored_definitions(reader, (new.tools for _, new in pairs))
+    return {
+        "run": last.id,
+        "status": last.status,
+        "started": summary.local_time(last.started_at),
+        "moves": [
+            {"old": old, "new": new, "count": len(cases), "cases": cases[:MAX_NAMED]}
+            for (old, new), cases in sorted(
+                moves.items(), key=lambda move: summary.WORST_FIRST.index(move[0][1])
+            )
+        ],
+        "gone": sum(last.counts.values()) - (sum(run.counts.values()) - added),
+        "models": sorted({(old.model, new.model) for old, new in pairs if old.model != new.model}),
+        "tools": [
+            {"tool": label, "diff": definition_diff(before.get(label), after.get(label))}
+            for label in changed_tools(before, after)
+        ],
+    }
+
+
+def index_html(reader: Reader, folder: Path) -> Iterator[str]:
+    jobs: list[dict[str, Any]] = []
+    waiting = {run.job: run.id for run, _ in all_pending_writes(reader)}
+    for path in reader.jobs():
+        if not (runs := reader.runs(RUNS_A_JOB + 1, path)):  # it has been pruned just now
+            continue
+        rows = [_index_row(reader, run, folder) for run in runs[:RUNS_A_JOB]]
+        for link, same in groupby(sorted(rows, key=lambda row: row["link"] or ""), itemgetter("link")):
+            for number, row in enumerate(same):  # runs that share a --report have overwritten one another's
+                row["link"] = None if number else link
+        # A test, a chat or a part of the job says nothing of how the job itself is doing.
+        latest = next((row for row in rows if row["kind"] == "run" and not row["narrowed"]), rows[0])
+        troubled = path in waiting or latest["status"] not in ("ok", "running")
+        facts = {"latest": latest, "waiting": waiting.get(path), "troubled": troubled}
+        jobs.append({"path": path, "runs": rows, "more": len(runs) > RUNS_A_JOB, **facts})
+    jobs.sort(key=lambda job: not job["troubled"])
+    return index_page(jobs=jobs, made=summary.local_time(now()))
+
+
+def _index_row(reader: Reader, run: StoredRun, folder: Path) -> dict[str, Any]:
+    tokens, cost, _ = reader.spent(run.id)
+    report = Path(run.report) if run.report else None
+    return summary.run_data(run) | {
+        "started": summary.local_time(run.started_at),
+        "duration": summary.duration(run),
+        "tally": summary.format_counts(run.counts),
+        "tokens": tokens,
+        "cost": cost,
+        "dollars": summary.format_cost(cost) if cost else "",
+        "link": report and (quote(report.name) if report.parent == folder else report.as_uri()),
+    }
+
+
+def write_report(home: Path, run: StoredRun, path: Path) -> None:
+    reports_folder(home).mkdir(mode=0o700, exist_ok=True)
+    with open_reader(home) as reader:
+        write_atomically(path, report_html(reader, run, beside_index=path.parent == reports_folder(home)))
+
+
+def write_index(home: Path) -> None:
+    """Nothing fails for want of it. Writers take turns, so that the last page is also the newest."""
+    with suppress(OSError, Busy, StoreError), index_lock(home), open_reader(home) as reader:
+        reports_folder(home).mkdir(mode=0o700, exist_ok=True)
+        write_atomically(reports_folder(home) / "index.html", index_html(reader, reports_folder(home)))

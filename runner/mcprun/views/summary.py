@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from mcprun.store.reader import Reader
-from mcprun.store.rows import StoredCase, StoredRun
+from mcprun.store.records import StoredCase, StoredRun, event_data
 
 WORST_FIRST = ("error", "failed", "capped", "waiting", "pending", "skipped", "ok")
 _CASE_FIELDS = (
@@ -28,12 +28,12 @@ _CASE_FIELDS = (
 NEEDS_ATTENTION = ("error", "failed", "capped", "waiting")
 
 
-def run_facts(run: StoredRun) -> dict[str, Any]:
+def run_data(run: StoredRun) -> dict[str, Any]:
     facts = asdict(run)
     return {"run": facts.pop("id"), **facts}
 
 
-def case_facts(case: StoredCase) -> dict[str, Any]:
+def case_data(case: StoredCase) -> dict[str, Any]:
     output = {"output": json.loads(case.output)} if case.output else {}
     trial = {"variant": case.variant, "repeat": case.repeat} if case.variant else {}
     return {name: getattr(case, name) for name in _CASE_FIELDS} | output | trial
@@ -43,12 +43,12 @@ def json_line(
     reader: Reader, run: StoredRun, only: StoredCase | None = None, **more: object
 ) -> Iterator[str]:
     """In pieces, so that a run of any size takes no more memory. `only` narrows it to one case's trace."""
-    head = run_facts(run) | {"usage": asdict(reader.usage(run.id))} | reader.findings(run.id) | more
+    head = run_data(run) | {"usage": asdict(reader.usage(run.id))} | reader.findings(run.id) | more
     head.pop("kept", None)  # every tool's schema, for --baseline
     yield json.dumps(head, ensure_ascii=False)[:-1] + ', "cases": ['
     for number, case in enumerate([only] if only else reader.cases(run.id)):
-        trace = {"events": [asdict(event) for event in reader.events(run.id, case.id)]} if only else {}
-        yield (", " if number else "") + json.dumps(case_facts(case) | trace, ensure_ascii=False)
+        trace = {"events": list(map(event_data, reader.events(run.id, case.id)))} if only else {}
+        yield (", " if number else "") + json.dumps(case_data(case) | trace, ensure_ascii=False)
     yield "]}\n"
 
 
@@ -56,11 +56,11 @@ def ordered(counts: Mapping[str, int]) -> dict[str, int]:
     return {status: counts[status] for status in WORST_FIRST if counts.get(status)}
 
 
-def tally(counts: Mapping[str, int]) -> str:
+def format_counts(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {status}" for status, count in ordered(counts).items()) or "no cases"
 
 
-def dollars(cost: float) -> str:
+def format_cost(cost: float) -> str:
     return f"${cost:,.2f}" if cost >= 1 or not cost else f"${cost:.4f}" if cost >= 0.001 else f"${cost:.6f}"
 
 
@@ -69,10 +69,10 @@ def local_time(stored: str) -> str:
 
 
 def duration(run: StoredRun) -> str:
-    return span(run.seconds) if run.seconds else ""
+    return format_seconds(run.seconds) if run.seconds else ""
 
 
-def span(seconds: float) -> str:
+def format_seconds(seconds: float) -> str:
     if seconds < 60:
         return f"{seconds * 1000:.0f}ms" if seconds < 0.1 else f"{seconds:.1f}s"
     minutes, rest = divmod(round(seconds), 60)

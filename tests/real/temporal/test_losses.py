@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from mcprun.cluster.journal import RemoteRecord
+from mcprun.cluster.worker import RemoteCaseContext
 from support import audit
 from support.audit import StoredRun, payments_in
 from support.crash_harness import PAYMENT_SERVER, STEPS, TOOLS, payment_model
@@ -119,8 +119,8 @@ def test_no_write_is_sent_while_the_submitter_is_dead(project, model, cluster):
     submitter.kill()
     submitter.wait()
     go.set()
-    (stretch,) = (event["to"] for event in project.events("handed"))
-    wait_until(lambda: b'"unsent"' in cluster.temporal.history(stretch))
+    (workflow,) = (event["to"] for event in project.events("handed"))
+    wait_until(lambda: b'"unsent"' in cluster.temporal.history(workflow))
     assert project.called == []
     assert (cluster.run("resume").code, project.called, len(model.requests)) == (0, ["save"], 2)
 
@@ -135,17 +135,17 @@ def asking_to_write(project, model, cluster, **keys):
     wait_until(lambda: project.events("prompted"))
     submitter.send_signal(signal.SIGSTOP)
     go.set()
-    (stretch,) = (event["to"] for event in project.events("handed"))
-    wait_until(lambda: b'"sync"' in cluster.temporal.history(stretch))
-    return worker, submitter, stretch
+    (workflow,) = (event["to"] for event in project.events("handed"))
+    wait_until(lambda: b'"sync"' in cluster.temporal.history(workflow))
+    return worker, submitter, workflow
 
 
 def test_a_worker_frozen_with_leave_to_write_does_not_write_when_it_comes_back(project, model, cluster):
-    frozen, submitter, stretch = asking_to_write(project, model, cluster)
+    frozen, submitter, workflow = asking_to_write(project, model, cluster)
     frozen.send_signal(signal.SIGSTOP)
     submitter.send_signal(signal.SIGCONT)
     assert project.finish(submitter).case["status"] == "waiting"
-    assert b'"granted"' in cluster.temporal.history(stretch)
+    assert b'"granted"' in cluster.temporal.history(workflow)
     other = cluster.worker()
     assert (cluster.run("approve", "last", "--not-happened").code, project.called) == (0, ["save"])
     other.kill()
@@ -237,7 +237,7 @@ def test_a_worker_frozen_while_its_server_comes_back_asks_again_before_it_writes
 
 @pytest.mark.parametrize(("delays", "questions"), [([1], 1), ([60, 1], 2), ([-60, 60, 1], 3)])
 async def test_leave_to_write_that_was_long_on_its_way_is_asked_for_again(time_machine, delays, questions):
-    """After a thaw this races with noticing that the stretch has ended, so it is tried apart."""
+    """After a thaw this races with noticing that the workflow has ended, so it is tried apart."""
     time_machine.move_to(0, tick=False)
     asked = []
 
@@ -245,19 +245,19 @@ async def test_leave_to_write_that_was_long_on_its_way_is_asked_for_again(time_m
         time_machine.shift(delays[len(asked)])
         asked.append(question)
 
-    record = SimpleNamespace(_answers=SimpleNamespace(ask=ask, silence=20))
-    await RemoteRecord.sync(record)
+    record = SimpleNamespace(_replies=SimpleNamespace(ask=ask, heartbeat_timeout=20))
+    await RemoteCaseContext.sync(record)
     assert len(asked) == questions
 
 
 def test_a_case_that_kills_its_workers_is_given_up(project, model, cluster, monkeypatch):
-    monkeypatch.setattr("mcprun.cluster.submitter.MOST_LOSSES", 2)
+    monkeypatch.setattr("mcprun.cluster.executor.MAX_LOSSES", 2)
     project.job()
     workers = cluster.workers(2)
 
     def kill(_):
-        stretch = project.events("handed")[-1]["to"]
-        wait_until(lambda: b'"taken"' in cluster.temporal.history(stretch))
+        workflow = project.events("handed")[-1]["to"]
+        wait_until(lambda: b'"taken"' in cluster.temporal.history(workflow))
         next(one for one in workers if "request to" in one.said() and one.poll() is None).kill()
         return DROP
 

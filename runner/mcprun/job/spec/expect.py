@@ -1,11 +1,15 @@
 """The schema of a task's `expect`."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from mcprun.job.patterns import PatternError, compile_pattern
-from mcprun.job.spec.fields import BadKey, Section, Several, Templated, Text, Values
+from mcprun.errors import InvalidKeyError, PatternError, SourceLocation
+from mcprun.job.spec.fields import OneOrMany, Section, Templated, Text, Values, validate
+from mcprun.parsing.patterns import compile_pattern
+from mcprun.templating.sandbox import as_text
+from mcprun.templating.template import Condition, Scope, Template
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -23,12 +27,12 @@ class ExpectedCall(Section):
     args: Templated[Values] = {}
 
     @classmethod
-    def spell_out(cls, value: Any) -> Any:
+    def expand_shorthand(cls, value: Any) -> Any:
         return {"tool": value} if isinstance(value, str) else value
 
 
 class Grounded(Section):
-    allow: Templated[Several[Text]] = []
+    allow: Templated[OneOrMany[Text]] = []
 
 
 def _switch(value: object) -> object:
@@ -43,7 +47,7 @@ _Switch = Annotated[Grounded | None, BeforeValidator(_switch)]
 
 
 class Expect(Section):
-    calls: Templated[Several[ExpectedCall]] = Field(
+    calls: Templated[OneOrMany[ExpectedCall]] = Field(
         [],
         description="Each `{tool, args}` is met by its own call that reached a server, with at least "
         "those arguments. A blank `tool`, or `calls: []`, means that the model asked for no "
@@ -52,26 +56,26 @@ class Expect(Section):
     in_order: Templated[bool] = Field(
         False, description="Those calls came in that order; others may lie between."
     )
-    never: Templated[Several[Text]] = Field(
+    never: Templated[OneOrMany[Text]] = Field(
         [], description="The model asked for none of these tools, whether or not the call was sent."
     )
     max_calls: Templated[Annotated[int, Field(ge=0)] | None] = Field(
         None, description="The model made at most this many calls."
     )
-    contains: Templated[Several[Text]] = Field([], description="The answer has each text. Case matters.")
-    not_contains: Templated[Several[Text]] = Field([], description="The answer has none of these texts.")
-    matches: Templated[Several[_Pattern]] = Field(
+    contains: Templated[OneOrMany[Text]] = Field([], description="The answer has each text. Case matters.")
+    not_contains: Templated[OneOrMany[Text]] = Field([], description="The answer has none of these texts.")
+    matches: Templated[OneOrMany[_Pattern]] = Field(
         [],
         description="Each regular expression, in Python's dialect, is found in the answer. A search that "
         "takes too long is stopped, and does not hold.",
     )
     equals: Text | None = Field(None, description="The answer is this text, apart from space around it.")
-    that: Several[str] = Field(
+    that: OneOrMany[str] = Field(
         [],
         description="Each condition is true. It sees `answer`, `output`, `calls`, `tool_calls` and "
         "`model_calls`, besides the usual names.",
     )
-    judge: Templated[Several[Text]] = Field(
+    judge: Templated[OneOrMany[Text]] = Field(
         [],
         description="The task's model, with no tools, finds that the answer meets each rubric. It sees "
         "the prompts and the answer, and spends from the case's limits. With no clear verdict "
@@ -86,10 +90,56 @@ class Expect(Section):
     @model_validator(mode="after")
     def _can_fail(self) -> Self:
         if "equals" in self.model_fields_set and self.equals is None:
-            raise BadKey("equals", '"equals" has no value; give it text, or remove it')
+            raise InvalidKeyError("equals", '"equals" has no value; give it text, or remove it')
         if self.in_order is True and "calls" not in self.model_fields_set:
-            raise BadKey("in_order", '"in_order" is about "calls"; add those, or remove it')
+            raise InvalidKeyError("in_order", '"in_order" is about "calls"; add those, or remove it')
         if "calls" in self.model_fields_set and not self.calls:
             # An empty list reads as "nothing was called", and would otherwise always hold.
             return self.model_copy(update={"calls": [ExpectedCall(tool=None)]})
         return self
+
+
+class ExpectTemplate:
+    def __init__(
+        self, written: dict[str, Any], that: list[str], place: Callable[..., SourceLocation]
+    ) -> None:
+        self._place = place
+        self.conditions = [Condition(source, place("that", n, "text")) for n, source in enumerate(that)]
+        self.templates: list[Template] = []
+        self._tree = self._compile({key: value for key, value in written.items() if key != "that"})
+
+    @property
+    def never(self) -> list[str]:
+        """The tools under `never` that are the same for every row."""
+        names = self._tree.get("never", [])
+        return [name for name in (names if isinstance(names, list) else [names]) if isinstance(name, str)]
+
+    def render(self, scope: Scope) -> Expect:
+        return validate(Expect, _render(self._tree, scope), self._place)
+
+    def _compile(self, value: Any, *address: str | int) -> Any:
+        if isinstance(value, dict):
+            return {key: self._compile(item, *address, key) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._compile(item, *address, n) for n, item in enumerate(value)]
+        if isinstance(value, str) and ("{{" in value or "{%" in value):
+            self.templates.append(Template(value, self._place(*address, "text")))
+            return self.templates[-1]
+        return value
+
+
+def _render(value: Any, scope: Scope, name: str = "") -> Any:
+    if isinstance(value, dict):
+        items = ((key, item, _render(item, scope, key)) for key, item in value.items())
+        # A blank cell expects nothing, but for a tool, the answer or an argument, where blank has a meaning.
+        kept = value.keys() if name == "args" else ("tool", "equals")
+        return {
+            key: new for key, old, new in items if new != "" or key in kept or not isinstance(old, Template)
+        }
+    if isinstance(value, list):
+        return [_render(item, scope) for item in value]
+    if not isinstance(value, Template):
+        return value
+    result = value.value(scope)
+    # A period or a date stands for its text.
+    return result if isinstance(result, dict | list | int | float) else str(as_text(result))

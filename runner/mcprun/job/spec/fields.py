@@ -1,47 +1,47 @@
-"""What the parts of the job file's schema are made of. Scalars arrive as text, and each field converts."""
+"""The field types of the job file's schema, and turning a validation error into a message."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
-from urllib.parse import urlsplit
 
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
     GetJsonSchemaHandler,
+    ValidationError,
     ValidationInfo,
     ValidatorFunctionWrapHandler,
     WrapValidator,
     model_validator,
 )
-from pydantic_core import CoreSchema
+from pydantic_core import CoreSchema, ErrorDetails
 
-from mcprun.job.errors import suggestion
-from mcprun.job.scalars import seconds, typed
+from mcprun.errors import InvalidKeyError, JobError, SourceLocation, suggestion
+from mcprun.parsing.values import infer_types, parse_duration
 
 T = TypeVar("T")
 UNRENDERED = {"unrendered": True}  # the validation context of a file whose templates are still text
 
+M = TypeVar("M", bound=BaseModel)
 
-class BadKey(ValueError):
-    """A mistake that is one key's, found while looking at the whole mapping."""
-
-    def __init__(self, key: str, problem: str) -> None:
-        super().__init__(problem)
-        self.key = key
-
-
-def is_url(text: str) -> bool:
-    try:
-        url = urlsplit(text)
-        return url.scheme in ("http", "https") and bool((url.hostname or "").encode("idna")) and url.port != 0
-    except ValueError:  # its message may quote a password
-        return False
+_WANTED = {
+    "string_type": "text",
+    "list_type": "a list, such as [a, b]",
+    "dict_type": 'a mapping of "key: value" lines',
+    "model_type": 'a mapping of "key: value" lines',
+    "bool_type": "true or false",
+    "bool_parsing": "true or false",
+    "float_type": "a number",
+    "float_parsing": "a number",
+    "int_type": "a whole number",
+    "int_parsing": "a whole number",
+}
 
 
 def check_header(key: str, name: str, value: str) -> None:
     if not re.fullmatch(r"[A-Za-z0-9_.-]+", name) or not re.fullmatch(r"[ -~]*", value.strip()):
-        raise BadKey(key, f'"{name}" cannot be sent as a header; keep it to one line of ASCII')
+        raise InvalidKeyError(key, f'"{name}" cannot be sent as a header; keep it to one line of ASCII')
 
 
 def _listed(value: object) -> object:
@@ -68,10 +68,10 @@ class _OrOne:
         return {"anyOf": [schema, schema["items"]]}
 
 
-Duration = Annotated[float, BeforeValidator(seconds, json_schema_input_type=str)]
-Values = Annotated[dict[str, Any], BeforeValidator(typed)]
+Duration = Annotated[float, BeforeValidator(parse_duration, json_schema_input_type=str)]
+Values = Annotated[dict[str, Any], BeforeValidator(infer_types)]
 Text = Annotated[str, BeforeValidator(_text)]
-Several = Annotated[list[T], BeforeValidator(_listed), _OrOne()]
+OneOrMany = Annotated[list[T], BeforeValidator(_listed), _OrOne()]
 Templated = Annotated[T, WrapValidator(_unless_template)]
 
 
@@ -81,16 +81,52 @@ class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     @classmethod
-    def spell_out(cls, value: Any) -> Any:
+    def expand_shorthand(cls, value: Any) -> Any:
         """Turn a short form into the mapping that it stands for."""
         return value
 
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, value: Any) -> Any:
-        value = cls.spell_out(value)
+        value = cls.expand_shorthand(value)
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in value if isinstance(value, dict) else ():
             if key not in known:
-                raise BadKey(key, f'unknown key "{key}"; {suggestion(key, known)}')
+                raise InvalidKeyError(key, f'unknown key "{key}"; {suggestion(key, known)}')
         return value
+
+
+def validate(
+    schema: type[M], value: Any, place: Callable[..., SourceLocation | str], context: object = None
+) -> M:
+    try:
+        return schema.model_validate(value, context=context)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = first.get("ctx", {}).get("error")
+        if isinstance(cause, InvalidKeyError):
+            raise JobError(place(*first["loc"], cause.key), str(cause)) from None
+        raise JobError(place(*first["loc"]), _problem(first)) from None
+
+
+def _problem(error: ErrorDetails) -> str:
+    """The wrong value itself is left out: it may be a secret."""
+    key = next((f'"{part}"' for part in reversed(error["loc"]) if isinstance(part, str)), "the file")
+    kind, context = error["type"], error.get("ctx", {})
+    if kind == "missing":
+        return f"{key} is missing; add it"
+    if kind == "value_error":
+        return f"{key}: {context['error']}"
+    if kind == "literal_error":
+        choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+        return f"{key} cannot have that value; {suggestion(str(error['input']), choices)}"
+    if kind in ("too_short", "string_too_short"):
+        return f"{key} is empty; fill it in"
+    if kind not in _WANTED:
+        return f"{key} {error['msg'].removeprefix('Input ')}"
+    if error["input"] is None:
+        return f"{key} has no value; give it {_WANTED[kind]}, or remove it"
+    if isinstance(error["input"], str) and re.match(r"\w+：", error["input"]):
+        return 'write ": " after the key, not the full-width "："'
+    quote = "; if it is meant as text, put it in quotes" if kind == "string_type" else ""
+    return f"{key} must be {_WANTED[kind]}{quote}"

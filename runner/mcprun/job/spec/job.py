@@ -5,17 +5,57 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from mcprun.job.periods import Unit
-from mcprun.job.rows.workbooks import WORKBOOK_SUFFIXES
-from mcprun.job.scalars import typed
+from mcprun.errors import InvalidKeyError
+from mcprun.job.periods import CatchUp, Unit
 from mcprun.job.spec.expect import Expect
-from mcprun.job.spec.fields import BadKey, Duration, Section, Several, Values
+from mcprun.job.spec.fields import Duration, OneOrMany, Section, Values
 from mcprun.job.spec.model import ModelSpec
-from mcprun.job.spec.notify import NoticeSpec
-from mcprun.job.spec.schedule import ScheduleSpec
 from mcprun.job.spec.server import ServerSpec
+from mcprun.parsing.values import infer_types
+from mcprun.rows.workbooks import WORKBOOK_SUFFIXES
 
 Dollars = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
+class NoticeSpec(Section):
+    to: OneOrMany[str] = Field(
+        min_length=1,
+        description="An Apprise URL, or a list. `notify: URL` is short for a notice with only this key.",
+    )
+    when: OneOrMany[str] | None = Field(
+        None,
+        min_length=1,
+        description="`always`; one or a list of `ok`, `failed`, `waiting`, `interrupted` and `skipped`; "
+        "or a condition, such as `run.counts.error > 3`. By default, every run that is not "
+        "`ok`.",
+    )
+    subject: str | None = Field(
+        None, description="A template; by default, the job's name, the period and the status."
+    )
+    message: str | None = Field(
+        None,
+        description="A template; by default, the verdict, the command to go on, the first five cases that "
+        "need attention and the report's path.",
+    )
+    attach: OneOrMany[str] | None = Field(
+        None,
+        description="Any of `report`, `outputs` and paths. By default, the report for mail and webhooks, "
+        "unless the notice has its own `message`.",
+    )
+    cooldown: Duration | None = Field(None, description="How long a repeat for the same status is held back.")
+
+    @classmethod
+    def expand_shorthand(cls, value: Any) -> Any:
+        return {"to": value} if isinstance(value, str) else value
+
+
+class ScheduleSpec(Section):
+    cron: str = Field(description='Minute, hour, day of month, month and day of week, as in "0 6 1 * *".')
+    catch_up: CatchUp = Field("none", description="Which missed ticks are made up.")
+
+    @classmethod
+    def expand_shorthand(cls, value: Any) -> Any:
+        return {"cron": value} if isinstance(value, str) else value
 
 
 def check_name(name: str) -> str:
@@ -73,9 +113,9 @@ class BudgetSpec(Section):
     )
 
 
-class Each(Section):
+class EachSpec(Section):
     file: str | None = Field(None, description="A CSV, TSV, JSON, JSONL, YAML or xlsx file.")
-    rows: Annotated[list[Any] | None, BeforeValidator(typed)] = Field(
+    rows: Annotated[list[Any] | None, BeforeValidator(infer_types)] = Field(
         None, description="The rows themselves."
     )
     source: str | None = Field(None, alias="from", description="A list, such as tasks.find.output.orders.")
@@ -87,7 +127,7 @@ class Each(Section):
     allow_empty: bool = Field(False, description="Accept a file with no rows.")
 
     @classmethod
-    def spell_out(cls, value: Any) -> Any:
+    def expand_shorthand(cls, value: Any) -> Any:
         if isinstance(value, dict):
             return value
         return {"rows": value} if isinstance(value, list) else {"file": value}
@@ -102,9 +142,9 @@ class Each(Section):
             raise ValueError('name a file of rows, list the rows here, or take them "from" another task')
         for key in "sheet", "hidden_rows":
             if getattr(self, key) is not None and not self.is_workbook:
-                raise BadKey(key, f'"{key}" is for an .xlsx file; remove it')
+                raise InvalidKeyError(key, f'"{key}" is for an .xlsx file; remove it')
         if self.encoding is not None and (self.is_workbook or not self.file):
-            raise BadKey("encoding", '"encoding" is for a text file; remove it')
+            raise InvalidKeyError("encoding", '"encoding" is for a text file; remove it')
         return self
 
 
@@ -114,7 +154,7 @@ class PromptSpec(Section):
     args: dict[str, str] = Field({}, description="The MCP prompt's arguments, as templates.")
 
     @classmethod
-    def spell_out(cls, value: Any) -> Any:
+    def expand_shorthand(cls, value: Any) -> Any:
         if isinstance(value, dict) and value and not value.keys() & {"text", "from", "args"}:
             raise ValueError('put text that holds ": " in quotes, or write {from: server.prompt}')
         return value if isinstance(value, dict) else {"text": value}
@@ -132,7 +172,7 @@ class AttachmentSpec(Section):
     server: str | None = Field(None, description="The resource's server, where the task has more than one.")
 
     @classmethod
-    def spell_out(cls, value: Any) -> Any:
+    def expand_shorthand(cls, value: Any) -> Any:
         if isinstance(value, str):
             return {"uri" if re.match(r"[A-Za-z][\w+.-]+://", value) else "file": value}
         return value
@@ -148,14 +188,14 @@ class TaskSpec(Section):
     id: Annotated[str, AfterValidator(check_name)] = Field(
         description="Letters of any script, digits, `_` and `-`."
     )
-    prompt: Several[PromptSpec] = Field(
+    prompt: OneOrMany[PromptSpec] = Field(
         min_length=1, description="A template, or a [list of them](prompts.md): one for each turn."
     )
-    attach: Several[AttachmentSpec] = Field(
+    attach: OneOrMany[AttachmentSpec] = Field(
         [], description="[Files and MCP resources](prompts.md) to put before the prompt."
     )
     output: Values | None = Field(None, description="A [JSON Schema](prompts.md) that the answer must fit.")
-    each: Each | None = Field(None, description="The task's [rows](#rows). It has one case for each.")
+    each: EachSpec | None = Field(None, description="The task's [rows](#rows). It has one case for each.")
     key: str | None = Field(
         None,
         description="A template that ends each case's id, as in `category/toys`. Without it, the row's "
@@ -166,7 +206,7 @@ class TaskSpec(Section):
         description="`true` [never does a key again](unattended.md#work-that-is-done-once) that an "
         "earlier run has done.",
     )
-    needs: Several[str] = Field(
+    needs: OneOrMany[str] = Field(
         [],
         description="Tasks that must be complete first: each of their cases is `ok`, or skipped by `when` "
         "or `once`.",
@@ -182,10 +222,10 @@ class TaskSpec(Section):
     )
     allow_empty: bool = Field(False, description="`true` accepts a blank answer.")
     allow_tool_errors: bool = Field(False, description="`true` accepts an answer given after failed calls.")
-    servers: Several[str] | None = Field(
+    servers: OneOrMany[str] | None = Field(
         None, description="The job's servers that it uses: all by default, `[]` for none."
     )
-    tools: Several[str] | None = Field(
+    tools: OneOrMany[str] | None = Field(
         None, description="Globs of `tool` or `server.tool` that it is offered: all by default."
     )
     model: ModelSpec | None = Field(None, description="In place of the job's model.")
@@ -195,9 +235,13 @@ class TaskSpec(Section):
     @model_validator(mode="after")
     def _key_has_rows(self) -> Self:
         if self.key is not None and self.each is None:
-            raise BadKey("key", '"key" names rows, and this task has none; add "each" or remove "key"')
+            raise InvalidKeyError(
+                "key", '"key" names rows, and this task has none; add "each" or remove "key"'
+            )
         if self.once and self.each is None:
-            raise BadKey("once", '"once" remembers rows by their keys, and this task has none; add "each"')
+            raise InvalidKeyError(
+                "once", '"once" remembers rows by their keys, and this task has none; add "each"'
+            )
         return self
 
 
@@ -241,11 +285,11 @@ class JobSpec(Section):
         description="For `period`, `now` and `schedule`, such as `Asia/Shanghai`; by default, the machine's.",
     )
     schedule: ScheduleSpec | None = Field(None, description="When [cron](cron.md) runs it.")
-    notify: Several[NoticeSpec] = Field([], description="[Who is told](notify.md) how a run went.")
+    notify: OneOrMany[NoticeSpec] = Field([], description="[Who is told](notify.md) how a run went.")
     variants: dict[str, dict[str, Any]] = Field(
         {}, description="Partial jobs that [`test`](testing.md#variants) merges over this one."
     )
-    secrets: Several[str] = Field([], description="More names whose values are [secret](#secrets).")
+    secrets: OneOrMany[str] = Field([], description="More names whose values are [secret](#secrets).")
     outputs: list[OutputSpec] = Field(
         [], description="[Files made from the run](documents.md): HTML, Markdown, CSV or PDF."
     )

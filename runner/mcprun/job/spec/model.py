@@ -6,10 +6,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from mcprun.job.errors import suggestion
-from mcprun.job.scalars import UNIT_SECONDS
-from mcprun.job.spec.fields import BadKey, Section, Values, check_header, is_url
+from mcprun.errors import InvalidKeyError, suggestion
+from mcprun.job.spec.fields import Section, Values, check_header
 from mcprun.job.spec.presets import PRESETS, Api, Preset, preset_of, split_name
+from mcprun.network import is_url
+from mcprun.parsing.values import UNIT_SECONDS
 
 _RATE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?/ ?(s|sec|second|m|min|minute|h|hour)")
 _V1 = re.compile(r"/v1/?(?=$|\?)")  # where Ollama serves the formats that are not its own
@@ -85,7 +86,7 @@ class ModelSpec(Section):
     )
 
     @classmethod
-    def spell_out(cls, value: Any) -> Any:
+    def expand_shorthand(cls, value: Any) -> Any:
         return {"name": value} if isinstance(value, str) else value
 
     @property
@@ -130,9 +131,9 @@ class ModelSpec(Section):
     def _reachable(self) -> Self:
         if not self.id.strip():
             example = self.preset.example or "NAME"
-            raise BadKey("name", f'"{self.name}" names no model; write it like {self.name}{example}')
+            raise InvalidKeyError("name", f'"{self.name}" names no model; write it like {self.name}{example}')
         if self.base_url is not None and not is_url(self.base_url):
-            raise BadKey("base_url", "base_url is not a URL; write it like https://example.com/v1")
+            raise InvalidKeyError("base_url", "base_url is not a URL; write it like https://example.com/v1")
         if self.url is None and not is_local(self.name):
             raise ValueError(f'"{self.name}" has no base_url; {self._way_to_reach()}')
         return self
@@ -142,7 +143,7 @@ class ModelSpec(Section):
         for name, value in {**self.headers, "api_key": self.api_key or ""}.items():
             check_header("api_key" if name == "api_key" else "headers", name, value)
         if taken := self.params.keys() & _OURS:
-            raise BadKey("params", f'"{min(taken)}" is set by mcp-run; remove it from params')
+            raise InvalidKeyError("params", f'"{min(taken)}" is set by mcp-run; remove it from params')
         return self
 
     def _way_to_reach(self) -> str:

@@ -7,13 +7,14 @@ from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from mcprun.job.paths import within
-from mcprun.job.spec.fields import BadKey, Duration, Section, Several, check_header, is_url
-from mcprun.web import is_loopback
+from mcprun.errors import InvalidKeyError
+from mcprun.job.spec.fields import Duration, OneOrMany, Section, check_header
+from mcprun.network import is_loopback, is_url
+from mcprun.parsing.files import resolve_path
 
-WAYS = ("command", "module", "script", "url")
-FOR_A_PROCESS = ("args", "env", "cwd")
-FOR_A_URL = ("headers", "transport", "auth")
+LAUNCH_KEYS = ("command", "module", "script", "url")
+PROCESS_KEYS = ("args", "env", "cwd")
+URL_KEYS = ("headers", "transport", "auth")
 _CLIENT = {"client_id", "client_secret", "issuer", "scopes"}
 _AUTH_KEYS = {  # type → the keys that it needs, and the others that it takes
     "bearer": (["token"], set()),
@@ -34,7 +35,7 @@ _IMPLIED_TYPES = {
 
 def local_path(folder: Path, written: str) -> Path:
     """A path that may have been written on Windows."""
-    return within(folder, written.replace("\\", "/"))
+    return resolve_path(folder, written.replace("\\", "/"))
 
 
 def _write_rules(value: object) -> object:
@@ -49,10 +50,10 @@ def _write_rules(value: object) -> object:
 
 def _check_url(key: str, text: str | None) -> None:
     if text is not None and (not is_url(text) or re.search(r"[\x00-\x20\x7f]", text)):
-        raise BadKey(key, f'"{key}" is not a URL; write it like https://example.com/path')
+        raise InvalidKeyError(key, f'"{key}" is not a URL; write it like https://example.com/path')
 
 
-class Auth(Section):
+class AuthSpec(Section):
     """How to sign in to a server."""
 
     type: Literal["bearer", "client_credentials", "cross_app", "oauth"] = Field(
@@ -64,7 +65,7 @@ class Auth(Section):
     client_secret: str | None = Field(None, description="That client's secret.")
     private_key: str | None = Field(None, description="In place of the secret: a PEM key to sign with.")
     algorithm: str = Field("RS256", description="The JWT algorithm of private_key.")
-    scopes: Several[str] | None = Field(None, description="The scopes to ask for.")
+    scopes: OneOrMany[str] | None = Field(None, description="The scopes to ask for.")
     redirect_uri: str | None = Field(None, description="The loopback address registered for the client.")
     client_metadata_url: str | None = Field(None, description="A client ID metadata document of your own.")
     id_token: str | None = Field(None, description="A user's ID token from a company's identity provider.")
@@ -73,7 +74,7 @@ class Auth(Section):
     idp_client_secret: str | None = Field(None, description="That client's secret.")
 
     @classmethod
-    def spell_out(cls, value: Any) -> Any:
+    def expand_shorthand(cls, value: Any) -> Any:
         if value == "oauth":
             return {}
         if not isinstance(value, dict):
@@ -85,31 +86,33 @@ class Auth(Section):
     def _fits_its_type(self) -> Self:
         needed, taken = _AUTH_KEYS[self.type]
         for key in sorted(self.model_fields_set - {"type", *needed, *taken}):
-            raise BadKey(key, f'"{key}" does not go with the type {self.type}; remove it, or set "type"')
+            raise InvalidKeyError(
+                key, f'"{key}" does not go with the type {self.type}; remove it, or set "type"'
+            )
         for key in [*needed, *(["client_id", "issuer"] if self.client_id or self.client_secret else [])]:
             if not getattr(self, key):
-                raise BadKey(key, f'"{key}" is missing or empty; {self.type} needs it')
+                raise InvalidKeyError(key, f'"{key}" is missing or empty; {self.type} needs it')
         if self.type == "client_credentials" and bool(self.client_secret) == bool(self.private_key):
             raise ValueError('give either "client_secret" or "private_key"')
         for key in "issuer", "redirect_uri", "client_metadata_url", "idp_token_url":
             _check_url(key, getattr(self, key))
         idp = urlsplit(self.idp_token_url or "")
         if idp.scheme == "http" and not is_loopback(idp.hostname or ""):
-            raise BadKey(
+            raise InvalidKeyError(
                 "idp_token_url", 'the ID token would travel unencrypted; begin "idp_token_url" with https'
             )
         check_header("token", "token", self.token or "")
         return self
 
 
-class Wording(Section):
+class DescriptionOverride(Section):
     """What the model is told about a tool, in place of the server's own words."""
 
     description: str | None = Field(None, description="The tool's description.")
     params: dict[str, str] = Field({}, description="A parameter's name → its description.")
 
     @classmethod
-    def spell_out(cls, value: Any) -> Any:
+    def expand_shorthand(cls, value: Any) -> Any:
         return {"description": value} if isinstance(value, str) else value
 
 
@@ -138,7 +141,7 @@ class ServerSpec(Section):
         None, description="`http` or `sse`. By default `sse` where the URL's path ends in `/sse`."
     )
     headers: dict[str, str] = Field({}, description="HTTP headers to send with each request.")
-    auth: Auth | None = Field(
+    auth: AuthSpec | None = Field(
         None, description="How to [sign in](sign-in.md): a bearer token, client credentials, or `oauth`."
     )
     mode: Literal["auto", "legacy", "2026-07-28"] = Field(
@@ -149,14 +152,14 @@ class ServerSpec(Section):
     start_time: Duration = Field(
         60.0, description="How long it may take to come up and list its tools, or to come back."
     )
-    tools: Several[str] = Field(["*"], description="Globs: the tools that the model is offered.")
-    exclude: Several[str] = Field([], description="Globs: the tools that the model is not offered.")
-    read_only: Several[str] = Field(
+    tools: OneOrMany[str] = Field(["*"], description="Globs: the tools that the model is offered.")
+    exclude: OneOrMany[str] = Field([], description="Globs: the tools that the model is not offered.")
+    read_only: OneOrMany[str] = Field(
         [],
         description='Globs: tools that change nothing, besides those that the server marks so. `"!glob"` '
         "withdraws a mark.",
     )
-    repeatable: Several[str] = Field([], description="Globs: writes that are safe to send twice.")
+    repeatable: OneOrMany[str] = Field([], description="Globs: writes that are safe to send twice.")
     writes: Annotated[Literal["ask", "allow", "deny"] | dict[str, str], BeforeValidator(_write_rules)] = (
         Field(
             "ask",
@@ -164,7 +167,7 @@ class ServerSpec(Section):
             "condition on `args`.",
         )
     )
-    describe: dict[str, Wording] = Field(
+    describe: dict[str, DescriptionOverride] = Field(
         {},
         description="Tool → the description that the model gets, or `{description, params: {name: text}}`.",
     )
@@ -185,17 +188,17 @@ class ServerSpec(Section):
 
     @model_validator(mode="after")
     def _one_way_to_reach_it(self) -> Self:
-        if sum(bool(getattr(self, way)) for way in WAYS) != 1:
+        if sum(bool(getattr(self, way)) for way in LAUNCH_KEYS) != 1:
             raise ValueError('give one of "command", "module", "script" and "url"')
-        for key in FOR_A_PROCESS if self.url else FOR_A_URL:
+        for key in PROCESS_KEYS if self.url else URL_KEYS:
             if getattr(self, key) not in (None, ".", [], {}):
                 kind = "a program, and this server has a url" if self.url else "a server with a url"
-                raise BadKey(key, f'"{key}" is for {kind}; remove it')
+                raise InvalidKeyError(key, f'"{key}" is for {kind}; remove it')
         _check_url("url", self.url or None)
         for name, value in self.headers.items():
             check_header("headers", name, value)
         if self.auth and self._has_credentials:
-            raise BadKey("auth", 'the url or "headers" has credentials too; keep those or "auth"')
+            raise InvalidKeyError("auth", 'the url or "headers" has credentials too; keep those or "auth"')
         return self
 
     @property

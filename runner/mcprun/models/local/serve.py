@@ -6,15 +6,22 @@ ends, so that it cannot outlive the runner.
 
 import json
 import os
+import shutil
 import sys
 import tempfile
 import threading
 from pathlib import Path
 from typing import Any
 
+import platformdirs
 import xllamacpp
+from filelock import FileLock
 
 from mcprun.models.local import CONTEXT, SLOTS
+
+REPOSITORY = "ibm-granite/granite-4.0-350m"
+REVISION = "bd8a1497065c0d6ba1ef19af6b0d2b14bacf71c2"
+FILES = ("config.json", "tokenizer.json", "chat_template.jinja", "model.safetensors")
 
 
 def main() -> None:
@@ -39,7 +46,6 @@ def _exit_with_runner(pipe: int) -> None:
 
 
 def _built_in() -> Path:
-    from mcprun.models.local.cache import built_in_model
 
     return built_in_model()
 
@@ -68,3 +74,36 @@ def _serve(file: Path, key: str) -> Any:
 
 if __name__ == "__main__":
     main()
+
+
+def built_in_model() -> Path:
+    folder = Path(os.environ.get("MCP_RUN_CACHE") or platformdirs.user_cache_dir("mcp-run", appauthor=False))
+    file = folder / f"granite-4.0-350m-{REVISION[:8]}-q8_0.gguf"
+    if not file.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "build.lock"):
+            if not file.exists():
+                _build(file, folder / "building")
+    return file
+
+
+def _build(file: Path, workshop: Path) -> None:
+    """The file gets its name only once it is whole. An interrupted build leaves just the workshop."""
+    from huggingface_hub import hf_hub_download
+
+    from mcprun.models.local.convert import convert
+
+    shutil.rmtree(workshop, ignore_errors=True)
+    print(f"Downloading {REPOSITORY} (705 MB) to {file.parent}. This happens once.", file=sys.stderr)
+    try:
+        for name in FILES:
+            hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=workshop)
+    except Exception as error:
+        fix = "check the network, or set HF_ENDPOINT to a mirror of Hugging Face"
+        raise OSError(f"cannot download {REPOSITORY}: {str(error).partition(chr(10))[0]}; {fix}") from None
+    print("Converting it for llama.cpp.", file=sys.stderr)
+    convert(workshop, built := workshop / file.name)
+    with built.open("r+b") as whole:
+        os.fsync(whole.fileno())
+    built.replace(file)
+    shutil.rmtree(workshop)

@@ -5,12 +5,12 @@ from collections.abc import AsyncIterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from mcprun.events import Ask, Replied
-from mcprun.models.conversation import Media, Result, Said, Step
-from mcprun.models.prices import Tokens
-from mcprun.models.protocol import TryAgain
+from mcprun.errors import RetryableModelError
+from mcprun.events import ModelReply, RawToolCall
+from mcprun.job.prices import Tokens
+from mcprun.models.conversation import Media, Message, TextMessage, ToolMessage
 from mcprun.models.wires import wire
-from mcprun.models.wires.wire import Asks, Json, Reading, Show, count
+from mcprun.models.wires.wire import Json, OnChunk, ParsedReply, ToolCallReader, count
 
 PATH = "/messages"
 HEADERS = {"anthropic-version": "2026-10-21"}
@@ -36,7 +36,7 @@ def tool(name: str, description: str, schema: Json) -> Json:
     return {"name": name, "description": description, "input_schema": schema}
 
 
-def history(system: str, steps: Sequence[Step]) -> Json:
+def history(system: str, steps: Sequence[Message]) -> Json:
     # The results of one reply must share one message.
     messages = [
         {"role": role, "content": [block for message in alike for block in message["content"]]}
@@ -45,18 +45,18 @@ def history(system: str, steps: Sequence[Step]) -> Json:
     return {"messages": messages} | ({"system": system} if system else {})
 
 
-def _message(step: Step) -> Json:
+def _message(step: Message) -> Json:
     match step:
-        case Said():
+        case TextMessage():
             return {"role": step.role, "content": _blocks(step)}
-        case Replied():
+        case ModelReply():
             return step.message
-        case Result():
+        case ToolMessage():
             result = {"tool_use_id": step.id, "content": _blocks(step), "is_error": step.failed}
             return {"role": "user", "content": [{"type": "tool_result", **result}]}
 
 
-def _blocks(step: Said | Result) -> list[Json]:
+def _blocks(step: TextMessage | ToolMessage) -> list[Json]:
     return [*map(_block, step.media), {"type": "text", "text": step.text}]
 
 
@@ -65,7 +65,7 @@ def _block(media: Media) -> Json:
     return {"type": "image" if media.is_image else "document", "source": source}
 
 
-async def join(events: AsyncIterable[Json], show: Show) -> Json:
+async def join(events: AsyncIterable[Json], show: OnChunk) -> Json:
     reply: Json = {}
     usage: Json = {}
     blocks: dict[int, Json] = {}
@@ -86,7 +86,7 @@ async def join(events: AsyncIterable[Json], show: Show) -> Json:
             case "message_stop":
                 ended = True
     if not ended or not reply.get("stop_reason"):
-        raise TryAgain(wire.ENDED_EARLY)
+        raise RetryableModelError(wire.ENDED_EARLY)
     for block in blocks.values():
         if written := block.pop("partial_json", None):
             block["input"] = json.loads(written) if wire.is_object(written) else written
@@ -100,17 +100,17 @@ def _extend(block: Json, delta: Json) -> None:
             wire.grow(block, key, delta[key])
 
 
-def read(reply: Json, asks: Asks) -> Reading:
+def read(reply: Json, asks: ToolCallReader) -> ParsedReply:
     # A blank text block would be refused when it is sent back.
     blocks = [block for block in reply["content"] if block["type"] != "text" or block["text"].strip()]
     calls = tuple(_ask(block, asks) for block in blocks if block["type"] == "tool_use")
     stop = reply.get("stop_reason") or ""
     if stop == "tool_use" and not calls:
-        raise TryAgain(wire.NO_CALLS_CAME)
+        raise RetryableModelError(wire.NO_CALLS_CAME)
     fault, why = _FAULTS.get(stop), (reply.get("stop_details") or {}).get("explanation")
     usage = reply.get("usage") or {}
     hits, writes = count(usage, "cache_read_input_tokens"), count(usage, "cache_creation_input_tokens")
-    return Reading(
+    return ParsedReply(
         text="".join(block["text"] for block in reply["content"] if block["type"] == "text"),
         reasoning="\n\n".join(filter(None, (block.get("thinking") for block in blocks))),
         asks=calls,
@@ -126,7 +126,7 @@ def read(reply: Json, asks: Asks) -> Reading:
     )
 
 
-def _ask(block: Json, asks: Asks) -> Ask:
+def _ask(block: Json, asks: ToolCallReader) -> RawToolCall:
     ask = asks.read(block.get("id"), block.get("name"), block.get("input"))
     block["id"], block["input"] = ask.id, json.loads(wire.replayable(ask))
     return ask

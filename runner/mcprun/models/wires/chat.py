@@ -4,13 +4,12 @@ from collections.abc import AsyncIterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from mcprun.events import Ask, Replied
-from mcprun.models.conversation import Media, Result, Said, Step
-from mcprun.models.failures import Rejected
-from mcprun.models.prices import Tokens
-from mcprun.models.protocol import TryAgain
+from mcprun.errors import ProviderError, RetryableModelError
+from mcprun.events import ModelReply, RawToolCall
+from mcprun.job.prices import Tokens
+from mcprun.models.conversation import Media, Message, TextMessage, ToolMessage
 from mcprun.models.wires import wire
-from mcprun.models.wires.wire import Asks, Json, Reading, Show, count
+from mcprun.models.wires.wire import Json, OnChunk, ParsedReply, ToolCallReader, count
 
 PATH = "/chat/completions"
 HEADERS: dict[str, str] = {}
@@ -38,27 +37,27 @@ def tool(name: str, description: str, schema: Json) -> Json:
     return {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
 
 
-def history(system: str, steps: Sequence[Step]) -> Json:
+def history(system: str, steps: Sequence[Message]) -> Json:
     return {"messages": [*([{"role": "system", "content": system}] if system else []), *_messages(steps)]}
 
 
-def _messages(steps: Sequence[Step]) -> Iterator[Json]:
+def _messages(steps: Sequence[Message]) -> Iterator[Json]:
     for _, alike in groupby(steps, type):
         returned: list[Media] = []
         for step in alike:
             match step:
-                case Said():
+                case TextMessage():
                     yield _said(step)
-                case Replied():
+                case ModelReply():
                     yield step.message
-                case Result():
+                case ToolMessage():
                     yield {"role": "tool", "tool_call_id": step.id, "content": step.flagged}
                     returned += step.media
         if returned:  # a tool message takes only text, and nothing may come between two of them
-            yield _said(Said("user", "These are the files that the tools returned.", tuple(returned)))
+            yield _said(TextMessage("user", "These are the files that the tools returned.", tuple(returned)))
 
 
-def _said(said: Said) -> Json:
+def _said(said: TextMessage) -> Json:
     parts = [*map(_part, said.media), {"type": "text", "text": said.text}]
     return {"role": said.role, "content": parts if said.media else said.text}
 
@@ -69,19 +68,19 @@ def _part(media: Media) -> Json:
     return {"type": "file", "file": {"filename": media.name, "file_data": media.url}}
 
 
-async def join(events: AsyncIterable[Json], show: Show) -> Json:
+async def join(events: AsyncIterable[Json], show: OnChunk) -> Json:
     message: Json = {}
     finish = usage = None
     async for chunk in events:
         usage = chunk.get("usage") or usage
         for choice in chunk.get("choices") or ():
             if choice.get("error"):
-                raise Rejected(200, choice["error"])
+                raise ProviderError(200, choice["error"])
             if not choice.get("index"):
                 finish = choice.get("finish_reason") or finish
                 show(_add_delta(message, choice.get("delta") or {}))
     if not finish:
-        raise TryAgain(wire.ENDED_EARLY)
+        raise RetryableModelError(wire.ENDED_EARLY)
     for call in message.get("tool_calls", ()):
         call.pop("index", None)
     return {"choices": [{"message": message, "finish_reason": finish}], "usage": usage}
@@ -143,16 +142,16 @@ def _extend(whole: Json, piece: Json) -> None:
             whole[key] = value
 
 
-def read(reply: Json, asks: Asks) -> Reading:
+def read(reply: Json, asks: ToolCallReader) -> ParsedReply:
     choice = reply["choices"][0]
     finish = str(choice.get("finish_reason")).lower().partition(":")[0]
     if choice.get("error") or finish in _BROKEN_OFF:
-        raise Rejected(200, choice.get("error") or f"the reply broke off with {finish}")
+        raise ProviderError(200, choice.get("error") or f"the reply broke off with {finish}")
     message = {"role": "assistant", **choice["message"]}
     if finish == "tool_calls" and not message.get("tool_calls"):
-        raise TryAgain(wire.NO_CALLS_CAME)
+        raise RetryableModelError(wire.NO_CALLS_CAME)
     refusal = message.get("refusal")
-    return Reading(
+    return ParsedReply(
         text=_text(message.get("content")),
         reasoning=_text(message.get("reasoning_content") or message.get("reasoning")),
         asks=tuple(_ask(call, asks) for call in message.get("tool_calls") or ()),
@@ -168,7 +167,7 @@ def _text(content: Any) -> str:
     return content if isinstance(content, str) else ""
 
 
-def _ask(call: Json, asks: Asks) -> Ask:
+def _ask(call: Json, asks: ToolCallReader) -> RawToolCall:
     function = call["function"]
     ask = asks.read(call.get("id"), function.get("name"), function.get("arguments"))
     call["id"], function["arguments"] = ask.id, wire.replayable(ask)

@@ -3,12 +3,12 @@
 import json
 from collections.abc import AsyncIterable, Sequence
 
-from mcprun.events import Ask, CaseError, Replied
-from mcprun.models.conversation import UNSEEN, Result, Said, Step
-from mcprun.models.prices import Tokens
-from mcprun.models.protocol import TryAgain
+from mcprun.errors import CaseError, RetryableModelError
+from mcprun.events import ModelReply, RawToolCall
+from mcprun.job.prices import Tokens
+from mcprun.models.conversation import UNSUPPORTED_MEDIA_NOTE, Message, TextMessage, ToolMessage
 from mcprun.models.wires import chat, wire
-from mcprun.models.wires.wire import Asks, Json, Reading, Show, count
+from mcprun.models.wires.wire import Json, OnChunk, ParsedReply, ToolCallReader, count
 
 PATH = "/api/chat"
 HEADERS: dict[str, str] = {}
@@ -40,35 +40,35 @@ def placed(params: Json) -> Json:
     return fields | {"options": rest | options if isinstance(options, dict) else options}
 
 
-def history(system: str, steps: Sequence[Step]) -> Json:
-    names = {ask.id: ask.name for step in steps if isinstance(step, Replied) for ask in step.asks}
+def history(system: str, steps: Sequence[Message]) -> Json:
+    names = {ask.id: ask.name for step in steps if isinstance(step, ModelReply) for ask in step.asks}
     messages: list[Json] = [{"role": "system", "content": system}] if system else []
     for step in steps:
         match step:
-            case Said():
+            case TextMessage():
                 if pdfs := _pdfs(step):
                     raise CaseError(f"Ollama cannot read a PDF; attach the text of {pdfs} in its place")
                 messages.append({"role": step.role, "content": step.text, **_images(step)})
-            case Replied():
+            case ModelReply():
                 messages.append(step.message)
-            case Result():
+            case ToolMessage():
                 of_call = {"tool_call_id": step.id, "tool_name": names[step.id]}
-                text = step.flagged + (UNSEEN.format(pdfs) if (pdfs := _pdfs(step)) else "")
+                text = step.flagged + (UNSUPPORTED_MEDIA_NOTE.format(pdfs) if (pdfs := _pdfs(step)) else "")
                 messages.append({"role": "tool", "content": text, **of_call, **_images(step)})
     return {"messages": messages}
 
 
-def _images(step: Said | Result) -> Json:
+def _images(step: TextMessage | ToolMessage) -> Json:
     images = [media.base64 for media in step.media if media.is_image]
     return {"images": images} if images else {}
 
 
-def _pdfs(step: Said | Result) -> str:
+def _pdfs(step: TextMessage | ToolMessage) -> str:
     """Their names. The format has no place for them."""
     return ", ".join(media.name for media in step.media if not media.is_image)
 
 
-async def join(events: AsyncIterable[Json], show: Show) -> Json:
+async def join(events: AsyncIterable[Json], show: OnChunk) -> Json:
     parts, last = [], Json()
     async for last in events:
         parts.append(last["message"])
@@ -78,11 +78,11 @@ async def join(events: AsyncIterable[Json], show: Show) -> Json:
     return last | {"message": {**message, "tool_calls": calls}}
 
 
-def read(reply: Json, asks: Asks) -> Reading:
+def read(reply: Json, asks: ToolCallReader) -> ParsedReply:
     message = {"role": "assistant", **reply["message"]}
     if not reply.get("done"):
-        raise TryAgain(wire.ENDED_EARLY)
-    return Reading(
+        raise RetryableModelError(wire.ENDED_EARLY)
+    return ParsedReply(
         text=message.get("content") or "",
         reasoning=message.get("thinking") or "",
         asks=tuple(_ask(call, asks) for call in message.get("tool_calls") or ()),
@@ -92,7 +92,7 @@ def read(reply: Json, asks: Asks) -> Reading:
     )
 
 
-def _ask(call: Json, asks: Asks) -> Ask:
+def _ask(call: Json, asks: ToolCallReader) -> RawToolCall:
     function = call["function"]
     ask = asks.read(call.get("id"), function.get("name"), function.get("arguments"))
     call["id"], function["arguments"] = ask.id, json.loads(wire.replayable(ask))

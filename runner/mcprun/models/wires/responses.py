@@ -2,13 +2,12 @@
 
 from collections.abc import AsyncIterable, Iterable, Sequence
 
-from mcprun.events import Ask, Replied
-from mcprun.models.conversation import Media, Result, Said, Step
-from mcprun.models.failures import Rejected
-from mcprun.models.prices import Tokens
-from mcprun.models.protocol import TryAgain
+from mcprun.errors import ProviderError, RetryableModelError
+from mcprun.events import ModelReply, RawToolCall
+from mcprun.job.prices import Tokens
+from mcprun.models.conversation import Media, Message, TextMessage, ToolMessage
 from mcprun.models.wires import wire
-from mcprun.models.wires.wire import Asks, Json, Reading, Show, count
+from mcprun.models.wires.wire import Json, OnChunk, ParsedReply, ToolCallReader, count
 
 PATH = "/responses"
 HEADERS: dict[str, str] = {}
@@ -27,17 +26,17 @@ def tool(name: str, description: str, schema: Json) -> Json:
     return {"type": "function", **fields}
 
 
-def history(system: str, steps: Sequence[Step]) -> Json:
+def history(system: str, steps: Sequence[Message]) -> Json:
     items: list[Json] = []
     for step in steps:
         match step:
-            case Said():
+            case TextMessage():
                 items.append(
                     {"type": "message", "role": step.role, "content": _content(step.text, step.media)}
                 )
-            case Replied():
+            case ModelReply():
                 items += step.message["output"]
-            case Result():
+            case ToolMessage():
                 output = _content(step.flagged, step.media)
                 items.append({"type": "function_call_output", "call_id": step.id, "output": output})
     return {"input": items} | ({"instructions": system} if system else {})
@@ -53,7 +52,7 @@ def _part(media: Media) -> Json:
     return {"type": "input_file", "filename": media.name, "file_data": media.url}
 
 
-async def join(events: AsyncIterable[Json], show: Show) -> Json:
+async def join(events: AsyncIterable[Json], show: OnChunk) -> Json:
     reply: Json | None = None
     aside = False
     async for event in events:
@@ -65,21 +64,21 @@ async def join(events: AsyncIterable[Json], show: Show) -> Json:
             case "response.completed" | "response.incomplete" | "response.failed" as ending:
                 reply = {"status": ending.removeprefix("response."), **event["response"]}
             case "error":
-                raise Rejected(200, event)
+                raise ProviderError(200, event)
     if reply is None:
-        raise TryAgain(wire.ENDED_EARLY)
+        raise RetryableModelError(wire.ENDED_EARLY)
     return reply
 
 
-def read(reply: Json, asks: Asks) -> Reading:
+def read(reply: Json, asks: ToolCallReader) -> ParsedReply:
     status = reply.get("status") or "completed"
     if status not in ("completed", "incomplete"):
-        raise Rejected(200, reply.get("error") or f"the reply broke off with the status {status}")
+        raise ProviderError(200, reply.get("error") or f"the reply broke off with the status {status}")
     output = reply["output"]
     thoughts = [item for item in output if item["type"] == "reasoning" or _is_aside(item)]
     said = _parts(item for item in output if item["type"] == "message" and not _is_aside(item))
     usage = reply.get("usage") or {}
-    return Reading(
+    return ParsedReply(
         text="".join(part["text"] for part in said if part["type"] == "output_text"),
         reasoning="\n\n".join(filter(None, (part.get("text") for part in _parts(thoughts)))),
         asks=tuple(_ask(item, asks) for item in output if item["type"] == "function_call"),
@@ -113,7 +112,7 @@ def _fault(reply: Json, said: list[Json]) -> str | None:
     return None
 
 
-def _ask(item: Json, asks: Asks) -> Ask:
+def _ask(item: Json, asks: ToolCallReader) -> RawToolCall:
     ask = asks.read(item.get("call_id"), item.get("name"), item.get("arguments"))
     item["call_id"], item["arguments"] = ask.id, wire.replayable(ask)
     return ask

@@ -6,15 +6,16 @@ from collections.abc import AsyncIterable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from mcprun.events import Ask, CaseError
-from mcprun.models.conversation import Step
-from mcprun.models.prices import Tokens
+from mcprun.errors import CaseError
+from mcprun.events import RawToolCall
+from mcprun.job.prices import Tokens
+from mcprun.models.conversation import Message
 from mcprun.secrets import Redactor
 
 Json = dict[str, Any]
-Show = Callable[[str], None]
+OnChunk = Callable[[str], None]
 
-MOST_CALLS = 1000  # in one reply
+MAX_CALLS = 1000  # in one reply
 
 # The fields that hold the formats' own words, which redaction must leave alone.
 KEYWORDS = ("role", "type", "status", "phase", "finish_reason", "stop_reason", "done_reason")
@@ -27,23 +28,23 @@ NO_CALLS_CAME = "the model's reply announced tool calls and held none"
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedReply:
     text: str
     reasoning: str
-    asks: tuple[Ask, ...]
+    asks: tuple[RawToolCall, ...]
     fault: str | None
     tokens: Tokens
     message: Json  # what `history` sends back
 
 
-class Asks:
+class ToolCallReader:
     """Reads the calls of one reply, and gives each an id that is unique in its conversation."""
 
     def __init__(self, taken: Iterable[str], redactor: Redactor) -> None:
         self._taken, self._redactor = set(taken), redactor
         self._earlier = len(self._taken)
 
-    def read(self, given_id: object, name: object, written: object) -> Ask:
+    def read(self, given_id: object, name: object, written: object) -> RawToolCall:
         usable = isinstance(given_id, str) and given_id and given_id not in self._taken
         call_id = str(given_id) if usable else f"call_{secrets.token_hex(8)}"
         self._taken.add(call_id)
@@ -51,7 +52,7 @@ class Asks:
         if not isinstance(written, str):
             # The reply's redaction spared field names and KEYWORDS, which here are the model's words.
             written = json.dumps(self._redactor.data({} if written is None else written), ensure_ascii=False)
-        return Ask(call_id, str(name or ""), written)
+        return RawToolCall(call_id, str(name or ""), written)
 
 
 class Wire(Protocol):
@@ -66,19 +67,19 @@ class Wire(Protocol):
     def placed(self, params: Json) -> Json:
         """The job's `params`, each where this format expects it in a request."""
 
-    def history(self, system: str, steps: Sequence[Step]) -> Json:
+    def history(self, system: str, steps: Sequence[Message]) -> Json:
         """The fields that differ from one request to the next."""
 
-    async def join(self, events: AsyncIterable[Json], show: Show) -> Json:
+    async def join(self, events: AsyncIterable[Json], show: OnChunk) -> Json:
         """Make a stream into the reply that would have come whole. `show` gets the answer's pieces."""
 
-    def read(self, reply: Json, asks: Asks) -> Reading:
+    def read(self, reply: Json, asks: ToolCallReader) -> ParsedReply:
         """Read a reply, and mend in place whatever would get the next request refused."""
 
 
 def limit_calls(calls: int) -> None:
-    if calls > MOST_CALLS:
-        raise CaseError(f"the model asked for over {MOST_CALLS} calls in one reply; split the task into rows")
+    if calls > MAX_CALLS:
+        raise CaseError(f"the model asked for over {MAX_CALLS} calls in one reply; split the task into rows")
 
 
 def grow(whole: Json, key: str, piece: Any) -> None:
@@ -95,7 +96,7 @@ def is_object(arguments: str) -> bool:
         return False
 
 
-def replayable(ask: Ask) -> str:
+def replayable(ask: RawToolCall) -> str:
     """Broken arguments in the history would get every later request refused."""
     return ask.arguments if is_object(ask.arguments) else "{}"
 

@@ -1,0 +1,92 @@
+"""What the agent loop needs from the case that it runs, and the case's time limit."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from time import monotonic
+from typing import Protocol
+
+from mcprun.agent.state import CaseState
+from mcprun.events import Blob, CaseEnded, Event, StoredFile, ToolCall, WriteDecision
+from mcprun.models.protocol import OnText
+
+
+class CaseClock:
+    """Keeps a case's time limit. It is paused while the case waits through no fault of its own."""
+
+    def __init__(self, limit: float, spent: float = 0.0) -> None:
+        self._limit, self._spent = limit, spent
+        self._since: float | None = None  # None while it is paused
+        self._timeout = asyncio.timeout(None)
+
+    def timed_out(self, awaited: str) -> CaseEnded:
+        return CaseEnded("capped", f"the time limit of {self._limit:g}s ran out while waiting for {awaited}")
+
+    @property
+    def spent(self) -> float:
+        return self._spent if self._since is None else self._spent + monotonic() - self._since
+
+    def set(self, spent: float) -> None:
+        """Follow the clock of the machine that runs the case."""
+        self._spent = spent
+
+    @property
+    def expired(self) -> bool:
+        return self._timeout.expired() or self.spent >= self._limit
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Count the time within the block, and raise `TimeoutError` at the limit."""
+        async with asyncio.timeout(None) as self._timeout:
+            self._start()
+            try:
+                yield
+            finally:
+                self._stop()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self._stop()
+        try:
+            yield
+        finally:
+            self._start()
+
+    def _start(self) -> None:
+        self._since = monotonic()
+        if not self._timeout.expired():
+            self._timeout.reschedule(asyncio.get_running_loop().time() + self._limit - self._spent)
+
+    def _stop(self) -> None:
+        self._spent, self._since = self.spent, None
+        if not self._timeout.expired():
+            self._timeout.reschedule(None)
+
+
+class CaseContext(Protocol):
+    """Stores one case's events, and says what it may still do. It raises `RunError` if the store fails."""
+
+    state: CaseState  # a case that is resumed begins with its stored events applied
+    clock: CaseClock
+    on_text: OnText
+
+    @property
+    def stopping(self) -> bool:
+        """Once this is true, a case finishes the step that it is in and begins no other."""
+
+    def record(self, event: Event) -> None:
+        """Apply an event to `state`, and store it soon."""
+
+    def store_text(self, text: str) -> str:
+        """Store a text that many cases share, and return its hash."""
+
+    def store_blob(self, blob: Blob) -> StoredFile: ...
+
+    async def sync(self) -> None:
+        """Return once everything recorded is on disk."""
+
+    async def before_request(self) -> None:
+        """Wait until the run allows one more request to the model."""
+
+    async def ask_approval(self, call: ToolCall) -> WriteDecision | None:
+        """Ask a person about a write. Returns None if there is nobody to ask."""

@@ -1,0 +1,180 @@
+"""`due` and `schedule`: the commands for cron."""
+
+import sys
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mcprun.cli import options
+from mcprun.cli.terminal import echo, escape_controls, fail, one_line
+from mcprun.errors import NoScheduleError, NotScheduledError
+
+if TYPE_CHECKING:
+    from mcprun.job.schedule import JobFile, Schedule
+
+job_paths = click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
+)
+
+TICKS_SHOWN = 3
+
+
+@click.command()
+@job_paths
+@options.output_options
+def due(paths: Sequence[Path], output: options.OutputOptions) -> None:
+    """Run the jobs whose scheduled time has come. Cron starts this every minute.
+
+    Each PATH is a job or a folder of jobs. With nothing due, nothing is printed.
+    """
+    began = datetime.now(UTC)
+
+    from mcprun.cron.due import ReportError, next_action
+    from mcprun.job.schedule import job_files
+    from mcprun.store.database import default_home
+    from mcprun.store.ticks import open_ticks
+
+    codes, actions = set(), {}
+
+    def repeat(error: Exception) -> None:
+        codes.add(2)
+        if not output.quiet:  # or cron would mail it every minute
+            echo(escape_controls(str(error)), err=True)
+
+    with open_ticks(default_home()) as ticks:
+        for file in job_files(paths, ticks.jobs()):
+            try:
+                action = next_action(file, ticks, began)
+            except NotScheduledError as error:
+                echo(escape_controls(str(error)), err=True)
+                codes.add(2)
+                continue
+            if isinstance(action, ReportError) and action.is_repeat:
+                repeat(action.error)
+            elif action:
+                actions[file] = action
+        if actions:
+            from mcprun.cli.foreground import run_and_print
+            from mcprun.cron.dispatch import DueDispatcher
+
+            code = run_and_print(
+                lambda runner: [
+                    DueDispatcher(file, runner, ticks, repeat).run(actions[file], began) for file in actions
+                ],
+                output,
+                named=len(actions) > 1,
+            )
+            codes.add(code)
+    sys.exit(min(codes - {0}, default=0))
+
+
+@click.command()
+@job_paths
+@click.option("--install", is_flag=True, help="Put the line in your crontab.")
+@click.option("--remove", is_flag=True, help="Take the line out of your crontab.")
+def schedule(paths: Sequence[Path], install: bool, remove: bool) -> None:
+    """Print, install or remove the crontab line for scheduled jobs.
+
+    Each PATH is a job or a folder of jobs, and has a line of its own. The jobs are first checked in the
+    environment that cron will give them.
+    """
+    if install and remove:
+        raise click.UsageError("choose one of --install and --remove")
+    if sys.platform == "win32":
+        fail('Windows has no cron; have Task Scheduler run "mcp-run due PATH" every minute', 2)
+
+    # A job's own link is kept, so that the line still works once it points elsewhere.
+    whole = [path.resolve() if path.is_dir() else path.parent.resolve() / path.name for path in paths]
+    if remove:
+        _remove(whole)
+    else:
+        _propose(list(dict.fromkeys(whole)), install=install)
+
+
+def _propose(paths: Sequence[Path], *, install: bool) -> None:
+    found = {path: _scheduled(path) for path in paths}
+    lines = {
+        path: _proven_line(path, [file.path for file in files], install) for path, files in found.items()
+    }
+    schedules = {file: schedule for files in found.values() for file, schedule in files.items()}
+    if install:
+        _install(lines, schedules)
+    for line in lines.values():
+        echo(escape_controls(line))
+    for file, schedule in schedules.items():
+        ticks = islice(schedule.after(datetime.now(UTC)), TICKS_SHOWN)
+        echo(f"# {one_line(file.path.name)} runs next at {', '.join(map(schedule.show, ticks))}")
+    echo("Installed in your crontab." if install else "Add --install to put this in your crontab.", err=True)
+
+
+def _scheduled(path: Path) -> dict["JobFile", "Schedule"]:
+    from mcprun.job.schedule import job_files, read_schedule
+
+    found = {}
+    for file in job_files([path]):
+        try:
+            found[file] = read_schedule(file.path)
+        except NotScheduledError as error:
+            if file.named:
+                raise
+            if isinstance(error, NoScheduleError):
+                echo(f"{one_line(file.path.name)} has no schedule, so cron will not run it.", err=True)
+    if not found:
+        fail(f'{path}: no job in this folder has a schedule; add one, as in schedule: "0 6 * * *"', 2)
+    return found
+
+
+def _proven_line(path: Path, files: Sequence[Path], install: bool) -> str:
+    from mcprun.cron import environment as cron
+    from mcprun.cron.crontab import Crontab, has_cron, line_for
+    from mcprun.store.database import default_home
+
+    jobs = options.load_jobs(files, {"vars": {}})
+    settings, left_out = cron.settings_to_record(default_home(), jobs)
+    line = line_for(path, settings)
+    for name in left_out:
+        echo(f"{name} holds a secret, so it is left out of the line, and cron will not have it.", err=True)
+    env = cron.given_by_cron(Crontab.read().settings_for(path) if install or has_cron() else {})
+    if differences := [each for job in jobs for each in cron.differences(job, env | settings)]:
+        fail("\n".join(differences), 2)
+    if code := cron.check_under_cron(files, settings, env):
+        fail("Nothing is scheduled, because the check fails in the environment that cron gives.", code)
+    return line
+
+
+def _install(lines: dict[Path, str], schedules: dict["JobFile", "Schedule"]) -> None:
+    from mcprun.cron.crontab import editing
+    from mcprun.store.database import default_home
+    from mcprun.store.ticks import open_ticks
+
+    with open_ticks(default_home()) as ticks:
+        with editing(default_home()) as crontab:
+            for path, line in lines.items():
+                crontab.put(path, line)
+        for file, schedule in schedules.items():
+            ticks.first_see(file.job, schedule, datetime.now(UTC))
+
+
+def _remove(paths: Sequence[Path]) -> None:
+    from mcprun.cron.crontab import editing
+    from mcprun.job.schedule import job_files
+    from mcprun.store.database import default_home
+    from mcprun.store.ticks import open_ticks
+
+    with open_ticks(default_home()) as ticks:
+        with editing(default_home()) as crontab:
+            installed = [path for path in paths if crontab.has(path)]
+            for path in installed:
+                crontab.drop(path)
+        for path in paths:
+            said = "Removed the line" if path in installed else "Your crontab has no line"
+            echo(escape_controls(f"{said} for {path}."), err=True)
+        for file in job_files(paths, ticks.jobs()):
+            if other := next(filter(crontab.has, (file.path, file.path.parent)), None):
+                echo(escape_controls(f"The line for {other} still covers {file.path.name}."), err=True)
+            elif file.path in installed or file.path.parent in installed:
+                ticks.forget(file.job)  # or a later --install would make up the ticks in between

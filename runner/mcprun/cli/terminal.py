@@ -1,0 +1,67 @@
+"""Printing. Outside text cannot steer the terminal, and a closed pipe cannot end a run."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterable
+from typing import NoReturn
+
+import click
+
+COLOURS = {
+    "ok": "green",
+    "skipped": "bright_black",
+    "failed": "red",
+    "capped": "red",
+    "error": "red",
+    "waiting": "yellow",
+    "pending": "yellow",
+    "interrupted": "yellow",
+    "running": "blue",
+}
+
+# Control characters but for tab and newline, and the marks that reverse the direction of text.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def prepare_streams() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(
+                encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
+
+
+def escape_controls(text: str) -> str:
+    """Spell out control characters, in a form that is valid inside JSON too."""
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return escape_controls(" ".join(text.split()))
+
+
+def coloured(status: str, width: int = 0) -> str:
+    return click.style(status.ljust(width), fg=COLOURS[status])
+
+
+def echo(text: str = "", *, err: bool = False, end: str = "\n") -> None:
+    """Print text that has been through `plain`. Colours are dropped where there is no terminal."""
+    stream = sys.stderr if err else sys.stdout
+    try:
+        click.echo(text + end, file=stream, nl=False)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not err and not isinstance(error, BrokenPipeError):
+            fail(f"cannot print the results: {error}", 1)
+
+
+def echo_all(pieces: Iterable[str]) -> None:
+    for piece in pieces:
+        echo(escape_controls(piece), end="")
+
+
+def fail(problem: object, code: int) -> NoReturn:
+    echo(escape_controls(str(problem)), err=True)
+    sys.exit(code)

@@ -1,0 +1,109 @@
+"""Moving what lives on one machine to the other: files, and the results of the tasks that a case needs."""
+
+import base64
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from mcprun.cluster.channel import Channel
+from mcprun.cluster.messages import FileMessage
+from mcprun.errors import CaseError
+from mcprun.events import Blob, Event, Prompt, ToolResult
+from mcprun.job.plan import Job, Task
+from mcprun.parsing.values import from_json, to_json
+from mcprun.rows import as_row
+from mcprun.store.files import store_blob
+from mcprun.templating.template import Scope
+
+_ON_DEMAND = ("calls", "files")
+
+
+class FileTransfer:
+    """Sends and receives files. A path from the other side means nothing here unless its file has come."""
+
+    def __init__(self, channel: Channel, home: Path) -> None:
+        self._channel, self._home = channel, home
+        self._sent: set[str] = set()
+        self._own: dict[str, str] = {}
+
+    def send(self, path: str, mime_type: str) -> None:
+        if path in self._sent:
+            return
+        try:
+            data = Path(path).read_bytes()
+        except OSError as error:
+            raise CaseError(f"cannot read {path}: {error.strerror}") from None
+        self._channel.post(FileMessage(path, mime_type, base64.b64encode(data).decode()))
+        self._sent.add(path)
+
+    def send_files_of(self, event: Event) -> None:
+        for file in event.files if isinstance(event, Prompt | ToolResult) else ():
+            self.send(file.path, file.mime_type)
+
+    def receive(self, file: FileMessage) -> None:
+        self._own[file.path] = store_blob(
+            self._home, Blob(base64.b64decode(file.base64), file.mime_type)
+        ).path
+
+    def path(self, theirs: str) -> str:
+        if theirs not in self._own:
+            raise CaseError(f"the file {theirs} was named and not sent")
+        return self._own[theirs]
+
+    def with_local_paths(self, event: Event) -> Event:
+        if not isinstance(event, Prompt | ToolResult) or not event.files:
+            return event
+        return replace(event, files=tuple(replace(file, path=self.path(file.path)) for file in event.files))
+
+
+@dataclass(frozen=True, slots=True)
+class PackedResults:
+    """Other tasks' results as JSON, and the files that they name."""
+
+    json: str
+    files: dict[str, str]  # path → type
+
+
+def pack_results(results: Scope, job: Job, reader: Task) -> PackedResults:
+    """`calls` and `files` can be large, so they go along only where the reader's templates have the word."""
+    sources = "\n".join(template.source for template in reader.attempted())
+    results = {task: results[task] for task in job.read_by(reader.attempted(), results)}
+    wanted = [name for name in _ON_DEMAND if re.search(rf"\b{name}\b", sources)]
+    files = {}
+
+    def one(case: dict[str, Any]) -> list[Any]:
+        more = {name: case[name] for name in wanted}
+        files.update({file["path"]: file["mime_type"] for file in more.get("files", ())})
+        return [case, more]
+
+    return PackedResults(to_json(_each_case(results, one)), files)
+
+
+def unpack_results(json: str, files: FileTransfer) -> Scope:
+    def one(packed: list[Any]) -> _Case:
+        case, more = packed
+        for file in more.get("files", ()):
+            file["path"] = files.path(file["path"])
+        return _Case(case | ({"row": as_row(case["row"])} if "row" in case else {}), more)
+
+    return _each_case(from_json(json), one)
+
+
+def _each_case(results: Scope, change: Callable[[Any], Any]) -> dict[str, Any]:
+    return {
+        task: {"cases": list(map(change, found["cases"]))} if "cases" in found else change(found)
+        for task, found in results.items()
+    }
+
+
+class _Case(dict[str, Any]):
+    """As on one machine, `calls` and `files` can be asked for and are not among its keys."""
+
+    def __init__(self, shown: dict[str, Any], more: dict[str, Any]) -> None:
+        super().__init__(shown)
+        self._more = more
+
+    def __missing__(self, name: str) -> Any:
+        return self._more[name]

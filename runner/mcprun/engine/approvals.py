@@ -1,0 +1,57 @@
+"""Recording what a person decides about writes, at the terminal or with `mcp-run approve`."""
+
+import getpass
+import platform
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mcprun.errors import JobError
+from mcprun.events import ApprovalAnswer, ResultReused, ToolCall, WriteDecision
+from mcprun.store.database import now
+from mcprun.store.pending_writes import PendingWrite, answer_option, pending_writes
+from mcprun.store.reader import Reader
+from mcprun.store.recorder import RunRecorder
+
+
+@dataclass(frozen=True, slots=True)
+class Approval:
+    """A person's answer to the writes that wait in some of a run's cases."""
+
+    answer: ApprovalAnswer
+    cases: Sequence[str] = ()  # with none, every case to which this is an answer
+
+
+def new_decision(call: ToolCall, answer: ApprovalAnswer) -> WriteDecision:
+    try:
+        user = getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        user = "somebody"
+    return WriteDecision(call, answer, f"{user}@{platform.node()}", now())
+
+
+def writes_to_decide(approval: Approval, reader: Reader, run: str) -> list[PendingWrite]:
+    """The writes that it answers. Raises `JobError` if there is none, or none in a case that it names."""
+    named = [reader.case(run, case).id for case in approval.cases]
+    waiting = {write.case.id: write for write in pending_writes(reader, run, named)}
+    for case in named:
+        if case not in waiting:
+            raise JobError(case, f"this case is not waiting; see: mcp-run approve {run}")
+        if approval.answer not in (blocked := waiting[case].blocked).answers:
+            options = " or ".join(map(answer_option, blocked.answers))
+            raise JobError(case, f"{blocked.reason}; answer with {options}")
+    if found := [write for write in waiting.values() if approval.answer in write.blocked.answers]:
+        return found
+    problem = f"nothing in run {run} waits for this answer; see: mcp-run approve {run}"
+    raise JobError(answer_option(approval.answer), problem)
+
+
+def record_decision(
+    answer: ApprovalAnswer, write: PendingWrite, recorder: RunRecorder, reader: Reader
+) -> None:
+    case, run = write.case.case, recorder.id
+    # A write that hung may have used up the case's time, and the answer would then come to nothing.
+    clock = reader.clock(run, case.id, "intended" if write.blocked.why == "unknown" else None)
+    recorder.add_event(case, write.seq, clock, new_decision(write.blocked.call, answer))
+    recorder.reopen(case.id)
+    if write.blocked.why == "earlier" and not write.settled:
+        recorder.set_once_key(case, ResultReused(run) if answer == "happened" else None)

@@ -1,0 +1,134 @@
+"""A case's life: whether it runs at all, its execution, and storing every step and its end."""
+
+import asyncio
+import time
+from dataclasses import replace
+
+from mcprun import events
+from mcprun.agent.context import CaseClock
+from mcprun.agent.loop import STOPPED
+from mcprun.agent.state import CaseState
+from mcprun.engine.approvals import new_decision
+from mcprun.engine.context import RunContext
+from mcprun.engine.executor import CaseInput, CaseResult, Executor
+from mcprun.engine.once import completed_key, unfinished_key
+from mcprun.engine.upstream import Upstream
+from mcprun.errors import RunError
+from mcprun.events import CaseEnded, Event
+from mcprun.store.files import store_blob
+from mcprun.store.records import StoredCase
+
+
+class CaseRun:
+    """Runs one case and stores its events. It is the `CaseContext` of the case's agent loop."""
+
+    def __init__(self, context: RunContext, stored: StoredCase, state: CaseState | None = None) -> None:
+        """`state` is for a chat, whose cases begin with what has been said so far."""
+        self._context, self._job, self._recorder = context, context.job, context.recorder
+        self._position, self._case, self._task = stored.position, stored.case, context.job.tasks[stored.task]
+        self._owns_key = False  # of a task with `once`
+        run, reader = self._recorder.id, context.reader
+        self.state = state or CaseState.of(reader.events(run, stored.id) if context.resumed else ())
+        spent = reader.clock(run, stored.id) if self.state.events else 0.0
+        self.clock, self.on_text = CaseClock(self._task.limits.time, spent), context.on_text
+        self._began = time.monotonic() - max(stored.seconds, spent)
+
+    async def run(self, executor: Executor, upstream: Upstream) -> None:
+        """Take the case to its end, whatever happens. A `RunError` or a cancellation is then raised again."""
+        result = None
+        try:
+            if self.state.dispatched:
+                await executor.catch_up(self)
+            while result is None:  # a case that has lost its worker goes round again
+                result = self._skip_or_wait(upstream) or await executor.execute(
+                    self, await self._input(upstream)
+                )
+                if result is None and self.stopping:
+                    result = CaseResult(STOPPED)
+        except asyncio.CancelledError:
+            self.end(CaseResult(STOPPED))
+            raise
+        except RunError as error:
+            self.end(CaseResult.of_error(error))
+            raise
+        except Exception as error:  # one case must not take the others' results down with it
+            result = CaseResult.of_error(error)
+        self.end(result)
+
+    def _skip_or_wait(self, upstream: Upstream) -> CaseResult | None:
+        """The result of a case that is not to be executed, because of a pending write, `when` or `once`."""
+        when, state = self._task.when, self.state
+        if state.events:
+            self.record(events.CaseResumed())
+        if (pending := state.pending_write) and not (state.ask_again and pending.why == "approval"):
+            return CaseResult(CaseEnded("waiting", pending.reason))
+        if when and not state.started and not when.is_true(self._job.scope_for(self._case, upstream.results)):
+            return CaseResult(CaseEnded("skipped", f"its condition is false: {when.written}"))
+        return self._take_once_key() if self._task.spec.once and not self._case.variant else None
+
+    def _take_once_key(self) -> CaseResult | None:
+        run = self._recorder.run
+        earlier = self._context.reader.once_key(run.job, self._case.id, run.id)
+        if earlier is None:
+            self._owns_key = True
+            return None
+        self.record(earlier)
+        if isinstance(earlier, events.WriteBlocked):
+            return CaseResult(CaseEnded("waiting", earlier.reason))
+        return CaseResult(CaseEnded("skipped", f"it has been done since run {earlier.run}"), earlier.output)
+
+    async def _input(self, upstream: Upstream) -> CaseInput:
+        system = None
+        if self.state.started:
+            await self.sync()  # an execution that has just been cut short may have stored it
+            system = self._context.reader.text(self.state.started.system)
+        unsourced = upstream.unsourced_figures(self._case)
+        return CaseInput(self._case, upstream.results, tuple(upstream.results), unsourced, system)
+
+    def end(self, result: CaseResult) -> None:
+        """Store the case's last event, its row and its `once` key, in one transaction."""
+        state, ending, run = self.state, result.ending, self._recorder.id
+        if state.pending_write and not state.blocked:
+            self.record(state.pending_write)
+        if state.blocked:  # outranks whatever else happened: somebody must look
+            ending = CaseEnded("waiting", state.blocked.reason)
+        ending = replace(ending, reason=ending.reason and self._job.redactor.text(ending.reason))
+        seconds = time.monotonic() - self._began
+        self.record(ending)
+        if self._owns_key and ending.status == "ok":
+            self._recorder.set_once_key(self._case, completed_key(run, state, result.output, result.system))
+        elif self._owns_key:
+            self._recorder.set_once_key(self._case, unfinished_key(run, state))
+        self._recorder.finish_case(self._position, self._case, state, result.output, seconds)
+        self._context.observer.case_ended(self._job, self._case, ending, seconds)
+
+    # The rest is the `CaseContext`.
+
+    @property
+    def stopping(self) -> bool:
+        return self._context.stopping
+
+    def record(self, event: Event) -> None:
+        self.state.apply(event)
+        self._recorder.add_event(self._case, self.state.seq - 1, self.clock.spent, event)
+        if isinstance(event, events.ModelReply | events.JudgeReply):
+            self._context.budget.spend(event.usage)
+        elif self._owns_key and isinstance(event, events.WriteIntent):  # the two reach the disk together
+            self._recorder.set_once_key(self._case, unfinished_key(self._recorder.id, self.state))
+        self._context.observer.event_recorded(self._job, self._case, event)
+
+    def store_text(self, text: str) -> str:
+        return self._recorder.store_text(text)
+
+    def store_blob(self, blob: events.Blob) -> events.StoredFile:
+        return store_blob(self._context.home, blob)
+
+    async def sync(self) -> None:
+        await self._recorder.sync()
+
+    async def before_request(self) -> None:
+        """In this process, the model keeps the rate limit and `stopping` keeps the budget."""
+
+    async def ask_approval(self, call: events.ToolCall) -> events.WriteDecision | None:
+        allowed = await self._context.observer.ask_approval(self._job, self._case, call)
+        return None if allowed is None else new_decision(call, "yes" if allowed else "no")

@@ -1,0 +1,140 @@
+"""Executing a case against its model and servers: its prompts, the agent loop, and then its checks."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from mcprun.agent.context import CaseContext
+from mcprun.agent.loop import AgentLoop, LoopConfig
+from mcprun.checks.expectations import check_expectations
+from mcprun.checks.judge import judge_answer
+from mcprun.checks.verdict import case_verdict
+from mcprun.engine.prompts import PromptBuilder
+from mcprun.engine.resources import JobResources
+from mcprun.errors import CaseError, JobError, OutageError, RunError
+from mcprun.events import CaseEnded, CheckReport
+from mcprun.job.plan import Case, Task
+from mcprun.job.spec.expect import Expect
+from mcprun.parsing.values import to_json
+from mcprun.store.records import StoredServer
+from mcprun.templating.template import Scope
+from mcprun.tools.toolbox import Toolbox
+
+
+@dataclass(frozen=True, slots=True)
+class CaseInput:
+    """All that an executor needs to know about a case, besides its events."""
+
+    case: Case
+    results: Scope = field(default_factory=dict)  # of the tasks that it reads
+    needs: tuple[str, ...] = ()  # those tasks, and the ones that gave its row
+    unsourced: tuple[str, ...] = ()  # the figures that those bring in, and that had no source there
+    system: str | None = None  # the system prompt that a resumed case began with
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    """How a case ended, and the value of its answer."""
+
+    ending: CaseEnded
+    output: str | None = None  # JSON
+    system: str = ""
+
+    @classmethod
+    def of_error(cls, error: Exception) -> "CaseResult":
+        if isinstance(error, CaseError | JobError):
+            return cls(CaseEnded("error", str(error), outage=isinstance(error, OutageError)))
+        return cls(CaseEnded("error", f"mcp-run failed unexpectedly: {error!r}"))
+
+
+class Executor(Protocol):
+    """Executes a run's cases, in this process or on other machines."""
+
+    @property
+    def error(self) -> RunError | None:
+        """Why the servers or the model did not start. `execute` then raises this."""
+
+    async def start(self) -> Iterable[str]:
+        """Returns notes for the user. Raises `RunError` where no case is to be tried."""
+
+    async def catch_up(self, case: CaseContext) -> None:
+        """Record the steps that a case took on another machine after this process was killed."""
+
+    async def execute(self, case: CaseContext, given: CaseInput) -> CaseResult | None:
+        """Go on from the case's last event. Returns None if that was cut short and is to be done again."""
+
+    async def close(self) -> Iterable[StoredServer]: ...
+
+
+class LocalExecutor:
+    """Executes cases in this process. A Temporal worker has one too, with `untrusted` rows and `vars`."""
+
+    def __init__(self, resources: JobResources, *, untrusted: bool = False) -> None:
+        self._resources, self._job, self._untrusted = resources, resources.job, untrusted
+
+    @property
+    def error(self) -> RunError | None:
+        return self._resources.error
+
+    async def start(self) -> Iterable[str]:
+        await self._resources.start()
+        return self._resources.notes()
+
+    async def close(self) -> Iterable[StoredServer]:
+        await self._resources.close()
+        return self._resources.servers()
+
+    async def catch_up(self, case: CaseContext) -> None:
+        """Steps that were taken elsewhere are out of reach. Any write among them has its intent stored."""
+
+    async def execute(self, case: CaseContext, given: CaseInput) -> CaseResult:
+        """Raises `CaseError` or `JobError`."""
+        task, scope = self._job.tasks[given.case.task], self._job.scope_for(given.case, given.results)
+        resources, output = self._resources.for_task(task), None
+        expect = task.expect.render(scope) if task.expect else None
+        async with resources.toolbox.for_case() as toolbox:
+            try:
+                async with case.clock.running():
+                    config = await self._loop_config(task, scope, toolbox, case, given)
+            except TimeoutError:
+                return CaseResult(case.clock.timed_out("its prompts and attachments"))
+            ending = await AgentLoop(config, resources.model, toolbox, case).run()
+        if ending.status != "ok":
+            return CaseResult(ending)
+        if task.output_schema:
+            scope["output"] = self._job.redactor.data(task.output_schema.read(case.state.answer or ""))
+            output = to_json(scope["output"])
+        return CaseResult(await self._check(task, scope, expect, config, case), output, config.system)
+
+    async def _loop_config(
+        self, task: Task, scope: Scope, toolbox: Toolbox, case: CaseContext, given: CaseInput
+    ) -> LoopConfig:
+        redactor, connections = self._job.redactor, self._resources.connections | toolbox.connections
+        builder = PromptBuilder(task, redactor, connections, self._resources.home, untrusted=self._untrusted)
+        prompts = await builder.build(scope, case.state.events)
+        prompts[0][0] = replace(prompts[0][0], unsourced=given.unsourced)
+        if (system := given.system) is None:
+            own = redactor.text(task.system.text(scope))
+            system = "\n\n".join(filter(None, (own, toolbox.instructions)))
+        return LoopConfig(
+            system, prompts, task.limits, task.spec.allow_empty, task.output_schema, given.needs
+        )
+
+    async def _check(
+        self, task: Task, scope: Scope, expect: Expect | None, config: LoopConfig, case: CaseContext
+    ) -> CaseEnded:
+        redact, checks, no_verdict = self._job.redactor.text, [], None
+        if expect and task.expect:
+            checks = check_expectations(expect, task.expect.conditions, scope, config.system, case.state)
+            rubrics = [redact(rubric) for rubric in expect.judge if rubric]
+            judged = await judge_answer(rubrics, config, self._resources.for_task(task).judge, case)
+            if isinstance(judged, CaseEnded):
+                no_verdict = judged
+            else:
+                checks += judged
+        if checks:
+            case.record(CheckReport(tuple(replace(one, detail=redact(one.detail)) for one in checks)))
+        ending = case_verdict(case.state, checks, allow_tool_errors=task.spec.allow_tool_errors)
+        if no_verdict:
+            return replace(no_verdict, reason="; ".join(filter(None, (ending.reason, no_verdict.reason))))
+        return ending

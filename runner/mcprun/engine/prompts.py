@@ -1,0 +1,101 @@
+"""Building a case's prompts: rendered or fetched from a server, with its attachments before them."""
+
+import asyncio
+import mimetypes
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from typing import cast
+
+from mcprun.errors import CaseError, JobError
+from mcprun.events import Blob, Event, Prompt, StoredFile
+from mcprun.job.plan import Task
+from mcprun.job.prompts import Attachment, ServerPrompt, TextPrompt
+from mcprun.models.conversation import SUPPORTED_MEDIA
+from mcprun.parsing.files import decode_text
+from mcprun.secrets import Redactor
+from mcprun.store.files import blob_folder, store_blob
+from mcprun.templating.template import Scope
+from mcprun.tools.connection import ServerConnection
+from mcprun.tools.results import ServerResult
+
+
+@dataclass(frozen=True)
+class PromptBuilder:
+    """Builds the messages that one case sends to the model."""
+
+    task: Task
+    redactor: Redactor
+    connections: Mapping[str, ServerConnection]
+    home: Path
+    untrusted: bool = False  # the row and `vars` are trusted no more than a model's words
+
+    async def build(self, scope: Scope, events: Iterable[Event] = ()) -> list[list[Prompt]]:
+        """The messages, turn by turn. Those among a resumed case's `events` are not built again."""
+        runs = groupby(events, lambda event: isinstance(event, Prompt) and not event.correction)
+        sent = [cast(list[Prompt], list(messages)) for scripted, messages in runs if scripted]
+        turns = [await self._turn(prompt, scope) for prompt in self.task.prompts[len(sent) :]]
+        attached = [] if sent else [await self._attachment(one, scope) for one in self.task.attachments]
+        if attached:
+            first = next(n for n, message in enumerate(turns[0]) if message.role == "user")
+            parts = [*attached, turns[0][first]]
+            files = tuple(file for part in parts for file in part.files)
+            turns[0][first] = Prompt("\n\n".join(part.text for part in parts), files=files)
+        if self.task.output_schema and turns:
+            turns[-1][-1] = replace(
+                turns[-1][-1], text=f"{turns[-1][-1].text}\n\n{self.task.output_schema.request}"
+            )
+        return sent + [
+            [replace(message, text=self.redactor.text(message.text)) for message in turn] for turn in turns
+        ]
+
+    async def _turn(self, prompt: TextPrompt | ServerPrompt, scope: Scope) -> list[Prompt]:
+        if isinstance(prompt, TextPrompt):
+            return [Prompt(prompt.text(scope))]
+        connection, timeout = self.connections[prompt.server], self.task.limits.tool_time
+        messages = await connection.get_prompt(prompt.name, prompt.arguments(scope), timeout)
+        if not messages or messages[-1][0] != "user" or not messages[-1][1].text.strip():
+            raise CaseError(f"the prompt {prompt.server}.{prompt.name} does not end with something to answer")
+        return [Prompt(result.text, files=self._files(result), role=role) for role, result in messages]
+
+    async def _attachment(self, attachment: Attachment, scope: Scope) -> Prompt:
+        name = attachment.name.text(scope)
+        if attachment.server:
+            result = await self.connections[attachment.server].read_resource(name, self.task.limits.tool_time)
+        else:
+            result = await asyncio.to_thread(self._read, attachment, attachment.path(scope))
+        return Prompt(f'<attachment name="{name}">\n{result.text}\n</attachment>', files=self._files(result))
+
+    def _read(self, attachment: Attachment, path: Path) -> ServerResult:
+        place, uses = attachment.name.place, attachment.name.uses
+        if self.untrusted:
+            chooser = "the run" if uses("tasks") or uses("row") or uses("vars") else None
+        else:
+            chooser = "another task" if uses("tasks") or (self.task.rows_from and uses("row")) else None
+        if (
+            chooser
+            and not attachment.is_within_reach(path, also_as_written=self.untrusted)
+            and path.resolve().parent != blob_folder(self.home).resolve()
+        ):
+            raise JobError(place, f"{chooser} named {path}, which is hidden or outside the job's folder")
+        try:
+            data = path.read_bytes()
+        except OSError as error:
+            raise JobError(place, f"cannot read {path}: {error.strerror}") from None
+        if (kind := mimetypes.guess_type(path)[0]) in SUPPORTED_MEDIA:
+            return ServerResult(f"[{kind}]", blobs=(Blob(data, str(kind), self.redactor.text(path.name)),))
+        try:
+            return ServerResult(decode_text(data, path))
+        except JobError:
+            raise JobError(
+                place, f"{path} cannot be attached; give text, a PNG, JPEG, GIF, WebP or PDF"
+            ) from None
+
+    def _files(self, result: ServerResult) -> tuple[StoredFile, ...]:
+        for blob in result.blobs:
+            if blob.mime_type not in SUPPORTED_MEDIA:
+                raise CaseError(
+                    f"{blob.name or 'a part of the prompt'} is {blob.mime_type}, which no model is shown"
+                )
+        return tuple(store_blob(self.home, blob) for blob in result.blobs)

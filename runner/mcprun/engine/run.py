@@ -1,0 +1,170 @@
+"""A run's life, from its stored cases to its last row. `run_job` is the outline, and its steps follow."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+from mcprun.engine.context import RunContext, RunOptions, finishes_before
+from mcprun.engine.executor import Executor
+from mcprun.engine.outputs import write_outputs
+from mcprun.engine.pool import FAILED_STATUSES, WorkerPool
+from mcprun.errors import RunError
+from mcprun.notices.send import Notifier
+from mcprun.parsing.files import path_text
+from mcprun.store.database import now, reports_folder
+from mcprun.store.reader import open_reader
+from mcprun.store.recorder import RunRecorder
+from mcprun.store.records import StoredRun, StoredServer
+from mcprun.views.report import write_index, write_report
+
+GRACE_SECONDS = 2.0  # for running cases, after the first signal or once `budget.time` has passed
+EXIT_CODES = {"ok": 0, "failed": 1, "waiting": 3, "interrupted": 3}
+
+
+async def run_job(
+    context: RunContext, executor: Executor, work: Callable[[WorkerPool], Awaitable[None]] | None = None
+) -> None:
+    """Run the pending cases, write the outputs, and finish the run. A chat gives its own `work`."""
+    pool = WorkerPool(context, executor)
+    pending = pool.counts["pending"]
+    async with started(context, executor, pending, needed=bool(work or (pending and not context.stopping))):
+        await (work or WorkerPool.run)(pool)
+
+    stopped_by = context.stop_cause if context.errors or pool.counts["pending"] else None
+    outputs, problems = await write_outputs(context, pool, stopped=bool(stopped_by))
+    problems = [*map(str, context.errors[:1]), *filter(None, [context.budget.problem]), *problems]
+    if problems or any(pool.counts[status] for status in FAILED_STATUSES):
+        status = "failed"
+    elif stopped_by:
+        status = "interrupted"
+    else:
+        status = "waiting" if pool.counts["waiting"] or pool.counts["pending"] else "ok"
+    reasons = dict.fromkeys([context.budget.exhausted if stopped_by == "budget" else None, *problems])
+    await end_run(context, status, "; ".join(filter(None, reasons)), stopped_by, outputs)
+
+
+class Startable(Protocol):
+    """Servers and models that a run starts and stops: an `Executor`, or those of all a test's variants."""
+
+    async def start(self) -> Iterable[str]: ...
+
+    async def close(self) -> Iterable[StoredServer]: ...
+
+
+@asynccontextmanager
+async def started(
+    context: RunContext, resources: Startable, cases: int, *, needed: bool = True
+) -> AsyncIterator[None]:
+    """Start the servers and models, run the block until it ends or is stopped, and stop them again."""
+    try:
+        async with _until_stopped(context, grace=0):
+            try:
+                for note in await resources.start() if needed else ():
+                    context.note(note)
+            except RunError as error:
+                context.errors.append(error)
+        context.observer.run_started(context.job, context.recorder.id, cases)
+        async with _until_stopped(context, GRACE_SECONDS):
+            yield
+    finally:
+        servers = await resources.close()
+    for server in servers:
+        if server.protocol or server.output or not context.resumed:
+            context.recorder.add_server(server)
+    await context.recorder.sync()
+
+
+@asynccontextmanager
+async def _until_stopped(context: RunContext, grace: float) -> AsyncIterator[None]:
+    """Cancel the block so many seconds after a signal or `budget.time`, or at a second signal."""
+    deadline = asyncio.timeout(None)
+
+    async def watch() -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(context.stop.requested.wait(), context.budget.time_left)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(context.stop.forced.wait(), grace)
+        deadline.reschedule(0)
+
+    watching = asyncio.create_task(watch())
+    try:
+        async with deadline:
+            yield
+    except TimeoutError:
+        if not deadline.expired():
+            raise
+    finally:
+        watching.cancel()
+
+
+async def end_run(
+    context: RunContext, status: str, reason: str | None, stopped_by: str | None, outputs: Iterable[str] = ()
+) -> None:
+    """Give a run its status and totals, and finish it."""
+    recorder = context.recorder
+    await recorder.sync()
+    run = replace(
+        recorder.run,
+        status=status,
+        reason=context.job.redactor.text(reason) if reason else None,
+        stopped_by=stopped_by,
+        exit_code=EXIT_CODES[status],
+        seconds=context.budget.seconds,
+        counts=dict(sum(context.reader.counts(recorder.id).values(), Counter[str]())),
+        outputs=list(outputs),
+        notes=list(dict.fromkeys([*recorder.run.notes, *context.notes])),
+    )
+    await finish_run(run, recorder, Notifier.of(context.job), context)
+
+
+async def finish_run(run: StoredRun, recorder: RunRecorder, notifier: Notifier, options: RunOptions) -> None:
+    """Write the report, send the notices, and store the row last, so that a kill leaves it unfinished."""
+    run = replace(run, ended_at=now())
+    path = _report_path(run, options)
+    run = await _with_report(run, path, options.home)
+    if problems := await send_notices(notifier, run, options):
+        run = _with_problems(run, *problems)
+        run = await _with_report(run, path, options.home) if run.report else run
+    await recorder.store_run(run)
+    await asyncio.to_thread(write_index, options.home)
+
+
+def _report_path(run: StoredRun, options: RunOptions) -> Path:
+    """Where the report goes. Neither a skipped nor a resumed run may replace another run's page."""
+    if options.report and run.status != "skipped":
+        return options.report
+    if run.report:
+        with open_reader(options.home) as reader:
+            if not reader.later_writer(run, run.report):
+                return Path(run.report)
+    return reports_folder(options.home) / f"{run.id}.html"
+
+
+async def _with_report(run: StoredRun, path: Path, home: Path) -> StoredRun:
+    try:
+        await asyncio.to_thread(write_report, home, run := replace(run, report=path_text(path)), path)
+    except Exception as error:  # the run must not be left claiming a report that it does not have
+        return _with_problems(replace(run, report=None), f"the report could not be written: {error}")
+    return run
+
+
+async def send_notices(notifier: Notifier, run: StoredRun, options: RunOptions) -> list[str]:
+    """Send a run's notices, and return what could not be delivered. A second signal does not wait for it."""
+    if not (notifier.notices and options.notify):
+        return []
+    sending = asyncio.create_task(notifier.send(run, options.home))
+    if await finishes_before(sending, options.stop.forced):
+        return sending.result()
+    sending.cancel()
+    return ["the run was stopped before its notices were sent"]
+
+
+def _with_problems(run: StoredRun, *problems: str) -> StoredRun:
+    reason = "; ".join(filter(None, (run.reason, *problems)))
+    if run.status == "skipped":
+        return replace(run, reason=reason, exit_code=run.exit_code or 1)
+    return replace(run, reason=reason, status="failed", exit_code=2 if run.exit_code == 2 else 1)

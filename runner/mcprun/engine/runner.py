@@ -1,0 +1,222 @@
+"""Starts, resumes or skips a run, under the job's lock. A job has one run under way at a time."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import TypeVar
+
+import mcp  # noqa: F401 (at the end of a long chain of imports, it takes a quarter longer)
+
+from mcprun.engine.approvals import Approval
+from mcprun.engine.budget import Budget
+from mcprun.engine.context import RunContext, RunOptions
+from mcprun.engine.executor import Executor, LocalExecutor
+from mcprun.engine.once import check_job_renames
+from mcprun.engine.resources import JobResources
+from mcprun.engine.resume import refuse_if_redone, reopen_cases, restart_partial_tasks, run_to_continue
+from mcprun.engine.run import finish_run, run_job, send_notices
+from mcprun.errors import Busy, JobError, StoreError
+from mcprun.job.frozen import refuse_new_vars
+from mcprun.job.load import load_frozen
+from mcprun.job.plan import Job
+from mcprun.job.source import Overrides, read_notify_settings
+from mcprun.models.client import ModelRegistry
+from mcprun.notices.send import Notifier
+from mcprun.parsing.files import job_id
+from mcprun.store.database import timestamp
+from mcprun.store.locks import job_lock, run_lock, tick_lock
+from mcprun.store.reader import open_reader
+from mcprun.store.recorder import RunRecorder
+from mcprun.store.records import StoredRun
+from mcprun.store.writer import Writer, open_writer
+
+T = TypeVar("T")
+
+
+async def run_all(options: RunOptions, work: Callable[["Runner"], Iterable[Awaitable[T]]]) -> list[T]:
+    """Run all that `work` asks of a runner side by side. Each stops its servers, whatever the others do."""
+    results = []
+    async with AsyncExitStack() as stack, ModelRegistry(show_progress=options.show_downloads) as models:
+        for outcome in await asyncio.gather(*work(Runner(options, models, stack)), return_exceptions=True):
+            if isinstance(outcome, BaseException):
+                raise outcome
+            results.append(outcome)
+    return results
+
+
+class Runner:
+    """Starts and resumes runs. Each method returns the id of the run, or raises `StoreError`."""
+
+    def __init__(self, options: RunOptions, models: ModelRegistry, stack: AsyncExitStack) -> None:
+        self.options, self._home, self._models, self._stack = options, options.home, models, stack
+        self._writer: asyncio.Future[Writer] | None = None
+
+    async def start(self, job: Job, *, fresh: bool = False, moved_from: Path | None = None) -> str | None:
+        """Run a job. Returns None where it has a tick, and either that is taken or the job is busy."""
+        run, notifier = _new_run(job), Notifier.of(job)
+        async with self._recorder(run, notifier) as recorder:
+            try:
+                with job_lock(self._home, run.job):
+                    with open_reader(self._home) as reader:
+                        check_job_renames(job, recorder, reader, moved_from, fresh=fresh)
+                        earlier = run_to_continue(job, recorder, reader, fresh=fresh)
+                    if earlier is None:
+                        return await self._begin(job, recorder)
+                    unfinished, its_job = earlier
+                    note = f"resuming run {unfinished.id}, which has sent writes; --fresh would start anew"
+                    self.options.observer.note(job, note)
+                    return await self._resume(its_job, RunRecorder(recorder.writer, unfinished))
+            except Busy as busy:
+                if job.tick:
+                    return None
+                run = replace(run, status="skipped", reason=str(busy), exit_code=3)
+            except JobError as error:
+                run = replace(run, status="skipped", reason=str(error), exit_code=2)
+            await finish_run(run, recorder, notifier, self.options)
+            return run.id
+
+    async def resume(
+        self,
+        run: str,
+        given: Overrides | None = None,
+        *,
+        errors: bool = False,
+        approval: Approval | None = None,
+    ) -> str:
+        """Go on with a run. Raises `Busy`, or `JobError` where the job or the approval is wrong."""
+        with open_reader(self._home) as reader:
+            frozen, stored = reader.frozen_job(run), reader.run(run)
+        if frozen is None:
+            raise JobError(f"run {run}", "it is a chat or a test, or it never began, so it cannot be resumed")
+        if stored.status == "ok" and not approval:
+            return run
+        refuse_new_vars(frozen, given.vars if given else ())
+        job = load_frozen(frozen, given or Overrides())
+        with job_lock(self._home, frozen.job):
+            with open_reader(self._home) as reader:
+                stored = reader.run(run)  # only now can it not change
+                refuse_if_redone(job, stored, reader, decided=bool(approval))
+            async with self._recorder(stored, Notifier.of(job)) as recorder:
+                return await self._resume(job, recorder, errors=errors, approval=approval)
+
+    async def run_adhoc(self, job: Job, kind: str, work: Callable[[RunContext], Awaitable[None]]) -> str:
+        """Run a chat, a test or a tuning. It takes no lock on the job, sends no notice and is not resumed."""
+        job, run = replace(job, notify=()), replace(_new_run(job), kind=kind)
+        async with self._recorder(run, Notifier.of(job)) as recorder:
+            with run_lock(self._home, run.id):
+                await recorder.store_run(run)
+                with self._context(job, recorder) as context:
+                    await work(context)
+        return run.id
+
+    async def record_skipped(
+        self, job: Job | Path, status: str, reason: str, exit_code: int, *, tick: datetime | None = None
+    ) -> str | None:
+        """Store a run with no cases, for a job that need not load. Returns None where the tick is taken."""
+        if isinstance(job, Job):
+            run, notifier = _new_run(job), Notifier.of(job)
+        else:
+            name, notices, redactor = read_notify_settings(job)
+            run, notifier = (
+                StoredRun(job_id(job), name, tick=timestamp(tick) if tick else None),
+                Notifier(notices, redactor),
+            )
+        run = replace(run, status=status, reason=notifier.redactor.text(reason), exit_code=exit_code)
+        async with self._recorder(run, notifier) as recorder:
+            if not await self._store_new(recorder):
+                return None
+            await finish_run(run, recorder, notifier, self.options)
+            return run.id
+
+    async def close_killed_run(self, run: str) -> str:
+        """Finish a run that was killed, so that somebody hears of it. Raises `Busy`."""
+        with open_reader(self._home) as reader, job_lock(self._home, reader.run(run).job):
+            if (stored := reader.run(run)).ended_at is None:
+                notifier = Notifier(*read_notify_settings(Path(stored.job))[1:])
+                async with self._recorder(stored, notifier) as recorder:
+                    await finish_run(stored, recorder, notifier, self.options)
+        return run
+
+    async def _begin(self, job: Job, recorder: RunRecorder) -> str | None:
+        with run_lock(self._home, recorder.id):
+            if not await self._store_new(recorder):
+                return None
+            await recorder.store_job(job)
+            with self._context(job, recorder) as context:
+                await run_job(context, executor_for(context))
+        return recorder.id
+
+    async def _resume(
+        self, job: Job, recorder: RunRecorder, *, errors: bool = False, approval: Approval | None = None
+    ) -> str:
+        with open_reader(self._home) as reader:
+            reopened = reopen_cases(job, recorder, reader, errors=errors, approval=approval)
+            if not (reopened or recorder.run.unfinished or recorder.run.reason):
+                return recorder.id
+            for note in restart_partial_tasks(job, reopened, recorder, reader, decided=bool(approval)):
+                self.options.observer.note(job, note)
+            with run_lock(self._home, recorder.id):
+                reader.run(recorder.id)  # raises if it has been pruned just now
+                await recorder.mark_resumed(job.frozen.site)
+                with self._context(job, recorder, resumed=True) as context:
+                    await run_job(context, executor_for(context))
+        return recorder.id
+
+    async def _store_new(self, recorder: RunRecorder) -> bool:
+        """Store a new run's row, unless another process has its tick."""
+        run = recorder.run
+        if run.tick is None:
+            await recorder.store_run(run)
+            return True
+        try:
+            with tick_lock(self._home, run.job), open_reader(self._home) as reader:
+                if free := reader.seen_through(run.job) < run.tick:
+                    await recorder.store_run(run)
+                return free
+        except Busy:
+            return False
+
+    @asynccontextmanager
+    async def _recorder(self, run: StoredRun, notifier: Notifier) -> AsyncIterator[RunRecorder]:
+        """Open the one writer for this run. If the store fails, even to open, the notices say so."""
+        try:
+            self._writer = self._writer or asyncio.ensure_future(
+                self._stack.enter_async_context(open_writer(self._home, self.options.stop.forced))
+            )
+            yield RunRecorder(await self._writer, run)
+        except StoreError as error:
+            failed = replace(run, status="failed", reason=str(error), exit_code=1, report=None)
+            await send_notices(notifier, failed, self.options)
+            raise
+
+    @contextmanager
+    def _context(self, job: Job, recorder: RunRecorder, *, resumed: bool = False) -> Iterator[RunContext]:
+        with open_reader(self._home) as reader:
+            context = RunContext(
+                **vars(self.options),
+                job=job,
+                models=self._models,
+                recorder=recorder,
+                reader=reader,
+                budget=Budget(job, recorder, reader),
+                slots=asyncio.Semaphore(job.concurrency),
+                resumed=resumed,
+            )
+            for note in job.notes:
+                context.note(note)
+            yield context
+
+
+def executor_for(context: RunContext) -> Executor:
+    if context.job.frozen.site:
+        assert context.temporal_executor
+        return context.temporal_executor(context)
+    return LocalExecutor(JobResources(context.job, context.models, context.home))
+
+
+def _new_run(job: Job) -> StoredRun:
+    period, tick = job.period and str(job.period), timestamp(job.tick) if job.tick else None
+    return StoredRun(job.frozen.job, job.name, narrowed=job.narrowed, period=period, tick=tick)

@@ -1,0 +1,196 @@
+"""The exceptions, and the fixes that their messages suggest.
+
+Only `NoResultError` and its subclasses are elsewhere, in `tools/results.py`, since they extend the MCP SDK's.
+"""
+
+import difflib
+import re
+import shlex
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class SourceLocation:
+    file: Path
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else str(self.file)
+
+
+class JobError(Exception):
+    """A mistake in a job file, in a file that it names, or in an option."""
+
+    def __init__(self, where: SourceLocation | str, problem: str) -> None:
+        super().__init__(f"{where}: {problem}")
+        self.where, self.problem = where, problem
+
+
+def suggestion(wrong: str, valid: Iterable[str]) -> str:
+    """The end of a message about a wrong name: the nearest right one, or else the choices."""
+    names = {name.casefold(): name for name in valid}
+    if nearest := difflib.get_close_matches(wrong.casefold(), names, n=1):
+        return f'did you mean "{names[nearest[0]]}"?'
+    if not names:
+        return "none is defined"
+    return "choose from " + ", ".join(list(names.values())[:20]) + (", …" if len(names) > 20 else "")
+
+
+def how_to_install(extra: str) -> str:
+    """The end of a message, with a command that is right in any folder.
+
+    It names the extra's own packages, since the folder, wheel or URL that mcp-run came from may be gone.
+    """
+    from importlib.metadata import distribution
+
+    ours = distribution("mcp-run-jobs")
+    marker = re.compile(rf"(.+?) *; *extra == ['\"]{extra}['\"]")
+    packages = [found[1] for line in ours.requires or () if (found := marker.fullmatch(line))]
+    if (ours.read_text("INSTALLER") or "").strip() == "uv":  # its environments have no pip
+        installer = ["uv", "pip", "install", "--python", sys.executable]
+    else:
+        installer = [sys.executable, "-m", "pip", "install"]
+    return "run: " + " ".join(map(_shell_word, [*installer, *packages]))
+
+
+def _shell_word(word: str) -> str:
+    if sys.platform == "win32":  # where cmd knows only double quotes
+        return word if re.fullmatch(r"[\w.:\\-]+", word) else f'"{word}"'
+    return shlex.quote(word)
+
+
+class CaseError(Exception):
+    """The model or a server failed in a way that leaves this case without an answer."""
+
+
+class OutageError(CaseError):
+    """The provider or a connection failed, which says nothing of how the model would have done."""
+
+
+class RunError(OutageError):
+    """A fault that every other case would meet too, so the run stops."""
+
+
+class PatternError(Exception):
+    """A pattern that takes too much time or memory, or is none."""
+
+
+class PatternTimeoutError(PatternError):
+    """A search was stopped before it found a match."""
+
+
+class ValidationTimeoutError(Exception):
+    """A few references that branch are enough for a check that never ends."""
+
+
+class TemplateLimitError(Exception):
+    """A template took too long, or made too much text or too large a number."""
+
+
+class InvalidKeyError(ValueError):
+    """A mistake that is one key's, found while looking at the whole mapping."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(problem)
+        self.key = key
+
+
+class NotScheduledError(JobError):
+    """Nothing says that this file is meant to run on a schedule."""
+
+
+class NoScheduleError(NotScheduledError):
+    """It is a job, but has no `schedule`."""
+
+
+class UnusableServerError(Exception):
+    """The server came up, and is of no use."""
+
+
+class ServerStartError(Exception):
+    """The server could not be started, or what it offers could not be listed."""
+
+
+class RetryableModelError(Exception):
+    """A request failed in a way that may pass."""
+
+    def __init__(
+        self, reason: str, *, wait: float | None = None, throttled: bool = False, unreachable: bool = False
+    ) -> None:
+        super().__init__(reason)
+        self.wait = wait  # seconds, if the provider named them
+        self.throttled = throttled
+        self.unreachable = unreachable
+        # If throttled: for how long every case now waits, and how often in a row none has had a reply.
+        self.pause, self.streak = 0.0, 0
+
+
+class ProviderError(Exception):
+    """An error as the provider gave it: not yet redacted, nor understood."""
+
+    def __init__(self, status: int, body: Any, headers: Mapping[str, str] | None = None) -> None:
+        super().__init__(status)
+        self.status, self.body, self.headers = status, body, headers or {}
+
+
+class FilesRefusedError(RetryableModelError):
+    """The same request may pass without its images or PDFs."""
+
+
+_NO_ROOM = "if the disk is full, make room, as `mcp-run prune` does, and go on with `mcp-run resume`"
+
+_OTHER_FORMAT = "it is in another format, so move it away"
+
+_STORE_HINTS = {
+    "database is locked": "close the program that holds it",
+    **dict.fromkeys(("no such table", "no such column", "has no column"), _OTHER_FORMAT),
+    **dict.fromkeys(("disk is full", "disk I/O error", "No space left"), _NO_ROOM),
+}
+
+
+class StoreError(RunError):
+    """The database cannot be read or written."""
+
+    def __init__(self, home: Path, cause: object) -> None:
+        hint = next((f"; {hint}" for sign, hint in _STORE_HINTS.items() if sign in str(cause)), "")
+        super().__init__(f"cannot use {home / 'runs.db'}: {cause}{hint}")
+
+
+class Busy(Exception):
+    """Another process, or another run in this one, holds the lock."""
+
+
+class NotFound(Exception):
+    """No one run or case goes by that name."""
+
+
+class DeliveryError(Exception):
+    """Why a receiver did not take a message. It is not yet redacted."""
+
+
+class AttachmentsRejectedError(DeliveryError):
+    """The text alone might get through."""
+
+
+class ExperimentStoppedError(Exception):
+    """A signal, the budget or a fault has ended the sampling."""
+
+
+class CrontabError(Exception):
+    """The crontab cannot be read or written, or cannot hold a line."""
+
+
+class WorkflowGoneError(Exception):
+    """The workflow has ended, never began, or is past the namespace's retention."""
+
+
+class TemporalUnreachableError(RunError):
+    """Temporal has not answered for too long."""
+
+
+class SubmitterGoneError(Exception):
+    """The submitter has stopped the case, or has gone."""

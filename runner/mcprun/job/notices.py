@@ -1,0 +1,239 @@
+"""Reading a job's `notify`. It is read on its own, so that a broken job can still send its notices."""
+
+import logging
+import re
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from mcprun.errors import JobError, SourceLocation, how_to_install, suggestion
+from mcprun.job import periods
+from mcprun.job.plan import Notice, NoticeAttachments, Receiver
+from mcprun.job.spec.fields import OneOrMany, Section, validate
+from mcprun.job.spec.job import NoticeSpec
+from mcprun.job.variables import Variables
+from mcprun.parsing.documents import Document
+from mcprun.secrets import Redactor
+from mcprun.templating.template import Condition, Template
+
+RUN_STATUSES = ("ok", "failed", "waiting", "interrupted", "skipped")
+CASE_STATUSES = ("ok", "skipped", "failed", "capped", "error", "waiting", "pending")
+RUN_ATTRIBUTES = (
+    *("id", "job", "name", "period", "status", "reason", "started_at", "ended_at"),
+    *("report", "outputs", "counts", "problems", "summary"),
+)
+_KNOWN: dict[tuple[str, ...], Collection[str]] = {
+    (): ("run", "tasks", "vars", "period", "now"),
+    ("run",): RUN_ATTRIBUTES,
+    ("run", "counts"): CASE_STATUSES,
+    ("period",): periods.ATTRIBUTES,
+}
+_WORDS = ("report", "outputs")
+
+Complaint = str | OSError
+
+_BETWEEN_URLS = re.compile(r"[\s,]+(?=[A-Za-z]\w*://)")
+_TOKEN_IN_PATH = re.compile(r"(?<=[^/]/)[\w%=.~-]{16,}(?=[/?]|$)")
+_FORMS = (
+    "write it like mailtos://USER:PASSWORD@HOST?to=ADDRESS, slack://A/B/C, dingtalk://TOKEN, feishu://TOKEN"
+    " or, for a webhook, jsons://HOST/PATH, and percent-encode any / ? # @ or % in a password"
+)
+_HEARD: ContextVar[list[Complaint] | None] = ContextVar("heard", default=None)
+
+
+class _Notify(Section):
+    notify: OneOrMany[NoticeSpec]
+
+
+def read_notices(document: Document, variables: Variables, folder: Path) -> tuple[Notice, ...]:
+    if not isinstance(document.value, dict) or "notify" not in document.value:
+        return ()
+    written = document.value["notify"]
+
+    def place(*address: str | int) -> SourceLocation:
+        # A notice that stands alone has no number in the file.
+        return document.place(*(address if isinstance(written, list) else address[:1] + address[2:]))
+
+    for notice in written if isinstance(written, list) else [written]:
+        if isinstance(notice, dict):  # an address that lacks its "to:" would be quoted as an unknown key
+            variables.secrets.update(key for key in notice if "://" in key)
+    try:
+        filled, _ = variables.resolve(written, document.place, ("notify",))
+        specs = validate(_Notify, {"notify": filled}, place).notify
+        return tuple(
+            _notice(number, spec, partial(place, "notify", number), variables, folder, document)
+            for number, spec in enumerate(specs)
+        )
+    except JobError as error:
+        raise JobError(error.where, Redactor(variables.secrets).text(error.problem)) from None
+
+
+def read_valid_notices(document: Document, variables: Variables, folder: Path) -> tuple[Notice, ...]:
+    """Those that have no mistake, so that one which has does not silence the rest."""
+    with suppress(JobError):
+        return read_notices(document, variables, folder)
+    written, sound = document.value["notify"], list[Notice]()
+    for one in written if isinstance(written, list) else ():
+        with suppress(JobError):
+            sound += read_notices(
+                Document(document.value | {"notify": [one]}, document.places), variables, folder
+            )
+    return tuple(sound)
+
+
+def _notice(
+    number: int,
+    spec: NoticeSpec,
+    place: Callable[..., SourceLocation],
+    variables: Variables,
+    folder: Path,
+    document: Document,
+) -> Notice:
+    receivers = [
+        receiver
+        for n, written in enumerate(spec.to)
+        for receiver in read_receivers(written, place("to", n), variables.secrets)
+    ]
+    notice = Notice(
+        receivers=tuple({receiver.url: receiver for receiver in receivers}.values()),
+        when=_when(spec.when, place("when")),
+        subject=Template(spec.subject, place("subject")) if spec.subject else None,
+        message=Template(spec.message, place("message")) if spec.message else None,
+        attach=None if spec.attach is None else _attachments(spec.attach, place, folder, document),
+        cooldown=spec.cooldown,
+        wording=Redactor(variables.secrets).text(repr((number, spec.when, spec.subject, spec.message))),
+    )
+    for template in notice.templates():
+        _check_names(template)
+    return notice
+
+
+def _when(written: list[str] | None, place: SourceLocation) -> frozenset[str] | Condition:
+    if written is None:
+        return frozenset(RUN_STATUSES) - {"ok"}
+    if len(written) == 1 and not re.fullmatch(r"[\w-]*", written[0]):
+        return Condition(written[0], place)
+    words = ("always", *RUN_STATUSES)
+    for word in written:
+        if word not in words:
+            raise JobError(place, f'"{word}" is not a status of a run; {suggestion(word, words)}')
+    return frozenset(RUN_STATUSES if "always" in written else written)
+
+
+def _attachments(
+    names: list[str], place: Callable[..., SourceLocation], folder: Path, job: Document
+) -> NoticeAttachments:
+    paths = [Template(name, place("attach", n)) for n, name in enumerate(names) if name not in _WORDS]
+    for n, name in enumerate(names):
+        if not name.strip() or re.match(r"\w\w+://", name):
+            raise JobError(place("attach", n), 'this is not a file; write "report", "outputs" or a path')
+    for path in paths:
+        about_the_run = {name[1:2] for name in path.mentions if name[0] == "run"}
+        if path.uses("tasks") or about_the_run - {("id",)}:
+            raise JobError(path.place, 'a model cannot choose a path; build it from "vars" or "period"')
+    return NoticeAttachments(
+        "report" in names, "outputs" in names, tuple(paths), folder, tuple(_output_paths(job))
+    )
+
+
+def _output_paths(job: Document) -> Iterator[Template]:
+    """A mistake among the outputs is left for the job's loader to find."""
+    outputs = job.value.get("outputs")
+    for number, output in enumerate(outputs if isinstance(outputs, list) else []):
+        if isinstance(output, dict) and isinstance(output.get("path"), str):
+            with suppress(JobError):
+                yield Template(output["path"], job.place("outputs", number, "path"))
+
+
+def _check_names(template: Template) -> None:
+    """Which tasks and variables there are is for the job's loader to check."""
+    for name, place in template.requires.items():
+        for depth, part in enumerate(name):
+            known = _KNOWN.get(name[:depth])
+            if known is not None and part not in known:
+                wrong = ".".join(name[: depth + 1])
+                if not depth and part in RUN_STATUSES:
+                    raise JobError(place, f'"{wrong}" is undefined; write run.status == "{part}"')
+                if not depth and part in RUN_ATTRIBUTES:
+                    raise JobError(place, f'"{wrong}" is undefined; did you mean "run.{part}"?')
+                raise JobError(place, f'"{wrong}" is undefined; {suggestion(part, known)}')
+
+
+def read_receivers(written: str, place: SourceLocation, secrets: set[str]) -> Iterator[Receiver]:
+    """Adds each address, and the credentials within it, to `secrets`."""
+    for url in _BETWEEN_URLS.split(written.strip()):
+        secrets.add(url)
+        try:
+            with complaints() as heard:
+                service = open_service(url)
+        except ImportError:
+            fix = how_to_install("notify")
+            raise JobError(place, f"sending notices is not installed; {fix}") from None
+        # Apprise's own words are left out, since they quote the address.
+        if service is None:
+            what = "cannot be read as an apprise URL" if url else "is empty"
+            raise JobError(place, f"this address {what}; {_FORMS}")
+        # Apprise drops a wrong Cc or option and goes on. Only its log tells of that, among harmless warnings.
+        if any("invalid" in str(complaint).lower() for complaint in heard):
+            raise JobError(place, f"a recipient or an option of this {service.service_name} address is wrong")
+        secrets.update(_credentials(url, service))
+        yield Receiver(url, place, str(service.service_name), service.url(privacy=True))
+
+
+def open_service(url: str) -> Any:
+    """Apprise's plugin for a URL, or None. With no paths, it loads no user's plugin and keeps no files."""
+    import apprise
+
+    asset = apprise.AppriseAsset(
+        app_id="mcp-run",
+        app_desc="mcp-run",
+        # Either of these would move the sending to a pool of threads that the process waits for as it exits.
+        async_mode=False,
+        service_timeout=0,
+        http_redirects=False,  # a redirected POST becomes a GET, whose 200 would pass for a delivery
+    )
+    return apprise.Apprise.instantiate(url, asset=asset)
+
+
+def _credentials(url: str, service: Any) -> Iterator[str]:
+    for name, part in (*service.template_tokens.items(), *service.template_args.items()):
+        value = getattr(service, part.get("map_to", name), None) if part.get("private") else None
+        yield from (each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str))
+    for token in _TOKEN_IN_PATH.findall(url.partition("?")[0]):  # all that guards many a webhook
+        yield from (token, unquote(token))
+
+
+@contextmanager
+def complaints() -> Iterator[list[Complaint]]:
+    """What apprise finds wrong in this thread. Its log quotes addresses, so no handler gets to see it."""
+    log, heard = logging.getLogger("apprise"), list[Complaint]()
+    log.addFilter(_overhear)
+    log.setLevel(logging.DEBUG)  # the only level at which it mentions a mail server's refusal
+    for name in "urllib3.connectionpool", "urllib3.connection":
+        logging.getLogger(name).addFilter(_is_not_ours)
+    listening = _HEARD.set(heard)
+    try:
+        yield heard
+    finally:
+        _HEARD.reset(listening)
+
+
+def _is_not_ours(record: logging.LogRecord) -> bool:
+    return _HEARD.get() is None
+
+
+def _overhear(record: logging.LogRecord) -> bool:
+    if (heard := _HEARD.get()) is None:  # a program that uses both mcp-run and apprise
+        return record.levelno >= logging.getLogger().level
+    # Apprise logs while it handles an error, and seldom says which.
+    error = sys.exception()
+    if isinstance(error, OSError):
+        heard.append(error)
+    elif record.levelno >= logging.WARNING:
+        heard.append(record.getMessage())
+    return False

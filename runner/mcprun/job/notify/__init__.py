@@ -1,1 +1,0 @@
-"""A job's `notify`, read and checked."""

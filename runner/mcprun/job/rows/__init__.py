@@ -1,1 +1,0 @@
-"""Reading files of rows, as people save them."""

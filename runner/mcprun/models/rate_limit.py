@@ -1,0 +1,39 @@
+"""When the next request may go: by the job's `rate`, and after the pause that follows a throttle."""
+
+import asyncio
+from time import monotonic
+
+USUAL_PAUSE = 1.0  # where the provider names none
+MAX_PAUSE = 60.0  # Azure has asked for a day
+LATEST = 0.05  # seconds; a turn that is missed by more is given up
+MARGIN = 1.02  # requests do not arrive as evenly as they leave
+
+
+class RateLimiter:
+    def __init__(self, interval: float | None) -> None:
+        self._interval = (interval or 0.0) * MARGIN
+        self._next = self._paused_until = 0.0
+        self.streak = 0  # pauses in a row with no reply between them
+
+    def replied(self) -> None:
+        self.streak = 0
+
+    def pause(self, seconds: float | None) -> float:
+        """Hold every request back, and say for how long. Those that were refused together count as one."""
+        now = monotonic()
+        if begins := now >= self._paused_until:
+            self.streak += 1
+        if seconds is None:
+            seconds = USUAL_PAUSE * 2.0 ** min(self.streak - 1, 10) if begins else 0.0
+        self._paused_until = max(self._paused_until, now + min(MAX_PAUSE, seconds))
+        return self._paused_until - now
+
+    async def acquire(self) -> None:
+        while self._interval or monotonic() < self._paused_until:
+            # Each takes a fixed moment, so that a timer which is late delays nobody after it.
+            moment = max(monotonic(), self._next, self._paused_until)
+            self._next = moment + self._interval
+            await asyncio.sleep(moment - monotonic())
+            # The turns that fell due while the process was busy must not all leave together.
+            if self._paused_until <= moment and (not self._interval or monotonic() - moment <= LATEST):
+                return

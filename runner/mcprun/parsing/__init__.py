@@ -1,0 +1,1 @@
+"""Reading YAML, JSON, `.env` files, text, numbers and patterns. This package knows nothing of jobs."""

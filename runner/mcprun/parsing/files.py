@@ -1,0 +1,90 @@
+"""Paths as a job writes them, and reading a file as bytes or text within a size limit."""
+
+import json
+import os
+import stat
+from pathlib import Path
+
+from mcprun.errors import JobError, SourceLocation
+
+MAX_FILE_BYTES = 20_000_000  # bytes of a job, a file of servers, a template, or rows in YAML
+
+
+def resolve_path(folder: Path, written: str | Path) -> Path:
+    # Path.expanduser() raises on a name such as ~draft.csv, where there is no such user.
+    return folder / os.path.expanduser(written)  # noqa: PTH111
+
+
+def real_path(path: Path) -> Path:
+    """Path.resolve() raises on a loop of links, which is better reported by whatever opens the file."""
+    return Path(os.path.realpath(path))
+
+
+def path_text(path: Path) -> str:
+    """A path as text that can be stored, whatever bytes the file system used for it."""
+    return str(path).encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+def job_id(path: Path) -> str:
+    """What a job is stored under."""
+    return path_text(real_path(path))
+
+
+def follow_link(job: Path) -> Path:
+    """A job is its resolved path, so a link to it must not change what its relative paths mean."""
+    return job.resolve() if os.path.islink(job) and os.path.exists(job) else job  # noqa: PTH110, PTH114
+
+
+def read_bytes(path: Path, named_at: SourceLocation, largest: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        about = path.stat()
+        if not stat.S_ISREG(about.st_mode):
+            kind = "a folder" if stat.S_ISDIR(about.st_mode) else "a pipe or a device"
+            raise JobError(named_at, f"cannot read {path}: it is {kind}; give a plain file")
+        if about.st_size > largest:
+            raise JobError(
+                SourceLocation(path), f"this file is over {largest // 10**6:,} MB; make it smaller"
+            )
+        return path.read_bytes()
+    except OSError as error:
+        if named_at.file == path:
+            raise JobError(named_at, f"cannot read this file: {error.strerror}; check the path") from None
+        problem = f"cannot read {path}: {error.strerror}; paths are relative to this file"
+        raise JobError(named_at, problem) from None
+
+
+def read_utf8(path: Path, named_at: SourceLocation) -> str:
+    return _strictly(read_bytes(path, named_at), "utf-8-sig", path)
+
+
+def read_unicode(path: Path, named_at: SourceLocation, largest: int = MAX_FILE_BYTES) -> str:
+    """UTF-8, or the UTF-16 that PowerShell writes. Nothing is guessed, since a secret must be exact."""
+    data = read_bytes(path, named_at, largest)
+    return _strictly(data, json.detect_encoding(data), path)
+
+
+def detect_encoding(data: bytes, path: Path) -> str:
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) or 1, prefer_superset=False)
+    if found["encoding"] is None:
+        raise JobError(SourceLocation(path), "this does not look like text; save it as UTF-8")
+    return found["encoding"]
+
+
+def decode_text(data: bytes, path: Path) -> str:
+    return data.decode(detect_encoding(data, path), "replace").replace("\r\n", "\n")
+
+
+def _strictly(data: bytes, encoding: str, path: Path) -> str:
+    try:
+        text = data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+    else:
+        if "\0" not in text:
+            return text
+        line = text.count("\n", 0, text.index("\0")) + 1
+    kind = "is UTF-16, at least in part, and not" if b"\0" in data else "is not"
+    raise JobError(SourceLocation(path, line), f"this {kind} UTF-8; save the file as UTF-8")

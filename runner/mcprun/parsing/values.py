@@ -1,0 +1,137 @@
+"""Values as people write them, kept so that no spelling is lost.
+
+YAML would read NO as false, 0123 as 83 and 12:30 as 750. Here a scalar stays text until the place
+where it stands calls for another type.
+"""
+
+import json
+import math
+import re
+from collections.abc import Callable
+from typing import Any, Self
+
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,300}")
+_DECIMAL = re.compile(r"-?((0|[1-9][0-9]*)?\.[0-9]+|0|[1-9][0-9]*)([eE][-+]?[0-9]+)?")
+_BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
+_DURATION = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?(ms|s|m|h|d)?")
+UNIT_SECONDS = {"ms": 0.001, "s": 1, None: 1, "m": 60, "h": 3600, "d": 86400}
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+class UnquotedScalar(str):
+    """A scalar written without quotes, which may therefore be a number or a boolean."""
+
+    __slots__ = ()
+
+
+class SpelledFloat(float):
+    """A number that prints as it was written: 1.10, not 1.1."""
+
+    __slots__ = ("_spelling",)
+    _spelling: str
+
+    def __new__(cls, spelling: str) -> Self:
+        number = super().__new__(cls, spelling)
+        number._spelling = spelling
+        return number
+
+    def __str__(self) -> str:
+        return self._spelling
+
+
+def map_leaves(change: Callable[[Any], Any], value: Any) -> Any:
+    """A copy of a JSON-like value, with `change` applied to all in it that is no mapping or list."""
+    if isinstance(value, dict):
+        return {key: map_leaves(change, item) for key, item in value.items()}
+    return [map_leaves(change, item) for item in value] if isinstance(value, list) else change(value)
+
+
+def infer_types(value: Any) -> Any:
+    """Give types to a value that no schema describes, such as a variable or a row."""
+    return map_leaves(_infer_type, value)
+
+
+def _infer_type(value: Any) -> Any:
+    if not isinstance(value, UnquotedScalar):
+        return value
+    text = str(value)
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    if _DECIMAL.fullmatch(text) and math.isfinite(float(text)):
+        return SpelledFloat(text)
+    return _BOOLEANS.get(text, text)
+
+
+def to_json(value: Any) -> str:
+    """JSON in which each number keeps its spelling; `from_json` reads it back so."""
+    if isinstance(value, dict):
+        if {*map(type, value), *map(type, value.values())} == {str}:  # a table's row, of which there are many
+            return _encode(value)
+        return "{" + ", ".join(f"{to_json(str(key))}: {to_json(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(to_json, value)) + "]"
+    if isinstance(value, SpelledFloat):
+        return re.sub(r"^(-?)\.", r"\g<1>0.", str(value))
+    return _encode(value)
+
+
+def keep_spelling(value: Any) -> Any:
+    """`typed`, for `read_written` to undo. A scalar that JSON would respell, such as True, is wrapped."""
+    if isinstance(value, dict):
+        return {key: keep_spelling(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [keep_spelling(item) for item in value]
+    kept = infer_types(value)
+    respelt = isinstance(value, UnquotedScalar) and not isinstance(kept, str) and to_json(kept) != value
+    return {"$bare": str(value)} if respelt else kept
+
+
+def parse_json_as_text(text: str, **options: Any) -> Any:
+    """JSON as if it were YAML: each scalar is text until the schema calls for another type."""
+
+    def bare(value: Any) -> Any:
+        if isinstance(value, dict):
+            return (
+                UnquotedScalar(value["$bare"])
+                if "$bare" in value
+                else {key: bare(one) for key, one in value.items()}
+            )
+        if isinstance(value, list):
+            return list(map(bare, value))
+        return UnquotedScalar(str(value).lower()) if isinstance(value, bool) else value
+
+    return bare(
+        json.loads(
+            text,
+            parse_int=UnquotedScalar,
+            parse_float=UnquotedScalar,
+            parse_constant=UnquotedScalar,
+            **options,
+        )
+    )
+
+
+def from_json(text: str, **options: Any) -> Any:
+    return json.loads(text, parse_float=SpelledFloat, **options)
+
+
+def parse_duration(value: object) -> float:
+    match = _DURATION.fullmatch(str(value).strip())
+    if not match or not float(match[1]):
+        raise ValueError(f'"{value}" is not a duration above zero; write it like 500ms, 30s, 2m or 1h')
+    return float(match[1]) * UNIT_SECONDS[match[2]]
+
+
+def is_nested_deeper(levels: int, value: object) -> bool:
+    """The SDK, the store and Python's own stack each fail at a few hundred levels."""
+    layer: list[Any] = [value] if isinstance(value, dict | list) else []
+    for _ in range(levels):
+        layer = [
+            inner
+            for outer in layer
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, (dict, list))
+        ]
+        if not layer:
+            return False
+    return True

@@ -1,0 +1,111 @@
+"""`mcp-run check`: proving that a job's servers and models work, without running it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from mcprun.engine.prompts import PromptBuilder
+from mcprun.engine.resources import JobResources
+from mcprun.errors import CaseError, JobError, RetryableModelError
+from mcprun.events import Prompt
+from mcprun.job.plan import Job, Task
+from mcprun.models.client import ModelRegistry
+from mcprun.models.protocol import Model
+from mcprun.tools.connection import ServerConnection
+
+PROBE = Prompt("This is a test of the connection. Reply with the one word: OK")
+
+
+@dataclass(frozen=True, slots=True)
+class PreflightResult:
+    """One line of what `check` finds."""
+
+    subject: str
+    text: str
+    good: bool | None  # None for a note
+
+
+async def check_job(job: Job, home: Path, *, show_downloads: bool) -> AsyncIterator[PreflightResult]:
+    """Each server is started, and each model gets one short request. No tool is called."""
+    async with ModelRegistry(show_progress=show_downloads) as models:
+        resources = JobResources(job, models, home)
+        try:
+            servers = await asyncio.gather(*map(_server, resources.connections.values()))
+            for result in servers:
+                yield result
+            await resources.start()
+            if resources.error and all(result.good for result in servers):
+                yield PreflightResult("start", str(resources.error), False)
+                return
+            for note in resources.notes():
+                yield PreflightResult("note", note, None)
+            for task in {task.model.model_dump_json(): task for task in job.tasks.values()}.values():
+                async for result in _models(job, task, resources, models):
+                    yield result
+            if not resources.error:
+                async for result in _prompts(job, resources, home):
+                    yield result
+        finally:
+            await resources.close()
+
+
+async def _server(connection: ServerConnection) -> PreflightResult:
+    subject = f"server {connection.server.name}"
+    try:
+        await connection.ready()
+    except CaseError as error:
+        return PreflightResult(subject, str(error), False)
+    return PreflightResult(
+        subject, f"MCP {connection.protocol}, {len(connection.tools)} tool(s) offered", True
+    )
+
+
+async def _models(
+    job: Job, task: Task, resources: JobResources, models: ModelRegistry
+) -> AsyncIterator[PreflightResult]:
+    """The request carries the task's tools if they are known, since a provider may refuse them."""
+    model: Model | None
+    try:
+        model = (
+            (await models.start(task.model, job.redactor))({})
+            if resources.error
+            else resources.for_task(task).model
+        )
+    except CaseError as error:
+        yield PreflightResult(f"model {task.model.name}", str(error), False)
+        return
+    while model:
+        yield PreflightResult(f"model {model.name}", *await _probe(model, task.limits.time))
+        model = model.fallback
+
+
+async def _probe(model: Model, limit: float) -> tuple[str, bool]:
+    try:
+        await model.wait_for_rate_limit()
+        async with asyncio.timeout(limit):
+            reply = await model.reply("", [PROBE], last=False)
+    except TimeoutError:
+        return f"no reply within the time limit of {limit:g}s", False
+    except RetryableModelError as error:
+        return f"{error}; " + (
+            "check its base_url" if error.unreachable else "this may pass, so try again"
+        ), False
+    except CaseError as error:
+        return str(error), False
+    if reply.fault or reply.blank:
+        return f"{reply.fault or 'its reply was blank'}; check its params", False
+    return f"answered in {reply.seconds:.1f}s", True
+
+
+async def _prompts(job: Job, resources: JobResources, home: Path) -> AsyncIterator[PreflightResult]:
+    """Fetch what each task's first case would put before the model, unless that waits for another task."""
+    for name, cases in groupby(job.cases, lambda case: case.task):
+        task, scope = job.tasks[name], {**job.scope, "row": next(cases).row}
+        if (task.sources or task.attachments) and not any(each.uses("tasks") for each in task.templates()):
+            try:
+                if not task.when or task.when.is_true(scope):
+                    await PromptBuilder(task, job.redactor, resources.connections, home).build(scope)
+            except (CaseError, JobError) as error:
+                yield PreflightResult(f"task {name}", job.redactor.text(str(error)), False)

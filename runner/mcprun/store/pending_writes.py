@@ -1,0 +1,70 @@
+"""The writes that wait for a person."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mcprun.agent.state import CaseState
+from mcprun.events import ApprovalAnswer, Prompt, WriteBlocked
+from mcprun.store.reader import Reader
+from mcprun.store.records import StoredCase, StoredRun
+
+
+@dataclass(frozen=True, slots=True)
+class PendingWrite:
+    """A write that waits for a person, with what they need to decide."""
+
+    case: StoredCase
+    blocked: WriteBlocked
+    prompt: str  # the one that led there
+    seq: int  # the number that the case's next event gets
+    settled: bool  # it waited for another run's claim on a `once` key, and that is gone
+
+    def as_data(self) -> dict[str, Any]:
+        blocked, call = self.blocked, self.blocked.call
+        about = {"server": call.server, "tool": call.tool, "args": call.args, "prompt": self.prompt}
+        return {"case": self.case.id, "why": blocked.why, "reason": blocked.reason, **about}
+
+
+def pending_writes(reader: Reader, run: str, only: Sequence[str] = ()) -> Iterator[PendingWrite]:
+    """The writes that wait in one run.
+
+    An intent with no result is still in progress while the run is under way, or another machine has the case.
+    """
+    stored = reader.run(run)
+    for id in only or reader.possibly_blocked_cases(run):
+        case, state = reader.case(run, id), CaseState.of(reader.events(run, id))
+        blocked = state.blocked if stored.status == "running" else state.pending_write
+        if blocked and case.status in ("waiting", "pending") and not state.dispatched:
+            said = (turn for turn in reversed(state.turns) if isinstance(turn, Prompt))
+            prompt = next((turn.text for turn in said if not turn.correction), "")
+            settled = blocked.why == "earlier" and not isinstance(
+                reader.once_key(stored.job, id, run), WriteBlocked
+            )
+            yield PendingWrite(case, blocked, prompt, state.seq, settled)
+
+
+def all_pending_writes(reader: Reader) -> list[tuple[StoredRun, list[PendingWrite]]]:
+    """Those of every run. An unfinished `once` key that many runs have met is listed only once."""
+    runs = [
+        (run, list(pending_writes(reader, run.id)))
+        for run in reader.waiting_runs()
+        if not reader.replaced_by(run)
+    ]
+    shown = {
+        (run.job, write.case.id) for run, some in runs for write in some if write.blocked.why != "earlier"
+    }
+    found = []
+    for run, some in runs:
+        news = [
+            write
+            for write in some
+            if write.blocked.why != "earlier" or not (write.settled or (run.job, write.case.id) in shown)
+        ]
+        shown.update((run.job, write.case.id) for write in news)
+        found += [(run, news)] if news else []
+    return found
+
+
+def answer_option(answer: ApprovalAnswer) -> str:
+    return f"--{answer.replace('_', '-')}"

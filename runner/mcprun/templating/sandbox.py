@@ -1,0 +1,271 @@
+"""Limits on the time and size of one rendering, which stop a template's mistake from stalling the run."""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Mapping, MutableMapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+from datetime import date
+from functools import wraps
+from itertools import pairwise
+from time import monotonic, thread_time
+from types import CodeType
+from typing import Any
+
+import jinja2
+from jinja2 import nodes
+from jinja2.runtime import Context
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.visitor import NodeTransformer
+
+from mcprun.errors import TemplateLimitError
+from mcprun.parsing.values import from_json, to_json
+from mcprun_reports.documents.numbers import money, number, percent, to_number
+
+_NUMBER = re.compile(r"\s*+[-+]?(\d++\.?\d*+|\.\d++)\s*+")
+_DRESSED_NUMBER = re.compile(r"[-+]?[$€£¥￥]? ?\d[\d.,'’ ]*+[%％€元]?")  # 1,250 and 12%
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_DATE = re.compile(r"(\d{4}|\d\d?)[-/.年](\d\d?)[-/.月](\d{4}|\d\d?)(?!\d)日?")
+_LOOKS_FALSE = {"false", "no", "off", "0", "否"}
+_LAZY_FILTERS = ("map", "select", "reject", "selectattr", "rejectattr", "unique", "items", "batch", "slice")
+_COMPARISONS = {
+    operator.eq: ("eq", "==", "equalto"),
+    operator.ne: ("ne", "!="),
+    operator.gt: ("gt", ">", "greaterthan"),
+    operator.ge: ("gteq", "ge", ">="),
+    operator.lt: ("lt", "<", "lessthan"),
+    operator.le: ("lteq", "le", "<="),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class RenderLimits:
+    """How long a rendering may take, and how much text it may make."""
+
+    seconds: float  # of the processor's time, so that a busy machine refuses nothing more
+    characters: int
+
+
+PROMPT_LIMITS = RenderLimits(1, 20_000_000)  # the run stands still while one of these is rendered
+OUTPUT_LIMITS = RenderLimits(10, 100_000_000)  # an output, which has a thread of its own
+EXTRA_PER_CASE = RenderLimits(0.01, 20_000)  # more, for each case in `tasks`
+MAX_DIGITS = 4_000
+
+_CLOCK_INTERVAL = 0.02  # seconds between two readings of the processor's clock, which is slow to read
+
+
+class RenderLimiter:
+    """Checks one rendering against its allowance."""
+
+    def __init__(self, allowance: RenderLimits, scope: Mapping[str, Any]) -> None:
+        self.seconds, self.characters = allowance.seconds, allowance.characters
+        if tasks := scope.get("tasks"):
+            cases = sum(len(task.get("cases", ())) for task in tasks.values())
+            self.seconds += cases * EXTRA_PER_CASE.seconds
+            self.characters += cases * EXTRA_PER_CASE.characters
+        self._next_reading = monotonic() + _CLOCK_INTERVAL
+        self._deadline: float | None = None
+
+    def check_time(self) -> None:
+        if monotonic() < self._next_reading:
+            return
+        self._next_reading, now = monotonic() + _CLOCK_INTERVAL, thread_time()
+        if self._deadline is None:
+            self._deadline = now + self.seconds
+        if now > self._deadline:
+            fix = "look for loops within loops, or a macro that calls itself"
+            raise TemplateLimitError(f"the template took over {self.seconds:g}s; {fix}")
+
+    def check_size(self, size: int) -> None:
+        if size > self.characters:
+            fix = "check its loops, and what it repeats or pads"
+            raise TemplateLimitError(f"the template makes over {self.characters:,} characters; {fix}")
+
+    def check_operands(self, operator: str, left: Any, right: Any) -> None:
+        """Refuses a `*` or `**` whose result would be too large, before it is worked out."""
+        if isinstance(left, int) and isinstance(right, int):
+            if operator == "*":
+                digits = _digits(left) + _digits(right)
+            else:
+                digits = _digits(left) * min(max(right, 0), 10**9)  # a larger exponent may not fit a float
+            if digits > MAX_DIGITS:
+                problem = f"the template makes a number of over {MAX_DIGITS:,} digits"
+                raise TemplateLimitError(f"{problem}; check its arithmetic")
+        elif operator == "*":
+            times, repeated = (left, right) if isinstance(left, int) else (right, left)
+            if isinstance(times, int) and isinstance(repeated, str | bytes | list | tuple):
+                self.check_size(len(str(repeated)) * times)
+
+
+def _digits(number: int) -> float:
+    return math.log10(abs(number) or 1)
+
+
+LIMITER: ContextVar[RenderLimiter] = ContextVar("meter")  # set while a template is rendered
+
+
+def as_text(value: Any) -> Any:
+    """What `{{ value }}` prints: nothing for null, and JSON for a list or a mapping."""
+    if isinstance(value, list | dict):
+        return to_json(value)
+    return "" if value is None else _called(value)
+
+
+def _called(value: Any) -> Any:
+    if callable(value) and not isinstance(value, jinja2.Undefined):
+        raise ValueError(f'"{getattr(value, "__name__", "this")}" is a function; add () to call it')
+    return value
+
+
+def _truth(value: Any) -> bool:
+    if isinstance(value, str) and value.strip().lower() in _LOOKS_FALSE:
+        raise ValueError(f'any text counts as true, even "{value}"; compare it, as in != "{value}" or != ""')
+    return bool(_called(value))
+
+
+def _read_like(text: Any, other: Any, *, ordering: bool) -> Any:
+    """Text, read as the type of what it is compared with, if it plainly is one."""
+    if not isinstance(text, str):
+        return str(text) if isinstance(text, date) and isinstance(other, str) else text
+    if isinstance(other, bool):
+        return {"true": True, "false": False}.get(text.strip().lower(), text)
+    numeric = isinstance(other, int | float) or (
+        ordering and isinstance(other, str) and _NUMBER.fullmatch(other)
+    )
+    if numeric and _NUMBER.fullmatch(text):
+        return float(text) if "." in text else int(text)
+    if numeric and _DRESSED_NUMBER.fullmatch(text):
+        raise ValueError(f'"{text}" is not a plain number; convert it first, as in row.amount | to_number')
+    if (isinstance(other, date) or (isinstance(other, str) and _ISO_DATE.match(other))) and (
+        day := _DATE.match(text)
+    ):
+        if len(day[1]) < 4:
+            raise ValueError(f'"{text}" may have its day or its month first; write dates like 2026-01-31')
+        return f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{text[day.end() :]}"
+    return text
+
+
+def _comparing(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    ordering = compare not in (operator.eq, operator.ne)
+    return lambda a, b: compare(_read_like(a, b, ordering=ordering), _read_like(b, a, ordering=ordering))
+
+
+_equal = _comparing(operator.eq)
+
+
+def _is_in(value: Any, among: Any) -> bool:
+    return any(_equal(value, item) for item in among) if isinstance(among, list | tuple) else value in among
+
+
+def _strictly(convert: Callable[..., Any]) -> Callable[..., Any]:
+    """Jinja's `int` and `float` turn "1,200" into 0. These do so only when given a default."""
+
+    def strict(value: Any, *args: Any, **kwargs: Any) -> Any:
+        if not args and not kwargs:
+            float(value)
+        return convert(value, *args, **kwargs)
+
+    return strict
+
+
+def _eagerly(produce: Callable[..., Any]) -> Callable[..., Any]:
+    """A generator would count as true even with nothing in it."""
+    return wraps(produce)(lambda *args, **kwargs: list(produce(*args, **kwargs)))
+
+
+def _test(name: str, node: nodes.Expr, *args: nodes.Expr) -> nodes.Expr:
+    return nodes.Test(
+        node, name, list(args), [], None, None, lineno=node.lineno, environment=node.environment
+    )
+
+
+def _as_condition(node: nodes.Expr) -> nodes.Expr:
+    if isinstance(node, nodes.And | nodes.Or):
+        node.left, node.right = _as_condition(node.left), _as_condition(node.right)
+        return node
+    return _test("truthy", node)
+
+
+class _Rewrite(NodeTransformer):
+    """Sends each comparison, and each value that is taken as true or false, through the sandbox's tests."""
+
+    def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
+        node = super().generic_visit(node)
+        if isinstance(node, nodes.If | nodes.CondExpr | nodes.For) and isinstance(node.test, nodes.Expr):
+            node.test = _as_condition(node.test)
+        elif isinstance(node, nodes.Not):
+            node.node = _as_condition(node.node)
+        elif isinstance(node, nodes.Compare):
+            sides = pairwise([node.expr, *(operand.expr for operand in node.ops)])
+            first, *rest = (_test(operand.op, *pair) for operand, pair in zip(node.ops, sides, strict=True))
+            for test in rest:
+                first = nodes.And(first, test, lineno=node.lineno, environment=node.environment)
+            return first
+        return node
+
+
+def _time_check(line: int) -> nodes.Stmt:
+    """A statement that checks the time limit. It is a test, since a call in the sandbox costs far more."""
+    return nodes.ExprStmt(_test("within_time_limit", nodes.Const(None, lineno=line)), lineno=line)
+
+
+class Sandbox(ImmutableSandboxedEnvironment):
+    """The environment of a job's templates. They can be rendered only while `LIMITER` is set."""
+
+    intercepted_binops = frozenset({"*", "**"})
+
+    def __init__(
+        self,
+        allowance: RenderLimits = PROMPT_LIMITS,
+        finalize: Callable[[Any], Any] = as_text,
+        **options: Any,
+    ) -> None:
+        @jinja2.pass_context  # or Jinja would escape a constant first, and finalize it as it compiles
+        def printed(_: Context, value: Any) -> Any:
+            text = finalize(value)
+            if isinstance(text, str):
+                LIMITER.get().check_size(len(text))
+            return text
+
+        # The optimizer would run filters on constants as it compiles, where no limit applies.
+        super().__init__(undefined=jinja2.StrictUndefined, finalize=printed, optimized=False, **options)
+        self.allowance = allowance
+        self.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+        self.filters["from_json"] = lambda text: from_json(text) if text.strip() else None
+        self.filters |= {each.__name__: each for each in (to_number, number, money, percent)}
+        self.filters |= {name: _strictly(self.filters[name]) for name in ("int", "float")}
+        self.filters |= {name: _eagerly(self.filters[name]) for name in _LAZY_FILTERS}
+        self.tests |= {name: _comparing(compare) for compare, names in _COMPARISONS.items() for name in names}
+        self.tests |= {"truthy": _truth, "in": _is_in, "notin": lambda value, among: not _is_in(value, among)}
+        self.tests["within_time_limit"] = lambda _: LIMITER.get().check_time()
+
+    def compile(  # type: ignore[override]
+        self, source: str | nodes.Template, name: str | None = None, filename: str | None = None
+    ) -> CodeType:
+        """Rewrites each template, included template and expression before Jinja compiles it."""
+        tree = self.parse(source, name, filename) if isinstance(source, str) else source
+        tree = _Rewrite().visit(tree)
+        for loop in list(tree.find_all(nodes.For)):
+            loop.body.insert(0, _time_check(loop.lineno))
+        if name:  # it is loaded by another template, or by itself
+            tree.body.insert(0, _time_check(1))
+        return super().compile(tree, name, filename)
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        # Jinja copies these for each rendering, which takes half its time while they are a ChainMap.
+        return {**self.globals, **(d or {})}
+
+    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        LIMITER.get().check_time()
+        return super().call(context, function, *args, **kwargs)
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        LIMITER.get().check_operands(operator, left, right)
+        return super().call_binop(context, operator, left, right)
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        # A column named "items" or "values" is that column, not the method.
+        if isinstance(obj, dict) and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)

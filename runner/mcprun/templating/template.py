@@ -1,0 +1,219 @@
+"""Prompts, conditions and outputs. A template knows which names it reads, and a mistake in it has a line."""
+
+import re
+import traceback
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import jinja2
+from jinja2 import meta, nodes
+
+from mcprun.errors import JobError, SourceLocation, TemplateLimitError
+from mcprun.templating.sandbox import LIMITER, RenderLimiter, Sandbox, as_text
+
+T = TypeVar("T")
+Scope = Mapping[str, Any]
+DottedName = tuple[str, ...]  # tasks.total.answer is ("tasks", "total", "answer")
+
+_LONE = re.compile(r"\s*\{\{-?((?:(?!\{\{|\}\}).)*?)-?\}\}\s*", re.DOTALL)
+_GUARDS = {"defined", "undefined", "default", "d"}
+_SANDBOX = Sandbox()
+
+
+class Template:
+    """Text with Jinja in it. `place` is where its first line is written.
+
+    `mentions` are the names that it reads, also through other templates. `requires` are those that
+    it is not ready to find undefined.
+    """
+
+    def __init__(
+        self, source: str, place: SourceLocation, sandbox: Sandbox = _SANDBOX, within: DottedName = ()
+    ) -> None:
+        self.source, self.place = source, place
+        self.files, self._allowance = {place.file}, sandbox.allowance
+        self._expression: Callable[[Scope], Any] | None = None
+        with self._located():
+            self._template = sandbox.from_string(source)
+            if lone := _LONE.fullmatch(source):
+                self._expression = sandbox.compile_expression(lone[1], undefined_to_none=False)
+            tree = sandbox.parse(source)
+            own = _defined(tree)
+            free = meta.find_undeclared_variables(tree) - own
+        tree = sandbox.parse(source)  # looking for free names has folded the first one's constants
+        found = [(name, self._line(line), ready) for name, line, ready in _names(tree, {}) if name[0] in free]
+        own.add("loop")
+        for other in self._others(tree, sandbox, within):
+            self.files |= other.files
+            theirs = ((name, other.requires.get(name)) for name in other.mentions if name[0] not in own)
+            found += [(name, at or place, at is None) for name, at in theirs]
+        self.mentions: set[DottedName] = {name for name, _, _ in found}
+        guarded = {name for name, _, ready in found if ready}
+        self.requires: dict[DottedName, SourceLocation] = {
+            name: at for name, at, _ in reversed(found) if not any(name[: len(g)] == g for g in guarded)
+        }
+
+    @classmethod
+    def of_expression(cls, source: str, place: SourceLocation) -> "Template":
+        """An expression, with or without its braces."""
+        return cls(source if _LONE.fullmatch(source) else "{{ " + source + " }}", place)
+
+    def uses(self, root: str) -> bool:
+        return any(name[0] == root for name in self.mentions)
+
+    def text(self, scope: Scope) -> str:
+        return self._metered(self._render, scope)
+
+    def value(self, scope: Scope) -> Any:
+        """Like `text`, but one lone `{{ … }}` keeps its type."""
+        return self._metered(self._evaluate, scope) if self._expression else self.text(scope)
+
+    def _render(self, scope: Scope) -> str:
+        meter, size, parts = LIMITER.get(), 0, []
+        rendering = cast(Generator[str, None, None], self._template.generate(scope))
+        for part in rendering:
+            size += len(part)
+            try:
+                meter.check_size(size)
+            except TemplateLimitError as error:
+                rendering.throw(error)  # raised within the template, it has a line
+            parts.append(part)
+        return "".join(parts)
+
+    def _evaluate(self, scope: Scope) -> Any:
+        assert self._expression
+        value = self._expression(scope)
+        text = str(as_text(value))  # raises if any part of it is undefined
+        LIMITER.get().check_size(len(text))
+        return value
+
+    def _metered(self, render: Callable[[Scope], T], scope: Scope) -> T:
+        token = LIMITER.set(RenderLimiter(self._allowance, scope))
+        try:
+            with self._located():
+                return render(scope)
+        finally:
+            LIMITER.reset(token)
+
+    def _others(self, tree: nodes.Template, sandbox: Sandbox, within: DottedName) -> Iterator["Template"]:
+        """The templates that this one includes, extends or imports by name."""
+        for node in tree.find_all(nodes.Stmt):
+            named, optional = getattr(node, "template", None), getattr(node, "ignore_missing", False)
+            if (
+                sandbox.loader
+                and isinstance(named, nodes.Const)
+                and named.value not in within
+                and not optional
+            ):
+                with self._located(node.lineno):
+                    source, file, _ = sandbox.loader.get_source(sandbox, named.value)
+                yield Template(source, SourceLocation(Path(str(file)), 1), sandbox, (*within, named.value))
+
+    def _line(self, line: int) -> SourceLocation:
+        return replace(self.place, line=self.place.line + line - 1) if self.place.line else self.place
+
+    @contextmanager
+    def _located(self, line: int = 1) -> Iterator[None]:
+        try:
+            yield
+        except jinja2.TemplateSyntaxError as error:
+            raise JobError(self._line(error.lineno), _syntax_problem(error)) from None
+        except Exception as error:  # a template can raise whatever Python's operators can
+            # Jinja maps a template's frames to its lines, but not those of a lone expression.
+            frames = [] if self._expression else traceback.extract_tb(error.__traceback__)
+            if any(frame.name.startswith("block ") for frame in frames):
+                frames.reverse()  # or it would be the line of the `extends` that led there
+            line = next((frame.lineno or 1 for frame in frames if frame.filename == "<template>"), line)
+            raise JobError(self._line(line), _problem(error)) from None
+
+
+class Condition(Template):
+    """A Jinja expression, with or without its braces."""
+
+    def __init__(self, source: str, place: SourceLocation) -> None:
+        lone = _LONE.fullmatch(source)
+        self.written = (lone[1] if lone else source).strip()
+        if "{{" in self.written or "{%" in self.written:
+            raise JobError(place, "a condition is one expression; write it without braces, as in row.n > 3")
+        super().__init__("{% if (" + self.written + ") %}1{% endif %}", place)
+
+    def is_true(self, scope: Scope) -> bool:
+        return bool(self.text(scope))
+
+
+def _syntax_problem(error: jinja2.TemplateSyntaxError) -> str:
+    message = (error.message or "").rstrip(".")
+    if isinstance(error, jinja2.TemplateAssertionError):
+        fix = "check the name"
+    elif not message.isascii():
+        fix = "within braces, use plain ASCII quotes and punctuation"
+    else:
+        fix = "mend it, or if the braces are meant as text, put them between {% raw %} and {% endraw %}"
+    return f"bad template: {message}; {fix}"
+
+
+def _problem(error: Exception) -> str:
+    if isinstance(error, TemplateLimitError):
+        return str(error)
+    if isinstance(error, RecursionError):
+        return "the template nests too deeply; look for a macro, loop or include that calls itself"
+    if isinstance(error, MemoryError):
+        return "the template ran out of memory; check its loops, and what it repeats or pads"
+    if isinstance(error, jinja2.TemplateNotFound):
+        return f'there is no template "{error.name}" in this template\'s folder; check the name'
+    if isinstance(error, jinja2.UndefinedError):
+        message = re.sub(r"^'.* object' has no attribute ('.*')$", r"\1 is undefined", str(error))
+        return f"{message}; check the name, or add | default(…)"
+    if isinstance(error, TypeError) and "'str'" in str(error):
+        return f"{error}; mend the value, or convert it, as in row.amount | float"
+    return f"the template failed: {error}"
+
+
+def _defined(tree: nodes.Template) -> set[str]:
+    """The names that a template makes itself. Within a block, Jinja takes them for names from outside."""
+    imported = (name for node in tree.find_all(nodes.FromImport) for name in node.names)
+    return {
+        *(node.name for node in tree.find_all(nodes.Name) if node.ctx != "load"),
+        *(node.name for node in tree.find_all(nodes.Macro)),
+        *(node.target for node in tree.find_all(nodes.Import)),
+        *(name if isinstance(name, str) else name[1] for name in imported),
+    }
+
+
+def _dotted(node: nodes.Node | None, aliases: Mapping[str, DottedName]) -> DottedName | None:
+    match node:
+        case nodes.Name(name=name, ctx="load"):
+            return aliases.get(name, (name,))
+        case nodes.Getattr(node=owner, attr=key) | nodes.Getitem(node=owner, arg=nodes.Const(value=str(key))):
+            return (*head, key) if (head := _dotted(owner, aliases)) else None
+    return None
+
+
+def _names(node: nodes.Node, aliases: Mapping[str, DottedName]) -> Iterator[tuple[DottedName, int, bool]]:
+    """Each dotted name that is read, its line, and whether it is tested for being defined.
+
+    In a loop over tasks.a.cases, `case.answer` counts as tasks.a.cases.answer.
+    """
+    if name := _dotted(node, aliases):
+        yield name, node.lineno, False
+        return
+    if (
+        isinstance(node, nodes.Test | nodes.Filter)
+        and node.name in _GUARDS
+        and (name := _dotted(node.node, aliases))
+    ):
+        yield name, node.lineno, True
+    inner = aliases
+    if isinstance(node, nodes.For) and isinstance(node.target, nodes.Name):
+        over = _dotted(node.iter, aliases) or ()
+        inner = {
+            **aliases,
+            node.target.name: over if over[::2] == ("tasks", "cases") else (node.target.name,),
+        }
+    for child in node.iter_child_nodes():
+        if isinstance(node, nodes.Call) and child is node.node and isinstance(child, nodes.Getattr):
+            child = child.node  # a method is not part of the name
+        yield from _names(child, aliases if child is getattr(node, "iter", None) else inner)

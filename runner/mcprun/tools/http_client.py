@@ -1,0 +1,71 @@
+"""The HTTP client for servers: its proxy, where its tokens are kept, and the size limit on a body.
+
+The SDK would read JSON for as long as it came, and limits an event of a stream by its bytes alone.
+"""
+
+import hashlib
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+
+import httpx2
+
+from mcprun import network
+from mcprun.errors import ServerStartError
+from mcprun.network import http_setup_problem, is_loopback
+from mcprun.tools.http_status import content_type
+from mcprun.tools.results import NoResultError
+
+
+def size_limited(response: httpx2.Response) -> httpx2.Response:
+    headers = [(name, value) for name, value in response.headers.raw if name.lower() != b"content-encoding"]
+    return httpx2.Response(
+        response.status_code, headers=headers, stream=_SizeLimitedStream(response), request=response.request
+    )
+
+
+class _SizeLimitedStream(httpx2.AsyncByteStream):
+    def __init__(self, response: httpx2.Response) -> None:
+        self._response, self._events = response, content_type(response) == "text/event-stream"
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        held = bytearray()
+        async for chunk in self._response.aiter_bytes():
+            if self._events and (end := max(chunk.rfind(b"\n"), chunk.rfind(b"\r")) + 1):
+                held += chunk[:end]
+                yield self._checked(held)
+                held, chunk = bytearray(), chunk[end:]
+            held += chunk
+            if len(held) > network.MAX_MESSAGE_BYTES:
+                break
+        yield self._checked(held)
+
+    async def aclose(self) -> None:
+        await self._response.aclose()
+
+    def _checked(self, message: bytearray) -> bytes:
+        if excess := network.exceeded_size_limit(message):
+            # After any other error in a stream, the SDK would ask for the same event again.
+            kind = httpx2.SSEError if self._events else NoResultError
+            raise kind(f"it sent a message of {excess}; ask it for less")
+        return bytes(message)
+
+
+def token_folder(home: Path, url: str) -> Path:
+    """It exists once somebody has begun to sign in to that URL."""
+    return home / "tokens" / hashlib.sha256(url.encode()).hexdigest()[:32]
+
+
+_TIMEOUT = httpx2.Timeout(None, connect=15)  # tool_time and start_time bound the rest
+
+# A write on a connection that the server is just closing for idleness would have an unknown outcome.
+_LIMITS = httpx2.Limits(max_connections=None, max_keepalive_connections=None, keepalive_expiry=1.5)
+
+
+def new_client(url: str, kind: Callable[..., httpx2.AsyncClient] = httpx2.AsyncClient) -> httpx2.AsyncClient:
+    """A client for that URL's host. It takes its proxy from the environment, unless the host is loopback."""
+    try:
+        # A client that is given its transport reads no proxy settings, and still trusts SSL_CERT_FILE.
+        direct = httpx2.AsyncHTTPTransport(limits=_LIMITS) if is_loopback(httpx2.URL(url).host) else None
+        return kind(timeout=_TIMEOUT, limits=_LIMITS, transport=direct)
+    except (ValueError, OSError, ImportError, httpx2.InvalidURL) as error:
+        raise ServerStartError(http_setup_problem(error)) from None

@@ -1,0 +1,127 @@
+"""Exporting a run's cases as CSV, JSON Lines or JUnit XML."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+from xml.sax.saxutils import escape, quoteattr
+
+from mcprun.parsing.values import from_json, to_json
+from mcprun.store.reader import Reader
+from mcprun.store.records import StoredCase, StoredRun
+from mcprun.templating.outputs import csv_cell
+from mcprun.views import findings
+
+Cases = Callable[[], Iterable[StoredCase]]
+
+BOM = "\ufeff"  # without it, Excel reads a CSV file in the system's code page
+RESULTS = ("status", "answer", "output", "reason")
+SPENDING = ("tool_calls", "model_calls", "input_tokens", "cached_tokens", "output_tokens", "cost", "seconds")
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ELEMENTS = {
+    "ok": None,
+    "failed": "failure",
+    "capped": "failure",
+    "skipped": "skipped",
+}  # the rest are errors
+
+
+def cases_table(cases: Cases, format: str, *, spending: bool = False) -> Iterator[str]:
+    """For CSV the cases are read twice, since rows may differ in their columns."""
+    own = ("case", "task", *RESULTS, *SPENDING) if spending else ("case", *RESULTS)
+    if format == "jsonl":
+        yield from (to_json(_record(case, own)) + "\n" for case in cases())
+        return
+    columns, any_output = dict[str, None](), False
+    for case in cases():
+        columns |= dict.fromkeys(_columns(case, own))
+        any_output |= case.output is not None
+    header = ["case", *columns, *(name for name in own[1:] if name != "output" or any_output)]
+    yield _line(header)
+    for case in cases():
+        yield _line(map(_record(case, own).get, header))
+
+
+def _record(case: StoredCase, own: tuple[str, ...]) -> dict[str, Any]:
+    results = {name: getattr(case, name) for name in own[1:]}
+    return {
+        "case": case.id,
+        **_columns(case, own),
+        **results,
+        "output": case.output and from_json(case.output),
+    }
+
+
+def _columns(case: StoredCase, taken: tuple[str, ...]) -> dict[str, Any]:
+    row = case.case.row
+    if not isinstance(row, dict):
+        return {} if row is None else {"row": row}
+    return {f"row.{name}" if name.casefold() in taken else name: value for name, value in row.items()}
+
+
+def _line(values: Iterable[Any]) -> str:
+    return ",".join(map(csv_cell, values)) + "\r\n"
+
+
+class _Test(NamedTuple):
+    group: str
+    name: str
+    element: str | None = None
+    message: str = ""
+    body: str = ""
+    seconds: float = 0.0
+
+
+def junit_xml(reader: Reader, run: StoredRun) -> Iterator[str]:
+    elements = [test.element for test in _tests(reader, run)]
+    counts = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+    totals = " ".join(f'{name}="{elements.count(element)}"' for name, element in counts.items())
+    head = f'name={_attribute(run.name)} tests="{len(elements)}" {totals} time="{run.seconds}"'
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield f'<testsuites {head}>\n<testsuite {head} timestamp="{run.started_at[:19]}">\n'
+    for test in _tests(reader, run):
+        group = _attribute(f"{run.name}.{test.group}")
+        yield f'<testcase classname={group} name={_attribute(test.name)} time="{test.seconds}">'
+        if test.element:
+            yield f"<{test.element} message={_attribute(test.message)}>"
+            yield f"{escape(_legal(test.body))}</{test.element}>"
+        yield "</testcase>\n"
+    yield "</testsuite>\n</testsuites>\n"
+
+
+def _tests(reader: Reader, run: StoredRun) -> Iterator[_Test]:
+    """Against a baseline, a row fails only if it is confirmed to have fallen."""
+    found = reader.findings(run.id)
+    if found.get("baseline"):
+        yield from _compared(found)
+    elif run.kind != "tune":
+        for case in reader.cases(run.id):
+            element = _ELEMENTS.get(case.status, "error")
+            yield _Test(
+                case.task, case.id, element, case.reason or case.status, case.answer or "", case.seconds
+            )
+    if run.status != "ok" and (run.reason or run.status != "failed"):
+        yield _Test("run", "the run as a whole", "error", run.reason or run.status)
+
+
+def _compared(found: findings.Findings) -> Iterator[_Test]:
+    rows = {side["name"]: side["rows"] for side in found["variants"]}
+    for comparison in found["comparisons"]:
+        name, fell = comparison["candidate"], {row["id"]: row for row in comparison["rows"]}
+        diffs = (f"{one['tool']}\n{one['diff']}" for one in comparison["changes"] if one["blamed"])
+        element = "failure" if comparison["regressed"] else None
+        yield _Test(name, "all rows", element, " ".join(comparison["summary"]), "\n\n".join(diffs))
+        for row in rows[name]:
+            yield (
+                _Test(name, row, "failure", findings.describe_regression(fell[row]))
+                if row in fell
+                else _Test(name, row)
+            )
+
+
+def _attribute(text: str) -> str:
+    return quoteattr(_legal(text))
+
+
+def _legal(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", text)

@@ -1,0 +1,49 @@
+"""What a model is told about each tool, and how that differs between two runs or variants."""
+
+import difflib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from mcprun.store.reader import Reader
+
+
+@dataclass(frozen=True, slots=True)
+class ToolDefinition:
+    server: str
+    tool: str
+    description: str
+    schema: dict[str, Any]
+
+    @property
+    def label(self) -> str:
+        return f"{self.server}.{self.tool}"
+
+
+ToolDefinitions = Mapping[str, ToolDefinition]  # by label
+
+
+def stored_definitions(reader: Reader, listings: Iterable[str]) -> ToolDefinitions:
+    tools = (tool for listing in sorted(set(listings)) for tool in json.loads(reader.text(listing)))
+    found = (
+        ToolDefinition(tool["server"], tool["tool"], tool["description"], tool["schema"]) for tool in tools
+    )
+    return {words.label: words for words in found}
+
+
+def changed_tools(old: ToolDefinitions, new: ToolDefinitions) -> list[str]:
+    return sorted(label for label in {*old, *new} if old.get(label) != new.get(label))
+
+
+def definition_diff(old: ToolDefinition | None, new: ToolDefinition | None) -> str:
+    with_schema = not (old and new and old.schema == new.schema)
+
+    def lines(words: ToolDefinition | None) -> list[str]:
+        if words is None:
+            return []
+        schema = json.dumps(words.schema, indent=1, ensure_ascii=False, sort_keys=True) if with_schema else ""
+        return [*words.description.splitlines(), *schema.splitlines()]
+
+    found = list(difflib.unified_diff(lines(old), lines(new), lineterm="", n=2))[3:]
+    return "\n".join(" …" if line.startswith("@@") else line for line in found)
