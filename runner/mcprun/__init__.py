@@ -5,23 +5,12 @@ from typing import TYPE_CHECKING
 
 from mcprun.errors import Busy, JobError, NotFound, StoreError
 
-__all__ = [
-    "Busy",
-    "Job",
-    "JobError",
-    "NotFound",
-    "Run",
-    "StoreError",
-    "approve",
-    "get_run",
-    "list_runs",
-    "load_job",
-    "resume",
-    "run",
-]
+__all__ = ["Job", "Run", "approve", "get_run", "list_runs", "load_job", "resume", "run"]
+__all__ += ["Busy", "JobError", "NotFound", "StoreError"]
 
 if TYPE_CHECKING:
-    from mcprun.api import Job, Run, approve, get_run, list_runs, load_job, resume, run
+    from mcprun.api import Run, approve, get_run, list_runs, load_job, resume, run
+    from mcprun.job.plan import Job
 else:
 
     def __getattr__(name: str) -> object:

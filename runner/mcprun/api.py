@@ -1,7 +1,6 @@
 """The Python API: load a job, run it, read runs. Import these names from `mcprun` itself."""
 
 import asyncio
-import logging
 import os
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
@@ -10,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from mcprun import cluster
 from mcprun.errors import JobError
-from mcprun.events import ApprovalAnswer, CaseEnded, Event, ToolCall, Usage
+from mcprun.events import ApprovalAnswer, Event, Usage
 from mcprun.job import load
-from mcprun.job.plan import Case, Job
+from mcprun.job.plan import Job
 from mcprun.job.source import Overrides
 from mcprun.store.database import default_home
 from mcprun.store.pending_writes import pending_writes
@@ -22,11 +21,7 @@ from mcprun.store.records import StoredCase, StoredRun
 if TYPE_CHECKING:
     from mcprun.engine.runner import Runner
 
-__all__ = ["Job", "Run", "approve", "get_run", "list_runs", "load_job", "resume", "run"]
-
 Home = str | os.PathLike[str] | None
-
-log = logging.getLogger("mcprun")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -72,7 +67,7 @@ def load_job(
     address = cluster.parse_address(temporal)
     job = load.load_job(
         Path(path).absolute(),
-        Overrides(model, vars or {}, period, _several(tasks), limit, concurrency, temporal=address),
+        Overrides(model, vars or {}, period, _as_tuple(tasks), limit, concurrency, temporal=address),
     )
     load.check_var_names(vars or {}, [job])
     return job
@@ -111,7 +106,7 @@ async def approve(
     """Decide the writes that wait in these cases, or in all, and go on. Raises as `resume` does."""
     from mcprun.engine.approvals import Approval
 
-    id, approval = _to_resume(name, home), Approval(answer, _several(cases))
+    id, approval = _to_resume(name, home), Approval(answer, _as_tuple(cases))
     return await _with_runner(lambda runner: runner.resume(id, approval=approval), home, notify)
 
 
@@ -122,13 +117,7 @@ async def _with_runner(
     from mcprun.engine.runner import run_all
 
     path = Path(report).absolute() if report else None
-    options = RunOptions(
-        _home(home),
-        _LoggingObserver(),
-        report=path,
-        notify=notify,
-        temporal_executor=cluster.temporal_executor,
-    )
+    options = RunOptions(_home(home), report=path, notify=notify, temporal_executor=cluster.temporal_executor)
     running = asyncio.ensure_future(run_all(options, lambda runner: [work(runner)]))
     try:
         (id,) = await asyncio.shield(running)
@@ -157,7 +146,7 @@ def _to_resume(name: str, home: Home) -> str:
         return reader.to_resume(name).id
 
 
-def _several(names: Iterable[str]) -> tuple[str, ...]:
+def _as_tuple(names: Iterable[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
 
 
@@ -168,25 +157,3 @@ def _home(given: Home) -> Path:
 def _run(reader: Reader, stored: StoredRun, home: Path) -> Run:
     columns = {column.name: getattr(stored, column.name) for column in fields(stored)}
     return Run(**columns, usage=reader.usage(stored.id), home=home)
-
-
-class _LoggingObserver:
-    """The `RunObserver` of a run that nobody watches."""
-
-    def note(self, job: Job, text: str) -> None:
-        log.warning("%s: %s", job.name, text)
-
-    def run_started(self, job: Job, run: str, cases: int) -> None:
-        log.info("%s: run %s", job.name, run)
-
-    def cases_added(self, job: Job, more: int) -> None:
-        log.info("%s: %d more cases", job.name, more)
-
-    def event_recorded(self, job: Job, case: Case, event: Event) -> None:
-        log.debug("%s: %s: %s", job.name, case.id, event)
-
-    def case_ended(self, job: Job, case: Case, ending: CaseEnded, seconds: float) -> None:
-        log.info("%s: %s: %s", job.name, case.id, ending.status)
-
-    async def ask_approval(self, job: Job, case: Case, call: ToolCall) -> None:
-        return None

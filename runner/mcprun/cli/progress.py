@@ -25,6 +25,7 @@ from rich.progress import (
 from rich.text import Text
 
 from mcprun.cli.terminal import coloured, echo, escape_controls, one_line
+from mcprun.engine.context import RunObserver
 from mcprun.events import CaseEnded, Event, ToolCall
 from mcprun.job.plan import Case, Job
 from mcprun.views.summary import NEEDS_ATTENTION, format_counts
@@ -77,7 +78,7 @@ class ProgressBars:
             self._progress.stop()
 
 
-class ProgressDisplay(logging.Handler):
+class ProgressDisplay(logging.Handler, RunObserver):
     """The command's `RunObserver`."""
 
     def __init__(self, *, verbose: bool, named: bool = False, quiet: bool = False, live: bool = True) -> None:

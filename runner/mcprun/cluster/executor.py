@@ -7,11 +7,10 @@ from collections import Counter, deque
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from mcprun.agent.context import CaseContext
 from mcprun.cluster import messages
-from mcprun.cluster.channel import Channel
+from mcprun.cluster.channel import Channel, StopRequest
 from mcprun.cluster.job_manifest import JobManifest
 from mcprun.cluster.messages import CaseDone, RequestGranted, WorkerRequest
 from mcprun.cluster.payloads import FileTransfer, PackedResults, pack_results
@@ -24,12 +23,10 @@ from mcprun.job.plan import Task
 from mcprun.models.wires.wire import KEYWORDS
 from mcprun.store.records import StoredServer
 
-T = TypeVar("T")
-
 MAX_LOSSES = 5  # of workers in a row with no result between, by one case, which may be what kills them
-POLL_SECONDS = 0.1  # seconds between two looks at whether the run is stopping
-NO_WORKER_SECONDS = 3.0  # seconds before it says that it waits for a worker
-TERMINATE_SECONDS = 1.0  # seconds to reach Temporal, once the run has to end
+POLL_SECONDS = 0.1  # between two looks at whether the run is stopping
+NO_WORKER_SECONDS = 3.0  # before it says that it waits for a worker
+TERMINATE_SECONDS = 1.0  # to reach Temporal, once the run has to end
 _KEYWORDS = {*KEYWORDS, "kind", "outcome", "status", "why", "answer"}
 
 
@@ -50,36 +47,33 @@ class TemporalExecutor:
         self._context, self._say, self._manifest = context, context.say, JobManifest.of(context.job)
         self._servers: tuple[StoredServer, ...] = ()
         self._packed: dict[str, PackedResults] = {}
-        self._stored_texts = deque[str](
-            maxlen=16
-        )  # the latest texts that are stored, such as each task's tools
+        self._stored_texts = deque[str](maxlen=16)  # the latest hashes, such as those of each task's tools
         self._writes = 0
         self._losses = Counter[str]()
         self._taken: set[_Workflow] = set()
         self._last_served, self._told_of_waiting = time.monotonic(), False
 
     async def start(self) -> Iterable[str]:
-        """One worker is asked whether it has this job, before any case is handed out."""
+        """Connect, and ask one worker whether it has this job, before any case is handed out."""
         self._service = await TemporalService.connect(self._context.job.frozen.site, self._say)
         while True:
             async with self._new_workflow(self._id("start")) as workflow:
                 with suppress(WorkflowGoneError):
                     await workflow.channel.send(messages.Handshake(self._manifest))
-                last = await self._follow(workflow)
-            if isinstance(last, messages.WorkerReady):
-                self._servers = last.servers
-                return last.notes
-            if last and last.outcome.ending.status != "pending":
-                way_out = (
-                    "; or go on here, as the run began, with --temporal off" if self._context.resumed else ""
-                )
-                raise RunError(f"worker {workflow.worker}: {last.outcome.ending.reason}{way_out}")
+                done = await self._follow(workflow)
+            if done and done.outcome.ending.status == "ok":
+                self._servers = done.servers
+                return done.notes
+            if done and done.outcome.ending.status != "pending":
+                reason = f"worker {workflow.worker}: {done.outcome.ending.reason}"
+                fix = "; or go on here, as the run began, with --temporal off"
+                raise RunError(reason + fix if self._context.resumed else reason)
 
     async def close(self) -> Iterable[StoredServer]:
         return self._servers
 
     async def catch_up(self, case: CaseContext) -> None:
-        """A worker may still be at it. It gets to finish its step, so that a write has its result."""
+        """Stop any worker that still has the case. It finishes its step, so that a write has its result."""
         assert case.state.dispatched
         channel = Channel(self._service, case.state.dispatched.to, "submitter")
         await channel.stop()
@@ -94,7 +88,7 @@ class TemporalExecutor:
             with suppress(WorkflowGoneError):
                 await workflow.channel.send(self._case_request(case, given, workflow.files))
             done = await self._follow(workflow, case, self._context.job.tasks[given.case.task])
-        if isinstance(done, CaseDone):
+        if done:
             self._servers = done.servers or self._servers
             if done.fatal:
                 raise RunError(f"worker {workflow.worker}: {done.outcome.ending.reason}")
@@ -103,7 +97,7 @@ class TemporalExecutor:
         if workflow.worker and not done:
             self._say(f"{given.case.id} has lost worker {workflow.worker}")
         if workflow.worker and not self._context.stopping and not case.state.pending_write:
-            self._check_move(given.case.id, workflow.worker, case.state.events[before:])
+            self._check_can_move(given.case.id, workflow.worker, case.state.events[before:])
         return None
 
     def _id(self, what: str) -> str:
@@ -135,7 +129,7 @@ class TemporalExecutor:
         paced = any(model.rate for model in task.model.chain)
         return bool(paced or budget.tokens or budget.cost or budget.monthly_cost)
 
-    def _check_move(self, case: str, worker: str, steps: list[Event]) -> None:
+    def _check_can_move(self, case: str, worker: str, steps: list[Event]) -> None:
         """Raises `OutageError` where a case that took these steps is not to go on elsewhere."""
         results = [step for step in steps if isinstance(step, ToolResult) and step.sent]
         for name in filter(None, (result.call.server for result in results)):
@@ -145,7 +139,7 @@ class TemporalExecutor:
         if self._losses[case] == MAX_LOSSES:
             raise OutageError(f"{MAX_LOSSES} workers in a row were lost while they had this case")
 
-    def _redacted(self, message: T) -> T | messages.Message:
+    def _redacted(self, message: messages.Message | StopRequest) -> messages.Message | StopRequest:
         """Take out the secrets that only this machine has, which a worker cannot know."""
         redactor = self._context.job.redactor
         if not redactor.spellings or not isinstance(message, messages.EventMessage | CaseDone):
@@ -165,7 +159,7 @@ class TemporalExecutor:
 
     async def _follow(
         self, workflow: _Workflow, case: CaseContext | None = None, task: Task | None = None
-    ) -> messages.WorkerReady | CaseDone | None:
+    ) -> CaseDone | None:
         """Store what the worker sends, and with a `task`, answer it. Returns None if it gives no result."""
         try:
             async with asyncio.TaskGroup() as group:
@@ -180,14 +174,14 @@ class TemporalExecutor:
 
     async def _listen(
         self, workflow: _Workflow, case: CaseContext | None, task: Task | None
-    ) -> messages.WorkerReady | CaseDone | None:
+    ) -> CaseDone | None:
         async for message in workflow.channel.listen():
             self._last_served, self._told_of_waiting = time.monotonic(), False
             match message := self._redacted(message):
                 case messages.WorkerAssigned():
                     workflow.worker = message.worker
                     self._taken.add(workflow)
-                case messages.WorkerReady() | CaseDone():
+                case CaseDone():
                     return message
                 case messages.FileMessage():
                     workflow.files.receive(message)
@@ -197,9 +191,7 @@ class TemporalExecutor:
                     self._writes += isinstance(message.event, ToolResult) and message.event.call.write
                     case.clock.set(message.spent)
                     case.record(workflow.files.with_local_paths(message.event))
-                case messages.SyncRequest() | messages.ModelRequestPermit() | messages.ApprovalRequest() if (
-                    case and task
-                ):
+                case _ if isinstance(message, WorkerRequest) and case and task:
                     workflow.asked_at = time.monotonic()
                     answer = await self._answer(case, task, message)
                     workflow.asked_at = None
@@ -212,7 +204,7 @@ class TemporalExecutor:
         match request:
             case messages.SyncRequest():
                 await case.sync()
-            case messages.ModelRequestPermit():
+            case messages.PermitRequest():
                 await self._context.models.pace(task.model.chain[case.state.fallbacks]).acquire()
             case messages.ApprovalRequest():
                 return RequestGranted(await case.ask_approval(request.call))
@@ -230,9 +222,10 @@ class TemporalExecutor:
                 self._last_served = now
             else:
                 self._check_for_workers(now - self._last_served)
-        await (
-            workflow.channel.stop() if workflow.worker else workflow.channel.terminate("its run was stopped")
-        )
+        if workflow.worker:
+            await workflow.channel.stop()
+        else:
+            await workflow.channel.terminate("its run was stopped")
 
     def _check_for_workers(self, seconds: float) -> None:
         job, service = self._context.job, self._service

@@ -18,9 +18,8 @@ from mcprun.job.plan import Job
 from mcprun.parsing.values import from_json, to_json
 from mcprun.templating.template import Scope
 
-_SECRET = re.compile(
-    r"(?<!\$)\$\{\w+\}"
-)  # as it is stored; one that is optional and unset is stored as nothing
+# A secret as it is stored. One that is optional and unset is stored as nothing.
+_SECRET = re.compile(r"(?<!\$)\$\{\w+\}")
 _VERSION = "the version of mcp-run"
 
 
@@ -63,7 +62,7 @@ class JobManifest:
         return scope
 
     def differences(self, own: Mapping[str, str]) -> list[str]:
-        """From a worker's hashes. It may list more `secrets`."""
+        """The parts in which a worker's job differs. It may list more `secrets`."""
         keys = [*self.hashes, *(key for key in own if not key.startswith("secrets."))]
         return [key for key in dict.fromkeys(keys) if self.hashes.get(key) != own.get(key)]
 

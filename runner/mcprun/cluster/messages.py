@@ -10,14 +10,13 @@ from mcprun.engine.executor import CaseInput, CaseResult
 from mcprun.events import Event, ToolCall, Usage, WriteDecision
 from mcprun.store.records import StoredServer
 
-# The submitter's.
-
 
 @dataclass(frozen=True, slots=True)
 class Handshake:
-    """Asks a worker whether it serves this job, before any case. The answer is `WorkerReady`."""
+    """Asks a worker whether it serves this job, before any case. The answer is a `CaseDone`."""
 
     manifest: JobManifest
+    writes: int = 0
     kind: Literal["greeting"] = "greeting"
 
 
@@ -34,7 +33,7 @@ class CaseRequest:
     spent: float  # of its time limit
     stored_texts: list[str]  # the hashes of texts that need not be sent
     writes: int  # how many of the run's have returned since it began or went on
-    metered: bool  # each request to the model needs a `ModelRequestPermit`
+    metered: bool  # each request to the model needs a `PermitRequest`
     kind: Literal["order"] = "order"
 
 
@@ -53,24 +52,12 @@ class KeepAlive:
     kind: Literal["hold_on"] = "hold_on"
 
 
-# A worker's.
-
-
 @dataclass(frozen=True, slots=True)
 class WorkerAssigned:
     """A worker has taken the workflow."""
 
     worker: str
     kind: Literal["taken"] = "taken"
-
-
-@dataclass(frozen=True, slots=True)
-class WorkerReady:
-    """The worker has the same job, and its servers are up."""
-
-    notes: list[str]
-    servers: tuple[StoredServer, ...]
-    kind: Literal["ready"] = "ready"
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +86,7 @@ class SyncRequest:
 
 
 @dataclass(frozen=True, slots=True)
-class ModelRequestPermit:
+class PermitRequest:
     """Asks for one request, under the run's budget and the model's rate."""
 
     kind: Literal["permit"] = "permit"
@@ -115,15 +102,13 @@ class ApprovalRequest:
 
 @dataclass(frozen=True, slots=True)
 class CaseDone:
-    """The worker's last message about a case."""
+    """The worker's last message in a workflow."""
 
     outcome: CaseResult
     fatal: bool = False  # every other case would meet the same fault
-    servers: tuple[StoredServer, ...] = ()  # after an error, for what they have printed
+    servers: tuple[StoredServer, ...] = ()  # after a handshake, or after an error with their output
+    notes: tuple[str, ...] = ()
     kind: Literal["done"] = "done"
-
-
-# Either's.
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,19 +121,9 @@ class FileMessage:
     kind: Literal["enclosed"] = "enclosed"
 
 
-WorkerRequest = SyncRequest | ModelRequestPermit | ApprovalRequest
-Message = (
-    Handshake
-    | CaseRequest
-    | RequestGranted
-    | KeepAlive
-    | WorkerAssigned
-    | WorkerReady
-    | EventMessage
-    | TextMessage
-    | WorkerRequest
-    | CaseDone
-    | FileMessage
-)
+WorkerRequest = SyncRequest | PermitRequest | ApprovalRequest
+FromSubmitter = Handshake | CaseRequest | RequestGranted | KeepAlive
+FromWorker = WorkerAssigned | EventMessage | TextMessage | WorkerRequest | CaseDone
+Message = FromSubmitter | FromWorker | FileMessage
 
 CODEC: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="kind")])

@@ -51,13 +51,12 @@ class ServedJobs:
     """Keeps each job's servers and models running, and restarts them when its file has changed."""
 
     def __init__(self, paths: Sequence[Path], load: Load, home: Path) -> None:
-        """Raises `JobError`."""
         self._load, self.home = load, home
         self._instances: dict[str, _JobInstance] = {}
         for path in {path.resolve(): path for path in paths}.values():
             job = load(path)
-            if twin := self._instances.get(job.name):
-                problem = f'{twin.job.path} is called "{job.name}" too; give one of them another "name"'
+            if other := self._instances.get(job.name):
+                problem = f'{other.job.path} is called "{job.name}" too; give one of them another "name"'
                 raise JobError(str(path), problem)
             self._instances[job.name] = _JobInstance(job, home)
         self._locks = {name: asyncio.Lock() for name in self._instances}
@@ -68,7 +67,6 @@ class ServedJobs:
         return [instance.job for instance in self._instances.values()]
 
     async def start(self) -> None:
-        """Raises `RunError`."""
         await asyncio.gather(*(instance.resources.start() for instance in self._instances.values()))
         for instance in self._instances.values():
             if instance.resources.error:
@@ -83,8 +81,8 @@ class ServedJobs:
         return text
 
     @asynccontextmanager
-    async def resources(self, manifest: JobManifest, writes: int = 0) -> AsyncIterator[JobResources]:
-        """Raises `RunError`. After one from within, the job's servers and models are started anew."""
+    async def resources(self, manifest: JobManifest, writes: int) -> AsyncIterator[JobResources]:
+        """The job's servers and models for one run. A `RunError` from within gets them restarted."""
         if manifest.job not in self._instances:
             fix = "start every worker of a task queue with the same jobs, or set TEMPORAL_TASK_QUEUE"
             raise RunError(
@@ -118,7 +116,7 @@ class ServedJobs:
                 f"its {job.path} differs from this run's job in {', '.join(differences[:8])}; {fix}"
             )
         if not instance.serves(job):
-            log.info("%s: starting its servers anew", job.name)
+            log.info("%s: restarting its servers", job.name)
             self._retired.add(instance)
             await self._close_unused()
             instance = self._instances[manifest.job] = _JobInstance(job, self.home)
@@ -129,9 +127,8 @@ class ServedJobs:
             instance.broken = False
         if len(instance.sessions) >= MAX_SESSIONS:
             del instance.sessions[next(iter(instance.sessions))]
-        instance.sessions[manifest.session] = instance.resources.shared_with(
-            replace(instance.job, scope=manifest.scope())
-        )
+        for_run = replace(instance.job, scope=manifest.scope())
+        instance.sessions[manifest.session] = instance.resources.shared_with(for_run)
         return instance
 
     async def _close_unused(self) -> None:

@@ -1,10 +1,11 @@
 """What a run is given by the program that starts it, and what its cases share."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from mcprun.engine.budget import Budget
 from mcprun.engine.executor import Executor
@@ -17,23 +18,29 @@ from mcprun.store.reader import Reader
 from mcprun.store.recorder import RunRecorder
 from mcprun.store.records import StoredCase, Trial
 
+log = logging.getLogger("mcprun")
 
-class RunObserver(Protocol):
-    """Follows the progress of runs, and asks a person about writes where there is one."""
 
-    def note(self, job: Job, text: str) -> None: ...
+class RunObserver:
+    """Follows the progress of runs. This one only logs; the command's prints, and asks about writes."""
+
+    def note(self, job: Job, text: str) -> None:
+        log.warning("%s: %s", job.name, text)
 
     def run_started(self, job: Job, run: str, cases: int) -> None:
-        """The servers and the model are up, or have failed to start."""
+        log.info("%s: run %s", job.name, run)
 
     def cases_added(self, job: Job, more: int) -> None:
-        """A task has got its rows from another, or a test takes more samples."""
+        log.info("%s: %d more cases", job.name, more)
 
-    def event_recorded(self, job: Job, case: Case, event: Event) -> None: ...
+    def event_recorded(self, job: Job, case: Case, event: Event) -> None:
+        log.debug("%s: %s: %s", job.name, case.id, event)
 
-    def case_ended(self, job: Job, case: Case, ending: CaseEnded, seconds: float) -> None: ...
+    def case_ended(self, job: Job, case: Case, ending: CaseEnded, seconds: float) -> None:
+        log.info("%s: %s: %s", job.name, case.id, ending.status)
 
-    async def ask_approval(self, job: Job, case: Case, call: ToolCall) -> bool | None: ...
+    async def ask_approval(self, job: Job, case: Case, call: ToolCall) -> bool | None:
+        """Whether a person allows this write, or None if there is nobody to ask."""
 
 
 @dataclass
@@ -62,7 +69,7 @@ class RunOptions:
     """How the command or the Python API wants its runs to be run."""
 
     home: Path
-    observer: RunObserver
+    observer: RunObserver = field(default_factory=RunObserver)
     stop: StopSignal = field(default_factory=StopSignal)
     report: Path | None = None  # in place of the one under `home`
     show_downloads: bool = False

@@ -2,28 +2,24 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from mcprun.errors import Busy, StoreError
 
 
-@contextmanager
-def job_lock(home: Path, job: str) -> Iterator[None]:
-    with _locked(home, f"job-{_digest(job)}", wait=0):
-        yield
+def job_lock(home: Path, job: str) -> AbstractContextManager[None]:
+    return _locked(home, f"job-{_digest(job)}", wait=0)
 
 
-@contextmanager
-def tick_lock(home: Path, job: str) -> Iterator[None]:
+def tick_lock(home: Path, job: str) -> AbstractContextManager[None]:
     """Held for the moment between seeing that a tick is free and storing its run."""
-    with _locked(home, f"tick-{_digest(job)}", wait=0):
-        yield
+    return _locked(home, f"tick-{_digest(job)}", wait=0)
 
 
 @contextmanager
 def run_lock(home: Path, run: str, wait: float = 30) -> Iterator[None]:
-    """A sign of life. Readers try this lock and not the job's, which would turn a starting run away."""
+    """Shows that a run is alive. Readers try this lock and not the job's, which would make a new run skip."""
     with _locked(home, f"run-{run}", wait):
         try:
             yield
@@ -32,10 +28,8 @@ def run_lock(home: Path, run: str, wait: float = 30) -> Iterator[None]:
                 _path(home, f"run-{run}").unlink()
 
 
-@contextmanager
-def index_lock(home: Path) -> Iterator[None]:
-    with _locked(home, "index", wait=30):
-        yield
+def index_lock(home: Path) -> AbstractContextManager[None]:
+    return _locked(home, "index", wait=30)
 
 
 def is_alive(home: Path, run: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from mcprun.errors import NotFound
 from mcprun.events import CaseStarted, CaseStatus, Event, ResultReused, Usage, WriteBlocked
@@ -17,7 +17,6 @@ from mcprun.store.locks import is_alive
 from mcprun.store.records import StoredCase, StoredRun, StoredServer, Trial, case_position, decode_event
 
 PAGE = 500
-
 
 _RUNS = f"SELECT {', '.join(field.name for field in fields(StoredRun))} FROM runs"
 _WITHIN = "run_id = ?1 AND position >= ?2 AND position < ?3"
@@ -30,53 +29,60 @@ class Reader:
     def __init__(self, db: sqlite3.Connection, home: Path) -> None:
         self._db, self._home = db, home
 
+    def _value(self, query: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        row = self._db.execute(query, values).fetchone()
+        return row[0] if row else None
+
+    def _column(self, query: str, *values: object) -> list[Any]:
+        return [value for (value,) in self._db.execute(query, values)]
+
+    def _runs(self, clauses: str, *values: object) -> list[StoredRun]:
+        return [self._run(row) for row in self._db.execute(f"{_RUNS} {clauses}", values).fetchall()]
+
     def runs(self, limit: int, job: str | None = None) -> list[StoredRun]:
-        """The newest first."""
-        query = f"{_RUNS} {'' if job is None else 'WHERE job = ?1'} ORDER BY number DESC LIMIT ?2"
-        return [self._run(row) for row in self._db.execute(query, (job, limit)).fetchall()]
+        """The latest runs, of one job or of all. The newest comes first."""
+        return self._runs(
+            f"{'' if job is None else 'WHERE job = ?1'} ORDER BY number DESC LIMIT ?2", job, limit
+        )
 
     def jobs(self) -> list[str]:
-        """The one that ran last comes first."""
-        return [
-            job for (job,) in self._db.execute("SELECT job FROM runs GROUP BY job ORDER BY max(number) DESC")
-        ]
+        """Every job that has run. The one that ran last comes first."""
+        return self._column("SELECT job FROM runs GROUP BY job ORDER BY max(number) DESC")
 
     def previous_run(self, run: StoredRun) -> StoredRun | None:
         """The job's last whole run that had cases."""
-        query = f"""
-            {_RUNS} WHERE job = ? AND number < (SELECT number FROM runs WHERE id = ?)
-            AND kind = 'run' AND NOT narrowed AND counts != '{{}}' ORDER BY number DESC LIMIT 1
+        clauses = """
+            WHERE job = ? AND number < (SELECT number FROM runs WHERE id = ?)
+            AND kind = 'run' AND NOT narrowed AND counts != '{}' ORDER BY number DESC LIMIT 1
         """
-        row = self._db.execute(query, (run.job, run.id)).fetchone()
-        return self._run(row) if row else None
+        return next(iter(self._runs(clauses, run.job, run.id)), None)
 
     def waiting_runs(self) -> list[StoredRun]:
-        """Those that can be resumed, and in which something may need a person. The newest first."""
-        query = f"""
-            {_RUNS} WHERE id IN (SELECT run_id FROM plans)
+        """The runs that can be resumed, and in which something may need a person. The newest comes first."""
+        return self._runs("""
+            WHERE id IN (SELECT run_id FROM plans)
             AND (status = 'running' OR stopped_by IS NOT NULL OR json_extract(counts, '$.waiting'))
             ORDER BY number DESC
-        """
-        return [self._run(row) for row in self._db.execute(query).fetchall()]
+        """)
 
     def to_resume(self, name: str) -> StoredRun:
-        """As `run`, but `last` passes over chats and runs that never began."""
-        row = self._db.execute("SELECT run_id FROM plans ORDER BY rowid DESC LIMIT 1").fetchone()
-        return self.run(row[0] if row and name == "last" else name)
+        """A run by name, where `last` ignores chats and runs that never began."""
+        latest = self._value("SELECT run_id FROM plans ORDER BY rowid DESC LIMIT 1")
+        return self.run(latest if latest and name == "last" else name)
 
     def unfinished(self, job: str, command: str) -> list[StoredRun]:
-        """A command's runs that have work left and were not abandoned. The newest first."""
-        query = f"""
-            {_RUNS} INDEXED BY unfinished WHERE job = ?
+        """A command's runs that have work left and were not abandoned. The newest comes first."""
+        clauses = """
+            INDEXED BY unfinished WHERE job = ?
             AND (status = 'running' OR stopped_by IS NOT NULL OR json_extract(counts, '$.pending'))
             AND EXISTS (SELECT 1 FROM plans WHERE run_id = id AND command = ? AND NOT abandoned)
             ORDER BY number DESC
         """
-        runs = map(self._run, self._db.execute(query, (job, command)).fetchall())
-        return [run for run in runs if run.unfinished]
+        return [run for run in self._runs(clauses, job, command) if run.unfinished]
 
     def replaced_by(self, run: StoredRun) -> str | None:
-        """Where a run was stopped, one that has redone it. Nothing can then go on with it."""
+        """The later run that has redone a stopped one, which can then not be resumed."""
         return self.redone_by(run) if run.stopped_by and run.unfinished else None
 
     def redone_by(self, run: StoredRun, but_for: Collection[str] = ()) -> str | None:
@@ -88,8 +94,7 @@ class Reader:
                 AND substr(case_id, 1, instr(case_id, '/') - 1) NOT IN (SELECT value FROM json_each(?))
             )
         """
-        row = self._db.execute(query, (run.id, json.dumps(list(but_for)))).fetchone()
-        return row[0] if row else None
+        return cast(str | None, self._value(query, run.id, json.dumps(list(but_for))))
 
     def later_writer(self, run: StoredRun, file: str) -> str | None:
         """A later run of the job whose output or report this file is."""
@@ -97,8 +102,7 @@ class Reader:
             SELECT id FROM runs WHERE job = ?1 AND number > (SELECT number FROM runs WHERE id = ?2)
             AND (report = ?3 OR ?3 IN (SELECT value FROM json_each(outputs)))
         """
-        row = self._db.execute(query, (run.job, run.id, file)).fetchone()
-        return row[0] if row else None
+        return cast(str | None, self._value(query, run.job, run.id, file))
 
     def frozen_job(self, run: str) -> FrozenJob | None:
         query = f"SELECT {', '.join(field.name for field in fields(FrozenJob))} FROM plans WHERE run_id = ?"
@@ -110,28 +114,24 @@ class Reader:
             SELECT 1 FROM events INDEXED BY intents WHERE run_id = ?1 AND type = 'intended'
             AND (?2 IS NULL OR (SELECT task FROM cases WHERE run_id = ?1 AND id = case_id) = ?2)
         """
-        return bool(self._db.execute(query, (run, task)).fetchone())
+        return bool(self._value(query, run, task))
 
     def seen_through(self, job: str) -> str:
         """Every tick of the job up to this time has been dealt with."""
-        row = self._db.execute("SELECT seen_through FROM ticks WHERE job = ?", (job,)).fetchone()
-        return str(row[0]) if row else ""
+        return str(self._value("SELECT seen_through FROM ticks WHERE job = ?", job) or "")
 
     def run(self, name: str) -> StoredRun:
         """A run by its id, a prefix of it, or `last`."""
         if not name:
             raise NotFound("the run's name is empty; give its id, or `last`")
-        if name == "last":
-            found = self.runs(1)
-        else:
-            rows = self._db.execute(f"{_RUNS} WHERE id >= ?1 AND id < ?1 || 'z' LIMIT 2", (name,)).fetchall()
-            found = [self._run(row) for row in rows]
+        found = (
+            self.runs(1) if name == "last" else self._runs("WHERE id >= ?1 AND id < ?1 || 'z' LIMIT 2", name)
+        )
         if len(found) > 1:
             raise NotFound(f'several runs start with "{name}"; give more of the id')
         if not found:
-            raise NotFound(
-                "there are no runs yet" if name == "last" else f'no run "{name}"; see: mcp-run runs'
-            )
+            problem = "there are no runs yet" if name == "last" else f'no run "{name}"; see: mcp-run runs'
+            raise NotFound(problem)
         return found[0]
 
     def _run(self, row: Any) -> StoredRun:
@@ -159,12 +159,7 @@ class Reader:
         return Usage(input_tokens, cached_tokens, output_tokens, cost)
 
     def cases(
-        self,
-        run: str,
-        *,
-        trial: Trial | None = None,
-        task: str | None = None,
-        status: CaseStatus | None = None,
+        self, run: str, trial: Trial | None = None, task: str | None = None, status: CaseStatus | None = None
     ) -> Iterator[StoredCase]:
         """A run's cases in order. They come in pages, since an open read keeps the WAL from being emptied."""
         query = f"""
@@ -208,14 +203,14 @@ class Reader:
         return {task: event for task, event in found if isinstance(event, CaseStarted)}
 
     def possibly_blocked_cases(self, run: str) -> list[str]:
-        """The ids of the cases that wait, and of the unfinished ones that have begun a write or held one."""
+        """The ids of the cases that wait, and of the unfinished ones that have begun or blocked a write."""
         query = """
             SELECT id FROM cases WHERE run_id = ?1 AND (status = 'waiting' OR status = 'pending' AND id IN (
                 SELECT case_id FROM events INDEXED BY intents WHERE run_id = ?1 AND type = 'intended'
                 UNION SELECT case_id FROM events INDEXED BY holds WHERE run_id = ?1 AND type = 'held'
             )) ORDER BY position
         """
-        return [id for (id,) in self._db.execute(query, (run,))]
+        return self._column(query, run)
 
     def case(self, run: str, case: str) -> StoredCase:
         if row := self._db.execute(f"{_CASES} WHERE run_id = ? AND id = ?", (run, case)).fetchone():
@@ -232,24 +227,21 @@ class Reader:
             SELECT clock FROM events WHERE run_id = ? AND case_id = ? AND type = coalesce(?, type)
             ORDER BY seq DESC LIMIT 1
         """
-        row = self._db.execute(query, (run, case, at)).fetchone()
-        return float(row[0]) if row else 0.0
+        return float(self._value(query, run, case, at) or 0)
 
-    def once_key(self, job: str, case: str, asker: str) -> ResultReused | WriteBlocked | None:
-        """What stands on a `once` key. The asker's own hold is no obstacle to it."""
+    def once_key(self, job: str, case: str, run: str) -> ResultReused | WriteBlocked | None:
+        """What another run has stored on a `once` key. A run is not blocked by its own entry."""
         query = "SELECT run_id, event FROM once WHERE job = ? AND case_id = ? AND event IS NOT NULL"
         for owner, data in self._db.execute(query, (job, case)).fetchall():
             event = decode_event(data)
-            if isinstance(event, ResultReused) or (isinstance(event, WriteBlocked) and owner != asker):
+            if isinstance(event, ResultReused) or (isinstance(event, WriteBlocked) and owner != run):
                 return event
         return None
 
     def tasks_with_keys(self) -> list[tuple[str, str]]:
         """Each job and task that has `once` keys."""
-        query = (
-            "SELECT DISTINCT job, substr(case_id, 1, instr(case_id, '/') - 1) FROM once WHERE event NOTNULL"
-        )
-        return self._db.execute(query).fetchall()
+        task = "substr(case_id, 1, instr(case_id, '/') - 1)"
+        return self._db.execute(f"SELECT DISTINCT job, {task} FROM once WHERE event NOTNULL").fetchall()
 
     def spent(self, run: str) -> tuple[int, float, float]:
         """A run's tokens, dollars and seconds."""
@@ -258,19 +250,18 @@ class Reader:
         return int(tokens), cost, seconds
 
     def month_cost(self, job: str, month: str) -> float:
-        query = "SELECT total(cost) FROM spending WHERE job = ? AND month = ?"
-        return float(self._db.execute(query, (job, month)).fetchone()[0])
+        return float(self._value("SELECT total(cost) FROM spending WHERE job = ? AND month = ?", job, month))
 
     def clocks(self, run: str, case: str) -> list[float]:
-        query = "SELECT clock FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
-        return [clock for (clock,) in self._db.execute(query, (run, case))]
+        return self._column(
+            "SELECT clock FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq", run, case
+        )
 
     def findings(self, run: str) -> dict[str, Any]:
-        row = self._db.execute("SELECT data FROM findings WHERE run_id = ?", (run,)).fetchone()
-        return dict(json.loads(row[0])) if row else {}
+        return dict(json.loads(self._value("SELECT data FROM findings WHERE run_id = ?", run) or "{}"))
 
     def text(self, name: str) -> str:
-        return str(self._db.execute("SELECT text FROM texts WHERE hash = ?", (name,)).fetchone()[0])
+        return str(self._value("SELECT text FROM texts WHERE hash = ?", name))
 
     def servers(self, run: str) -> list[StoredServer]:
         query = "SELECT name, protocol, output FROM servers WHERE run_id = ? ORDER BY name"

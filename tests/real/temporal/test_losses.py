@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from mcprun.cluster.worker import RemoteCaseContext
+from mcprun.cluster.worker import CaseActivity
 from support import audit
 from support.audit import StoredRun, payments_in
 from support.crash_harness import PAYMENT_SERVER, STEPS, TOOLS, payment_model
@@ -245,8 +245,8 @@ async def test_leave_to_write_that_was_long_on_its_way_is_asked_for_again(time_m
         time_machine.shift(delays[len(asked)])
         asked.append(question)
 
-    record = SimpleNamespace(_replies=SimpleNamespace(ask=ask, heartbeat_timeout=20))
-    await RemoteCaseContext.sync(record)
+    record = SimpleNamespace(_ask=ask, _timeout=20)
+    await CaseActivity.sync(record)
     assert len(asked) == questions
 
 
