@@ -11,8 +11,7 @@ from mcprun import cluster
 from mcprun.errors import JobError
 from mcprun.events import ApprovalAnswer, Event, Usage
 from mcprun.job import load
-from mcprun.job.plan import Job
-from mcprun.job.source import Overrides
+from mcprun.job.plan import Job, Overrides
 from mcprun.store.database import default_home
 from mcprun.store.pending_writes import pending_writes
 from mcprun.store.reader import Reader, open_reader

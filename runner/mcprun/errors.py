@@ -7,7 +7,7 @@ import difflib
 import re
 import shlex
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,9 +17,14 @@ from typing import Any
 class SourceLocation:
     file: Path
     line: int | None = None
+    key: str = ""  # such as mcpServers.shop.env, in a JSON file, whose lines are not known
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}" if self.line else str(self.file)
+        where = f"{self.file}:{self.line}" if self.line else str(self.file)
+        return f"{where}: {self.key}" if self.key else where
+
+
+Locator = Callable[..., SourceLocation]  # from the keys and indexes that lead to a value
 
 
 class JobError(Exception):

@@ -130,7 +130,7 @@ MISTAKES = {
 
 
 @pytest.mark.parametrize(("text", "line", "fix"), MISTAKES.values(), ids=MISTAKES)
-def test_a_mistake_is_named_with_its_line_and_fix(project, model, text, line, fix):
+def test_an_error_is_named_with_its_line_and_fix(project, model, text, line, fix):
     project.typed_job(text)
     ran = project.command("job.yaml")
     assert (ran.code, ran.out) == (2, "")
@@ -178,7 +178,7 @@ def test_a_wrong_command_line_runs_nothing(project, model, options, message):
     assert not model.requests
 
 
-def test_a_mistake_in_another_file_is_placed_in_that_file(project):
+def test_an_error_in_another_file_is_placed_in_that_file(project):
     project.write("servers.yaml", "one: {command: a}\ntwo:\n  comand: b\n")
     assert 'servers.yaml:3: unknown key "comand"' in project.run(servers="servers.yaml").err
     project.write("page.j2", "One\n{{ tasks.b.answer }}\n")

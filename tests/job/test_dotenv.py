@@ -49,7 +49,7 @@ def test_a_value_with_two_readings_is_refused(project, line, fix):
         value(project, f"HOST=h\n\n{line}\n")
 
 
-def test_the_environment_settles_a_doubt(project, monkeypatch):
+def test_the_environment_overrides_an_ambiguous_value(project, monkeypatch):
     monkeypatch.setenv("PLACE", "here")
     assert value(project, "PLACE=${HOST}") == "here"
 

@@ -49,7 +49,7 @@ def read(tmp_path):
         ("cooldown: soon", "not a duration"),
     ],
 )
-def test_a_mistake_is_named_with_its_line(read, dash, line, problem):
+def test_an_error_is_named_with_its_line(read, dash, line, problem):
     with pytest.raises(JobError) as raised:
         read(f"notify:\n{dash} to: {HOOK}\n  {line}\n")
     assert raised.value.where.line == 3

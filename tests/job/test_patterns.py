@@ -57,7 +57,7 @@ def test_an_output_with_such_a_pattern_is_an_error(schema, value, impatient):
 
 
 @pytest.mark.parametrize(("schema", "value"), SCHEMAS)
-def test_arguments_are_still_held_against_such_a_pattern(schema, value):
+def test_arguments_are_still_checked_against_such_a_pattern(schema, value):
     assert STUCK in tool(schema).validation_error(value)
 
 

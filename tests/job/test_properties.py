@@ -114,7 +114,7 @@ def slots(value):
             yield from slots(value[key])
 
 
-def test_the_job_that_the_others_break_is_sound(project):
+def test_the_job_that_the_others_break_is_valid(project):
     assert [case.id for case in load(project, JOB).cases] == ["a/1", "b/1"]
 
 
@@ -127,7 +127,7 @@ def test_any_text_is_a_job_or_is_refused(project, text):
 
 @seeded(60)
 @given(st.integers(0, len(JOB)), st.integers(0, 5), st.lists(st.sampled_from(PIECES), max_size=3))
-def test_a_job_with_any_slip_of_the_keys_loads_or_is_refused(project, at, dropped, typed):
+def test_a_job_with_any_typo_loads_or_is_refused(project, at, dropped, typed):
     with contextlib.suppress(JobError):
         load(project, JOB[:at] + "".join(typed) + JOB[at + dropped :])
 

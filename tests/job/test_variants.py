@@ -2,7 +2,7 @@ import pytest
 
 from mcprun.errors import JobError
 from mcprun.job.load import load_job
-from mcprun.job.source import Overrides
+from mcprun.job.plan import Overrides
 
 OWN = {"name": "m", "base_url": "https://own.example/v1", "api_key": "own-secret", "params": {"seed": 1}}
 
@@ -51,7 +51,7 @@ def test_tasks_are_matched_by_id(project):
 
 
 @pytest.mark.parametrize("command", ["test", "check"])
-def test_a_mistake_within_a_variant_has_its_own_line(project, command):
+def test_an_error_within_a_variant_has_its_own_line(project, command):
     text = "servers:\n  t: {command: x}\ntasks: [{id: a, prompt: Go.}]\n"
     text += "variants:\n  v:\n    servers:\n      t:\n        descibe: {}\n"
     ran = project.command(command, project.typed_job(text))

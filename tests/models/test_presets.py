@@ -7,7 +7,7 @@ import pytest
 import mcprun
 from mcprun.errors import JobError
 from mcprun.job.load import load_job
-from mcprun.job.source import Overrides
+from mcprun.job.plan import Overrides
 from mcprun.job.spec.presets import PRESETS
 from support.provider import answer
 

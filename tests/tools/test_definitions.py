@@ -192,3 +192,18 @@ def test_a_desktop_server_may_fill_in_its_own_variables_and_exclude_tools_twice(
     assert project.run(servers="desktop.json").code == 0
     assert not {"refund", "save"} & {tool["function"]["name"] for tool in model.requests[0]["tools"]}
     assert load_job(project.folder / "job.yaml").servers["t"].spec.args[-1] == "Authorization:${AUTH_HEADER}"
+
+
+@pytest.mark.parametrize(
+    ("keys", "where"),
+    [
+        ({"exlude": ["a"]}, "mcpServers.shop.exlude"),
+        ({"env": {"A": "${NOT_SET}"}}, "mcpServers.shop.env.A"),
+        ({"args": ["${input:a}"]}, "mcpServers.shop.args"),
+        ({"url": "http://a"}, "mcpServers.shop"),
+    ],
+)
+def test_an_error_in_a_json_file_names_the_server_and_the_key(project, keys, where):
+    servers = {"other": {"command": "x"}, "shop": {"command": "x", **keys}}
+    project.write("desktop.json", json.dumps({"mcpServers": servers}))
+    assert f"desktop.json: {where}: " in project.run(servers="desktop.json").err

@@ -97,7 +97,7 @@ def check(paths: Sequence[Path], verbose: bool, **overrides: Any) -> None:
     jobs = options.load_jobs(paths, overrides)
 
     from mcprun.cli.foreground import run_briefly
-    from mcprun.job.source import Overrides
+    from mcprun.job.plan import Overrides
     from mcprun.regress.suites import load_variants
 
     for job in jobs:

@@ -111,7 +111,7 @@ def default_reader() -> Iterator["Reader"]:
 
 def load_jobs(paths: Sequence[Path], overrides: dict[str, Any]) -> list["Job"]:
     from mcprun.job.load import check_var_names, load_job
-    from mcprun.job.source import Overrides
+    from mcprun.job.plan import Overrides
 
     distinct = {path.resolve(): path for path in paths}  # a job named twice would write twice
     loaded = [load_job(path, Overrides(**overrides)) for path in distinct.values()]

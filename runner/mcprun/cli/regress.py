@@ -37,7 +37,7 @@ _OVERRIDES = ("model", "vars", "period", "tasks", "limit", "concurrency")
 def test(path: Path, output: options.OutputOptions, report: Path | None, **given: Any) -> None:
     """Compare a job or its variants with a baseline. Each row is run repeatedly, and no write is sent."""
     from mcprun.cli.foreground import run_and_print
-    from mcprun.job.source import Overrides
+    from mcprun.job.plan import Overrides
     from mcprun.regress.suites import load_suite
     from mcprun.regress.testing import run_test
     from mcprun.store.database import default_home
@@ -68,7 +68,7 @@ def test(path: Path, output: options.OutputOptions, report: Path | None, **given
 def tune(path: Path, output: options.OutputOptions, report: Path | None, **given: Any) -> None:
     """Search for better tool descriptions, and print them. No write is sent, and no file is changed."""
     from mcprun.cli.foreground import run_and_print
-    from mcprun.job.source import Overrides
+    from mcprun.job.plan import Overrides
     from mcprun.regress.tuning import load_tuning, run_tuning
 
     overrides = Overrides(**{name: given.pop(name) for name in _OVERRIDES})

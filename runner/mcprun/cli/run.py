@@ -139,7 +139,7 @@ def _only_waiting() -> str:
 
 def _resume(name: str, output: options.OutputOptions, given: dict[str, Any], **choices: Any) -> NoReturn:
     from mcprun.cli.foreground import run_and_print
-    from mcprun.job.source import Overrides
+    from mcprun.job.plan import Overrides
 
     with options.default_reader() as reader:
         run = reader.to_resume(name)
@@ -199,7 +199,7 @@ def worker(
     from mcprun.cluster.worker import serve
     from mcprun.engine.context import StopSignal
     from mcprun.job.load import load_job
-    from mcprun.job.source import Overrides
+    from mcprun.job.plan import Overrides
     from mcprun.store.database import default_home
 
     jobs = ServedJobs(paths, lambda path: load_job(path, Overrides(model, serving=True)), default_home())

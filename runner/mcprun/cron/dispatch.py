@@ -22,8 +22,8 @@ from mcprun.cron.due import (
 from mcprun.engine.runner import Runner
 from mcprun.errors import Busy, JobError, NotScheduledError, StoreError
 from mcprun.job.load import load_job
+from mcprun.job.plan import Overrides
 from mcprun.job.schedule import JobFile, Schedule
-from mcprun.job.source import Overrides
 from mcprun.store.locks import job_lock
 from mcprun.store.reader import open_reader
 from mcprun.store.ticks import OpenRun, TickStore

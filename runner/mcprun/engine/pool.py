@@ -117,7 +117,7 @@ class WorkerPool:
                 return CaseEnded("skipped", f'its rows come from "{source}", which was skipped')
         try:
             rows = ((task.place, row) for row in upstream.rows())
-            cases = list(row_cases(task, rows, job.scope, job.redactor, job.row_limit))
+            cases = list(row_cases(task, rows, job.scope, job.redactor, job.overrides.limit))
         except JobError as error:
             return CaseEnded("error", str(error))
         if not cases:

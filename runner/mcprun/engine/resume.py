@@ -7,8 +7,7 @@ from mcprun.engine.approvals import Approval, record_decision, writes_to_decide
 from mcprun.errors import JobError
 from mcprun.events import CaseResumed
 from mcprun.job.load import load_frozen
-from mcprun.job.plan import Job, Task
-from mcprun.job.source import Overrides
+from mcprun.job.plan import Job, Overrides, Task
 from mcprun.store.pending_writes import pending_writes
 from mcprun.store.reader import Reader
 from mcprun.store.recorder import RunRecorder
@@ -19,7 +18,7 @@ def run_to_continue(
     job: Job, recorder: RunRecorder, reader: Reader, *, fresh: bool
 ) -> tuple[StoredRun, Job] | None:
     """The run that the same command left half done, and its job. A new run would repeat its writes."""
-    unfinished = [] if job.tick else reader.unfinished(job.frozen.job, job.frozen.command)
+    unfinished = [] if job.overrides.tick else reader.unfinished(job.frozen.job, job.frozen.command)
     half_done = [run for run in unfinished if reader.has_written(run.id) and not reader.replaced_by(run)]
     frozen = reader.frozen_job(half_done[0].id) if half_done and not fresh else None
     if frozen is None:
@@ -34,7 +33,7 @@ def run_to_continue(
             f"since; finish it as it was with `mcp-run resume {run.id}`, or give --fresh to start anew and "
             "risk repeats",
         )
-    given = Overrides(vars=job.given_vars, concurrency=job.concurrency, temporal=job.given_temporal)
+    given = Overrides(vars=job.overrides.vars, concurrency=job.concurrency, temporal=job.overrides.temporal)
     return run, load_frozen(frozen, given)
 
 

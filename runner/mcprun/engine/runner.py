@@ -21,8 +21,8 @@ from mcprun.engine.run import finish_run, run_job, send_notices
 from mcprun.errors import Busy, JobError, StoreError
 from mcprun.job.frozen import refuse_new_vars
 from mcprun.job.load import load_frozen
-from mcprun.job.plan import Job
-from mcprun.job.source import Overrides, read_notify_settings
+from mcprun.job.plan import Job, Overrides
+from mcprun.job.source import read_notify_settings
 from mcprun.models.client import ModelRegistry
 from mcprun.notices.send import Notifier
 from mcprun.parsing.files import job_id
@@ -70,7 +70,7 @@ class Runner:
                     self.options.observer.note(job, note)
                     return await self._resume(its_job, RunRecorder(recorder.writer, unfinished))
             except Busy as busy:
-                if job.tick:
+                if job.overrides.tick:
                     return None
                 run = replace(run, status="skipped", reason=str(busy), exit_code=3)
             except JobError as error:
@@ -218,5 +218,6 @@ def executor_for(context: RunContext) -> Executor:
 
 
 def _new_run(job: Job) -> StoredRun:
-    period, tick = job.period and str(job.period), timestamp(job.tick) if job.tick else None
+    period = job.period and str(job.period)
+    tick = timestamp(job.overrides.tick) if job.overrides.tick else None
     return StoredRun(job.frozen.job, job.name, narrowed=job.narrowed, period=period, tick=tick)

@@ -66,7 +66,7 @@ class Upstream:
                 self.rows(),
                 rows_from(self._task, {**self._job.scope, "tasks": self._masked_results}),
             )
-            if len(masked) == len(rows) and len(keys) == len(rows[: self._job.row_limit]):
+            if len(masked) == len(rows) and len(keys) == len(rows[: self._job.overrides.limit]):
                 return dict(zip(keys, masked, strict=False))
         return {}
 

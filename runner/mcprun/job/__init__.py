@@ -1,1 +1,1 @@
-"""The job file: its schema, loading, rows, templates and periods."""
+"""The job file: its schema, and loading it into a checked `Job`."""

@@ -16,8 +16,9 @@ from mcprun.rows import Row, as_row, normalize_column
 from mcprun.rows.tables import MAX_ROW_LENGTH, TOO_LONG
 from mcprun.secrets import Redactor
 from mcprun.templating.sandbox import as_text
-from mcprun.templating.template import Scope, Template
+from mcprun.templating.template import Scope
 
+LocatedRow = tuple[SourceLocation, object]
 _ROUNDED = re.compile(r"[1-9]([.,][0-9]+)?E\+(1[1-9]|2[01])")  # Excel does this to codes of 12 to 22 digits
 
 
@@ -37,7 +38,7 @@ class CaseBuffer:
 
     def __iter__(self) -> Iterator[Case]:
         offset = 0
-        while True:  # each reader keeps its own place, since a job may be run twice at once
+        while True:  # each reader keeps its own offset, since a job may be run twice at once
             self._file.seek(offset)
             if not (line := self._file.readline()):
                 return
@@ -50,28 +51,13 @@ def used_columns(task: Task) -> set[str]:
     return {name[1] for name in names if name[0] == "row" and len(name) > 1}
 
 
-def _required_columns(task: Task) -> dict[str, SourceLocation]:
-    """The columns that a task's templates cannot do without, and where each is named."""
-    names = (item for template in task.templates() for item in template.requires.items())
-    return {name[1]: place for name, place in names if name[0] == "row" and len(name) > 1}
-
-
-def single_case(task: Task, scope: Scope) -> Case:
-    if task.rows_from is None:
-        _test_render(task, scope)
-    return Case(task.id)
-
-
 def row_cases(
-    task: Task,
-    rows: Iterable[tuple[SourceLocation, object]],
-    scope: Scope,
-    redactor: Redactor,
-    limit: int | None,
+    task: Task, rows: Iterable[LocatedRow], scope: Scope, redactor: Redactor, limit: int | None
 ) -> Iterator[Case]:
-    unseen = _required_columns(task)
-    whole = any(("row",) in template.mentions for template in task.templates())
-    used = None if whole else {"id", *map(normalize_column, used_columns(task))}
+    required = (item for template in task.templates() for item in template.requires.items())
+    unseen = {name[1]: place for name, place in required if name[0] == "row" and len(name) > 1}
+    uses_whole_row = any(("row",) in template.mentions for template in task.templates())
+    used = None if uses_whole_row else {"id", *map(normalize_column, used_columns(task))}
     keys: set[str] = set()
     row: object = None
     for number, (place, value) in enumerate(islice((row for row in rows if row[1] is not None), limit), 1):
@@ -85,14 +71,14 @@ def row_cases(
         unseen = {column: at for column, at in unseen.items() if not (isinstance(row, Row) and column in row)}
         try:
             key = redactor.text(_key(task, number, {**scope, "row": row}))
-            _test_render(task, {**scope, "row": row})
+            check_rendering(task, {**scope, "row": row})
         except JobError as error:
             missing = [column for column in unseen if f"'{column}' is undefined" in error.problem]
             problem = _no_column(missing[0], row) if missing else error.problem
             raise JobError(error.where, f"row {number} ({place}): {problem}") from None
         if not key or key in keys:
             problem = f'an earlier row has the key "{key}" too' if key else "its key is blank"
-            raise JobError(place, f'row {number}: {problem}; mend the row, or give the task another "key"')
+            raise JobError(place, f'row {number}: {problem}; fix the row, or give the task another "key"')
         keys.add(key)
         yield Case(task.id, key, stored)
     if keys and unseen and not limit:
@@ -109,13 +95,10 @@ def rows_from(task: Task, scope: Scope) -> list[object]:
 
 
 def _rounded_code(row: object, used: set[str] | None) -> str | None:
-    """Only in the columns that are `used`, since many an export has such a column that nobody needs."""
+    """Finds a code that a spreadsheet has rounded. Many an export has one in a column that is not `used`."""
     for column, cell in row.items() if isinstance(row, Row) else [("row", row)]:
-        if (
-            isinstance(cell, str)
-            and _ROUNDED.fullmatch(cell)
-            and (used is None or normalize_column(column) in used)
-        ):
+        is_rounded = isinstance(cell, str) and _ROUNDED.fullmatch(cell)
+        if is_rounded and (used is None or normalize_column(column) in used):
             return (
                 f'"{column}" is {cell}, a long number whose last digits a spreadsheet has dropped; '
                 "export it again with that column as text, or write the number out"
@@ -135,25 +118,21 @@ def _key(task: Task, number: int, scope: Scope) -> str:
     row = scope["row"]
     if task.spec.once and not (isinstance(row, Row) and "id" in row):
         # A row's number would name another row as soon as one is added above it.
-        raise JobError(task.place, '"once" must know each row again; add an "id" column, or a "key"')
+        raise JobError(task.place, '"once" needs a stable key for each row; add "key", or an "id" column')
     return str(as_text(row.get("id", number)) if isinstance(row, Row) else number).strip()
 
 
-def _test_render(task: Task, scope: Scope) -> None:
+def check_rendering(task: Task, scope: Scope) -> None:
     """Render whatever does not wait for another task's results."""
-
-    def ready(*templates: Template) -> bool:
-        return not any(template.uses("tasks") for template in templates)
-
-    if task.when and not (ready(task.when) and task.when.is_true(scope)):
+    if task.when and (task.when.uses("tasks") or not task.when.is_true(scope)):
         return
     for prompt in task.prompts:
-        if ready(*prompt.templates()):
+        if not any(template.uses("tasks") for template in prompt.templates()):
             prompt.text(scope)
     for attachment in task.attachments:
-        if ready(attachment.name):
+        if not attachment.name.uses("tasks"):
             (attachment.name.text if attachment.server else attachment.path)(scope)
-    if ready(task.system):
+    if not task.system.uses("tasks"):
         task.system.text(scope)
-    if task.expect and ready(*task.expect.templates):
+    if task.expect and not any(template.uses("tasks") for template in task.expect.templates):
         task.expect.render(scope)

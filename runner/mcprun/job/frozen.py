@@ -1,4 +1,4 @@
-"""The part of a job that is fixed when its run begins, and getting the whole job back from it."""
+"""The part of a job that is fixed when its run begins, and getting the restored job back from it."""
 
 import hashlib
 import json
@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from mcprun.errors import JobError, SourceLocation
-from mcprun.job.plan import FrozenJob
+from mcprun.job.plan import FrozenJob, Overrides
 from mcprun.job.servers import collect_servers
-from mcprun.job.source import JobSource, Overrides, listed_secrets, read_job
+from mcprun.job.source import JobSource, listed_secrets, read_job
 from mcprun.job.spec.presets import split_name
 from mcprun.job.variables import REFERENCE, Variables
 from mcprun.parsing.documents import Document, KeyPath
@@ -36,44 +36,41 @@ def freeze(path: Path, source: JobSource, rows_hash: str, overrides: Overrides, 
     fixed["servers"] = {name: _without(one, _POLICY) for name, one in fixed.get("servers", {}).items()}
     fingerprint = _digest(json.dumps([fixed, rows_hash, overrides.limit], sort_keys=True))[:32]
     job, now = job_id(path), scope["now"].isoformat()
-    seals = " ".join(sorted(_seal(secret, job) for secret in source.secrets))
-    return FrozenJob(
-        job,
-        to_json(command),
-        overrides.limit,
-        now,
-        fingerprint,
-        seals,
-        source.stored,
-        overrides.temporal or "",
-    )
+    seals = " ".join(sorted(_seal(secret, job) for secret in source.variables.secrets))
+    site = overrides.temporal or ""
+    return FrozenJob(job, to_json(command), overrides.limit, now, fingerprint, seals, source.stored, site)
 
 
 def restore(frozen: FrozenJob, given: Overrides) -> tuple[Document, Overrides, list[str]]:
     """The stored job and options, with whatever is read again taken from the file as it is now; and notes.
 
-    Of `given`, only `concurrency` and `site` count, and any of `vars` that was a secret.
+    Of `given`, only `concurrency` and `temporal` count, and any of `vars` that was a secret.
     """
     path, command = Path(frozen.job), from_json(frozen.command)
     today = read_job(path)
     if not isinstance(today.value, dict):
-        raise JobError(SourceLocation(path, 1), "this is no longer a job; put it back to go on with its run")
+        raise JobError(SourceLocation(path, 1), "this is no longer a job; put it back to resume its run")
     job = parse_json_as_text(frozen.spec)
     stored_vars = job.get("vars", {})
-    listed = list(dict.fromkeys(listed_secrets(Document(job, today.places)) + listed_secrets(today)))
+    listed = list(dict.fromkeys(listed_secrets(job, today.place) + listed_secrets(today.value, today.place)))
     site = frozen.site if given.temporal is None else given.temporal
-    now = _CurrentJobFile(today, Variables(path.parent, listed, remote=bool(site)), frozen)
-    job = now.with_secrets(_without(job, REREAD), today.value, ())
-    notes = [*filter(None, (now.reread_policy(name, one) for name, one in job.get("servers", {}).items()))]
+    current = _CurrentJobFile(today, Variables(path.parent, listed, remote=bool(site)), frozen)
+    job = current.with_secrets(_without(job, REREAD), today.value, ())
+    notes = [current.reread_policy(name, server) for name, server in job.get("servers", {}).items()]
     job |= {key: today.value[key] for key in REREAD if key in today.value} | {"secrets": listed}
-    for name in command["vars"]:  # what the file says of it was never used
-        job["vars"][name] = stored_vars[name]
+    secret_vars = {}
+    for name, value in command["vars"].items():
+        job["vars"][name] = stored_vars[name]  # what the file says of it was never used
+        if REDACTED not in to_json(stored_vars[name]):
+            continue
+        # Without its value, a secret could not be kept out of what the rest of the run stores.
+        is_redacted = REDACTED in to_json(value)
+        if is_redacted and name not in given.vars:
+            fix = f"add --var {name}=… again"
+            raise JobError("--var", f"the run was given a secret, which is not stored; {fix}")
+        secret_vars[name] = given.vars[name] if is_redacted else value
     overrides = Overrides(
-        vars={
-            name: _var(name, value, given)
-            for name, value in command["vars"].items()
-            if REDACTED in to_json(stored_vars[name])
-        },
+        vars=secret_vars,
         period=command["period"],
         tasks=tuple(command["tasks"]),
         limit=frozen.row_limit,
@@ -82,23 +79,14 @@ def restore(frozen: FrozenJob, given: Overrides) -> tuple[Document, Overrides, l
         began=datetime.fromisoformat(frozen.now),
         temporal=site,
     )
-    return Document(job, today.places), overrides, notes
+    return Document(job, today.places), overrides, list(filter(None, notes))
 
 
 def refuse_new_vars(frozen: FrozenJob, names: Iterable[str]) -> None:
-    seen_as = from_json(frozen.command)["vars"]
+    stored_vars = from_json(frozen.command)["vars"]
     for name in names:
-        if REDACTED not in to_json(seen_as.get(name)):
+        if REDACTED not in to_json(stored_vars.get(name)):
             raise JobError("--var", f"a run keeps its variables, and {name} was not given to it as a secret")
-
-
-def _var(name: str, seen_as: object, given: Overrides) -> object:
-    """Without its value, a secret could not be kept out of what the rest of the run stores."""
-    if REDACTED not in to_json(seen_as):
-        return seen_as
-    if name not in given.vars:
-        raise JobError("--var", f"the run was given a secret, which is not stored; add --var {name}=… again")
-    return given.vars[name]
 
 
 class _CurrentJobFile:
@@ -123,25 +111,24 @@ class _CurrentJobFile:
         return f'server "{name}" has changed since the run began, so the job\'s new rules allow nothing on it'
 
     def with_secrets(self, stored: Any, today: Any, address: KeyPath) -> Any:
-        """A secret that was written out in the file is not stored, so it must come from the same place."""
+        """Put back each secret, which is not stored, from the same place in the current file."""
         if isinstance(stored, dict):
             found = today if isinstance(today, dict) else {}
-            whole = {
-                key: self.with_secrets(one, found.get(key), (*address, key)) for key, one in stored.items()
+            restored = {
+                key: self.with_secrets(stored[key], found.get(key), (*address, key)) for key in stored
             }
             if _gets_secrets(address) and not self._same_recipient(stored, today, address):
-                self._refuse_new_secrets(whole, address)
-            return whole
+                self._refuse_new_secrets(restored, address)
+            return restored
         if isinstance(stored, list):
             items = dict(enumerate(today)) if isinstance(today, list) else {}
             return [self.with_secrets(one, items.get(n), (*address, n)) for n, one in enumerate(stored)]
-        if not isinstance(stored, str) or not (
-            REDACTED in stored or (_is_filled_in(address) and "${" in stored)
-        ):
+        if not isinstance(stored, str):
             return stored
-        if self._fits(stored, today, address):
+        has_secret = REDACTED in stored or (_takes_variables(address) and "${" in stored)
+        if has_secret and self._matches(stored, today, address):
             return today
-        if REDACTED in stored and _is_filled_in(address) and address[0] != "vars":
+        if REDACTED in stored and _takes_variables(address) and address[0] != "vars":
             raise self._refusal(address, "the run needs the secret that stood here")
         return stored
 
@@ -152,7 +139,7 @@ class _CurrentJobFile:
                 raise self._refusal(address, "its new secret must not go to the old host or program")
 
     def _refusal(self, address: KeyPath, why: str) -> JobError:
-        where, fix = ".".join(map(str, address)), "put that part back, or start anew with --fresh"
+        where, fix = ".".join(map(str, address)), "put that part back, or start again with --fresh"
         return JobError(self._place(*address), f"{where} has changed since the run began, and {why}; {fix}")
 
     def _same_recipient(self, stored: dict[str, Any], today: Any, address: KeyPath) -> bool:
@@ -161,27 +148,27 @@ class _CurrentJobFile:
         names = (self._filled(one.get("name", ""), address) for one in (stored, today))
         providers = {split_name(name)[0] for name in names if name is not None}
         return len(providers) < 2 and all(
-            self._fits(stored.get(key), today.get(key), (*address, key), unset=True) for key in _RECIPIENT
+            self._matches(stored.get(key), today.get(key), (*address, key), unset=True) for key in _RECIPIENT
         )
 
-    def _fits(self, stored: Any, today: Any, address: KeyPath, *, unset: bool = False) -> bool:
+    def _matches(self, stored: Any, today: Any, address: KeyPath, *, unset: bool = False) -> bool:
         """Whether they differ in secrets alone. `unset` is the answer where today's has an unset variable."""
         if isinstance(stored, list) and isinstance(today, list):
             stored, today = dict(enumerate(stored)), dict(enumerate(today))
         if isinstance(stored, dict) and isinstance(today, dict):
             return stored.keys() == today.keys() and all(
-                self._fits(one, today[key], (*address, key), unset=unset) for key, one in stored.items()
+                self._matches(one, today[key], (*address, key), unset=unset) for key, one in stored.items()
             )
         if not (isinstance(stored, str) and isinstance(today, str)) or stored == today:
             return bool(stored == today)
         if (filled := self._filled(today, address)) is None:
             return unset
-        if _is_filled_in(address):
+        if _takes_variables(address):
             stored = REFERENCE.sub(lambda found: REDACTED if found[1] else "${", stored)
         return bool(re.fullmatch(".+".join(map(re.escape, stored.split(REDACTED))), filled, re.DOTALL))
 
     def _filled(self, written: Any, address: KeyPath) -> str | None:
-        if not _is_filled_in(address):
+        if not _takes_variables(address):
             return str(written)
         try:
             return str(self._variables.resolve(written, self._place, address)[0])
@@ -193,18 +180,18 @@ def _without(section: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: value for key, value in section.items() if key not in keys}
 
 
-def _is_filled_in(address: KeyPath) -> bool:
+def _takes_variables(address: KeyPath) -> bool:
     return address[:1] in (("model",), ("servers",), ("vars",)) or address[:3:2] == ("tasks", "model")
 
 
 def _gets_secrets(address: KeyPath) -> bool:
     if address[:1] == ("servers",):
         return len(address) == 2
-    return address[:1] != ("vars",) and _is_filled_in(address) and address[-1] in ("model", "fallback")
+    return address[:1] != ("vars",) and _takes_variables(address) and address[-1] in ("model", "fallback")
 
 
 def _seal(secret: str, job: str) -> str:
-    """Enough to tell that a secret has changed, and too little to confirm a guess at it."""
+    """A hash long enough to tell that a secret has changed, and too short to confirm a guess at it."""
     return _digest(job + secret)[:3]
 
 

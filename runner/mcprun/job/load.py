@@ -1,33 +1,35 @@
 """From a job file to a `Job`. Whatever can be found wrong without a model or a server is found here."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from mcprun.errors import JobError, SourceLocation, suggestion
-from mcprun.job.cases import CaseBuffer, row_cases, single_case, used_columns
+from mcprun.job.cases import CaseBuffer, LocatedRow, check_rendering, row_cases, used_columns
 from mcprun.job.frozen import freeze, restore
-from mcprun.job.names import EXPECT_NAMES, NameChecker, task_dependencies
+from mcprun.job.names import EXPECT_NAMES, NameChecker, require_known, task_dependencies
 from mcprun.job.output_schema import OutputSchema
 from mcprun.job.periods import Period
-from mcprun.job.plan import Case, FrozenJob, Job, Output, Task
+from mcprun.job.plan import Case, FrozenJob, Job, Output, Overrides, Server, Task
 from mcprun.job.prices import has_price
 from mcprun.job.prompts import compile_attachment, compile_prompt
-from mcprun.job.schedule import timetable_of, zone_of
-from mcprun.job.servers import compile_server
-from mcprun.job.source import JobSource, Overrides, compile_model, read_job, read_source
+from mcprun.job.schedule import parse_schedule, zone_of
+from mcprun.job.source import JobSource, read_job
 from mcprun.job.spec.expect import ExpectTemplate
 from mcprun.job.spec.fields import UNRENDERED, validate
-from mcprun.job.spec.job import BudgetSpec, EachSpec, JobSpec, OutputSpec, TaskSpec
+from mcprun.job.spec.job import JobSpec, TaskSpec
+from mcprun.job.spec.model import ModelSpec
+from mcprun.job.spec.server import SCRIPT_SUFFIXES, local_path
 from mcprun.parsing.documents import Document
 from mcprun.parsing.files import follow_link, path_text, real_path, resolve_path
 from mcprun.rows.files import read_rows
 from mcprun.templating.outputs import output_template
 from mcprun.templating.template import Condition, Template
+
+_ADD_PRICE = "give the model, and any fallback, a price: {input: …, output: …} in dollars a million tokens"
 
 
 def load_job(path: Path, overrides: Overrides | None = None) -> Job:
@@ -43,7 +45,7 @@ def load_frozen(frozen: FrozenJob, given: Overrides) -> Job:
 
 
 def load_document(document: Document, path: Path, overrides: Overrides) -> Job:
-    source = read_source(document, path, overrides)
+    source = JobSource(document, path, overrides)
     try:
         return _JobLoader(path, source, overrides).job()
     except JobError as error:
@@ -51,7 +53,7 @@ def load_document(document: Document, path: Path, overrides: Overrides) -> Job:
 
 
 def check_var_names(names: Iterable[str], jobs: Iterable[Job]) -> None:
-    """A misspelt variable would leave the job running on its default."""
+    """Refuse a --var that no job has, since a misspelt one would leave the job on its default."""
     known = {name for job in jobs for name in job.var_names}
     for name in sorted(set(names) - known):
         raise JobError("--var", f'no job has a variable "{name}"; {suggestion(name, known)}')
@@ -60,12 +62,11 @@ def check_var_names(names: Iterable[str], jobs: Iterable[Job]) -> None:
 class _JobLoader:
     def __init__(self, path: Path, source: JobSource, overrides: Overrides) -> None:
         self._path, self._source, self._overrides = path, source, overrides
-        self._place = source.document.place
+        self._folder, self._place = path.parent, source.document.place
         self._spec = validate(JobSpec, source.document.value, self._place, UNRENDERED)
         if self._spec.schedule:
-            timetable_of(source.document)
+            parse_schedule(source.document)
         self._upstream = task_dependencies(self._spec, self._place)
-        self._notes = list(source.notes)
         named = [task.each.file for task in self._spec.tasks if task.each]
         named += [attachment.file for task in self._spec.tasks for attachment in task.attach]
         named += [output.template for output in self._spec.outputs]
@@ -81,12 +82,7 @@ class _JobLoader:
     def job(self) -> Job:
         spec, overrides = self._spec, self._overrides
         every_task = [self._task(number, task) for number, task in enumerate(spec.tasks)]
-        servers = {
-            name: compile_server(
-                name, server, self._path.parent, partial(self._place, "servers", name), self._names
-            )
-            for name, server in spec.servers.items()
-        }
+        servers = {name: self._server(name) for name in spec.servers}
         outputs = () if overrides.serving else tuple(self._outputs())
         for notice in self._source.notify:
             for template in notice.templates():
@@ -94,28 +90,29 @@ class _JobLoader:
         chosen = self._chosen()
         tasks = {task.id: task for task in every_task if task.id in chosen}
         for task in tasks.values():
-            _check_price(task, spec.budget)
+            is_cost_limited = task.limits.cost or spec.budget.cost or spec.budget.monthly_cost
+            if is_cost_limited and not has_price(task.model):
+                problem = f'cost is limited here, and no price is known for "{task.model.name}"'
+                raise JobError(task.place, f"{problem}; {_ADD_PRICE}")
         cases = CaseBuffer()
         for number, task in enumerate(every_task):
             if task.id in chosen and not (overrides.began or overrides.serving):
                 cases.extend(self._cases(number, task))
-        if outputs and (overrides.tasks or overrides.limit):
-            self._notes.append("outputs are not written under --task or --limit")
+        narrowed = bool(overrides.tasks or overrides.limit)
+        if outputs and narrowed:
+            self._source.notes.append("outputs are not written under --task or --limit")
             outputs = ()
         return Job(
             path=self._path.resolve(),
             name=self._source.redactor.text(spec.name or path_text(Path(self._path.stem))),
             concurrency=overrides.concurrency or spec.concurrency,
             budget=spec.budget,
-            tick=overrides.tick,
             notify=self._source.notify,
-            servers={
-                name: servers[name] for task in tasks.values() for name in (*task.servers, *task.sources)
-            },
+            servers={name: servers[name] for task in tasks.values() for name in task.servers + task.sources},
             tasks=tasks,
             cases=cases,
-            row_limit=overrides.limit,
-            narrowed=bool(overrides.tasks or overrides.limit),
+            overrides=overrides,
+            narrowed=narrowed,
             inputs=frozenset(self._inputs),
             outputs=outputs,
             period=self._period,
@@ -123,12 +120,10 @@ class _JobLoader:
             redactor=self._source.redactor,
             frozen=freeze(self._path, self._source, cases.hash.hexdigest(), overrides, self._scope),
             stored=self._source.stored,
-            given_temporal=overrides.temporal,
-            variants=self._source.variants,
-            given_vars=overrides.vars,
-            variables=self._source.variables,
+            variants=tuple(self._source.variants),
+            variables=self._source.variables.looked_up,
             var_names=frozenset(self._names.vars_read | self._source.declared_vars),
-            notes=tuple(self._notes),
+            notes=tuple(self._source.notes),
         )
 
     def _find_now(self) -> datetime:
@@ -154,17 +149,77 @@ class _JobLoader:
         names = self._overrides.tasks or tuple(self._upstream)
         for name in names:
             if name not in self._upstream:
-                raise JobError(
-                    "--task", f'{self._path} has no task "{name}"; {suggestion(name, self._upstream)}'
-                )
+                fix = suggestion(name, self._upstream)
+                raise JobError("--task", f'{self._path} has no task "{name}"; {fix}')
         return set(names).union(*(self._upstream[name] for name in names))
 
     def _task(self, number: int, spec: TaskSpec) -> Task:
-        task = compile_task(
-            self._spec, number, self._upstream[spec.id], self._source.document, self._path.parent
+        job, written = self._spec, self._source.document.value["tasks"][number]
+        place = partial(self._place, "tasks", number)
+        servers = tuple(dict.fromkeys(job.servers if spec.servers is None else spec.servers))
+        rows_from = spec.each and spec.each.source
+        system, system_place = (job.system, self._place) if spec.system is None else (spec.system, place)
+        model, model_place = (job.model, self._place) if spec.model is None else (spec.model, place)
+        prompt_places = [partial(place, "prompt", n) for n in range(len(spec.prompt))]
+        if not isinstance(written["prompt"], list):  # a prompt that stands alone has no number in the file
+            prompt_places = [partial(place, "prompt")]
+        task = Task(
+            spec=spec,
+            place=place(),
+            upstream=frozenset(self._upstream[spec.id]),
+            model=self._model(model, model_place("model")),
+            servers=servers,
+            limits=spec.limits.over(job.limits) if spec.limits else job.limits,
+            prompts=tuple(map(partial(compile_prompt, job.servers), spec.prompt, prompt_places)),
+            attachments=tuple(
+                compile_attachment(attachment, servers, job.servers, self._folder, place("attach", n))
+                for n, attachment in enumerate(spec.attach)
+            ),
+            system=Template(system, system_place("system", "text")),
+            rows_from=Template.of_expression(rows_from, place("each", "from")) if rows_from else None,
+            key=None if spec.key is None else Template(spec.key, place("key", "text")),
+            when=None if spec.when is None else Condition(spec.when, place("when", "text")),
+            output_schema=None if spec.output is None else OutputSchema(spec.output, place("output")),
+            expect=ExpectTemplate(written["expect"], spec.expect, place) if spec.expect else None,
         )
-        check_names(task, self._names)
+        if task.key and task.key.uses("tasks"):
+            raise JobError(task.key.place, 'a key names a row, so build it from "row"')
+        for template in task.templates():
+            also = ["row"] if spec.each and template is not task.rows_from else []
+            if task.expect and template in task.expect.conditions:
+                also += [*EXPECT_NAMES, *(["output"] if task.output_schema else [])]
+            self._names.check(template, task.upstream, also)
         return task
+
+    def _model(self, spec: ModelSpec, place: SourceLocation) -> ModelSpec:
+        if spec.fallback:
+            spec = spec.model_copy(update={"fallback": self._model(spec.fallback, place)})
+        if spec.gguf is None:
+            return spec
+        file = resolve_path(self._folder, spec.gguf)
+        if not os.path.isfile(file):  # noqa: PTH113 (Path raises where a name is too long)
+            raise JobError(place, f"there is no file {file}; give the path of a GGUF model")
+        return spec.model_copy(update={"name": f"local:{file.resolve()}"})
+
+    def _server(self, name: str) -> Server:
+        spec, place = self._spec.servers[name], partial(self._place, "servers", name)
+        cwd = real_path(local_path(self._folder, spec.cwd))
+        if not os.path.isdir(cwd):  # noqa: PTH112 (Path raises where a name is too long)
+            raise JobError(place("cwd"), f"there is no folder {cwd}; paths are relative to the job file")
+        rules = spec.writes if isinstance(spec.writes, dict) else {}
+        conditions = {glob: Condition(rule, place("writes", glob, "text")) for glob, rule in rules.items()}
+        for condition in conditions.values():
+            self._names.check(condition, (), ["args"])
+        if spec.script:
+            script = local_path(self._folder, spec.script).absolute()
+            if script.suffix.lower() not in SCRIPT_SUFFIXES:
+                fix = 'start anything else with "command" and "args"'
+                raise JobError(place("script"), f"a script is a .py or .js file; {fix}")
+            if not os.path.isfile(script):  # noqa: PTH113 (Path raises where a name is too long)
+                fix = f"check the path, which starts from {self._folder.absolute()}"
+                raise JobError(place("script"), f"there is no file {script}; {fix}")
+            spec = spec.model_copy(update={"script": str(script)})
+        return Server(name, spec, cwd, conditions)
 
     def _outputs(self) -> Iterator[Output]:
         taken: set[Path] = set()
@@ -174,110 +229,37 @@ class _JobLoader:
             if path.uses("tasks"):
                 raise JobError(path.place, 'a model cannot choose a path; build it from "vars" or "period"')
             self._names.check(path, ())
-            target = real_path(resolve_path(self._path.parent, path.text(self._scope)))
+            target = real_path(resolve_path(self._folder, path.text(self._scope)))
             if target in taken | self._inputs or os.path.isdir(target):  # noqa: PTH112 (Path may raise)
                 raise JobError(path.place, f"{target} is a folder or is in use by this job; choose another")
             taken.add(target)
-            yield Output(self._output_source(spec, target, place), target, spec.partial)
-
-    def _output_source(
-        self, spec: OutputSpec, target: Path, place: Callable[..., SourceLocation]
-    ) -> Template | str:
-        if spec.template is not None:
-            template = output_template(resolve_path(self._path.parent, spec.template), target, place)
-            self._names.check(template, self._upstream)
-            self._inputs |= {file.resolve() for file in template.files}
-            return template
-        if (task := spec.task or "") not in self._upstream:
-            raise JobError(place("task"), f'there is no task "{task}"; {suggestion(task, self._upstream)}')
-        if target.suffix.lower() not in (".csv", ".jsonl"):
-            raise JobError(place("path"), "a task is written as a table; end the path with .csv or .jsonl")
-        return task
+            if spec.template is not None:
+                template = output_template(resolve_path(self._folder, spec.template), target, place)
+                self._names.check(template, self._upstream)
+                self._inputs |= {file.resolve() for file in template.files}
+                yield Output(template, target, spec.partial)
+            elif spec.task is not None:
+                require_known("task", spec.task, self._upstream, place("task"))
+                if target.suffix.lower() not in (".csv", ".jsonl"):
+                    fix = "end the path with .csv or .jsonl"
+                    raise JobError(path.place, f"a task is written as a table; {fix}")
+                yield Output(spec.task, target, spec.partial)
 
     def _cases(self, number: int, task: Task) -> Iterator[Case]:
-        each, place = task.spec.each, self._place("tasks", number, "each")
+        each, place = task.spec.each, partial(self._place, "tasks", number, "each")
+        if each is None:
+            check_rendering(task, self._scope)
         if each is None or task.rows_from:
-            yield single_case(task, self._scope)
+            yield Case(task.id)
             return
+        rows: Iterable[LocatedRow] = ((place(n), row) for n, row in enumerate(each.rows or ()))
+        if each.file is not None:
+            file = resolve_path(self._folder, each.file)
+            options = each.model_dump(include={"sheet", "encoding", "hidden_rows"})
+            rows = read_rows(file, used_columns(task), place(), self._source.notes.append, **options)
         case = None
-        rows = self._rows(number, task, each)
         for case in row_cases(task, rows, self._scope, self._source.redactor, self._overrides.limit):
             yield case
         if case is None and not each.allow_empty:
             fix = "add some, or write each: {file: …, allow_empty: true}" if each.file else "add some"
-            raise JobError(place, f"{each.file or 'the list'} has no rows; {fix}")
-
-    def _rows(self, number: int, task: Task, each: EachSpec) -> Iterable[tuple[SourceLocation, object]]:
-        place = partial(self._place, "tasks", number, "each")
-        if each.file is None:
-            return ((place(n), row) for n, row in enumerate(each.rows or ()))
-        file = resolve_path(self._path.parent, each.file)
-        return read_rows(
-            file,
-            used_columns(task),
-            place(),
-            self._notes.append,
-            sheet=each.sheet,
-            encoding=each.encoding,
-            hidden_rows=each.hidden_rows,
-        )
-
-
-def compile_task(job: JobSpec, number: int, upstream: set[str], document: Document, folder: Path) -> Task:
-    spec, written = job.tasks[number], document.value["tasks"][number]
-    place = partial(document.place, "tasks", number)
-    servers = tuple(dict.fromkeys(job.servers if spec.servers is None else spec.servers))
-    rows_from = spec.each and spec.each.source
-    system = (job.system, document.place) if spec.system is None else (spec.system, place)
-    return Task(
-        spec=spec,
-        place=place(),
-        upstream=frozenset(upstream),
-        model=compile_model(
-            spec.model or job.model, folder, (place if spec.model else document.place)("model")
-        ),
-        servers=servers,
-        limits=spec.limits.over(job.limits) if spec.limits else job.limits,
-        prompts=tuple(
-            compile_prompt(prompt, job.servers, _item(place, written, "prompt", n))
-            for n, prompt in enumerate(spec.prompt)
-        ),
-        attachments=tuple(
-            compile_attachment(attachment, servers, job.servers, folder, place("attach", n))
-            for n, attachment in enumerate(spec.attach)
-        ),
-        system=Template(system[0], system[1]("system", "text")),
-        rows_from=Template.of_expression(rows_from, place("each", "from")) if rows_from else None,
-        key=None if spec.key is None else Template(spec.key, place("key", "text")),
-        when=None if spec.when is None else Condition(spec.when, place("when", "text")),
-        output_schema=None if spec.output is None else OutputSchema(spec.output, place("output")),
-        expect=ExpectTemplate(written["expect"], spec.expect.that, partial(place, "expect"))
-        if spec.expect
-        else None,
-    )
-
-
-def check_names(task: Task, names: NameChecker) -> None:
-    if task.key and task.key.uses("tasks"):
-        raise JobError(task.key.place, 'a key names a row, so build it from "row"')
-    for template in task.templates():
-        also = ["row"] if task.spec.each and template is not task.rows_from else []
-        if task.expect and template in task.expect.conditions:
-            also += [*EXPECT_NAMES, *(["output"] if task.output_schema else [])]
-        names.check(template, task.upstream, also)
-
-
-def _item(
-    place: Callable[..., SourceLocation], written: dict[str, Any], key: str, number: int
-) -> Callable[..., SourceLocation]:
-    """The place of an item in a list, which may have been written as that item alone."""
-    return partial(place, key, number) if isinstance(written[key], list) else partial(place, key)
-
-
-def _check_price(task: Task, budget: BudgetSpec) -> None:
-    """Refuse a limit on cost that could not be kept."""
-    if (task.limits.cost or budget.cost or budget.monthly_cost) and not has_price(task.model):
-        fix = "give the model, and any fallback, a price: {input: …, output: …} in dollars a million tokens"
-        raise JobError(
-            task.place, f'cost is limited here, and no price is known for "{task.model.name}"; {fix}'
-        )
+            raise JobError(place(), f"{each.file or 'the list'} has no rows; {fix}")

@@ -1,9 +1,9 @@
 """Checking, before anything runs, that each name in a job refers to something."""
 
 import graphlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection
 
-from mcprun.errors import JobError, SourceLocation, suggestion
+from mcprun.errors import JobError, Locator, SourceLocation, suggestion
 from mcprun.job import periods
 from mcprun.job.spec.job import JobSpec
 from mcprun.templating.template import DottedName, Scope, Template
@@ -18,19 +18,22 @@ _MISSING = {
 }
 
 
-def task_dependencies(spec: JobSpec, place: Callable[..., SourceLocation]) -> dict[str, set[str]]:
+def require_known(kind: str, name: str, known: Collection[str], place: SourceLocation) -> None:
+    if name not in known:
+        raise JobError(place, f'there is no {kind} "{name}"; {suggestion(name, known)}')
+
+
+def task_dependencies(spec: JobSpec, place: Locator) -> dict[str, set[str]]:
     """For each task, all that it needs, directly or through others."""
     numbers: dict[str, int] = {}
     for number, task in enumerate(spec.tasks):
         if numbers.setdefault(task.id, number) != number:
             raise JobError(place("tasks", number, "id"), f'two tasks have the id "{task.id}"; rename one')
     for number, task in enumerate(spec.tasks):
-        for key, names, known in ("needs", task.needs, numbers), ("servers", task.servers, spec.servers):
-            for n, name in enumerate(names or ()):
-                if name not in known:
-                    what = "task" if key == "needs" else "server"
-                    problem = f'there is no {what} "{name}"; {suggestion(name, known)}'
-                    raise JobError(place("tasks", number, key, n), problem)
+        for n, name in enumerate(task.needs):
+            require_known("task", name, numbers, place("tasks", number, "needs", n))
+        for n, name in enumerate(task.servers or ()):
+            require_known("server", name, spec.servers, place("tasks", number, "servers", n))
     needs = {task.id: task.needs for task in spec.tasks}
     try:
         order = list(graphlib.TopologicalSorter(needs).static_order())
@@ -45,15 +48,12 @@ def task_dependencies(spec: JobSpec, place: Callable[..., SourceLocation]) -> di
 
 
 class NameChecker:
-    """What a job's templates can see. A row's columns are checked as the rows are read."""
+    """Checks the names that a job's templates use. A row's columns are checked as the rows are read."""
 
     def __init__(self, spec: JobSpec, scope: Scope, *, any_vars: bool = False) -> None:
         self._scope, self._any_vars = scope, any_vars
-        self._shapeless = {task.id for task in spec.tasks if task.output is None}
+        self._tasks = {task.id: task for task in spec.tasks}
         self.vars_read: set[str] = set()
-        self._attributes: Mapping[str, Collection[str]] = {
-            task.id: ("cases",) if task.each else CASE_ATTRIBUTES for task in spec.tasks
-        }
 
     def check(self, template: Template, tasks: Collection[str], also: Collection[str] = ()) -> None:
         self.vars_read |= {name[1] for name in template.mentions if name[0] == "vars" and name[1:]}
@@ -74,19 +74,19 @@ class NameChecker:
                 return suggestion(attribute, periods.ATTRIBUTES)
             case ("now", attribute, *_) if not hasattr(self._scope["now"], attribute):
                 return suggestion(attribute, ("year", "month", "day", "hour", "minute"))
-            case ("tasks", task, *_) if task not in self._attributes:
-                for other in self._attributes:
+            case ("tasks", task, *_) if task not in self._tasks:
+                for other in self._tasks:
                     if other.startswith(f"{task}-"):  # Jinja reads the "-" as a minus
                         return f'write tasks["{other}"]'
-                return suggestion(task, self._attributes)
+                return suggestion(task, self._tasks)
             case ("tasks", task, *_) if task not in tasks:
                 return f'add "{task}" to this task\'s "needs"'
-            case ("tasks", task, attribute, *_) if attribute not in self._attributes[task]:
-                return suggestion(attribute, self._attributes[task])
-            case ("tasks", _, "cases", attribute, *_) if attribute not in ROW_CASE_ATTRIBUTES:
-                return suggestion(attribute, ROW_CASE_ATTRIBUTES)
-            case ("tasks", task, "output", *_) | ("tasks", task, "cases", "output", *_) if (
-                task in self._shapeless
-            ):
-                return f'give "{task}" an "output" schema, or use its answer'
+            case ("tasks", task, attribute, *rest):
+                known: Collection[str] = ("cases",) if self._tasks[task].each else CASE_ATTRIBUTES
+                if attribute == "cases" and attribute in known and rest:
+                    attribute, known = rest[0], ROW_CASE_ATTRIBUTES
+                if attribute not in known:
+                    return suggestion(attribute, known)
+                if attribute == "output" and self._tasks[task].output is None:
+                    return f'give "{task}" an "output" schema, or use its answer'
         return None

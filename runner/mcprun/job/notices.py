@@ -3,7 +3,7 @@
 import logging
 import re
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from mcprun.errors import JobError, SourceLocation, how_to_install, suggestion
+from mcprun.errors import JobError, Locator, SourceLocation, how_to_install, suggestion
 from mcprun.job import periods
 from mcprun.job.plan import Notice, NoticeAttachments, Receiver
 from mcprun.job.spec.fields import OneOrMany, Section, validate
@@ -33,9 +33,8 @@ _KNOWN: dict[tuple[str, ...], Collection[str]] = {
     ("run", "counts"): CASE_STATUSES,
     ("period",): periods.ATTRIBUTES,
 }
-_WORDS = ("report", "outputs")
-
-Complaint = str | OSError
+_KEYWORDS = ("report", "outputs")  # in `attach`
+AppriseProblem = str | OSError
 
 _BETWEEN_URLS = re.compile(r"[\s,]+(?=[A-Za-z]\w*://)")
 _TOKEN_IN_PATH = re.compile(r"(?<=[^/]/)[\w%=.~-]{16,}(?=[/?]|$)")
@@ -43,7 +42,7 @@ _FORMS = (
     "write it like mailtos://USER:PASSWORD@HOST?to=ADDRESS, slack://A/B/C, dingtalk://TOKEN, feishu://TOKEN"
     " or, for a webhook, jsons://HOST/PATH, and percent-encode any / ? # @ or % in a password"
 )
-_HEARD: ContextVar[list[Complaint] | None] = ContextVar("heard", default=None)
+_PROBLEMS: ContextVar[list[AppriseProblem] | None] = ContextVar("problems", default=None)
 
 
 class _Notify(Section):
@@ -59,58 +58,47 @@ def read_notices(document: Document, variables: Variables, folder: Path) -> tupl
         # A notice that stands alone has no number in the file.
         return document.place(*(address if isinstance(written, list) else address[:1] + address[2:]))
 
+    def read(number: int, spec: NoticeSpec) -> Notice:
+        at = partial(place, "notify", number)
+        receivers = {
+            receiver.url: receiver
+            for n, urls in enumerate(spec.to)
+            for receiver in read_receivers(urls, at("to", n), variables.secrets)
+        }
+        notice = Notice(
+            receivers=tuple(receivers.values()),
+            when=_when(spec.when, at("when")),
+            subject=Template(spec.subject, at("subject")) if spec.subject else None,
+            message=Template(spec.message, at("message")) if spec.message else None,
+            attach=None if spec.attach is None else _attachments(spec.attach, at, folder, document),
+            cooldown=spec.cooldown,
+            identity=Redactor(variables.secrets).text(repr((number, spec.when, spec.subject, spec.message))),
+        )
+        for template in notice.templates():
+            _check_names(template)
+        return notice
+
     for notice in written if isinstance(written, list) else [written]:
         if isinstance(notice, dict):  # an address that lacks its "to:" would be quoted as an unknown key
             variables.secrets.update(key for key in notice if "://" in key)
     try:
         filled, _ = variables.resolve(written, document.place, ("notify",))
         specs = validate(_Notify, {"notify": filled}, place).notify
-        return tuple(
-            _notice(number, spec, partial(place, "notify", number), variables, folder, document)
-            for number, spec in enumerate(specs)
-        )
+        return tuple(read(number, spec) for number, spec in enumerate(specs))
     except JobError as error:
         raise JobError(error.where, Redactor(variables.secrets).text(error.problem)) from None
 
 
 def read_valid_notices(document: Document, variables: Variables, folder: Path) -> tuple[Notice, ...]:
-    """Those that have no mistake, so that one which has does not silence the rest."""
+    """The notices that are valid, so that a broken one does not silence the rest."""
     with suppress(JobError):
         return read_notices(document, variables, folder)
-    written, sound = document.value["notify"], list[Notice]()
+    written, valid = document.value["notify"], list[Notice]()
     for one in written if isinstance(written, list) else ():
+        alone = Document(document.value | {"notify": [one]}, document.places)
         with suppress(JobError):
-            sound += read_notices(
-                Document(document.value | {"notify": [one]}, document.places), variables, folder
-            )
-    return tuple(sound)
-
-
-def _notice(
-    number: int,
-    spec: NoticeSpec,
-    place: Callable[..., SourceLocation],
-    variables: Variables,
-    folder: Path,
-    document: Document,
-) -> Notice:
-    receivers = [
-        receiver
-        for n, written in enumerate(spec.to)
-        for receiver in read_receivers(written, place("to", n), variables.secrets)
-    ]
-    notice = Notice(
-        receivers=tuple({receiver.url: receiver for receiver in receivers}.values()),
-        when=_when(spec.when, place("when")),
-        subject=Template(spec.subject, place("subject")) if spec.subject else None,
-        message=Template(spec.message, place("message")) if spec.message else None,
-        attach=None if spec.attach is None else _attachments(spec.attach, place, folder, document),
-        cooldown=spec.cooldown,
-        wording=Redactor(variables.secrets).text(repr((number, spec.when, spec.subject, spec.message))),
-    )
-    for template in notice.templates():
-        _check_names(template)
-    return notice
+            valid += read_notices(alone, variables, folder)
+    return tuple(valid)
 
 
 def _when(written: list[str] | None, place: SourceLocation) -> frozenset[str] | Condition:
@@ -118,17 +106,15 @@ def _when(written: list[str] | None, place: SourceLocation) -> frozenset[str] | 
         return frozenset(RUN_STATUSES) - {"ok"}
     if len(written) == 1 and not re.fullmatch(r"[\w-]*", written[0]):
         return Condition(written[0], place)
-    words = ("always", *RUN_STATUSES)
-    for word in written:
-        if word not in words:
-            raise JobError(place, f'"{word}" is not a status of a run; {suggestion(word, words)}')
+    choices = ("always", *RUN_STATUSES)
+    for status in written:
+        if status not in choices:
+            raise JobError(place, f'"{status}" is not a status of a run; {suggestion(status, choices)}')
     return frozenset(RUN_STATUSES if "always" in written else written)
 
 
-def _attachments(
-    names: list[str], place: Callable[..., SourceLocation], folder: Path, job: Document
-) -> NoticeAttachments:
-    paths = [Template(name, place("attach", n)) for n, name in enumerate(names) if name not in _WORDS]
+def _attachments(names: list[str], place: Locator, folder: Path, job: Document) -> NoticeAttachments:
+    paths = [Template(name, place("attach", n)) for n, name in enumerate(names) if name not in _KEYWORDS]
     for n, name in enumerate(names):
         if not name.strip() or re.match(r"\w\w+://", name):
             raise JobError(place("attach", n), 'this is not a file; write "report", "outputs" or a path')
@@ -136,13 +122,12 @@ def _attachments(
         about_the_run = {name[1:2] for name in path.mentions if name[0] == "run"}
         if path.uses("tasks") or about_the_run - {("id",)}:
             raise JobError(path.place, 'a model cannot choose a path; build it from "vars" or "period"')
-    return NoticeAttachments(
-        "report" in names, "outputs" in names, tuple(paths), folder, tuple(_output_paths(job))
-    )
+    outputs = tuple(_output_paths(job))
+    return NoticeAttachments("report" in names, "outputs" in names, tuple(paths), folder, outputs)
 
 
 def _output_paths(job: Document) -> Iterator[Template]:
-    """A mistake among the outputs is left for the job's loader to find."""
+    """The paths of the job's outputs. An error among them is left for the job's loader to find."""
     outputs = job.value.get("outputs")
     for number, output in enumerate(outputs if isinstance(outputs, list) else []):
         if isinstance(output, dict) and isinstance(output.get("path"), str):
@@ -151,7 +136,7 @@ def _output_paths(job: Document) -> Iterator[Template]:
 
 
 def _check_names(template: Template) -> None:
-    """Which tasks and variables there are is for the job's loader to check."""
+    """Refuse a name that no notice has. Tasks and variables are for the job's loader to check."""
     for name, place in template.requires.items():
         for depth, part in enumerate(name):
             known = _KNOWN.get(name[:depth])
@@ -165,21 +150,20 @@ def _check_names(template: Template) -> None:
 
 
 def read_receivers(written: str, place: SourceLocation, secrets: set[str]) -> Iterator[Receiver]:
-    """Adds each address, and the credentials within it, to `secrets`."""
+    """The receivers in one `to`. Adds each address, and the credentials within it, to `secrets`."""
     for url in _BETWEEN_URLS.split(written.strip()):
         secrets.add(url)
         try:
-            with complaints() as heard:
+            with capture_problems() as problems:
                 service = open_service(url)
         except ImportError:
-            fix = how_to_install("notify")
-            raise JobError(place, f"sending notices is not installed; {fix}") from None
-        # Apprise's own words are left out, since they quote the address.
+            raise JobError(place, f"sending notices is not installed; {how_to_install('notify')}") from None
+        # Apprise's own messages are left out, since they quote the address.
         if service is None:
             what = "cannot be read as an apprise URL" if url else "is empty"
             raise JobError(place, f"this address {what}; {_FORMS}")
         # Apprise drops a wrong Cc or option and goes on. Only its log tells of that, among harmless warnings.
-        if any("invalid" in str(complaint).lower() for complaint in heard):
+        if any("invalid" in str(problem).lower() for problem in problems):
             raise JobError(place, f"a recipient or an option of this {service.service_name} address is wrong")
         secrets.update(_credentials(url, service))
         yield Receiver(url, place, str(service.service_name), service.url(privacy=True))
@@ -209,31 +193,31 @@ def _credentials(url: str, service: Any) -> Iterator[str]:
 
 
 @contextmanager
-def complaints() -> Iterator[list[Complaint]]:
+def capture_problems() -> Iterator[list[AppriseProblem]]:
     """What apprise finds wrong in this thread. Its log quotes addresses, so no handler gets to see it."""
-    log, heard = logging.getLogger("apprise"), list[Complaint]()
-    log.addFilter(_overhear)
+    log, problems = logging.getLogger("apprise"), list[AppriseProblem]()
+    log.addFilter(_capture)
     log.setLevel(logging.DEBUG)  # the only level at which it mentions a mail server's refusal
     for name in "urllib3.connectionpool", "urllib3.connection":
-        logging.getLogger(name).addFilter(_is_not_ours)
-    listening = _HEARD.set(heard)
+        logging.getLogger(name).addFilter(_is_not_captured)
+    token = _PROBLEMS.set(problems)
     try:
-        yield heard
+        yield problems
     finally:
-        _HEARD.reset(listening)
+        _PROBLEMS.reset(token)
 
 
-def _is_not_ours(record: logging.LogRecord) -> bool:
-    return _HEARD.get() is None
+def _is_not_captured(record: logging.LogRecord) -> bool:
+    return _PROBLEMS.get() is None
 
 
-def _overhear(record: logging.LogRecord) -> bool:
-    if (heard := _HEARD.get()) is None:  # a program that uses both mcp-run and apprise
+def _capture(record: logging.LogRecord) -> bool:
+    if (problems := _PROBLEMS.get()) is None:  # a program that uses both mcp-run and apprise
         return record.levelno >= logging.getLogger().level
     # Apprise logs while it handles an error, and seldom says which.
     error = sys.exception()
     if isinstance(error, OSError):
-        heard.append(error)
+        problems.append(error)
     elif record.levelno >= logging.WARNING:
-        heard.append(record.getMessage())
+        problems.append(record.getMessage())
     return False

@@ -5,12 +5,13 @@ import json
 import re
 from typing import Any
 
-from mcprun.errors import JobError, PatternError, SourceLocation
+from mcprun.errors import JobError, PatternError, SourceLocation, ValidationTimeoutError
 from mcprun.parsing.patterns import search
 from mcprun.parsing.values import from_json, to_json
 
 ANSWER_SECONDS = 2  # of the processor's time, to check one answer
 
+_REQUEST = "Give your final answer as JSON alone, fitting this JSON Schema:"
 _FENCED = re.compile(r"```(?:json)?[ \t]*\n(.*?)```", re.DOTALL | re.IGNORECASE)
 _BY_NAME = {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
 _INNER = {"items", "prefixItems", "additionalProperties", "contains", "anyOf", "oneOf", "allOf", "not"}
@@ -23,13 +24,15 @@ _OTHER_KEYWORDS = (
 
 
 class OutputSchema:
+    """Asks the model for JSON, and checks its answer against the task's schema."""
+
     def __init__(self, schema: dict[str, Any], place: SourceLocation) -> None:
         from jsonschema import Draft202012Validator, SchemaError
 
         from mcprun.parsing.json_schema import SchemaValidator, is_unbounded
 
         self._place = place
-        self._schema = _mended(schema, {*Draft202012Validator.VALIDATORS, *_OTHER_KEYWORDS}, place)
+        self._schema = _normalize(schema, {*Draft202012Validator.VALIDATORS, *_OTHER_KEYWORDS}, place)
         try:
             Draft202012Validator.check_schema(self._schema)
         except SchemaError as error:
@@ -40,17 +43,12 @@ class OutputSchema:
             raise JobError(place, f'{problem}; use "additionalProperties"')
         formats = Draft202012Validator.FORMAT_CHECKER
         self._validator = SchemaValidator(self._schema, search, ANSWER_SECONDS, formats=formats)
-
-    @property
-    def request(self) -> str:
-        """It is asked for in words: a provider's own JSON mode keeps some models from calling tools."""
-        return f"Give your final answer as JSON alone, fitting this JSON Schema:\n{to_json(self._schema)}"
+        # It is asked for in the prompt: a provider's own JSON mode keeps some models from calling tools.
+        self.request = f"{_REQUEST}\n{to_json(self._schema)}"
 
     def read(self, answer: str) -> Any:
         """The answer's value. Raises `ValueError`, which says what is wrong with it."""
         from referencing.exceptions import Unresolvable
-
-        from mcprun.errors import ValidationTimeoutError
 
         fenced = _FENCED.fullmatch(answer.strip())  # with words around it, it may be only an example
         try:
@@ -59,15 +57,16 @@ class OutputSchema:
         except (ValueError, RecursionError) as error:
             raise ValueError(f"it is not JSON ({error})") from None
         try:
-            mistake = self._validator.mistake(value)
+            violation = self._validator.mistake(value)
         except Unresolvable as error:
-            raise JobError(self._place, f'"output" refers to {error.ref}, which it does not hold') from None
+            raise JobError(self._place, f'"output" refers to {error.ref}, which it does not define') from None
         except (PatternError, ValidationTimeoutError) as error:
-            raise JobError(self._place, f'the answer could not be held against "output": {error}') from None
+            problem = f'the answer could not be checked against "output": {error}'
+            raise JobError(self._place, problem) from None
         except RecursionError:
             raise ValueError("it is nested too deeply") from None
-        if mistake:
-            raise ValueError(f"{mistake.json_path}: {mistake.message[:500]}")
+        if violation:
+            raise ValueError(f"{violation.json_path}: {violation.message[:500]}")
         return value
 
     def validation_error(self, answer: str) -> str | None:
@@ -82,27 +81,26 @@ def _refuse(constant: str) -> None:
     raise ValueError(f"{constant} is not a number")
 
 
-def _mended(schema: Any, keywords: set[str], place: SourceLocation) -> Any:
-    """The schema as its author meant it. JSON Schema passes over a slip, and any answer then fits."""
+def _normalize(schema: Any, keywords: set[str], place: SourceLocation) -> Any:
+    """Add the implied types, and refuse an unknown keyword, which JSON Schema would ignore."""
     if isinstance(schema, list):
-        return [_mended(item, keywords, place) for item in schema]
+        return [_normalize(item, keywords, place) for item in schema]
     if not isinstance(schema, dict):
         return schema
-    mended = dict(schema)
+    normalized = dict(schema)
     for key, value in schema.items():
         if key not in keywords and not key.startswith("x-"):
-            nearest = difflib.get_close_matches(key, keywords, n=1, cutoff=0.75)
-            fix = (
-                f'did you mean "{nearest[0]}"?' if nearest else 'put the answer\'s fields under "properties"'
-            )
+            fix = 'put the answer\'s fields under "properties"'
+            if nearest := difflib.get_close_matches(key, keywords, n=1, cutoff=0.75):
+                fix = f'did you mean "{nearest[0]}"?'
             raise JobError(place, f'"{key}" in "output" is no keyword of JSON Schema; {fix}')
         if key in _BY_NAME and isinstance(value, dict):
-            mended[key] = {name: _mended(inner, keywords, place) for name, inner in value.items()}
+            normalized[key] = {name: _normalize(inner, keywords, place) for name, inner in value.items()}
         elif key in _INNER:
-            mended[key] = _mended(value, keywords, place)
+            normalized[key] = _normalize(value, keywords, place)
     if isinstance(kinds := schema.get("type"), list):  # YAML has read the type null as no value
-        mended["type"] = ["null" if kind is None else kind for kind in kinds]
+        normalized["type"] = ["null" if kind is None else kind for kind in kinds]
     for key, kind in ("properties", "object"), ("required", "object"), ("items", "array"):
         if key in schema:
-            mended.setdefault("type", kind)
-    return mended
+            normalized.setdefault("type", kind)
+    return normalized

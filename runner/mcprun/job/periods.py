@@ -1,4 +1,4 @@
-"""The stretch of time that a run is about, such as last month."""
+"""The span of time that a run is about, such as last month."""
 
 import re
 from datetime import UTC, date, datetime, timedelta, tzinfo
@@ -17,7 +17,7 @@ _FORMATS = {
     "quarter": "%Y-Q#",
     "year": "%Y",
 }
-_AGAIN = "b"  # ends the label of an hour that the clocks repeat, so that its outputs replace no others
+_REPEAT = "b"  # ends the label of an hour that the clocks repeat, so that its outputs replace no others
 _EXAMPLE = datetime(2026, 12, 24, 18, tzinfo=UTC)
 
 
@@ -29,8 +29,8 @@ class Period(str):
 
     def __new__(cls, unit: Unit, start: date) -> Self:
         quarter = str((start.month + 2) // 3)
-        again = isinstance(start, datetime) and start.utcoffset() != start.replace(fold=0).utcoffset()
-        period = super().__new__(cls, start.strftime(_FORMATS[unit].replace("#", quarter)) + _AGAIN * again)
+        twice = isinstance(start, datetime) and start.utcoffset() != start.replace(fold=0).utcoffset()
+        period = super().__new__(cls, start.strftime(_FORMATS[unit].replace("#", quarter)) + _REPEAT * twice)
         period.unit, period.start = unit, start
         return period
 
@@ -49,8 +49,8 @@ class Period(str):
         if quarter := re.fullmatch(r"(\d{4})-Q([1-4])", label):
             text = f"{quarter[1]}-{int(quarter[2]) * 3:02}-01"
         try:
-            moment = datetime.fromisoformat(text.removesuffix(_AGAIN))
-            period = cls.around(unit, moment.replace(tzinfo=zone, fold=text.endswith(_AGAIN)))
+            moment = datetime.fromisoformat(text.removesuffix(_REPEAT))
+            period = cls.around(unit, moment.replace(tzinfo=zone, fold=text.endswith(_REPEAT)))
             if period == label and period.previous.start < period.end:
                 return period
         except (ValueError, OverflowError):
@@ -59,7 +59,7 @@ class Period(str):
 
     @property
     def end(self) -> date:
-        return self._moved(1)
+        return self._shifted(1)
 
     @property
     def last_day(self) -> date:
@@ -67,9 +67,9 @@ class Period(str):
 
     @property
     def previous(self) -> Self:
-        return type(self)(self.unit, self._moved(-1))
+        return type(self)(self.unit, self._shifted(-1))
 
-    def _moved(self, steps: int) -> date:
+    def _shifted(self, steps: int) -> date:
         if isinstance(self.start, datetime):
             # Through UTC, because the local clock skips and repeats hours.
             return (self.start.astimezone(UTC) + timedelta(hours=steps)).astimezone(self.start.tzinfo)

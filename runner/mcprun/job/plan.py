@@ -22,11 +22,31 @@ from mcprun.rows import as_row
 from mcprun.secrets import Redactor
 from mcprun.templating.template import Condition, Scope, Template
 
+BASE_VARIANT = "job"  # the name of the job with no variant over it
 _MAIL_OR_WEBHOOK = re.compile(r"(mailto|json|form|xml)s?://", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
+class Overrides:
+    """What a caller changes for one run. The first six are the command-line options of those names."""
+
+    model: str | None = None
+    vars: Mapping[str, object] = field(default_factory=dict)
+    period: str | None = None
+    tasks: tuple[str, ...] = ()
+    limit: int | None = None
+    concurrency: int | None = None
+    variant: str = BASE_VARIANT
+    tick: datetime | None = None  # the time in its schedule that the run is for
+    began: datetime | None = None  # the `now` of a run that is resumed, whose rows are in the store
+    temporal: str | None = None  # the server through which its cases run, so that no secret need be set here
+    serving: bool = False  # it is loaded for others' runs, which have the rows, `vars`, outputs and notices
+
+
+@dataclass(frozen=True)
 class Receiver:
+    """One address that a notice is sent to."""
+
     url: str = field(repr=False)
     place: SourceLocation
     service: str
@@ -40,6 +60,8 @@ class Receiver:
 
 @dataclass(frozen=True)
 class NoticeAttachments:
+    """The files that go with a notice."""
+
     report: bool
     outputs: bool
     paths: tuple[Template, ...]
@@ -49,13 +71,15 @@ class NoticeAttachments:
 
 @dataclass(frozen=True)
 class Notice:
+    """One entry of a job's `notify`, compiled."""
+
     receivers: tuple[Receiver, ...]
     when: frozenset[str] | Condition
     subject: Template | None
     message: Template | None
     attach: NoticeAttachments | None  # None leaves it to the kind of receiver
     cooldown: float | None
-    wording: str  # what tells it from the job's other notices
+    identity: str  # what distinguishes it from the job's other notices
 
     def templates(self) -> Iterator[Template]:
         parts = (self.when, self.subject, self.message, *(self.attach.paths if self.attach else ()))
@@ -63,7 +87,7 @@ class Notice:
 
     def key(self, receiver: Receiver) -> str:
         """What a cooldown is stored under."""
-        text = f"{self.wording} {self.receivers.index(receiver)} {receiver.masked}"
+        text = f"{self.identity} {self.receivers.index(receiver)} {receiver.masked}"
         return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
@@ -92,6 +116,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Server:
+    """One of a job's servers, with its paths resolved and its write rules compiled."""
+
     name: str
     spec: ServerSpec
     cwd: Path
@@ -100,6 +126,8 @@ class Server:
 
 @dataclass(frozen=True)
 class Task:
+    """One of a job's tasks, with its templates compiled and the job's defaults applied."""
+
     spec: TaskSpec
     place: SourceLocation
     upstream: frozenset[str]  # the tasks that it needs, directly or through others
@@ -126,7 +154,7 @@ class Task:
         return tuple(dict.fromkeys(filter(None, named)))
 
     def prompt_templates(self) -> list[Template]:
-        """Those whose text goes to the model."""
+        """The templates whose text goes to the model."""
         return [self.system, *(template for prompt in self.prompts for template in prompt.templates())]
 
     def templates(self) -> Iterator[Template]:
@@ -134,7 +162,7 @@ class Task:
         yield from self.attempted()
 
     def attempted(self) -> Iterator[Template]:
-        """Those that are rendered beside the model and the servers."""
+        """The templates that are rendered where the case executes, which may be on a worker."""
         yield from (*self.prompt_templates(), *(attachment.name for attachment in self.attachments))
         if self.expect:
             yield from (*self.expect.templates, *self.expect.conditions)
@@ -142,6 +170,8 @@ class Task:
 
 @dataclass(frozen=True)
 class Output:
+    """A file that is written from the results of a run."""
+
     source: Template | str  # the user's template, or the task whose cases make a table
     path: Path
     partial: bool
@@ -149,7 +179,7 @@ class Output:
 
 @dataclass(frozen=True, slots=True)
 class FrozenJob:
-    """What a run keeps of its job, to go on from. The `plans` table describes each field."""
+    """What a run stores of its job, to be resumed from. The `plans` table describes each field."""
 
     job: str
     command: str
@@ -163,16 +193,17 @@ class FrozenJob:
 
 @dataclass(frozen=True)
 class Job:
+    """A job that is loaded, checked and ready to run."""
+
     path: Path
     name: str
     concurrency: int
     budget: BudgetSpec
-    tick: datetime | None
     notify: tuple[Notice, ...]
     servers: dict[str, Server]
     tasks: dict[str, Task]
     cases: Iterable[Case]  # a task whose rows come from another has one, with no key, until they are known
-    row_limit: int | None
+    overrides: Overrides  # its `vars` are not redacted
     narrowed: bool  # by --task or --limit
     inputs: frozenset[Path]  # the files that it is made from, which nothing may overwrite
     outputs: tuple[Output, ...]  # none where --task or --limit leaves part of the job out
@@ -181,9 +212,7 @@ class Job:
     redactor: Redactor
     frozen: FrozenJob
     stored: str  # like `frozen.spec`, but with what `resume` has read again
-    given_temporal: str | None
     variants: tuple[str, ...]
-    given_vars: Mapping[str, object]  # by --var, and not redacted
     variables: Mapping[str, str | None]  # each ${VAR} that it looked up, and what was found
     var_names: frozenset[str]  # those that the job declares or reads
     notes: tuple[str, ...]

@@ -4,11 +4,13 @@ import math
 from dataclasses import dataclass
 
 from mcprun.events import Usage
-from mcprun.job.spec.model import ModelSpec, Price
+from mcprun.job.spec.model import ModelSpec
 
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
+    """The token counts of one reply."""
+
     input: int = 0  # includes those read from the cache and written to it
     cache_read: int = 0
     cache_write: int = 0
@@ -33,16 +35,14 @@ def _cost(spec: ModelSpec, tokens: Tokens) -> float | None:
         return float(billed)
     if not tokens.input and not tokens.output:  # it was not counted, which does not make it free
         return None
-    return _at(spec.price, tokens) if spec.price else _listed(spec, tokens)
-
-
-def _at(price: Price, tokens: Tokens) -> float:
+    if (price := spec.price) is None:
+        return _listed_cost(spec, tokens)
     cached = price.input if price.cached_input is None else price.cached_input
-    fresh = max(0, tokens.input - tokens.cache_read)
-    return (fresh * price.input + tokens.cache_read * cached + tokens.output * price.output) / 1_000_000
+    uncached = max(0, tokens.input - tokens.cache_read)
+    return (uncached * price.input + tokens.cache_read * cached + tokens.output * price.output) / 1_000_000
 
 
-def _listed(spec: ModelSpec, tokens: Tokens) -> float | None:
+def _listed_cost(spec: ModelSpec, tokens: Tokens) -> float | None:
     if spec.preset.priced_as is None:
         return None
     import genai_prices  # half a second and 85 MB

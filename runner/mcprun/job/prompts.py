@@ -1,10 +1,12 @@
 """What a task puts before the model: its prompts, turn by turn, and its attachments."""
 
-from collections.abc import Callable, Collection, Sequence
+import os
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mcprun.errors import JobError, SourceLocation, suggestion
+from mcprun.errors import JobError, Locator, SourceLocation, suggestion
+from mcprun.job.names import require_known
 from mcprun.job.spec.job import AttachmentSpec, PromptSpec
 from mcprun.parsing.files import resolve_path
 from mcprun.templating.template import Scope, Template
@@ -14,6 +16,8 @@ MAX_ATTACHMENT_BYTES = 20 << 20
 
 @dataclass(frozen=True)
 class TextPrompt:
+    """A prompt that is written in the job."""
+
     template: Template
 
     def templates(self) -> list[Template]:
@@ -21,14 +25,15 @@ class TextPrompt:
 
     def text(self, scope: Scope) -> str:
         if not (text := self.template.text(scope)).strip():
-            raise JobError(
-                self.template.place, 'the prompt comes out blank; fill it in, or skip it with "when"'
-            )
+            fix = 'fill it in, or skip it with "when"'
+            raise JobError(self.template.place, f"the prompt comes out blank; {fix}")
         return text
 
 
 @dataclass(frozen=True)
 class ServerPrompt:
+    """A prompt that an MCP server provides."""
+
     server: str
     name: str
     args: dict[str, Template]
@@ -55,10 +60,9 @@ class Attachment:
     def is_within_reach(self, path: Path, *, also_as_written: bool) -> bool:
         """Whether it is in the job's folder, or perhaps in one that the name begins with, and not hidden."""
         written = self.name.source.partition("{")[0].rpartition("/")
-        folders = [
-            self.folder,
-            *([resolve_path(self.folder, written[0] + written[1])] if also_as_written else ()),
-        ]
+        folders = [self.folder]
+        if also_as_written:
+            folders.append(resolve_path(self.folder, written[0] + written[1]))
         real = path.resolve()
         return any(
             real.is_relative_to(folder) and not any(part[0] == "." for part in real.relative_to(folder).parts)
@@ -67,22 +71,15 @@ class Attachment:
 
     def path(self, scope: Scope) -> Path:
         path = resolve_path(self.folder, self.name.text(scope))
-        try:
-            size = path.stat().st_size if path.is_file() else None
-        except (OSError, ValueError):
-            size = None
-        if size is None:
+        if not os.path.isfile(path):  # noqa: PTH113 (Path raises where a name is too long)
             raise JobError(self.name.place, f"there is no file {path}; paths are relative to the job file")
-        if size > MAX_ATTACHMENT_BYTES:
-            raise JobError(
-                self.name.place, f"{path} is over {MAX_ATTACHMENT_BYTES >> 20} MB; attach a part of it"
-            )
+        if path.stat().st_size > MAX_ATTACHMENT_BYTES:
+            problem = f"{path} is over {MAX_ATTACHMENT_BYTES >> 20} MB; attach a part of it"
+            raise JobError(self.name.place, problem)
         return path
 
 
-def compile_prompt(
-    spec: PromptSpec, servers: Collection[str], place: Callable[..., SourceLocation]
-) -> TextPrompt | ServerPrompt:
+def compile_prompt(servers: Collection[str], spec: PromptSpec, place: Locator) -> TextPrompt | ServerPrompt:
     if spec.source is None:
         return TextPrompt(Template(spec.text or "", place("text")))
     server = max((name for name in servers if spec.source.startswith(f"{name}.")), key=len, default=None)
@@ -102,6 +99,5 @@ def compile_attachment(
     candidates = [spec.server] if spec.server else list(own or servers)
     if len(candidates) != 1:
         raise JobError(place, f'say which server has this resource: {{server: …, uri: "{spec.uri}"}}')
-    if candidates[0] not in servers:
-        raise JobError(place, f'there is no server "{spec.server}"; {suggestion(candidates[0], servers)}')
+    require_known("server", candidates[0], servers, place)
     return Attachment(Template(spec.uri, place), candidates[0], folder)

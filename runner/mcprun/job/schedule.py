@@ -17,6 +17,7 @@ from mcprun.job.periods import CatchUp
 from mcprun.parsing.documents import Document, parse_yaml
 from mcprun.parsing.files import MAX_FILE_BYTES, job_id, read_utf8, real_path
 
+NOT_A_JOB = 'this is not a job; a job is a mapping with "model" and "tasks"'
 _NICKNAMES = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
@@ -34,7 +35,6 @@ _FIELDS = {
     "day-of-week": "0-7 or SUN-SAT (0 and 7 are Sunday)",
 }
 _FORM = 'write minute, hour, day of month, month and day of week, as in "0 6 * * 1-5"'
-
 _CATCH_UP = get_args(CatchUp)
 _EXAMPLE = 'schedule: "0 6 * * *"'
 
@@ -43,16 +43,16 @@ def normalize_cron(written: str) -> str:
     """The expression in its plain form. A `ValueError` says what is wrong with it."""
     if not written.isascii():
         plain = " ".join(unicodedata.normalize("NFKC", written).split())
-        fix = f'type it as "{plain}"' if plain.isascii() and _mistake(plain) is None else _FORM
+        fix = f'type it as "{plain}"' if plain.isascii() and _cron_error(plain) is None else _FORM
         raise ValueError(f'"{written}" holds full-width or other characters that cron does not know; {fix}')
     cron = " ".join(written.split())
     cron = _NICKNAMES.get(cron.lower(), cron)
-    if mistake := _mistake(cron):
-        raise ValueError(f'"{cron}" {mistake}')
+    if problem := _cron_error(cron):
+        raise ValueError(f'"{cron}" {problem}')
     return cron
 
 
-def _mistake(cron: str) -> str | None:
+def _cron_error(cron: str) -> str | None:
     fields = cron.split()
     if cron.startswith("@"):
         return f"is not a time; choose from {', '.join(_NICKNAMES)}, or {_FORM}"
@@ -60,36 +60,33 @@ def _mistake(cron: str) -> str | None:
         seconds = " (there is none for seconds or years)" if len(fields) > len(_FIELDS) else ""
         return f"has {len(fields)} field(s), and needs 5{seconds}; {_FORM}"
     for number, (name, values) in enumerate(_FIELDS.items()):
-        alone = ["*"] * number + [fields[number]] + ["*"] * (len(fields) - number - 1)
-        if not _comes(" ".join(alone)):
+        if not _has_ticks(" ".join(field if n == number else "*" for n, field in enumerate(fields))):
             star = ', and "*" in place of "?"' if "?" in fields[number] else ""
             return f'cannot have "{fields[number]}" as its {name}; use {values}{star}'
-    return None if _comes(cron) else "names a day that never comes; check its day and month"
+    return None if _has_ticks(cron) else "names a day that never comes; check its day and month"
 
 
-def _comes(cron: str) -> bool:
+def _has_ticks(cron: str) -> bool:
     try:
         return next(CronSim(cron, datetime(2000, 1, 1, tzinfo=UTC)), None) is not None
     except CronSimError:
         return False
 
 
-def ticks_after(cron: str, zone: tzinfo, moment: datetime) -> Iterator[datetime]:
-    """In UTC, since Python compares two times of one zone by their clock faces."""
-    for local in CronSim(cron, moment.astimezone(zone)):
-        # From within a repeated hour, cronsim gives a time in that hour's first pass, which is past.
-        if (tick := local.astimezone(UTC)) > moment:
-            yield (moment := tick)
-
-
 @dataclass(frozen=True, slots=True)
 class Schedule:
+    """When a job is due."""
+
     cron: str
     zone: tzinfo
     catch_up: str = "none"
 
     def after(self, moment: datetime) -> Iterator[datetime]:
-        return ticks_after(self.cron, self.zone, moment)
+        """The later ticks, in UTC, since Python compares two times of one zone by their wall clocks."""
+        for local in CronSim(self.cron, moment.astimezone(self.zone)):
+            # From within a repeated hour, cronsim gives a time in that hour's first pass, which is past.
+            if (tick := local.astimezone(UTC)) > moment:
+                yield (moment := tick)
 
     def show(self, tick: datetime) -> str:
         return tick.astimezone(self.zone).strftime("%Y-%m-%d %H:%M %Z")
@@ -97,6 +94,8 @@ class Schedule:
 
 @dataclass(frozen=True, slots=True)
 class JobFile:
+    """A file that may hold a scheduled job."""
+
     path: Path
     named: bool  # and not just found in a folder
 
@@ -143,15 +142,13 @@ def read_schedule(path: Path) -> Schedule:
         raise NotScheduledError(error.where, error.problem) from None
     job = document.value
     if not isinstance(job, dict) or not job.keys() & {"model", "tasks"}:
-        raise NotScheduledError(
-            SourceLocation(path, 1), 'this is not a job; a job is a mapping with "model" and "tasks"'
-        )
+        raise NotScheduledError(SourceLocation(path, 1), NOT_A_JOB)
     if job.get("schedule") is None:
         for key in job.keys() - {"schedule"}:
             if difflib.get_close_matches(key.lower(), ["schedule", "cron", "crontab"], cutoff=0.75):
                 raise JobError(document.place(key), f'unknown key "{key}"; did you mean "schedule"?')
         raise NoScheduleError(SourceLocation(path), f"this job has no schedule; add one, as in {_EXAMPLE}")
-    return timetable_of(document)
+    return parse_schedule(document)
 
 
 def _may_be_scheduled(path: Path) -> bool:
@@ -166,7 +163,7 @@ def _may_be_scheduled(path: Path) -> bool:
     return b"schedule" in keys and len(keys) > 1
 
 
-def timetable_of(document: Document) -> Schedule:
+def parse_schedule(document: Document) -> Schedule:
     """Checks a job's `schedule` without pydantic, which `due` would be slow to import every minute."""
     written = document.value["schedule"]
     schedule = written if isinstance(written, dict) else {"cron": written}

@@ -9,15 +9,15 @@ from urllib.parse import urlsplit
 
 from mcprun.errors import JobError, SourceLocation
 from mcprun.job.load import load_document
-from mcprun.job.plan import Job
-from mcprun.job.source import Overrides, read_job
+from mcprun.job.plan import Job, Overrides
+from mcprun.job.source import read_job
 from mcprun.job.spec.presets import PRESETS
+from mcprun.job.spec.server import SCRIPT_SUFFIXES
 from mcprun.parsing.documents import Document, parse_yaml
 from mcprun.parsing.env_file import read_dotenv
 from mcprun.parsing.files import follow_link, read_utf8
 
 CHAT_TASK = "chat"
-_SCRIPTS = (".py", ".js", ".mjs", ".cjs")
 _JOB_KEY = re.compile(r"""(?m)^["']?(tasks|model)["']?\s*:|["{ ]tasks"?\s*:\s*\[""")
 
 
@@ -37,7 +37,7 @@ def read_target(target: str) -> tuple[Path, Document]:
     job: dict[str, Any] = {"name": path.stem}
     if is_url:
         job |= {"name": urlsplit(target).hostname, "servers": {"server": {"url": target}}}
-    elif path.suffix.lower() in _SCRIPTS:
+    elif path.suffix.lower() in SCRIPT_SUFFIXES:
         job["servers"] = {re.sub(r"[^\w-]", "_", path.stem): {"script": path.name}}
     else:
         path = follow_link(path)
@@ -69,7 +69,7 @@ def _is_job(value: object) -> bool:
 
 
 def load_target(target: str, model: str | None = None, variables: dict[str, str] | None = None) -> Job:
-    """The target's model, servers and settings, with one task that says each of its rows as it is."""
+    """The target's model, servers and settings, with one task whose prompt is its row."""
     path, document = read_target(target)
     if not isinstance(document.value, dict):
         raise JobError(SourceLocation(path), "give a job, a file of servers, a .py or .js script, or a URL")
@@ -78,19 +78,17 @@ def load_target(target: str, model: str | None = None, variables: dict[str, str]
     if re.search(r"\{[{%][^}]*\b(row|tasks)\b", str(document.value.get("system"))):
         del document.value["system"]  # it is about a row or a result, and here there is none
     document.value.setdefault("model", default_model(path.parent))
-    document.value["tasks"] = [_saying_its_rows(CHAT_TASK)]
+    document.value["tasks"] = [_row_prompt_task(CHAT_TASK)]
     return load_document(document, path, Overrides(model=model, vars=variables or {}))
 
 
 def load_toolless_job(path: Path, model: str | None, system: str) -> Job:
-    """The job's model with no tools, and one task that says each of its rows as it is."""
+    """The job's model with no tools, and one task whose prompt is its row."""
     document = read_job(path := follow_link(path))
-    kept = {
-        key: value for key, value in document.value.items() if key in ("name", "model", "budget", "secrets")
-    }
-    document.value = kept | {"system": system, "tasks": [_saying_its_rows("propose")]}
+    kept = {key: one for key, one in document.value.items() if key in ("name", "model", "budget", "secrets")}
+    document.value = kept | {"system": system, "tasks": [_row_prompt_task("propose")]}
     return load_document(document, path, Overrides(model=model))
 
 
-def _saying_its_rows(id: str) -> dict[str, Any]:
+def _row_prompt_task(id: str) -> dict[str, Any]:
     return {"id": id, "prompt": "{{ row }}", "each": {"rows": [], "allow_empty": True}}

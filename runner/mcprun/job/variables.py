@@ -2,17 +2,18 @@
 
 import os
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from mcprun.errors import JobError, SourceLocation
+from mcprun.errors import JobError, Locator, SourceLocation
 from mcprun.parsing.documents import KeyPath
 from mcprun.parsing.env_file import read_dotenv
 from mcprun.parsing.values import UnquotedScalar
 from mcprun.secrets import MIN_SECRET_LENGTH, REDACTED, embedded_secrets, is_credential, is_plain_word
 
 REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
+_KEYED_BY_TOOL = (("servers", "writes"), ("servers", "describe"))
 
 
 class Variables:
@@ -23,40 +24,29 @@ class Variables:
         self.remote = remote
         dotenv = read_dotenv(folder)
         self._values = dotenv.values | dict(os.environ)
-        self._doubts = {name: doubt for name, doubt in dotenv.doubts.items() if name not in os.environ}
+        self._errors = {name: error for name, error in dotenv.doubts.items() if name not in os.environ}
         self._listed = {name.casefold() for name in listed}
-        self._met: set[str] = set()
+        self.seen_names: set[str] = set()
         self.secrets: set[str] = set()
-        self.ordinary: dict[str, str] = {}  # the secrets that are plain words, each with its first name
+        self.plain_words: dict[str, str] = {}  # the secrets that are plain words, each with its first name
         self.too_short: dict[str, None] = {}  # the listed names whose values cannot be redacted
         self.looked_up: dict[str, str | None] = {}
         # A server may read .env itself, or a tool may show the file.
-        for name, value in [
-            *dotenv.values.items(),
-            *((name, self._values[name]) for name in listed if name in self._values),
-        ]:
+        for name, value in dotenv.values.items():
             self._collect(name, value)
+        for name in listed:
+            if name in self._values:
+                self._collect(name, self._values[name])
 
-    def unmet(self, listed: Collection[str]) -> list[str]:
-        return [name for name in listed if name.casefold() not in self._met]
-
-    def resolve(
-        self, value: Any, place: Callable[..., SourceLocation], address: KeyPath, name: str = ""
-    ) -> tuple[Any, Any]:
+    def resolve(self, value: Any, place: Locator, address: KeyPath, name: str = "") -> tuple[Any, Any]:
         """A value with its references filled in, and the form to store, which keeps those to secrets."""
         if isinstance(value, dict):
             # There the keys name servers, tools or parameters, and not the values under them.
-            named = address != ("servers",) and address[:3:2] not in (
-                ("servers", "writes"),
-                ("servers", "describe"),
-            )
+            named = address != ("servers",) and address[:3:2] not in _KEYED_BY_TOOL
             pairs = {
-                key: self.resolve(item, place, (*address, key), key if named else "")
-                for key, item in value.items()
+                key: self.resolve(value[key], place, (*address, key), key if named else "") for key in value
             }
-            return {key: pair[0] for key, pair in pairs.items()}, {
-                key: pair[1] for key, pair in pairs.items()
-            }
+            return {key: pairs[key][0] for key in pairs}, {key: pairs[key][1] for key in pairs}
         if isinstance(value, list):
             # An option names the argument after it.
             names = [name, *(item if re.fullmatch(r"--?[\w-]+", str(item)) else name for item in value)]
@@ -65,21 +55,21 @@ class Variables:
         if not isinstance(value, str):
             return value, value
         if self.remote and address[0] not in ("notify", "vars"):
-            self._stand_in_for_secrets(value, name)
+            self._set_placeholders(value, name)
         filled, stored = self._fill(value, place(*address), name, in_vars=address[0] == "vars")
         # Within { } a reference must be quoted, so there quotes do not mean that it is text.
         bare = isinstance(value, UnquotedScalar) or REFERENCE.fullmatch(value)
         return (UnquotedScalar(filled), UnquotedScalar(stored)) if bare else (filled, stored)
 
-    def _stand_in_for_secrets(self, written: str, name: str) -> None:
+    def _set_placeholders(self, written: str, name: str) -> None:
         """Give a value to each unset variable that would be a secret, so that the job is stored alike."""
         for found in REFERENCE.finditer(written):
             if (variable := found[1]) and found[2] is None and variable not in self._values:
                 whole_url = found[0] == written and name.casefold().endswith("url")
-                stand_in = f"{'https://' if whole_url else ''}unset-0-{variable}.invalid"
-                within = self._find(name, written.replace(found[0], stand_in))
-                if self._find(variable, stand_in) or any(stand_in in secret for secret in within):
-                    self._values[variable] = stand_in
+                placeholder = f"{'https://' if whole_url else ''}unset-0-{variable}.invalid"
+                within = self._find(name, written.replace(found[0], placeholder))
+                if self._find(variable, placeholder) or any(placeholder in secret for secret in within):
+                    self._values[variable] = placeholder
 
     def _fill(self, written: str, place: SourceLocation, name: str, *, in_vars: bool) -> tuple[str, str]:
         if name == "api_key" and re.fullmatch(r"\$[A-Z_][A-Z0-9_]*", written):
@@ -105,12 +95,12 @@ class Variables:
         if name.casefold() in self._listed and 0 < len(value) < MIN_SECRET_LENGTH:
             self.too_short[name] = None
         for secret in filter(is_plain_word, found):
-            self.ordinary.setdefault(secret, name or "a setting")
+            self.plain_words.setdefault(secret, name or "a setting")
         return found
 
     def _find(self, name: str, value: str, *, surely: bool = False) -> set[str]:
         def is_secret(name: str) -> bool:
-            self._met.add(spelled := name.lstrip("-").casefold())
+            self.seen_names.add(spelled := name.lstrip("-").casefold())
             return spelled in self._listed or is_credential(name, surely=surely)
 
         return set(embedded_secrets(value, is_secret)) | ({value} if is_secret(name) and value else set())
@@ -120,11 +110,10 @@ class Variables:
             return "${"
         name, default = found.groups()
         if name is None:
-            raise JobError(
-                place, 'write a variable as ${NAME} or ${NAME:-default}, and a plain "${" as "$${"'
-            )
-        if name in self._doubts:
-            raise self._doubts[name]
+            fix = 'write a variable as ${NAME} or ${NAME:-default}, and a plain "${" as "$${"'
+            raise JobError(place, fix)
+        if name in self._errors:
+            raise self._errors[name]
         value = self.looked_up[name] = self._values.get(name)
         if not value and default is not None:
             value = default

@@ -7,15 +7,16 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from mcprun.errors import JobError, suggestion
+from mcprun.job.plan import BASE_VARIANT
 from mcprun.job.servers import collect_servers
 from mcprun.job.spec.job import check_name
 from mcprun.job.spec.model import ModelSpec, is_local
 from mcprun.job.spec.presets import split_name
 from mcprun.job.spec.server import LAUNCH_KEYS, PROCESS_KEYS, URL_KEYS
 from mcprun.job.variables import Variables
-from mcprun.parsing.documents import Document, KeyPath
+from mcprun.parsing.documents import Document
 
-BASE_VARIANT = "job"  # the name of the job with no variant over it
+_WHAT_IT_IS = "a variant is a named mapping of the job's keys"
 _MAY_CHANGE = ("model", "servers", "system", "limits", "vars", "tasks", "secrets")
 
 
@@ -30,13 +31,10 @@ def take_variants(document: Document) -> dict[str, dict[str, Any]]:
             check_name(name)
         except ValueError as error:
             raise JobError(place, str(error)) from None
-        if not isinstance(variant, dict | None) or (name == BASE_VARIANT and variant):
-            fix = (
-                f'"{BASE_VARIANT}" is the job as it is; rename it'
-                if name == BASE_VARIANT
-                else "write {} for no change"
-            )
-            raise JobError(place, f"a variant is a named mapping of the job's keys; {fix}")
+        if name == BASE_VARIANT and variant:
+            raise JobError(place, f'{_WHAT_IT_IS}; "{name}" is the job as it is; rename it')
+        if not isinstance(variant, dict | None):
+            raise JobError(place, f"{_WHAT_IT_IS}; write {{}} for no change")
         for key in (variant or {}).keys() - set(_MAY_CHANGE):
             problem = f'a variant cannot have the key "{key}"; {suggestion(key, _MAY_CHANGE)}'
             raise JobError(document.place("variants", name, key), problem)
@@ -46,8 +44,9 @@ def take_variants(document: Document) -> dict[str, dict[str, Any]]:
 def apply_variant(
     document: Document, name: str, variant: dict[str, Any], variables: Variables, folder: Path
 ) -> None:
-    """The job's own servers have been gathered."""
-    own = Document(dict(variant), _places_under(document, ("variants", name)))
+    """Merge a variant over the job, whose own servers have already been collected."""
+    own = Document(dict(variant), document.places_under("variants", name))
+    own.places[()] = document.place("variants", name)
     job, change = document.value, own.value
 
     def filled(text: object) -> str:
@@ -58,12 +57,12 @@ def apply_variant(
     if change.get("servers") is not None:
         change["servers"] = collect_servers(own, variables, folder)
         job["servers"] = {
-            key: _server_left(server, change["servers"].get(key), filled)
+            key: _kept_of_server(server, change["servers"].get(key), filled)
             for key, server in job.get("servers", {}).items()
         }
     if change.get("model") is not None and "model" in job:
         change["model"] = ModelSpec.expand_shorthand(change["model"])
-        job["model"] = _model_left(ModelSpec.expand_shorthand(job["model"]), change["model"], filled)
+        job["model"] = _kept_of_model(ModelSpec.expand_shorthand(job["model"]), change["model"], filled)
     if isinstance(change.get("tasks"), list) and isinstance(job.get("tasks"), list):
         _merge_tasks(document, own)
     document.places |= {at: place for at, place in own.places.items() if at[:1] not in ((), ("tasks",))}
@@ -74,12 +73,6 @@ def apply_variant(
         if all(isinstance(task, dict) and key in task for task in job["tasks"]):
             problem = f'every task has its own "{key}", so this changes nothing; set it under "tasks"'
             raise JobError(own.place(key), problem)
-
-
-def _places_under(document: Document, address: KeyPath) -> dict[KeyPath, Any]:
-    depth = len(address)
-    found = {at[depth:]: place for at, place in document.places.items() if at[:depth] == address}
-    return {(): document.place(*address)} | found
 
 
 def _merged(base: Any, change: Any) -> Any:
@@ -100,33 +93,33 @@ def _merge_tasks(document: Document, own: Document) -> None:
             raise JobError(own.place("tasks", number), f'give the "id" of the task to change; {fix}')
         at = ids.index(id)
         tasks[at] = _merged(tasks[at], task)
-        places = _places_under(own, ("tasks", number))
-        document.places |= {("tasks", at, *rest): place for rest, place in places.items() if rest}
+        places = own.places_under("tasks", number)
+        document.places |= {("tasks", at, *rest): place for rest, place in places.items()}
 
 
-def _server_left(server: Any, change: Any, filled: Callable[[object], str]) -> Any:
+def _kept_of_server(server: Any, change: Any, filled: Callable[[object], str]) -> Any:
     """What of a server still applies once a variant says how to reach it."""
     if not (isinstance(server, dict) and isinstance(change, dict) and change.keys() & set(LAUNCH_KEYS)):
         return server
-    gone = set(LAUNCH_KEYS)
+    dropped = set(LAUNCH_KEYS)
     if "url" in change:
         moved = _host(filled(server.get("url"))) != _host(filled(change["url"]))
-        gone |= {*PROCESS_KEYS, *(URL_KEYS if moved else ())}  # credentials stay with their host
+        dropped |= {*PROCESS_KEYS, *(URL_KEYS if moved else ())}  # credentials stay with their host
     else:
-        gone |= {*URL_KEYS, *(() if server.keys() & change.keys() & set(LAUNCH_KEYS) else ["args"])}
-    return {key: value for key, value in server.items() if key not in gone}
+        dropped |= {*URL_KEYS, *(() if server.keys() & change.keys() & set(LAUNCH_KEYS) else ["args"])}
+    return {key: value for key, value in server.items() if key not in dropped}
 
 
-def _model_left(model: Any, change: Any, filled: Callable[[object], str]) -> Any:
-    """A key stays with its provider and its host, and a price with its model."""
+def _kept_of_model(model: Any, change: Any, filled: Callable[[object], str]) -> Any:
+    """What of a model still applies. A key stays with its provider and host, and a price with its model."""
     if not (isinstance(model, dict) and isinstance(change, dict)):
         return model
     old, new = filled(model.get("name")), filled(change.get("name", model.get("name")))
     if old != new and (is_local(new) or split_name(old)[0] != split_name(new)[0]):
         return {}
     moved = "base_url" in change and _host(filled(model.get("base_url"))) != _host(filled(change["base_url"]))
-    gone = {*(("api_key", "headers") if moved else ()), *(("price",) if old != new else ())}
-    return {key: value for key, value in model.items() if key not in gone}
+    dropped = {*(("api_key", "headers") if moved else ()), *(("price",) if old != new else ())}
+    return {key: value for key, value in model.items() if key not in dropped}
 
 
 def _host(url: str) -> str | None:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from mcprun.errors import AttachmentsRejectedError, DeliveryError, StoreError
-from mcprun.job.notices import Complaint, complaints, open_service
+from mcprun.job.notices import AppriseProblem, capture_problems, open_service
 from mcprun.job.plan import Job, Notice, Receiver, Task
 from mcprun.notices.compose import NoticeComposer, NoticeContent
 from mcprun.parsing.files import path_text
@@ -44,7 +44,7 @@ def deliver(
     import apprise
     from apprise.attachment.memory import AttachMemory
 
-    with complaints() as heard:
+    with capture_problems() as problems:
         service = open_service(receiver.url)
         service.optional = False  # which would pass a failure off as a delivery
         attachments = apprise.AppriseAttachment()
@@ -64,7 +64,7 @@ def deliver(
             attach=attachments if len(attachments) else None,
         )
     if not sent:
-        raise _undelivered(heard, had_files=len(attachments) > 0)
+        raise _undelivered(problems, had_files=len(attachments) > 0)
 
 
 def _as_text(text: str, receiver: Receiver) -> str:
@@ -72,10 +72,10 @@ def _as_text(text: str, receiver: Receiver) -> str:
     return _MARKUP.sub("\\g<0>\u200b", text) if receiver.is_chat else text
 
 
-def _undelivered(heard: list[Complaint], *, had_files: bool) -> DeliveryError:
-    error: BaseException | None = next((each for each in heard if isinstance(each, OSError)), None)
+def _undelivered(problems: list[AppriseProblem], *, had_files: bool) -> DeliveryError:
+    error: BaseException | None = next((each for each in problems if isinstance(each, OSError)), None)
     if error is None:
-        reason = str(heard[0]).rstrip(".") if heard else "the service did not take it"
+        reason = str(problems[0]).rstrip(".") if problems else "the service did not take it"
         return AttachmentsRejectedError(reason) if had_files else DeliveryError(reason)
     # The first cause says what happened, and those that wrap it quote the URL.
     while cause := error.__cause__ or error.__context__:

@@ -58,6 +58,12 @@ class Document:
             address = address[:-1]
         return self.places[address]
 
+    def places_under(self, *address: str | int) -> dict[KeyPath, SourceLocation]:
+        """The places of all that is within a value, by their addresses from there."""
+        depth = len(address)
+        within = (at for at in self.places if at[:depth] == address and at[depth:])
+        return {at[depth:]: self.places[at] for at in within}
+
 
 def parse_yaml(text: str, path: Path) -> Document:
     try:
@@ -210,7 +216,13 @@ def parse_json(text: str, path: Path) -> Document:
         raise too_deep from None
     if is_nested_deeper(MAX_DEPTH, value):
         raise too_deep
-    return Document(value, {(): place})
+    return Document(value, {at: SourceLocation(path, key=".".join(at)) for at in _key_paths(value)})
+
+
+def _key_paths(value: Any, *address: str) -> Iterator[tuple[str, ...]]:
+    yield address
+    for key, item in value.items() if isinstance(value, dict) else ():
+        yield from _key_paths(item, *address, key)
 
 
 def _checked_mapping(place: SourceLocation, pairs: list[tuple[str, Any]]) -> dict[str, Any]:

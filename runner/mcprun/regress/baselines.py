@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from mcprun.agent.state import CaseState
 from mcprun.errors import JobError, SourceLocation
-from mcprun.job.variants import BASE_VARIANT
+from mcprun.job.plan import BASE_VARIANT
 from mcprun.parsing.files import read_utf8
 from mcprun.regress.experiment import ToolOrder
 from mcprun.regress.samples import row_digest

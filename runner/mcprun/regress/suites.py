@@ -7,9 +7,7 @@ from typing import Any
 
 from mcprun.errors import JobError, NotFound, SourceLocation, suggestion
 from mcprun.job.load import check_var_names, load_job
-from mcprun.job.plan import Job
-from mcprun.job.source import Overrides
-from mcprun.job.variants import BASE_VARIANT
+from mcprun.job.plan import BASE_VARIANT, Job, Overrides
 from mcprun.regress.baselines import Baseline, baseline_of, read_baseline
 from mcprun.store.reader import open_reader
 from mcprun.store.records import StoredRun

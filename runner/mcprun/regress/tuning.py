@@ -13,10 +13,8 @@ import yaml
 
 from mcprun.engine.context import RunContext
 from mcprun.job.load import check_var_names
-from mcprun.job.plan import Job
-from mcprun.job.source import Overrides
+from mcprun.job.plan import BASE_VARIANT, Job, Overrides
 from mcprun.job.targets import load_toolless_job
-from mcprun.job.variants import BASE_VARIANT
 from mcprun.regress import findings
 from mcprun.regress.experiment import Arm, Experiment, ToolOrder
 from mcprun.regress.samples import Samples

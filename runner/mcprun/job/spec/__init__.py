@@ -1,1 +1,1 @@
-"""The job file's schema, as pydantic models, and wording what does not fit it."""
+"""The job file's schema, as pydantic models."""

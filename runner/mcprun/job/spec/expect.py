@@ -1,11 +1,11 @@
 """The schema of a task's `expect`."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from mcprun.errors import InvalidKeyError, PatternError, SourceLocation
+from mcprun.errors import InvalidKeyError, Locator, PatternError
 from mcprun.job.spec.fields import OneOrMany, Section, Templated, Text, Values, validate
 from mcprun.parsing.patterns import compile_pattern
 from mcprun.templating.sandbox import as_text
@@ -14,7 +14,7 @@ from mcprun.templating.template import Condition, Scope, Template
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def _pattern(pattern: str) -> str:
+def _check_pattern(pattern: str) -> str:
     try:
         compile_pattern(pattern)
     except PatternError as error:
@@ -23,30 +23,33 @@ def _pattern(pattern: str) -> str:
 
 
 class ExpectedCall(Section):
+    """A tool call that the model must make."""
+
+    shorthand_key = "tool"
     tool: Text | None
     args: Templated[Values] = {}
 
-    @classmethod
-    def expand_shorthand(cls, value: Any) -> Any:
-        return {"tool": value} if isinstance(value, str) else value
-
 
 class Grounded(Section):
+    """The options of `grounded`."""
+
     allow: Templated[OneOrMany[Text]] = []
 
 
-def _switch(value: object) -> object:
+def _parse_grounded(value: object) -> object:
     on = value if isinstance(value, dict) else _BOOLEANS.get(str(value).lower())
     if on is None:
         raise ValueError("write true, false, or {allow: [...]}")
     return {} if on is True else None if on is False else on
 
 
-_Pattern = Templated[Annotated[Text, AfterValidator(_pattern)]]
-_Switch = Annotated[Grounded | None, BeforeValidator(_switch)]
+_Pattern = Templated[Annotated[Text, AfterValidator(_check_pattern)]]
+_Switch = Annotated[Grounded | None, BeforeValidator(_parse_grounded)]
 
 
 class Expect(Section):
+    """What a case must meet to be `ok`."""
+
     calls: Templated[OneOrMany[ExpectedCall]] = Field(
         [],
         description="Each `{tool, args}` is met by its own call that reached a server, with at least "
@@ -100,11 +103,11 @@ class Expect(Section):
 
 
 class ExpectTemplate:
-    def __init__(
-        self, written: dict[str, Any], that: list[str], place: Callable[..., SourceLocation]
-    ) -> None:
-        self._place = place
-        self.conditions = [Condition(source, place("that", n, "text")) for n, source in enumerate(that)]
+    """A task's `expect` with its templates compiled, to be rendered for each row."""
+
+    def __init__(self, written: dict[str, Any], spec: Expect, task_place: Locator) -> None:
+        self._place = place = partial(task_place, "expect")
+        self.conditions = [Condition(text, place("that", n, "text")) for n, text in enumerate(spec.that)]
         self.templates: list[Template] = []
         self._tree = self._compile({key: value for key, value in written.items() if key != "that"})
 

@@ -2,40 +2,26 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    GetJsonSchemaHandler,
-    ValidationError,
-    ValidationInfo,
-    ValidatorFunctionWrapHandler,
-    WrapValidator,
-    model_validator,
-)
+import pydantic
+from pydantic import BaseModel, BeforeValidator, GetJsonSchemaHandler, ValidationInfo, WrapValidator
 from pydantic_core import CoreSchema, ErrorDetails
 
 from mcprun.errors import InvalidKeyError, JobError, SourceLocation, suggestion
 from mcprun.parsing.values import infer_types, parse_duration
 
 T = TypeVar("T")
-UNRENDERED = {"unrendered": True}  # the validation context of a file whose templates are still text
-
 M = TypeVar("M", bound=BaseModel)
-
-_WANTED = {
-    "string_type": "text",
-    "list_type": "a list, such as [a, b]",
-    "dict_type": 'a mapping of "key: value" lines',
-    "model_type": 'a mapping of "key: value" lines',
-    "bool_type": "true or false",
-    "bool_parsing": "true or false",
-    "float_type": "a number",
-    "float_parsing": "a number",
-    "int_type": "a whole number",
-    "int_parsing": "a whole number",
+UNRENDERED = {"unrendered": True}  # the validation context of a file whose templates are still text
+_EXPECTED = {  # by pydantic's name for the error, less its "_type" or "_parsing"
+    "string": "text",
+    "list": "a list, such as [a, b]",
+    "dict": 'a mapping of "key: value" lines',
+    "model": 'a mapping of "key: value" lines',
+    "bool": "true or false",
+    "float": "a number",
+    "int": "a whole number",
 }
 
 
@@ -54,7 +40,7 @@ def _text(value: object) -> object:
     return str(value) if isinstance(value, int | float) else value
 
 
-def _unless_template(value: object, validate: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
+def _unless_template(value: object, validate: Callable[[object], object], info: ValidationInfo) -> object:
     """A template's type is known only once it is rendered, and it is validated then."""
     waits = info.context == UNRENDERED and isinstance(value, str) and re.search(r"{[{%]", value)
     return value if waits else validate(value)
@@ -78,14 +64,15 @@ Templated = Annotated[T, WrapValidator(_unless_template)]
 class Section(BaseModel):
     """A mapping in the file. A key that it does not know is an error."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    shorthand_key: ClassVar[str | None] = None  # the key that text in place of the mapping stands for
 
     @classmethod
     def expand_shorthand(cls, value: Any) -> Any:
         """Turn a short form into the mapping that it stands for."""
-        return value
+        return {cls.shorthand_key: value} if cls.shorthand_key and isinstance(value, str) else value
 
-    @model_validator(mode="before")
+    @pydantic.model_validator(mode="before")
     @classmethod
     def _known_keys(cls, value: Any) -> Any:
         value = cls.expand_shorthand(value)
@@ -101,7 +88,7 @@ def validate(
 ) -> M:
     try:
         return schema.model_validate(value, context=context)
-    except ValidationError as error:
+    except pydantic.ValidationError as error:
         first = error.errors()[0]
         cause = first.get("ctx", {}).get("error")
         if isinstance(cause, InvalidKeyError):
@@ -122,11 +109,11 @@ def _problem(error: ErrorDetails) -> str:
         return f"{key} cannot have that value; {suggestion(str(error['input']), choices)}"
     if kind in ("too_short", "string_too_short"):
         return f"{key} is empty; fill it in"
-    if kind not in _WANTED:
+    if not (expected := _EXPECTED.get(re.sub("_(type|parsing)$", "", kind))):
         return f"{key} {error['msg'].removeprefix('Input ')}"
     if error["input"] is None:
-        return f"{key} has no value; give it {_WANTED[kind]}, or remove it"
+        return f"{key} has no value; give it {expected}, or remove it"
     if isinstance(error["input"], str) and re.match(r"\w+：", error["input"]):
         return 'write ": " after the key, not the full-width "："'
     quote = "; if it is meant as text, put it in quotes" if kind == "string_type" else ""
-    return f"{key} must be {_WANTED[kind]}{quote}"
+    return f"{key} must be {expected}{quote}"

@@ -18,6 +18,9 @@ Dollars = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
 class NoticeSpec(Section):
+    """Who is told of a run, when, and what."""
+
+    shorthand_key = "to"
     to: OneOrMany[str] = Field(
         min_length=1,
         description="An Apprise URL, or a list. `notify: URL` is short for a notice with only this key.",
@@ -44,18 +47,13 @@ class NoticeSpec(Section):
     )
     cooldown: Duration | None = Field(None, description="How long a repeat for the same status is held back.")
 
-    @classmethod
-    def expand_shorthand(cls, value: Any) -> Any:
-        return {"to": value} if isinstance(value, str) else value
-
 
 class ScheduleSpec(Section):
+    """When a job runs."""
+
+    shorthand_key = "cron"
     cron: str = Field(description='Minute, hour, day of month, month and day of week, as in "0 6 1 * *".')
     catch_up: CatchUp = Field("none", description="Which missed ticks are made up.")
-
-    @classmethod
-    def expand_shorthand(cls, value: Any) -> Any:
-        return {"cron": value} if isinstance(value, str) else value
 
 
 def check_name(name: str) -> str:
@@ -65,6 +63,8 @@ def check_name(name: str) -> str:
 
 
 class Limits(Section):
+    """The limits of one case."""
+
     tool_calls: int = Field(
         25,
         ge=0,
@@ -101,6 +101,8 @@ class Limits(Section):
 
 
 class BudgetSpec(Section):
+    """The limits of a whole run."""
+
     cost: Dollars | None = Field(None, description="US dollars that a run may cost.")
     tokens: int | None = Field(None, ge=1, description="Input and output tokens that a run may use.")
     time: Duration | None = Field(
@@ -114,6 +116,8 @@ class BudgetSpec(Section):
 
 
 class EachSpec(Section):
+    """Where a task's rows come from."""
+
     file: str | None = Field(None, description="A CSV, TSV, JSON, JSONL, YAML or xlsx file.")
     rows: Annotated[list[Any] | None, BeforeValidator(infer_types)] = Field(
         None, description="The rows themselves."
@@ -149,6 +153,8 @@ class EachSpec(Section):
 
 
 class PromptSpec(Section):
+    """One turn of a task's prompt."""
+
     text: str | None = Field(None, description="A template.")
     source: str | None = Field(None, alias="from", description="An MCP prompt, as server.prompt.")
     args: dict[str, str] = Field({}, description="The MCP prompt's arguments, as templates.")
@@ -167,6 +173,8 @@ class PromptSpec(Section):
 
 
 class AttachmentSpec(Section):
+    """A file or an MCP resource to put before the prompt."""
+
     file: str | None = Field(None, description="A text file, an image or a PDF.")
     uri: str | None = Field(None, description="An MCP resource.")
     server: str | None = Field(None, description="The resource's server, where the task has more than one.")
@@ -185,6 +193,8 @@ class AttachmentSpec(Section):
 
 
 class TaskSpec(Section):
+    """A prompt to run, once or for each row."""
+
     id: Annotated[str, AfterValidator(check_name)] = Field(
         description="Letters of any script, digits, `_` and `-`."
     )
@@ -235,17 +245,15 @@ class TaskSpec(Section):
     @model_validator(mode="after")
     def _key_has_rows(self) -> Self:
         if self.key is not None and self.each is None:
-            raise InvalidKeyError(
-                "key", '"key" names rows, and this task has none; add "each" or remove "key"'
-            )
+            raise InvalidKeyError("key", '"key" names rows, and this task has none; add "each" or remove it')
         if self.once and self.each is None:
-            raise InvalidKeyError(
-                "once", '"once" remembers rows by their keys, and this task has none; add "each"'
-            )
+            raise InvalidKeyError("once", '"once" remembers rows by key, and this task has none; add "each"')
         return self
 
 
 class OutputSpec(Section):
+    """A file to write from the results."""
+
     path: str = Field(description="The file to write, as a template.")
     template: str | None = Field(None, description="A Jinja file to render.")
     task: str | None = Field(None, description="A task whose rows and answers are written as CSV or JSONL.")
@@ -259,6 +267,8 @@ class OutputSpec(Section):
 
 
 class JobSpec(Section):
+    """A job file."""
+
     name: str | None = Field(None, description="Shown in reports; by default, the file's name.")
     model: ModelSpec = Field(
         description="A [model](models.md): `provider:name`, `local`, `local:FILE.gguf`, or a mapping."

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -14,9 +14,9 @@ from mcprun.parsing.values import UNIT_SECONDS
 
 _RATE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?/ ?(s|sec|second|m|min|minute|h|hour)")
 _V1 = re.compile(r"/v1/?(?=$|\?)")  # where Ollama serves the formats that are not its own
-_OURS = {"model", "messages", "input", "system", "instructions", "tools", "stream"}
+_RESERVED_PARAMS = {"model", "messages", "input", "system", "instructions", "tools", "stream"}
 
-Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+PerMillion = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 def is_local(name: str) -> bool:
@@ -30,18 +30,25 @@ def _interval(rate: str) -> float:
     return UNIT_SECONDS[found[2][0]] / float(found[1])
 
 
-def _rate(rate: str) -> str:
+def _check_rate(rate: str) -> str:
     _interval(rate)
     return rate
 
 
 class Price(Section):
-    input: Dollars = Field(description="US dollars per million input tokens.")
-    cached_input: Dollars | None = Field(None, description="The same for cached ones; by default, as input.")
-    output: Dollars = Field(description="US dollars per million output tokens.")
+    """A model's prices."""
+
+    input: PerMillion = Field(description="US dollars per million input tokens.")
+    cached_input: PerMillion | None = Field(
+        None, description="The same for cached ones; by default, as input."
+    )
+    output: PerMillion = Field(description="US dollars per million output tokens.")
 
 
 class ModelSpec(Section):
+    """A model, and how to reach it."""
+
+    shorthand_key = "name"
     name: str = Field(
         min_length=1,
         description="`provider:name`, `local`, `local:FILE.gguf`, or the model's id at `base_url`.",
@@ -74,7 +81,7 @@ class ModelSpec(Section):
         description="`input`, `output` and optionally `cached_input`, in US dollars per million tokens. "
         "See [Cost](#cost).",
     )
-    rate: Annotated[str, AfterValidator(_rate)] | None = Field(
+    rate: Annotated[str, AfterValidator(_check_rate)] | None = Field(
         None,
         description="Requests per `s`, `min` or `h`, evenly spaced, such as `500/min`. Tasks and jobs in "
         "one command share it where their model, key and rate are the same.",
@@ -84,10 +91,6 @@ class ModelSpec(Section):
         description="Another model, for a case to which this one fails to give a first reply within half "
         "of its remaining `time`. A local fallback starts when it is first needed.",
     )
-
-    @classmethod
-    def expand_shorthand(cls, value: Any) -> Any:
-        return {"name": value} if isinstance(value, str) else value
 
     @property
     def preset(self) -> Preset:
@@ -128,25 +131,21 @@ class ModelSpec(Section):
         return Path(self.name.removeprefix("local:")) if self.local and self.name != "local" else None
 
     @model_validator(mode="after")
-    def _reachable(self) -> Self:
+    def _check_request(self) -> Self:
         if not self.id.strip():
             example = self.preset.example or "NAME"
             raise InvalidKeyError("name", f'"{self.name}" names no model; write it like {self.name}{example}')
         if self.base_url is not None and not is_url(self.base_url):
             raise InvalidKeyError("base_url", "base_url is not a URL; write it like https://example.com/v1")
         if self.url is None and not is_local(self.name):
-            raise ValueError(f'"{self.name}" has no base_url; {self._way_to_reach()}')
-        return self
-
-    @model_validator(mode="after")
-    def _sendable(self) -> Self:
+            raise ValueError(f'"{self.name}" has no base_url; {self._base_url_hint()}')
         for name, value in {**self.headers, "api_key": self.api_key or ""}.items():
             check_header("api_key" if name == "api_key" else "headers", name, value)
-        if taken := self.params.keys() & _OURS:
+        if taken := self.params.keys() & _RESERVED_PARAMS:
             raise InvalidKeyError("params", f'"{min(taken)}" is set by mcp-run; remove it from params')
         return self
 
-    def _way_to_reach(self) -> str:
+    def _base_url_hint(self) -> str:
         provider, colon, _ = self.name.partition(":")
         if colon and provider in PRESETS:
             return f"each {provider} account has its own, so write {{name: {self.name}, base_url: URL}}"

@@ -9,6 +9,8 @@ Api = Literal["chat", "responses", "anthropic", "ollama"]
 
 @dataclass(frozen=True)
 class Preset:
+    """A provider's address, key and quirks."""
+
     base_url: str | None = None  # None where each account has its own
     key_variable: str | None = None
     example: str | None = None  # a cheap model that needs no further settings

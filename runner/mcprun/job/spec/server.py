@@ -14,7 +14,9 @@ from mcprun.parsing.files import resolve_path
 
 LAUNCH_KEYS = ("command", "module", "script", "url")
 PROCESS_KEYS = ("args", "env", "cwd")
+SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs")
 URL_KEYS = ("headers", "transport", "auth")
+_WriteRules = Literal["ask", "allow", "deny"] | dict[str, str]
 _CLIENT = {"client_id", "client_secret", "issuer", "scopes"}
 _AUTH_KEYS = {  # type → the keys that it needs, and the others that it takes
     "bearer": (["token"], set()),
@@ -84,11 +86,10 @@ class AuthSpec(Section):
 
     @model_validator(mode="after")
     def _fits_its_type(self) -> Self:
-        needed, taken = _AUTH_KEYS[self.type]
-        for key in sorted(self.model_fields_set - {"type", *needed, *taken}):
-            raise InvalidKeyError(
-                key, f'"{key}" does not go with the type {self.type}; remove it, or set "type"'
-            )
+        needed, optional = _AUTH_KEYS[self.type]
+        for key in sorted(self.model_fields_set - {"type", *needed, *optional}):
+            fix = 'remove it, or set "type"'
+            raise InvalidKeyError(key, f'"{key}" does not go with the type {self.type}; {fix}')
         for key in [*needed, *(["client_id", "issuer"] if self.client_id or self.client_secret else [])]:
             if not getattr(self, key):
                 raise InvalidKeyError(key, f'"{key}" is missing or empty; {self.type} needs it')
@@ -98,25 +99,23 @@ class AuthSpec(Section):
             _check_url(key, getattr(self, key))
         idp = urlsplit(self.idp_token_url or "")
         if idp.scheme == "http" and not is_loopback(idp.hostname or ""):
-            raise InvalidKeyError(
-                "idp_token_url", 'the ID token would travel unencrypted; begin "idp_token_url" with https'
-            )
+            problem = 'the ID token would travel unencrypted; begin "idp_token_url" with https'
+            raise InvalidKeyError("idp_token_url", problem)
         check_header("token", "token", self.token or "")
         return self
 
 
 class DescriptionOverride(Section):
-    """What the model is told about a tool, in place of the server's own words."""
+    """What the model is told about a tool, in place of the server's own description."""
 
+    shorthand_key = "description"
     description: str | None = Field(None, description="The tool's description.")
     params: dict[str, str] = Field({}, description="A parameter's name → its description.")
 
-    @classmethod
-    def expand_shorthand(cls, value: Any) -> Any:
-        return {"description": value} if isinstance(value, str) else value
-
 
 class ServerSpec(Section):
+    """An MCP server: how to start or reach it, and what it may do."""
+
     command: str | None = Field(None, description="The program, which speaks MCP over stdio.")
     module: str | None = Field(
         None, description="In place of `command`: a module to run on mcp-run's own Python."
@@ -160,12 +159,10 @@ class ServerSpec(Section):
         "withdraws a mark.",
     )
     repeatable: OneOrMany[str] = Field([], description="Globs: writes that are safe to send twice.")
-    writes: Annotated[Literal["ask", "allow", "deny"] | dict[str, str], BeforeValidator(_write_rules)] = (
-        Field(
-            "ask",
-            description="Which [writes](#writes) may be sent: `ask`, `allow`, `deny`, a list, or tool → a "
-            "condition on `args`.",
-        )
+    writes: Annotated[_WriteRules, BeforeValidator(_write_rules)] = Field(
+        "ask",
+        description="Which [writes](#writes) may be sent: `ask`, `allow`, `deny`, a list, or tool → a "
+        "condition on `args`.",
     )
     describe: dict[str, DescriptionOverride] = Field(
         {},
@@ -187,8 +184,8 @@ class ServerSpec(Section):
     )
 
     @model_validator(mode="after")
-    def _one_way_to_reach_it(self) -> Self:
-        if sum(bool(getattr(self, way)) for way in LAUNCH_KEYS) != 1:
+    def _check_launch_keys(self) -> Self:
+        if sum(bool(getattr(self, key)) for key in LAUNCH_KEYS) != 1:
             raise ValueError('give one of "command", "module", "script" and "url"')
         for key in PROCESS_KEYS if self.url else URL_KEYS:
             if getattr(self, key) not in (None, ".", [], {}):
