@@ -136,18 +136,15 @@ class EachSpec(Section):
             return value
         return {"rows": value} if isinstance(value, list) else {"file": value}
 
-    @property
-    def is_workbook(self) -> bool:
-        return (self.file or "").lower().endswith(WORKBOOK_SUFFIXES)
-
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if [self.file, self.rows, self.source].count(None) != 2:
             raise ValueError('name a file of rows, list the rows here, or take them "from" another task')
+        is_workbook = (self.file or "").lower().endswith(WORKBOOK_SUFFIXES)
         for key in "sheet", "hidden_rows":
-            if getattr(self, key) is not None and not self.is_workbook:
+            if getattr(self, key) is not None and not is_workbook:
                 raise InvalidKeyError(key, f'"{key}" is for an .xlsx file; remove it')
-        if self.encoding is not None and (self.is_workbook or not self.file):
+        if self.encoding is not None and (is_workbook or not self.file):
             raise InvalidKeyError("encoding", '"encoding" is for a text file; remove it')
         return self
 
