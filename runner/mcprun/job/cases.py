@@ -118,7 +118,7 @@ def _key(task: Task, number: int, scope: Scope) -> str:
     row = scope["row"]
     if task.spec.once and not (isinstance(row, Row) and "id" in row):
         # A row's number would name another row as soon as one is added above it.
-        raise JobError(task.place, '"once" needs a stable key for each row; add "key", or an "id" column')
+        raise JobError(task.place, '"once" needs a stable key for each row; add an "id" column, or a "key"')
     return str(as_text(row.get("id", number)) if isinstance(row, Row) else number).strip()
 
 
