@@ -112,10 +112,6 @@ class NoScheduleError(NotScheduledError):
     """It is a job, but has no `schedule`."""
 
 
-class UnusableServerError(Exception):
-    """The server came up, and is of no use."""
-
-
 class ServerStartError(Exception):
     """The server could not be started, or what it offers could not be listed."""
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import aclosing
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -11,8 +12,7 @@ from mcprun.engine.resources import JobResources
 from mcprun.errors import CaseError, JobError, RetryableModelError
 from mcprun.events import Prompt
 from mcprun.job.plan import Job, Task
-from mcprun.models.client import ModelRegistry
-from mcprun.models.protocol import Model
+from mcprun.models.client import Model, ModelRegistry
 from mcprun.tools.connection import ServerConnection
 
 PROBE = Prompt("This is a test of the connection. Reply with the one word: OK")
@@ -29,7 +29,7 @@ class PreflightResult:
 
 async def check_job(job: Job, home: Path, *, show_downloads: bool) -> AsyncIterator[PreflightResult]:
     """Each server is started, and each model gets one short request. No tool is called."""
-    async with ModelRegistry(show_progress=show_downloads) as models:
+    async with aclosing(ModelRegistry(show_progress=show_downloads)) as models:
         resources = JobResources(job, models, home)
         try:
             servers = await asyncio.gather(*map(_server, resources.connections.values()))

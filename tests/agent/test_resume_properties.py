@@ -1,7 +1,9 @@
 """The real loop, on a model, tools and a store that live in memory."""
 
 import asyncio
+from collections import defaultdict
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,9 +52,10 @@ SCENARIOS = st.builds(
 
 
 class Process:
-    """One process's go at a case. It is the case's context and its toolbox."""
+    """One process's go at a case. It is the case's context, its toolbox and its server's connection."""
 
     listing, stopping, store_blob, on_text = "[]", False, None, None
+    tools, slots = defaultdict(lambda: SimpleNamespace(faked=False, repeatable=False)), None
 
     def __init__(self, scenario, events=()):
         self.scenario, self.state = scenario, CaseState.of(events)
@@ -82,12 +85,10 @@ class Process:
     def permission(self, call):
         return WRITES[call.name], ""
 
-    def faked(self, call):
-        return None
+    def connection(self, call):
+        return self
 
-    repeatable = slots = faked
-
-    async def ready(self, call):
+    async def ready(self):
         pass
 
     async def send(self, call, timeout):

@@ -40,7 +40,7 @@ def test_a_wrong_model_name_stops_the_run_and_says_why(project, model):
         DROP,
     ],
 )
-def test_a_passing_fault_is_tried_again(project, model, fault):
+def test_a_transient_error_is_tried_again(project, model, fault):
     model.script(fault, "done")
     assert project.run().case["answer"] == "done"
     assert len(project.events("retried")) == 1
@@ -219,7 +219,7 @@ def test_a_query_keeps_its_escapes_and_a_long_header_is_read(project, model):
     assert model.paths == ["/v1/chat/completions?sig=a%2Fb%3A"]
 
 
-async def test_turns_that_fall_due_while_the_process_is_busy_do_not_leave_together():
+async def test_slots_that_fall_due_while_the_process_is_busy_do_not_leave_together():
     pace, left = RateLimiter(0.05), []
 
     async def request():

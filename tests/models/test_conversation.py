@@ -120,7 +120,7 @@ async def test_a_file_that_is_gone_fails_its_case(provider, tmp_path):
 
 
 @pytest.mark.parametrize("api", APIS)
-async def test_a_conversation_holds_several_prompts_and_words_put_in_the_models_mouth(provider, api):
+async def test_a_conversation_holds_several_prompts_and_assistant_messages(provider, api):
     provider.play(answer(api, "Four"))
     turns = Prompt("One"), Prompt("Two", role="assistant"), Prompt("Three")
     await provider.ask(*turns, await provider.ask(*turns, api=api), Prompt("Five"), api=api)

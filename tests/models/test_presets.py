@@ -134,7 +134,7 @@ def test_a_key_that_the_option_lacks_is_blamed_on_the_option(project, provider):
         ("\n  name: local\n  fallback: [local]", 4, "must be a mapping"),
     ],
 )
-def test_a_mistake_in_the_model_is_named_with_its_line_and_fix(project, provider, written, line, words):
+def test_an_error_in_the_model_is_named_with_its_line_and_fix(project, provider, written, line, words):
     with pytest.raises(JobError) as raised:
         load_job(project.write("job.yaml", f"tasks: [{{id: a, prompt: Go.}}]\nmodel: {written}\n"))
     assert (raised.value.where.line, words in raised.value.problem) == (line, True), raised.value

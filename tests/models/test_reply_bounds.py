@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import aclosing
 
 import pytest
 
@@ -53,7 +54,7 @@ async def test_a_malformed_chunk_in_the_middle_of_a_body_is_tried_again(monkeypa
 
     listening = await asyncio.start_server(garble, "127.0.0.1", 0)
     url = f"http://127.0.0.1:{listening.sockets[0].getsockname()[1]}"
-    async with listening, ModelRegistry(show_progress=False) as sources, asyncio.timeout(20):
+    async with listening, aclosing(ModelRegistry(show_progress=False)) as sources, asyncio.timeout(20):
         model = await sources.start(ModelSpec(name="m", base_url=url, stream=streamed), Redactor())
         with pytest.raises(RetryableModelError, match="not valid HTTP"):
             await model({}).reply("", [GO], last=False)

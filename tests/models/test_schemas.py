@@ -43,7 +43,7 @@ def test_what_some_provider_refuses_is_sent_to_none(given, sent, flat):
     assert adapt_schema(given, flat=flat) == sent
 
 
-def test_a_choice_at_the_root_pools_its_properties_and_is_kept_in_words():
+def test_a_choice_at_the_root_pools_its_properties_and_is_kept_in_the_description():
     branches = [
         holding(id=TEXT, a=TEXT) | {"required": ["id", "a"]},
         holding(id=NUMBER, b={"$ref": "#/oneOf/0/properties/a"}) | {"required": ["id", "b"]},

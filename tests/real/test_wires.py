@@ -1,5 +1,7 @@
 """Each wire format against llama.cpp's server, an implementation that is not ours."""
 
+from contextlib import aclosing
+
 import pytest
 
 from mcprun.errors import FilesRefusedError
@@ -50,7 +52,7 @@ async def test_a_streamed_conversation_goes_on_without_the_image_that_the_model_
     ]
     shown = []
 
-    async with ModelRegistry(show_progress=False) as sources:
+    async with aclosing(ModelRegistry(show_progress=False)) as sources:
         model = (await sources.start(ModelSpec(name="local", api=api), Redactor()))({})
         with pytest.raises(FilesRefusedError):
             await model.reply("", turns, last=False, on_text=shown.append)

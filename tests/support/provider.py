@@ -2,7 +2,7 @@
 
 import json
 import time
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 
 from mcprun.job.spec.model import ModelSpec
 from mcprun.models.client import ModelRegistry
@@ -32,7 +32,7 @@ class Provider(Endpoint):
 
     @asynccontextmanager
     async def model(self, secrets=(), **keys):
-        async with ModelRegistry(show_progress=False) as sources:
+        async with aclosing(ModelRegistry(show_progress=False)) as sources:
             yield (await sources.start(ModelSpec(**self.spec(**keys)), Redactor(secrets)))({})
 
     async def ask(self, *turns, on_text=None, **keys):

@@ -10,7 +10,7 @@ from mcprun.errors import CaseError
 from mcprun.events import Blob
 from mcprun.job.load import load_job
 from mcprun.tools.connection import ServerConnection
-from mcprun.tools.results import PromptInfo, ResourceInfo, ServerResult
+from mcprun.tools.results import ServerResult
 from support.endpoint import call, results_in
 from support.project import server
 
@@ -71,11 +71,11 @@ async def test_resources_and_prompts_are_listed_through_every_page_and_redacted(
     )
     assert await ask(project, spec, lambda t: asyncio.gather(t.resources(), t.prompts())) == [
         [
-            ResourceInfo("a://1", "one", ""),
-            ResourceInfo("a://2", "two", "[redacted]"),
-            ResourceInfo("a://{n}", "any", ""),
+            {"uri": "a://1", "name": "one", "description": ""},
+            {"uri": "a://2", "name": "two", "description": "[redacted]"},
+            {"uri": "a://{n}", "name": "any", "description": ""},
         ],
-        [PromptInfo("greet", "[redacted]", ("who",))],
+        [{"name": "greet", "description": "[redacted]", "arguments": ["who"]}],
     ]
 
 

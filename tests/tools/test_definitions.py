@@ -147,7 +147,7 @@ def test_a_syntax_error_in_a_desktop_file_is_named_with_its_line(project, second
     ],
     ids=lambda value: value[:30],
 )
-def test_any_other_mistake_in_a_desktop_file_is_named_with_the_file(project, second_line, problem):
+def test_any_other_error_in_a_desktop_file_is_named_with_the_file(project, second_line, problem):
     project.write("desktop.json", '{"mcpServers": {\n' + second_line + "\n}}")
     ran = project.run(servers="desktop.json")
     assert ran.code == 2 and "desktop.json: " in ran.err and problem in ran.err
@@ -172,7 +172,7 @@ def test_any_other_mistake_in_a_desktop_file_is_named_with_the_file(project, sec
         ({"command": "x", "max_parallel": 0}, "greater than or equal to 1"),
     ],
 )
-def test_a_mistake_in_a_server_is_refused_before_anything_runs(project, spec, problem):
+def test_an_error_in_a_server_is_refused_before_anything_runs(project, spec, problem):
     ran = project.run(servers={"t": spec})
     assert ran.code == 2 and "job.yaml:" in ran.err and problem in ran.err
 

@@ -1,5 +1,6 @@
 """Servers at a URL: both transports, their failures, and what a failure means for a write."""
 
+import asyncio
 import json
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import threading
 
 import pytest
 
+from mcprun.tools.http import HttpTransport
 from support.endpoint import call, results_in
 from support.http_server import HANG_UP, Fault
 
@@ -187,7 +189,7 @@ def test_a_write_that_is_turned_down_is_neither_repeated_nor_a_success(project, 
 
 
 @each_kind
-def test_a_read_is_sent_again_after_a_passing_failure(project, model, serve, transport, mode):
+def test_a_read_is_sent_again_after_a_transient_failure(project, model, serve, transport, mode):
     remote = serve(transport)
     remote.faults["tools/call"] = [Fault(503), Fault(HANG_UP)]
     model.script(call("echo"), "done")
@@ -203,11 +205,25 @@ def test_the_wait_that_a_429_asks_for_is_kept_and_is_off_the_clock(project, mode
     assert case["status"] == "ok" and case["seconds"] > 2
 
 
-def test_a_server_that_freezes_delays_no_time_limit(project, model, serve):
+def test_a_server_that_freezes_delays_no_time_limit(project, model, serve, monkeypatch):
+    send, steps = HttpTransport.send, []
+
+    async def traced_send(transport, item):
+        if getattr(item.message, "method", None) != "notifications/cancelled":
+            await send(transport, item)
+            return
+        waited = asyncio.get_running_loop().call_soon(steps.append, "waited")
+        await send(transport, item)
+        waited.cancel()
+        steps.append("cancelled")
+
+    monkeypatch.setattr(HttpTransport, "send", traced_send)
     remote = serve()
     model.script(after(lambda: setattr(remote, "frozen", True), [call("echo")] * 4))
-    case = run(project, remote, mode="legacy", limits={"time": "1s"}).case
-    assert case["status"] == "capped" and case["seconds"] < 2
+    case = run(project, remote, mode="legacy", limits={"time": "1s", "tool_time": "2s"}).case
+    assert case["status"] == "capped"
+    assert project.events("returned") == []  # the case's limit came before the calls' own
+    assert steps == ["cancelled"] * 4  # and no cancellation waited for the server
 
 
 def test_a_stdio_job_imports_neither_http_nor_oauth_code_of_ours():
@@ -229,7 +245,7 @@ def test_a_tools_own_error_is_not_taken_for_a_lost_session(project, model, serve
 
 
 @pytest.mark.parametrize(("status", "code"), [(401, 1), (403, 1), (502, 3)])
-def test_call_says_that_a_write_is_in_doubt_only_where_a_run_would(project, serve, status, code):
+def test_call_says_that_a_writes_outcome_is_unknown_only_where_a_run_would(project, serve, status, code):
     remote = serve()
     remote.faults["tools/call"] = [Fault(status)]
     ran = project.command("call", remote.url, "save")

@@ -25,9 +25,10 @@ def test_max_parallel_holds_over_all_cases_and_its_queue_is_off_both_clocks(proj
 
 def test_the_clock_runs_for_a_call_that_hangs_while_another_queues_behind_it(project, model):
     model.script([call("hang"), call("echo")])
-    case = project.run(servers={"t": server(max_parallel=1)}, limits={"time": "500ms"}).case
+    limits = {"time": "500ms", "tool_time": "1500ms"}
+    case = project.run(servers={"t": server(max_parallel=1)}, limits=limits).case
     assert (case["status"], project.called) == ("capped", ["hang"])
-    assert case["seconds"] < 1.5
+    assert project.events("returned") == []  # the case's limit came before the call's own
 
 
 def test_a_write_has_no_intent_until_it_has_its_slot(project, model):

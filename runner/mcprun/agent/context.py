@@ -8,7 +8,7 @@ from typing import Protocol
 
 from mcprun.agent.state import CaseState
 from mcprun.events import Blob, CaseEnded, Event, StoredFile, ToolCall, WriteDecision
-from mcprun.models.protocol import OnText
+from mcprun.models.client import OnText
 
 
 class CaseClock:

@@ -11,7 +11,7 @@ from mcprun.errors import CaseError, OutageError
 from mcprun.events import CaseEnded, CaseStarted, Fallback, ModelReply, Prompt
 from mcprun.job.output_schema import OutputSchema
 from mcprun.job.spec.job import Limits
-from mcprun.models.protocol import Model
+from mcprun.models.client import Model
 from mcprun.tools.toolbox import Toolbox
 
 STOPPED = CaseEnded("pending", "the run was stopped")

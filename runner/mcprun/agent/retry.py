@@ -9,7 +9,7 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from mcprun.agent.context import CaseContext
 from mcprun.errors import OutageError, RetryableModelError, RunError
 from mcprun.events import ModelReply, Retry
-from mcprun.models.protocol import Model
+from mcprun.models.client import Model
 from mcprun.models.rate_limit import MAX_PAUSE
 
 MODEL_ATTEMPTS = 5

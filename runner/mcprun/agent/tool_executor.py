@@ -58,7 +58,7 @@ class ToolExecutor:
             call, problem = self._toolbox.resolve(raw)
             if problem:
                 self._record_result(call, "invalid", problem)
-            elif self._toolbox.faked(call):
+            elif self._toolbox.tools[call.name].faked:
                 self._record(ToolResult(call, "ok", _FAKE_RESULT, faked=True))
             elif not call.write:
                 reads.append(call)
@@ -83,7 +83,7 @@ class ToolExecutor:
             raise failures.exceptions[0] from None
 
     def _in_slot(self, call: ToolCall, run: Send) -> Coroutine[None, None, None]:
-        slots = self._toolbox.slots(call)
+        slots = self._toolbox.connection(call).slots
         return run(call) if slots is None else self._queue_for(slots, call, run)
 
     async def _queue_for(self, slots: asyncio.Semaphore, call: ToolCall, run: Send) -> None:
@@ -114,10 +114,10 @@ class ToolExecutor:
             self._pause = None
 
     async def _write(self, call: ToolCall) -> None:
-        await self._toolbox.ready(call)
+        await self._toolbox.connection(call).ready()
         if self._case.stopping:
             return
-        repeatable = self._toolbox.repeatable(call)
+        repeatable = self._toolbox.tools[call.name].repeatable
         self._record(WriteIntent(call, repeatable))
         await self._before_sending(call)
         await (self._send_with_retries(call) if repeatable else self._send_once(call))
@@ -135,7 +135,7 @@ class ToolExecutor:
                     raise _case_error(not_sent, attempt) from None
                 await self._back_off(call, not_sent, attempt)
             synced_with = object()
-            while (session := await self._toolbox.ready(call)) is not synced_with:
+            while (session := await self._toolbox.connection(call).ready()) is not synced_with:
                 synced_with = session
                 with self._clock.paused():
                     await self._case.sync()
@@ -192,7 +192,7 @@ class ToolExecutor:
             try:
                 # The calls that a server's crash has cut short make their last attempts one by one, so that
                 # the one which causes it does not take the others along.
-                async with self._toolbox.crash_lock(call) if last else nullcontext():
+                async with self._toolbox.connection(call).crash_lock if last else nullcontext():
                     await self._send(call)
                 return
             except NoResultError as error:

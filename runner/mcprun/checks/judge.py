@@ -11,7 +11,7 @@ from mcprun.agent.state import CaseState
 from mcprun.errors import SourceLocation
 from mcprun.events import CaseEnded, CheckResult, Event, Fallback, JudgeReply, ModelReply, Prompt, Retry
 from mcprun.job.output_schema import OutputSchema
-from mcprun.models.protocol import Model, OnText
+from mcprun.models.client import Model, OnText
 from mcprun.secrets import Redactor
 from mcprun.tools.toolbox import Toolbox
 

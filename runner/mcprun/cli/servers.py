@@ -62,8 +62,8 @@ async def _inventory(connection: ServerConnection) -> dict[str, Any]:
     return about | {
         "protocol": connection.protocol,
         "tools": connection.tools,
-        "resources": list(map(asdict, resources)),
-        "prompts": list(map(asdict, prompts)),
+        "resources": resources,
+        "prompts": prompts,
     }
 
 

@@ -205,7 +205,7 @@ class TemporalExecutor:
             case messages.SyncRequest():
                 await case.sync()
             case messages.PermitRequest():
-                await self._context.models.pace(task.model.chain[case.state.fallbacks]).acquire()
+                await self._context.models.rate_limiter(task.model.chain[case.state.fallbacks]).acquire()
             case messages.ApprovalRequest():
                 return RequestGranted(await case.ask_approval(request.call))
         return RequestGranted()

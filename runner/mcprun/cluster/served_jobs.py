@@ -44,7 +44,7 @@ class _JobInstance:
 
     async def close(self) -> None:
         await self.resources.close()
-        await self._models.close()
+        await self._models.aclose()
 
 
 class ServedJobs:

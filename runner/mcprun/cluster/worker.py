@@ -25,7 +25,7 @@ from mcprun.engine.executor import CaseResult, LocalExecutor
 from mcprun.engine.resources import JobResources
 from mcprun.errors import RunError, SubmitterGoneError, TemporalUnreachableError, WorkflowGoneError
 from mcprun.events import Blob, CaseEnded, Event, StoredFile, ToolCall, WriteDecision
-from mcprun.models.protocol import OnText
+from mcprun.models.client import OnText
 from mcprun.store.files import store_blob
 from mcprun.store.recorder import text_hash
 

@@ -12,8 +12,7 @@ from mcprun.engine.executor import Executor
 from mcprun.errors import RunError
 from mcprun.events import CaseEnded, CaseStatus, Event, ToolCall
 from mcprun.job.plan import Case, Job
-from mcprun.models.client import ModelRegistry
-from mcprun.models.protocol import OnText
+from mcprun.models.client import ModelRegistry, OnText
 from mcprun.store.reader import Reader
 from mcprun.store.recorder import RunRecorder
 from mcprun.store.records import StoredCase, Trial

@@ -9,8 +9,7 @@ from typing import Self
 
 from mcprun.errors import RunError, suggestion
 from mcprun.job.plan import Job, Task
-from mcprun.models.client import ModelRegistry
-from mcprun.models.protocol import Model, Tools
+from mcprun.models.client import Model, ModelRegistry, Tools
 from mcprun.models.provider_errors import provider_warnings
 from mcprun.store.records import StoredServer
 from mcprun.tools.catalog import matches

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -39,7 +39,10 @@ T = TypeVar("T")
 async def run_all(options: RunOptions, work: Callable[["Runner"], Iterable[Awaitable[T]]]) -> list[T]:
     """Run all that `work` asks of a runner side by side. Each stops its servers, whatever the others do."""
     results = []
-    async with AsyncExitStack() as stack, ModelRegistry(show_progress=options.show_downloads) as models:
+    async with (
+        AsyncExitStack() as stack,
+        aclosing(ModelRegistry(show_progress=options.show_downloads)) as models,
+    ):
         for outcome in await asyncio.gather(*work(Runner(options, models, stack)), return_exceptions=True):
             if isinstance(outcome, BaseException):
                 raise outcome

@@ -1,1 +1,1 @@
-"""Language models: the `Model` protocol, the wire formats behind it, and the built-in local model."""
+"""Language models: the client, its wire formats, and the built-in local model."""

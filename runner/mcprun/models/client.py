@@ -1,12 +1,11 @@
-"""The `Model` behind every job: a wire format, spoken to an endpoint at a pace."""
+"""The client for a job's model, and the registry of the connections that models share."""
 
 import asyncio
 import json
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Self
 
 from pydantic_core import to_json
 
@@ -17,7 +16,6 @@ from mcprun.job.spec.model import ModelSpec
 from mcprun.models.conversation import MessageBuilder
 from mcprun.models.endpoint import Endpoint
 from mcprun.models.local import CONTEXT, LocalModel
-from mcprun.models.protocol import Model, OnText, Tools
 from mcprun.models.provider_errors import classify_error
 from mcprun.models.rate_limit import RateLimiter
 from mcprun.models.tool_schemas import adapt_schema
@@ -25,27 +23,27 @@ from mcprun.models.wires import WIRES
 from mcprun.models.wires.wire import CUT_OFF, KEYWORDS, Json, ParsedReply, ToolCallReader
 from mcprun.parsing.values import is_nested_deeper
 from mcprun.secrets import Redactor, StreamRedactor
+from mcprun.tools.catalog import Tool
+
+Tools = Mapping[str, Tool]
+OnText = Callable[[str], None] | None  # is given the answer piece by piece, redacted
 
 MAX_REPLY_DEPTH = 150
 
 _MALFORMED = (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError)
 
 
-class ModelClient:
-    def __init__(
-        self,
-        spec: ModelSpec,
-        tools: Tools,
-        *,
-        connect: Callable[[], Awaitable[Endpoint]],
-        pace: RateLimiter,
-        redactor: Redactor,
-        fallback: Model | None,
-    ) -> None:
-        self.name, self.fallback = redactor.text(spec.name), fallback
-        self._spec, self._connect, self._pace, self._redactor = spec, connect, pace, redactor
+class Model:
+    """A model with a fixed set of tools. `reply` raises `RetryableModelError`, `CaseError` or `RunError`."""
+
+    def __init__(self, registry: "ModelRegistry", spec: ModelSpec, redactor: Redactor, tools: Tools) -> None:
+        self.name = redactor.text(spec.name)
+        # It takes over a case to which this one has failed to give a first reply.
+        self.fallback = Model(registry, spec.fallback, redactor, tools) if spec.fallback else None
+        self._spec, self._redactor, self._limiter = spec, redactor, registry.rate_limiter(spec)
+        self._connect = partial(registry.endpoint, spec, redactor)
         self._wire = WIRES[spec.wire]
-        self._conversations = MessageBuilder()
+        self._messages = MessageBuilder()
         self._tools = [
             self._wire.tool(name, tool.description, adapt_schema(tool.schema, flat=spec.preset.flat_schemas))
             for name, tool in tools.items()
@@ -53,44 +51,46 @@ class ModelClient:
         self._head = cache(self._serialise_head)
 
     async def wait_for_rate_limit(self) -> None:
+        """Wait until one request may go. A local fallback starts here, so this may raise `RunError`."""
         await self._connect()
-        await self._pace.acquire()
+        await self._limiter.acquire()
 
     async def reply(
         self, system: str, turns: Sequence[Turn], *, last: bool, on_text: OnText = None
     ) -> ModelReply:
+        """Make one request. `last` asks for an answer with no more calls. `on_text` asks for a stream."""
         endpoint, wire = await self._connect(), self._wire
-        trickle = StreamRedactor(self._redactor, on_text) if on_text else None
-        streamed = self._spec.stream or trickle is not None
-        join = partial(wire.join, show=trickle.add if trickle else _ignore) if streamed else None
-        history = wire.history(system, list(self._conversations.steps(turns)))
+        stream = StreamRedactor(self._redactor, on_text) if on_text else None
+        streamed = self._spec.stream or stream is not None
+        show = stream.add if stream else lambda _: None
+        join = partial(wire.join, show=show) if streamed else None
+        history = wire.history(system, list(self._messages.build(turns)))
         body = self._head(last, streamed) + to_json(history)[1:]
         began = time.monotonic()
         reply = None
         try:
             reply = await endpoint.post(wire.PATH, body, join)
-            reading = self._read(reply, turns)
-        except ProviderError as rejected:
-            raise endpoint.refusals.weigh(self._failure(rejected, turns)) from None
+            parsed = self._read(reply, turns)
+        except ProviderError as rejection:
+            raise endpoint.escalate(self._classify(rejection, turns)) from None
         except _MALFORMED:
             quoted = json.dumps(self._redactor.data(reply))[:200] if reply else "it cannot be read"
-            raise RetryableModelError(
-                f"the model's reply is not in the {self._spec.wire} format: {quoted}"
-            ) from None
-        endpoint.refusals.replied()
-        self._pace.replied()
+            problem = f"the model's reply is not in the {self._spec.wire} format: {quoted}"
+            raise RetryableModelError(problem) from None
+        endpoint.rejections = None
+        self._limiter.replied()
         # Text that is joined from several parts may spell a secret that none of them held.
-        text = self._redactor.text(reading.text)
-        if trickle:
-            trickle.finish(text)
+        text = self._redactor.text(parsed.text)
+        if stream:
+            stream.finish(text)
         return ModelReply(
             text=text,
-            asks=reading.asks,
-            reasoning=reading.reasoning,
-            fault=reading.fault or (CUT_OFF if self._ran_out(reading.tokens) else None),
-            usage=usage_of(self._spec, reading.tokens),
+            asks=parsed.calls,
+            reasoning=parsed.reasoning,
+            fault=parsed.fault or (CUT_OFF if self._hit_token_limit(parsed.tokens) else None),
+            usage=usage_of(self._spec, parsed.tokens),
             seconds=round(time.monotonic() - began, 3),
-            message=reading.message,
+            message=parsed.message,
         )
 
     def _serialise_head(self, last: bool, streamed: bool) -> bytes:
@@ -98,7 +98,7 @@ class ModelClient:
         spec, wire = self._spec, self._wire
         body = {"model": spec.id, **wire.DEFAULTS, **(wire.STREAMED if streamed else {})}
         params = {**(spec.preset.params if spec.wire == spec.preset.api else {}), **spec.params}
-        body |= wire.placed(params)
+        body |= wire.request_params(params)
         if self._tools:
             body |= {"tools": self._tools, **(wire.NO_CALLS if last else {})}
         else:  # providers refuse these without tools, and `params` is for the whole job
@@ -107,48 +107,38 @@ class ModelClient:
         return to_json(body)[:-1] + b","
 
     def _read(self, reply: Json, turns: Sequence[Turn]) -> ParsedReply:
-        taken = (ask.id for turn in turns if isinstance(turn, ModelReply) for ask in turn.asks)
-        reading = self._wire.read(self._redactor.data(reply, KEYWORDS), ToolCallReader(taken, self._redactor))
-        if is_nested_deeper(MAX_REPLY_DEPTH, reading.message):
+        taken = (call.id for turn in turns if isinstance(turn, ModelReply) for call in turn.asks)
+        parsed = self._wire.read(self._redactor.data(reply, KEYWORDS), ToolCallReader(taken, self._redactor))
+        if is_nested_deeper(MAX_REPLY_DEPTH, parsed.message):
             raise CaseError(f"the model's reply is nested over {MAX_REPLY_DEPTH} deep; try another model")
-        return reading
+        return parsed
 
-    def _ran_out(self, tokens: Tokens) -> bool:
-        """In the Responses format, llama.cpp calls a reply completed even where it has cut it off."""
+    def _hit_token_limit(self, tokens: Tokens) -> bool:
+        """Whether a reply was cut off. In the Responses format, llama.cpp calls even that one completed."""
         cap = self._spec.params.get("max_output_tokens")
         full = self._spec.local and tokens.input + tokens.output >= CONTEXT
         return full or (isinstance(cap, int) and 0 < cap <= tokens.output)
 
-    def _failure(self, rejected: ProviderError, turns: Sequence[Turn]) -> Exception:
-        body, files = self._redactor.data(rejected.body), self._conversations.can_withhold(turns)
-        fault = classify_error(rejected.status, body, rejected.headers, self._spec.preset, files=files)
-        if isinstance(fault, FilesRefusedError):
-            self._conversations.withhold_files(turns)
-        elif isinstance(fault, RetryableModelError) and fault.throttled:
-            fault.pause, fault.streak = self._pace.pause(fault.wait), self._pace.streak
-        return fault
-
-
-def _ignore(_: str) -> None:
-    pass
+    def _classify(self, rejection: ProviderError, turns: Sequence[Turn]) -> Exception:
+        body, files = self._redactor.data(rejection.body), self._messages.can_withhold(turns)
+        error = classify_error(rejection.status, body, rejection.headers, self._spec.preset, files=files)
+        if isinstance(error, FilesRefusedError):
+            self._messages.withhold_files(turns)
+        elif isinstance(error, RetryableModelError) and error.throttled:
+            error.pause, error.streak = self._limiter.pause(error.wait), self._limiter.streak
+        return error
 
 
 class ModelRegistry:
-    """The endpoints, paces and local models of the runs in one command."""
+    """The endpoints, rate limiters and local models of the runs in one command."""
 
     def __init__(self, *, show_progress: bool) -> None:
         self._show_progress = show_progress
         self._local: dict[Path | None, LocalModel] = {}
         self._endpoints: dict[tuple[object, ...], Endpoint] = {}
-        self._paces: dict[tuple[object, ...], RateLimiter] = {}
+        self._limiters: dict[tuple[object, ...], RateLimiter] = {}
 
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.close()
-
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await asyncio.gather(*(endpoint.close() for endpoint in self._endpoints.values()))
         await asyncio.gather(*(model.close() for model in self._local.values()))
 
@@ -157,26 +147,15 @@ class ModelRegistry:
 
         Its fallback is got ready when it is first used.
         """
-        await self._endpoint(spec, redactor)
-        return partial(self._model, spec, redactor)
+        await self.endpoint(spec, redactor)
+        return partial(Model, self, spec, redactor)
 
-    def pace(self, spec: ModelSpec) -> RateLimiter:
-        """A provider counts requests by key and model, whichever task or job sends them."""
-        return self._paces.setdefault(
-            (spec.url, spec.api_key, spec.id, spec.interval), RateLimiter(spec.interval)
-        )
+    def rate_limiter(self, spec: ModelSpec) -> RateLimiter:
+        """The limiter for a key and model, since a provider counts their requests whoever sends them."""
+        key = spec.url, spec.api_key, spec.id, spec.interval
+        return self._limiters.setdefault(key, RateLimiter(spec.interval))
 
-    def _model(self, spec: ModelSpec, redactor: Redactor, tools: Tools) -> Model:
-        return ModelClient(
-            spec,
-            tools,
-            connect=partial(self._endpoint, spec, redactor),
-            pace=self.pace(spec),
-            redactor=redactor,
-            fallback=self._model(spec.fallback, redactor, tools) if spec.fallback else None,
-        )
-
-    async def _endpoint(self, spec: ModelSpec, redactor: Redactor) -> Endpoint:
+    async def endpoint(self, spec: ModelSpec, redactor: Redactor) -> Endpoint:
         url, key = spec.url, spec.api_key
         if url is None:
             if spec.gguf not in self._local:

@@ -15,6 +15,8 @@ UNSUPPORTED_MEDIA_NOTE = "\n[You cannot be shown: {}]"
 
 @dataclass(frozen=True, slots=True)
 class Media:
+    """An image or PDF to send to the model."""
+
     name: str
     mime_type: str
     base64: str
@@ -30,6 +32,8 @@ class Media:
 
 @dataclass(frozen=True, slots=True)
 class TextMessage:
+    """A message from the job's prompt."""
+
     role: str
     text: str
     media: tuple[Media, ...] = ()
@@ -37,13 +41,15 @@ class TextMessage:
 
 @dataclass(frozen=True, slots=True)
 class ToolMessage:
+    """A tool's result, as the model gets it."""
+
     id: str
     text: str
     failed: bool
     media: tuple[Media, ...] = ()
 
     @property
-    def flagged(self) -> str:
+    def text_or_error(self) -> str:
         """The text, for a format that has no field for a failure."""
         return f"Error: {self.text}" if self.failed and not self.text.startswith("Error") else self.text
 
@@ -59,7 +65,7 @@ class MessageBuilder:
         # Holding the turn keeps its id from being used again.
         self._refused: dict[tuple[int, str], Turn] = {}
 
-    def steps(self, turns: Sequence[Turn]) -> Iterator[Message]:
+    def build(self, turns: Sequence[Turn]) -> Iterator[Message]:
         unanswered: list[str] = []
         for turn in turns:
             match turn:
@@ -73,31 +79,27 @@ class MessageBuilder:
                     unanswered = []
                     yield TextMessage(turn.role, *self._content(turn, turn.text))
                 case ModelReply() if not turn.blank:
-                    unanswered = [ask.id for ask in turn.asks]
+                    unanswered = [call.id for call in turn.asks]
                     yield turn
 
     def can_withhold(self, turns: Sequence[Turn]) -> bool:
-        """Only a tool's files: an answer about an attachment that the model never saw is no answer."""
+        """Whether a tool's files are shown. Only those may be left out, never a prompt's attachments."""
         return any(self._shown(turn) for turn in turns if isinstance(turn, ToolResult))
 
     def withhold_files(self, turns: Sequence[Turn]) -> None:
         """Stop showing the likeliest cause of a refusal: the files that no reply has followed, PDFs first."""
         replied = max((n for n, turn in enumerate(turns) if isinstance(turn, ModelReply)), default=0)
         suspects = turns[replied:] if self.can_withhold(turns[replied:]) else turns
-        shown = [
-            (turn, file) for turn in suspects if isinstance(turn, ToolResult) for file in self._shown(turn)
-        ]
+        results = (turn for turn in suspects if isinstance(turn, ToolResult))
+        shown = [(turn, file) for turn in results for file in self._shown(turn)]
         pdfs = [(turn, file) for turn, file in shown if file.mime_type == _PDF]
         self._refused |= {(id(turn), file.path): turn for turn, file in pdfs or shown}
 
     def _shown(self, turn: Turn) -> list[StoredFile]:
         if isinstance(turn, ModelReply) or (isinstance(turn, Prompt) and turn.role == "assistant"):
             return []
-        return [
-            f
-            for f in turn.files
-            if f.mime_type in SUPPORTED_MEDIA and (id(turn), f.path) not in self._refused
-        ]
+        supported = (file for file in turn.files if file.mime_type in SUPPORTED_MEDIA)
+        return [file for file in supported if (id(turn), file.path) not in self._refused]
 
     def _content(self, turn: Prompt | ToolResult, text: str) -> tuple[str, tuple[Media, ...]]:
         if not text.strip():

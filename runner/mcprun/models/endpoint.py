@@ -7,6 +7,7 @@ second to import, and sends keys from the environment to any host.
 import asyncio
 import json
 import ssl
+from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable, Mapping
 from contextlib import aclosing
 from functools import cache
@@ -21,44 +22,44 @@ from aiohttp.http_exceptions import HttpProcessingError
 
 from mcprun import network
 from mcprun.errors import CaseError, ProviderError, RetryableModelError, RunError
-from mcprun.models.provider_errors import RepeatedErrorDetector
-from mcprun.network import http_setup_problem, proxy_for
 from mcprun.secrets import Redactor, basic_credentials
 
 Join = Callable[[AsyncIterable[Any]], Awaitable[dict[str, Any]]]
 
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=20)  # the case's own limit bounds the rest
 _MAX_HEADER_BYTES = 64 << 10
-_USUAL_HEADERS = {
+_DEFAULT_HEADERS = {
     "accept": "application/json",
     "content-type": "application/json",
     "user-agent": f"mcp-run/{version('mcp-run-jobs')}",
 }
 
 MAX_REPLY_BYTES = 64 << 20  # bytes once unzipped, and over all the events of a stream
-
-_LOOK_AGAIN = 0.25  # seconds
+MAX_IDENTICAL_ERRORS = 20  # with no reply before them, they point to the job's `params` or tools
+_POLL_SECONDS = 0.25
 
 
 class Endpoint:
+    """The connection pool for one base URL and its credentials."""
+
     def __init__(
         self, base_url: str, api_key: str | None, headers: Mapping[str, str], redactor: Redactor
     ) -> None:
         url = urlsplit(base_url)
-        self._where = url.netloc.rpartition("@")[2]
-        self._url, self._redactor = url._replace(netloc=self._where), redactor
-        self.refusals = RepeatedErrorDetector()
+        self._host = url.netloc.rpartition("@")[2]
+        self._url, self._redactor = url._replace(netloc=self._host), redactor
+        self.rejections: Counter[str] | None = Counter()  # None once a request has had a reply
         key = (api_key or "").strip()
-        sent = _USUAL_HEADERS | ({"authorization": f"Bearer {key}"} if key else {})
+        sent = _DEFAULT_HEADERS | ({"authorization": f"Bearer {key}"} if key else {})
         sent |= {name.lower(): value.strip() for name, value in headers.items()}
         if url.username:
             sent["authorization"] = f"Basic {basic_credentials(base_url)}"
         self._headers = sent  # not the session's, which aiohttp would send to a proxy too
         try:
-            proxy = proxy_for(self._url)
+            proxy = network.proxy_for(self._url)
             trust = httpx2.create_ssl_context() if url.scheme == "https" or proxy else True
         except (ValueError, OSError, httpx2.InvalidURL) as error:
-            raise RunError(http_setup_problem(error)) from None
+            raise RunError(network.http_setup_problem(error)) from None
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, ssl=trust),
             proxy=proxy,
@@ -69,8 +70,8 @@ class Endpoint:
         )
 
     async def post(self, path: str, body: bytes, join: Join | None = None) -> dict[str, Any]:
-        """With `join`, a stream is expected. The reply is not yet redacted. Raises `ProviderError`."""
-        url = _address(self._url, path)
+        """Send a request, for a stream if `join` is given. Nothing is redacted. Raises `ProviderError`."""
+        url = _request_url(self._url, path)
         # llama.cpp drops the connection after a stream without saying so, and the next request would
         # fail on it. Without TLS, a new one costs next to nothing.
         headers = self._headers | ({"connection": "close"} if join and self._url.scheme == "http" else {})
@@ -87,27 +88,34 @@ class Endpoint:
             raise ProviderError(response.status, reply, response.headers)
         return reply
 
+    def escalate(self, error: Exception) -> Exception:
+        """Make a case's error the run's, if it keeps coming and no request has ever succeeded."""
+        if type(error) is CaseError and self.rejections is not None:
+            self.rejections[str(error)] += 1
+            if self.rejections[str(error)] >= MAX_IDENTICAL_ERRORS:
+                return RunError(f"{error} (as it did to the requests before)")
+        return error
+
     async def close(self) -> None:
         await self._session.close()
 
     def _connection_failure(self, error: BaseException) -> Exception:
         if isinstance(error, aiohttp.ClientHttpProxyError):  # its own text has the proxy's password
-            return RetryableModelError(
-                f"the proxy answered HTTP {error.status} for {self._where}", unreachable=True
-            )
+            reason = f"the proxy answered HTTP {error.status} for {self._host}"
+            return RetryableModelError(reason, unreachable=True)
         cause = error.__cause__ or error
-        words = cause.message if isinstance(cause, HttpProcessingError) else str(cause)
-        detail = " ".join(self._redactor.text(words or type(cause).__name__).split())
+        message = cause.message if isinstance(cause, HttpProcessingError) else str(cause)
+        detail = " ".join(self._redactor.text(message or type(cause).__name__).split())
         if isinstance(cause, ssl.SSLCertVerificationError):
-            return RunError(f"the certificate of {self._where} is not trusted: {detail}")
+            return RunError(f"the certificate of {self._host} is not trusted: {detail}")
         if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
-            return RetryableModelError(f"cannot reach the model at {self._where}: {detail}", unreachable=True)
-        return RetryableModelError(f"the connection to the model at {self._where} failed: {detail}")
+            return RetryableModelError(f"cannot reach the model at {self._host}: {detail}", unreachable=True)
+        return RetryableModelError(f"the connection to the model at {self._host} failed: {detail}")
 
 
 @cache
-def _address(base: SplitResult, path: str) -> yarl.URL:
-    """Left to itself, aiohttp would undo some of a query's escapes, which breaks a signed one."""
+def _request_url(base: SplitResult, path: str) -> yarl.URL:
+    """The URL, marked as encoded. aiohttp would undo some of a query's escapes, breaking a signed one."""
     url = httpx2.URL(base._replace(path=base.path.rstrip("/") + path).geturl())
     return yarl.URL(str(url), encoded=True)
 
@@ -116,7 +124,7 @@ async def _read_body(response: aiohttp.ClientResponse) -> Any:
     """Its JSON, or else its text."""
     body = b"".join([chunk async for chunk in _chunks(response)])
     try:
-        return _parsed(body)
+        return _parse_json(body)
     except (ValueError, RecursionError):
         return body.decode("utf-8", "replace")
 
@@ -135,13 +143,13 @@ async def _read_events(response: aiohttp.ClientResponse) -> AsyncGenerator[Any, 
         if text.startswith("[DONE]"):
             return
         if text:
-            data = _parsed(text.encode())
+            data = _parse_json(text.encode())
             if isinstance(data, dict) and data.get("error"):
                 raise ProviderError(200, data["error"])
             yield data
 
 
-def _parsed(message: bytes) -> Any:
+def _parse_json(message: bytes) -> Any:
     if excess := network.exceeded_size_limit(message):
         raise _too_large(excess)
     return json.loads(message)
@@ -161,9 +169,9 @@ async def _chunks(response: aiohttp.ClientResponse) -> AsyncGenerator[bytes, Non
 
 
 async def _next_chunk(response: aiohttp.ClientResponse) -> bytes:
-    """On a malformed chunk aiohttp closes the connection without waking the reader, who must look again."""
+    """Poll for data, since on a malformed chunk aiohttp closes the connection and wakes no reader."""
     try:
-        async with asyncio.timeout(_LOOK_AGAIN):
+        async with asyncio.timeout(_POLL_SECONDS):
             return await response.content.readany()
     except TimeoutError:
         return b""

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -11,14 +10,11 @@ from mcprun.job.plan import Task
 from mcprun.job.spec.presets import NO_PRESET, Preset, split_name
 from mcprun.network import retry_after
 
-MAX_IDENTICAL_ERRORS = (
-    20  # with no reply before them, they are taken for a fault in the job's `params` or tools
-)
 FEWER_TOOLS = 'narrow them with "tools" or "servers" in the task'
 
 # These are searched for in the whole error body, since each provider has its own place for a code.
 _DASHSCOPE = re.compile(r"allocated quota exceeded|alibabacloud|aliyun", re.IGNORECASE)
-_OUT_OF_MONEY = re.compile(
+_OUT_OF_CREDIT = re.compile(
     r"insufficient_quota|credit_balance_exhausted|spend_limit_(exceeded|reached)|usage_limit_exceeded"
     r"|credit balance is too low|reached your specified .*usage limits|Arrearage"
     r'|"quotaId": "\w*PerDay'
@@ -47,36 +43,19 @@ _STATUSES = {
 }
 
 
-class RepeatedErrorDetector:
-    """Tells a job that can never work from one with a few bad prompts."""
-
-    def __init__(self) -> None:
-        self._counts: Counter[str] | None = Counter()
-
-    def replied(self) -> None:
-        self._counts = None
-
-    def weigh(self, fault: Exception) -> Exception:
-        if type(fault) is CaseError and self._counts is not None:
-            self._counts[str(fault)] += 1
-            if self._counts[str(fault)] >= MAX_IDENTICAL_ERRORS:
-                return RunError(f"{fault} (as it did to the requests before)")
-        return fault
-
-
 def classify_error(
     status: int, body: Any, headers: Mapping[str, str], preset: Preset = NO_PRESET, *, files: bool = False
 ) -> Exception:
-    """The first rule that fits decides. `files` says that the request held images or PDFs."""
+    """The exception for an error, by the first rule that fits. `files`: the request had images or PDFs."""
     whole = body if isinstance(body, str) else json.dumps(body, ensure_ascii=False)
-    status, message = _gist(status, body, whole)
+    status, message = _status_and_message(status, body, whole)
     reason = f"the model answered HTTP {status}: {message[:500] or 'with no text'}"
-    wait = _wait(headers, whole)
+    wait = _requested_wait(headers, whole)
 
     refills = (preset.quota_refills and "insufficient_quota" in whole) or _DASHSCOPE.search(whole)
     if (status == 402 and wait is not None) or (status == 429 and refills):
         return RetryableModelError(reason, wait=wait, throttled=True)
-    if status == 402 or _OUT_OF_MONEY.search(whole):
+    if status == 402 or _OUT_OF_CREDIT.search(whole):
         return RunError(reason)
     if _FILTERED.search(whole) or (status == 403 and _MODERATED.search(whole)):
         return CaseError(reason)
@@ -86,9 +65,9 @@ def classify_error(
     if _TOO_MANY_TOOLS.search(message):
         return CaseError(f"{reason}; it takes fewer tools, so {FEWER_TOOLS}")
     bad_key = status in (401, 403) or "valid API key" in message
-    # A model that cannot see says so in many words, and under 404 (OpenRouter) or 500 (llama.cpp) too.
-    unseen = status in (400, 415, 422) or (status != 429 and _ABOUT_FILES.search(message))
-    if files and unseen and not bad_key:
+    # A model that cannot see says so in many wordings, and under 404 (OpenRouter) or 500 (llama.cpp) too.
+    about_files = status in (400, 415, 422) or (status != 429 and _ABOUT_FILES.search(message))
+    if files and about_files and not bad_key:
         return FilesRefusedError(
             f"{reason}; it is asked again without the files that it may not take", wait=0
         )
@@ -103,7 +82,7 @@ def classify_error(
     return CaseError(reason)
 
 
-def _gist(status: int, body: Any, whole: str) -> tuple[int, str]:
+def _status_and_message(status: int, body: Any, whole: str) -> tuple[int, str]:
     error = body[0] if isinstance(body, list) and body else body  # Gemini wraps it in a list
     error = error.get("error") or error if isinstance(error, dict) else error
     fields = error if isinstance(error, dict) else {}
@@ -111,12 +90,11 @@ def _gist(status: int, body: Any, whole: str) -> tuple[int, str]:
         code, kind = str(fields.get("code")), str(fields.get("type"))
         named = int(code) if re.fullmatch(r"[45][0-9][0-9]", code) else None  # as OpenRouter does
         status = named or _STATUSES.get(code) or _STATUSES.get(kind, status)
-    return status, " ".join(
-        str(fields.get("message") or (error if isinstance(error, str) else whole)).split()
-    )
+    message = fields.get("message") or (error if isinstance(error, str) else whole)
+    return status, " ".join(str(message).split())
 
 
-def _wait(headers: Mapping[str, str], body: str) -> float | None:
+def _requested_wait(headers: Mapping[str, str], body: str) -> float | None:
     if (wait := retry_after(headers)) is not None:
         return wait
     found = re.search(r'"retryDelay": "(\d+(?:\.\d+)?)s"', body)
@@ -124,7 +102,7 @@ def _wait(headers: Mapping[str, str], body: str) -> float | None:
 
 
 def provider_warnings(task: Task, tools: int) -> Iterator[str]:
-    """None of these stops a run, since a provider may have changed."""
+    """Warnings about a task's providers. None stops a run, since a provider may have changed."""
     for model in task.model.chain:
         provider, most = split_name(model.name)[0], model.preset.most_tools
         if most and tools > most:

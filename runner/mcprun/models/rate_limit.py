@@ -3,13 +3,15 @@
 import asyncio
 from time import monotonic
 
-USUAL_PAUSE = 1.0  # where the provider names none
+DEFAULT_PAUSE = 1.0  # where the provider names none
 MAX_PAUSE = 60.0  # Azure has asked for a day
-LATEST = 0.05  # seconds; a turn that is missed by more is given up
+MAX_LATENESS = 0.05  # seconds; a slot that is missed by more is given up
 MARGIN = 1.02  # requests do not arrive as evenly as they leave
 
 
 class RateLimiter:
+    """Spaces out the requests to one model, and pauses them all after a 429."""
+
     def __init__(self, interval: float | None) -> None:
         self._interval = (interval or 0.0) * MARGIN
         self._next = self._paused_until = 0.0
@@ -24,7 +26,7 @@ class RateLimiter:
         if begins := now >= self._paused_until:
             self.streak += 1
         if seconds is None:
-            seconds = USUAL_PAUSE * 2.0 ** min(self.streak - 1, 10) if begins else 0.0
+            seconds = DEFAULT_PAUSE * 2.0 ** min(self.streak - 1, 10) if begins else 0.0
         self._paused_until = max(self._paused_until, now + min(MAX_PAUSE, seconds))
         return self._paused_until - now
 
@@ -34,6 +36,6 @@ class RateLimiter:
             moment = max(monotonic(), self._next, self._paused_until)
             self._next = moment + self._interval
             await asyncio.sleep(moment - monotonic())
-            # The turns that fell due while the process was busy must not all leave together.
-            if self._paused_until <= moment and (not self._interval or monotonic() - moment <= LATEST):
+            # The slots that fell due while the process was busy must not all leave together.
+            if self._paused_until <= moment and (not self._interval or monotonic() - moment <= MAX_LATENESS):
                 return

@@ -27,6 +27,8 @@ _VALID_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")  # what every provider accepts
 
 @dataclass(frozen=True)
 class Tool:
+    """A server's tool, as the model is offered it."""
+
     server: str
     name: str  # as the server has it, so not yet redacted
     display_name: str
@@ -73,8 +75,8 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
             continue
         marked = bool(tool.annotations and tool.annotations.read_only_hint)
         read_only = (marked or matches(spec.read_only, tool.name)) and not matches(withdrawn, tool.name)
-        if wording := spec.describe.get(tool.name):
-            tool = _reworded(tool, wording)
+        if override := spec.describe.get(tool.name):
+            tool = _with_override(tool, override)
         tools.append(
             Tool(
                 server=server.name,
@@ -90,53 +92,53 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
     return tools
 
 
-def _reworded(tool: types.Tool, wording: DescriptionOverride) -> types.Tool:
+def _with_override(tool: types.Tool, override: DescriptionOverride) -> types.Tool:
     tool = tool.model_copy(deep=True)
-    if wording.description is not None:
-        tool.description = wording.description
-    params = _params(tool)
-    for name in wording.params.keys() & params.keys():
+    if override.description is not None:
+        tool.description = override.description
+    params = properties_of(tool.input_schema)
+    for name in override.params.keys() & params.keys():
         schema = params[name] if isinstance(params[name], dict) else {}  # `true` is a schema too
-        params[name] = schema | {"description": wording.params[name]}
+        params[name] = schema | {"description": override.params[name]}
     return tool
 
 
-def _params(tool: types.Tool) -> dict[str, Any]:
-    params = tool.input_schema.get("properties")
-    return params if isinstance(params, dict) else {}
+def properties_of(schema: dict[str, Any]) -> dict[str, Any]:
+    return found if isinstance(found := schema.get("properties"), dict) else {}
 
 
 def unknown_overrides(server: Server, listed: Mapping[str, types.Tool]) -> Iterator[str]:
     """What `describe` names and the server does not have."""
     where = f"servers.{server.name}.describe"
-    for name, wording in server.spec.describe.items():
+    for name, override in server.spec.describe.items():
         if name not in listed:
             yield f'{where} names "{name}", which is not a tool; {suggestion(name, listed)}'
             continue
-        params = _params(listed[name])
-        for param in wording.params:
+        params = properties_of(listed[name].input_schema)
+        for param in override.params:
             if param not in params:
                 yield f'{where} names "{param}", which {name} does not take; {suggestion(param, params)}'
 
 
 def by_model_name(tools: Sequence[Tool]) -> dict[str, Tool]:
-    """A tool keeps its own name where it can. Else it gets its server's before it, and else a hash after."""
+    """Name each tool for the model: by its own name, else with its server's before it, else with a hash."""
     shared = Counter(tool.display_name for tool in tools)
-    wishes = [
+    preferred = [
         t.display_name if shared[t.display_name] == 1 else f"{t.server}__{t.display_name}" for t in tools
     ]
-    wished = Counter(wishes)
-    kept = {wish for wish in wishes if wished[wish] == 1 and _VALID_NAME.fullmatch(wish)}
+    counts = Counter(preferred)
+    kept = {name for name in preferred if counts[name] == 1 and _VALID_NAME.fullmatch(name)}
     named: dict[str, Tool] = {}
-    for wish, tool in zip(wishes, tools, strict=True):
-        names = [wish] if wish in kept else (name for name in _hashed(wish, tool) if name not in kept)
+    for candidate, tool in zip(preferred, tools, strict=True):
+        hashed = (name for name in _hashed_names(candidate, tool) if name not in kept)
+        names = [candidate] if candidate in kept else hashed
         named[next(name for name in names if name not in named)] = tool
     return named
 
 
-def _hashed(wish: str, tool: Tool) -> Iterator[str]:
+def _hashed_names(candidate: str, tool: Tool) -> Iterator[str]:
     """Names without end, since another tool may have the first."""
-    stem, digest = re.sub(r"[^A-Za-z0-9_-]", "_", wish)[:55], f"{tool.server}\0{tool.name}"
+    stem, digest = re.sub(r"[^A-Za-z0-9_-]", "_", candidate)[:55], f"{tool.server}\0{tool.name}"
     while True:
         digest = hashlib.sha256(digest.encode()).hexdigest()
         yield f"{stem}_{digest[:8]}"

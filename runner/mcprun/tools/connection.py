@@ -9,40 +9,46 @@ from collections.abc import Awaitable, Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
 import mcp
 from mcp import types
+from pydantic import ValidationError
 
-from mcprun.errors import CaseError, OutageError, ServerStartError, UnusableServerError
+from mcprun.errors import CaseError, OutageError, RunError, ServerStartError
 from mcprun.job.plan import Server
-from mcprun.secrets import Redactor
+from mcprun.secrets import Redactor, TokenRedactor
 from mcprun.tools.catalog import Tool, offered_tools, unknown_overrides
-from mcprun.tools.results import NoResultError, PromptInfo, ResourceInfo, ServerResult, result_of, tool_result
-from mcprun.tools.session import Session, call_tool, list_all_pages
-from mcprun.tools.startup import ServerStarter
+from mcprun.tools.results import NoResultError, ServerResult, result_of, tool_result
+from mcprun.tools.session import Session, Transport, call_tool, list_all_pages
+from mcprun.tools.stdio import OutputTail, StdioTransport, sdk_version_advice
 
 T = TypeVar("T")
+
+FIRST_ATTEMPTS = 3  # a server that has been up is tried for the whole of its start_time
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
 class _CacheEntry:
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     result: ServerResult | None = None
 
 
 class ResultCache:
+    """Keeps the results of a server's reads for a time, or until the next write."""
+
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._entries: dict[Hashable, _CacheEntry] = defaultdict(_CacheEntry)
 
     async def read(self, key: Hashable, send: Callable[[], Awaitable[ServerResult]]) -> ServerResult:
-        """An equal read that is under way is waited for. A failure is shared with nobody."""
+        """Return the cached result, wait for an equal read under way, or send. No failure is cached."""
         entry = self._entries[key]
-        async with entry.turn:
+        async with entry.lock:
             if entry.result:
                 return entry.result
             result = await send()
@@ -53,7 +59,7 @@ class ResultCache:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """A read that overlaps the write fills an entry that nobody can find after it."""
+        """Clear the cache around a write, so that no read which overlaps it is found afterwards."""
         self.empty()
         try:
             yield
@@ -69,6 +75,8 @@ class ResultCache:
 
 
 class ServerConnection:
+    """Starts a server, lists its tools, sends it requests and restarts it."""
+
     def __init__(self, server: Server, redactor: Redactor, home: Path, *, needs_tools: bool = True) -> None:
         spec = server.spec
         self.server, self._needs_tools = server, needs_tools
@@ -80,17 +88,18 @@ class ServerConnection:
         self.crash_lock = asyncio.Lock()
         self.slots = asyncio.Semaphore(spec.max_parallel) if spec.max_parallel else None
         self.cache = ResultCache(spec.cache) if spec.cache else None
-        self._opener = ServerStarter(server, redactor, home)
-        self._redactor = self._opener.redactor
+        self._redactor, self._home = TokenRedactor(redactor), home
+        self._stderr, self._stdout = OutputTail(), OutputTail()
         self._session: Session | None = None
         self._opening: asyncio.Task[Session] | None = None
         self._sessions: set[Session] = set()
-        self._of_one_case = False
+        self._per_case = False
 
     @property
     def output(self) -> str:
         """What the server printed besides its messages."""
-        return self._opener.output
+        parts = {"stdout": self._stdout.text(self._redactor), "stderr": self._stderr.text(self._redactor)}
+        return "\n".join(f"--- {name}\n{text}" for name, text in parts.items() if text)
 
     @property
     def failed(self) -> bool:
@@ -100,22 +109,21 @@ class ServerConnection:
 
     async def ready(self) -> Session:
         """Start the server unless it is up. Callers share one attempt, and its failure is final."""
-        if self._session and self._session.link.alive:
+        if self._session and self._session.transport.alive:
             return self._session
-        if self._session and self._of_one_case:  # a new one would lack what the case has built up in it
-            raise OutageError(
-                f'this case\'s own instance of server "{self.server.name}" {self._session.link.fate}'
-            )
+        if self._session and self._per_case:  # a new one would lack what the case has built up in it
+            reason = self._session.transport.close_reason
+            raise OutageError(f'this case\'s own instance of server "{self.server.name}" {reason}')
         if self._session or self._opening is None:
             self._session, self._opening = None, asyncio.create_task(self._open())
         return await asyncio.shield(self._opening)
 
     def instance(self) -> Self:
         """A connection for one case. The first takes over the session that listed the tools."""
-        if self._session and not self._session.link.alive:
+        if self._session and not self._session.transport.alive:
             self._session = self._opening = None
         own = copy.copy(self)
-        own.crash_lock, own._of_one_case = asyncio.Lock(), True
+        own.crash_lock, own._per_case = asyncio.Lock(), True
         if self._session:
             self._session, self._opening, self._sessions = None, None, set()
         else:
@@ -134,43 +142,48 @@ class ServerConnection:
         async def send(client: mcp.Client) -> ServerResult:
             return tool_result(await call_tool(client, tool, args), self._redactor)
 
+        async def send_cached(cache: ResultCache, client: mcp.Client) -> ServerResult:
+            if tool.read_only:  # sessions share the cache, so that a write empties it for all, but no result
+                key = self._session, tool.name, json.dumps(args, sort_keys=True)
+                return await cache.read(key, partial(send, client))
+            with cache.writing():
+                return await send(client)
+
         try:
-            request = partial(self._through_cache, tool, args, send) if self.cache else send
+            request = partial(send_cached, self.cache) if self.cache else send
             return await self._request(tool.label, request, timeout)
         except mcp.MCPError as error:
-            return ServerResult(self._opener.explain(error), failed=True)
+            return ServerResult(self._explain(error), failed=True)
 
-    async def resources(self) -> list[ResourceInfo]:
+    async def resources(self) -> list[dict[str, str]]:
         """Its resources, and then its templates for more."""
 
         async def send(client: mcp.Client) -> list[tuple[str, types.Resource | types.ResourceTemplate]]:
             if client.server_capabilities.resources is None:
                 return []
             pages = await list_all_pages(client.list_resources, optional=True)
-            templates = await list_all_pages(client.list_resource_templates, optional=True)
-            return [
-                *((each.uri, each) for page in pages for each in page.resources),
-                *((each.uri_template, each) for page in templates for each in page.resource_templates),
-            ]
+            more = await list_all_pages(client.list_resource_templates, optional=True)
+            found = [(each.uri, each) for page in pages for each in page.resources]
+            return found + [(each.uri_template, each) for page in more for each in page.resource_templates]
 
         redact = self._redactor.text
         return [
-            ResourceInfo(redact(uri), redact(each.name), redact(each.description or ""))
+            {"uri": redact(uri), "name": redact(each.name), "description": redact(each.description or "")}
             for uri, each in await self._read("the list of resources", send, self.server.spec.start_time)
         ]
 
-    async def prompts(self) -> list[PromptInfo]:
+    async def prompts(self) -> list[dict[str, Any]]:
         async def send(client: mcp.Client) -> list[types.ListPromptsResult]:
             offered = client.server_capabilities.prompts is not None
             return await list_all_pages(client.list_prompts, optional=True) if offered else []
 
         redact = self._redactor.text
         return [
-            PromptInfo(
-                redact(each.name),
-                redact(each.description or ""),
-                tuple(redact(argument.name) for argument in each.arguments or ()),
-            )
+            {
+                "name": redact(each.name),
+                "description": redact(each.description or ""),
+                "arguments": [redact(argument.name) for argument in each.arguments or ()],
+            }
             for page in await self._read("the list of prompts", send, self.server.spec.start_time)
             for each in page.prompts
         ]
@@ -186,24 +199,9 @@ class ServerConnection:
     ) -> list[tuple[Literal["user", "assistant"], ServerResult]]:
         # The protocol takes only text as a prompt's argument.
         texts = {k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for k, v in args.items()}
-        found = await self._read(
-            f'the prompt "{name}"', lambda client: client.get_prompt(name, texts), timeout
-        )
+        label = f'the prompt "{name}"'
+        found = await self._read(label, lambda client: client.get_prompt(name, texts), timeout)
         return [(message.role, result_of([message.content], self._redactor)) for message in found.messages]
-
-    async def _through_cache(
-        self,
-        tool: Tool,
-        args: dict[str, Any],
-        send: Callable[[mcp.Client], Awaitable[ServerResult]],
-        client: mcp.Client,
-    ) -> ServerResult:
-        assert self.cache
-        if tool.read_only:  # sessions share the cache, so that a write empties it for all, but no result
-            key = self._session, tool.name, json.dumps(args, sort_keys=True)
-            return await self.cache.read(key, partial(send, client))
-        with self.cache.writing():
-            return await send(client)
 
     async def _read(self, what: str, send: Callable[[mcp.Client], Awaitable[T]], timeout: float) -> T:
         """A request that is not a tool's. It gets a second try, which finds a server that has restarted."""
@@ -216,7 +214,7 @@ class ServerConnection:
                     raise
             return await self._request(what, send, timeout)
         except (NoResultError, mcp.MCPError, ServerStartError) as error:
-            reason = self._opener.explain(error)
+            reason = self._explain(error)
             raise CaseError(f'cannot get {what} from server "{self.server.name}": {reason}') from None
 
     async def _request(self, label: str, send: Callable[[mcp.Client], Awaitable[T]], timeout: float) -> T:
@@ -232,50 +230,113 @@ class ServerConnection:
             reason = self._redactor.text(f"{label} gave no result: {lost}")
             raise type(lost)(reason, **vars(lost)) from None
         except mcp.ConnectionClosedError:
-            await session.link.lost()
-            reason = f'server "{self.server.name}" {session.link.fate} while {label} was running'
-            raise NoResultError(reason + self._opener.last_words, server_died=True) from None
+            await session.transport.on_disconnect()
+            reason = f'server "{self.server.name}" {session.transport.close_reason} while {label} was running'
+            raise NoResultError(reason + self._last_output(), server_died=True) from None
         except mcp.MCPError as error:
-            if _is_no_answer(error):
-                raise NoResultError(f"{label} gave no result ({self._opener.explain(error)})") from None
+            if _is_lost_reply(error):
+                raise NoResultError(f"{label} gave no result ({self._explain(error)})") from None
             raise
         except (ValueError, RuntimeError) as error:
-            raise NoResultError(
-                f"the reply of {label} could not be read: {self._opener.explain(error)}"
-            ) from None
+            raise NoResultError(f"the reply of {label} could not be read: {self._explain(error)}") from None
         finally:
             session.requests -= 1
-            if not session.link.alive and not session.requests:
+            if not session.transport.alive and not session.requests:
                 session.retire()
 
     async def _open(self) -> Session:
         # A server that takes no new requests may still answer those that it has.
         self._sessions = {old for old in self._sessions if old.requests or old.retire()}
-        again = self.protocol is not None
-        self._session = await self._opener.open(self._sessions, self._list_tools, again=again)
+        session = await self._start()
+        if self._needs_tools and not self.tools:
+            await session.close()
+            filtered = f'; "tools" and "exclude" leave none of {", ".join(self.listed[:20])}'
+            raise self._start_error("offers no tools" + (filtered if self.listed else ""))
+        self._session = session
         log.info('server "%s" is up: protocol %s, %d tools', self.server.name, self.protocol, len(self.tools))
         return self._session
 
+    async def _start(self) -> Session:
+        """Open a session, with retries, or raise `RunError`. Each attempt is kept for `close` to end."""
+        name, spec, restart = self.server.name, self.server.spec, self.protocol is not None
+        failed = "did not come back" if restart else "cannot be used" if spec.url else "did not start"
+        problem, limit = "", f"its start_time of {spec.start_time:g}s"
+        try:
+            async with asyncio.timeout(spec.start_time):
+                for attempt in count(1):
+                    self._sessions.add(session := Session(self.server, self._new_transport()))
+                    awaited = "the handshake"
+                    try:
+                        await session.connected()
+                        awaited = "the request for its tools"
+                        await self._list_tools(session.client)
+                        return session
+                    except Exception as group:
+                        error = _first_leaf(group)
+                    session.retire()
+                    problem = f"{failed}: {self._explain(error)}"
+                    last = not restart and attempt == FIRST_ATTEMPTS
+                    if last or not isinstance(error, NoResultError) or not error.retryable:
+                        break
+                    log.info('server "%s", attempt %d: %s', name, attempt, self._explain(error))
+                    await asyncio.sleep(error.wait or min(0.2 * attempt, 2))
+        except TimeoutError:
+            session.transport.kill()
+            timed_out = f"did not answer {awaited} within {limit}"
+            problem = f"{problem} (tried for {limit})" if problem else timed_out
+        else:
+            await session.close()  # which brings the exit code, and the last of stderr
+            if isinstance(error, mcp.ConnectionClosedError):
+                problem = f"{session.transport.close_reason} at start"
+        raise self._start_error(problem)
+
+    def _new_transport(self) -> Transport:
+        if not self.server.spec.url:
+            return StdioTransport(self._stderr, self._stdout)
+        from mcprun.tools.http import HttpTransport
+
+        return HttpTransport(self._home, self._redactor)
+
     async def _list_tools(self, client: mcp.Client) -> None:
-        again, redact = self.protocol is not None, self._redactor.text
-        if again and not self.server.spec.url:
+        restart, redact = self.protocol is not None, self._redactor.text
+        if restart and not self.server.spec.url:
             return
-        pages = (
-            await list_all_pages(client.list_tools) if client.server_capabilities.tools is not None else []
-        )
-        if again:  # the new client has now learnt which arguments the server wants in headers too
+        has_tools = client.server_capabilities.tools is not None
+        pages = await list_all_pages(client.list_tools) if has_tools else []
+        if restart:  # the new client has now learnt which arguments the server wants in headers too
             return
         listed = {tool.name: tool for page in pages for tool in page.tools}
         self.protocol, self.instructions = client.protocol_version, redact(client.instructions or "")
         self.listed = list(map(redact, listed))
         self.tools = offered_tools(self.server, listed.values(), self._redactor)
         self.notes = list(map(redact, unknown_overrides(self.server, listed)))
-        if self._needs_tools and not self.tools:
-            filtered = f'; "tools" and "exclude" leave none of {", ".join(self.listed[:20])}'
-            raise UnusableServerError("offers no tools" + (filtered if listed else ""))
+
+    def _start_error(self, problem: str) -> RunError:
+        return RunError(self._redactor.text(f'server "{self.server.name}" {problem}{self._last_output()}'))
+
+    def _last_output(self) -> str:
+        """The end of a message about a process that has failed."""
+        printed = self._stderr.text(self._redactor) or self._stdout.text(self._redactor)
+        if advice := sdk_version_advice(self.server, printed):
+            return f": {advice}"
+        return f"; it last printed: {printed.splitlines()[-1].strip()[-300:]}" if printed else ""
+
+    def _explain(self, error: BaseException) -> str:
+        if isinstance(error, ValidationError):  # its own text quotes cut-off input, where redaction may miss
+            first = error.errors()[0]
+            return self._redactor.text(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+        if isinstance(error, mcp.MCPError):
+            # The SDK's HTTP transport puts that same text into an error of its own.
+            message = error.message.partition(":")[0] if "input_value=" in error.message else error.message
+            return self._redactor.text(f"Error {error.code}: {message}")
+        return self._redactor.text(str(error) or type(error).__name__)
 
 
-def _is_no_answer(error: mcp.MCPError) -> bool:
-    """The SDK, or a bridge to another server, words the loss of a reply as the server's own error."""
+def _first_leaf(error: BaseException) -> BaseException:
+    return _first_leaf(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def _is_lost_reply(error: mcp.MCPError) -> bool:
+    """Whether this is a lost reply, which the SDK or a bridge reports as the server's own error."""
     lost = "Connection closed" in error.message or error.message.startswith("SSE stream failed")
     return lost or error.code in (types.REQUEST_TIMEOUT, types.PARSE_ERROR)

@@ -1,7 +1,7 @@
 """A server at a URL, over Streamable HTTP or the older SSE.
 
 The SDK's transports hide a failure's status, and do not tell a request that never left from one whose reply
-was lost. So each request passes through `Remote._exchange`, which does both.
+was lost. So each request passes through `HttpTransport._exchange`, which does both.
 """
 
 import asyncio
@@ -28,8 +28,8 @@ from mcprun.tools.http_client import new_client, size_limited, token_folder
 from mcprun.tools.results import NoResultError, NotSentError
 from mcprun.tools.session import Transport
 
-_NOTICE_TIMEOUT = httpx2.Timeout(5)  # no request is sent until the notice before it has been taken
-_GOODBYE_SECONDS = 1
+_NOTIFICATION_TIMEOUT = httpx2.Timeout(5)  # no request is sent until the one before it is accepted
+_CLOSE_SECONDS = 1
 
 
 class HttpTransport(Transport):
@@ -39,7 +39,7 @@ class HttpTransport(Transport):
         self._home, self._redactor = home, redactor
 
     @asynccontextmanager
-    async def transport(self, server: Server) -> AsyncIterator[tuple[Any, Self]]:
+    async def connect(self, server: Server) -> AsyncIterator[tuple[Any, Self]]:
         self._server, url = server, str(server.spec.url)
         ends_in_sse = httpx2.URL(url).path.rstrip("/").endswith("/sse")
         self._sse = server.spec.transport == "sse" or (server.spec.transport is None and ends_in_sse)
@@ -57,38 +57,27 @@ class HttpTransport(Transport):
             yield messages, self
             self._tasks.cancel_scope.cancel()
 
-    async def lost(self) -> None:
+    async def on_disconnect(self) -> None:
         """Each request has a connection of its own, so the session may well live on."""
         if self._sse:
             await asyncio.sleep(0.05)  # why its one stream ended is known only once that has closed
 
-    def kill(self) -> None:
-        """Nothing of it runs outside this process."""
-
     @asynccontextmanager
     async def _streams(self, url: str) -> AsyncIterator[tuple[Any, Any]]:
-        client = self._client(url)
+        client, limit = self._client(url), network.MAX_MESSAGE_BYTES
         if self._sse:
+            sse = sse_client(url, httpx_client_factory=lambda *_, **__: client, max_sse_event_size=limit)
             try:
-                async with sse_client(
-                    url,
-                    httpx_client_factory=lambda *_, **__: client,
-                    max_sse_event_size=network.MAX_MESSAGE_BYTES,
-                ) as streams:
+                async with sse as streams:
                     yield streams
             except* httpx2.SSEError as errors:
                 self._fault = f"was cut off ({errors.exceptions[0]})"
                 raise
         else:
-            async with (
-                client,
-                streamable_http_client(
-                    url,
-                    http_client=client,
-                    max_sse_event_size=network.MAX_MESSAGE_BYTES,
-                    keep_open_on_network_error=True,
-                ) as streams,
-            ):
+            streamable = streamable_http_client(
+                url, http_client=client, max_sse_event_size=limit, keep_open_on_network_error=True
+            )
+            async with client, streamable as streams:
                 yield streams
 
     def _client(self, url: str) -> httpx2.AsyncClient:
@@ -106,16 +95,16 @@ class HttpTransport(Transport):
         self, request: httpx2.Request, send: Callable[[], Awaitable[httpx2.Response]]
     ) -> httpx2.Response:
         if request.method == "DELETE":
-            return await asyncio.wait_for(send(), _GOODBYE_SECONDS)
+            return await asyncio.wait_for(send(), _CLOSE_SECONDS)
         if request.method == "GET" and not self._sse:  # the SDK opens and resumes these streams by itself
             return await send()
         message = json.loads(await request.aread() or "{}")
-        is_notice = request.method == "POST" and not {"id", "method"} <= message.keys()
-        if is_notice:
-            request.extensions["timeout"] = _NOTICE_TIMEOUT.as_dict()
+        is_notification = request.method == "POST" and not {"id", "method"} <= message.keys()
+        if is_notification:
+            request.extensions["timeout"] = _NOTIFICATION_TIMEOUT.as_dict()
         try:
             response = await send()
-        except mcp.SessionNotFoundError:  # as the SDK's OAuth flow words a 404
+        except mcp.SessionNotFoundError:  # as the SDK's OAuth flow reports a 404
             raise self._session_ended(404) from None
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
             self.alive = False
@@ -126,13 +115,12 @@ class HttpTransport(Transport):
         # An older server may answer the probe in any way at all, and the SDK then tries the handshake.
         if message.get("method") == "server/discover" and not self._sse:
             return response
-        if http_status.is_usable(
-            response, needs_body=request.method == "GET" or not (self._sse or is_notice)
-        ):
+        needs_body = request.method == "GET" or not (self._sse or is_notification)
+        if http_status.is_usable(response, needs_body=needs_body):
             return response
-        return await self._judge(response)
+        return await self._handle_failure(response)
 
-    async def _judge(self, response: httpx2.Response) -> httpx2.Response:
+    async def _handle_failure(self, response: httpx2.Response) -> httpx2.Response:
         body, request, status = await http_status.read_body(response), response.request, response.status_code
         in_session = request.method == "POST" if self._sse else MCP_SESSION_ID in request.headers
         if in_session and http_status.says_no_session(status, body):
@@ -145,7 +133,7 @@ class HttpTransport(Transport):
         self.alive = False
         return NotSentError(f"the server no longer knows the session (HTTP {status})", retryable=True, wait=0)
 
-    # The SDK's side.
+    # Called by the SDK.
 
     async def send(self, item: SessionMessage, /) -> None:
         if getattr(item.message, "method", None) == "notifications/cancelled":

@@ -11,9 +11,13 @@ import httpx2
 
 from mcprun import network
 from mcprun.errors import ServerStartError
-from mcprun.network import http_setup_problem, is_loopback
 from mcprun.tools.http_status import content_type
 from mcprun.tools.results import NoResultError
+
+_TIMEOUT = httpx2.Timeout(None, connect=15)  # tool_time and start_time bound the rest
+
+# A write on a connection that the server is just closing for idleness would have an unknown outcome.
+_LIMITS = httpx2.Limits(max_connections=None, max_keepalive_connections=None, keepalive_expiry=1.5)
 
 
 def size_limited(response: httpx2.Response) -> httpx2.Response:
@@ -28,16 +32,16 @@ class _SizeLimitedStream(httpx2.AsyncByteStream):
         self._response, self._events = response, content_type(response) == "text/event-stream"
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        held = bytearray()
+        buffer = bytearray()
         async for chunk in self._response.aiter_bytes():
             if self._events and (end := max(chunk.rfind(b"\n"), chunk.rfind(b"\r")) + 1):
-                held += chunk[:end]
-                yield self._checked(held)
-                held, chunk = bytearray(), chunk[end:]
-            held += chunk
-            if len(held) > network.MAX_MESSAGE_BYTES:
+                buffer += chunk[:end]
+                yield self._checked(buffer)
+                buffer, chunk = bytearray(), chunk[end:]
+            buffer += chunk
+            if len(buffer) > network.MAX_MESSAGE_BYTES:
                 break
-        yield self._checked(held)
+        yield self._checked(buffer)
 
     async def aclose(self) -> None:
         await self._response.aclose()
@@ -51,21 +55,16 @@ class _SizeLimitedStream(httpx2.AsyncByteStream):
 
 
 def token_folder(home: Path, url: str) -> Path:
-    """It exists once somebody has begun to sign in to that URL."""
+    """The folder for a URL's tokens. It exists once somebody has begun to sign in there."""
     return home / "tokens" / hashlib.sha256(url.encode()).hexdigest()[:32]
-
-
-_TIMEOUT = httpx2.Timeout(None, connect=15)  # tool_time and start_time bound the rest
-
-# A write on a connection that the server is just closing for idleness would have an unknown outcome.
-_LIMITS = httpx2.Limits(max_connections=None, max_keepalive_connections=None, keepalive_expiry=1.5)
 
 
 def new_client(url: str, kind: Callable[..., httpx2.AsyncClient] = httpx2.AsyncClient) -> httpx2.AsyncClient:
     """A client for that URL's host. It takes its proxy from the environment, unless the host is loopback."""
     try:
+        loopback = network.is_loopback(httpx2.URL(url).host)
         # A client that is given its transport reads no proxy settings, and still trusts SSL_CERT_FILE.
-        direct = httpx2.AsyncHTTPTransport(limits=_LIMITS) if is_loopback(httpx2.URL(url).host) else None
+        direct = httpx2.AsyncHTTPTransport(limits=_LIMITS) if loopback else None
         return kind(timeout=_TIMEOUT, limits=_LIMITS, transport=direct)
     except (ValueError, OSError, ImportError, httpx2.InvalidURL) as error:
-        raise ServerStartError(http_setup_problem(error)) from None
+        raise ServerStartError(network.http_setup_problem(error)) from None

@@ -14,7 +14,7 @@ from mcprun.job.plan import Server
 from mcprun.network import retry_after
 from mcprun.tools.results import CallRefusedError, NoResultError, NotSentError
 
-# The whole of what a transport says. A tool that has run may use the same words within an error of its own.
+# The whole of what a transport says. A tool that has run may use the same text within an error of its own.
 _NO_SESSION = re.compile(
     r"(?i)((bad request|not found): )?"
     r"((no valid|invalid( or (missing|expired))?|unknown) session( id)?( provided)?"
@@ -36,15 +36,13 @@ def how_to_sign_in(server: Server, scopes: Iterable[str] = ()) -> str:
 
 def is_usable(response: httpx2.Response, *, needs_body: bool) -> bool:
     """Whether the SDK can take it from here. It follows a redirect on the same origin."""
-    if onward := response.next_request:
-        here, there = response.request.url, onward.url
+    if redirect := response.next_request:
+        here, there = response.request.url, redirect.url
         same_origin = here.netloc == there.netloc and there.scheme in (here.scheme, "https")
-        return same_origin and onward.method == response.request.method
-    kinds = (
-        "text/event-stream",
-        "application/json" if response.request.method == "POST" else "text/event-stream",
-    )
-    has_body = response.status_code != 202 and content_type(response) in kinds
+        return same_origin and redirect.method == response.request.method
+    kind = content_type(response)
+    is_json_reply = kind == "application/json" and response.request.method == "POST"
+    has_body = response.status_code != 202 and (is_json_reply or kind == "text/event-stream")
     return response.is_success and (has_body or not needs_body)
 
 
@@ -67,7 +65,7 @@ def is_rpc_error(body: str) -> bool:
 
 
 def says_no_session(status: int, body: str) -> bool:
-    """The protocol says 404. Servers made from the TypeScript SDK's examples say 400."""
+    """Whether the session has ended: a 404, or a 400 from servers like the TypeScript SDK's examples."""
     is_rpc = is_rpc_error(body)
     message = str(json.loads(body)["error"].get("message")) if is_rpc else body.strip()
     return (status == 404 and not is_rpc) or (status in (400, 404) and bool(_NO_SESSION.fullmatch(message)))
@@ -88,27 +86,31 @@ def unreachable_error(url: httpx2.URL, error: httpx2.RequestError) -> NotSentErr
 
 
 def error_for_response(response: httpx2.Response, body: str, server: Server, *, sse: bool) -> NoResultError:
-    """`body` has been redacted."""
+    """The error for a failed response, with its fix. `body` has been redacted."""
     status, kind = response.status_code, content_type(response)
-    words = "" if kind == "text/html" else " ".join(body.split())[:200]
-    said = f"{safe_url(response.request.url)} answered HTTP {status} {httpx2.codes.get_reason_phrase(status)}"
-    said = said.strip() + (f" ({words})" if words else "")
+    excerpt = "" if kind == "text/html" else " ".join(body.split())[:200]
+    problem = (
+        f"{safe_url(response.request.url)} answered HTTP {status} {httpx2.codes.get_reason_phrase(status)}"
+    )
+    problem = problem.strip() + (f" ({excerpt})" if excerpt else "")
     other_transport = f"check the url's path, or try `transport: {'http' if sse else 'sse'}`"
     if status == 401:
         login = f", or {how_to_sign_in(server)}" if server.spec.takes_login else ""
-        return NotSentError(f'{said}; put valid credentials under "auth" or "headers"{login}')
+        return NotSentError(f'{problem}; put valid credentials under "auth" or "headers"{login}')
     if status == 429:
         fix = 'lower "concurrency", or set "max_parallel"'
-        return CallRefusedError(f"{said}; {fix}", retryable=True, wait=retry_after(response.headers))
+        return CallRefusedError(f"{problem}; {fix}", retryable=True, wait=retry_after(response.headers))
     if status >= 500 or status == 408:  # a gateway says so too when the tool is still running behind it
         fix = "try again later, or look in the server's log"
-        return NoResultError(f"{said}; {fix}", retryable=True, wait=retry_after(response.headers))
+        return NoResultError(f"{problem}; {fix}", retryable=True, wait=retry_after(response.headers))
     if status >= 400:
         fixes = {403: "check what these credentials may do", 407: "check HTTP_PROXY", 413: "send less"}
-        return CallRefusedError(f"{said}; {fixes.get(status, other_transport)}")
-    if onward := response.next_request:
-        return NoResultError(f'{said}; if {safe_url(onward.url)} is the server, make that its "url"')
-    return NoResultError(f"{said} with {kind or 'no content'}, which is not an MCP reply; {other_transport}")
+        return CallRefusedError(f"{problem}; {fixes.get(status, other_transport)}")
+    if redirect := response.next_request:
+        return NoResultError(f'{problem}; if {safe_url(redirect.url)} is the server, make that its "url"')
+    return NoResultError(
+        f"{problem} with {kind or 'no content'}, which is not an MCP reply; {other_transport}"
+    )
 
 
 def content_type(response: httpx2.Response) -> str:

@@ -29,7 +29,7 @@ async def log_in(
     try:
         await oauth.authorize_in_browser(_user_auth(server, home), more, open_url=browser)
     except (oauth.OAuthError, ServerStartError, ValueError) as error:
-        reason = _failure(server, error) if isinstance(error, oauth.OAuthError) else error
+        reason = _sign_in_error(server, error) if isinstance(error, oauth.OAuthError) else error
         raise RunError(f'cannot sign in to server "{server.name}": {reason}') from None
 
 
@@ -54,11 +54,11 @@ class OAuthFlow(httpx2.Auth):
         except StopAsyncIteration:
             return
         except oauth.OAuthError as error:
-            raise _failure(self._server, error) from None
+            raise _sign_in_error(self._server, error) from None
 
 
-class _ToAnyHost(httpx2.AsyncBaseTransport):
-    """The server names the hosts of a sign-in, so only each request can tell whether it takes a proxy."""
+class _PerHostTransport(httpx2.AsyncBaseTransport):
+    """Chooses the proxy for each request, since the server names the hosts of a sign-in."""
 
     def __init__(self) -> None:
         self._clients = AsyncExitStack()
@@ -74,30 +74,28 @@ class _ToAnyHost(httpx2.AsyncBaseTransport):
         await self._clients.aclose()
 
 
-def _failure(server: Server, error: oauth.OAuthError) -> NoResultError:
-    """The SDK raises before it sends a request, or after a 401 or 403, so no tool has run."""
-    said = re.sub(
-        r"\. [^.]*(ServerSettings|Check its URL).*", "", str(error)
-    )  # its advice is for programmers
-    if error.response is not None and "HTTP " not in said:
-        said += f" (HTTP {error.response.status_code})"
+def _sign_in_error(server: Server, error: oauth.OAuthError) -> NoResultError:
+    """The error and its fix. The SDK raises before sending, or after a 401 or 403, so no tool has run."""
+    # The SDK's advice is for programmers.
+    problem = re.sub(r"\. [^.]*(ServerSettings|Check its URL).*", "", str(error))
+    if error.response is not None and "HTTP " not in problem:
+        problem += f" (HTTP {error.response.status_code})"
     if isinstance(error, oauth.OAuthUnavailableError):
-        return NotSentError(
-            f"{said}; check that it is up, and try again", retryable=True, wait=error.retry_after
-        )
+        fix = "check that it is up, and try again"
+        return NotSentError(f"{problem}; {fix}", retryable=True, wait=error.retry_after)
     if isinstance(error, oauth.PreRegistrationRequiredError):
         fix = 'register one there, and give its "client_id", "issuer" and "redirect_uri" under "auth"'
         return NotSentError(f"{error.issuer} does not let clients register themselves; {fix}")
     if error.reason == "insecure_server_url":
-        return NotSentError(f"{said}; use an https URL")
+        return NotSentError(f"{problem}; use an https URL")
     if error.reason == "scope_not_granted":
-        return CallRefusedError(f'{said}; check "scopes" under "auth"')
+        return CallRefusedError(f'{problem}; check "scopes" under "auth"')
     if isinstance(error, oauth.AuthorizationRequiredError):
         if error.reason == "insufficient_scope" and error.challenge:
-            return CallRefusedError(f"{said}; {how_to_sign_in(server, error.challenge.scopes)}")
-        return NotSentError(f"{said}; {how_to_sign_in(server)}")
+            return CallRefusedError(f"{problem}; {how_to_sign_in(server, error.challenge.scopes)}")
+        return NotSentError(f"{problem}; {how_to_sign_in(server)}")
     fix = "try again" if isinstance(error, oauth.AuthorizationFailedError) else 'check "url" and "auth"'
-    return NotSentError(f"{said}; {fix}")
+    return NotSentError(f"{problem}; {fix}")
 
 
 def _user_auth(server: Server, home: Path) -> oauth.UserAuth:
@@ -108,7 +106,7 @@ def _user_auth(server: Server, home: Path) -> oauth.UserAuth:
             store=_token_store(home, url) if spec.type == "oauth" else oauth.InMemoryOAuthStore(),
             client_metadata_url=spec.client_metadata_url,
             server_settings={url: _settings(spec)},
-            http_client_factory=lambda: httpx2.AsyncClient(transport=_ToAnyHost()),
+            http_client_factory=lambda: httpx2.AsyncClient(transport=_PerHostTransport()),
         )
     except (ValueError, OSError) as error:
         raise ServerStartError(f'its "auth" cannot be set up: {error}') from None
@@ -133,9 +131,8 @@ def _settings(spec: AuthSpec) -> oauth.ServerSettings:
         )
     scopes = spec.scopes and " ".join(spec.scopes).split()
     if spec.type != "oauth":
-        grant = (
-            oauth.jwt_bearer(partial(_exchange_id_token, spec)) if spec.id_token else oauth.client_credentials
-        )
+        exchange = partial(_exchange_id_token, spec)
+        grant = oauth.jwt_bearer(exchange) if spec.id_token else oauth.client_credentials
         return oauth.ServerSettings(client=client, issuer=spec.issuer, grant=grant, scopes=scopes or [])
     return oauth.ServerSettings(
         client=client,
@@ -168,9 +165,8 @@ async def _exchange_id_token(spec: AuthSpec, request: oauth.GrantContext) -> str
     with suppress(ValueError, LookupError, TypeError):
         if response.is_success:
             return str(response.json()["access_token"])
-    raise oauth.OAuthError(
-        f"The identity provider gave no grant for the ID token (HTTP {response.status_code})"
-    )
+    status = response.status_code
+    raise oauth.OAuthError(f"The identity provider gave no grant for the ID token (HTTP {status})")
 
 
 def _signer(spec: AuthSpec) -> oauth.AssertionProvider:
@@ -187,7 +183,6 @@ def _signer(spec: AuthSpec) -> oauth.AssertionProvider:
     try:
         signed("")
     except Exception:  # each kind of key fails in its own way
-        raise ValueError(
-            f'"private_key" is not a PEM key for {spec.algorithm}; check it and "algorithm"'
-        ) from None
+        problem = f'"private_key" is not a PEM key for {spec.algorithm}'
+        raise ValueError(f'{problem}; check it and "algorithm"') from None
     return sign

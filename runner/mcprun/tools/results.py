@@ -1,4 +1,4 @@
-"""What comes back from a server, as redacted text and files; and the ways in which nothing does."""
+"""What comes back from a server, as redacted text and files, and the errors for a call with no result."""
 
 import base64
 import json
@@ -21,23 +21,11 @@ Content = types.ContentBlock | types.TextResourceContents | types.BlobResourceCo
 
 @dataclass(frozen=True, slots=True)
 class ServerResult:
+    """The text and files of a tool's result, a resource or a prompt."""
+
     text: str
     failed: bool = False
     blobs: tuple[Blob, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class ResourceInfo:
-    uri: str  # or a template for one
-    name: str
-    description: str
-
-
-@dataclass(frozen=True, slots=True)
-class PromptInfo:
-    name: str
-    description: str
-    arguments: tuple[str, ...]
 
 
 class NoResultError(PerRequestError):
@@ -83,9 +71,9 @@ def _is_repeated(result: types.CallToolResult) -> bool:
     if not result.content or any(text.startswith(("{", "[")) for text in texts):
         return bool(texts)
     files = (block.model_dump() for block in result.content if block.type != "text")
-    said = "\n".join([*texts, *_values(list(files))])
+    shown = "\n".join([*texts, *_values(list(files))])
     values = list(islice(_values(result.structured_content), _VALUES_COMPARED))
-    return bool(said.strip()) and all(value in said for value in values)
+    return bool(shown.strip()) and all(value in shown for value in values)
 
 
 def _values(data: object) -> Iterator[str]:

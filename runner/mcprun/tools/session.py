@@ -2,15 +2,15 @@
 
 import asyncio
 import json
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
-from functools import partial
 from importlib.metadata import version
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import mcp
+from anyio.abc import AsyncResource
 from mcp import types
 from mcp.shared.message import SessionMessage
 
@@ -24,12 +24,10 @@ MAX_PAGES = 1000
 MAX_TOOLS = 10_000
 MAX_LIST_BYTES = 32 << 20  # bytes, over all its pages
 MAX_SCHEMA_DEPTH = 100
+MAX_BLOCKS = 100_000  # in one result; the SDK's server makes one of each item of a list
+_CANCEL_SECONDS = 0.5  # this comes on top of a time limit
 
 Page = TypeVar("Page", bound=types.PaginatedResult)
-
-MAX_BLOCKS = 100_000  # in one result; the SDK's server makes one of each item of a list
-
-_CANCEL_SECONDS = 0.5  # this comes on top of a time limit
 
 
 async def list_all_pages(fetch: Callable[..., Awaitable[Page]], *, optional: bool = False) -> list[Page]:
@@ -56,13 +54,29 @@ async def list_all_pages(fetch: Callable[..., Awaitable[Page]], *, optional: boo
     return found
 
 
-class ListSizeLimiter:
-    """Counts the pages of a session's lists as they come, before the SDK's costly validation."""
+class _ReplyMiddleware:
+    """Limits and repairs a session's replies as they come, before the SDK's costly validation."""
 
     def __init__(self) -> None:
         self._bytes, self._tools = Counter[str](), Counter[str]()
 
-    def add(self, method: str, page: dict[str, Any], *, first: bool) -> None:
+    async def __call__(self, message: Any, call_next: Any) -> Any:
+        result = await call_next(message)
+        if message.method.endswith("/list"):
+            self._count_page(message.method, result, first=message.params.get("cursor") is None)
+        if isinstance(blocks := result.get("content"), list) and len(blocks) > MAX_BLOCKS:
+            raise NoResultError(f"it holds over {MAX_BLOCKS:,} blocks; ask the server for less")
+        # The SDK refuses a page of tools where one has an untyped schema, and a result that lacks `content`.
+        if message.method == "tools/list" and isinstance(result.get("tools"), list):
+            for tool in result["tools"]:
+                if isinstance(tool, dict):
+                    tool["inputSchema"] = {**(tool.get("inputSchema") or {}), "type": "object"}
+                    tool.pop("outputSchema", None)
+        elif "structuredContent" in result or ("task" in result and "task" in message.params):
+            result.setdefault("content", [])
+        return result
+
+    def _count_page(self, method: str, page: dict[str, Any], *, first: bool) -> None:
         if first:
             self._bytes[method] = self._tools[method] = 0
         tools = page["tools"] if isinstance(page.get("tools"), list) else []
@@ -78,60 +92,53 @@ class ListSizeLimiter:
             raise ServerStartError(f"its list is over {MAX_LIST_BYTES >> 20} MB; have the server offer less")
 
 
-class Transport(ABC):
-    """The way to a server, for one session. It is also the stream that the SDK writes its messages to."""
+class Transport(AsyncResource):
+    """The channel to a server, for one session. It is also the stream that the SDK writes its messages to."""
 
     alive = False
     _fault: str | None = None  # what it did that made us end the session
 
     @property
-    def fate(self) -> str:
+    def close_reason(self) -> str:
         """What the server did that cut a request short."""
         return self._fault or "dropped the connection"
 
     @abstractmethod
-    def transport(self, server: Server) -> AbstractAsyncContextManager[Any]: ...
+    def connect(self, server: Server) -> AbstractAsyncContextManager[Any]: ...
 
     @abstractmethod
     async def send(self, item: SessionMessage, /) -> None: ...
 
     @abstractmethod
-    async def lost(self) -> None:
-        """Take note that a request was cut short, and find out its `fate`."""
+    async def on_disconnect(self) -> None:
+        """Take note that a request was cut short, and find out its `close_reason`."""
 
-    @abstractmethod
     def kill(self) -> None:
         """End whatever would outlive the runner."""
 
     async def aclose(self) -> None:
         self.alive = False
 
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.aclose()
-
 
 class Session:
-    """The SDK wants a client entered and left by one task, so a session has its own."""
+    """An open client of the SDK. It has its own task, since one task must both enter and leave it."""
 
-    def __init__(self, server: Server, link: Transport) -> None:
-        self.link = link
+    def __init__(self, server: Server, transport: Transport) -> None:
+        self.transport = transport
         self.client = mcp.Client(
-            link.transport(server),
+            transport.connect(server),
             mode=server.spec.mode,
             client_info=types.Implementation(name="mcp-run", version=version("mcp-run-jobs")),
             validate_tool_results=False,
-            middleware=[partial(_vet_reply, ListSizeLimiter())],
+            middleware=[_ReplyMiddleware()],
             elicitation_callback=_fill_in_defaults if server.spec.elicitation == "defaults" else None,
         )
         self.requests = 0  # under way
         self._up, self._done = asyncio.Event(), asyncio.Event()
         self._error: Exception | None = None
-        self._owner = asyncio.create_task(self._own())
+        self._task = asyncio.create_task(self._run())
 
-    async def _own(self) -> None:
+    async def _run(self) -> None:
         try:
             async with self.client:
                 self._up.set()
@@ -139,7 +146,7 @@ class Session:
         except Exception as error:
             self._error = error
         finally:
-            self.link.alive = False
+            self.transport.alive = False
             self._up.set()
 
     async def connected(self) -> None:
@@ -150,16 +157,16 @@ class Session:
     def retire(self) -> bool:
         """Begin to close, and say whether that is still under way."""
         if not self._up.is_set() and not self._done.is_set():
-            self._owner.cancel()
+            self._task.cancel()
         self._done.set()
-        return not self._owner.done()
+        return not self._task.done()
 
     async def close(self) -> None:
         self.retire()
         try:
-            await asyncio.wait([self._owner])
+            await asyncio.wait([self._task])
         finally:
-            self.link.kill()
+            self.transport.kill()
 
 
 async def call_tool(client: mcp.Client, tool: Tool, args: dict[str, Any]) -> types.CallToolResult:
@@ -193,23 +200,6 @@ async def _call_as_task(
         if isinstance(error, mcp.ConnectionClosedError):
             raise
         raise NoResultError(f"its task began, and then: {error}") from None
-
-
-async def _vet_reply(tally: ListSizeLimiter, message: Any, call_next: Any) -> Any:
-    """The SDK refuses a page of tools where one has an untyped schema, and a result that lacks `content`."""
-    result = await call_next(message)
-    if message.method.endswith("/list"):
-        tally.add(message.method, result, first=message.params.get("cursor") is None)
-    if isinstance(blocks := result.get("content"), list) and len(blocks) > MAX_BLOCKS:
-        raise NoResultError(f"it holds over {MAX_BLOCKS:,} blocks; ask the server for less")
-    if message.method == "tools/list" and isinstance(result.get("tools"), list):
-        for tool in result["tools"]:
-            if isinstance(tool, dict):
-                tool["inputSchema"] = {**(tool.get("inputSchema") or {}), "type": "object"}
-                tool.pop("outputSchema", None)
-    elif "structuredContent" in result or ("task" in result and "task" in message.params):
-        result.setdefault("content", [])
-    return result
 
 
 async def _fill_in_defaults(context: object, params: types.ElicitRequestParams) -> types.ElicitResult:

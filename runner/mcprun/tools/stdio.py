@@ -62,24 +62,26 @@ class OutputTail:
 class StdioTransport(Transport, asyncio.SubprocessProtocol):
     """One process of a server."""
 
-    def __init__(self, stderr: OutputTail, noise: OutputTail) -> None:
-        self._stderr, self._noise = stderr, noise
+    def __init__(self, stderr: OutputTail, stdout: OutputTail) -> None:
+        self._stderr, self._stdout = stderr, stdout
         self._inbox, self._messages = anyio.create_memory_object_stream[SessionMessage | Exception](math.inf)
         self._line = bytearray()
         self._process: asyncio.SubprocessTransport | None = None
         self._exited = asyncio.Event()
-        self._stopping = self._cleared = False
+        self._stopping = self._group_gone = False
 
     @property
-    def fate(self) -> str:
+    def close_reason(self) -> str:
         code = self._process.get_returncode() if self._process else None
         if self._fault or code is None:
             return self._fault or "closed its output"
         return f"exited with code {code}" if code >= 0 else f"was killed by signal {-code}"
 
     @asynccontextmanager
-    async def transport(self, server: Server) -> AsyncIterator[tuple[Any, Self]]:
-        env = server_environment(server)
+    async def connect(self, server: Server) -> AsyncIterator[tuple[Any, Self]]:
+        # On Windows, Path and PATH are one variable.
+        given = {name.upper() if WINDOWS else name: value for name, value in server.spec.env.items()}
+        env = get_default_environment() | given
         argv = command_line(server, env)
         try:
             await asyncio.get_running_loop().subprocess_exec(
@@ -92,7 +94,7 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
         finally:
             await self._stop()
 
-    async def lost(self) -> None:
+    async def on_disconnect(self) -> None:
         self.alive = False
         await asyncio.sleep(0.05)  # the exit code and the last of stderr follow the closed pipe
 
@@ -120,27 +122,27 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
 
     def kill(self) -> None:
         self._signal(getattr(signal, "SIGKILL", signal.SIGTERM))
-        self._cleared = self._process is not None
+        self._group_gone = self._process is not None
 
     def _signal(self, number: int) -> bool:
         """Signal the group, and say whether it has a member. After that, its id may be another's."""
-        if self._process is None or self._cleared:
+        if self._process is None or self._group_gone:
             return False
         try:
             if sys.platform == "win32":
-                _end_tree(self._process)
-                self._cleared = True
+                _kill_tree(self._process)
+                self._group_gone = True
             else:
                 os.killpg(self._process.get_pid(), number)
         except (ProcessLookupError, PermissionError):
-            self._cleared = True
-        return not self._cleared
+            self._group_gone = True
+        return not self._group_gone
 
     def _stdin(self) -> asyncio.WriteTransport:
         assert self._process
         return cast(asyncio.WriteTransport, self._process.get_pipe_transport(0))
 
-    # The process's side.
+    # Called by asyncio.
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._process, self.alive = cast(asyncio.SubprocessTransport, transport), True
@@ -158,7 +160,7 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
             self._end_line()
 
     def _end_line(self) -> None:
-        """A message that cannot be read names no call, so only the server's end can tell its caller."""
+        """Handle a line. One that is too large names no call, so the server is killed to end the wait."""
         line, self._line = self._line, bytearray()
         if self._fault:
             return
@@ -175,7 +177,7 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
         start = max(line.find(b"{"), 0)  # a log message that lacks its newline ends up before the next reply
         message = _parse(line[start:])
         if start or message is None:
-            self._noise.add((line if message is None else line[:start]) + b"\n")
+            self._stdout.add((line if message is None else line[:start]) + b"\n")
         if message is None:
             return
         with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
@@ -184,7 +186,7 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
         if fd == 1:
             self.alive = False
-            self._noise.add(b"" if self._fault else bytes(self._line))
+            self._stdout.add(b"" if self._fault else bytes(self._line))
             self._inbox.close()
 
     def process_exited(self) -> None:
@@ -195,7 +197,7 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
         # A child that left the group may hold it still.
         asyncio.get_running_loop().call_later(GRACE / 2, self._inbox.close)
 
-    # The SDK's side. Sending never blocks, so a server that stops reading cannot delay a deadline.
+    # Called by the SDK. Sending never blocks, so a server that stops reading cannot delay a deadline.
 
     async def send(self, item: SessionMessage, /) -> None:
         if not self.alive or self._stdin().is_closing():
@@ -204,8 +206,8 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
         self._stdin().write(item.message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
 
 
-def _end_tree(process: asyncio.SubprocessTransport) -> None:
-    """Windows has no groups to signal, and there a launcher such as npx is a batch file above the server."""
+def _kill_tree(process: asyncio.SubprocessTransport) -> None:
+    """Kill a process tree on Windows, which has no groups and runs a launcher such as npx as a parent."""
     if process.get_returncode() is None:
         with suppress(OSError):
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.get_pid())], capture_output=True)
@@ -228,12 +230,6 @@ def _parse(line: bytes) -> JSONRPCMessage | None:
         return JSONRPCError(jsonrpc="2.0", id=raw["id"], error=error)
 
 
-def server_environment(server: Server) -> dict[str, str]:
-    # On Windows, Path and PATH are one variable.
-    given = {name.upper() if WINDOWS else name: value for name, value in server.spec.env.items()}
-    return get_default_environment() | given
-
-
 def command_line(server: Server, env: dict[str, str]) -> list[str]:
     spec = server.spec
     if spec.module:
@@ -243,11 +239,11 @@ def command_line(server: Server, env: dict[str, str]) -> list[str]:
     command, *args = ["node", spec.script, *spec.args] if spec.script else [str(spec.command), *spec.args]
     if not WINDOWS and command.lower() in ("cmd", "cmd.exe") and args[1:] and args[0].lower() == "/c":
         _, command, *args = args  # desktop clients on Windows need this before npx
-    return [_find(command, server.cwd, env.get("PATH", os.defpath)), *args]
+    return [_find_command(command, server.cwd, env.get("PATH", os.defpath)), *args]
 
 
 def sdk_version_advice(server: Server, stderr: str) -> str | None:
-    """The cause and the fix, where a server's last words show that it was written for the SDK's version 1."""
+    """The cause and the fix, if a server's output shows that it was written for the SDK's version 1."""
     if not (found := _VERSION_1.search(stderr)):
         return None
     what = "uses the Server class's decorators" if found["decorator"] else "imports mcp.server.fastmcp"
@@ -269,7 +265,7 @@ def _python_for(script: Path) -> str:
     return sys.executable
 
 
-def _find(command: str, cwd: Path, path: str) -> str:
+def _find_command(command: str, cwd: Path, path: str) -> str:
     is_path = "/" in command or "\\" in command
     wanted = str(local_path(cwd, command)) if is_path else command
     # Windows adds an ending to a program's name, and a file from there may have one written out.
@@ -278,9 +274,8 @@ def _find(command: str, cwd: Path, path: str) -> str:
         if found := shutil.which(name, path=path):
             return found
     if not WINDOWS and PureWindowsPath(command).drive:
-        raise ServerStartError(
-            f'the command "{command}" is a Windows path; give its name or path on this machine'
-        )
-    where = "is not an executable file" if is_path else f"is not on PATH ({path})"
-    fix = 'put its arguments under "args"' if " " in command else "install it, or give its full path"
+        where, fix = "is a Windows path", "give its name or path on this machine"
+    else:
+        where = "is not an executable file" if is_path else f"is not on PATH ({path})"
+        fix = 'put its arguments under "args"' if " " in command else "install it, or give its full path"
     raise ServerStartError(f'the command "{command}" {where}; {fix}')

@@ -22,12 +22,12 @@ from mcprun.tools.write_policy import Permission, how_to_allow, may_ask, write_p
 
 MAX_ARGUMENTS_DEPTH = 100
 
-ToolTransform = Callable[
-    [list[Tool]], list[Tool]
-]  # changes which tools the model gets, in what words and order
+ToolTransform = Callable[[list[Tool]], list[Tool]]  # changes the tools, their descriptions or their order
 
 
 class Toolbox:
+    """Resolves a model's calls to tools, and finds the permission and the connection for each."""
+
     def __init__(
         self,
         connections: Sequence[ServerConnection],
@@ -79,35 +79,29 @@ class Toolbox:
         ]
         return json.dumps(tools, ensure_ascii=False)
 
-    def resolve(self, ask: RawToolCall) -> tuple[ToolCall, str | None]:
+    def resolve(self, raw: RawToolCall) -> tuple[ToolCall, str | None]:
         """The call that the model asked for, and what is wrong with it if it cannot be sent."""
-        tool = self.tools.get(ask.name)
+        tool = self.tools.get(raw.name)
         if tool is None:
-            problem = f'There is no tool "{ask.name}"; {suggestion(ask.name, self.tools)}'
-            return ToolCall(ask.id, ask.name), problem
-        call = ToolCall(ask.id, ask.name, tool.server, tool.display_name, write=not tool.read_only)
+            problem = f'There is no tool "{raw.name}"; {suggestion(raw.name, self.tools)}'
+            return ToolCall(raw.id, raw.name), problem
+        call = ToolCall(raw.id, raw.name, tool.server, tool.display_name, write=not tool.read_only)
         try:
             # Parsing undoes escapes, behind which a secret or a lone surrogate may hide.
-            args = self._redactor.data(_parse_arguments(ask.arguments))
+            args = self._redactor.data(_parse_arguments(raw.arguments))
         except (ValueError, RecursionError) as error:
-            return call, f"The arguments must be one JSON object ({error}). You sent: {ask.arguments}"
-        objection = tool.validation_error(args)
-        return replace(call, args=args), objection and f"The arguments do not fit the schema: {objection}"
-
-    def faked(self, call: ToolCall) -> bool:
-        return self.tools[call.name].faked
-
-    def repeatable(self, call: ToolCall) -> bool:
-        return self.tools[call.name].repeatable
+            return call, f"The arguments must be one JSON object ({error}). You sent: {raw.arguments}"
+        mismatch = tool.validation_error(args)
+        return replace(call, args=args), mismatch and f"The arguments do not fit the schema: {mismatch}"
 
     def permission(self, call: ToolCall) -> tuple[Permission, str]:
         """Whether a write may be sent, and if not, why."""
-        server, tool = self._connection(call).server, self.tools[call.name].name
+        server, tool = self.connection(call).server, self.tools[call.name].name
         if REDACTED in json.dumps(call.args):
             return "deny", f"its arguments hold {REDACTED}, which would be written in place of a secret"
-        ruling = write_permission(server, tool, call.args or {}, self._scope)
-        why = how_to_allow(server, tool) if ruling == "ask" else "this job allows no writes there"
-        return ruling, self._redactor.text(why)
+        permission = write_permission(server, tool, call.args or {}, self._scope)
+        why = how_to_allow(server, tool) if permission == "ask" else "this job allows no writes there"
+        return permission, self._redactor.text(why)
 
     def tools_needing_approval(self) -> list[str]:
         """The tools whose calls may need a person's approval."""
@@ -117,22 +111,10 @@ class Toolbox:
             if not tool.read_only and may_ask(self.connections[tool.server].server, tool.name)
         ]
 
-    async def ready(self, call: ToolCall) -> object:
-        """Return once the call's server is up, with something that is new each time that it has come up."""
-        return await self._connection(call).ready()
-
-    def crash_lock(self, call: ToolCall) -> asyncio.Lock:
-        """For the calls that take turns on their server, because one of them seems to kill it."""
-        return self._connection(call).crash_lock
-
-    def slots(self, call: ToolCall) -> asyncio.Semaphore | None:
-        """Where its server has a `max_parallel`, a call must hold one of these."""
-        return self._connection(call).slots
-
     async def send(self, call: ToolCall, timeout: float) -> ServerResult:
-        return await self._connection(call).call(self.tools[call.name], call.args or {}, timeout)
+        return await self.connection(call).call(self.tools[call.name], call.args or {}, timeout)
 
-    def _connection(self, call: ToolCall) -> ServerConnection:
+    def connection(self, call: ToolCall) -> ServerConnection:
         return self.connections[self.tools[call.name].server]
 
 

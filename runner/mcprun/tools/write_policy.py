@@ -14,7 +14,7 @@ Permission = Literal["allow", "deny", "ask"]
 
 
 def write_permission(server: Server, tool: str, args: dict[str, Any], scope: Scope) -> Permission:
-    """Every condition that names the tool must hold. One that cannot be worked out does not."""
+    """Allow a write if every condition that names its tool is true. One that fails to evaluate is false."""
     if isinstance(server.spec.writes, str):
         return server.spec.writes
     conditions = _conditions(server, tool)

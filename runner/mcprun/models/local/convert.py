@@ -62,9 +62,8 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], source:
         texts[number] = text
     for token in tokenizer["added_tokens"]:
         texts[token["id"]] = token["content"]
-        kinds[token["id"]] = (
-            gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
-        ).value
+        kind = gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
+        kinds[token["id"]] = kind.value
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("dbrx")  # llama.cpp's name for the pattern that splits Granite's input
     writer.add_token_list(texts)

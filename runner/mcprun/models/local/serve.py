@@ -32,7 +32,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     watcher.start()
     try:
-        server = _serve(Path(request["file"]) if request["file"] else _built_in(), request["key"])
+        server = _serve(Path(request["file"]) if request["file"] else built_in_model(), request["key"])
     except Exception as error:
         print(json.dumps({"error": str(error)}), file=answers, flush=True)
         os._exit(1)
@@ -43,11 +43,6 @@ def main() -> None:
 def _exit_with_runner(pipe: int) -> None:
     os.read(pipe, 1)
     os._exit(0)
-
-
-def _built_in() -> Path:
-
-    return built_in_model()
 
 
 def _serve(file: Path, key: str) -> Any:
@@ -68,12 +63,8 @@ def _serve(file: Path, key: str) -> Any:
             return xllamacpp.Server(params)
         except Exception as error:
             log.seek(0)
-            said = log.read().decode("utf-8", "replace").strip().splitlines()
-            raise ValueError(f"cannot load {file}: {said[0] if said else error}") from None
-
-
-if __name__ == "__main__":
-    main()
+            lines = log.read().decode("utf-8", "replace").strip().splitlines()
+            raise ValueError(f"cannot load {file}: {lines[0] if lines else error}") from None
 
 
 def built_in_model() -> Path:
@@ -87,23 +78,27 @@ def built_in_model() -> Path:
     return file
 
 
-def _build(file: Path, workshop: Path) -> None:
-    """The file gets its name only once it is whole. An interrupted build leaves just the workshop."""
+def _build(file: Path, build_dir: Path) -> None:
+    """Download and convert the model. The file gets its name only once it is complete."""
     from huggingface_hub import hf_hub_download
 
     from mcprun.models.local.convert import convert
 
-    shutil.rmtree(workshop, ignore_errors=True)
+    shutil.rmtree(build_dir, ignore_errors=True)
     print(f"Downloading {REPOSITORY} (705 MB) to {file.parent}. This happens once.", file=sys.stderr)
     try:
         for name in FILES:
-            hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=workshop)
+            hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=build_dir)
     except Exception as error:
         fix = "check the network, or set HF_ENDPOINT to a mirror of Hugging Face"
         raise OSError(f"cannot download {REPOSITORY}: {str(error).partition(chr(10))[0]}; {fix}") from None
     print("Converting it for llama.cpp.", file=sys.stderr)
-    convert(workshop, built := workshop / file.name)
+    convert(build_dir, built := build_dir / file.name)
     with built.open("r+b") as whole:
         os.fsync(whole.fileno())
     built.replace(file)
-    shutil.rmtree(workshop)
+    shutil.rmtree(build_dir)
+
+
+if __name__ == "__main__":
+    main()

@@ -2,9 +2,10 @@
 
 import json
 import secrets
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterable, Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from mcprun.errors import CaseError
 from mcprun.events import RawToolCall
@@ -17,21 +18,23 @@ OnChunk = Callable[[str], None]
 
 MAX_CALLS = 1000  # in one reply
 
-# The fields that hold the formats' own words, which redaction must leave alone.
+# The fields that hold the formats' own keywords, which redaction must leave alone.
 KEYWORDS = ("role", "type", "status", "phase", "finish_reason", "stop_reason", "done_reason")
 
 CUT_OFF = "the reply was cut off at the model's token limit"
 FILTERED = "the reply was stopped by the provider's content filter"
 REFUSED = "the model refused"
 ENDED_EARLY = "the model's stream ended before its reply did"
-NO_CALLS_CAME = "the model's reply announced tool calls and held none"
+MISSING_CALLS = "the model's reply announced tool calls and value none"
 
 
 @dataclass(frozen=True, slots=True)
 class ParsedReply:
+    """A model's reply in the same form for every wire format."""
+
     text: str
     reasoning: str
-    asks: tuple[RawToolCall, ...]
+    calls: tuple[RawToolCall, ...]
     fault: str | None
     tokens: Tokens
     message: Json  # what `history` sends back
@@ -44,37 +47,59 @@ class ToolCallReader:
         self._taken, self._redactor = set(taken), redactor
         self._earlier = len(self._taken)
 
-    def read(self, given_id: object, name: object, written: object) -> RawToolCall:
-        usable = isinstance(given_id, str) and given_id and given_id not in self._taken
-        call_id = str(given_id) if usable else f"call_{secrets.token_hex(8)}"
+    def read(
+        self,
+        call: Json,
+        function: Json,
+        id_key: str = "id",
+        args_key: str = "arguments",
+        *,
+        as_object: bool = False,
+    ) -> RawToolCall:
+        """Read one call, and repair it in place. `function` is the part with its name and arguments."""
+        call_id, arguments = call.get(id_key), function.get(args_key)
+        if not isinstance(call_id, str) or not call_id or call_id in self._taken:
+            call_id = call[id_key] = f"call_{secrets.token_hex(8)}"
         self._taken.add(call_id)
         limit_calls(len(self._taken) - self._earlier)
-        if not isinstance(written, str):
-            # The reply's redaction spared field names and KEYWORDS, which here are the model's words.
-            written = json.dumps(self._redactor.data({} if written is None else written), ensure_ascii=False)
-        return RawToolCall(call_id, str(name or ""), written)
+        if not isinstance(arguments, str):
+            # The reply's redaction spared field names and KEYWORDS, which here the model has written.
+            redacted = self._redactor.data({} if arguments is None else arguments)
+            arguments = json.dumps(redacted, ensure_ascii=False)
+        # Broken arguments in the history would get every later request refused.
+        replayed = arguments if is_object(arguments) else "{}"
+        function[args_key] = json.loads(replayed) if as_object else replayed
+        return RawToolCall(call_id, str(function.get("name") or ""), arguments)
 
 
-class Wire(Protocol):
+class Wire(ABC):
+    """A provider's format for requests and replies. Its defaults are what most formats share."""
+
     PATH: str
-    HEADERS: dict[str, str]
-    DEFAULTS: Json  # the job's `params` go over these
-    STREAMED: Json  # the fields that ask for a stream
-    NO_CALLS: Json  # the fields that ask for an answer with no more calls
+    HEADERS: dict[str, str] = {}
+    DEFAULTS: Json = {}  # the job's `params` go over these
+    STREAMED: Json = {"stream": True}  # the fields that ask for a stream
+    NO_CALLS: Json = {"tool_choice": "none"}  # those that ask for an answer with no more calls
 
-    def tool(self, name: str, description: str, schema: Json) -> Json: ...
+    def tool(self, name: str, description: str, schema: Json) -> Json:
+        function = {"name": name, "description": description, "parameters": schema}
+        return {"type": "function", "function": function}
 
-    def placed(self, params: Json) -> Json:
+    def request_params(self, params: Json) -> Json:
         """The job's `params`, each where this format expects it in a request."""
+        return params
 
-    def history(self, system: str, steps: Sequence[Message]) -> Json:
+    @abstractmethod
+    def history(self, system: str, conversation: Sequence[Message]) -> Json:
         """The fields that differ from one request to the next."""
 
+    @abstractmethod
     async def join(self, events: AsyncIterable[Json], show: OnChunk) -> Json:
         """Make a stream into the reply that would have come whole. `show` gets the answer's pieces."""
 
-    def read(self, reply: Json, asks: ToolCallReader) -> ParsedReply:
-        """Read a reply, and mend in place whatever would get the next request refused."""
+    @abstractmethod
+    def read(self, reply: Json, reader: ToolCallReader) -> ParsedReply:
+        """Read a reply, and repair in place whatever would get the next request refused."""
 
 
 def limit_calls(calls: int) -> None:
@@ -82,11 +107,11 @@ def limit_calls(calls: int) -> None:
         raise CaseError(f"the model asked for over {MAX_CALLS} calls in one reply; split the task into rows")
 
 
-def grow(whole: Json, key: str, piece: Any) -> None:
-    """Text that nothing else holds is extended in place. Copied each time, a long stream would take hours."""
-    held, whole[key] = whole[key], None
-    held += piece
-    whole[key] = held
+def append_to(whole: Json, key: str, piece: Any) -> None:
+    """Extend a field in place, as Python can if nothing else refers to it. Copies would take hours."""
+    value, whole[key] = whole[key], None
+    value += piece
+    whole[key] = value
 
 
 def is_object(arguments: str) -> bool:
@@ -96,20 +121,15 @@ def is_object(arguments: str) -> bool:
         return False
 
 
-def replayable(ask: RawToolCall) -> str:
-    """Broken arguments in the history would get every later request refused."""
-    return ask.arguments if is_object(ask.arguments) else "{}"
-
-
-def count(usage: Any, *path: str) -> int:
-    """Any part of a reply's usage may be missing or null."""
+def token_count(usage: Any, *path: str) -> int:
+    """The count at that path in a reply's usage, any part of which may be missing or null."""
     for key in path:
         usage = usage.get(key) if isinstance(usage, dict) else None
     return int(usage or 0)
 
 
-def billed(usage: Json) -> object:
-    """With a key of the user's own, OpenRouter's `cost` is only its fee, and the provider bills the rest."""
+def billed_cost(usage: Json) -> object:
+    """What the reply says it cost. With a key of the user's own, OpenRouter's `cost` is only its fee."""
     if not usage.get("is_byok"):
         return usage.get("cost")
     upstream = (usage.get("cost_details") or {}).get("upstream_inference_cost")
