@@ -111,7 +111,7 @@ LIMITS = {
         ),
         (
             "a file of rows",
-            ("MB", "rows.files:MAX_ROW_FILE_BYTES"),
+            ("MB", "rows:MAX_ROW_FILE_BYTES"),
             ("lines", "rows.files:MAX_LINES"),
         ),
         ("rows in one JSON list", ("MB", "rows.files:MAX_JSON_LIST_BYTES")),

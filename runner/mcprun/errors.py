@@ -81,15 +81,11 @@ class RunError(OutageError):
 
 
 class PatternError(Exception):
-    """A pattern that takes too much time or memory, or is none."""
+    """A regular expression is invalid or too long, or a match could not be finished."""
 
 
-class PatternTimeoutError(PatternError):
-    """A search was stopped before it found a match."""
-
-
-class ValidationTimeoutError(Exception):
-    """A few references that branch are enough for a check that never ends."""
+class MatchTimeoutError(PatternError):
+    """Matching a value against a regular expression or a JSON Schema took too long."""
 
 
 class TemplateLimitError(Exception):

@@ -1,6 +1,5 @@
 """The rules that hold for a model's endpoint and a server alike: proxies, `Retry-After` and message sizes."""
 
-import ipaddress
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,15 +15,15 @@ _SLICE = 1 << 20
 
 
 def is_loopback(host: str) -> bool:
-    """Such a host is never reached through a proxy."""
+    """Whether a host is this machine, which is never reached through a proxy."""
     try:
-        return ipaddress.ip_address(host).is_loopback
+        return ip_address(host).is_loopback
     except ValueError:
         return host == "localhost" or host.endswith(".localhost")
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
-    """The seconds that a reply asks to be left alone for."""
+    """The seconds that a reply asks the client to wait."""
     after = headers.get("retry-after", "")
     with suppress(ValueError):
         return max(0.0, float(headers.get("retry-after-ms", "")) / 1000)
@@ -36,13 +35,13 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
 
 
 def http_setup_problem(error: Exception) -> str:
-    """The error's own text is left out, since it may quote a proxy's password."""
+    """Says that no HTTP client could be made. The error's text is left out, as it may quote a password."""
     settings = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and SSL_CERT_FILE"
     return f"cannot set up HTTP ({type(error).__name__}); check {settings}"
 
 
 def proxy_for(url: SplitResult) -> str | None:
-    """Raises `ValueError` for one that cannot be used."""
+    """The proxy that the environment sets for a URL. Raises `ValueError` for one that cannot be used."""
     proxies = getproxies()
     proxy = proxies.get(url.scheme) or proxies.get("all")
     exempt = (_exempts(rule.strip(), url) for rule in proxies.get("no", "").split(","))

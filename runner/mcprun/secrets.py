@@ -20,7 +20,7 @@ _LIKELY_CREDENTIAL_NAME = re.compile(
     r"(^|_)(auth(_header)?|bearer|cookies?|jwt|(db)?pass|pat|pwd?|sig|signature|webhook(_url)?|key)$"
     r"|(?<!^)_key_"
 )
-# TOKEN_FILE and TOKEN_URL say where a credential is, and SORT_KEY opens no lock.
+# TOKEN_FILE and TOKEN_URL say where a credential is, and SORT_KEY is not one.
 _NOT_A_CREDENTIAL_NAME = re.compile(
     r"_(file|path|dir|uri|(?<!webhook_)url|endpoint|host|name|type|mode|method|limit|count|user(name)?|column)$"
     r"|(^|_)(sort|primary|foreign|partition|issue|cache|public|row|group|object)_key(_|$)|^no_|^pwd$"
@@ -71,14 +71,18 @@ class Redactor:
     """Makes outside text fit to store: no secret, and no lone surrogate, which UTF-8 cannot hold."""
 
     def __init__(self, secrets: Iterable[str] = ()) -> None:
+        self.spellings: list[str] = []  # the longest first
+        self.add(*secrets)
+
+    def add(self, *secrets: str) -> None:
+        """Redacts these too from now on. A shallow copy that was made earlier is not changed."""
         bare = {re.sub(f"^{_SCHEME}", "", secret.strip()) for secret in secrets}
-        spellings = {
-            each for secret in bare if len(secret) >= MIN_SECRET_LENGTH for each in _spellings(secret)
-        }
-        self.spellings = sorted((each for each in spellings if each not in REDACTED), key=len, reverse=True)
+        new = {each for secret in bare if len(secret) >= MIN_SECRET_LENGTH for each in _spellings(secret)}
+        spellings = {each for each in new if each not in REDACTED}.union(self.spellings)
+        self.spellings = sorted(spellings, key=len, reverse=True)
 
     def text(self, text: str) -> str:
-        text = encodable(text)
+        text = _encodable(text)
         found = [secret for secret in self.spellings if secret in text]
         if not found:
             return text
@@ -108,12 +112,11 @@ class Redactor:
             return REDACTED if self.spellings and str(value) in self.spellings else value
         if not structure:
             return {self.text(key): self.data(item) for key, item in value.items()}
-        return {
-            encodable(key): (_NO_SECRETS if key in structure and not isinstance(item, dict) else self).data(
-                item, structure
-            )
-            for key, item in value.items()
-        }
+        redacted = {}
+        for key, item in value.items():
+            is_keyword = key in structure and not isinstance(item, dict)
+            redacted[_encodable(key)] = (_NO_SECRETS if is_keyword else self).data(item, structure)
+        return redacted
 
 
 def _spans(secret: str, text: str) -> Iterator[tuple[int, int]]:
@@ -122,12 +125,12 @@ def _spans(secret: str, text: str) -> Iterator[tuple[int, int]]:
         yield at, at + len(secret)
 
 
-def encodable(text: str) -> str:
+def _encodable(text: str) -> str:
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
 def _spellings(secret: str) -> set[str]:
-    """A server that echoes a secret often does so inside JSON or a URL."""
+    """A secret as it is, and as a server may echo it inside JSON or a URL."""
     escaped = json.dumps(secret)[1:-1]
     return {
         secret,
@@ -142,37 +145,29 @@ def _spellings(secret: str) -> set[str]:
 _NO_SECRETS = Redactor()
 
 
-class TokenRedactor(Redactor):
-    """A job's redactor that also learns the tokens which signing in brings."""
-
-    def __init__(self, known: Redactor) -> None:
-        vars(self).update(vars(known))
-
-    def learn(self, token: str) -> None:
-        self.spellings = sorted({*self.spellings, *Redactor([token]).spellings}, key=len, reverse=True)
-
-
 class StreamRedactor:
+    """Redacts text that arrives in pieces, among which a secret may be split."""
+
     def __init__(self, redactor: Redactor, on_text: Callable[[str], None]) -> None:
         self._redact, self._secrets, self._on_text = redactor.text, redactor.spellings, on_text
-        self._held = ""
-        self._began = False
+        self._buffer = ""
+        self._started = False
 
     def add(self, piece: str) -> None:
-        """Hold back only what may yet turn out to be a secret."""
-        self._began |= bool(piece)
-        text = self._held = self._held + encodable(piece)
-        cut = next((n for n in range(len(text)) if self._opens_secret(text, n)), len(text))
+        """Passes text on, and buffers only what may yet turn out to be a secret."""
+        self._started |= bool(piece)
+        text = self._buffer = self._buffer + _encodable(piece)
+        cut = next((n for n in range(len(text)) if self._starts_secret(text, n)), len(text))
         ready = self._redact(text[:cut])
         # The end of a whole secret may look like the start of one, and the cut must not part it.
         if ready and ready + self._redact(text[cut:]) == self._redact(text):
-            self._held = text[cut:]
+            self._buffer = text[cut:]
             self._on_text(ready)
 
     def finish(self, answer: str) -> None:
-        """An endpoint that was asked for a stream may have sent its answer whole."""
-        if rest := self._redact(self._held) if self._began else answer:
+        """Passes on the buffer, or the whole answer if the endpoint did not stream it."""
+        if rest := self._redact(self._buffer) if self._started else answer:
             self._on_text(rest)
 
-    def _opens_secret(self, text: str, start: int) -> bool:
+    def _starts_secret(self, text: str, start: int) -> bool:
         return any(len(text) - start < len(each) and each.startswith(text[start:]) for each in self._secrets)

@@ -24,7 +24,7 @@ BRANCHING = {
 
 
 @pytest.fixture
-def impatient(monkeypatch):
+def short_timeout(monkeypatch):
     monkeypatch.setattr(patterns, "PATTERN_SECONDS", 0.02)
 
 
@@ -32,7 +32,7 @@ def tool(schema):
     return Tool("s", "t", "t", "", schema, read_only=True, repeatable=True)
 
 
-def test_an_expected_pattern_that_does_not_end_fails_its_case(project, model, impatient):
+def test_an_expected_pattern_that_does_not_end_fails_its_case(project, model, short_timeout):
     model.script(STUCK)
     case = project.run({"expect": {"matches": SLOW}}, servers={}).case
     assert case["status"] == "failed"
@@ -51,7 +51,7 @@ def test_a_pattern_means_what_it_does_to_python():
 
 
 @pytest.mark.parametrize(("schema", "value"), SCHEMAS)
-def test_an_output_with_such_a_pattern_is_an_error(schema, value, impatient):
+def test_an_output_with_such_a_pattern_is_an_error(schema, value, short_timeout):
     with pytest.raises(JobError, match="took over"):
         OutputSchema(schema, SourceLocation("job.yaml")).read(output_schema.to_json(value))
 
@@ -61,7 +61,7 @@ def test_arguments_are_still_checked_against_such_a_pattern(schema, value):
     assert STUCK in tool(schema).validation_error(value)
 
 
-def test_a_tool_is_checked_by_its_server_once_a_search_has_timed_out(impatient):
+def test_a_tool_is_checked_by_its_server_once_a_search_has_timed_out(short_timeout):
     slow = tool({"properties": {"a": {"pattern": SLOW}}})
     assert [bool(slow.validation_error({"a": STUCK})) for _ in range(2)] == [True, False]
 
@@ -80,7 +80,7 @@ def test_a_tool_may_look_ahead_and_name_its_arguments_by_pattern():
     ]
 
 
-def test_what_cannot_be_checked_in_time_is_left_to_the_server(monkeypatch, impatient):
+def test_what_cannot_be_checked_in_time_is_left_to_the_server(monkeypatch, short_timeout):
     monkeypatch.setattr(catalog, "ARGUMENT_SECONDS", 0.02)
     assert tool(BRANCHING).validation_error({}) is None
     assert tool({"patternProperties": {f"(?=a){SLOW}": False}}).validation_error({STUCK: 1}) is None
@@ -90,7 +90,7 @@ def test_what_cannot_be_checked_in_time_is_left_to_the_server(monkeypatch, impat
     )
 
 
-def test_a_tool_whose_check_ran_out_of_time_holds_up_no_later_call(impatient):
+def test_a_tool_whose_check_ran_out_of_time_holds_up_no_later_call(short_timeout):
     slow = tool({"patternProperties": {f"(?=a){SLOW}": False}})
     assert [bool(slow.validation_error({name: 1})) for name in ("a", STUCK, "a")] == [True, False, False]
 

@@ -70,6 +70,7 @@ def test_a_broken_workbook_or_a_missing_extra_is_one_clear_line(project, monkeyp
     project.write("r.xlsx", "name\nx\n")
     assert "not a workbook that can be read" in project.run({"each": "r.xlsx"}).err
     monkeypatch.setitem(sys.modules, "openpyxl", None)
+    monkeypatch.delitem(sys.modules, "mcprun.rows.workbooks", raising=False)
     assert f"reading xlsx is not installed; {how_to_install('xlsx')}" in project.run({"each": "r.xlsx"}).err
 
 

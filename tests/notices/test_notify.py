@@ -14,7 +14,7 @@ from apprise.plugins.dingtalk import NotifyDingTalk
 from apprise.plugins.feishu import NotifyFeishu
 from apprise.plugins.slack import NotifySlack
 
-from mcprun.notices import compose as notice_files
+from mcprun.notices import compose
 from mcprun.secrets import REDACTED
 from support.endpoint import DRIP, Http, call
 from support.notification_servers import PASSWORD, TOKEN, closed_port, open_mailbox, open_webhook
@@ -182,7 +182,7 @@ def test_a_template_that_fails_gives_way_to_the_default_and_fails_the_command(pr
     assert ran.code == 1
     assert hook.received[0].text.startswith(f"Run {ran.json['run']} ok: 1 ok")
     for told in ran.err, hook.received[0].text:
-        assert "the default notice stands in" in told
+        assert "the default notice is used" in told
         assert "job.yaml:" in told
 
 
@@ -329,7 +329,7 @@ def test_an_earlier_runs_file_is_never_passed_off_as_this_runs(project, hook):
     ids=["missing", "large", "binary", "utf-16"],
 )
 def test_a_file_that_cannot_go_is_named_and_the_text_still_goes(project, hook, monkeypatch, content, reason):
-    monkeypatch.setattr(notice_files, "MAX_BYTES", 1000)
+    monkeypatch.setattr(compose, "MAX_BYTES", 1000)
     project.write(".env", f"SHOP_KEY={KEY}\n")
     if content:
         project.write("data.bin", content)

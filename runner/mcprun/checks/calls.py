@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
@@ -20,16 +21,16 @@ def unmet(expected: Sequence[ExpectedCall], made: Sequence[ToolCall]) -> list[Ex
     """The expected calls that are left over when each call that was made meets at most one."""
     met_by: dict[int, ExpectedCall] = {}
 
-    def place(wanted: ExpectedCall, tried: set[int]) -> bool:
+    def assign(wanted: ExpectedCall, tried: set[int]) -> bool:
         for number, call in enumerate(made):
             if number not in tried and _meets(call, wanted):
                 tried.add(number)
-                if number not in met_by or place(met_by[number], tried):
+                if number not in met_by or assign(met_by[number], tried):
                     met_by[number] = wanted
                     return True
         return False
 
-    return [wanted for wanted in expected if not place(wanted, set())]
+    return [wanted for wanted in expected if not assign(wanted, set())]
 
 
 def in_order(expected: Sequence[ExpectedCall], made: Sequence[ToolCall]) -> bool:
@@ -45,7 +46,7 @@ def _meets(call: ToolCall, wanted: ExpectedCall) -> bool:
 
 
 def _same(wanted: Any, sent: Any) -> bool:
-    """What was sent has passed the tool's schema, so its type says how to read what was wanted."""
+    """Whether an argument is as expected. It has passed the tool's schema, so its type decides."""
     if isinstance(sent, bool) or isinstance(wanted, bool):
         return str(wanted).lower() == str(sent).lower()
     if isinstance(sent, str):
@@ -73,19 +74,10 @@ def calls_for_templates(state: CaseState) -> list[dict[str, Any]]:
     calls = []
     for result in state.results:
         if result.sent:
-            call = result.call
-            facts = {
-                "server": call.server,
-                "tool": call.tool,
-                "args": call.args,
-                "ok": result.outcome == "ok",
-            }
-            calls.append(facts | {"result": result.display_text} | _data(result.display_text))
+            call, text = result.call, result.display_text
+            facts: dict[str, Any] = {"server": call.server, "tool": call.tool, "args": call.args}
+            facts |= {"ok": result.outcome == "ok", "result": text}
+            with suppress(ValueError, RecursionError):
+                facts["data"] = from_json(text)
+            calls.append(facts)
     return calls
-
-
-def _data(text: str) -> dict[str, Any]:
-    try:
-        return {"data": from_json(text)}
-    except (ValueError, RecursionError):
-        return {}

@@ -1,11 +1,10 @@
-"""A task's `expect`, held against a case that has answered."""
+"""Checking a case that has answered against its task's `expect`."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mcprun.agent.state import CaseState
 from mcprun.checks import calls, grounding
-from mcprun.checks.calls import calls_for_templates
 from mcprun.errors import JobError, PatternError
 from mcprun.events import CheckResult, ToolCall
 from mcprun.job.spec.expect import Expect
@@ -17,13 +16,11 @@ from mcprun.templating.template import Condition, Scope
 def check_expectations(
     expect: Expect, conditions: Sequence[Condition], scope: Scope, system: str, state: CaseState
 ) -> list[CheckResult]:
-    checks = [*_about_calls(expect, state), *_about_answer(expect, state.answer or "")]
+    checks = [*_check_calls(expect, state), *_check_answer(expect, state.answer or "")]
     if conditions:
         case = {"answer": state.answer, "tool_calls": state.tool_calls, "model_calls": state.model_calls}
-        checks += [
-            _that(condition, {**scope, **case, "calls": calls_for_templates(state)})
-            for condition in conditions
-        ]
+        scope = {**scope, **case, "calls": calls.calls_for_templates(state)}
+        checks += [_check_condition(condition, scope) for condition in conditions]
     if expect.grounded:
         invented = grounding.unsourced(state.answer or "", state, system, expect.grounded.allow)
         detail = f"no source for {', '.join(invented)}" if invented else "every figure has a source"
@@ -31,7 +28,7 @@ def check_expectations(
     return checks
 
 
-def _about_calls(expect: Expect, state: CaseState) -> Iterator[CheckResult]:
+def _check_calls(expect: Expect, state: CaseState) -> Iterator[CheckResult]:
     made = [result.call for result in state.results if result.sent]
     asked = [result.call for result in state.results]
     named = [wanted for wanted in expect.calls if (wanted.tool or "").strip()]
@@ -48,44 +45,38 @@ def _about_calls(expect: Expect, state: CaseState) -> Iterator[CheckResult]:
         yield CheckResult("in_order", calls.in_order(named, made), f"the model called {_listed(made)}")
     for name in filter(None, expect.never):
         found = [call for call in asked if calls.is_named(call, name)]
-        yield CheckResult(
-            "never", not found, f"the model asked for {_listed(found)}" if found else f"no call of {name}"
-        )
+        detail = f"the model asked for {_listed(found)}" if found else f"no call of {name}"
+        yield CheckResult("never", not found, detail)
     if expect.max_calls is not None:
         detail = f"{state.tool_calls} made, at most {expect.max_calls} allowed"
         yield CheckResult("max_calls", state.tool_calls <= expect.max_calls, detail)
 
 
-def _about_answer(expect: Expect, answer: str) -> Iterator[CheckResult]:
+def _check_answer(expect: Expect, answer: str) -> Iterator[CheckResult]:
     # A blank cell in a row expects nothing.
-    for text in filter(None, expect.contains):
-        yield CheckResult("contains", text in answer, _has(text, answer))
-    for text in filter(None, expect.not_contains):
-        yield CheckResult("not_contains", text not in answer, _has(text, answer))
-    yield from (_matches(pattern, answer) for pattern in filter(None, expect.matches))
+    for name, texts in ("contains", expect.contains), ("not_contains", expect.not_contains):
+        for text in filter(None, texts):
+            found = text in answer
+            passed = found if name == "contains" else not found
+            yield CheckResult(name, passed, f'the answer {"has" if found else "lacks"} "{text}"')
+    for pattern in filter(None, expect.matches):
+        try:
+            found = search(pattern, answer)
+            detail = f"the answer {'matches' if found else 'does not match'} {pattern}"
+        except PatternError as error:
+            found, detail = False, str(error)
+        yield CheckResult("matches", found, detail)
     if expect.equals is not None:
         same = answer == expect.equals.strip()
         yield CheckResult("equals", same, f'the answer {"is" if same else "is not"} "{expect.equals}"')
 
 
-def _matches(pattern: str, answer: str) -> CheckResult:
+def _check_condition(condition: Condition, scope: Scope) -> CheckResult:
     try:
-        found = search(pattern, answer)
-    except PatternError as error:
-        return CheckResult("matches", False, str(error))
-    return CheckResult("matches", found, f"the answer {'matches' if found else 'does not match'} {pattern}")
-
-
-def _that(condition: Condition, scope: Scope) -> CheckResult:
-    try:
-        held = condition.is_true(scope)
+        passed = condition.is_true(scope)
     except JobError as error:
         return CheckResult("that", False, f"{condition.written} could not be worked out: {error.problem}")
-    return CheckResult("that", held, f"{condition.written} is {str(held).lower()}")
-
-
-def _has(text: str, answer: str) -> str:
-    return f'the answer {"has" if text in answer else "lacks"} "{text}"'
+    return CheckResult("that", passed, f"{condition.written} is {str(passed).lower()}")
 
 
 def _signature(tool: str, args: dict[str, Any] | None) -> str:

@@ -1,4 +1,4 @@
-"""Which numbers in a source can vouch for a figure, going by the words around both."""
+"""Which numbers in a source can support a figure, going by the words around both."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -63,6 +63,8 @@ _AMOUNTS: dict[str, tuple[NumberKind, ...]] = {
 
 @dataclass(frozen=True, slots=True)
 class FigureQuery:
+    """The kinds and the range of numbers that would support a figure."""
+
     kinds: tuple[NumberKind, ...]
     low: Decimal
     high: Decimal
@@ -77,10 +79,8 @@ def source_numbers(text: ParsedText, *, words: bool) -> Iterator[tuple[NumberKin
         for key in _KEY.finditer(text.plain)
     }
     for number in text.numbers():
-        yield (
-            number.unit or keys.get(number.start) or ("whole" if number.digits.isdigit() else "decimal"),
-            number,
-        )
+        plain_kind: NumberKind = "whole" if number.digits.isdigit() else "decimal"
+        yield number.unit or keys.get(number.start) or plain_kind, number
         if number.power and text.plain[number.end - 1].isalpha() and len(number.values) == 1:
             yield "unscaled", replace(number, values=(number.values[0].scaleb(-number.power),), unlikely=None)
         for piece in number.pieces:
@@ -124,8 +124,8 @@ def queries_for(text: ParsedText, number: Number, powers: Collection[int]) -> It
         yield FigureQuery(kinds, number.unlikely, number.unlikely)
     # A bare 12 is not "11.8%" rounded.
     kinds = tuple(kind for kind in kinds if number.unit or kind != "percent" or not number.digits.isdigit())
-    yield from (FigureQuery(kinds, *_rounds_from(value, number, hedge)) for value in values)
-    low, high = _rounds_from(first, number, hedge)
+    yield from (FigureQuery(kinds, *_rounding_range(value, number, hedge)) for value in values)
+    low, high = _rounding_range(first, number, hedge)
     if number.unit == "percent":
         yield FigureQuery(("decimal",), low / 100, high / 100)
     if number.power:
@@ -133,7 +133,7 @@ def queries_for(text: ParsedText, number: Number, powers: Collection[int]) -> It
 
 
 def _label_kinds(before: str, text: ParsedText, number: Number) -> tuple[NumberKind, ...]:
-    """An id, or a part of one, vouches for "order 1007" but not for "1007 units"."""
+    """An id, or a part of one, supports "order 1007" but not for "1007 units"."""
     if _NAMED.search(before):
         return "id", "part"
     if _COUNTED.match(text.plain, number.end):
@@ -148,24 +148,21 @@ def _hedge(before: str, text: ParsedText, number: Number) -> str | None:
     return (found.lastgroup or "about").rstrip("_") if found else None
 
 
-def _rounds_from(value: Decimal, number: Number, hedge: str | None) -> tuple[Decimal, Decimal]:
+def _rounding_range(value: Decimal, number: Number, hedge: str | None) -> tuple[Decimal, Decimal]:
     """The lowest and the highest number that may be written so."""
     written, significant = value.as_tuple(), value.normalize().as_tuple()
-    place, zeros = int(written.exponent), len(written.digits) - len(significant.digits)
+    exponent, zeros = int(written.exponent), len(written.digits) - len(significant.digits)
     if not value:
-        margin = Decimal(5).scaleb(place - 1) if place < 0 or number.unit == "percent" else value
+        margin = Decimal(5).scaleb(exponent - 1) if exponent < 0 or number.unit == "percent" else value
         return -margin, margin
-    step = Decimal(1).scaleb(place)
+    step = Decimal(1).scaleb(exponent)
     margin = step / 2
-    if not hedge and place >= 0 and number.unit != "percent":
-        margin = min(margin, value / 20)  # or any 2.6 would vouch for a count of 3
-    if (
-        "." not in number.digits[-3:]
-        and place >= 0
-        and (hedge or (zeros > 1 and len(significant.digits) > 2))
-    ):
+    if not hedge and exponent >= 0 and number.unit != "percent":
+        margin = min(margin, value / 20)  # or any 2.6 would support a count of 3
+    is_whole = "." not in number.digits[-3:] and exponent >= 0
+    if is_whole and (hedge or (zeros > 1 and len(significant.digits) > 2)):
         step = step.scaleb(zeros)
-    if not hedge and step == Decimal(1).scaleb(place):
+    if not hedge and step == Decimal(1).scaleb(exponent):
         return value - margin, value + margin
     near, far = max(margin, min(step / 2, value / 15)), max(margin, min(step, value / 10))
     below = {"over": margin, "under": far}.get(hedge or "", near)

@@ -53,6 +53,7 @@ _CONTINENTAL = re.compile(r"\b(?:[Dd](?:er|ie|as)|und|wurden?|ist|mit|Stück|et|
 _TERM = re.compile(rf"(零?)(\d+)({_CHINESE_SCALE}?)")
 _RANGE = re.compile(r" ?(?:[-–—~～至到]|to|bis) ?")
 _ESCAPE = re.compile(r'\\{1,4}(?:u([0-9a-fA-F]{4})|([nrt"/]))')
+_ESCAPED_SPACES = {"n": "\n", "r": " ", "t": "\t"}
 _WIDE_COMMA = re.compile(r"(?<=[０-９])，(?=[０-９]{3})")
 _NARROW = dict(zip("０１２３４５６７８９．％－＄￥’\u202f\u2009\0", "0123456789.%-$¥'\xa0\xa0 ", strict=True))
 _WIDE = re.compile(f"[{''.join(_NARROW)}]")
@@ -61,7 +62,7 @@ _MAX_LENGTH = 40  # characters; anything longer is a key or a list
 
 @dataclass(slots=True)
 class Number:
-    """Values have no sign. Each keeps the place of its last written digit as its exponent."""
+    """A number in a text. Its values have no sign, and each one's exponent marks its last written digit."""
 
     start: int
     end: int
@@ -74,7 +75,10 @@ class Number:
 
 
 class ParsedText:
-    """Spans are in `plain`, where escapes are undone and wide characters narrow; `span` leads back."""
+    """A text whose numbers can be read.
+
+    Spans are in `plain`, where escapes are undone and wide characters narrow; `span` leads back.
+    """
 
     def __init__(self, written: str) -> None:
         self._escapes: list[int] = []
@@ -111,9 +115,7 @@ class ParsedText:
     def _unescape(self, found: re.Match[str]) -> str:
         self._shifts.append(self._shifts[-1] + len(found[0]) - 1)
         self._escapes.append(found.end() - self._shifts[-1])
-        return (
-            chr(int(found[1], 16)) if found[1] else {"n": "\n", "r": " ", "t": "\t"}.get(found[2], found[2])
-        )
+        return chr(int(found[1], 16)) if found[1] else _ESCAPED_SPACES.get(found[2], found[2])
 
     @cached_property
     def _decimal_mark(self) -> str | None:
@@ -157,7 +159,7 @@ class ParsedText:
 
 
 def _in_a_list(before: str, after: str) -> bool:
-    """In a JSON list or a line of CSV, 12,345 is two numbers."""
+    """Whether this is in a JSON list or a line of CSV, where 12,345 is two numbers."""
     if before[-1:] == "[":
         return after[:1] in ("]", ",")
     if before[-1:] == ",":
@@ -172,7 +174,7 @@ def _may_be_a_row(before: str, after: str) -> bool:
 
 
 def _pieces(digits: str, at: int) -> tuple[Number, ...]:
-    """A piece with several dots is a version or an address."""
+    """The numbers between commas or spaces. A piece with several dots is a version or an address."""
     found = []
     for piece in digits.replace(" ", ",").split(","):
         if len(piece) <= _MAX_LENGTH and piece.replace(".", "", 1).isdigit():
@@ -203,6 +205,5 @@ def _low_end(low: Number, high: Number) -> Number:
     shared = low.values[0].scaleb(high.power)
     if high.power and not low.power and low.unit != "percent" and shared <= high.values[0]:
         low = replace(low, values=(shared,), power=high.power, unlikely=None)
-    return (
-        low if low.unit or low.values[0] > max(high.values[0], Decimal(100)) else replace(low, unit=high.unit)
-    )
+    keeps_unit = low.unit or low.values[0] > max(high.values[0], Decimal(100))
+    return low if keeps_unit else replace(low, unit=high.unit)

@@ -3,31 +3,28 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from operator import itemgetter
 
 from mcprun.agent.state import CaseState
-from mcprun.checks.figure_matching import (
-    FigureQuery,
-    NumberKind,
-    declared_powers,
-    queries_for,
-    source_numbers,
-)
+from mcprun.checks import figure_matching
+from mcprun.checks.figure_matching import FigureQuery, NumberKind
 from mcprun.checks.figures import Number, ParsedText
 from mcprun.events import CheckReport, Prompt, ToolResult
 
 _WORD = re.compile(r"[^\W\d_一-鿿]{3,}|[一-鿿]{2}|\d{3,}")
-_RIVALS = 40  # equal sources whose surroundings are compared; a bound keeps the time linear
+_MAX_CANDIDATES = 40  # equal sources whose surroundings are compared; a bound keeps the time linear
 _VALUE = itemgetter(0)
 _UNGROUPED = str.maketrans("", "", ".,' ")
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """Where in a case a figure comes from."""
+
     event: int | None  # its index in `state.events`; None for the system prompt or `allow`
     start: int  # its span in that event's text
     end: int
@@ -35,80 +32,71 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class TracedFigure:
+    """A figure in a text, with its source if it has one."""
+
     start: int  # the figure's span in the text, with its currency sign, % or 万
     end: int
     source: Source | None
 
 
-@dataclass(frozen=True, slots=True)
-class _Origin:
-    event: int | None
-    text: ParsedText
-
-
-_Entry = tuple[Decimal, int, Number, _Origin]
+_Entry = tuple[Decimal, Number, ParsedText, int | None]  # a value, its number, and that one's text and event
 
 
 class _Index:
     """The numbers of some texts, by kind and in order of value."""
 
     def __init__(
-        self, origins: list[_Origin], barred: Collection[Decimal] = (), *, words: bool = False
+        self, texts: Iterable[tuple[int | None, str]], excluded: Collection[Decimal] = (), words: bool = False
     ) -> None:
-        self._origins = origins
+        self._texts = [(event, ParsedText(text)) for event, text in texts]
         self._entries: dict[NumberKind, list[_Entry]] = defaultdict(list)
         self._spelled: dict[str, list[_Entry]] = defaultdict(list)
-        for origin in origins:
-            for kind, number in source_numbers(origin.text, words=words):
-                if barred and any(value in barred for value in _values(number)):
+        for event, text in self._texts:
+            for kind, number in figure_matching.source_numbers(text, words=words):
+                if excluded and any(value in excluded for value in _values(number)):
                     continue
                 for value in number.values:
-                    self._entries[kind].append((value, number.start, number, origin))
+                    self._entries[kind].append((value, number, text, event))
                 if number.unlikely:
-                    self._entries["unlikely"].append((number.unlikely, number.start, number, origin))
+                    self._entries["unlikely"].append((number.unlikely, number, text, event))
                 if number.digits[-4:-3] in (".", ",") and not number.power:
-                    self._spelled[number.digits].append((number.values[0], number.start, number, origin))
+                    self._spelled[number.digits].append((number.values[0], number, text, event))
         for entries in self._entries.values():
             entries.sort(key=_VALUE)
 
     @cached_property
     def powers(self) -> set[int]:
-        return {power for origin in self._origins for power in declared_powers(origin.text, source=True)}
+        return {n for _, text in self._texts for n in figure_matching.declared_powers(text, source=True)}
 
-    def find(self, wanted: FigureQuery) -> list[_Entry]:
-        if wanted.spelled:
-            return self._spelled.get(wanted.spelled, [])[:_RIVALS]
+    def find(self, query: FigureQuery) -> list[_Entry]:
+        if query.spelled:
+            return self._spelled.get(query.spelled, [])[:_MAX_CANDIDATES]
         found: list[_Entry] = []
-        for kind in wanted.kinds:
+        for kind in query.kinds:
             entries = self._entries.get(kind, [])
-            start, end = (
-                bisect_left(entries, wanted.low, key=_VALUE),
-                bisect_right(entries, wanted.high, key=_VALUE),
-            )
-            found += entries[start : min(end, start + _RIVALS)]
-        return found if found and (not wanted.power or wanted.power in self.powers) else []
+            start = bisect_left(entries, query.low, key=_VALUE)
+            end = bisect_right(entries, query.high, key=_VALUE)
+            found += entries[start : min(end, start + _MAX_CANDIDATES)]
+        return found if found and (not query.power or query.power in self.powers) else []
 
 
 class _Results:
-    """A result is read only if it has a figure's digits somewhere, which is far quicker to see."""
+    """The numbers of tool results. To save time, one is parsed only if it has a figure's digits."""
 
     def __init__(self, texts: dict[int, str]) -> None:
         self._texts, self._read = texts, dict[int, _Index]()
-        # Other scripts, and escapes for them, have more ways to write a number.
-        self._digits = {
-            at: text.translate(_UNGROUPED)
-            for at, text in texts.items()
-            if text.isascii() and "\\u" not in text
-        }
+        # Other scripts, and escapes for them, have more queries to write a number.
+        plain = {at: text for at, text in texts.items() if text.isascii() and "\\u" not in text}
+        self._digits = {at: text.translate(_UNGROUPED) for at, text in plain.items()}
 
-    def find(self, wanted: FigureQuery) -> list[_Entry]:
-        starts, found = _leading_digits(wanted.low, wanted.high), list[_Entry]()
+    def find(self, query: FigureQuery) -> list[_Entry]:
+        starts, found = _leading_digits(query.low, query.high), list[_Entry]()
         for at, text in self._texts.items():
             if at not in self._digits or any(start in self._digits[at] for start in starts):
                 if at not in self._read:
-                    self._read[at] = _Index([_Origin(at, ParsedText(text))])
-                found += self._read[at].find(wanted)
-        return found[:_RIVALS]
+                    self._read[at] = _Index([(at, text)])
+                found += self._read[at].find(query)
+        return found[:_MAX_CANDIDATES]
 
 
 def _leading_digits(low: Decimal, high: Decimal) -> list[str]:
@@ -122,7 +110,7 @@ def _leading_digits(low: Decimal, high: Decimal) -> list[str]:
 
 
 class SourceIndex:
-    """What a case was told. Its texts are read once, when a figure first needs them."""
+    """Finds the sources of figures in a case. Its texts are parsed once, when a figure needs them."""
 
     def __init__(self, state: CaseState, system: str = "", allow: Collection[str] = ()) -> None:
         self._events, self._system, self._allow = state.events, system, allow
@@ -130,7 +118,7 @@ class SourceIndex:
     def trace(self, text: str) -> list[TracedFigure]:
         """Every figure of the text, in order."""
         read, traced = ParsedText(text), []
-        powers = declared_powers(read, source=False)
+        powers = figure_matching.declared_powers(read, source=False)
         for number in read.numbers():
             found = [(number, self._source(read, number, powers))]
             if not found[0][1] and number.pieces:
@@ -146,21 +134,15 @@ class SourceIndex:
 
     @cached_property
     def _prompts(self) -> _Index:
-        prompts = {
-            at: event
-            for at, event in enumerate(self._events)
-            if isinstance(event, Prompt) and not event.correction
-        }
-        doubtful = (figure for prompt in prompts.values() for figure in prompt.unsourced)
-        barred = {
-            value for figure in doubtful for one in ParsedText(figure).numbers() for value in _values(one)
-        }
-        origins = [_Origin(at, ParsedText(prompt.text)) for at, prompt in prompts.items()]
-        return _Index([*origins, _Origin(None, ParsedText(self._system))], barred, words=True)
+        events = enumerate(self._events)
+        prompts = {at: event for at, event in events if isinstance(event, Prompt) and not event.correction}
+        excluded = _all_values(figure for prompt in prompts.values() for figure in prompt.unsourced)
+        texts = [(at, prompt.text) for at, prompt in prompts.items()]
+        return _Index([*texts, (None, self._system)], excluded, words=True)
 
     @cached_property
     def _allowed(self) -> _Index:
-        return _Index([_Origin(None, ParsedText(figure)) for figure in self._allow])
+        return _Index((None, figure) for figure in self._allow)
 
     def _indexes(self) -> Iterator[_Index | _Results]:
         yield self._results
@@ -168,12 +150,12 @@ class SourceIndex:
         yield self._allowed
 
     def _source(self, text: ParsedText, number: Number, powers: Collection[int]) -> Source | None:
-        ways = list(queries_for(text, number, powers))
+        queries = list(figure_matching.queries_for(text, number, powers))
         for index in self._indexes():
-            for wanted in ways:
-                if entries := index.find(wanted):
-                    _, _, found, origin = _best_fit(entries, text, number)
-                    return Source(origin.event, *origin.text.span(found.start, found.end))
+            for query in queries:
+                if entries := index.find(query):
+                    _, found, origin, event = _best_fit(entries, text, number)
+                    return Source(event, *origin.span(found.start, found.end))
         return None
 
 
@@ -195,9 +177,9 @@ def passed_grounded(state: CaseState) -> bool:
     return any(check.name == "grounded" and check.passed for check in checks)
 
 
-def mask_figures(answer: str, doubtful: Collection[str]) -> str:
-    """The answer with a harmless figure in place of each doubtful one."""
-    read, marked, kept, at = ParsedText(answer), set(doubtful), [], 0
+def mask_figures(answer: str, to_mask: Collection[str]) -> str:
+    """The answer with a harmless figure in place of each of these."""
+    read, marked, kept, at = ParsedText(answer), set(to_mask), [], 0
     for number in read.numbers():
         start, end = read.span(number.start, number.end)
         if answer[start:end] in marked or number.digits in marked:
@@ -207,11 +189,15 @@ def mask_figures(answer: str, doubtful: Collection[str]) -> str:
 
 
 def figures_added(prompt: str, prompt_without: str) -> tuple[str, ...]:
-    """The figures that a prompt holds only because other tasks' doubtful figures went into it."""
-    anyway = {value for number in ParsedText(prompt_without).numbers() for value in _values(number)}
+    """The figures that a prompt holds only because other tasks' unsourced figures went into it."""
+    present = _all_values([prompt_without])
     read = ParsedText(prompt)
-    new = (number for number in read.numbers() if anyway.isdisjoint(_values(number)))
+    new = (number for number in read.numbers() if present.isdisjoint(_values(number)))
     return tuple(dict.fromkeys(read.plain[number.start : number.end] for number in new))
+
+
+def _all_values(texts: Iterable[str]) -> set[Decimal]:
+    return {value for text in texts for number in ParsedText(text).numbers() for value in _values(number)}
 
 
 def _values(number: Number) -> tuple[Decimal, ...]:
@@ -230,9 +216,9 @@ def _best_fit(entries: list[_Entry], text: ParsedText, number: Number) -> _Entry
     words = dict.fromkeys(_WORD.findall(f"{before} {after}".lower()))
 
     def fit(entry: _Entry) -> float:
-        _, start, found, origin = entry
-        left = origin.text.plain[max(start - 120, 0) : start].lower()
-        right = origin.text.plain[found.end : found.end + 60].lower()
+        _, found, origin, _ = entry
+        left = origin.plain[max(found.start - 120, 0) : found.start].lower()
+        right = origin.plain[found.end : found.end + 60].lower()
         gaps = [len(left) - at - len(word) for word in words if (at := left.rfind(word)) >= 0]
         # A name mostly comes before its value, and what follows may be the next record.
         gaps += [4 * at for word in words if (at := right.find(word)) >= 0 and word not in left]

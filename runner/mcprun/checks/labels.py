@@ -65,44 +65,44 @@ _LIST_NUMBER = re.compile(
 )
 _HEADING_NUMBER = re.compile(r"^#{1,6} (\d\d?(?:\.\d\d?)+)\.? (?=[A-Z])", re.MULTILINE)
 _TABLE = re.compile(r"^(.*+)\n(?=[ :-]*+\|)[ |:-]++\n((?:[^|\n]*+\|.*+\n?)++)", re.MULTILINE)
-_RANK_HEADS = {"rank", "ranking", "rang", "platz", "排名", "序号", "名次"}
-# These may also head a column of amounts, so their cells must count the rows.
-_COUNTING_HEADS = {"", "#", "no", "nr", "position", "place", "day", "week", "month", "quarter"}
-_YEAR_HEADS = {"year", "jahr", "年份"}
+_RANK_HEADERS = {"rank", "ranking", "rang", "platz", "排名", "序号", "名次"}
+# These may also header a column of amounts, so their cells must count the rows.
+_COUNTING_HEADERS = {"", "#", "no", "nr", "position", "row_number", "day", "week", "month", "quarter"}
+_YEAR_HEADERS = {"year", "jahr", "年份"}
 _RANK = re.compile(r"[ *]*+(\d{1,4})[ *.]*+")
 
 
 def labels(text: str) -> list[tuple[int, int]]:
-    """The spans, in order of their starts. They may overlap."""
+    """The spans of the labels, in order of their starts. They may overlap."""
     spans = [found.span() for found in _LABEL.finditer(text)]
     spans += (found.span(1) for found in _HEADING_NUMBER.finditer(text))
     return sorted([*spans, *_numbering(text), *_rank_columns(text)])
 
 
 def _numbering(text: str) -> Iterator[tuple[int, int]]:
-    """A list counts from 1. Any other number at the start of a line is a figure."""
-    due = {1}
+    """The spans that number a list, which counts from 1. Any other number is a figure."""
+    expected = {1}
     for found in _LIST_NUMBER.finditer(text):
         group = found.lastindex or 0
-        if int(found[group]) in due:
-            due.add(int(found[group]) + 1)
+        if int(found[group]) in expected:
+            expected.add(int(found[group]) + 1)
             yield found.span(group)
 
 
 def _rank_columns(text: str) -> Iterator[tuple[int, int]]:
     for table in _TABLE.finditer(text) if "|" in text else ():
-        heads = [head.strip(" *.").lower() for head in table[1].split("|")]
+        headers = [header.strip(" *.").lower() for header in table[1].split("|")]
         at = table.start(2)
-        for place, row in enumerate(table[2].split("\n"), 1):
+        for row_number, row in enumerate(table[2].split("\n"), 1):
             start = at
-            for head, cell in zip(heads, row.split("|"), strict=False):
-                if (rank := _RANK.fullmatch(cell)) and _names_its_row(head, int(rank[1]), place):
+            for header, cell in zip(headers, row.split("|"), strict=False):
+                if (rank := _RANK.fullmatch(cell)) and _names_its_row(header, int(rank[1]), row_number):
                     yield start + rank.start(1), start + rank.end(1)
                 start += len(cell) + 1
             at += len(row) + 1
 
 
-def _names_its_row(head: str, cell: int, place: int) -> bool:
-    if head in _YEAR_HEADS:
+def _names_its_row(header: str, cell: int, row_number: int) -> bool:
+    if header in _YEAR_HEADERS:
         return 1900 <= cell < 2100
-    return head in _RANK_HEADS or (head in _COUNTING_HEADS and cell == place)
+    return header in _RANK_HEADERS or (header in _COUNTING_HEADERS and cell == row_number)

@@ -2,12 +2,13 @@
 
 import io
 import os
-import re
 import sys
 from collections.abc import Iterable
 from typing import NoReturn
 
 import click
+
+from mcprun.parsing.patterns import CONTROL_CHARACTERS
 
 COLOURS = {
     "ok": "green",
@@ -21,9 +22,6 @@ COLOURS = {
     "running": "blue",
 }
 
-# Control characters but for tab and newline, and the marks that reverse the direction of text.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
 
 def prepare_streams() -> None:
     for stream in sys.stdout, sys.stderr:
@@ -35,7 +33,7 @@ def prepare_streams() -> None:
 
 def escape_controls(text: str) -> str:
     """Spell out control characters, in a form that is valid inside JSON too."""
-    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text.replace("\r\n", "\n"))
+    return CONTROL_CHARACTERS.sub(lambda found: f"\\u{ord(found[0]):04x}", text.replace("\r\n", "\n"))
 
 
 def one_line(text: str) -> str:

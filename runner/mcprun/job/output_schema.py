@@ -5,7 +5,7 @@ import json
 import re
 from typing import Any
 
-from mcprun.errors import JobError, PatternError, SourceLocation, ValidationTimeoutError
+from mcprun.errors import JobError, PatternError, SourceLocation
 from mcprun.parsing.patterns import search
 from mcprun.parsing.values import from_json, to_json
 
@@ -57,10 +57,10 @@ class OutputSchema:
         except (ValueError, RecursionError) as error:
             raise ValueError(f"it is not JSON ({error})") from None
         try:
-            violation = self._validator.mistake(value)
+            violation = self._validator.best_error(value)
         except Unresolvable as error:
             raise JobError(self._place, f'"output" refers to {error.ref}, which it does not define') from None
-        except (PatternError, ValidationTimeoutError) as error:
+        except PatternError as error:
             problem = f'the answer could not be checked against "output": {error}'
             raise JobError(self._place, problem) from None
         except RecursionError:

@@ -24,7 +24,7 @@ class Variables:
         self.remote = remote
         dotenv = read_dotenv(folder)
         self._values = dotenv.values | dict(os.environ)
-        self._errors = {name: error for name, error in dotenv.doubts.items() if name not in os.environ}
+        self._errors = {name: error for name, error in dotenv.errors.items() if name not in os.environ}
         self._listed = {name.casefold() for name in listed}
         self.seen_names: set[str] = set()
         self.secrets: set[str] = set()

@@ -49,14 +49,16 @@ _NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
 
 @dataclass
 class Document:
+    """A parsed file: its value, and where each part of it is written."""
+
     value: Any
     places: dict[KeyPath, SourceLocation]
 
-    def place(self, *address: str | int) -> SourceLocation:
+    def place(self, *key_path: str | int) -> SourceLocation:
         """Where a value is written, or else the nearest value around it."""
-        while address not in self.places:
-            address = address[:-1]
-        return self.places[address]
+        while key_path not in self.places:
+            key_path = key_path[:-1]
+        return self.places[key_path]
 
     def places_under(self, *address: str | int) -> dict[KeyPath, SourceLocation]:
         """The places of all that is within a value, by their addresses from there."""
@@ -76,15 +78,15 @@ def parse_yaml(text: str, path: Path) -> Document:
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str], path: Path) -> JobError:
-    # The parser often notices a mistake only on a later line than the one that holds it.
-    suspects = [min(mark.line, len(lines) - 1) for mark in (error.problem_mark, error.context_mark) if mark]
-    for line in [*suspects, max(suspects[0] - 1, 0)]:
+    # The parser often notices an error only on a later line than the one that holds it.
+    marked = [min(mark.line, len(lines) - 1) for mark in (error.problem_mark, error.context_mark) if mark]
+    for line in [*marked, max(marked[0] - 1, 0)]:
         for pattern, hint in _YAML_HINTS.items():
             if re.search(pattern, lines[line][:500]):
                 return JobError(SourceLocation(path, line + 1), f"this is not valid YAML; {hint}")
-    began = f" ({error.context} from line {suspects[-1] + 1})" if len(set(suspects)) > 1 else ""
+    began = f" ({error.context} from line {marked[-1] + 1})" if len(set(marked)) > 1 else ""
     problem = f"this is not valid YAML: {error.problem}{began}; check the indentation, quotes and brackets"
-    return JobError(SourceLocation(path, suspects[0] + 1), problem)
+    return JobError(SourceLocation(path, marked[0] + 1), problem)
 
 
 class _Anchored(NamedTuple):
@@ -115,7 +117,10 @@ class _YamlReader:
     def _place(self, event: Any) -> SourceLocation:
         return SourceLocation(self._path, event.start_mark.line + 1)
 
-    def _count(self, event: Any, values: int, characters: int, levels: int) -> None:
+    def _check(self, event: Any, values: int, characters: int, levels: int) -> None:
+        """Checks each key, value and alias as it is read, and counts it against the limits."""
+        if "\0" in getattr(event, "value", ""):
+            raise JobError(self._place(event), '"\\0" in double quotes is a NUL character; use single quotes')
         self._values += values
         self._characters += characters
         self._deepest = max(self._deepest, levels)
@@ -124,78 +129,72 @@ class _YamlReader:
             problem = f"the file goes past {limits}, with aliases spelled out; make it smaller"
             raise JobError(self._place(event), problem)
 
-    def _value(self, event: Any, address: KeyPath) -> Any:
+    def _value(self, event: Any, key_path: KeyPath) -> Any:
         if isinstance(event, yaml.AliasEvent):
             if (known := self._anchors.get(str(event.anchor))) is None:
                 problem = f'no "&{event.anchor}" is defined above; if "*{event.anchor}" is text, quote it'
                 raise JobError(self._place(event), problem)
-            self._count(event, known.values, known.characters, len(address) + known.levels)
+            self._check(event, known.values, known.characters, len(key_path) + known.levels)
             return known.value
         if not event.anchor:
-            return self._written(event, address)
+            return self._node(event, key_path)
         values, characters, deepest = self._values, self._characters, self._deepest
         self._deepest = 0
-        value = self._written(event, address)
+        value = self._node(event, key_path)
         self._anchors[event.anchor] = _Anchored(
-            value, self._values - values, self._characters - characters, self._deepest - len(address)
+            value, self._values - values, self._characters - characters, self._deepest - len(key_path)
         )
         self._deepest = max(self._deepest, deepest)
         return value
 
-    def _written(self, event: Any, address: KeyPath) -> Any:
-        self._count(event, 1, len(getattr(event, "value", "")), len(address))
+    def _node(self, event: Any, key_path: KeyPath) -> Any:
+        self._check(event, 1, len(getattr(event, "value", "")), len(key_path))
         if event.tag and event.tag != "tag:yaml.org,2002:str":
             raise JobError(self._place(event), f'put "{event.tag}" in quotes; without them it is a YAML tag')
         if isinstance(event, yaml.ScalarEvent):
-            return self._scalar(event, address)
-        return (
-            self._sequence(address) if isinstance(event, yaml.SequenceStartEvent) else self._mapping(address)
-        )
+            return self._scalar(event, key_path)
+        if isinstance(event, yaml.SequenceStartEvent):
+            return self._sequence(key_path)
+        return self._mapping(key_path)
 
-    def _scalar(self, event: Any, address: KeyPath) -> str | None:
+    def _scalar(self, event: Any, key_path: KeyPath) -> str | None:
         if event.style in ("|", ">"):
             # A block's text starts on the line below its key; templates count their lines from there.
-            self._places[(*address, "text")] = SourceLocation(self._path, event.start_mark.line + 2)
-        self._refuse_nul(event)
+            self._places[(*key_path, "text")] = SourceLocation(self._path, event.start_mark.line + 2)
         if event.style or event.tag:
             return str(event.value)
         after = self._lines[event.end_mark.line][event.end_mark.column : event.end_mark.column + 12]
-        if event.value and re.match(r" #\S" if _FREE_TEXT.intersection(address[-2:]) else r" #\d", after):
+        if event.value and re.match(r" #\S" if _FREE_TEXT.intersection(key_path[-2:]) else r" #\d", after):
             fix = 'put the value in quotes, or if it is a comment, put a space after the "#"'
             raise JobError(self._place(event), f'YAML would drop the text from "{after[1:]}" on; {fix}')
         return None if event.value in _NULLS else UnquotedScalar(event.value)
 
-    def _refuse_nul(self, event: Any) -> None:
-        if "\0" in event.value:
-            raise JobError(self._place(event), '"\\0" in double quotes is a NUL character; use single quotes')
-
-    def _sequence(self, address: KeyPath) -> list[Any]:
+    def _sequence(self, key_path: KeyPath) -> list[Any]:
         items: list[Any] = []
         while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
-            self._places[(*address, len(items))] = self._place(event)
-            items.append(self._value(event, (*address, len(items))))
+            self._places[(*key_path, len(items))] = self._place(event)
+            items.append(self._value(event, (*key_path, len(items))))
         return items
 
-    def _mapping(self, address: KeyPath) -> dict[str, Any]:
+    def _mapping(self, key_path: KeyPath) -> dict[str, Any]:
         items: dict[str, Any] = {}
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
             place = self._place(event)
             if not isinstance(event, yaml.ScalarEvent):
                 raise JobError(place, f'a value that starts with "{{{{" is read as a mapping; {_QUOTE_IT}')
             key = event.value
-            self._count(event, 0, len(key), 0)
-            self._refuse_nul(event)
+            self._check(event, 0, len(key), 0)
             if key[:1] in ("\u3000", "\xa0"):
                 raise JobError(place, _ODD_SPACE)
             if key in items:
-                first = self._places[(*address, key)].line
+                first = self._places[(*key_path, key)].line
                 raise JobError(place, f'"{key}" is already set on line {first}; remove or rename one')
-            self._places[(*address, key)] = place
-            items[key] = self._value(next(self._events), (*address, key))
+            self._places[(*key_path, key)] = place
+            items[key] = self._value(next(self._events), (*key_path, key))
         merged = items.pop("<<", [])
         bases = merged if isinstance(merged, list) else [merged]
         if not all(isinstance(base, dict) for base in bases):
-            raise JobError(self._places[(*address, "<<")], '"<<" takes a mapping, as in <<: *defaults')
+            raise JobError(self._places[(*key_path, "<<")], '"<<" takes a mapping, as in <<: *defaults')
         return {key: value for base in (*reversed(bases), items) for key, value in base.items()}
 
 
@@ -225,17 +224,22 @@ def _key_paths(value: Any, *address: str) -> Iterator[tuple[str, ...]]:
         yield from _key_paths(item, *address, key)
 
 
-def _checked_mapping(place: SourceLocation, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Refuses a repeated key, which would hide the first, and text that no program could be given."""
+def unique_keys(place: SourceLocation, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Makes a mapping of a JSON object. Refuses a repeated key, which would hide the first."""
     mapping: dict[str, Any] = {}
     for key, value in pairs:
-        if _has_bad_escape([key, value]):
-            problem = f'a "\\u" escape in {json.dumps(key)} stands for no character; remove it'
-            raise JobError(place, problem)
         if key in mapping:
             raise JobError(place, f'"{key}" is set twice; remove or rename one')
         mapping[key] = value
     return mapping
+
+
+def _checked_mapping(place: SourceLocation, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Like `unique_keys`, but also refuses text that no program could be given."""
+    for key, value in pairs:
+        if _has_bad_escape([key, value]):
+            raise JobError(place, f'a "\\u" escape in {json.dumps(key)} stands for no character; remove it')
+    return unique_keys(place, pairs)
 
 
 def _has_bad_escape(value: Any) -> bool:

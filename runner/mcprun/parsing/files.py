@@ -16,7 +16,7 @@ def resolve_path(folder: Path, written: str | Path) -> Path:
 
 
 def real_path(path: Path) -> Path:
-    """Path.resolve() raises on a loop of links, which is better reported by whatever opens the file."""
+    """Like Path.resolve(), but leaves a loop of links to be reported by whatever opens the file."""
     return Path(os.path.realpath(path))
 
 
@@ -31,20 +31,19 @@ def job_id(path: Path) -> str:
 
 
 def follow_link(job: Path) -> Path:
-    """A job is its resolved path, so a link to it must not change what its relative paths mean."""
+    """The job file that a link leads to, so that a link does not change what its relative paths mean."""
     return job.resolve() if os.path.islink(job) and os.path.exists(job) else job  # noqa: PTH110, PTH114
 
 
-def read_bytes(path: Path, named_at: SourceLocation, largest: int = MAX_FILE_BYTES) -> bytes:
+def read_bytes(path: Path, named_at: SourceLocation, max_bytes: int = MAX_FILE_BYTES) -> bytes:
     try:
-        about = path.stat()
-        if not stat.S_ISREG(about.st_mode):
-            kind = "a folder" if stat.S_ISDIR(about.st_mode) else "a pipe or a device"
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
             raise JobError(named_at, f"cannot read {path}: it is {kind}; give a plain file")
-        if about.st_size > largest:
-            raise JobError(
-                SourceLocation(path), f"this file is over {largest // 10**6:,} MB; make it smaller"
-            )
+        if status.st_size > max_bytes:
+            problem = f"this file is over {max_bytes // 10**6:,} MB; make it smaller"
+            raise JobError(SourceLocation(path), problem)
         return path.read_bytes()
     except OSError as error:
         if named_at.file == path:
@@ -54,13 +53,13 @@ def read_bytes(path: Path, named_at: SourceLocation, largest: int = MAX_FILE_BYT
 
 
 def read_utf8(path: Path, named_at: SourceLocation) -> str:
-    return _strictly(read_bytes(path, named_at), "utf-8-sig", path)
+    return _decode_strictly(read_bytes(path, named_at), "utf-8-sig", path)
 
 
-def read_unicode(path: Path, named_at: SourceLocation, largest: int = MAX_FILE_BYTES) -> str:
+def read_unicode(path: Path, named_at: SourceLocation, max_bytes: int = MAX_FILE_BYTES) -> str:
     """UTF-8, or the UTF-16 that PowerShell writes. Nothing is guessed, since a secret must be exact."""
-    data = read_bytes(path, named_at, largest)
-    return _strictly(data, json.detect_encoding(data), path)
+    data = read_bytes(path, named_at, max_bytes)
+    return _decode_strictly(data, json.detect_encoding(data), path)
 
 
 def detect_encoding(data: bytes, path: Path) -> str:
@@ -77,7 +76,7 @@ def decode_text(data: bytes, path: Path) -> str:
     return data.decode(detect_encoding(data, path), "replace").replace("\r\n", "\n")
 
 
-def _strictly(data: bytes, encoding: str, path: Path) -> str:
+def _decode_strictly(data: bytes, encoding: str, path: Path) -> str:
     try:
         text = data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:

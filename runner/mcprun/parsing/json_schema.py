@@ -1,4 +1,4 @@
-"""Holding a value against a JSON Schema, in bounded time and with nothing fetched."""
+"""Validating a value against a JSON Schema, in bounded time and with nothing fetched."""
 
 from collections.abc import Callable, Iterator
 from time import thread_time
@@ -9,14 +9,14 @@ from jsonschema.exceptions import ValidationError, best_match
 from jsonschema.validators import extend
 from referencing import Registry
 
-from mcprun.errors import PatternError, PatternTimeoutError, ValidationTimeoutError
+from mcprun.errors import MatchTimeoutError, PatternError
 from mcprun.parsing.patterns import PATTERN_SECONDS
 
 Errors = Iterator[ValidationError]
 
 
 class SchemaValidator:
-    """jsonschema, with `search` wherever it would use `re`. It checks one value at a time.
+    """Validates one value at a time within a time limit, with `search` wherever jsonschema uses `re`.
 
     With `timeout_is_mismatch`, the first search that times out counts as finding nothing.
     """
@@ -48,7 +48,7 @@ class SchemaValidator:
         evolve = bounded.evolve
 
         def enter(validator: Any, *, schema: Any, **changes: Any) -> Any:
-            self._mind_time()
+            self._check_time()
             if isinstance(schema, dict) and "$schema" in schema:  # which would bring back the plain class
                 schema = {key: value for key, value in schema.items() if key != "$schema"}
             return evolve(validator, schema=schema, **changes)
@@ -57,29 +57,28 @@ class SchemaValidator:
         # With no registry of its own, jsonschema would fetch any URL in a $ref.
         self._validator = bounded(schema, registry=Registry(), format_checker=formats)
 
-    def mistake(self, value: Any) -> ValidationError | None:
-        """The most telling one. Raises `ValidationTimeoutError`, or `PatternError`."""
+    def best_error(self, value: Any) -> ValidationError | None:
+        """The most relevant error in the value, if any. Raises `PatternError` if it cannot be checked."""
         self._deadline = thread_time() + self._seconds
         try:
             found: ValidationError | None = best_match(self._validator.iter_errors(value))
-        except (ValidationTimeoutError, PatternError):
+        except PatternError:
             self.gave_up = True
             raise
         return found
 
-    def _mind_time(self) -> None:
+    def _check_time(self) -> None:
         if thread_time() > self._deadline:
-            raise ValidationTimeoutError(
-                f"the check took over {self._seconds:g}s; simplify the schema, or ask for less"
-            )
+            fix = "simplify the schema, or ask for less"
+            raise MatchTimeoutError(f"the check took over {self._seconds:g}s; {fix}")
 
-    def _found(self, pattern: str, text: str) -> bool:
-        self._mind_time()
+    def _matches(self, pattern: str, text: str) -> bool:
+        self._check_time()
         if (pattern, text) == self._timed_out:
             return False
         try:
             return self._search(pattern, text)
-        except PatternTimeoutError:
+        except MatchTimeoutError:
             if self.gave_up or not self._timeout_is_mismatch:
                 raise
             self.gave_up, self._timed_out = True, (pattern, text)
@@ -87,23 +86,23 @@ class SchemaValidator:
             return False
 
     def _pattern(self, _: Any, pattern: str, value: Any, __: Any) -> Errors:
-        if isinstance(value, str) and not self._found(pattern, value):
+        if isinstance(value, str) and not self._matches(pattern, value):
             yield ValidationError(f"{value!r} does not match {pattern!r}")
 
     def _pattern_properties(self, validator: Any, schemas: dict[str, Any], value: Any, _: Any) -> Errors:
         for name in value if isinstance(value, dict) else ():
             for pattern, schema in schemas.items():
-                if self._found(pattern, name):
+                if self._matches(pattern, name):
                     yield from validator.descend(value[name], schema, path=name, schema_path=pattern)
 
     def _additional(self, validator: Any, allowed: Any, value: Any, schema: dict[str, Any]) -> Errors:
         if isinstance(value, dict) and (patterns := schema.get("patternProperties")):
-            matched = {name: True for name in value if any(self._found(each, name) for each in patterns)}
+            matched = {name: True for name in value if any(self._matches(each, name) for each in patterns)}
             schema = {"properties": matched | schema.get("properties", {})}
         yield from self._plain_additional(validator, allowed, value, schema)
 
 
 def is_unbounded(schema: dict[str, Any]) -> bool:
-    """For `unevaluatedProperties`, jsonschema tries each of `patternProperties` with `re` itself."""
+    """Whether jsonschema would search with `re` itself, as `unevaluatedProperties` does for patterns."""
     written = repr(schema)
     return "'unevaluatedProperties':" in written and "'patternProperties':" in written

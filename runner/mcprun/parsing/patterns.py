@@ -4,13 +4,16 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from mcprun.errors import PatternError, PatternTimeoutError
+from mcprun.errors import MatchTimeoutError, PatternError
 
 if TYPE_CHECKING:
     import regex
 
 PATTERN_SECONDS = 0.5  # of the processor's time, for one search
 MAX_PATTERN_LENGTH = 50_000  # characters, with each count spelled out: a{3} as aaa
+
+# All but tab and newline, with the marks that reverse the direction of text.
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 _PIECE = re.compile(
     r"\\[NpP]\{[\w =-]*+\}|\\.|\[\^?+\]?+(?:\\.|[^]\\])*+\]?|\{(?=[\d,])(?P<least>\d*+),?\d*+\}|.", re.DOTALL
@@ -29,11 +32,11 @@ def search(pattern: str, text: str, *, strict_end: bool = False) -> bool:
     except (TimeoutError, MemoryError):
         problem = f'the pattern "{pattern[:80]}" took over {PATTERN_SECONDS:g}s'
         fix = "simplify it: a repeat within a repeat, as in (a+)*, is the usual cause"
-        raise PatternTimeoutError(f"{problem}; {fix}") from None
+        raise MatchTimeoutError(f"{problem}; {fix}") from None
 
 
-def check_length(pattern: str) -> None:
-    """`regex` spells out each count as it compiles, which no timeout covers."""
+def _check_length(pattern: str) -> None:
+    """Refuses a pattern too long to compile. `regex` spells out each count, and no timeout covers that."""
     groups, last = [0], 0
     for piece in _PIECE.finditer(pattern):
         if piece[0] == "(":
@@ -55,10 +58,10 @@ def check_length(pattern: str) -> None:
 
 @lru_cache(256)
 def compile_pattern(pattern: str, strict_end: bool = False) -> "regex.Pattern[str]":
-    """Raises `PatternError` for a pattern that is invalid or too long."""
+    """Compiles a pattern in Python's dialect. Raises `PatternError` if it is invalid or too long."""
     import regex
 
-    check_length(pattern)
+    _check_length(pattern)
     # To `re` the braces of a{e} are text. To `regex` they would allow any number of errors.
     replacements = {"{": r"\{"}
     if strict_end and not _MULTILINE_FLAG.search(pattern):

@@ -10,8 +10,13 @@ import re
 from collections.abc import Callable
 from typing import Any, Self
 
+# A scalar is a number only if it is written almost as in JSON, so that 007 and +49 stay text.
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,300}")
 _DECIMAL = re.compile(r"-?((0|[1-9][0-9]*)?\.[0-9]+|0|[1-9][0-9]*)([eE][-+]?[0-9]+)?")
+# Text that is compared with a number may be written more freely, but not with separators or a unit.
+PLAIN_NUMBER = re.compile(r"\s*+[-+]?(\d++\.?\d*+|\.\d++)\s*+")
+FORMATTED_NUMBER = re.compile(r"[-+]?[$€£¥￥]? ?\d[\d.,'’ ]*+[%％€元]?")  # 1,250 and 12%
+
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
 _DURATION = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?(ms|s|m|h|d)?")
 UNIT_SECONDS = {"ms": 0.001, "s": 1, None: 1, "m": 60, "h": 3600, "d": 86400}
@@ -76,39 +81,25 @@ def to_json(value: Any) -> str:
 
 
 def keep_spelling(value: Any) -> Any:
-    """`typed`, for `read_written` to undo. A scalar that JSON would respell, such as True, is wrapped."""
-    if isinstance(value, dict):
-        return {key: keep_spelling(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [keep_spelling(item) for item in value]
-    kept = infer_types(value)
-    respelt = isinstance(value, UnquotedScalar) and not isinstance(kept, str) and to_json(kept) != value
-    return {"$bare": str(value)} if respelt else kept
+    """Like `infer_types`, but wraps a scalar that JSON would respell, such as True."""
+
+    def keep(leaf: Any) -> Any:
+        typed = _infer_type(leaf)
+        respelled = isinstance(leaf, UnquotedScalar) and not isinstance(typed, str) and to_json(typed) != leaf
+        return {"$bare": str(leaf)} if respelled else typed
+
+    return map_leaves(keep, value)
 
 
 def parse_json_as_text(text: str, **options: Any) -> Any:
-    """JSON as if it were YAML: each scalar is text until the schema calls for another type."""
+    """Reads JSON as if it were YAML, with each scalar as text. This undoes `keep_spelling`."""
 
-    def bare(value: Any) -> Any:
-        if isinstance(value, dict):
-            return (
-                UnquotedScalar(value["$bare"])
-                if "$bare" in value
-                else {key: bare(one) for key, one in value.items()}
-            )
-        if isinstance(value, list):
-            return list(map(bare, value))
-        return UnquotedScalar(str(value).lower()) if isinstance(value, bool) else value
+    def unwrap(mapping: dict[str, Any]) -> Any:
+        return UnquotedScalar(mapping["$bare"]) if "$bare" in mapping else mapping
 
-    return bare(
-        json.loads(
-            text,
-            parse_int=UnquotedScalar,
-            parse_float=UnquotedScalar,
-            parse_constant=UnquotedScalar,
-            **options,
-        )
-    )
+    options |= dict.fromkeys(("parse_int", "parse_float", "parse_constant"), UnquotedScalar)
+    value = json.loads(text, object_hook=unwrap, **options)
+    return map_leaves(lambda leaf: UnquotedScalar(_encode(leaf)) if isinstance(leaf, bool) else leaf, value)
 
 
 def from_json(text: str, **options: Any) -> Any:
@@ -123,15 +114,11 @@ def parse_duration(value: object) -> float:
 
 
 def is_nested_deeper(levels: int, value: object) -> bool:
-    """The SDK, the store and Python's own stack each fail at a few hundred levels."""
+    """Whether a value nests deeper than this. The SDK, the store and Python fail at a few hundred levels."""
     layer: list[Any] = [value] if isinstance(value, dict | list) else []
     for _ in range(levels):
-        layer = [
-            inner
-            for outer in layer
-            for inner in (outer.values() if isinstance(outer, dict) else outer)
-            if isinstance(inner, (dict, list))
-        ]
+        children = (outer.values() if isinstance(outer, dict) else outer for outer in layer)
+        layer = [inner for items in children for inner in items if isinstance(inner, (dict, list))]
         if not layer:
             return False
     return True

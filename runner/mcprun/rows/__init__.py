@@ -2,8 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
+
+from mcprun.errors import SourceLocation
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+MAX_ROW_FILE_BYTES = 500_000_000  # bytes
+
+Rows = Iterator[tuple[SourceLocation, object]]
 
 
 @lru_cache(4096)  # each row asks about the same few columns

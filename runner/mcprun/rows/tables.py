@@ -8,7 +8,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from mcprun.errors import JobError, SourceLocation
-from mcprun.rows import normalize_column
+from mcprun.rows import Rows, normalize_column
+
+Records = Iterator[tuple[SourceLocation, list[str]]]  # the cells of each line that is not blank
+_HeaderFit = tuple[tuple[int, ...], int]  # a line's score as the header, and its number
 
 LINES_ABOVE_HEADER = 20
 MAX_ROW_LENGTH = 10_000_000  # characters
@@ -20,26 +23,21 @@ _FIGURE = re.compile(r"\W{0,2}\d[\d.,'\s]*\W?")
 _UNIT = re.compile(r"[(\[（【].{1,12}[)\]）】]|[-–—/]")
 
 
-def read_table(
-    text: Iterable[str], path: Path, wanted: Collection[str]
-) -> Iterator[tuple[SourceLocation, object]]:
-    """`wanted`, the columns that the task names, tells the header from any title above it."""
+def read_table(text: Iterable[str], path: Path, wanted: Collection[str]) -> Rows:
+    """Reads delimited text. `wanted`, the columns that the task names, tells the header from a title."""
     lines = iter(text)
     top = list(islice(lines, LINES_ABOVE_HEADER + 1))
     if top and top[0].startswith("```"):
         raise JobError(SourceLocation(path, 1), "remove the ``` lines around the file")
     csv.field_size_limit(MAX_ROW_LENGTH)
-    skipped, separator = _find_header(top, wanted, "\t" if path.suffix.lower() == ".tsv" else ",")
+    skipped, separator = _detect_layout(top, wanted, "\t" if path.suffix.lower() == ".tsv" else ",")
     records = _records(chain(top[skipped:], lines), separator, path, skipped)
-    return rows_under_header(
-        records, wanted, f'quote any cell that holds "{separator}", and remove titles, notes and totals'
-    )
+    fix = f'quote any cell that holds "{separator}", and remove titles, notes and totals'
+    return rows_under_header(records, wanted, fix)
 
 
-def rows_under_header(
-    records: Iterator[tuple[SourceLocation, list[str]]], wanted: Collection[str], fix: str
-) -> Iterator[tuple[SourceLocation, object]]:
-    """The first record is the header. `fix` is for a row that has more or fewer cells."""
+def rows_under_header(records: Records, wanted: Collection[str], fix: str) -> Rows:
+    """Makes rows of the records below the first. `fix` is for a row that has more or fewer cells."""
     if (first := next(records, None)) is None:
         return
     place, header = first
@@ -54,58 +52,49 @@ def rows_under_header(
     for place, record in records:
         cells, beyond = record[: len(columns)], record[len(columns) :]
         if len(cells) < len(columns) or any(beyond) or (lone and beyond):
-            raise JobError(
-                place, f"the header has {len(columns)} column(s) and this row has {len(record)}; {fix}"
-            )
+            problem = f"the header has {len(columns)} column(s) and this row has {len(record)}; {fix}"
+            raise JobError(place, problem)
         if "" in cells and _TOTAL.fullmatch(label := next(filter(None, cells))):
-            raise JobError(
-                place, f'"{label}" looks like a row of totals; remove it, or fill in its blank cells'
-            )
+            problem = f'"{label}" looks like a row of totals; remove it, or fill in its blank cells'
+            raise JobError(place, problem)
         if not rows and not cells[0] and all(map(_UNIT.fullmatch, filter(None, cells))):
             raise JobError(place, "this looks like a row of units; remove it, or move them into the header")
         if len(columns) == 1 or cells != header:  # joined files repeat their header
             rows += 1
             yield place, dict(zip(columns, cells, strict=True))
     if rows > 1 and cells[1:] and _TOTAL.fullmatch(cells[0]) and all(map(_FIGURE.fullmatch, cells[1:])):
-        raise JobError(
-            place, f'"{cells[0]}" looks like a row of totals; remove it, or move it up if it is data'
-        )
+        problem = f'"{cells[0]}" looks like a row of totals; remove it, or move it up if it is data'
+        raise JobError(place, problem)
 
 
-def find_header(
-    lines: Iterable[tuple[int, list[str]]], wanted: Collection[str]
-) -> tuple[tuple[int, ...], int]:
-    """The first line that has the most of the wanted columns: how well it fits, and its number."""
+def find_header(lines: Iterable[tuple[int, list[str]]], wanted: Collection[str]) -> _HeaderFit:
+    """The first line that has the most of the wanted columns."""
     widest, best = 0, ((-1, 0, 0), 0)
     for above, (number, cells) in enumerate(lines):
         names = set(map(normalize_column, set(cells))) - {""}
         # A title is narrower than the header, unless that has one column. Below a line as wide, this is data.
         if len(names) > widest or len(names) == above == widest == 1:
             widest = len(names)
-            best = max(
-                best, ((len(names.intersection(map(normalize_column, wanted))), -number, len(cells)), number)
-            )
+            matched = names.intersection(map(normalize_column, wanted))
+            best = max(best, ((len(matched), -number, len(cells)), number))
     return best
 
 
-def _find_header(top: list[str], wanted: Collection[str], usual: str) -> tuple[int, str]:
+def _detect_layout(top: list[str], wanted: Collection[str], usual: str) -> tuple[int, str]:
     """How many lines stand above the header, and the separator that splits it best."""
     lines = [(number, line) for number, line in enumerate(top) if line.strip(f'{_SEPARATORS}" \n')]
     declared = lines and re.fullmatch(rf'"?sep=([{_SEPARATORS}])"?\s*', lines[0][1])  # Excel's own hint
 
-    def split_by(separator: str) -> tuple[tuple[int, ...], int]:
+    def split_by(separator: str) -> _HeaderFit:
         split = partial(csv.reader, delimiter=separator, skipinitialspace=True)
-        return find_header(
-            ((number, next(split([line]))) for number, line in lines[bool(declared) :]), wanted
-        )
+        records = ((number, next(split([line]))) for number, line in lines[bool(declared) :])
+        return find_header(records, wanted)
 
     separator = declared[1] if declared else max(usual + _SEPARATORS, key=split_by)
     return split_by(separator)[1], separator
 
 
-def _records(
-    lines: Iterable[str], separator: str, path: Path, skipped: int
-) -> Iterator[tuple[SourceLocation, list[str]]]:
+def _records(lines: Iterable[str], separator: str, path: Path, skipped: int) -> Records:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         place = SourceLocation(path, skipped + reader.line_num + 1)

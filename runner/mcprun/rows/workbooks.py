@@ -14,10 +14,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from mcprun.errors import JobError, SourceLocation, how_to_install, suggestion
-from mcprun.rows.tables import LINES_ABOVE_HEADER, find_header, rows_under_header
+from openpyxl import load_workbook
+from openpyxl.cell import MergedCell
+from openpyxl.utils.datetime import from_excel
+from openpyxl.worksheet.cell_range import CellRange
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+from mcprun.errors import JobError, SourceLocation, suggestion
+from mcprun.parsing.files import read_bytes
+from mcprun.rows import MAX_ROW_FILE_BYTES, Rows
+from mcprun.rows.tables import LINES_ABOVE_HEADER, Records, find_header, rows_under_header
+
 MAX_UNPACKED_BYTES = 500_000_000  # bytes of a workbook, and characters of a sheet's text
 MAX_CELLS = 20_000_000  # from A1 to a sheet's last filled row and column
 MAX_MERGED_CELLS = 2_000_000  # in a workbook, with the cells that links cover
@@ -28,7 +34,7 @@ _ASIAN_DATE_FORMATS = {*range(27, 37), *range(50, 59)}  # built into Chinese, Ja
 
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")  # openpyxl leaves these as they are stored
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^][]*\]|.')
-_LONG = 1e15  # a spreadsheet keeps 15 digits, and beyond them 0.1 + 0.2 has noise
+_MAX_EXACT = 1e15  # a spreadsheet keeps 15 digits, and beyond them 0.1 + 0.2 has noise
 
 
 @dataclass
@@ -61,12 +67,10 @@ class _Workbook:
     """Reads sheets through openpyxl, within the limits on size.
 
     It takes two of openpyxl's modes. Only a full load gives merged cells and hidden rows, and only a
-    read-only one passes over empty cells without creating them. Each gives either formulas or their values.
+    read-only one skips empty cells without creating them. Each gives either formulas or their values.
     """
 
     def __init__(self, data: bytes, path: Path) -> None:
-        from openpyxl import load_workbook
-
         self._path = path
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             self._check_size(archive)
@@ -99,8 +103,6 @@ class _Workbook:
         return sheet
 
     def _check_size(self, archive: zipfile.ZipFile) -> None:
-        from openpyxl.worksheet.cell_range import CellRange
-
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             problem = f"this workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB; save its rows as CSV"
             raise JobError(SourceLocation(self._path), problem)
@@ -126,41 +128,32 @@ class _Workbook:
                 width = max(width, cell.column)
                 characters += len(cell.value) if cell.data_type == "s" else 0
                 if cell.row * width > MAX_CELLS:
+                    problem = f'the sheet "{name}" spans over {MAX_CELLS:,} cells with {cell.coordinate}'
                     fix = "clear stray cells, or save its rows as CSV"
-                    problem = f"spans over {MAX_CELLS:,} cells with {cell.coordinate}; {fix}"
-                elif characters > MAX_UNPACKED_BYTES:
-                    problem = f"holds over {MAX_UNPACKED_BYTES:,} characters; split it among several runs"
-                else:
-                    yield cell
-                    continue
-                raise JobError(SourceLocation(self._path, cell.row), f'the sheet "{name}" {problem}')
+                    raise JobError(SourceLocation(self._path, cell.row), f"{problem}; {fix}")
+                if characters > MAX_UNPACKED_BYTES:
+                    problem = f'the sheet "{name}" holds over {MAX_UNPACKED_BYTES:,} characters'
+                    fix = "split it among several runs"
+                    raise JobError(SourceLocation(self._path, cell.row), f"{problem}; {fix}")
+                yield cell
 
     def _text(self, value: Any, cell: Any) -> str:
-        from openpyxl.utils.datetime import from_excel
-
         if type(value) in (int, float) and cell.style_array.numFmtId in _ASIAN_DATE_FORMATS:
             with suppress(OverflowError):  # a number too large for a date stays a number
                 value = from_excel(value, self._values.epoch)  # openpyxl does not know these formats
-        return "" if value is None else cell_text(value, cell.number_format)
+        return "" if value is None else _cell_text(value, cell.number_format)
 
     def _is_uncomputed(self, stored: Any) -> bool:
-        """In place of a formula's result, openpyxl stores nothing and XlsxWriter a zero."""
-        from openpyxl.cell import MergedCell
-
+        """Whether a formula lacks a result. In its place openpyxl stores nothing, and XlsxWriter a zero."""
         if stored.value is None:  # "str" marks a result that is empty text
             return stored.data_type != "str" and not isinstance(stored, MergedCell)
         return self._never_computed and stored.value == 0
 
 
 def read_workbook(
-    data: bytes,
-    path: Path,
-    wanted: Collection[str],
-    named_at: SourceLocation,
-    *,
-    sheet: str | None,
-    hidden_rows: str | None,
-) -> Iterator[tuple[SourceLocation, object]]:
+    path: Path, wanted: Collection[str], named_at: SourceLocation, sheet: str | None, hidden_rows: str | None
+) -> Rows:
+    data = read_bytes(path, named_at, MAX_ROW_FILE_BYTES)
     try:
         with warnings.catch_warnings(action="ignore"):  # openpyxl warns of all that it could not save again
             book = _Workbook(data, path)
@@ -170,8 +163,6 @@ def read_workbook(
             chosen = _choose({name: book.read(name) for name in names}, wanted, path, named_at)
     except JobError:
         raise
-    except ImportError:
-        raise JobError(named_at, f"reading xlsx is not installed; {how_to_install('xlsx')}") from None
     except Exception as error:  # zip, XML and openpyxl each have many errors
         raise _unreadable(path, str(error.__cause__ or error)) from None
     if chosen.error:
@@ -198,21 +189,17 @@ def _unreadable(path: Path, reason: str) -> JobError:
     return JobError(SourceLocation(path), problem)
 
 
-def _choose(
-    sheets: dict[str, _Sheet], wanted: Collection[str], path: Path, named_at: SourceLocation
-) -> _Sheet:
+def _choose(sheets: dict[str, _Sheet], wanted: Collection[str], path: Path, place: SourceLocation) -> _Sheet:
     """The only sheet that has the most of the task's columns."""
     fits = {name: sheet.header(wanted)[0] for name, sheet in sheets.items()}
     most = max(fits.values())
     best = [name for name, fit in fits.items() if fit == most]
     if len(best) > 1 and most >= 0:
-        raise JobError(named_at, f'{path} has several sheets; name one of {", ".join(best)} with "sheet"')
+        raise JobError(place, f'{path} has several sheets; name one of {", ".join(best)} with "sheet"')
     return sheets[best[0]]
 
 
-def _records(
-    sheet: _Sheet, wanted: Collection[str], hidden_rows: str | None, path: Path
-) -> Iterator[tuple[SourceLocation, list[str]]]:
+def _records(sheet: _Sheet, wanted: Collection[str], hidden_rows: str | None, path: Path) -> Records:
     header = sheet.header(wanted)[1]
     for number, cells in sheet.lines():
         hidden = number > header and number in sheet.hidden
@@ -223,14 +210,14 @@ def _records(
             yield SourceLocation(path, number), cells
 
 
-def cell_text(cell: object, code: str) -> str:
+def _cell_text(cell: object, number_format: str) -> str:
     if isinstance(cell, str):
         text = _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), cell)
         return text.replace("\r\n", "\n").strip()
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, int | float):
-        return _number(cell, code)
+        return _number_text(cell, number_format)
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(round(abs(cell.total_seconds())), 60)
         return f"{'-' if cell < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
@@ -239,34 +226,31 @@ def cell_text(cell: object, code: str) -> str:
     return str(cell)
 
 
-def _number(number: float, code: str) -> str:
-    if abs(number) >= _LONG:
+def _number_text(number: float, number_format: str) -> str:
+    if abs(number) >= _MAX_EXACT:
         return f"{number:.15G}"  # as a CSV has it, where it is known for a rounded number
-    if "%" in _tokens(code):
+    tokens = _tokens(number_format)
+    if "%" in tokens:
         return f"{number * 100:.15g}%"
-    if _is_code(code) and number >= 0 and number == int(number):
-        return _as_code(str(int(number)), code)
+    # An identifier's format is one such as 00000, 000-00-0000 or "INV-"0000.
+    is_identifier = tokens.count("0") > 1 and {*".,?/@EeYyMmDdHhSs"}.isdisjoint(tokens)
+    if is_identifier and number >= 0 and number == int(number):
+        return _format_identifier(str(int(number)), number_format)
     return f"{number + 0:.15g}"
 
 
 @lru_cache(256)
-def _tokens(code: str) -> list[str]:
-    """Of the part for positive numbers, without colours, locales and padding."""
-    tokens = [token for token in _TOKEN.findall(code) if token[0] not in "[_*"]
+def _tokens(number_format: str) -> list[str]:
+    """The tokens of a number format's part for positive numbers, without colours, locales and padding."""
+    tokens = [token for token in _TOKEN.findall(number_format) if token[0] not in "[_*"]
     return tokens[: tokens.index(";")] if ";" in tokens else tokens
 
 
-def _is_code(code: str) -> bool:
-    """Such as 00000, 000-00-0000 or "INV-"0000."""
-    tokens = _tokens(code)
-    return tokens.count("0") > 1 and not {*".,?/@EeYyMmDdHhSs"}.intersection(tokens)
-
-
-def _as_code(digits: str, code: str) -> str:
+def _format_identifier(digits: str, number_format: str) -> str:
     # ZIP+4 is [<=99999]00000;00000-0000.
-    if choice := re.fullmatch(r"\[<=(\d{1,15})\]([^;]*);([^;]*)", code):
-        code = choice[2] if int(digits) <= int(choice[1]) else choice[3]
-    tokens = _tokens(code)
+    if choice := re.fullmatch(r"\[<=(\d{1,15})\]([^;]*);([^;]*)", number_format):
+        number_format = choice[2] if int(digits) <= int(choice[1]) else choice[3]
+    tokens = _tokens(number_format)
     slots = [n for n, token in enumerate(tokens) if token in ("0", "#")]
     shown = [token.strip('"') if token[0] == '"' else token[-1] for token in tokens]
     for n in reversed(slots):

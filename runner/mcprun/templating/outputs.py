@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 from markupsafe import Markup
@@ -14,9 +14,6 @@ from mcprun.parsing.files import read_utf8
 from mcprun.templating.sandbox import OUTPUT_LIMITS, Sandbox, as_text
 from mcprun.templating.template import Template
 from mcprun_reports.documents.inert import defused
-
-if TYPE_CHECKING:
-    from mcprun_reports.documents.formats import Plain
 
 _MARKUP = {".html", ".htm", ".xhtml", ".xml", ".svg", ".pdf"}
 _MARKDOWN = {".md", ".markdown"}
@@ -35,23 +32,21 @@ def output_template(file: Path, target: Path, place: Callable[..., SourceLocatio
         _check_printable(formats, place)
     is_table = bool(formats & _TABLES)
     is_markdown = bool(formats & _MARKDOWN) and not formats & (_TABLES | _MARKUP)
+    escape = csv_cell if is_table else defused
     built_in = jinja2.PrefixLoader({"mcp-run": jinja2.PackageLoader("mcprun_reports.documents")})
     sandbox = Sandbox(
         OUTPUT_LIMITS,
         loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(file.parent, encoding="utf-8-sig"), built_in]),
-        autoescape=is_table
-        or is_markdown
-        or bool(formats & _MARKUP),  # which also marks what a macro has written
-        finalize=_cell if is_table else _inert if is_markdown else as_text,
+        autoescape=bool(formats & (_TABLES | _MARKDOWN | _MARKUP)),  # it also marks what a macro has written
+        finalize=partial(_escaped, escape) if is_table or is_markdown else as_text,
         keep_trailing_newline=True,
     )
-    _equip(sandbox, _format(formats))
+    _add_functions(sandbox, formats)
     source = read_utf8(file, place("template"))
     if is_table and (quoted := re.search(r'"\{\{(?![^}]*\bsafe\b)', source)):
         line = source.count("\n", 0, quoted.start()) + 1
-        raise JobError(
-            SourceLocation(file, line), "each {{ value }} is quoted where it needs to be; remove these quotes"
-        )
+        problem = "each {{ value }} is quoted where it needs to be; remove these quotes"
+        raise JobError(SourceLocation(file, line), problem)
     return Template(source, SourceLocation(file, 1), sandbox)
 
 
@@ -69,20 +64,17 @@ def _check_printable(formats: set[str], place: Callable[..., SourceLocation]) ->
         raise JobError(place("path"), str(error)) from None
 
 
-def _format(suffixes: set[str]) -> "Plain":
-    from mcprun_reports.documents import formats
+def _add_functions(sandbox: Sandbox, suffixes: set[str]) -> None:
+    """Adds the functions and filters whose output depends on the format, such as `table` and `chart`."""
+    from mcprun_reports.documents.formats import Delimited, Html, Markdown, Plain, Svg
+    from mcprun_reports.documents.tables import tabulate
 
     if suffixes & _TABLES:
-        return formats.Delimited("\t" if ".tsv" in suffixes else ",", csv_cell)
-    if ".svg" in suffixes:
-        return formats.Svg()
-    if suffixes & _MARKUP:
-        return formats.Html()
-    return formats.Markdown() if suffixes & _MARKDOWN else formats.Plain()
-
-
-def _equip(sandbox: Sandbox, format: "Plain") -> None:
-    from mcprun_reports.documents.tables import tabulate
+        format: Plain = Delimited("\t" if ".tsv" in suffixes else ",", csv_cell)
+    elif suffixes & _MARKUP:
+        format = Svg() if ".svg" in suffixes else Html()
+    else:
+        format = Markdown() if suffixes & _MARKDOWN else Plain()
 
     def table(rows: Any, columns: Any = None, *, formats: Mapping[str, str] = {}, total: Any = None) -> str:
         for name in set(formats.values()) - set(_COLUMN_FORMATS):
@@ -108,9 +100,5 @@ def csv_cell(value: Any) -> str:
     return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]', text) else text
 
 
-def _inert(value: Any) -> Markup:
-    return value if isinstance(value, Markup) else Markup(defused(str(as_text(value))))
-
-
-def _cell(value: Any) -> Markup:
-    return value if isinstance(value, Markup) else Markup(csv_cell(value))
+def _escaped(escape: Callable[[str], str], value: Any) -> Markup:
+    return value if isinstance(value, Markup) else Markup(escape(_text(value)))

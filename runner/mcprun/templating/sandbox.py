@@ -1,4 +1,4 @@
-"""Limits on the time and size of one rendering, which stop a template's mistake from stalling the run."""
+"""The Jinja environment of a job: its limits on time and size, and its strict comparisons."""
 
 import math
 import operator
@@ -20,11 +20,9 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from mcprun.errors import TemplateLimitError
-from mcprun.parsing.values import from_json, to_json
+from mcprun.parsing.values import FORMATTED_NUMBER, PLAIN_NUMBER, from_json, to_json
 from mcprun_reports.documents.numbers import money, number, percent, to_number
 
-_NUMBER = re.compile(r"\s*+[-+]?(\d++\.?\d*+|\.\d++)\s*+")
-_DRESSED_NUMBER = re.compile(r"[-+]?[$€£¥￥]? ?\d[\d.,'’ ]*+[%％€元]?")  # 1,250 and 12%
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _DATE = re.compile(r"(\d{4}|\d\d?)[-/.年](\d\d?)[-/.月](\d{4}|\d\d?)(?!\d)日?")
 _LOOKS_FALSE = {"false", "no", "off", "0", "否"}
@@ -56,10 +54,10 @@ _CLOCK_INTERVAL = 0.02  # seconds between two readings of the processor's clock,
 
 
 class RenderLimiter:
-    """Checks one rendering against its allowance."""
+    """Checks one rendering against its limits."""
 
-    def __init__(self, allowance: RenderLimits, scope: Mapping[str, Any]) -> None:
-        self.seconds, self.characters = allowance.seconds, allowance.characters
+    def __init__(self, limits: RenderLimits, scope: Mapping[str, Any]) -> None:
+        self.seconds, self.characters = limits.seconds, limits.characters
         if tasks := scope.get("tasks"):
             cases = sum(len(task.get("cases", ())) for task in tasks.values())
             self.seconds += cases * EXTRA_PER_CASE.seconds
@@ -85,10 +83,8 @@ class RenderLimiter:
     def check_operands(self, operator: str, left: Any, right: Any) -> None:
         """Refuses a `*` or `**` whose result would be too large, before it is worked out."""
         if isinstance(left, int) and isinstance(right, int):
-            if operator == "*":
-                digits = _digits(left) + _digits(right)
-            else:
-                digits = _digits(left) * min(max(right, 0), 10**9)  # a larger exponent may not fit a float
+            exponent = min(max(right, 0), 10**9)  # a larger one may not fit a float
+            digits = _digits(left) + _digits(right) if operator == "*" else _digits(left) * exponent
             if digits > MAX_DIGITS:
                 problem = f"the template makes a number of over {MAX_DIGITS:,} digits"
                 raise TemplateLimitError(f"{problem}; check its arithmetic")
@@ -102,44 +98,42 @@ def _digits(number: int) -> float:
     return math.log10(abs(number) or 1)
 
 
-LIMITER: ContextVar[RenderLimiter] = ContextVar("meter")  # set while a template is rendered
+LIMITER: ContextVar[RenderLimiter] = ContextVar("limiter")  # set while a template is rendered
 
 
 def as_text(value: Any) -> Any:
     """What `{{ value }}` prints: nothing for null, and JSON for a list or a mapping."""
     if isinstance(value, list | dict):
         return to_json(value)
-    return "" if value is None else _called(value)
+    return "" if value is None else _refuse_function(value)
 
 
-def _called(value: Any) -> Any:
+def _refuse_function(value: Any) -> Any:
     if callable(value) and not isinstance(value, jinja2.Undefined):
         raise ValueError(f'"{getattr(value, "__name__", "this")}" is a function; add () to call it')
     return value
 
 
-def _truth(value: Any) -> bool:
+def _is_truthy(value: Any) -> bool:
     if isinstance(value, str) and value.strip().lower() in _LOOKS_FALSE:
         raise ValueError(f'any text counts as true, even "{value}"; compare it, as in != "{value}" or != ""')
-    return bool(_called(value))
+    return bool(_refuse_function(value))
 
 
-def _read_like(text: Any, other: Any, *, ordering: bool) -> Any:
+def _coerce(text: Any, other: Any, *, ordering: bool) -> Any:
     """Text, read as the type of what it is compared with, if it plainly is one."""
     if not isinstance(text, str):
         return str(text) if isinstance(text, date) and isinstance(other, str) else text
     if isinstance(other, bool):
         return {"true": True, "false": False}.get(text.strip().lower(), text)
-    numeric = isinstance(other, int | float) or (
-        ordering and isinstance(other, str) and _NUMBER.fullmatch(other)
-    )
-    if numeric and _NUMBER.fullmatch(text):
+    ordered_as_number = ordering and isinstance(other, str) and PLAIN_NUMBER.fullmatch(other)
+    numeric = isinstance(other, int | float) or ordered_as_number
+    if numeric and PLAIN_NUMBER.fullmatch(text):
         return float(text) if "." in text else int(text)
-    if numeric and _DRESSED_NUMBER.fullmatch(text):
+    if numeric and FORMATTED_NUMBER.fullmatch(text):
         raise ValueError(f'"{text}" is not a plain number; convert it first, as in row.amount | to_number')
-    if (isinstance(other, date) or (isinstance(other, str) and _ISO_DATE.match(other))) and (
-        day := _DATE.match(text)
-    ):
+    dated = isinstance(other, date) or (isinstance(other, str) and _ISO_DATE.match(other))
+    if dated and (day := _DATE.match(text)):
         if len(day[1]) < 4:
             raise ValueError(f'"{text}" may have its day or its month first; write dates like 2026-01-31')
         return f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{text[day.end() :]}"
@@ -148,7 +142,7 @@ def _read_like(text: Any, other: Any, *, ordering: bool) -> Any:
 
 def _comparing(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     ordering = compare not in (operator.eq, operator.ne)
-    return lambda a, b: compare(_read_like(a, b, ordering=ordering), _read_like(b, a, ordering=ordering))
+    return lambda a, b: compare(_coerce(a, b, ordering=ordering), _coerce(b, a, ordering=ordering))
 
 
 _equal = _comparing(operator.eq)
@@ -158,7 +152,7 @@ def _is_in(value: Any, among: Any) -> bool:
     return any(_equal(value, item) for item in among) if isinstance(among, list | tuple) else value in among
 
 
-def _strictly(convert: Callable[..., Any]) -> Callable[..., Any]:
+def _strict_conversion(convert: Callable[..., Any]) -> Callable[..., Any]:
     """Jinja's `int` and `float` turn "1,200" into 0. These do so only when given a default."""
 
     def strict(value: Any, *args: Any, **kwargs: Any) -> Any:
@@ -169,15 +163,14 @@ def _strictly(convert: Callable[..., Any]) -> Callable[..., Any]:
     return strict
 
 
-def _eagerly(produce: Callable[..., Any]) -> Callable[..., Any]:
-    """A generator would count as true even with nothing in it."""
+def _returning_list(produce: Callable[..., Any]) -> Callable[..., Any]:
+    """Makes a filter return a list, since a generator counts as true even with nothing in it."""
     return wraps(produce)(lambda *args, **kwargs: list(produce(*args, **kwargs)))
 
 
 def _test(name: str, node: nodes.Expr, *args: nodes.Expr) -> nodes.Expr:
-    return nodes.Test(
-        node, name, list(args), [], None, None, lineno=node.lineno, environment=node.environment
-    )
+    position = {"lineno": node.lineno, "environment": node.environment}
+    return nodes.Test(node, name, list(args), [], None, None, **position)
 
 
 def _as_condition(node: nodes.Expr) -> nodes.Expr:
@@ -187,7 +180,7 @@ def _as_condition(node: nodes.Expr) -> nodes.Expr:
     return _test("truthy", node)
 
 
-class _Rewrite(NodeTransformer):
+class _StrictConditions(NodeTransformer):
     """Sends each comparison, and each value that is taken as true or false, through the sandbox's tests."""
 
     def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
@@ -197,8 +190,8 @@ class _Rewrite(NodeTransformer):
         elif isinstance(node, nodes.Not):
             node.node = _as_condition(node.node)
         elif isinstance(node, nodes.Compare):
-            sides = pairwise([node.expr, *(operand.expr for operand in node.ops)])
-            first, *rest = (_test(operand.op, *pair) for operand, pair in zip(node.ops, sides, strict=True))
+            pairs = pairwise([node.expr, *(operand.expr for operand in node.ops)])
+            first, *rest = (_test(operand.op, *pair) for operand, pair in zip(node.ops, pairs, strict=True))
             for test in rest:
                 first = nodes.And(first, test, lineno=node.lineno, environment=node.environment)
             return first
@@ -216,10 +209,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset({"*", "**"})
 
     def __init__(
-        self,
-        allowance: RenderLimits = PROMPT_LIMITS,
-        finalize: Callable[[Any], Any] = as_text,
-        **options: Any,
+        self, limits: RenderLimits = PROMPT_LIMITS, finalize: Callable[[Any], Any] = as_text, **options: Any
     ) -> None:
         @jinja2.pass_context  # or Jinja would escape a constant first, and finalize it as it compiles
         def printed(_: Context, value: Any) -> Any:
@@ -230,22 +220,22 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
         # The optimizer would run filters on constants as it compiles, where no limit applies.
         super().__init__(undefined=jinja2.StrictUndefined, finalize=printed, optimized=False, **options)
-        self.allowance = allowance
+        self.limits = limits
         self.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
         self.filters["from_json"] = lambda text: from_json(text) if text.strip() else None
         self.filters |= {each.__name__: each for each in (to_number, number, money, percent)}
-        self.filters |= {name: _strictly(self.filters[name]) for name in ("int", "float")}
-        self.filters |= {name: _eagerly(self.filters[name]) for name in _LAZY_FILTERS}
+        self.filters |= {name: _strict_conversion(self.filters[name]) for name in ("int", "float")}
+        self.filters |= {name: _returning_list(self.filters[name]) for name in _LAZY_FILTERS}
         self.tests |= {name: _comparing(compare) for compare, names in _COMPARISONS.items() for name in names}
-        self.tests |= {"truthy": _truth, "in": _is_in, "notin": lambda value, among: not _is_in(value, among)}
-        self.tests["within_time_limit"] = lambda _: LIMITER.get().check_time()
+        self.tests |= {"in": _is_in, "notin": lambda value, among: not _is_in(value, among)}
+        self.tests |= {"truthy": _is_truthy, "within_time_limit": lambda _: LIMITER.get().check_time()}
 
     def compile(  # type: ignore[override]
         self, source: str | nodes.Template, name: str | None = None, filename: str | None = None
     ) -> CodeType:
         """Rewrites each template, included template and expression before Jinja compiles it."""
         tree = self.parse(source, name, filename) if isinstance(source, str) else source
-        tree = _Rewrite().visit(tree)
+        tree = _StrictConditions().visit(tree)
         for loop in list(tree.find_all(nodes.For)):
             loop.body.insert(0, _time_check(loop.lineno))
         if name:  # it is loaded by another template, or by itself

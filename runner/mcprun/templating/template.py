@@ -1,4 +1,4 @@
-"""Prompts, conditions and outputs. A template knows which names it reads, and a mistake in it has a line."""
+"""Prompts, conditions and outputs. A template knows which names it reads, and an error in it has a line."""
 
 import re
 import traceback
@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import jinja2
 from jinja2 import meta, nodes
@@ -14,7 +14,6 @@ from jinja2 import meta, nodes
 from mcprun.errors import JobError, SourceLocation, TemplateLimitError
 from mcprun.templating.sandbox import LIMITER, RenderLimiter, Sandbox, as_text
 
-T = TypeVar("T")
 Scope = Mapping[str, Any]
 DottedName = tuple[str, ...]  # tasks.total.answer is ("tasks", "total", "answer")
 
@@ -27,26 +26,28 @@ class Template:
     """Text with Jinja in it. `place` is where its first line is written.
 
     `mentions` are the names that it reads, also through other templates. `requires` are those that
-    it is not ready to find undefined.
+    it does not guard with `is defined` or `default`.
     """
 
     def __init__(
         self, source: str, place: SourceLocation, sandbox: Sandbox = _SANDBOX, within: DottedName = ()
     ) -> None:
         self.source, self.place = source, place
-        self.files, self._allowance = {place.file}, sandbox.allowance
+        self.files, self._limits = {place.file}, sandbox.limits
         self._expression: Callable[[Scope], Any] | None = None
-        with self._located():
+        try:
             self._template = sandbox.from_string(source)
             if lone := _LONE.fullmatch(source):
                 self._expression = sandbox.compile_expression(lone[1], undefined_to_none=False)
             tree = sandbox.parse(source)
             own = _defined(tree)
             free = meta.find_undeclared_variables(tree) - own
+        except Exception as error:
+            raise self._job_error(error) from None
         tree = sandbox.parse(source)  # looking for free names has folded the first one's constants
         found = [(name, self._line(line), ready) for name, line, ready in _names(tree, {}) if name[0] in free]
         own.add("loop")
-        for other in self._others(tree, sandbox, within):
+        for other in self._included(tree, sandbox, within):
             self.files |= other.files
             theirs = ((name, other.requires.get(name)) for name in other.mentions if name[0] not in own)
             found += [(name, at or place, at is None) for name, at in theirs]
@@ -65,69 +66,61 @@ class Template:
         return any(name[0] == root for name in self.mentions)
 
     def text(self, scope: Scope) -> str:
-        return self._metered(self._render, scope)
+        with self._rendering(scope) as limiter:
+            size, parts = 0, []
+            output = cast(Generator[str, None, None], self._template.generate(scope))
+            for part in output:
+                size += len(part)
+                try:
+                    limiter.check_size(size)
+                except TemplateLimitError as error:
+                    output.throw(error)  # raised within the template, it has a line
+                parts.append(part)
+            return "".join(parts)
 
     def value(self, scope: Scope) -> Any:
         """Like `text`, but one lone `{{ … }}` keeps its type."""
-        return self._metered(self._evaluate, scope) if self._expression else self.text(scope)
+        if not self._expression:
+            return self.text(scope)
+        with self._rendering(scope) as limiter:
+            value = self._expression(scope)
+            limiter.check_size(len(str(as_text(value))))  # raises if any part of it is undefined
+            return value
 
-    def _render(self, scope: Scope) -> str:
-        meter, size, parts = LIMITER.get(), 0, []
-        rendering = cast(Generator[str, None, None], self._template.generate(scope))
-        for part in rendering:
-            size += len(part)
-            try:
-                meter.check_size(size)
-            except TemplateLimitError as error:
-                rendering.throw(error)  # raised within the template, it has a line
-            parts.append(part)
-        return "".join(parts)
-
-    def _evaluate(self, scope: Scope) -> Any:
-        assert self._expression
-        value = self._expression(scope)
-        text = str(as_text(value))  # raises if any part of it is undefined
-        LIMITER.get().check_size(len(text))
-        return value
-
-    def _metered(self, render: Callable[[Scope], T], scope: Scope) -> T:
-        token = LIMITER.set(RenderLimiter(self._allowance, scope))
+    @contextmanager
+    def _rendering(self, scope: Scope) -> Iterator[RenderLimiter]:
+        token = LIMITER.set(limiter := RenderLimiter(self._limits, scope))
         try:
-            with self._located():
-                return render(scope)
+            yield limiter
+        except Exception as error:  # a template can raise whatever Python's operators can
+            raise self._job_error(error) from None
         finally:
             LIMITER.reset(token)
 
-    def _others(self, tree: nodes.Template, sandbox: Sandbox, within: DottedName) -> Iterator["Template"]:
+    def _included(self, tree: nodes.Template, sandbox: Sandbox, within: DottedName) -> Iterator["Template"]:
         """The templates that this one includes, extends or imports by name."""
         for node in tree.find_all(nodes.Stmt):
             named, optional = getattr(node, "template", None), getattr(node, "ignore_missing", False)
-            if (
-                sandbox.loader
-                and isinstance(named, nodes.Const)
-                and named.value not in within
-                and not optional
-            ):
-                with self._located(node.lineno):
-                    source, file, _ = sandbox.loader.get_source(sandbox, named.value)
-                yield Template(source, SourceLocation(Path(str(file)), 1), sandbox, (*within, named.value))
+            if not sandbox.loader or optional or not isinstance(named, nodes.Const) or named.value in within:
+                continue
+            try:
+                source, file, _ = sandbox.loader.get_source(sandbox, named.value)
+            except Exception as error:
+                raise self._job_error(error, node.lineno) from None
+            yield Template(source, SourceLocation(Path(str(file)), 1), sandbox, (*within, named.value))
 
     def _line(self, line: int) -> SourceLocation:
         return replace(self.place, line=self.place.line + line - 1) if self.place.line else self.place
 
-    @contextmanager
-    def _located(self, line: int = 1) -> Iterator[None]:
-        try:
-            yield
-        except jinja2.TemplateSyntaxError as error:
-            raise JobError(self._line(error.lineno), _syntax_problem(error)) from None
-        except Exception as error:  # a template can raise whatever Python's operators can
-            # Jinja maps a template's frames to its lines, but not those of a lone expression.
-            frames = [] if self._expression else traceback.extract_tb(error.__traceback__)
-            if any(frame.name.startswith("block ") for frame in frames):
-                frames.reverse()  # or it would be the line of the `extends` that led there
-            line = next((frame.lineno or 1 for frame in frames if frame.filename == "<template>"), line)
-            raise JobError(self._line(line), _problem(error)) from None
+    def _job_error(self, error: Exception, line: int = 1) -> JobError:
+        if isinstance(error, jinja2.TemplateSyntaxError):
+            return JobError(self._line(error.lineno), _syntax_problem(error))
+        # Jinja maps a template's frames to its lines, but not those of a lone expression.
+        frames = [] if self._expression else traceback.extract_tb(error.__traceback__)
+        if any(frame.name.startswith("block ") for frame in frames):
+            frames.reverse()  # or it would be the line of the `extends` that led there
+        line = next((frame.lineno or 1 for frame in frames if frame.filename == "<template>"), line)
+        return JobError(self._line(line), _problem(error))
 
 
 class Condition(Template):
@@ -151,7 +144,7 @@ def _syntax_problem(error: jinja2.TemplateSyntaxError) -> str:
     elif not message.isascii():
         fix = "within braces, use plain ASCII quotes and punctuation"
     else:
-        fix = "mend it, or if the braces are meant as text, put them between {% raw %} and {% endraw %}"
+        fix = "fix it, or if the braces are meant as text, put them between {% raw %} and {% endraw %}"
     return f"bad template: {message}; {fix}"
 
 
@@ -168,7 +161,7 @@ def _problem(error: Exception) -> str:
         message = re.sub(r"^'.* object' has no attribute ('.*')$", r"\1 is undefined", str(error))
         return f"{message}; check the name, or add | default(…)"
     if isinstance(error, TypeError) and "'str'" in str(error):
-        return f"{error}; mend the value, or convert it, as in row.amount | float"
+        return f"{error}; fix the value, or convert it, as in row.amount | float"
     return f"the template failed: {error}"
 
 
@@ -200,19 +193,14 @@ def _names(node: nodes.Node, aliases: Mapping[str, DottedName]) -> Iterator[tupl
     if name := _dotted(node, aliases):
         yield name, node.lineno, False
         return
-    if (
-        isinstance(node, nodes.Test | nodes.Filter)
-        and node.name in _GUARDS
-        and (name := _dotted(node.node, aliases))
-    ):
+    is_guard = isinstance(node, nodes.Test | nodes.Filter) and node.name in _GUARDS
+    if is_guard and (name := _dotted(getattr(node, "node", None), aliases)):
         yield name, node.lineno, True
     inner = aliases
     if isinstance(node, nodes.For) and isinstance(node.target, nodes.Name):
         over = _dotted(node.iter, aliases) or ()
-        inner = {
-            **aliases,
-            node.target.name: over if over[::2] == ("tasks", "cases") else (node.target.name,),
-        }
+        variable = node.target.name
+        inner = {**aliases, variable: over if over[::2] == ("tasks", "cases") else (variable,)}
     for child in node.iter_child_nodes():
         if isinstance(node, nodes.Call) and child is node.node and isinstance(child, nodes.Getattr):
             child = child.node  # a method is not part of the name

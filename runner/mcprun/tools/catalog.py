@@ -53,7 +53,7 @@ class Tool:
 
     def validation_error(self, args: dict[str, Any]) -> str | None:
         try:
-            error = None if self._validator.gave_up else self._validator.mistake(args)
+            error = None if self._validator.gave_up else self._validator.best_error(args)
         except Exception:  # the schema itself is broken or too slow, so the server must judge
             return None
         if error is None:

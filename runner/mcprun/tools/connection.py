@@ -19,7 +19,7 @@ from pydantic import ValidationError
 
 from mcprun.errors import CaseError, OutageError, RunError, ServerStartError
 from mcprun.job.plan import Server
-from mcprun.secrets import Redactor, TokenRedactor
+from mcprun.secrets import Redactor
 from mcprun.tools.catalog import Tool, offered_tools, unknown_overrides
 from mcprun.tools.results import NoResultError, ServerResult, result_of, tool_result
 from mcprun.tools.session import Session, Transport, call_tool, list_all_pages
@@ -88,7 +88,7 @@ class ServerConnection:
         self.crash_lock = asyncio.Lock()
         self.slots = asyncio.Semaphore(spec.max_parallel) if spec.max_parallel else None
         self.cache = ResultCache(spec.cache) if spec.cache else None
-        self._redactor, self._home = TokenRedactor(redactor), home
+        self._redactor, self._home = copy.copy(redactor), home  # the copy also gets sign-in tokens
         self._stderr, self._stdout = OutputTail(), OutputTail()
         self._session: Session | None = None
         self._opening: asyncio.Task[Session] | None = None

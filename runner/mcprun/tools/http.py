@@ -22,7 +22,7 @@ from mcp.shared.message import SessionMessage
 
 from mcprun import network
 from mcprun.job.plan import Server
-from mcprun.secrets import TokenRedactor
+from mcprun.secrets import Redactor
 from mcprun.tools import http_status
 from mcprun.tools.http_client import new_client, size_limited, token_folder
 from mcprun.tools.results import NoResultError, NotSentError
@@ -35,7 +35,7 @@ _CLOSE_SECONDS = 1
 class HttpTransport(Transport):
     """One session with a server."""
 
-    def __init__(self, home: Path, redactor: TokenRedactor) -> None:
+    def __init__(self, home: Path, redactor: Redactor) -> None:
         self._home, self._redactor = home, redactor
 
     @asynccontextmanager

@@ -14,7 +14,7 @@ from mcp.client import oauth
 from mcprun.errors import RunError, ServerStartError
 from mcprun.job.plan import Server
 from mcprun.job.spec.server import AuthSpec
-from mcprun.secrets import TokenRedactor
+from mcprun.secrets import Redactor
 from mcprun.tools.http_client import new_client, token_folder
 from mcprun.tools.http_status import how_to_sign_in
 from mcprun.tools.results import CallRefusedError, NoResultError, NotSentError
@@ -36,7 +36,7 @@ async def log_in(
 class OAuthFlow(httpx2.Auth):
     """The SDK's flow, with each token made known to the redactor. It never waits for a person."""
 
-    def __init__(self, server: Server, home: Path, redactor: TokenRedactor) -> None:
+    def __init__(self, server: Server, home: Path, redactor: Redactor) -> None:
         self._server, self._redactor, self._auth = server, redactor, _user_auth(server, home)
         self._token = ""
 
@@ -48,7 +48,7 @@ class OAuthFlow(httpx2.Auth):
                 request = await anext(flow)
                 while True:
                     if (token := request.headers.get("Authorization", "")) != self._token:
-                        self._redactor.learn(token)
+                        self._redactor.add(token)
                         self._token = token
                     request = await flow.asend((yield request))
         except StopAsyncIteration:

@@ -12,7 +12,7 @@ from mcprun.job.spec.fields import Duration, OneOrMany, Section, Values
 from mcprun.job.spec.model import ModelSpec
 from mcprun.job.spec.server import ServerSpec
 from mcprun.parsing.values import infer_types
-from mcprun.rows.workbooks import WORKBOOK_SUFFIXES
+from mcprun.rows import WORKBOOK_SUFFIXES
 
 Dollars = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
