@@ -1,4 +1,4 @@
-"""`mcp-run check`: proving that a job's servers and models work, without running it."""
+"""`mcp-run check`: tests that a job's servers and models work, without running it."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -24,55 +24,57 @@ class PreflightResult:
 
     subject: str
     text: str
-    good: bool | None  # None for a note
+    passed: bool | None  # None for a note
 
 
-async def check_job(job: Job, home: Path, *, show_downloads: bool) -> AsyncIterator[PreflightResult]:
-    """Each server is started, and each model gets one short request. No tool is called."""
-    async with aclosing(ModelRegistry(show_progress=show_downloads)) as models:
+async def check_job(job: Job, home: Path) -> AsyncIterator[PreflightResult]:
+    """Start each server, and send each model one short request. No tool is called."""
+    cases = sum(1 for _ in job.cases)
+    yield PreflightResult(str(job.path), f"{len(job.tasks)} task(s), {cases:,} case(s)", True)
+    for note in job.notes:
+        yield PreflightResult("note", note, None)
+    async with aclosing(ModelRegistry(show_progress=True)) as models:
         resources = JobResources(job, models, home)
         try:
-            servers = await asyncio.gather(*map(_server, resources.connections.values()))
+            servers = await asyncio.gather(*map(_check_server, resources.connections.values()))
             for result in servers:
                 yield result
             await resources.start()
-            if resources.error and all(result.good for result in servers):
+            if resources.error and all(result.passed for result in servers):
                 yield PreflightResult("start", str(resources.error), False)
                 return
             for note in resources.notes():
                 yield PreflightResult("note", note, None)
             for task in {task.model.model_dump_json(): task for task in job.tasks.values()}.values():
-                async for result in _models(job, task, resources, models):
+                async for result in _check_models(job, task, resources, models):
                     yield result
             if not resources.error:
-                async for result in _prompts(job, resources, home):
+                async for result in _check_prompts(job, resources, home):
                     yield result
         finally:
             await resources.close()
 
 
-async def _server(connection: ServerConnection) -> PreflightResult:
+async def _check_server(connection: ServerConnection) -> PreflightResult:
     subject = f"server {connection.server.name}"
     try:
         await connection.ready()
     except CaseError as error:
         return PreflightResult(subject, str(error), False)
-    return PreflightResult(
-        subject, f"MCP {connection.protocol}, {len(connection.tools)} tool(s) offered", True
-    )
+    tools = len(connection.tools)
+    return PreflightResult(subject, f"MCP {connection.protocol}, {tools} tool(s) offered", True)
 
 
-async def _models(
+async def _check_models(
     job: Job, task: Task, resources: JobResources, models: ModelRegistry
 ) -> AsyncIterator[PreflightResult]:
-    """The request carries the task's tools if they are known, since a provider may refuse them."""
+    """Probe a model and its fallbacks, with the task's tools if known, since a provider may refuse them."""
     model: Model | None
     try:
-        model = (
-            (await models.start(task.model, job.redactor))({})
-            if resources.error
-            else resources.for_task(task).model
-        )
+        if resources.error:
+            model = (await models.start(task.model, job.redactor))({})
+        else:
+            model = resources.for_task(task).model
     except CaseError as error:
         yield PreflightResult(f"model {task.model.name}", str(error), False)
         return
@@ -89,9 +91,8 @@ async def _probe(model: Model, limit: float) -> tuple[str, bool]:
     except TimeoutError:
         return f"no reply within the time limit of {limit:g}s", False
     except RetryableModelError as error:
-        return f"{error}; " + (
-            "check its base_url" if error.unreachable else "this may pass, so try again"
-        ), False
+        fix = "check its base_url" if error.unreachable else "this may pass, so try again"
+        return f"{error}; {fix}", False
     except CaseError as error:
         return str(error), False
     if reply.fault or reply.blank:
@@ -99,7 +100,7 @@ async def _probe(model: Model, limit: float) -> tuple[str, bool]:
     return f"answered in {reply.seconds:.1f}s", True
 
 
-async def _prompts(job: Job, resources: JobResources, home: Path) -> AsyncIterator[PreflightResult]:
+async def _check_prompts(job: Job, resources: JobResources, home: Path) -> AsyncIterator[PreflightResult]:
     """Fetch what each task's first case would put before the model, unless that waits for another task."""
     for name, cases in groupby(job.cases, lambda case: case.task):
         task, scope = job.tasks[name], {**job.scope, "row": next(cases).row}

@@ -91,7 +91,7 @@ def test_check_names_every_fault_with_its_fix(project, model):
     assert project.command("check", project.job(limts=1)).code == 2
 
 
-def test_the_schema_takes_the_example_jobs_and_refuses_mistakes(project):
+def test_the_schema_takes_the_example_jobs_and_refuses_invalid_ones(project):
     schema = project.command("schema").json
     jsonschema.Draft202012Validator.check_schema(schema)
     valid = jsonschema.Draft202012Validator(schema)

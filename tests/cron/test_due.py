@@ -143,7 +143,7 @@ def test_a_tick_that_both_the_old_schedule_and_the_new_name_is_kept(project, at)
     ],
     ids=["schedule", "file"],
 )
-def test_a_job_that_drops_out_of_its_folder_is_missed_once_and_later_starts_anew(project, at, lose, words):
+def test_a_job_that_drops_out_of_its_folder_is_missed_once_and_later_starts_over(project, at, lose, words):
     job(project)
     at("2026-05-01T12:00")
     lose(project)
@@ -164,7 +164,7 @@ def test_a_folder_that_is_gone_is_stored_as_a_failure_and_loses_no_tick(project,
     assert runs(project) == [(None, "failed"), ("05-01T06:00", "ok")]
 
 
-def test_a_mistake_is_not_mailed_every_minute(project, at):
+def test_an_error_is_not_mailed_every_minute(project, at):
     job(project, "0 6 * *")
     first, again = at("2026-05-01T05:00"), at("2026-05-01T05:01")
     assert (first.code, "needs 5" in first.err, again.code, again.err) == (2, True, 2, "")
@@ -290,7 +290,7 @@ def test_a_schedule_that_cannot_be_read_is_stored_once_a_day_and_loses_no_tick(p
     assert runs(project) == [(None, "failed"), (None, "failed"), ("05-01T06:00", "ok")]
 
 
-def test_different_jobs_run_side_by_side(project, model, at):
+def test_different_jobs_run_concurrently(project, model, at):
     meeting = threading.Barrier(2)
     model.script(lambda _: (meeting.wait(20), "done")[1])
     job(project, file="a.yaml")
@@ -330,7 +330,7 @@ def test_a_tick_waits_while_the_job_is_run_by_hand(project, model, at, start):
     assert runs(project) == [(None, "ok"), ("05-01T06:00", "ok")]
 
 
-def test_a_run_that_holds_up_later_ticks_is_heard_of_once_a_day(project, model, at, start, hook):
+def test_a_run_that_holds_up_later_ticks_is_reported_once_a_day(project, model, at, start, hook):
     overdue(project, at, notify=[{"to": hook.url}])
     model.script(DRIP)
     start("due", ".")
@@ -382,7 +382,7 @@ def test_a_run_that_is_killed_again_and_again_is_given_up(project, model, at, st
     again = start("due", ".")
     wait_until(lambda: len(model.requests) == 2)
     again.finish(signal.SIGKILL)
-    monkeypatch.setattr("mcprun.cron.dispatch.MAX_VAIN_RESUMES", 1)
+    monkeypatch.setattr("mcprun.cron.dispatch.MAX_STALLED_RESUMES", 1)
     model.script("done")
     assert (project.command("due", ".").code, len(model.requests)) == (3, 2)
     assert [status for _, status in runs(project)] == ["interrupted"]
@@ -390,7 +390,7 @@ def test_a_run_that_is_killed_again_and_again_is_given_up(project, model, at, st
 
 
 @pytest.mark.parametrize(("how", "code"), [(signal.SIGKILL, 0), (signal.SIGTERM, 2)])
-def test_a_run_that_cannot_be_resumed_is_heard_of_once(project, model, at, start, how, code):
+def test_a_run_that_cannot_be_resumed_is_reported_once(project, model, at, start, how, code):
     stopped(project, model, at, start, how)
     project.write("job.yaml", project.read("job.yaml") + "concurrency: many\n")
     ran = project.command("due", ".")

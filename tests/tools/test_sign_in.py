@@ -52,6 +52,13 @@ def test_after_one_login_runs_renew_their_own_tokens(project, model, serve, monk
     assert [token for token in remote.issuer.issued if token in everything] == []
 
 
+def test_a_login_at_a_url_names_its_host_and_refuses_one_with_credentials(project, serve):
+    url = serve().url
+    plain, keyed = log_in(url), log_in(url.replace("//", "//me:hunter2@"))
+    assert plain.exit_code == 1 and url.split("/")[2] in plain.stderr
+    assert keyed.exit_code == 2 and "it needs no login" in keyed.stderr and "hunter2" not in keyed.stderr
+
+
 def test_a_revoked_login_stops_the_run_and_never_opens_a_browser(project, model, serve):
     remote = serve(oauth=True)
     assert log_in(remote.url).exit_code == 0

@@ -1,4 +1,4 @@
-"""The `mcp-run` command. It parses and prints; heavy imports wait until a command needs them."""
+"""The `mcp-run` command. It parses and prints, and heavy imports wait until a command needs them."""
 
 import gc
 import os

@@ -1,4 +1,4 @@
-"""`mcp-run chat`: lines in, and streamed answers and each tool call out."""
+"""`mcp-run chat`: reads lines, and prints the streamed answers and each tool call."""
 
 import asyncio
 import sys
@@ -7,6 +7,7 @@ from functools import partial
 
 import click
 
+from mcprun import events
 from mcprun.agent.state import CaseState
 from mcprun.cli.foreground import stoppable_loop
 from mcprun.cli.options import default_reader
@@ -16,17 +17,6 @@ from mcprun.engine.context import RunContext, RunOptions, StopSignal, finishes_b
 from mcprun.engine.pool import WorkerPool
 from mcprun.engine.run import run_job
 from mcprun.engine.runner import executor_for, run_all
-from mcprun.events import (
-    CaseEnded,
-    Event,
-    Fallback,
-    ModelReply,
-    RawToolCall,
-    Retry,
-    ToolCall,
-    ToolResult,
-    Turn,
-)
 from mcprun.job.plan import Case, Job
 from mcprun.job.targets import CHAT_TASK
 from mcprun.parsing.values import to_json
@@ -41,10 +31,10 @@ class Conversation:
 
     def __init__(self, job: Job, pool: WorkerPool) -> None:
         self._job, self._pool = job, pool
-        self._history: list[Turn] = []
+        self._history: list[events.Turn] = []
         self._fallbacks = 0
 
-    async def say(self, text: str) -> None:
+    async def send(self, text: str) -> None:
         case = Case(CHAT_TASK, str(self._pool.counts.total() + 1), to_json(self._job.redactor.text(text)))
         state = await self._pool.run_one(case, CaseState(history=self._history, fallbacks=self._fallbacks))
         if state.model_calls:
@@ -54,45 +44,45 @@ class Conversation:
             self._fallbacks = state.fallbacks
 
 
-def _tool_result(call: RawToolCall, state: CaseState) -> ToolResult:
+def _tool_result(call: events.RawToolCall, state: CaseState) -> events.ToolResult:
     if call.id not in state.open_calls:
         return next(result for result in state.results if result.call.id == call.id)
-    lost = state.blocked and state.blocked.why == "unknown" and state.blocked.call.id == call.id
-    text = "It was sent, and may have happened. Do not repeat it unless the user has checked."
-    return ToolResult(ToolCall(call.id, call.name), "error", text if lost else "This call did not finish.")
+    unknown = state.blocked and state.blocked.why == "unknown" and state.blocked.call.id == call.id
+    warning = "It was sent, and may have happened. Do not repeat it unless the user has checked."
+    text = warning if unknown else "This call did not finish."
+    return events.ToolResult(events.ToolCall(call.id, call.name), "error", text)
 
 
 def run_chat(job: Job, *, verbose: bool) -> int:
-    screen = _Screen(verbose=verbose)
-    options = RunOptions(default_home(), screen, show_downloads=True, on_text=screen.write)
+    display = _ChatDisplay(verbose=verbose)
+    options = RunOptions(default_home(), display, show_downloads=True, on_text=display.write)
 
     async def chat(context: RunContext) -> None:
-        await run_job(context, executor_for(context), partial(_talk, context, screen))
+        await run_job(context, executor_for(context), partial(_chat_loop, context, display))
 
-    with stoppable_loop(options.stop, screen) as loop:
+    with stoppable_loop(options.stop, display) as loop:
         (id,) = loop.run(run_all(options, lambda runner: [runner.run_adhoc(job, "chat", chat)]))
     with default_reader() as reader:
         run = reader.run(id)
-    screen.line(escape_controls(f"Problem: {run.reason}" if run.reason else f"Report: {run.report}"))
+    display.line(escape_controls(f"Problem: {run.reason}" if run.reason else f"Report: {run.report}"))
     return run.exit_code or 0
 
 
-async def _talk(context: RunContext, screen: ProgressDisplay, pool: WorkerPool) -> None:
-    await pool.run()  # it has no cases yet, and so only meets any error of the start
+async def _chat_loop(context: RunContext, display: ProgressDisplay, pool: WorkerPool) -> None:
+    await pool.run()  # it has no cases yet, and so only reports any error of the start-up
     conversation = Conversation(context.job, pool)
-    read = _editor() if at_terminal() and sys.stdout.isatty() else read_line
-    while not context.stop_cause and (line := await _next_line(read, context.stop)) not in (
-        None,
-        "/quit",
-        "/exit",
-    ):
+    read = _line_editor() if at_terminal() and sys.stdout.isatty() else read_line
+    while not context.stop_cause:
+        line = await _next_line(read, context.stop)
+        if line in (None, "/quit", "/exit"):
+            break
         if line == "/reset":
             conversation = Conversation(context.job, pool)
-            screen.line("The conversation is forgotten.")
+            display.line("The conversation is forgotten.")
         elif line and line[1:].isalpha() and line[0] == "/":
-            screen.line(HELP)
+            display.line(HELP)
         elif line:
-            await conversation.say(line)
+            await conversation.send(line)
 
 
 async def _next_line(read: Callable[[], Coroutine[None, None, str]], stop: StopSignal) -> str | None:
@@ -102,7 +92,7 @@ async def _next_line(read: Callable[[], Coroutine[None, None, str]], stop: StopS
     return line.strip() if line else None
 
 
-def _editor() -> Callable[[], Coroutine[None, None, str]]:
+def _line_editor() -> Callable[[], Coroutine[None, None, str]]:
     """Reads a line, with editing and history. Ctrl-C and Ctrl-D end the input."""
     from prompt_toolkit import PromptSession
 
@@ -117,31 +107,30 @@ def _editor() -> Callable[[], Coroutine[None, None, str]]:
     return read
 
 
-class _Screen(ProgressDisplay):
+class _ChatDisplay(ProgressDisplay):
     def __init__(self, *, verbose: bool) -> None:
         super().__init__(verbose=verbose, live=False)
         self._streamed = False
 
     def write(self, text: str) -> None:
         self._streamed |= bool(text)
-        echo(escape_controls(text), end="")
+        echo(text, end="")
 
     def run_started(self, job: Job, run: str, cases: int) -> None:
         self.line(one_line(f"{job.name}, on {next(iter(job.tasks.values())).model.name}. {HELP}"))
 
-    def event_recorded(self, job: Job, case: Case, event: Event) -> None:
+    def event_recorded(self, job: Job, case: Case, event: events.Event) -> None:
         if self._streamed:
             self._streamed = False
             echo()
-        elif isinstance(event, ModelReply) and event.text.strip():  # the endpoint did not stream
-            echo(escape_controls(event.text))
-        if isinstance(event, ToolResult | Retry | Fallback):
+        elif isinstance(event, events.ModelReply) and event.text.strip():  # the endpoint did not stream
+            echo(event.text)
+        if isinstance(event, events.ToolResult | events.Retry | events.Fallback):
             for step in trace_steps([event]):
                 text = one_line(f"{step.title}: {step.note[:300]} → {step.body[:200]}")
                 self.line("  " + click.style(text, fg="red" if step.bad else "bright_black"))
 
-    def case_ended(self, job: Job, case: Case, ending: CaseEnded, seconds: float) -> None:
-        problem = (
-            "" if ending.status == "ok" else f" {coloured(ending.status)}: {one_line(ending.reason or '')}"
-        )
-        self.line(click.style(f"({seconds:.1f}s)", fg="bright_black") + problem)
+    def case_ended(self, job: Job, case: Case, ending: events.CaseEnded, seconds: float) -> None:
+        problem = f" {coloured(ending.status)}: {one_line(ending.reason or '')}"
+        took = click.style(f"({seconds:.1f}s)", fg="bright_black")
+        self.line(took + ("" if ending.status == "ok" else problem))

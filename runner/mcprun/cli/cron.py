@@ -1,7 +1,8 @@
 """`due` and `schedule`: the commands for cron."""
 
+import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Awaitable, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
@@ -10,16 +11,15 @@ from typing import TYPE_CHECKING
 import click
 
 from mcprun.cli import options
-from mcprun.cli.terminal import echo, escape_controls, fail, one_line
+from mcprun.cli.terminal import echo, fail, one_line
 from mcprun.errors import NoScheduleError, NotScheduledError
+from mcprun.store.database import default_home
 
 if TYPE_CHECKING:
+    from mcprun.engine.runner import Runner
     from mcprun.job.schedule import JobFile, Schedule
 
-job_paths = click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
-)
-
+job_paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=options.JOB_PATH)
 TICKS_SHOWN = 3
 
 
@@ -33,42 +33,38 @@ def due(paths: Sequence[Path], output: options.OutputOptions) -> None:
     """
     began = datetime.now(UTC)
 
-    from mcprun.cron.due import ReportError, next_action
+    from mcprun.cron.due import Problem, next_action
     from mcprun.job.schedule import job_files
-    from mcprun.store.database import default_home
     from mcprun.store.ticks import open_ticks
 
     codes, actions = set(), {}
 
-    def repeat(error: Exception) -> None:
+    def on_repeat(reason: str) -> None:
         codes.add(2)
         if not output.quiet:  # or cron would mail it every minute
-            echo(escape_controls(str(error)), err=True)
+            echo(reason, err=True)
 
     with open_ticks(default_home()) as ticks:
         for file in job_files(paths, ticks.jobs()):
             try:
                 action = next_action(file, ticks, began)
             except NotScheduledError as error:
-                echo(escape_controls(str(error)), err=True)
+                echo(error, err=True)
                 codes.add(2)
                 continue
-            if isinstance(action, ReportError) and action.is_repeat:
-                repeat(action.error)
+            if isinstance(action, Problem) and action.is_repeat:
+                on_repeat(action.reason)
             elif action:
                 actions[file] = action
         if actions:
             from mcprun.cli.foreground import run_and_print
             from mcprun.cron.dispatch import DueDispatcher
 
-            code = run_and_print(
-                lambda runner: [
-                    DueDispatcher(file, runner, ticks, repeat).run(actions[file], began) for file in actions
-                ],
-                output,
-                named=len(actions) > 1,
-            )
-            codes.add(code)
+            def work(runner: "Runner") -> Iterator[Awaitable[list[str]]]:
+                for file, action in actions.items():
+                    yield DueDispatcher(file, runner, ticks, on_repeat).run(action, began)
+
+            codes.add(run_and_print(work, output, named=len(actions) > 1))
     sys.exit(min(codes - {0}, default=0))
 
 
@@ -88,30 +84,36 @@ def schedule(paths: Sequence[Path], install: bool, remove: bool) -> None:
         fail('Windows has no cron; have Task Scheduler run "mcp-run due PATH" every minute', 2)
 
     # A job's own link is kept, so that the line still works once it points elsewhere.
-    whole = [path.resolve() if path.is_dir() else path.parent.resolve() / path.name for path in paths]
+    absolute = [path.resolve() if path.is_dir() else path.parent.resolve() / path.name for path in paths]
     if remove:
-        _remove(whole)
+        _remove(absolute)
     else:
-        _propose(list(dict.fromkeys(whole)), install=install)
+        _add(list(dict.fromkeys(absolute)), install=install)
 
 
-def _propose(paths: Sequence[Path], *, install: bool) -> None:
-    found = {path: _scheduled(path) for path in paths}
-    lines = {
-        path: _proven_line(path, [file.path for file in files], install) for path, files in found.items()
-    }
+def _add(paths: Sequence[Path], *, install: bool) -> None:
+    from mcprun.cron.crontab import editing
+    from mcprun.store.ticks import open_ticks
+
+    found = {path: _read_schedules(path) for path in paths}
+    lines = {path: _checked_line(path, [file.path for file in found[path]], install) for path in paths}
     schedules = {file: schedule for files in found.values() for file, schedule in files.items()}
     if install:
-        _install(lines, schedules)
+        with open_ticks(default_home()) as ticks:
+            with editing(default_home()) as crontab:
+                for path, line in lines.items():
+                    crontab.put(path, line)
+            for file, schedule in schedules.items():
+                ticks.register(file.job, schedule, datetime.now(UTC))
     for line in lines.values():
-        echo(escape_controls(line))
+        echo(line)
     for file, schedule in schedules.items():
-        ticks = islice(schedule.after(datetime.now(UTC)), TICKS_SHOWN)
-        echo(f"# {one_line(file.path.name)} runs next at {', '.join(map(schedule.show, ticks))}")
+        upcoming = islice(schedule.after(datetime.now(UTC)), TICKS_SHOWN)
+        echo(f"# {one_line(file.path.name)} runs next at {', '.join(map(schedule.show, upcoming))}")
     echo("Installed in your crontab." if install else "Add --install to put this in your crontab.", err=True)
 
 
-def _scheduled(path: Path) -> dict["JobFile", "Schedule"]:
+def _read_schedules(path: Path) -> dict["JobFile", "Schedule"]:
     from mcprun.job.schedule import job_files, read_schedule
 
     found = {}
@@ -128,41 +130,26 @@ def _scheduled(path: Path) -> dict["JobFile", "Schedule"]:
     return found
 
 
-def _proven_line(path: Path, files: Sequence[Path], install: bool) -> str:
-    from mcprun.cron import environment as cron
-    from mcprun.cron.crontab import Crontab, has_cron, line_for
-    from mcprun.store.database import default_home
+def _checked_line(path: Path, files: Sequence[Path], install: bool) -> str:
+    from mcprun.cron import crontab, environment
 
     jobs = options.load_jobs(files, {"vars": {}})
-    settings, left_out = cron.settings_to_record(default_home(), jobs)
-    line = line_for(path, settings)
+    settings, left_out = environment.settings_to_record(default_home(), jobs)
+    line = crontab.line_for(path, settings)
     for name in left_out:
         echo(f"{name} holds a secret, so it is left out of the line, and cron will not have it.", err=True)
-    env = cron.given_by_cron(Crontab.read().settings_for(path) if install or has_cron() else {})
-    if differences := [each for job in jobs for each in cron.differences(job, env | settings)]:
+    has_crontab = install or shutil.which("crontab")
+    env = environment.given_by_cron(crontab.Crontab.read().settings_for(path) if has_crontab else {})
+    if differences := [each for job in jobs for each in environment.differences(job, env | settings)]:
         fail("\n".join(differences), 2)
-    if code := cron.check_under_cron(files, settings, env):
+    if code := environment.check_under_cron(files, settings, env):
         fail("Nothing is scheduled, because the check fails in the environment that cron gives.", code)
     return line
-
-
-def _install(lines: dict[Path, str], schedules: dict["JobFile", "Schedule"]) -> None:
-    from mcprun.cron.crontab import editing
-    from mcprun.store.database import default_home
-    from mcprun.store.ticks import open_ticks
-
-    with open_ticks(default_home()) as ticks:
-        with editing(default_home()) as crontab:
-            for path, line in lines.items():
-                crontab.put(path, line)
-        for file, schedule in schedules.items():
-            ticks.first_see(file.job, schedule, datetime.now(UTC))
 
 
 def _remove(paths: Sequence[Path]) -> None:
     from mcprun.cron.crontab import editing
     from mcprun.job.schedule import job_files
-    from mcprun.store.database import default_home
     from mcprun.store.ticks import open_ticks
 
     with open_ticks(default_home()) as ticks:
@@ -171,10 +158,10 @@ def _remove(paths: Sequence[Path]) -> None:
             for path in installed:
                 crontab.drop(path)
         for path in paths:
-            said = "Removed the line" if path in installed else "Your crontab has no line"
-            echo(escape_controls(f"{said} for {path}."), err=True)
+            outcome = "Removed the line" if path in installed else "Your crontab has no line"
+            echo(f"{outcome} for {path}.", err=True)
         for file in job_files(paths, ticks.jobs()):
             if other := next(filter(crontab.has, (file.path, file.path.parent)), None):
-                echo(escape_controls(f"The line for {other} still covers {file.path.name}."), err=True)
+                echo(f"The line for {other} still covers {file.path.name}.", err=True)
             elif file.path in installed or file.path.parent in installed:
                 ticks.forget(file.job)  # or a later --install would make up the ticks in between

@@ -1,4 +1,4 @@
-"""Working in the foreground: the event loop, the signals and the log."""
+"""Runs a command's async work, with its event loop, signal handlers and logging."""
 
 import asyncio
 import gc
@@ -27,7 +27,7 @@ _GC_THRESHOLD = 50_000  # cases make many objects and few cycles
 def run_and_print(
     work: Work, output: OutputOptions, *, named: bool = False, report: Path | None = None
 ) -> int:
-    """Run the work, and print its runs. Returns one exit code over all."""
+    """Run the work, and print its runs. Returns the lowest of their exit codes that is not 0."""
     display = ProgressDisplay(named=named, quiet=output.quiet, verbose=output.verbose)
     options = RunOptions(
         default_home(),
@@ -62,7 +62,7 @@ def stoppable_loop(stop: StopSignal, display: ProgressDisplay) -> Iterator[async
         yield loop
 
 
-def run_briefly(work: Coroutine[None, None, T], *, verbose: bool) -> T:
+def run_cancellable(work: Coroutine[None, None, T], *, verbose: bool) -> T:
     """Run work that stores no run. A signal cancels it, so that it still stops its servers."""
     with _logging_to(ProgressDisplay(verbose=verbose, live=False)), asyncio.Runner() as loop:
         task = loop.get_loop().create_task(work)
@@ -88,13 +88,13 @@ def _on_signals(runner: asyncio.Runner, handle: Callable[[], object]) -> Iterato
 @contextmanager
 def _logging_to(display: ProgressDisplay) -> Iterator[None]:
     """Show our own log alone. The libraries' logs quote what servers and providers send, unredacted."""
-    root, ours, nowhere = logging.getLogger(), logging.getLogger("mcprun"), logging.NullHandler()
-    handler = display if display.verbose else nowhere
-    root.addHandler(nowhere)
+    root, ours, discard = logging.getLogger(), logging.getLogger("mcprun"), logging.NullHandler()
+    handler = display if display.verbose else discard
+    root.addHandler(discard)
     ours.addHandler(handler)
     ours.setLevel(logging.INFO)
     try:
         yield
     finally:
-        root.removeHandler(nowhere)
+        root.removeHandler(discard)
         ours.removeHandler(handler)

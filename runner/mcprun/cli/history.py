@@ -1,26 +1,28 @@
 """`runs`, `show`, `export` and `prune`: the commands for stored runs."""
 
 import json
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
 import click
 
-from mcprun.cli.options import default_reader
-from mcprun.cli.terminal import echo, echo_all, escape_controls, fail
+from mcprun.cli.options import default_reader, json_flag, number, output_file
+from mcprun.cli.terminal import echo, echo_all, fail
+from mcprun.parsing.files import job_id
+from mcprun.parsing.values import parse_duration
+from mcprun.store.database import default_home, reports_folder
+
+FORMATS = ("html", "csv", "jsonl", "junit")
 
 
 @click.command()
 @click.argument("job", required=False, type=click.Path(path_type=Path))
-@click.option(
-    "--limit", metavar="N", type=click.IntRange(1, 1 << 31), default=20, show_default=True, help="How many."
-)
-@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each run.")
+@number("--limit", type=click.IntRange(1, 1 << 31), default=20, show_default=True, help="How many.")
+@json_flag(help="Print one line of JSON for each run.")
 def runs(job: Path | None, limit: int, as_json: bool) -> None:
     """List the latest runs, of one job or of all."""
     from mcprun.cli.results import print_runs
-    from mcprun.parsing.files import job_id
-    from mcprun.store.database import default_home, reports_folder
     from mcprun.views.summary import run_data
 
     with default_reader() as reader:
@@ -34,13 +36,13 @@ def runs(job: Path | None, limit: int, as_json: bool) -> None:
 
             write_index(default_home())
         if (index := reports_folder(default_home()) / "index.html").exists():
-            echo(escape_controls(f"All runs: {index}"), err=True)
+            echo(f"All runs: {index}", err=True)
 
 
 @click.command()
 @click.argument("run", default="last")
 @click.argument("case", required=False)
-@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
+@json_flag(help="Print one line of JSON.")
 def show(run: str, case: str | None, as_json: bool) -> None:
     """Show a run's answers, or one case's trace.
 
@@ -51,25 +53,19 @@ def show(run: str, case: str | None, as_json: bool) -> None:
 
     with default_reader() as reader:
         stored = reader.run(run)
-        one = None if case is None else reader.case(stored.id, case)
+        stored_case = None if case is None else reader.case(stored.id, case)
         if as_json:
-            echo_all(json_line(reader, stored, one))
-        elif one:
-            print_trace(reader, stored, one)
+            echo_all(json_line(reader, stored, stored_case))
+        elif stored_case:
+            print_trace(reader, stored, stored_case)
         else:
             print_run(reader, stored)
 
 
 @click.command()
 @click.argument("run", default="last")
-@click.option(
-    "--format",
-    type=click.Choice(["html", "csv", "jsonl", "junit"]),
-    help="By default the file's own, or else html.",
-)
-@click.option(
-    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="A file, in place of stdout."
-)
+@click.option("--format", type=click.Choice(FORMATS), help="By default the file's own, or else html.")
+@output_file("-o", "--output", help="A file, in place of stdout.")
 def export(run: str, format: str | None, output: Path | None) -> None:
     """Write a run's report, a table of its cases, or JUnit XML."""
     from mcprun.store.files import write_atomically
@@ -77,7 +73,7 @@ def export(run: str, format: str | None, output: Path | None) -> None:
     from mcprun.views.report import report_html
 
     format = format or (output and output.suffix.lower().removeprefix(".")) or "html"
-    if format not in ("html", "htm", "csv", "jsonl", "junit", "xml"):
+    if format not in (*FORMATS, "htm", "xml"):
         raise click.UsageError(
             f"a run cannot be written as .{format}; use .html, .csv, .jsonl or .xml, or give --format"
         )
@@ -99,23 +95,20 @@ def export(run: str, format: str | None, output: Path | None) -> None:
 
 
 def _age(_: click.Context, __: click.Parameter, given: str | None) -> float | None:
-    from mcprun.parsing.values import parse_duration
 
     if given is None:
         return None
-    try:
-        # Elsewhere 90 is seconds and 6m is minutes. Here a slip for days or months would erase everything.
-        if given.endswith(("d", "h")):
+    # Elsewhere 90 is seconds and 6m is minutes. Here a slip for days or months would erase everything.
+    if given.endswith(("d", "h")):
+        with suppress(ValueError):
             return parse_duration(given)
-    except ValueError:
-        pass
     raise click.BadParameter("write it in days or hours, like 90d or 12h")
 
 
 @click.command()
 @click.argument("job", required=False, type=click.Path(path_type=Path))
 @click.option("--older-than", metavar="AGE", callback=_age, help="Only runs older than this, such as 90d.")
-@click.option("--keep", metavar="N", type=click.IntRange(0), help="Spare each job's latest N runs.")
+@number("--keep", type=click.IntRange(0), help="Spare each job's latest N runs.")
 @click.option("--force", is_flag=True, help="Also those that are unfinished or waiting.")
 @click.option("--dry-run", is_flag=True, help="List the runs, and erase nothing.")
 def prune(job: Path | None, older_than: float | None, keep: int | None, force: bool, dry_run: bool) -> None:
@@ -127,9 +120,7 @@ def prune(job: Path | None, older_than: float | None, keep: int | None, force: b
         raise click.UsageError("say which runs may go, with --older-than, --keep or both")
 
     from mcprun.cli.results import print_runs
-    from mcprun.parsing.files import job_id
     from mcprun.store import prune
-    from mcprun.store.database import default_home
     from mcprun.views.report import write_index
 
     home = default_home()

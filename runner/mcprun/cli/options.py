@@ -1,55 +1,45 @@
 """The arguments and options that several commands share, and loading what they name."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from mcprun.cluster import parse_address
+from mcprun.store.database import default_home
 
 if TYPE_CHECKING:
     from mcprun.job.plan import Job
     from mcprun.store.reader import Reader
 
 
-def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+def _parse_pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     if any("=" not in pair[1:] for pair in given):
         raise click.BadParameter("write it as NAME=VALUE")
     return dict(pair.split("=", 1) for pair in given)
 
 
-def temporal(help: str, *, required: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    return click.option(
-        "--temporal",
-        metavar="ADDRESS",
-        callback=lambda *given: parse_address(given[2]),
-        required=required,
-        help=help,
-    )
+# Each of these makes an option, given its help and whatever else differs between commands.
+number = partial(click.option, metavar="N", type=click.IntRange(1))
+output_file = partial(click.option, type=click.Path(dir_okay=False, path_type=Path))
+json_flag = partial(click.option, "--json", "as_json", is_flag=True)
+var = partial(click.option, "--var", "vars", metavar="NAME=VALUE", multiple=True, callback=_parse_pairs)
+temporal = partial(click.option, "--temporal", metavar="ADDRESS", callback=lambda *got: parse_address(got[2]))
 
+JOB_PATH = click.Path(path_type=Path, readable=False)  # the loader says better why a file cannot be read
 
-def var_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    return click.option("--var", "vars", metavar="NAME=VALUE", multiple=True, callback=_pairs, help=help)
-
-
-jobs = click.argument(
-    "paths", metavar="JOB...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
-)
+jobs = click.argument("paths", metavar="JOB...", nargs=-1, required=True, type=JOB_PATH)
 model = click.option(
     "--model", metavar="NAME", help="provider:name, local, local:FILE.gguf, or a name at the job's endpoint."
 )
-variables = var_option("Set one of `vars`.")
+variables = var(help="Set one of `vars`.")
 verbose = click.option("-v", "--verbose", is_flag=True, help="Log each connection, request and call.")
-concurrency = click.option(
-    "--concurrency", metavar="N", type=click.IntRange(1), help="Cases at once, in each job."
-)
-report = click.option(
-    "--report", type=click.Path(dir_okay=False, path_type=Path), help="Write the report here."
-)
+concurrency = number("--concurrency", help="Cases at once, in each job.")
+report = output_file("--report", help="Write the report here.")
 _OVERRIDES = (
     model,
     variables,
@@ -57,7 +47,7 @@ _OVERRIDES = (
     click.option(
         "--task", "tasks", metavar="ID", multiple=True, help="Run only this task and what it needs."
     ),
-    click.option("--limit", metavar="N", type=click.IntRange(1), help="Take only each task's first N rows."),
+    number("--limit", help="Take only each task's first N rows."),
     concurrency,
 )
 
@@ -87,7 +77,7 @@ class OutputOptions:
 def output_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command these options as its argument `output`."""
 
-    @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each run.")
+    @json_flag(help="Print one line of JSON for each run.")
     @click.option("-q", "--quiet", is_flag=True, help="Print nothing unless something goes wrong.")
     @verbose
     @click.option("--no-notify", is_flag=True, help="Send no notices.")
@@ -100,13 +90,10 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_output
 
 
-@contextmanager
-def default_reader() -> Iterator["Reader"]:
-    from mcprun.store.database import default_home
+def default_reader() -> AbstractContextManager["Reader"]:
     from mcprun.store.reader import open_reader
 
-    with open_reader(default_home()) as reader:
-        yield reader
+    return open_reader(default_home())
 
 
 def load_jobs(paths: Sequence[Path], overrides: dict[str, Any]) -> list["Job"]:

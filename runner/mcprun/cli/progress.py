@@ -1,4 +1,4 @@
-"""Showing progress on stderr, live on a terminal, and asking the person there about writes."""
+"""Shows progress on stderr, with live bars on a terminal, and asks the user to approve writes."""
 
 import asyncio
 import io
@@ -7,109 +7,71 @@ import logging
 import sys
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    MofNCompleteColumn,
-    Progress,
-    SpinnerColumn,
-    TaskID,
-    TextColumn,
-    TimeElapsedColumn,
-)
-from rich.text import Text
-
-from mcprun.cli.terminal import coloured, echo, escape_controls, one_line
+from mcprun.cli.terminal import coloured, echo, echo_styled, one_line
 from mcprun.engine.context import RunObserver
 from mcprun.events import CaseEnded, Event, ToolCall
 from mcprun.job.plan import Case, Job
 from mcprun.views.summary import NEEDS_ATTENTION, format_counts
 from mcprun.views.trace import trace_steps
 
-TerminalAnswer = Literal["yes", "no", "always"]
-_ANSWERS: tuple[TerminalAnswer, ...] = ("yes", "no", "always")
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 
-class ProgressBars:
-    """The terminal may hang up at any moment, and the run must still be stored."""
+def _progress_bars() -> "Progress":
+    from rich import console, progress
 
-    def __init__(self) -> None:
-        self._progress = Progress(
-            SpinnerColumn(),
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            MofNCompleteColumn(),
-            TextColumn("{task.fields[tally]}", markup=False),
-            TimeElapsedColumn(),
-            console=Console(stderr=True),
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        )
-        self._ids: dict[object, TaskID] = {}
-
-    def add(self, key: object, name: str, total: int) -> None:
-        with suppress(OSError):
-            self._ids[key] = self._progress.add_task(name, total=total, tally="")
-
-    def update(self, key: object, done: int, tally: str) -> None:
-        if key in self._ids:
-            self._progress.update(self._ids[key], completed=done, tally=tally)
-
-    def resize(self, key: object, total: int) -> None:
-        if key in self._ids:
-            self._progress.update(self._ids[key], total=total)
-
-    def print(self, line: str) -> None:
-        with suppress(OSError):
-            self._progress.console.print(Text.from_ansi(line), soft_wrap=True)
-
-    def show(self) -> None:
-        with suppress(OSError):
-            self._progress.start()
-
-    def hide(self) -> None:
-        with suppress(OSError):
-            self._progress.stop()
+    return progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TextColumn("{task.fields[counts]}", markup=False),
+        progress.TimeElapsedColumn(),
+        console=console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
 
 
 class ProgressDisplay(logging.Handler, RunObserver):
-    """The command's `RunObserver`."""
+    """The command's `RunObserver`. It ignores a terminal that hangs up, so that the run is still stored."""
 
     def __init__(self, *, verbose: bool, named: bool = False, quiet: bool = False, live: bool = True) -> None:
         super().__init__()
         self._named, self._quiet, self.verbose = named, quiet, verbose
         self._counts: defaultdict[Path, Counter[str]] = defaultdict(Counter)
         self._totals: dict[Path, int] = {}
-        self._bars: ProgressBars | None = None
+        self._bars = _progress_bars() if live and not quiet and sys.stderr and sys.stderr.isatty() else None
+        self._bar_ids: dict[Path, TaskID] = {}
         self._at_terminal = at_terminal()
-        self._turn = asyncio.Lock()
-        self._always: set[tuple[Path, str]] = set()
-        self._kept_back: list[str] | None = None  # lines that wait while a question is on the screen
-        if live and sys.stderr and sys.stderr.isatty() and not quiet:
-            self._bars = ProgressBars()
+        self._question_lock = asyncio.Lock()
+        self._always_allowed: set[tuple[Path, str]] = set()
+        self._deferred: list[str] | None = None  # lines that wait while a question is on the screen
 
     def line(self, text: str) -> None:
         if self._quiet:
             return
-        if self._kept_back is not None:
-            self._kept_back.append(text)
+        if self._deferred is not None:
+            self._deferred.append(text)
         elif self._bars:
-            self._bars.print(text)
+            from rich.text import Text
+
+            with suppress(OSError):
+                self._bars.console.print(Text.from_ansi(text), soft_wrap=True)
         else:
-            echo(text, err=True)
+            echo_styled(text, err=True)
 
     def emit(self, record: logging.LogRecord) -> None:
         self.line(one_line(record.getMessage()))
 
     def close(self) -> None:
-        if self._bars:
-            self._bars.hide()
+        self._show_bars(False)
         super().close()
 
     def note(self, job: Job, text: str) -> None:
@@ -121,14 +83,14 @@ class ProgressDisplay(logging.Handler, RunObserver):
         count = f", {cases:,} case{'' if cases == 1 else 's'}" if cases else ""
         self.line(one_line(f"{job.name}{period}: run {run}{count}"))
         if self._bars:
-            self._bars.add(job.path, one_line(job.name), cases)
-            if self._kept_back is None:
-                self._bars.show()
+            with suppress(OSError):
+                self._bar_ids[job.path] = self._bars.add_task(one_line(job.name), total=cases, counts="")
+        self._show_bars(self._deferred is None)
 
     def cases_added(self, job: Job, more: int) -> None:
         self._totals[job.path] += more
-        if self._bars:
-            self._bars.resize(job.path, self._totals[job.path])
+        if self._bars and job.path in self._bar_ids:
+            self._bars.update(self._bar_ids[job.path], total=self._totals[job.path])
 
     def event_recorded(self, job: Job, case: Case, event: Event) -> None:
         if self.verbose and not isinstance(event, CaseEnded):
@@ -141,40 +103,41 @@ class ProgressDisplay(logging.Handler, RunObserver):
             return
         counts = self._counts[job.path]
         counts[ending.status] += 1
-        if self._bars:
-            self._bars.update(job.path, counts.total(), format_counts(counts))
-        news = ending.outage if case.variant else ending.status in NEEDS_ATTENTION  # a test expects failures
-        if not self._bars or self.verbose or news:
+        if self._bars and job.path in self._bar_ids:
+            self._bars.update(self._bar_ids[job.path], completed=counts.total(), counts=format_counts(counts))
+        # A test expects failures, so only its outages are shown.
+        notable = ending.outage if case.variant else ending.status in NEEDS_ATTENTION
+        if not self._bars or self.verbose or notable:
             about = f"{case.id} ({seconds:.1f}s)" + (f": {ending.reason}" if ending.reason else "")
-            place = f"[{counts.total()}/{self._totals[job.path]}]"
-            self.line(f"{self._prefix(job)}{place} {coloured(ending.status)} {one_line(about)}")
+            position = f"[{counts.total()}/{self._totals[job.path]}]"
+            self.line(f"{self._prefix(job)}{position} {coloured(ending.status)} {one_line(about)}")
 
     async def ask_approval(self, job: Job, case: Case, call: ToolCall) -> bool | None:
-        async with self._turn:
-            if (job.path, call.label) in self._always:
+        async with self._question_lock:
+            if (job.path, call.label) in self._always_allowed:
                 return True
             if not self._at_terminal:
                 return None
-            with self._screen():
-                answer = await ask_approval(self._prefix(job) + one_line(case.id), call)
+            self._deferred = []
+            self._show_bars(False)
+            try:
+                answer = await _ask(self._prefix(job) + one_line(case.id), call)
+            finally:
+                lines, self._deferred = self._deferred, None
+                for line in lines:
+                    self.line(line)
+                self._show_bars(True)
             if answer == "always":
-                self._always.add((job.path, call.label))
+                self._always_allowed.add((job.path, call.label))
             self._at_terminal = answer is not None
             return None if answer is None else answer != "no"
 
-    @contextmanager
-    def _screen(self) -> Iterator[None]:
-        self._kept_back = []
-        if self._bars:
-            self._bars.hide()
-        try:
-            yield
-        finally:
-            lines, self._kept_back = self._kept_back, None
-            for line in lines:
-                self.line(line)
-            if self._bars:
-                self._bars.show()
+    def _show_bars(self, visible: bool) -> None:
+        with suppress(OSError):
+            if self._bars and visible:
+                self._bars.start()
+            elif self._bars:
+                self._bars.stop()
 
     def _prefix(self, job: Job) -> str:
         return f"{one_line(job.name)}: " if self._named else ""
@@ -184,27 +147,27 @@ def at_terminal() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
 
-async def ask_approval(who: str, call: ToolCall) -> TerminalAnswer | None:
-    """None if the input ends."""
+async def _ask(who: str, call: ToolCall) -> str | None:
+    """Ask whether to allow a write. Returns "yes", "no" or "always", or None if the input ends."""
     if sys.platform != "win32":
         import termios
 
         with suppress(termios.error):
             termios.tcflush(sys.stdin, termios.TCIFLUSH)  # keys pressed before the question do not answer it
     echo(f"{who} wants to write with {one_line(call.label)}:", err=True)
-    echo(escape_controls(json.dumps(call.args, ensure_ascii=False, indent=2)), err=True)
+    echo(json.dumps(call.args, ensure_ascii=False, indent=2), err=True)
     while True:
         echo("Allow it? [y]es, [n]o, [a]lways for this tool in this run: ", err=True, end="")
         if not (line := await read_line()):
             echo(err=True)
             return None
-        for answer in _ANSWERS:
+        for answer in "yes", "no", "always":
             if line.strip().lower() in (answer, answer[0]):
                 return answer
 
 
 async def read_line() -> str:
-    """On a daemon thread, so that other cases go on and a signal can end the run meanwhile."""
+    """Read stdin on a daemon thread, so that other cases go on and a signal can end the run meanwhile."""
     loop, lines = asyncio.get_running_loop(), asyncio.Queue[bytes]()
 
     def read() -> None:

@@ -1,4 +1,4 @@
-"""`test` and `tune`."""
+"""`test` and `tune`: the commands for comparing and improving tool descriptions."""
 
 import sys
 from functools import partial
@@ -8,8 +8,10 @@ from typing import Any
 import click
 
 from mcprun.cli import options
+from mcprun.store.database import default_home
 
-job = click.argument("path", metavar="JOB", type=click.Path(path_type=Path, readable=False))
+REPEATS, PROPOSALS = click.IntRange(1, 1000), click.IntRange(1, 100)
+job = click.argument("path", metavar="JOB", type=options.JOB_PATH)
 seed = click.option("--seed", metavar="N", type=int, default=0, help="For the order of the tools.")
 _OVERRIDES = ("model", "vars", "period", "tasks", "limit", "concurrency")
 
@@ -20,16 +22,8 @@ _OVERRIDES = ("model", "vars", "period", "tasks", "limit", "concurrency")
     "--baseline", metavar="VARIANT|RUN|FILE", help="What to compare with; `job` is the job as it is."
 )
 @click.option("--variant", "variants", metavar="NAME", multiple=True, help="Test only this one.")
-@click.option(
-    "--repeat", metavar="N", type=click.IntRange(1, 1000), help="Run each row N times, and no more."
-)
-@click.option(
-    "--save-baseline",
-    "save_to",
-    metavar="FILE",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Keep the results and descriptions.",
-)
+@options.number("--repeat", type=REPEATS, help="Run each row N times, and no more.")
+@options.output_file("--save-baseline", "save_to", metavar="FILE", help="Keep the results and descriptions.")
 @seed
 @options.report
 @options.overrides
@@ -40,7 +34,6 @@ def test(path: Path, output: options.OutputOptions, report: Path | None, **given
     from mcprun.job.plan import Overrides
     from mcprun.regress.suites import load_suite
     from mcprun.regress.testing import run_test
-    from mcprun.store.database import default_home
 
     overrides = Overrides(**{name: given.pop(name) for name in _OVERRIDES})
     suite = load_suite(path, overrides, default_home(), **given)
@@ -52,15 +45,8 @@ def test(path: Path, output: options.OutputOptions, report: Path | None, **given
 @job
 @click.option("--variant", metavar="NAME", default="job", help="Start from this one.")
 @click.option("--proposer", metavar="MODEL", help="The model that writes the descriptions (the job's).")
-@click.option(
-    "--proposals",
-    metavar="N",
-    type=click.IntRange(1, 100),
-    default=6,
-    show_default=True,
-    help="At most so many.",
-)
-@click.option("--repeat", metavar="N", type=click.IntRange(1, 1000), help="Run each row N times for each.")
+@options.number("--proposals", type=PROPOSALS, default=6, show_default=True, help="At most so many.")
+@options.number("--repeat", type=REPEATS, help="Run each row N times for each.")
 @seed
 @options.report
 @options.overrides
@@ -72,8 +58,6 @@ def tune(path: Path, output: options.OutputOptions, report: Path | None, **given
     from mcprun.regress.tuning import load_tuning, run_tuning
 
     overrides = Overrides(**{name: given.pop(name) for name in _OVERRIDES})
-    tuning = load_tuning(path, overrides, **given)
-    work, report = partial(run_tuning, tuning), options.report_for(tuning.job, report)
-    sys.exit(
-        run_and_print(lambda runner: [runner.run_adhoc(tuning.job, "tune", work)], output, report=report)
-    )
+    plan = load_tuning(path, overrides, **given)
+    work, report = partial(run_tuning, plan), options.report_for(plan.job, report)
+    sys.exit(run_and_print(lambda runner: [runner.run_adhoc(plan.job, "tune", work)], output, report=report))

@@ -1,4 +1,4 @@
-"""Stored runs, printed for a person."""
+"""Prints stored runs, traces, pending writes and test findings as text."""
 
 import shlex
 import textwrap
@@ -8,25 +8,24 @@ from typing import Any
 
 import click
 
-from mcprun.cli.terminal import coloured, echo, echo_all, escape_controls, one_line
+from mcprun.cli.terminal import coloured, echo, echo_all, echo_styled, escape_controls, one_line
 from mcprun.events import CaseStarted
-from mcprun.store.pending_writes import PendingWrite, answer_option
+from mcprun.store.pending_writes import PendingWrite, all_pending_writes, answer_option, pending_writes
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 from mcprun.views import findings, summary
 from mcprun.views.trace import BLOCK_TITLES, call_text, trace_steps
 
 MAX_PROBLEMS = 20
-
 MAX_ROWS = 20
 
 
 def print_outcome(reader: Reader, run: StoredRun, *, as_json: bool, quiet: bool) -> None:
-    """For a run that has just ended. One that did not begin has no results, so it is told on stderr."""
+    """Print a run that has just ended. One that did not begin has no results, so it goes to stderr."""
     if as_json:
         echo_all(summary.json_line(reader, run))
     if run.status != "ok" and (quiet or not run.counts):
-        print_problems(reader, run)
+        _print_problems(reader, run)
     elif as_json:
         _print_facts([("Problem", run.reason), *summary.next_steps(run)], err=True)
     elif not quiet:
@@ -35,42 +34,61 @@ def print_outcome(reader: Reader, run: StoredRun, *, as_json: bool, quiet: bool)
 
 def print_run(reader: Reader, run: StoredRun) -> None:
     if found := reader.findings(run.id):
-        print_findings(found)
+        _print_findings(found)
     else:
         for case in reader.cases(run.id):
             if case.status != "pending" or case.reason:
-                echo(_headline(case) + (f"\n{_indented(case.answer)}" if case.answer else ""))
+                echo_styled(_headline(case) + (f"\n{_indented(case.answer)}" if case.answer else ""))
         echo()
-    _print_verdict(run, err=False, cost=reader.usage(run.id).cost)
+    _print_summary(run, err=False, cost=reader.usage(run.id).cost)
 
 
-def print_problems(reader: Reader, run: StoredRun) -> None:
-    """What cron would mail."""
+def _print_problems(reader: Reader, run: StoredRun) -> None:
+    """Print only what went wrong, on stderr. Cron mails this."""
     if found := reader.findings(run.id):
-        print_findings(found, err=True)
+        _print_findings(found, err=True)
     else:
-        troubled = (case for case in reader.cases(run.id) if case.status in summary.NEEDS_ATTENTION)
-        for case in islice(troubled, MAX_PROBLEMS):
-            echo(_headline(case), err=True)
-    _print_verdict(run, err=True)
+        failing = (case for case in reader.cases(run.id) if case.status in summary.NEEDS_ATTENTION)
+        for case in islice(failing, MAX_PROBLEMS):
+            echo_styled(_headline(case), err=True)
+    _print_summary(run, err=True)
 
 
 def print_trace(reader: Reader, run: StoredRun, case: StoredCase) -> None:
-    echo(_headline(case))
+    echo_styled(_headline(case))
     events = reader.events(run.id, case.id)
     systems = (reader.text(event.system) for event in events if isinstance(event, CaseStarted))
     for step in trace_steps(events):
         title = click.style(step.title, bold=True, fg="red" if step.bad else None)
-        echo(f"\n{title}  {one_line(step.note)}".rstrip())
+        echo_styled(f"\n{title}  {one_line(step.note)}".rstrip())
         body = next(systems) if step.kind == "start" else step.body
         if body:
             echo(_indented(body))
 
 
-def print_pending_write(run: StoredRun, write: PendingWrite) -> None:
+def print_pending_writes(reader: Reader, name: str | None, cases: Sequence[str], *, as_json: bool) -> None:
+    """List the writes that wait for a decision, in the named run or in all."""
+    runs = [] if name is None else [reader.to_resume(name)]
+    found = [(run, list(pending_writes(reader, run.id, cases))) for run in runs] or all_pending_writes(reader)
+    for run, writes in found:
+        if as_json:
+            echo_all(summary.json_line(reader, run, waiting=[write.as_data() for write in writes]))
+            continue
+        for write in writes:
+            _print_pending_write(run, write)
+        if writes and (later := reader.redone_by(run)):
+            echo(f"Run {later} has since sent writes for the same rows, so these may repeat them.\n")
+    for run in runs or reader.waiting_runs():
+        if run.stopped_by == "kill" and (plan := reader.frozen_job(run.id)) and plan.site:
+            echo(f"Workers may have more of run {run.id}; fetch it first: mcp-run resume {run.id}", err=True)
+    if not any(writes for _, writes in found):
+        echo("Nothing is waiting.", err=True)
+
+
+def _print_pending_write(run: StoredRun, write: PendingWrite) -> None:
     blocked, case = write.blocked, write.case.id
     prompt = write.prompt if len(write.prompt) < 2000 else f"{write.prompt[:1000]} […] {write.prompt[-1000:]}"
-    echo(f"{click.style(one_line(case), bold=True)} in {_title(run)}: {BLOCK_TITLES[blocked.why].lower()}")
+    echo_styled(f"{_bold(case)} in {_title(run)}: {BLOCK_TITLES[blocked.why].lower()}")
     echo(_indented(f"Prompt: {prompt}" if write.prompt else f"Row: {write.case.row}"))
     echo(_indented(f"Write:  {call_text(blocked.call)}\nWhy:    {blocked.reason}"))
     command = shlex.join(["mcp-run", "approve", run.id, case])
@@ -80,19 +98,18 @@ def print_pending_write(run: StoredRun, write: PendingWrite) -> None:
 def print_runs(runs: Sequence[StoredRun]) -> None:
     if not runs:
         echo("There are no runs yet.", err=True)
-    tallies = [summary.format_counts(run.counts) for run in runs]
-    for run, tally in zip(runs, tallies, strict=True):
+    counts = [summary.format_counts(run.counts) for run in runs]
+    width = max(map(len, counts), default=0)
+    for run, count in zip(runs, counts, strict=True):
         when = f"{summary.local_time(run.started_at)}  {summary.duration(run):>7}"
-        echo(f"{run.id}  {when}  {coloured(run.status, 11)}  {tally:{max(map(len, tallies))}}  {_title(run)}")
+        echo_styled(f"{run.id}  {when}  {coloured(run.status, 11)}  {count:{width}}  {_title(run)}")
 
 
-def _print_verdict(run: StoredRun, *, err: bool, cost: float | None = None) -> None:
+def _print_summary(run: StoredRun, *, err: bool, cost: float | None = None) -> None:
     took = f" in {summary.duration(run)}" if run.seconds else ""
     took += f" for {summary.format_cost(cost)}" if cost else ""
-    echo(
-        f"{_title(run)}: {coloured(run.status)} ({summary.format_counts(run.counts)}{took}, run {run.id})",
-        err=err,
-    )
+    counts = summary.format_counts(run.counts)
+    echo_styled(f"{_title(run)}: {coloured(run.status)} ({counts}{took}, run {run.id})", err=err)
     facts = [("Problem", run.reason), *(("Output", path) for path in run.outputs), ("Report", run.report)]
     _print_facts([*facts, *summary.next_steps(run)], err=err)
 
@@ -100,7 +117,7 @@ def _print_verdict(run: StoredRun, *, err: bool, cost: float | None = None) -> N
 def _print_facts(facts: Iterable[tuple[str, str | None]], *, err: bool) -> None:
     for label, text in facts:
         if text:
-            echo(f"{label}: {escape_controls(text)}", err=err)
+            echo(f"{label}: {text}", err=err)
 
 
 def _title(run: StoredRun) -> str:
@@ -110,29 +127,31 @@ def _title(run: StoredRun) -> str:
 
 def _headline(case: StoredCase) -> str:
     reason = f": {one_line(case.reason)}" if case.reason else ""
-    return f"{coloured(case.status)} {click.style(one_line(case.id), bold=True)}{reason}"
+    return f"{coloured(case.status)} {_bold(case.id)}{reason}"
+
+
+def _bold(text: str) -> str:
+    return click.style(one_line(text), bold=True)
 
 
 def _indented(text: str) -> str:
     return textwrap.indent(escape_controls(text), "    ")
 
 
-def print_findings(found: findings.Findings, *, err: bool = False) -> None:
+def _print_findings(found: findings.Findings, *, err: bool = False) -> None:
     lines = [*_table(findings.rates(found)), "", *map(one_line, findings.headline(found))]
     for comparison in found.get("comparisons", ()):
-        lines += _rows(f'Fell under "{comparison["candidate"]}"', comparison["rows"])
-        lines += _rows(f'May have fallen under "{comparison["candidate"]}"', comparison["unsure"])
+        for title, key in ("Regressed", "rows"), ("May have regressed", "unsure"):
+            rows = [f"{row['id']}: {findings.describe_regression(row)}" for row in comparison[key]]
+            lines += _section(f'{title} under "{comparison["candidate"]}"', rows)
         lines += _diffs("At fault", [change for change in comparison["changes"] if change["blamed"]])
     if tuned := found.get("tuned"):
         lines += _diffs("Better", tuned["changes"])
-        lines += (
-            ["", "Merge this into the job:", "", escape_controls(tuned["describe"]).rstrip()]
-            if tuned["describe"]
-            else []
-        )
+        if tuned["describe"]:
+            lines += ["", "Merge this into the job:", "", escape_controls(tuned["describe"]).rstrip()]
     elif not found.get("baseline"):
-        lines += _failing(found)
-    echo("\n".join(lines).strip("\n") + "\n", err=err)
+        lines += _failing_rows(found)
+    echo_styled("\n".join(lines).strip("\n") + "\n", err=err)
 
 
 def _table(rows: list[tuple[str, ...]]) -> list[str]:
@@ -140,45 +159,35 @@ def _table(rows: list[tuple[str, ...]]) -> list[str]:
 
     table = [list(map(one_line, row)) for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    return [
-        "  ".join(
-            cell + pad if number == 0 else pad + cell
-            for number, cell in enumerate(row)
-            for pad in [" " * (widths[number] - cell_len(cell))]
-        ).rstrip()
-        for row in table
-    ]
+    lines = []
+    for row in table:
+        padding = [" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True)]
+        figures = (pad + cell for pad, cell in zip(padding[1:], row[1:], strict=True))
+        lines.append("  ".join([row[0] + padding[0], *figures]).rstrip())
+    return lines
 
 
-def _rows(title: str, rows: list[dict[str, Any]]) -> list[str]:
-    return _listed(title, [f"{row['id']}: {findings.describe_regression(row)}" for row in rows])
+def _failing_rows(found: findings.Findings) -> list[str]:
+    rows = []
+    for row in findings.grid(found):
+        if not row["clean"]:
+            cells = zip(found["variants"], row["cells"], strict=True)
+            rates = (f"{variant['name']} {cell['passes']}/{cell['runs']}" for variant, cell in cells)
+            rows.append(f"{row['id']}: {', '.join(rates)}")
+    return _section("Not always passed", rows)
 
 
-def _failing(found: findings.Findings) -> list[str]:
-    names = [side["name"] for side in found["variants"]]
-    rows = [
-        f"{row['id']}: "
-        + ", ".join(
-            f"{name} {cell['passes']}/{cell['runs']}" for name, cell in zip(names, row["cells"], strict=True)
-        )
-        for row in findings.grid(found)
-        if not row["clean"]
-    ]
-    return _listed("Not always passed", rows)
-
-
-def _listed(title: str, items: list[str]) -> list[str]:
+def _section(title: str, items: list[str]) -> list[str]:
     more = [f"  and {len(items) - MAX_ROWS:,} more"] if len(items) > MAX_ROWS else []
     shown = (f"  {one_line(item)}" for item in items[:MAX_ROWS])
-    return ["", click.style(one_line(title), bold=True), *shown, *more] if items else []
+    return ["", _bold(title), *shown, *more] if items else []
 
 
 def _diffs(title: str, changes: list[dict[str, Any]]) -> list[str]:
     lines = []
     for change in changes:
-        lines += ["", click.style(one_line(f"{title}: {change['tool']}"), bold=True)]
+        lines += ["", _bold(f"{title}: {change['tool']}")]
         for line in escape_controls(change["diff"]).splitlines():
-            lines.append(
-                textwrap.indent(click.style(line, fg={"-": "red", "+": "green"}.get(line[:1])), "  ")
-            )
+            colour = {"-": "red", "+": "green"}.get(line[:1])
+            lines.append(textwrap.indent(click.style(line, fg=colour), "  "))
     return lines

@@ -4,17 +4,18 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
 from mcprun.cli import options
-from mcprun.cli.terminal import echo, echo_all, one_line
+from mcprun.cli.terminal import echo, one_line
 from mcprun.errors import JobError
+from mcprun.store.database import default_home
 
-secret_vars = options.var_option("Give again a secret that the run got by --var.")
+secret_vars = options.var(help="Give again a secret that the run got by --var.")
 temporal_option = options.temporal(
-    "Go on through this Temporal server, or with `off`, here. By default, as before."
+    help="Go on through this Temporal server, or with `off`, here. By default, as before."
 )
 
 
@@ -27,10 +28,10 @@ temporal_option = options.temporal(
 @click.option(
     "--moved-from",
     metavar="JOB",
-    type=click.Path(path_type=Path),
+    type=options.JOB_PATH,
     help="Take over this old path's `once` keys and spending.",
 )
-@options.temporal("Run the cases on workers, through this Temporal server.")
+@options.temporal(help="Run the cases on workers, through this Temporal server.")
 def run(
     paths: Sequence[Path],
     output: options.OutputOptions,
@@ -41,9 +42,8 @@ def run(
 ) -> None:
     """Run jobs. This is the default command."""
     if (report or moved_from) and len(paths) > 1:
-        raise click.UsageError(
-            f"{'--report' if report else '--moved-from'} names one file, so it takes one job"
-        )
+        option = "--report" if report else "--moved-from"
+        raise click.UsageError(f"{option} names one file, so it takes one job")
     try:
         jobs = options.load_jobs(paths, overrides)
     except JobError as error:
@@ -69,11 +69,8 @@ def _notify_of_error(paths: Sequence[Path], output: options.OutputOptions, error
     if jobs := [path for path in paths if read_notify_settings(path)[1]]:
         from mcprun.cli.foreground import run_and_print
 
-        sys.exit(
-            run_and_print(
-                lambda runner: [runner.record_skipped(job, "failed", error, 2) for job in jobs], output
-            )
-        )
+        failed = ("failed", error, 2)
+        sys.exit(run_and_print(lambda runner: [runner.record_skipped(job, *failed) for job in jobs], output))
 
 
 @click.command()
@@ -101,89 +98,43 @@ def resume(run: str, output: options.OutputOptions, errors: bool, **given: Any) 
 @secret_vars
 @temporal_option
 @options.output_options
-def approve(
-    run: str | None,
-    cases: Sequence[str],
-    output: options.OutputOptions,
-    vars: dict[str, str],
-    temporal: str | None,
-    **flags: bool,
-) -> None:
+def approve(run: str | None, cases: Sequence[str], output: options.OutputOptions, **given: Any) -> None:
     """List the writes that wait, or decide them and go on.
 
     With no RUN, it lists those of every run. With no CASE, it takes all of the run's.
     """
-    answers: list[Any] = [answer for answer, given in flags.items() if given]
+    answers: list[Any] = [flag for flag in ("yes", "no", "happened", "not_happened") if given.pop(flag)]
     if len(answers) > 1:
         raise click.UsageError("give one of --yes, --no, --happened and --not-happened")
-    if not answers:
-        _list_pending(run, cases, as_json=output.as_json)
-        return
+    if answers:
+        from mcprun.engine.approvals import Approval
 
-    from mcprun.engine.approvals import Approval
+        _resume(run, output, given, approval=Approval(answers[0], cases))
+    else:
+        from mcprun.cli.results import print_pending_writes
 
-    given = {"vars": vars, "temporal": temporal}
-    _resume(_only_waiting() if run is None else run, output, given, approval=Approval(answers[0], cases))
+        with options.default_reader() as reader:
+            print_pending_writes(reader, run, cases, as_json=output.as_json)
 
 
-def _only_waiting() -> str:
-    """The one run that waits. With several, the answer may be meant for another than the latest."""
+def _resume(name: str | None, output: options.OutputOptions, given: dict[str, Any], **choices: Any) -> None:
+    """Resume the named run, or else the only one that waits, or else the last."""
+    from mcprun.cli.foreground import run_and_print
+    from mcprun.job.plan import Overrides
     from mcprun.store.pending_writes import all_pending_writes
 
     with options.default_reader() as reader:
-        ids = [run.id for run, _ in all_pending_writes(reader)]
-    if len(ids) > 1:
-        raise click.UsageError(f"several runs are waiting; name one: {', '.join(ids[:10])}")
-    return ids[0] if ids else "last"
-
-
-def _resume(name: str, output: options.OutputOptions, given: dict[str, Any], **choices: Any) -> NoReturn:
-    from mcprun.cli.foreground import run_and_print
-    from mcprun.job.plan import Overrides
-
-    with options.default_reader() as reader:
-        run = reader.to_resume(name)
-
+        names = [run.id for run, _ in all_pending_writes(reader)] if name is None else [name]
+        if len(names) > 1:  # the answer may be meant for another than the latest
+            raise click.UsageError(f"several runs are waiting; name one: {', '.join(names[:10])}")
+        run = reader.to_resume(names[0] if names else "last")
     sys.exit(run_and_print(lambda runner: [runner.resume(run.id, Overrides(**given), **choices)], output))
-
-
-def _list_pending(name: str | None, cases: Sequence[str], *, as_json: bool) -> None:
-    from mcprun.cli.results import print_pending_write
-    from mcprun.store.pending_writes import all_pending_writes, pending_writes
-    from mcprun.views.summary import json_line
-
-    with options.default_reader() as reader:
-        if name is None:
-            found = all_pending_writes(reader)
-        else:
-            found = [(run := reader.to_resume(name), list(pending_writes(reader, run.id, cases)))]
-        for run, waiting in found:
-            if as_json:
-                echo_all(json_line(reader, run, waiting=[write.as_data() for write in waiting]))
-                continue
-            for write in waiting:
-                print_pending_write(run, write)
-            if waiting and (later := reader.redone_by(run)):
-                echo(f"Run {later} has since sent writes for the same rows, so these may repeat them.\n")
-        for run in reader.waiting_runs() if name is None else [found[0][0]]:
-            if run.stopped_by == "kill" and (plan := reader.frozen_job(run.id)) and plan.site:
-                echo(
-                    f"Workers may have more of run {run.id}; fetch it first: mcp-run resume {run.id}",
-                    err=True,
-                )
-    if not any(waiting for _, waiting in found):
-        echo("Nothing is waiting.", err=True)
 
 
 @click.command()
 @options.jobs
-@options.temporal("The Temporal server, as HOST:PORT.", required=True)
-@click.option(
-    "--concurrency",
-    metavar="N",
-    type=click.IntRange(1),
-    help="Cases at once on this worker. By default, as many as its jobs allow.",
-)
+@options.temporal(help="The Temporal server, as HOST:PORT.", required=True)
+@options.number("--concurrency", help="Cases at once on this worker. By default, as many as its jobs allow.")
 @options.model
 @options.verbose
 def worker(
@@ -193,14 +144,12 @@ def worker(
     if not temporal:
         raise click.UsageError("a worker needs the address of a Temporal server")
 
-    from mcprun.cli.foreground import stoppable_loop
-    from mcprun.cli.progress import ProgressDisplay
+    from mcprun.cli import foreground, progress
     from mcprun.cluster.served_jobs import ServedJobs
     from mcprun.cluster.worker import serve
     from mcprun.engine.context import StopSignal
     from mcprun.job.load import load_job
     from mcprun.job.plan import Overrides
-    from mcprun.store.database import default_home
 
     jobs = ServedJobs(paths, lambda path: load_job(path, Overrides(model, serving=True)), default_home())
     slots, stop = concurrency or sum(job.concurrency for job in jobs.jobs), StopSignal()
@@ -209,5 +158,5 @@ def worker(
         await serve(jobs, temporal, slots, stop, lambda text: echo(one_line(text), err=True))
         os._exit(0)  # its cases and servers have ended, and the SDK would wait for a Temporal that is down
 
-    with stoppable_loop(stop, ProgressDisplay(verbose=verbose, live=False)) as loop:
+    with foreground.stoppable_loop(stop, progress.ProgressDisplay(verbose=verbose, live=False)) as loop:
         loop.run(work())

@@ -1,8 +1,8 @@
 """The files that `init` and `schema` write: a starter job, the examples, and the job file's JSON Schema."""
 
+import json
 import os
 import re
-from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -13,10 +13,9 @@ from mcprun.job.spec.job import JobSpec
 from mcprun.job.targets import default_model, load_target, read_target
 from mcprun.parsing.values import UnquotedScalar
 
-_HEAD = """\
+_HEADER = """\
 # `mcp-run FILE` runs this job, `mcp-run tools FILE` lists its tools, and `mcp-run chat FILE` tries prompts.
 name: My first job
-{model}
 """
 
 _SHOP = """\
@@ -37,7 +36,7 @@ tasks:
       grounded: true
 """
 
-_OWN = """\
+_OWN_SERVERS = """\
 
 {servers}
 limits: {{tool_calls: 8, time: 2m}}
@@ -53,75 +52,60 @@ tasks:
 """
 
 _TEXT = {"type": "string"}
-_LATER = {
-    "type": "string",
-    "pattern": r"\{[{%]|\$\{",
-}  # a template or a variable, whose type is not yet known
+_TEMPLATE = {"type": "string", "pattern": r"\{[{%]|\$\{"}  # or a variable; its type is not yet known
+_TEXT_SECTIONS = ("ModelSpec", "PromptSpec", "AttachmentSpec", "NoticeSpec", "ScheduleSpec", "ExpectedCall")
 _SHORT_FORMS: dict[str, list[dict[str, Any]]] = {
-    "ModelSpec": [_TEXT],
-    "PromptSpec": [_TEXT],
-    "AttachmentSpec": [_TEXT],
-    "NoticeSpec": [_TEXT],
-    "ScheduleSpec": [_TEXT],
-    "ExpectedCall": [_TEXT],
+    **{name: [_TEXT] for name in _TEXT_SECTIONS},
     "EachSpec": [_TEXT, {"type": "array"}],
     "Grounded": [{"type": "boolean"}],
 }
 
 
 def starter_job(target: str | None, folder: Path, model: str | None) -> str:
-    """`folder` is where the job will stand. Raises `JobError` for a target that could not be loaded."""
+    """The text of a new job in `folder`. Raises `JobError` for a target that cannot be loaded."""
     if target is None:
-        return _head(model or default_model(folder)) + _SHOP
-    load_target(target, "local")
-    path, document = read_target(target)
-    job, way = document.value, _way(folder, path.absolute().parent)
-    # The servers may depend on these, and without `secrets` the new job would show them.
-    kept = {key: job[key] for key in ("secrets", "vars", "period", "timezone") if key in job}
-    settings = _to_yaml(kept | {"servers": _moved(job.get("servers", {}), way)})
-    return _head(model or job.get("model") or default_model(folder)) + _OWN.format(servers=settings)
+        body = _SHOP
+    else:
+        load_target(target, "local")
+        path, document = read_target(target)
+        job, origin = document.value, _relative_path(folder, path.absolute().parent)
+        # The servers may depend on these, and without `secrets` the new job would show them.
+        kept = {key: job[key] for key in ("secrets", "vars", "period", "timezone") if key in job}
+        servers = _relocate(job.get("servers", {}), origin)
+        body = _OWN_SERVERS.format(servers=_to_yaml(kept | {"servers": servers}))
+        model = model or job.get("model")
+    return _HEADER + _to_yaml({"model": model or default_model(folder)}) + body
 
 
-def model_line(model: object) -> str:
-    return _to_yaml({"model": model}).strip()
-
-
-def _head(model: object) -> str:
-    return _HEAD.format(model=model_line(model))
-
-
-def _way(start: Path, end: Path) -> str:
+def _relative_path(start: Path, end: Path) -> str:
     try:
         return os.path.relpath(end, start)
     except ValueError:  # on Windows, no relative path leads to another drive
         return str(end)
 
 
-def _moved(servers: Any, way: str) -> Any:
-    """The servers as they must be written in a folder from which `way` leads to their own."""
+def _relocate(servers: Any, origin: str) -> Any:
+    """Rewrite the servers' paths for another folder, from which `origin` leads to their own."""
     if isinstance(servers, list):
-        return [_moved(part, way) for part in servers]
+        return [_relocate(part, origin) for part in servers]
     if isinstance(servers, str):
-        return Path(way, servers).as_posix()
-    moved = {}
+        return Path(origin, servers).as_posix()
+    moved = dict(servers)
     for name, server in servers.items():
-        paths = (
-            {"cwd": ".", **server}.keys() & {"cwd", "script"} if way != "." and "url" not in server else ()
-        )
-        moved[name] = server | {key: Path(way, server.get(key, ".")).as_posix() for key in paths}
+        if origin != "." and "url" not in server:
+            keys = ("cwd", "script") if "script" in server else ("cwd",)
+            moved[name] = server | {key: Path(origin, server.get(key, ".")).as_posix() for key in keys}
     return moved
 
 
 class _Dumper(yaml.SafeDumper):
     """Writes a bare value bare again, so that it keeps its spelling."""
 
+    def represent_unquoted(self, text: UnquotedScalar) -> yaml.ScalarNode:
+        return self.represent_scalar(self.resolve(yaml.ScalarNode, text, (True, False)), str(text))
 
-_Dumper.add_representer(
-    UnquotedScalar,
-    lambda dumper, text: dumper.represent_scalar(
-        dumper.resolve(yaml.ScalarNode, text, (True, False)), str(text)
-    ),
-)
+
+_Dumper.add_representer(UnquotedScalar, _Dumper.represent_unquoted)
 
 
 def _to_yaml(value: Any) -> str:
@@ -129,14 +113,9 @@ def _to_yaml(value: Any) -> str:
 
 
 def example_job(name: str, model: str | None) -> str:
-
-    text = (_examples_folder() / f"{name}.yaml").read_text("utf-8")
-    return text.replace("model: ${MCP_RUN_MODEL:-local}", model_line(model), 1) if model else text
-
-
-def example_files(names: Iterable[str]) -> dict[str, str]:
-    """The text of each, by its path from the job's folder."""
-    return {file: (_examples_folder() / file).read_text("utf-8") for file in names}
+    text = read_example(f"{name}.yaml")
+    model_line = _to_yaml({"model": model}).strip()
+    return text.replace("model: ${MCP_RUN_MODEL:-local}", model_line, 1) if model else text
 
 
 def example_instructions(name: str) -> str:
@@ -145,20 +124,19 @@ def example_instructions(name: str) -> str:
     return "\n".join(line[2:] for line in head)
 
 
-def _examples_folder() -> Path:
-    """A wheel carries jobs/ inside the package. An editable install has it where it is in the repository."""
+def read_example(file: str) -> str:
+    """Read a file of jobs/, which is inside the package in a wheel, and in the repository otherwise."""
     package = Path(__file__).parents[1]
-    carried = package / "example_jobs"
-    return carried if carried.is_dir() else package.parents[1] / "jobs"
+    folder = package / "example_jobs" if (package / "example_jobs").is_dir() else package.parents[1] / "jobs"
+    return (folder / file).read_text("utf-8")
 
 
 def editor_schema() -> dict[str, Any]:
     schema = JobSpec.model_json_schema()
     sections = schema["$defs"]
     for section in schema, *sections.values():
-        section["properties"] = {
-            name: _property(name, field) for name, field in section["properties"].items()
-        }
+        for name, field in section["properties"].items():
+            section["properties"][name] = _editor_property(name, field)
     for name, forms in _SHORT_FORMS.items():
         sections[name] = {"anyOf": [sections[name], *forms]}
     servers = schema["properties"]["servers"]["anyOf"]
@@ -166,20 +144,15 @@ def editor_schema() -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": "An mcp-run job"}
 
 
-def _property(name: str, field: dict[str, Any]) -> dict[str, Any]:
+def _editor_property(name: str, field: dict[str, Any]) -> dict[str, Any]:
     about = {key: field.pop(key) for key in ("description", "default") if key in field}
     if "description" in about:  # its links are for the manual
         about["description"] = re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", about["description"])
     field.pop("title", None)
     listed = [{"type": "array", "items": _TEXT}] if name == "writes" else []
-    return about | {"anyOf": [_widened(field), *listed, _LATER]}
+    return about | {"anyOf": [json.loads(json.dumps(field), object_hook=_allow_scalars), *listed, _TEMPLATE]}
 
 
-def _widened(part: Any) -> Any:
-    """An editor reads `8080` as a number, where mcp-run takes it as the text that it is."""
-    if isinstance(part, list):
-        return [_widened(item) for item in part]
-    if not isinstance(part, dict):
-        return part
-    part = {key: _widened(value) for key, value in part.items()}
+def _allow_scalars(part: dict[str, Any]) -> dict[str, Any]:
+    """Let a number or boolean stand for text. An editor reads `8080` as a number, and mcp-run as text."""
     return part | {"type": ["string", "number", "boolean"]} if part.get("type") == "string" else part

@@ -1,20 +1,23 @@
-"""`tools` and `call`: listing what a job's servers have, and calling one tool by hand."""
+"""`tools`, `call` and `login`: listing what servers offer, calling one tool, and signing in."""
 
 import asyncio
 import inspect
 import json
+import re
 import textwrap
-from collections.abc import AsyncIterator, Sequence
+import threading
+import webbrowser
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import click
 
-from mcprun.cli.terminal import echo, escape_controls, one_line
-from mcprun.errors import CaseError, JobError, suggestion
+from mcprun.cli.terminal import echo, echo_styled, escape_controls, one_line
+from mcprun.errors import CaseError, JobError, RunError, suggestion
 from mcprun.events import RawToolCall
-from mcprun.job.plan import Job
+from mcprun.job.plan import Job, Server
 from mcprun.job.targets import CHAT_TASK
 from mcprun.regress.lint import estimated_tokens, lint
 from mcprun.store.database import default_home
@@ -26,10 +29,9 @@ from mcprun.tools.toolbox import Toolbox
 
 
 @asynccontextmanager
-async def connections_to(job: Job, names: Sequence[str]) -> AsyncIterator[list[ServerConnection]]:
-    connections = [
-        ServerConnection(job.servers[name], job.redactor, default_home(), needs_tools=False) for name in names
-    ]
+async def _connect(job: Job, servers: Iterable[Server]) -> AsyncIterator[list[ServerConnection]]:
+    home = default_home()
+    connections = [ServerConnection(server, job.redactor, home, needs_tools=False) for server in servers]
     try:
         yield connections
     finally:
@@ -37,14 +39,14 @@ async def connections_to(job: Job, names: Sequence[str]) -> AsyncIterator[list[S
 
 
 async def list_servers(job: Job, *, as_json: bool) -> int:
-    async with connections_to(job, list(job.servers)) as connections:
+    async with _connect(job, job.servers.values()) as connections:
         found = await asyncio.gather(*map(_inventory, connections))
     _describe_tools([server for server in found if "error" not in server])
     for server in found:
         if as_json:
-            echo(escape_controls(json.dumps(server, ensure_ascii=False)))
+            echo(json.dumps(server, ensure_ascii=False))
         elif "error" in server:
-            echo(escape_controls(server["error"]), err=True)
+            echo(server["error"], err=True)
         else:
             _print_inventory(server)
     if not found:
@@ -68,7 +70,7 @@ async def _inventory(connection: ServerConnection) -> dict[str, Any]:
 
 
 def _describe_tools(servers: Sequence[dict[str, Any]]) -> None:
-    """All the servers are linted together, since a model may confuse the tools of two."""
+    """Replace the tools by plain data. They are linted together, since a model may confuse two servers'."""
     advice = iter(lint([tool for server in servers for tool in server["tools"]]))
     for server in servers:
         server["tools"] = [
@@ -86,7 +88,7 @@ def _describe_tools(servers: Sequence[dict[str, Any]]) -> None:
 
 def _print_inventory(server: dict[str, Any]) -> None:
     def entry(title: str, note: str, description: str) -> None:
-        echo(f"  {click.style(one_line(title), bold=True)}  {one_line(note)}".rstrip())
+        echo_styled(f"  {click.style(one_line(title), bold=True)}  {one_line(note)}".rstrip())
         if description.strip():
             echo(textwrap.indent(escape_controls(inspect.cleandoc(description)), "      "))
 
@@ -98,9 +100,9 @@ def _print_inventory(server: dict[str, Any]) -> None:
             "reads" if tool["read_only"] else "writes",
             tool["description"],
         )
-        echo(click.style(f"      about {tool['estimated_tokens']:,} tokens", dim=True))
+        echo_styled(click.style(f"      about {tool['estimated_tokens']:,} tokens", dim=True))
         for advice in tool["advice"]:
-            echo(f"      {click.style('advice:', fg='yellow')} {one_line(advice['message'])}")
+            echo_styled(f"      {click.style('advice:', fg='yellow')} {one_line(advice['message'])}")
     for resource in server["resources"]:
         entry(resource["uri"], f"resource {resource['name']}", resource["description"])
     for prompt in server["prompts"]:
@@ -112,62 +114,51 @@ def _print_inventory(server: dict[str, Any]) -> None:
 def _parameters(schema: dict[str, Any]) -> str:
     required = schema.get("required") or ()
     return ", ".join(
-        f"{name}{'' if name in required else '?'}: {' | '.join(types_of(field)) or 'any'}"
+        f"{name}{'' if name in required else '?'}: {' | '.join(_types_of(field)) or 'any'}"
         for name, field in (schema.get("properties") or {}).items()
     )
 
 
-def types_of(field: Any) -> list[str]:
+def _types_of(field: Any) -> list[str]:
     if not isinstance(field, dict):
         return []
     own = field.get("type") or []
-    branches = (
-        kind for branch in field.get("anyOf") or field.get("oneOf") or () for kind in types_of(branch)
-    )
-    return [*map(str, [own] if isinstance(own, str) else own), *branches]
+    branches = field.get("anyOf") or field.get("oneOf") or ()
+    nested = (kind for branch in branches for kind in _types_of(branch))
+    return [*map(str, [own] if isinstance(own, str) else own), *nested]
 
 
 async def call_tool(job: Job, name: str, arguments: Sequence[str], *, as_json: bool) -> int:
-    """Exits as a run would: 1 for a failure, and 3 for a write whose outcome is unknown."""
-    named = [server for server in job.servers if name.startswith(f"{server}.")]
+    """Call a tool and print its result. Returns 1 for a failure, and 3 for a write of unknown outcome."""
+    named = [server for server in job.servers.values() if name.startswith(f"{server.name}.")]
     call = None
     try:
-        async with connections_to(job, named or list(job.servers)) as connections:
+        async with _connect(job, named or job.servers.values()) as connections:
             await asyncio.gather(*(connection.ready() for connection in connections))
             async with Toolbox(connections, None, job.scope, job.redactor).for_case() as toolbox:
                 offered_as = _find_tool(name, toolbox)
-                call, problem = toolbox.resolve(
-                    RawToolCall("1", offered_as, _as_json(arguments, toolbox.tools[offered_as]))
-                )
+                args = _arguments_json(arguments, toolbox.tools[offered_as])
+                call, problem = toolbox.resolve(RawToolCall("1", offered_as, args))
                 if problem:
                     raise JobError(call.label, problem)
-                if call.write and (ruling := toolbox.permission(call))[0] == "deny":
-                    raise CaseError(f"{call.label} is refused: {ruling[1]}")
+                if call.write and (permission := toolbox.permission(call))[0] == "deny":
+                    raise CaseError(f"{call.label} is refused: {permission[1]}")
                 result = await toolbox.send(call, job.tasks[CHAT_TASK].limits.tool_time)
         files = [store_blob(default_home(), blob) for blob in result.blobs]
     except (CaseError, NoResultError) as error:
         unknown = isinstance(error, NoResultError) and error.may_have_run and call and call.write
-        echo(
-            escape_controls(f"{error}; check whether the write happened" if unknown else str(error)), err=True
-        )
+        echo(f"{error}; check whether the write happened" if unknown else error, err=True)
         return 3 if unknown else 1
     if as_json:
-        facts = {
-            "tool": call.label,
-            "ok": not result.failed,
-            "result": result.text,
-            "files": list(map(asdict, files)),
-        }
-        echo(escape_controls(json.dumps(facts, ensure_ascii=False)))
+        facts = {"tool": call.label, "ok": not result.failed, "result": result.text}
+        echo(json.dumps(facts | {"files": list(map(asdict, files))}, ensure_ascii=False))
     else:
-        echo(escape_controls("\n".join([result.text, *(f"File: {file.path}" for file in files)])))
+        echo("\n".join([result.text, *(f"File: {file.path}" for file in files)]))
     return int(result.failed)
 
 
 def _find_tool(name: str, toolbox: Toolbox) -> str:
-    found = {
-        offered: tool for offered, tool in toolbox.tools.items() if name in (tool.display_name, tool.label)
-    }
+    found = {key: tool for key, tool in toolbox.tools.items() if name in (tool.display_name, tool.label)}
     if len(found) > 1:
         choices = " or ".join(tool.label for tool in found.values())
         raise JobError(name, f"several servers have this tool; write {choices}")
@@ -176,8 +167,8 @@ def _find_tool(name: str, toolbox: Toolbox) -> str:
     return next(iter(found))
 
 
-def _as_json(arguments: Sequence[str], tool: Tool) -> str:
-    """A value is JSON if it can be, unless the tool takes text there."""
+def _arguments_json(arguments: Sequence[str], tool: Tool) -> str:
+    """The arguments as a JSON object. A value is parsed if it can be, unless the tool takes text there."""
     if len(arguments) == 1 and arguments[0].lstrip().startswith("{"):
         return arguments[0]
     args = {}
@@ -186,7 +177,45 @@ def _as_json(arguments: Sequence[str], tool: Tool) -> str:
         if not equals:
             raise JobError(pair, "write each argument as NAME=VALUE, or give one JSON object")
         args[name] = text
-        if "string" not in types_of((tool.schema.get("properties") or {}).get(name)):
+        if "string" not in _types_of((tool.schema.get("properties") or {}).get(name)):
             with suppress(ValueError):
                 args[name] = json.loads(text)
     return json.dumps(args)
+
+
+def server_to_sign_in(job: Job, target: str, name: str | None) -> Server:
+    if url := re.match(r"https?://([^/?#]*)", target):
+        if not job.servers["server"].spec.takes_login:
+            raise JobError("login", "this URL has its own credentials; it needs no login")
+        return replace(job.servers["server"], name=url[1])
+    choices = [each for each, server in job.servers.items() if server.spec.takes_login]
+    if name in job.servers and name not in choices:
+        raise JobError(target, f'server "{name}" is a program or has its own credentials; it needs no login')
+    if not choices:
+        raise JobError(target, 'no server needs a login; that is for a "url" without other credentials')
+    if name is None and len(choices) > 1:
+        raise JobError(target, f"name the server to sign in to: {', '.join(choices)}")
+    if name is not None and name not in choices:
+        raise JobError(target, f'there is no server "{name}"; {suggestion(name, choices)}')
+    return job.servers[name or choices[0]]
+
+
+async def sign_in(job: Job, server: Server, scopes: tuple[str, ...]) -> int:
+    """Sign in, and test the new tokens on a connection such as a run opens. Returns the exit code."""
+    from mcprun.tools.oauth import log_in
+
+    try:
+        await log_in(server, default_home(), _open_browser, scopes)
+        async with _connect(job, [server]) as (connection,):
+            await connection.ready()
+    except RunError as error:
+        echo(job.redactor.text(str(error)), err=True)
+        return 1
+    tools = len(connection.tools)
+    echo(f'Signed in to "{server.name}", which offers {tools} tool{"s" * (tools != 1)}.')
+    return 0
+
+
+async def _open_browser(url: str) -> None:
+    echo(f"Sign in within 5 minutes. If no browser opens, go to {url}", err=True)
+    threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()  # some block until closed

@@ -1,4 +1,4 @@
-"""Printing. Outside text cannot steer the terminal, and a closed pipe cannot end a run."""
+"""Printing, such that outside text cannot control the terminal and a closed pipe cannot end a run."""
 
 import io
 import os
@@ -44,8 +44,13 @@ def coloured(status: str, width: int = 0) -> str:
     return click.style(status.ljust(width), fg=COLOURS[status])
 
 
-def echo(text: str = "", *, err: bool = False, end: str = "\n") -> None:
-    """Print text that has been through `plain`. Colours are dropped where there is no terminal."""
+def echo(text: object = "", *, err: bool = False, end: str = "\n") -> None:
+    """Print any text, with its control characters escaped."""
+    echo_styled(escape_controls(str(text)), err=err, end=end)
+
+
+def echo_styled(text: str, *, err: bool = False, end: str = "\n") -> None:
+    """Print text whose outside parts are escaped already. Colours are dropped where there is no terminal."""
     stream = sys.stderr if err else sys.stdout
     try:
         click.echo(text + end, file=stream, nl=False)
@@ -57,9 +62,9 @@ def echo(text: str = "", *, err: bool = False, end: str = "\n") -> None:
 
 def echo_all(pieces: Iterable[str]) -> None:
     for piece in pieces:
-        echo(escape_controls(piece), end="")
+        echo(piece, end="")
 
 
 def fail(problem: object, code: int) -> NoReturn:
-    echo(escape_controls(str(problem)), err=True)
+    echo(problem, err=True)
     sys.exit(code)

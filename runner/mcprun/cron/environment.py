@@ -13,24 +13,24 @@ from mcprun.job.plan import Job
 from mcprun.parsing.env_file import read_dotenv
 from mcprun.secrets import embedded_secrets, is_credential
 
-_PLACES = ("MCP_RUN_CACHE", "XDG_CACHE_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR")
+_PATH_VARIABLES = ("MCP_RUN_CACHE", "XDG_CACHE_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR")
 _PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
-_PLAIN = ("TZ", "MCP_RUN_LOCK_WAIT", *_PROXIES, *map(str.lower, _PROXIES))
+_OTHER_VARIABLES = ("TZ", "MCP_RUN_LOCK_WAIT", *_PROXIES, *map(str.lower, _PROXIES))
 
 
 def settings_to_record(home: Path, jobs: Sequence[Job]) -> tuple[dict[str, str], list[str]]:
     """What the runner itself reads from the environment; and the names left out for holding a secret."""
     given = {name: value for name, value in os.environ.items() if value}
-    wanted = {"PATH": _folders(given.get("PATH", os.defpath)), "MCP_RUN_HOME": str(home)}
-    wanted |= {"PYTHONPATH": _folders(given["PYTHONPATH"])} if "PYTHONPATH" in given else {}
-    wanted |= {name: str(Path(given[name]).absolute()) for name in _PLACES if name in given}
-    extra = {name: given[name] for name in _PLAIN if name in given}
+    wanted = {"PATH": _clean_search_path(given.get("PATH", os.defpath)), "MCP_RUN_HOME": str(home)}
+    wanted |= {"PYTHONPATH": _clean_search_path(given["PYTHONPATH"])} if "PYTHONPATH" in given else {}
+    wanted |= {name: str(Path(given[name]).absolute()) for name in _PATH_VARIABLES if name in given}
+    extra = {name: given[name] for name in _OTHER_VARIABLES if name in given}
     secret = [name for name, value in extra.items() if _holds_secret(value, jobs)]
     return wanted | {name: value for name, value in extra.items() if name not in secret}, secret
 
 
-def _folders(search_path: str) -> str:
-    """Without what would only use up the line, or mean another folder under cron."""
+def _clean_search_path(search_path: str) -> str:
+    """Drop the entries that would only lengthen the line, or mean another folder under cron."""
     entries = dict.fromkeys(search_path.split(os.pathsep))
     return os.pathsep.join(each for each in entries if os.path.isabs(each) and os.path.exists(each))  # noqa: PTH110, PTH117
 
@@ -65,16 +65,14 @@ def _from_pam() -> dict[str, str]:
 
 def differences(job: Job, env: Mapping[str, str]) -> Iterator[str]:
     """A line for each of the job's variables that cron would see otherwise. It shows no value."""
-    there = read_dotenv(job.path.parent).values | dict(env)
+    under_cron = read_dotenv(job.path.parent).values | dict(env)
     for name, value in sorted(job.variables.items()):
-        if name == "PATH" or (value or None) == (there.get(name) or None):
+        if name == "PATH" or (value or None) == (under_cron.get(name) or None):
             continue
         if name in env:
-            what, fix = (
-                "is set to another value",
-                "make the two agree, or use another name and put it in .env",
-            )
-        elif name in there:
+            what = "is set to another value"
+            fix = "make the two agree, or use another name and put it in .env"
+        elif name in under_cron:
             what, fix = "would have its value from .env, which differs", "change .env, or unset it here"
         else:
             what, fix = "would not be set", "put it in .env beside the job"

@@ -7,14 +7,14 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-import platformdirs
-
 from mcprun.errors import StoreError
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 
 
 def default_home() -> Path:
+    import platformdirs  # slow to import, and `--help` has no use for it
+
     home = os.environ.get("MCP_RUN_HOME") or platformdirs.user_data_dir("mcp-run", appauthor=False)
     return Path(home).expanduser().absolute()
 

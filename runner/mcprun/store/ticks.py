@@ -1,4 +1,4 @@
-"""How far each job's schedule has been dealt with. `due` reads this every minute, so it imports little."""
+"""Stores how far each job's schedule has got. `due` reads this every minute, so it imports little."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -24,16 +24,18 @@ _OPEN_RUNS = """
 
 
 @dataclass(frozen=True, slots=True)
-class ScheduleMark:
+class Checkpoint:
+    """The time up to which a job's ticks are handled, and the schedule that it had then."""
+
     seen_through: datetime
     expression: str | None
 
-    def is_of(self, schedule: Schedule) -> bool:
-        return self.expression == _spelled(schedule)
+    def matches(self, schedule: Schedule) -> bool:
+        return self.expression == _schedule_text(schedule)
 
     @property
     def schedule(self) -> Schedule | None:
-        """The one that those ticks were of. None where the machine's zone had no name."""
+        """The stored schedule, or None where the machine's zone had no name."""
         *fields, zone = (self.expression or "").split(" ", 5)
         try:
             return Schedule(" ".join(fields), ZoneInfo(zone))
@@ -55,27 +57,29 @@ class OpenRun:
 
 
 class TickStore:
+    """Reads and updates each scheduled job's checkpoint."""
+
     def __init__(self, db: sqlite3.Connection, home: Path) -> None:
         self._db, self._home = db, home
 
     def jobs(self) -> list[Path]:
         return [Path(job) for (job,) in self._db.execute("SELECT job FROM ticks").fetchall()]
 
-    def mark(self, job: str) -> ScheduleMark | None:
+    def checkpoint(self, job: str) -> Checkpoint | None:
         rows = self._db.execute("SELECT seen_through, schedule FROM ticks WHERE job = ?", (job,)).fetchall()
-        return ScheduleMark(datetime.fromisoformat(rows[0][0]), rows[0][1]) if rows else None
+        return Checkpoint(datetime.fromisoformat(rows[0][0]), rows[0][1]) if rows else None
 
-    def first_see(self, job: str, schedule: Schedule, moment: datetime) -> None:
+    def register(self, job: str, schedule: Schedule, moment: datetime) -> None:
         query = "INSERT OR IGNORE INTO ticks (job, seen_through, schedule) VALUES (?, ?, ?)"
-        self._db.execute(query, (job, timestamp(moment), _spelled(schedule)))
+        self._db.execute(query, (job, timestamp(moment), _schedule_text(schedule)))
 
-    def change(self, job: str, schedule: Schedule, moment: datetime) -> None:
+    def change_schedule(self, job: str, schedule: Schedule, moment: datetime) -> None:
         """From this moment on, the job's ticks are those of a new schedule."""
         query = """
             UPDATE ticks SET seen_through = max(seen_through, ?2), schedule = ?3
             WHERE job = ?1 AND schedule IS NOT ?3
         """
-        self._db.execute(query, (job, timestamp(moment), _spelled(schedule)))
+        self._db.execute(query, (job, timestamp(moment), _schedule_text(schedule)))
 
     def forget(self, job: str) -> None:
         self._db.execute("DELETE FROM ticks WHERE job = ?", (job,))
@@ -89,8 +93,8 @@ class TickStore:
             found.append(OpenRun(id, *times, alive, running and not alive, latest and planned, written))
         return found
 
-    def said_since(self, job: str, exit_code: int, moment: datetime) -> bool:
-        """Whether the job's latest run is a complaint with this code, and as recent as that."""
+    def reported_since(self, job: str, exit_code: int, moment: datetime) -> bool:
+        """Whether the job's latest run reported a problem with this exit code, after that moment."""
         query = """
             SELECT tick IS NULL AND exit_code = ?2 AND started_at > ?3
             FROM runs WHERE job = ?1 ORDER BY number DESC LIMIT 1
@@ -98,7 +102,7 @@ class TickStore:
         return self._db.execute(query, (job, exit_code, timestamp(moment))).fetchall() == [(1,)]
 
 
-def _spelled(schedule: Schedule) -> str:
+def _schedule_text(schedule: Schedule) -> str:
     return f"{schedule.cron} {schedule.zone}"
 
 
