@@ -10,7 +10,6 @@ import click
 from mcprun.cli.options import default_reader, json_flag, number, output_file
 from mcprun.cli.terminal import echo, echo_all, fail
 from mcprun.parsing.files import job_id
-from mcprun.parsing.values import parse_duration
 from mcprun.store.database import default_home, reports_folder
 
 FORMATS = ("html", "csv", "jsonl", "junit")
@@ -95,6 +94,7 @@ def export(run: str, format: str | None, output: Path | None) -> None:
 
 
 def _age(_: click.Context, __: click.Parameter, given: str | None) -> float | None:
+    from mcprun.parsing.values import parse_duration
 
     if given is None:
         return None
