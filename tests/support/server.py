@@ -68,6 +68,23 @@ def alone(seconds):
     return text("alone")
 
 
+def announce_change():
+    with output:
+        print(json.dumps({"jsonrpc": "2.0", "method": "notifications/tools/list_changed"}), flush=True)
+
+
+def add_tool(args):
+    """Offers the tool `name`, and says so before the result, or `late` seconds after it."""
+    (WRITES if args.get("write") else READS)[args["name"]] = {}
+    if "tools" in CONFIG:
+        CONFIG["tools"].append(args["name"])
+    if "late" in args:
+        threading.Timer(args["late"], announce_change).start()
+    else:
+        announce_change()
+    return text(f"added {args['name']}")
+
+
 def call(tool, args):
     note("ledger.jsonl", json.dumps({"server": CONFIG["name"], "tool": tool, "args": args}))
     time.sleep(args.get("delay", 0))
@@ -86,6 +103,8 @@ def call(tool, args):
         value = os.environ.get(args["name"], "(unset)")
         print(f"asked for {value}", file=sys.stderr, flush=True)
         return text(args.get("before", "") + value)
+    if act == "add_tool":
+        return add_tool(args)
     if act == "pid":
         return text(os.getpid())
     if act == "alone":

@@ -28,6 +28,7 @@ from mcprun.tools.stdio import OutputTail, StdioTransport, sdk_version_advice
 T = TypeVar("T")
 
 FIRST_ATTEMPTS = 3  # a server that has been up is tried for the whole of its start_time
+FIRST_LISTINGS = 3  # a server may still be registering its tools while it lists them
 
 log = logging.getLogger(__name__)
 
@@ -81,6 +82,7 @@ class ServerConnection:
         spec = server.spec
         self.server, self._needs_tools = server, needs_tools
         self.tools: list[Tool] = []  # listed once, so that every case is offered the same
+        self.list_changes = 0  # how often the server's list has changed since then
         self.listed: list[str] = []
         self.notes: list[str] = []
         self.instructions = ""
@@ -94,6 +96,8 @@ class ServerConnection:
         self._opening: asyncio.Task[Session] | None = None
         self._sessions: set[Session] = set()
         self._per_case = False
+        self._lists: dict[int, list[Tool]] = {}  # the latest list, by the `list_changes` that it reflects
+        self._list_lock = asyncio.Lock()
 
     @property
     def output(self) -> str:
@@ -124,11 +128,27 @@ class ServerConnection:
             self._session = self._opening = None
         own = copy.copy(self)
         own.crash_lock, own._per_case = asyncio.Lock(), True
+        own._lists, own._list_lock = {}, asyncio.Lock()
         if self._session:
+            self._session.on_list_change = own._count_list_change
             self._session, self._opening, self._sessions = None, None, set()
         else:
-            own._opening, own._sessions = None, set()
+            own._opening, own._sessions, own.list_changes = None, set(), 0
         return own
+
+    async def current_tools(self) -> list[Tool]:
+        """The tools on offer now, which are listed at most once for each change. Raises `CaseError`."""
+        if not self.list_changes:
+            return self.tools
+        async with self._list_lock:
+            changes = self.list_changes
+            if changes not in self._lists:
+                listed = await self._read("the new list of tools", _list_tools, self.server.spec.start_time)
+                self._lists = {changes: offered_tools(self.server, listed.values(), self._redactor)}
+            return self._lists[changes]
+
+    def _count_list_change(self) -> None:
+        self.list_changes += 1
 
     async def close(self) -> None:
         if self._opening:
@@ -264,12 +284,13 @@ class ServerConnection:
         try:
             async with asyncio.timeout(spec.start_time):
                 for attempt in count(1):
-                    self._sessions.add(session := Session(self.server, self._new_transport()))
+                    session = Session(self.server, self._new_transport(), self._count_list_change)
+                    self._sessions.add(session)
                     awaited = "the handshake"
                     try:
                         await session.connected()
                         awaited = "the request for its tools"
-                        await self._list_tools(session.client)
+                        await self._load_tools(session.client)
                         return session
                     except Exception as group:
                         error = _first_leaf(group)
@@ -297,15 +318,19 @@ class ServerConnection:
 
         return HttpTransport(self._home, self._redactor)
 
-    async def _list_tools(self, client: mcp.Client) -> None:
-        restart, redact = self.protocol is not None, self._redactor.text
-        if restart and not self.server.spec.url:
+    async def _load_tools(self, client: mcp.Client) -> None:
+        if self.protocol is not None:  # a restart
+            if self.list_changes:  # what had changed in the last session may not hold in this one
+                self._count_list_change()
+            if self.server.spec.url:  # the new client must learn which arguments go in headers too
+                await _list_tools(client)
             return
-        has_tools = client.server_capabilities.tools is not None
-        pages = await list_all_pages(client.list_tools) if has_tools else []
-        if restart:  # the new client has now learnt which arguments the server wants in headers too
-            return
-        listed = {tool.name: tool for page in pages for tool in page.tools}
+        for _ in range(FIRST_LISTINGS):
+            self.list_changes = 0
+            listed = await _list_tools(client)
+            if not self.list_changes:
+                break
+        redact = self._redactor.text
         self.protocol, self.instructions = client.protocol_version, redact(client.instructions or "")
         self.listed = list(map(redact, listed))
         self.tools = offered_tools(self.server, listed.values(), self._redactor)
@@ -330,6 +355,13 @@ class ServerConnection:
             message = error.message.partition(":")[0] if "input_value=" in error.message else error.message
             return self._redactor.text(f"Error {error.code}: {message}")
         return self._redactor.text(str(error) or type(error).__name__)
+
+
+async def _list_tools(client: mcp.Client) -> dict[str, types.Tool]:
+    if client.server_capabilities.tools is None:
+        return {}
+    pages = await list_all_pages(partial(client.list_tools, cache_mode="bypass"))
+    return {tool.name: tool for page in pages for tool in page.tools}
 
 
 def _first_leaf(error: BaseException) -> BaseException:

@@ -9,10 +9,13 @@ from contextlib import AbstractAsyncContextManager, suppress
 from importlib.metadata import version
 from typing import Any, TypeVar
 
+import anyio
 import mcp
 from anyio.abc import AsyncResource
 from mcp import types
+from mcp.client import NotificationFilter
 from mcp.shared.message import SessionMessage
+from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 from mcprun.errors import ServerStartError
 from mcprun.job.plan import Server
@@ -26,6 +29,7 @@ MAX_LIST_BYTES = 32 << 20  # bytes, over all its pages
 MAX_SCHEMA_DEPTH = 100
 MAX_BLOCKS = 100_000  # in one result; the SDK's server makes one of each item of a list
 _CANCEL_SECONDS = 0.5  # this comes on top of a time limit
+_SUBSCRIBE_SECONDS = 1  # the longest wait for a subscription to begin, and the pause before it is renewed
 
 Page = TypeVar("Page", bound=types.PaginatedResult)
 
@@ -123,14 +127,14 @@ class Transport(AsyncResource):
 class Session:
     """An open client of the SDK. It has its own task, since one task must both enter and leave it."""
 
-    def __init__(self, server: Server, transport: Transport) -> None:
-        self.transport = transport
+    def __init__(self, server: Server, transport: Transport, on_list_change: Callable[[], None]) -> None:
+        self.transport, self.on_list_change = transport, on_list_change
         self.client = mcp.Client(
             transport.connect(server),
             mode=server.spec.mode,
             client_info=types.Implementation(name="mcp-run", version=version("mcp-run-jobs")),
             validate_tool_results=False,
-            middleware=[_ReplyMiddleware()],
+            middleware=[_ReplyMiddleware(), NotificationFilter(self._on_notification)],
             elicitation_callback=_fill_in_defaults if server.spec.elicitation == "defaults" else None,
         )
         self.requests = 0  # under way
@@ -140,14 +144,45 @@ class Session:
 
     async def _run(self) -> None:
         try:
-            async with self.client:
+            async with self.client, anyio.create_task_group() as tasks:
+                subscribed = asyncio.Event()
+                tasks.start_soon(self._subscribe, subscribed)
+                with anyio.move_on_after(_SUBSCRIBE_SECONDS):
+                    await subscribed.wait()
                 self._up.set()
                 await self._done.wait()
+                tasks.cancel_scope.cancel()
         except Exception as error:
             self._error = error
         finally:
             self.transport.alive = False
             self._up.set()
+
+    async def _subscribe(self, subscribed: asyncio.Event) -> None:
+        """Hold a subscription to changes of the tool list. From 2026-07-28 on, none is sent without one."""
+        tools = self.client.server_capabilities.tools
+        wanted = self.client.protocol_version in MODERN_PROTOCOL_VERSIONS and tools and tools.list_changed
+        while wanted and self.transport.alive:
+            try:
+                async with self.client.listen(tools_list_changed=True) as subscription:
+                    if not subscription.honored.tools_list_changed:
+                        break
+                    if subscribed.is_set():  # a change since the last subscription ended is not replayed
+                        self.on_list_change()
+                    subscribed.set()
+                    async for _ in subscription:
+                        pass  # `_on_notification` has counted it
+            except Exception:
+                if not subscribed.is_set():
+                    break
+            await asyncio.sleep(_SUBSCRIBE_SECONDS)
+        subscribed.set()
+
+    def _on_notification(self, message: Any) -> Any:
+        # Unlike a message handler, a filter runs before any result that follows on the same stream.
+        if message.method == "notifications/tools/list_changed":
+            self.on_list_change()
+        return message
 
     async def connected(self) -> None:
         await self._up.wait()
