@@ -1,8 +1,8 @@
-"""Plain data in, HTML out. Every value is escaped, and a page loads nothing from anywhere."""
+"""The HTML report and the index of runs. Every value is escaped, and a page loads nothing from anywhere."""
 
 import base64
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
@@ -13,6 +13,8 @@ import jinja2
 from markupsafe import Markup
 
 from mcprun_reports.prose import Mark, markdown, marked
+
+MAX_ANSWER_LENGTH = 100_000
 
 _TO_SOURCE = 'href="#c{0.position}-{0.seq}" data-span="{0.span[0]} {0.span[1]}" title="{0.about}"'
 _TAGS = {
@@ -31,10 +33,19 @@ def index_page(**data: Any) -> Iterator[str]:
     return _page("index.html.j2", data)
 
 
-def case_card(case: Mapping[str, Any]) -> Markup:
-    marks = [_mark(*figure) for figure in case["figures"]]
-    answer = Markup("<pre>{}</pre>").format(marked(case["answer"], marks)) if case["is_json"] else None
-    return Markup(_card()(case, answer or (case["answer"] and markdown(case["answer"], marks))))
+def shown_answer(case: Any) -> str:
+    """As much of a case's answer as its card shows."""
+    return str(case.answer or "")[:MAX_ANSWER_LENGTH]
+
+
+def case_card(case: Any, filters: list[int], spent: str, figures: Iterable[Any], **details: Any) -> Markup:
+    """One case's HTML, with its figures marked. `details` are the optional parts of the `card` macro."""
+    text, marks = shown_answer(case), [_mark(*figure) for figure in figures]
+    if case.output is not None:
+        answer = Markup("<pre>{}</pre>").format(marked(text, marks))
+    else:
+        answer = markdown(text, marks) if text else Markup()
+    return Markup(_card()(case, filters, spent, answer, len(text) < len(case.answer or ""), **details))
 
 
 def _mark(start: int, end: int, origin: Any) -> Mark:
@@ -53,8 +64,8 @@ def _card() -> Any:
     return vars(_pages().get_template("case.html.j2").module)["card"]
 
 
-class _Compiled(jinja2.FileSystemBytecodeCache):
-    """Compiling the pages is much of a short run. Like Python's own cache, this one may be unwritable."""
+class _TemplateCache(jinja2.FileSystemBytecodeCache):
+    """Caches the compiled templates, since compiling is much of a short run. It may be unwritable."""
 
     def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
         with suppress(OSError):
@@ -64,12 +75,12 @@ class _Compiled(jinja2.FileSystemBytecodeCache):
 @cache
 def _pages() -> jinja2.Environment:
     here = Path(__file__)
-    edition = (
+    version = (
         f"{jinja2.__version__}.{here.stat().st_mtime_ns}"  # the cache notices only a change of a template
     )
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__),
-        bytecode_cache=_Compiled(str(here.with_name("__pycache__")), f"%s.{edition}.j2c"),
+        bytecode_cache=_TemplateCache(str(here.with_name("__pycache__")), f"%s.{version}.j2c"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -18,12 +18,12 @@ _PLAIN = re.compile(r"(?!\d+[.)] )\w[^\n\r*_`\[<&\\~|\0]*")  # one line that Mar
 _ANCHOR = re.compile(r"(<a [^>]*>)(.*?)</a>", re.DOTALL)
 _LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 # A mark goes through the parser as a word that no text can foresee.
-_STAND_IN = f"\ue000{secrets.token_hex(4)}x{{}}\ue001"
-_STAND_INS = re.compile(_STAND_IN.format(r"(\d+)"))
+_PLACEHOLDER = f"\ue000{secrets.token_hex(4)}x{{}}\ue001"
+_PLACEHOLDERS = re.compile(_PLACEHOLDER.format(r"(\d+)"))
 
 
 class Mark(NamedTuple):
-    """A stretch of a text, and the tags to put around it."""
+    """A span of a text, and the tags to put around it."""
 
     start: int
     end: int
@@ -46,14 +46,14 @@ def markdown(text: str, marks: Sequence[Mark] = ()) -> Markup:
     if _PLAIN.fullmatch(text):
         return Markup("<p>{}</p>\n").format(marked(text, marks))
     if len(text) > MAX_LENGTH:
-        return _as_it_is(text, marks)
+        return _preformatted(text, marks)
     parts, done = [], 0
     for number, mark in enumerate(marks):
-        parts += [text[done : mark.start], _STAND_IN.format(number)]
+        parts += [text[done : mark.start], _PLACEHOLDER.format(number)]
         done = mark.end
 
     def restored(html: str, how: Callable[[Mark], str]) -> str:
-        return _STAND_INS.sub(lambda found: how(marks[int(found[1])]), html)
+        return _PLACEHOLDERS.sub(lambda found: how(marks[int(found[1])]), html)
 
     def bare(mark: Mark) -> str:
         return escape(text[mark.start : mark.end])
@@ -61,17 +61,17 @@ def markdown(text: str, marks: Sequence[Mark] = ()) -> Markup:
     html = _parser().render("".join([*parts, text[done:]]))
     # A link around a figure would hide its mark or pass for its source, so it goes after its text.
     html = _ANCHOR.sub(
-        lambda link: f"{link[2]} {link[1]}↗</a>" if _STAND_INS.search(link[2]) else link[0], html
+        lambda link: f"{link[2]} {link[1]}↗</a>" if _PLACEHOLDERS.search(link[2]) else link[0], html
     )
-    shown = set(_STAND_INS.findall(re.sub(r"<[^>]*>", "", html)))
+    shown = set(_PLACEHOLDERS.findall(re.sub(r"<[^>]*>", "", html)))
     # Markdown drops a row's surplus cells and a link's title, and can repeat one address without end.
     if len(shown) < len(marks) or len(html) > 1000 + 20 * len(text):
-        return _as_it_is(text, marks)
+        return _preformatted(text, marks)
     html = re.sub(r"<[^>]*>", lambda tag: restored(tag[0], bare), html) if marks else html
     return Markup(restored(html, lambda mark: _wrapped(text, mark)))
 
 
-def _as_it_is(text: str, marks: Sequence[Mark]) -> Markup:
+def _preformatted(text: str, marks: Sequence[Mark]) -> Markup:
     return Markup("<pre>{}</pre>\n").format(marked(text, marks))
 
 

@@ -14,6 +14,8 @@ Power = Literal["on", "off"]
 
 
 class Devices(BaseModel):
+    """The settings of every device."""
+
     air_conditioner_degrees: Celsius = 28
     curtains: Literal["open", "closed"] = "closed"
     lights: Power = "off"

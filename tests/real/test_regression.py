@@ -32,5 +32,5 @@ def test_a_spoiled_description_is_blamed_and_a_harmless_one_is_not(project):
         )
         for name in ("harmless", "spoiled")
     )
-    assert (good.code, [side["passes"] for side in good.json["variants"]]) == (0, [6, 6])
+    assert (good.code, [arm["passes"] for arm in good.json["variants"]]) == (0, [6, 6])
     assert (bad.code, bad.json["regressed"], bad.json["blamed"]) == (1, ["a"], ["alpha"])

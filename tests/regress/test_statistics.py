@@ -36,14 +36,14 @@ def test_the_normal_curve_takes_over_without_a_jump(monkeypatch):
     assert approximate == pytest.approx(p_value(pairs), rel=0.01)
 
 
-def test_rows_that_could_not_have_fallen_do_not_dilute_one_that_did():
-    fell, steady, split = (
+def test_rows_that_could_not_have_regressed_do_not_dilute_one_that_did():
+    regressed, steady, split = (
         (PassCount(5, 5), PassCount(0, 5)),
         (PassCount(5, 5), PassCount(5, 5)),
         (PassCount(3, 5), PassCount(2, 5)),
     )
-    assert regressed_rows({"x": fell} | {str(n): steady for n in range(49)}, 0.025) == ["x"]
-    assert regressed_rows({"x": fell} | {str(n): split for n in range(49)}, 0.025) == []
+    assert regressed_rows({"x": regressed} | {str(n): steady for n in range(49)}, 0.025) == ["x"]
+    assert regressed_rows({"x": regressed} | {str(n): split for n in range(49)}, 0.025) == []
 
 
 def test_the_interval_is_wilsons():
@@ -51,19 +51,19 @@ def test_the_interval_is_wilsons():
     assert confidence_interval(PassCount(0, 20)) == pytest.approx((0, 0.1611), abs=1e-4)
 
 
-@pytest.mark.parametrize("sides", verdict_simulation.UNCHANGED.values(), ids=verdict_simulation.UNCHANGED)
-async def test_unchanged_descriptions_seldom_raise_an_alarm(sides):
-    alarms, _, repeats = await verdict_simulation.detection(*sides, TRIALS)
+@pytest.mark.parametrize("arms", verdict_simulation.UNCHANGED.values(), ids=verdict_simulation.UNCHANGED)
+async def test_unchanged_descriptions_seldom_raise_an_alarm(arms):
+    alarms, _, repeats = await verdict_simulation.detection(*arms, TRIALS)
     assert alarms <= 0.05 and repeats <= 5
 
 
-@pytest.mark.parametrize("sides", verdict_simulation.ONE_ROW.values(), ids=verdict_simulation.ONE_ROW)
-async def test_one_row_that_falls_is_named(sides):
-    _, named, repeats = await verdict_simulation.detection(*sides, TRIALS)
+@pytest.mark.parametrize("arms", verdict_simulation.ONE_ROW.values(), ids=verdict_simulation.ONE_ROW)
+async def test_one_row_that_regresses_is_named(arms):
+    _, named, repeats = await verdict_simulation.detection(*arms, TRIALS)
     assert named >= 0.9 and repeats <= 5
 
 
-async def test_a_small_fall_of_every_row_is_caught():
+async def test_a_small_drop_in_every_row_is_caught():
     alarms, _, repeats = await verdict_simulation.detection(
         *next(iter(verdict_simulation.EVERY_ROW.values())), TRIALS
     )

@@ -23,7 +23,7 @@ def test_a_regression_is_confirmed_and_blamed_on_the_one_harmful_change(project)
     job = tool_choice_job(project, 2, variants={"old": {}, "new": with_descriptions(**SPOILED)})
     ran = project.command("test", job, "--baseline", "old", "--json")
     assert (ran.code, ran.json["regressed"], ran.json["blamed"]) == (1, ["a/add0", "a/add1"], ["add"])
-    assert [(side["passes"], side["runs"], side["tokens"]) for side in ran.json["variants"]] == [
+    assert [(arm["passes"], arm["runs"], arm["tokens"]) for arm in ran.json["variants"]] == [
         (24, 24, 214),
         (16, 24, 214),
     ]
@@ -46,7 +46,7 @@ def test_a_regression_is_confirmed_and_blamed_on_the_one_harmful_change(project)
     assert project.command("resume", ran.json["run"]).code == 2
 
 
-def test_rows_that_fail_on_both_sides_are_no_regression_and_cost_no_more_samples(project):
+def test_rows_that_fail_in_both_arms_are_no_regression_and_cost_no_more_samples(project):
     job = tool_choice_job(project, describe=SPOILED, variants={"same": {}})
     ran = project.command("test", job, "--baseline", "job", "--json")
     assert (ran.code, ran.json["regressed"], len(ran.cases)) == (0, [], 3 * 4 * 2)
@@ -56,7 +56,7 @@ def test_rows_that_fail_on_both_sides_are_no_regression_and_cost_no_more_samples
     assert (plain.code, "a/add0: same 0/2" in plain.out) == (1, True)
 
 
-def test_every_row_that_fell_is_named_however_many(project):
+def test_every_row_that_regressed_is_named_however_many(project):
     job = tool_choice_job(project, 6, variants={"new": with_descriptions(add="?")})
     assert len(project.command("test", job, "--baseline", "job", "--json").json["regressed"]) == 6
 
@@ -68,7 +68,7 @@ def test_with_a_fixed_number_of_repeats_thin_data_is_called_thin(project, repeat
     assert (ran.code, "too thin" in ran.out) == (code, not code)
 
 
-def test_the_tools_come_in_a_new_order_each_repeat_the_same_on_both_sides_and_by_the_seed(project, model):
+def test_the_tools_come_in_a_new_order_each_repeat_the_same_in_both_arms_and_by_the_seed(project, model):
     job = tool_choice_job(project, system="old", variants={"new": {"system": "new"}}, concurrency=1)
 
     def orders(*options):
@@ -79,9 +79,9 @@ def test_the_tools_come_in_a_new_order_each_repeat_the_same_on_both_sides_and_by
             sorted(
                 tuple(t["function"]["name"] for t in one["tools"])
                 for one in first
-                if one["messages"][0]["content"] == side
+                if one["messages"][0]["content"] == arm
             )
-            for side in ("old", "new")
+            for arm in ("old", "new")
         ]
 
     old, new = orders()
@@ -158,7 +158,7 @@ def test_no_write_is_sent_and_nothing_else_is_left_behind(project, model, writes
         "notify": {"to": f"json://127.0.0.1:{model.server_port}", "when": "always"},
     }
     ran = project.command("test", project.job(task, servers={"t": server(writes=writes)}, **keys))
-    assert (ran.code, "stand-in result: t.save" in ran.out, project.called, project.read("a.csv")) == (
+    assert (ran.code, "fake result: t.save" in ran.out, project.called, project.read("a.csv")) == (
         0,
         True,
         [],
@@ -188,12 +188,12 @@ def test_only_an_outage_is_neither_a_pass_nor_a_fail(project, model, reply, code
     assert (ran.code, ran.json["regressed"]) == (code, ["a", "b"] if code == 1 else [])
 
 
-def test_a_passing_outage_is_left_out_of_the_count(project, model):
+def test_a_brief_outage_is_left_out_of_the_count(project, model):
     calls = count()
     model.script(lambda _: Http(503, headers={"Retry-After": "0"}) if next(calls) < 5 else "done")
     job = project.job(servers={}, variants={"new": {}}, concurrency=1)
     ran = project.command("test", job, "--baseline", "job", "--json")
-    assert (ran.code, [(side["runs"], side["outages"]) for side in ran.json["variants"]]) == (
+    assert (ran.code, [(arm["runs"], arm["outages"]) for arm in ran.json["variants"]]) == (
         0,
         [(3, 1), (4, 0)],
     )
@@ -270,7 +270,7 @@ def test_a_model_that_goes_by_the_tools_order_raises_no_alarm_against_a_stored_b
     assert (found.code, old["passes"] / old["runs"]) == (0, new["passes"] / new["runs"])
 
 
-def test_last_is_the_jobs_own_and_never_a_test_that_found_a_fall(project):
+def test_last_is_the_jobs_own_and_never_a_test_that_found_a_regression(project):
     project.command(tool_choice_job(project))
     assert project.command("test", project.job(file="other.yaml"), "--baseline", "last").code == 2
     job = tool_choice_job(project, describe=SPOILED)
@@ -278,7 +278,7 @@ def test_last_is_the_jobs_own_and_never_a_test_that_found_a_fall(project):
 
 
 @pytest.mark.parametrize("options", [["--repeat", 1, "--baseline", "base.json"], ["--limit", 1]])
-def test_a_baseline_is_not_overwritten_by_doubtful_or_fewer_rows(project, options):
+def test_a_baseline_is_not_overwritten_by_suspect_or_fewer_rows(project, options):
     project.command("test", tool_choice_job(project), "--save-baseline", "base.json", "--repeat", 1)
     saved = project.read("base.json")
     project.command(
@@ -330,7 +330,7 @@ def test_the_example_has_its_questions_and_its_variants_reach_the_model(project,
     job = copy_example(project, "tool_descriptions.yaml", scripted=["question"])
     model.script("No tool is needed.")
     ran = project.command("test", job, "--baseline", "job", "--repeat", 1, "--json")
-    assert (ran.code, [(side["passes"], side["runs"]) for side in ran.json["variants"]]) == (0, [(5, 48)] * 3)
+    assert (ran.code, [(arm["passes"], arm["runs"]) for arm in ran.json["variants"]]) == (0, [(5, 48)] * 3)
     assert {one["candidate"]: len(one["changes"]) for one in ran.json["comparisons"]} == {
         "vague": 4,
         "spoiled": 1,

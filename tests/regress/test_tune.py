@@ -28,7 +28,7 @@ def test_a_description_that_wins_on_rows_it_never_saw_is_printed_and_nothing_is_
     assert yaml.safe_load(tuned["describe"]) == {
         "servers": {"t": {"describe": {"add": "Works out sums: 求和."}}}
     }
-    assert [(side["passes"], side["runs"]) for side in ran.json["variants"]] == [(16, 24), (24, 24)]
+    assert [(arm["passes"], arm["runs"]) for arm in ran.json["variants"]] == [(16, 24), (24, 24)]
     shown = " ".join(prompt for prompt in model.prompts if ASKED in prompt)
     assert [f"{row[2:]} on" in shown for row in tuned["held_out"]] == [False] * 6 and shown.count(
         "on sums"

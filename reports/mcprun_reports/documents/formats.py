@@ -47,6 +47,8 @@ class Markdown(Plain):
 
 
 class Html(Plain):
+    """An HTML page, or one that is printed as a PDF."""
+
     def markdown(self, text: str) -> str:
         return markdown(text)
 
@@ -69,11 +71,15 @@ class Html(Plain):
 
 
 class Svg(Html):
+    """An SVG file, which holds one chart."""
+
     def chart(self, *args: Any, **options: Any) -> str:
         return Markup(svg(chart_of(*args, **options)))
 
 
 class Delimited(Plain):
+    """A CSV or TSV file."""
+
     def __init__(self, separator: str, cell: Callable[[Any], str]) -> None:
         self._separator, self._cell = separator, cell
 

@@ -17,7 +17,7 @@ from urllib.request import url2pathname
 
 _ASSETS = {".css", ".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".ttf", ".otf", ".woff", ".woff2"}
 _NO_GLYPH = re.compile(r"\.notdef glyph .*\(U\+([0-9A-F]+)\)", re.DOTALL)
-_ONE_AT_A_TIME = threading.Lock()  # WeasyPrint tells of trouble only through one log for all threads
+_PRINT_LOCK = threading.Lock()  # WeasyPrint tells of trouble only through one log for all threads
 
 
 class PrintError(Exception):
@@ -55,7 +55,7 @@ def _print(html: str, folder: Path, redact: Callable[[str], str]) -> tuple[bytes
     """The PDF, and the characters that it shows as boxes."""
     weasyprint, refused = load_printer(), list[str]()
     fetcher = _fetcher(weasyprint, folder, redact, refused)
-    with _ONE_AT_A_TIME, _overheard() as records:
+    with _PRINT_LOCK, _captured_log() as records:
         try:
             document = weasyprint.HTML(
                 string=html, base_url=f"{folder.as_uri()}/", url_fetcher=fetcher
@@ -112,8 +112,8 @@ def _asset(url: str, folder: Path, redact: Callable[[str], str]) -> tuple[bytes,
 
 
 @contextmanager
-def _overheard() -> Iterator[list[logging.LogRecord]]:
-    """Also keeps off the terminal its remarks on each rule of CSS that is meant for screens."""
+def _captured_log() -> Iterator[list[logging.LogRecord]]:
+    """Collect WeasyPrint's log, which also keeps its warnings about CSS for screens off the terminal."""
     log, handler = logging.getLogger("weasyprint"), BufferingHandler(capacity=2**62)
     level, propagate = log.level, log.propagate
     log.setLevel(logging.WARNING)

@@ -30,6 +30,8 @@ _LOSS = "#b4442f"
 
 @dataclass(frozen=True)
 class Series:
+    """One named series of values."""
+
     name: str
     color: str
     amounts: list[Amount | None]  # one for each label; None where the series has no such row
@@ -37,6 +39,8 @@ class Series:
 
 @dataclass(frozen=True)
 class Chart:
+    """Everything that a chart shows."""
+
     kind: str
     title: str
     labels: list[str]
@@ -61,7 +65,7 @@ def svg(chart: Chart, width: int = WIDE, **attributes: str) -> str:
         names, height = frame.names()
         marks = [*frame.grid(), *(frame.bars() if chart.kind == "bar" else frame.lines()), *names]
     name = chart.title or f"{chart.kind.capitalize()} chart of {', '.join(one.name for one in chart.series)}"
-    content = [element("title", plain(name)), element("desc", plain(_in_words(chart))), *legend, *marks]
+    content = [element("title", plain(name)), element("desc", plain(_alt_text(chart))), *legend, *marks]
     return element(
         "svg",
         "".join(content),
@@ -74,7 +78,7 @@ def svg(chart: Chart, width: int = WIDE, **attributes: str) -> str:
     )
 
 
-def _in_words(chart: Chart) -> str:
+def _alt_text(chart: Chart) -> str:
     def values(series: Series) -> str:
         pairs = zip(chart.labels, series.amounts, strict=True)
         return "; ".join(f"{label}: {amount.text()}" for label, amount in pairs if amount)
@@ -124,7 +128,7 @@ def _value(words: str, x: float, y: float) -> str:
     )
 
 
-def _spelling(chart: Chart, room: float) -> Callable[[Amount], str] | None:
+def _value_format(chart: Chart, room: float) -> Callable[[Amount], str] | None:
     """The fullest way to write the values in which they all fit, if any."""
     ways: tuple[Callable[[Amount], str], ...] = (Amount.text, Amount.short)
     return next((way for way in ways if all(width_of(way(one)) <= room for one in chart.amounts)), None)
@@ -177,7 +181,7 @@ class _Frame:
     def bars(self) -> Iterator[str]:
         chart, count = self._chart, len(self._chart.series)
         pitch = min(self._slot * 0.8 / count, 64)
-        spell = _spelling(chart, pitch - 1 if count > 1 else self._slot - 4)
+        spell = _value_format(chart, pitch - 1 if count > 1 else self._slot - 4)
         for n, series in enumerate(chart.series):
             for position, amount in enumerate(series.amounts):
                 if amount:
@@ -189,7 +193,7 @@ class _Frame:
                         yield _value(spell(amount), x, bottom + 10 if amount.value < 0 else top - 9)
 
     def lines(self) -> Iterator[str]:
-        spell = _spelling(self._chart, self._slot - 2) if len(self._chart.series) == 1 else None
+        spell = _value_format(self._chart, self._slot - 2) if len(self._chart.series) == 1 else None
         for series in self._chart.series:
             for _, stretch in groupby(enumerate(series.amounts), lambda point: point[1] is None):
                 points = [(self._x(n), self._y(amount.value), amount) for n, amount in stretch if amount]
@@ -209,7 +213,7 @@ def _horizontal_bars(chart: Chart, width: int, top: float) -> tuple[list[str], f
     """Each bar carries its value, so there is no axis. A negative one's is across the zero line."""
     names = [wrapped(label, width * 0.36, 3) for label in chart.labels]
     left = max((width_of(one) for lines in names for one in lines), default=0) + 12
-    spell = _spelling(chart, width * 0.25) or Amount.short
+    spell = _value_format(chart, width * 0.25) or Amount.short
     values = [Decimal(0), *(amount.value for amount in chart.amounts)]
     room = width - left - max(width_of(spell(amount)) for amount in chart.amounts) - 8
     scale = room / float(max(values) - min(values) or 1)

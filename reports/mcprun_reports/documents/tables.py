@@ -13,6 +13,8 @@ from mcprun_reports.documents.numbers import is_number
 
 @dataclass(frozen=True)
 class Table:
+    """A table whose cells are already text."""
+
     headings: list[str]
     rows: list[list[str]]
     total: list[str] | None

@@ -1,8 +1,8 @@
-"""Results and descriptions from an earlier day: a file in the user's repository, or a stored run."""
+"""Baselines: earlier results and tool definitions, from a file in the user's repository or a stored run."""
 
 import json
 import re
-from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -13,7 +13,7 @@ from mcprun.errors import JobError, SourceLocation
 from mcprun.job.plan import BASE_VARIANT
 from mcprun.parsing.files import read_utf8
 from mcprun.regress.experiment import ToolOrder
-from mcprun.regress.samples import row_digest
+from mcprun.regress.samples import Samples
 from mcprun.regress.statistics import PassCount, PassCounts
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredRun
@@ -28,57 +28,52 @@ def _row(text: str) -> str:
     return text
 
 
-class _File(BaseModel):
+class Baseline(BaseModel):
+    """One variant's results and tool definitions, in the form of a baseline file.
+
+    It has no time and no run's id, so that saving it again changes only what has changed.
+    """
+
     format: Literal[1]
     model: str
     seed: int | None
     repeats: int = Field(ge=1, le=1000)
     tools: list[ToolDefinition]
-    rows: dict[str, Annotated[str, AfterValidator(_row)]]
-
-
-@dataclass(frozen=True)
-class Baseline:
-    model: str
-    orders: ToolOrder
-    wordings: ToolDefinitions
-    tallies: PassCounts
-    digests: dict[str, str]  # a row whose data has changed is another row
-
-    def as_data(self) -> dict[str, Any]:
-        """It has no time and no run's id, so that saving it again changes only what has changed."""
-        tools = [asdict(self.wordings[label]) for label in sorted(self.wordings)]
-        rows = {row: f"{tally} {self.digests[row]}" for row, tally in sorted(self.tallies.items())}
-        orders = {"seed": self.orders.seed, "repeats": self.orders.cycle}
-        return {"format": 1, "model": self.model, **orders, "tools": tools, "rows": rows}
+    rows: dict[str, Annotated[str, AfterValidator(_row)]]  # "passes/runs digest"
 
     @classmethod
-    def of_data(cls, data: object) -> Self:
-        file = _File.model_validate(data)
-        rows = {row: re.split("[/ ]", text) for row, text in file.rows.items()}
-        tallies = {row: PassCount(int(passes), int(runs)) for row, (passes, runs, _) in rows.items()}
-        digests = {row: parts[2] for row, parts in rows.items()}
-        return cls(
-            file.model,
-            ToolOrder(file.seed, file.repeats),
-            {words.label: words for words in file.tools},
-            tallies,
-            digests,
-        )
+    def of(cls, model: str, order: ToolOrder, definitions: ToolDefinitions, samples: Samples) -> Self:
+        tools = [definitions[label] for label in sorted(definitions)]
+        rows = {row: f"{count} {samples.digests[row]}" for row, count in samples.counts.items()}
+        return cls(format=1, model=model, seed=order.seed, repeats=order.cycle or 1, tools=tools, rows=rows)
+
+    @cached_property
+    def definitions(self) -> ToolDefinitions:
+        return {tool.label: tool for tool in self.tools}
+
+    @cached_property
+    def counts(self) -> PassCounts:
+        return {row: PassCount(*map(int, text.split()[0].split("/"))) for row, text in self.rows.items()}
+
+    def digest(self, row: str) -> str:
+        """The hash of a row's data. A row whose data has changed counts as another row."""
+        return self.rows[row].split()[1]
+
+    def as_data(self) -> dict[str, Any]:
+        return self.model_dump() | {"rows": dict(sorted(self.rows.items()))}
 
 
 def read_baseline(path: Path) -> Baseline:
-    fix = "restore it, or make it anew with --save-baseline"
+    fix = "restore it, or save it again with --save-baseline"
     try:
-        return Baseline.of_data(json.loads(read_utf8(path, SourceLocation(path))))
+        return Baseline.model_validate(json.loads(read_utf8(path, SourceLocation(path))))
     except json.JSONDecodeError as error:
         raise JobError(SourceLocation(path, error.lineno), f"this is not JSON ({error.msg}); {fix}") from None
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"])) or "the file"
-        raise JobError(
-            SourceLocation(path), f"this is not a baseline ({where}: {first['msg']}); {fix}"
-        ) from None
+        problem = f"this is not a baseline ({where}: {first['msg']})"
+        raise JobError(SourceLocation(path), f"{problem}; {fix}") from None
     except RecursionError:
         raise JobError(SourceLocation(path), f"this is not a baseline; {fix}") from None
 
@@ -89,22 +84,18 @@ def baseline_of(reader: Reader, run: StoredRun) -> Baseline:
     kept = reader.findings(run.id).get("kept", {})
     if len(kept) != 1 and BASE_VARIANT not in kept:
         raise JobError("--baseline", f"run {run.id} has no one result; give a test of one variant, or a run")
-    return Baseline.of_data(kept.get(BASE_VARIANT) or next(iter(kept.values())))
+    return Baseline.model_validate(kept.get(BASE_VARIANT) or next(iter(kept.values())))
 
 
 def _of_cases(reader: Reader, run: StoredRun) -> Baseline:
-    tallies, digests, listings, model = {}, {}, set(), ""
+    samples, listings, model = Samples(), set(), ""
     for case in reader.cases(run.id):
         state = CaseState.of(reader.events(run.id, case.id))
-        if (
-            state.started
-            and state.ended
-            and not state.ended.outage
-            and case.status not in ("pending", "waiting")
-        ):
-            tallies[case.id], digests[case.id] = PassCount(case.status == "ok", 1), row_digest(case.row)
+        finished = state.ended and not state.ended.outage and case.status not in ("pending", "waiting")
+        if state.started and finished:
+            samples.count(case.id, case)
             listings.add(state.started.tools)
             model = model or state.started.model
-    if not tallies:
+    if not samples.counts:
         raise JobError("--baseline", f"no case of run {run.id} has a result; give another run")
-    return Baseline(model, ToolOrder(None, 1), stored_definitions(reader, listings), tallies, digests)
+    return Baseline.of(model, ToolOrder(None, 1), stored_definitions(reader, listings), samples)

@@ -6,17 +6,17 @@ from math import ceil
 from typing import Literal
 
 from mcprun.regress.statistics import PassCount, drop, p_value, paired, total
-from mcprun.regress.verdict import RegressionVerdict, Sample, Side
+from mcprun.regress.verdict import ArmT, RegressionVerdict, Sample
 
-ALPHA = 0.02  # the chance that a harmless description is named
-SAMPLES = 40  # at least, for each description that is put back
+ALPHA = 0.02  # the probability that a harmless description is named
+SAMPLES = 40  # at least, for each description that is reverted
 REPEATS = 6  # at least, or a description that costs one row could not be named
 MAX_ROWS = 12
 LIKELY_DROP = 0.4
 
 Cause = Literal[
     "descriptions",
-    "together",  # only putting all of them back restores the rows
+    "together",  # only reverting all of them restores the rows
     "other",  # the rows fail today with the old descriptions too
     "unclear",
 ]
@@ -24,40 +24,43 @@ Cause = Literal[
 
 @dataclass(frozen=True)
 class Blame:
+    """The cause of a regression, and the samples that show it."""
+
     cause: Cause
     tools: list[str] = field(default_factory=list)
     rows: list[str] = field(default_factory=list)  # those that were run
     unrestored: PassCount = field(default_factory=PassCount)
-    restored: dict[str, PassCount] = field(default_factory=dict)  # with each one put back
+    restored: dict[str, PassCount] = field(default_factory=dict)  # with each one reverted
 
 
 async def blame(
     verdict: RegressionVerdict,
     changed: Sequence[str],
-    sample: Sample[Side],
-    put_back: Callable[[Collection[str]], Side],
+    sample: Sample[ArmT],
+    revert: Callable[[Collection[str]], ArmT],
 ) -> Blame:
-    """`put_back` gives the candidate with the baseline's descriptions of those tools."""
+    """Revert each changed description in turn. `revert` gives the arm with those tools as they were."""
     if not changed:
         return Blame("other")
-    rows = _rows_that_fell(verdict)
+    rows = _rows_to_sample(verdict)
     choices = [(), *((tool,) for tool in changed), *([changed] if len(changed) > 1 else [])]
-    control, *others = await sample(
-        list(map(put_back, choices)), rows, max(REPEATS, ceil(SAMPLES / len(rows)))
-    )
-    chances = [p_value(paired(other, control).values()) for other in others]
-    tools = [tool for tool, chance in zip(changed, chances, strict=False) if chance <= ALPHA / len(changed)]
-    cause: Cause = (
-        "descriptions" if tools else "together" if chances[-1] <= ALPHA and changed[1:] else "unclear"
-    )
-    once = {row: verdict.screened[row][0] for row in rows}
-    if cause == "unclear" and p_value(paired(once, others[-1]).values()) <= ALPHA:
+    repeats = max(REPEATS, ceil(SAMPLES / len(rows)))
+    control, *others = await sample(list(map(revert, choices)), rows, repeats)
+    p_values = [p_value(paired(other, control).values()) for other in others]
+    tools = [tool for tool, p in zip(changed, p_values, strict=False) if p <= ALPHA / len(changed)]
+    baseline = {row: verdict.screened[row][0] for row in rows}
+    cause: Cause = "unclear"
+    if tools:
+        cause = "descriptions"
+    elif len(changed) > 1 and p_values[-1] <= ALPHA:
+        cause = "together"
+    elif p_value(paired(baseline, others[-1]).values()) <= ALPHA:
         cause = "other"
     restored = {tool: total(other.values()) for tool, other in zip(changed, others, strict=False)}
     return Blame(cause, tools, rows, total(control.values()), restored)
 
 
-def _rows_that_fell(verdict: RegressionVerdict) -> list[str]:
+def _rows_to_sample(verdict: RegressionVerdict) -> list[str]:
     drops = {row: drop(verdict.pooled(row)) for row in verdict.screened}
     likely = [row for row in verdict.screened if row in verdict.rows or drops[row] >= LIKELY_DROP]
     rows = likely or sorted(drops, key=drops.__getitem__, reverse=True)[:MAX_ROWS]

@@ -2,7 +2,8 @@
 
 import asyncio
 import math
-from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -31,7 +32,7 @@ Overlay = Mapping[str, ToolDefinition | None]  # by label; None withholds the to
 
 @dataclass(frozen=True, slots=True)
 class ToolOrder:
-    """The tools' order in each repeat. All rows share it, so two sides need the same mix of orders."""
+    """The tools' order in each repeat. All rows share it, so two arms need the same mix of orders."""
 
     seed: int | None  # None keeps the servers' own
     cycle: int | None = None  # they come round again after so many repeats
@@ -39,61 +40,50 @@ class ToolOrder:
     def of(self, repeat: int) -> str | None:
         return None if self.seed is None else f"{self.seed} {(repeat - 1) % (self.cycle or repeat) + 1}"
 
-    def whole_cycles(self, repeats: int) -> int:
-        return repeats + -repeats % (self.cycle or 1)
-
-
-def _definitions_of(tools: Iterable[Tool]) -> dict[str, ToolDefinition]:
-    return {
-        tool.label: ToolDefinition(tool.server, tool.display_name, tool.description, tool.schema)
-        for tool in tools
-    }
-
 
 def _offered_tools(overlay: Overlay, order: str | None, tools: list[Tool]) -> list[Tool]:
-    """Every write is faked. So is a tool that the server no longer has, since nothing could answer it."""
+    """The tools as an arm offers them. Writes are faked, and so is a tool that the server no longer has."""
     offered = {tool.label: replace(tool, faked=not tool.read_only) for tool in tools}
-    for label, words in overlay.items():
-        if words is None:
+    for label, new in overlay.items():
+        if new is None:
             offered.pop(label, None)
         else:
-            gone = Tool(
-                words.server, words.tool, words.tool, "", {}, read_only=True, repeatable=True, faked=True
-            )
-            offered[label] = replace(
-                offered.get(label, gone), description=words.description, schema=words.schema
-            )
+            gone = Tool(new.server, new.tool, new.tool, "", {}, read_only=True, repeatable=True, faked=True)
+            offered[label] = replace(offered.get(label, gone), description=new.description, schema=new.schema)
     if order is None:
         return list(offered.values())
-    # Each tool draws its own place, so that one more or less leaves the others' order as it is.
+    # Each tool draws its own rank, so that one more or less leaves the others' order as it is.
     return sorted(offered.values(), key=lambda tool: Random(f"{order} {tool.label}").random())
 
 
 @dataclass(frozen=True)
 class Arm:
+    """One configuration that is sampled: a variant, with some tool definitions replaced."""
+
     name: str
     variant: str  # whose model, servers and rows it has
     overlay: Overlay = field(default_factory=dict)
 
 
-class Experiment:
+class Experiment(ABC):
     """Samples the variants of a job for `test` and `tune`, with their servers and models kept running."""
 
-    def __init__(self, context: RunContext, variants: Mapping[str, Job], orders: ToolOrder) -> None:
-        self.context, self.jobs, self.orders = context, variants, orders
-        self._resources = {
-            name: JobResources(job, context.models, context.home) for name, job in variants.items()
-        }
+    def __init__(self, context: RunContext, jobs: Mapping[str, Job], order: ToolOrder) -> None:
+        self.context, self.jobs, self.order = context, jobs, order
+        self._resources = {name: JobResources(jobs[name], context.models, context.home) for name in jobs}
         self._trials, self._repeats = count(), 0
         self.faked: dict[str, set[str]] = {}  # by server, the writes that the model has asked for
         self.finished = False
 
-    async def run(self, work: Callable[[], Awaitable[None]]) -> None:
+    @abstractmethod
+    async def work(self) -> None: ...
+
+    async def run(self) -> None:
         """Do the work between the start and the end of the servers, unless it is stopped first."""
         async with started(self.context, self, cases=0):
             if not self.context.stop_cause:
                 with suppress(ExperimentStoppedError):
-                    await work()
+                    await self.work()
                     self.finished = True
 
     async def start(self) -> Iterable[str]:
@@ -116,37 +106,43 @@ class Experiment:
             for server in resources.servers()
         ]
 
-    def wordings(self, variant: str) -> ToolDefinitions:
-        tasks = map(self._resources[variant].for_task, self.jobs[variant].tasks.values())
-        return _definitions_of(tool for task in tasks for tool in task.toolbox.tools.values())
+    def model_name(self, variant: str) -> str:
+        job = self.jobs[variant]
+        return job.redactor.text(next(iter(job.tasks.values())).model.name)
 
-    def fresh(self, repeats: int) -> range:
-        """Repeats that have not been used."""
-        self._repeats += (repeats := self.orders.whole_cycles(repeats))
+    def definitions(self, variant: str) -> ToolDefinitions:
+        tasks = map(self._resources[variant].for_task, self.jobs[variant].tasks.values())
+        tools = (tool for task in tasks for tool in task.toolbox.tools.values())
+        return {t.label: ToolDefinition(t.server, t.display_name, t.description, t.schema) for t in tools}
+
+    def new_repeats(self, repeats: int) -> range:
+        """The numbers of so many new repeats, rounded up to whole cycles of the tool order."""
+        repeats += -repeats % (self.order.cycle or 1)
+        self._repeats += repeats
         return range(self._repeats - repeats + 1, self._repeats + 1)
 
-    async def sample(self, sides: Sequence[Arm], rows: Collection[str], repeats: int) -> list[PassCounts]:
-        found = [Samples() for _ in sides]
-        await self.observe(sides, found, rows, self.fresh(repeats))
-        if lost := [row for evidence in found for row in evidence.lost()]:
+    async def sample(self, arms: Sequence[Arm], rows: Collection[str], repeats: int) -> list[PassCounts]:
+        results = [Samples() for _ in arms]
+        await self.observe(arms, results, rows, self.new_repeats(repeats))
+        if lost := [row for samples in results for row in samples.lost_rows()]:
             self.context.errors.append(RunError(f"an outage took most samples of {lost[0]}"))
             raise ExperimentStoppedError
-        return [evidence.tallies for evidence in found]
+        return [samples.counts for samples in results]
 
     async def observe(
-        self, sides: Sequence[Arm], found: Sequence[Samples], rows: Collection[str] | None, repeats: range
+        self, arms: Sequence[Arm], results: Sequence[Samples], rows: Collection[str] | None, repeats: range
     ) -> None:
-        """Add each side's cases to its evidence. Sides take turns, so that a bad minute hits them alike."""
+        """Add each arm's cases to its samples. Arms take turns, so that an outage affects them alike."""
         context, wanted = self.context, None if rows is None else set(rows)
-        cases = [_cases(self.jobs[side.variant], wanted) for side in sides]
+        cases = [_cases(self.jobs[arm.variant], wanted) for arm in arms]
         context.observer.cases_added(context.job, len(repeats) * sum(map(len, cases)))
-        trials = ((repeat, *each) for repeat in repeats for each in zip(sides, cases, found, strict=True))
+        trials = ((repeat, *each) for repeat in repeats for each in zip(arms, cases, results, strict=True))
 
         async def work() -> None:
-            for repeat, side, some, evidence in trials:
+            for repeat, arm, some, samples in trials:
                 if context.stop_cause:
                     raise ExperimentStoppedError
-                await self._trial(side, repeat, some, wanted, evidence)
+                await self._trial(arm, repeat, some, wanted, samples)
 
         # Enough trials at once to keep the workers busy. With more, a provider's prompt cache would suffer.
         at_once = 1 + math.ceil((context.job.concurrency - 1) / max(1, min(map(len, cases))))
@@ -155,46 +151,38 @@ class Experiment:
             raise outcome
 
     async def _trial(
-        self, side: Arm, repeat: int, cases: list[Case], rows: set[str] | None, evidence: Samples
+        self, arm: Arm, repeat: int, cases: list[Case], rows: set[str] | None, samples: Samples
     ) -> None:
-        job, trial = self.jobs[side.variant], Trial(next(self._trials), side.name, repeat)
-        transform = partial(_offered_tools, side.overlay, self.orders.of(repeat))
+        job, trial = self.jobs[arm.variant], Trial(next(self._trials), arm.name, repeat)
+        transform = partial(_offered_tools, arm.overlay, self.order.of(repeat))
         context = replace(self.context, job=job, trial=trial)
         await context.add_cases(cases)
-        pool = WorkerPool(context, LocalExecutor(self._resources[side.variant].shared_with(job, transform)))
+        pool = WorkerPool(context, LocalExecutor(self._resources[arm.variant].shared_with(job, transform)))
         await pool.run()
         await context.recorder.sync()
-        self._read(context, pool, rows, evidence)
+        self._read(context, pool, rows, samples)
         if context.errors or pool.counts["pending"]:
             raise ExperimentStoppedError
 
-    def _read(self, context: RunContext, pool: WorkerPool, rows: set[str] | None, evidence: Samples) -> None:
+    def _read(self, context: RunContext, pool: WorkerPool, rows: set[str] | None, samples: Samples) -> None:
         reader, run, job = context.reader, context.recorder.id, context.job
-        cases = list(context.cases())
-        states = [CaseState.of(reader.events(run, case.id)) for case in cases]
-        out = {
-            case.task for case, state in zip(cases, states, strict=True) if state.ended and state.ended.outage
-        }
-        for case, state in zip(cases, states, strict=True):
+        cases = [(case, CaseState.of(reader.events(run, case.id))) for case in context.cases()]
+        with_outage = {case.task for case, state in cases if state.ended and state.ended.outage}
+        for case, state in cases:
             for result in state.results:
                 if result.faked and result.call.write:
                     self.faked.setdefault(str(result.call.server), set()).add(str(result.call.tool))
             row = case.case.row_id
-            passed_over = case.status == "skipped" and case.task not in pool.not_started
-            if (
-                not state.ended
-                or case.status == "pending"
-                or passed_over
-                or not (rows is None or row in rows)
-            ):
+            skipped = case.status == "skipped" and case.task not in pool.not_started
+            if not state.ended or case.status == "pending" or skipped or not (rows is None or row in rows):
                 continue
-            if state.ended.outage or (case.status != "ok" and job.tasks[case.task].upstream & out):
-                evidence.outages[row] += 1
+            if state.ended.outage or (case.status != "ok" and job.tasks[case.task].upstream & with_outage):
+                samples.outages[row] += 1
             else:
-                evidence.add(job, case, state)
+                samples.add(job, case, state)
 
     async def ask(self, variant: str, question: str) -> CaseState:
-        """Run a job that has one task, which says its row. It is stored like any other case."""
+        """Put a question to a job whose one task has its row as the prompt. It is stored like any case."""
         job, trial = self.jobs[variant], Trial(next(self._trials))
         context, (task,) = replace(self.context, job=job, trial=trial), job.tasks
         context.observer.cases_added(job, 1)
@@ -222,7 +210,7 @@ class Experiment:
     async def end(self, status: str, reason: str | None, findings: dict[str, Any]) -> None:
         """Store the findings, and end the run."""
         faked = sorted(f"{server}.{tool}" for server, tools in self.faked.items() for tool in tools)
-        self.context.recorder.add_findings(findings | {"faked": faked, "seed": self.orders.seed})
+        self.context.recorder.add_findings(findings | {"faked": faked, "seed": self.order.seed})
         await end_run(self.context, status, reason, None if self.finished else self.context.stop_cause)
 
 

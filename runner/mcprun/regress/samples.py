@@ -1,4 +1,4 @@
-"""What the cases of a test come to: passes by row, the tools that were chosen, and what they cost."""
+"""The samples of one arm: passes by row, the tools that were chosen, and what they cost."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -11,17 +11,19 @@ from mcprun.checks.calls import is_named
 from mcprun.errors import JobError
 from mcprun.events import ToolCall, Usage
 from mcprun.job.plan import Job
-from mcprun.regress.statistics import PassCount, total
+from mcprun.regress.statistics import PassCount
 from mcprun.store.records import StoredCase
 
 NO_TOOL = "(none)"
 
-Choice = tuple[str, str]  # the tool that was expected, and the one that was taken
+Choice = tuple[str, str]  # the tool that was expected, and the one that was chosen
 
 
 @dataclass
 class Samples:
-    tallies: dict[str, PassCount] = field(default_factory=dict)
+    """What the cases of one arm add up to."""
+
+    counts: dict[str, PassCount] = field(default_factory=dict)
     outages: Counter[str] = field(default_factory=Counter)
     choices: defaultdict[str, Counter[Choice]] = field(default_factory=lambda: defaultdict(Counter))
     digests: dict[str, str] = field(default_factory=dict)  # of each row's data
@@ -29,32 +31,32 @@ class Samples:
     usage: Usage = field(default_factory=Usage)
     tool_calls: int = 0
 
+    def count(self, row: str, case: StoredCase) -> None:
+        passes, runs = self.counts.get(row, PassCount())
+        self.counts[row] = PassCount(passes + (case.status == "ok"), runs + 1)
+        self.digests[row] = hashlib.sha256((case.row or "").encode()).hexdigest()[:8]
+
     def add(self, job: Job, case: StoredCase, state: CaseState) -> None:
         row = case.case.row_id
-        self.tallies[row] = total([self.tallies.get(row, PassCount()), PassCount(case.status == "ok", 1)])
-        self.digests[row] = row_digest(case.row)
+        self.count(row, case)
         self.usage += state.usage
         self.tool_calls += case.tool_calls
         if state.model_calls:
             self.prompts[row] = state.turns[0].text
             self.choices[row].update(_choices(job, case, [result.call for result in state.results]))
 
-    def lost(self) -> list[str]:
+    def lost_rows(self) -> list[str]:
         """The rows of which an outage took more samples than it left."""
-        return [row for row, count in self.outages.items() if count > self.tallies.get(row, PassCount()).runs]
+        return [row for row, count in self.outages.items() if count > self.counts.get(row, PassCount()).runs]
 
 
-def row_digest(row_json: str | None) -> str:
-    return hashlib.sha256((row_json or "").encode()).hexdigest()[:8]
-
-
-def _choices(job: Job, case: StoredCase, asked: list[ToolCall]) -> Iterator[Choice]:
+def _choices(job: Job, case: StoredCase, made: list[ToolCall]) -> Iterator[Choice]:
     template, expected = job.tasks[case.task].expect, []
     with suppress(JobError):  # it is built from another task's results
         calls = template.render({**job.scope, "row": case.case.row}).calls if template else []
         expected = [(call.tool or "").strip() or NO_TOOL for call in calls]
-    others = (call for call in asked if not any(is_named(call, name) for name in expected))
+    others = (call for call in made if not any(is_named(call, name) for name in expected))
     instead = next((call.tool or call.name for call in others), NO_TOOL)
     for name in expected:
-        taken = next((call.tool or call.name for call in asked if is_named(call, name)), None)
-        yield (taken, taken) if taken else (name, instead)
+        chosen = next((call.tool or call.name for call in made if is_named(call, name)), None)
+        yield (chosen, chosen) if chosen else (name, instead)

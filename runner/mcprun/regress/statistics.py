@@ -10,6 +10,8 @@ LARGE_VARIANCE = 100  # from here on the normal curve is as good, and the exact 
 
 
 class PassCount(NamedTuple):
+    """How many of a row's runs passed."""
+
     passes: int = 0
     runs: int = 0
 
@@ -25,12 +27,12 @@ PassCounts = Mapping[str, PassCount]  # by row
 Pair = tuple[PassCount, PassCount]  # a row before and after
 
 
-def total(tallies: Iterable[PassCount]) -> PassCount:
-    return PassCount(*map(sum, zip(*tallies, strict=True)))
+def total(counts: Iterable[PassCount]) -> PassCount:
+    return PassCount(*map(sum, zip(*counts, strict=True)))
 
 
 def paired(before: PassCounts, after: PassCounts) -> dict[str, Pair]:
-    """The rows that have a result on both sides."""
+    """The rows that have a result in both arms."""
     return {
         row: (old, after[row]) for row, old in before.items() if old.runs and after.get(row, PassCount()).runs
     }
@@ -40,73 +42,73 @@ def drop(pair: Pair) -> float:
     return pair[0].rate - pair[1].rate
 
 
-def confidence_interval(tally: PassCount) -> tuple[float, float]:
+def confidence_interval(count: PassCount) -> tuple[float, float]:
     """Wilson's 95% interval."""
-    z, runs = 1.96, tally.runs
-    middle = tally.passes + z * z / 2
-    reach = z * sqrt(tally.passes * (1 - tally.rate) + z * z / 4)
-    return max(0.0, (middle - reach) / (runs + z * z)), min(1.0, (middle + reach) / (runs + z * z))
+    z, runs = 1.96, count.runs
+    middle = count.passes + z * z / 2
+    margin = z * sqrt(count.passes * (1 - count.rate) + z * z / 4)
+    return max(0.0, (middle - margin) / (runs + z * z)), min(1.0, (middle + margin) / (runs + z * z))
 
 
 def p_value(pairs: Iterable[Pair]) -> float:
-    """If the sides were alike, how often would the first get this many of each row's passes, or more?
+    """The probability that the first arm gets this many passes or more, if the arms are alike.
 
     For one row this is Fisher's exact test, one-sided. For several it is its stratified form.
     """
-    shares = [(old.passes, _shares(old.runs, new.runs, old.passes + new.passes)) for old, new in pairs]
-    seen, mean, variance = sum(passes for passes, _ in shares), 0.0, 0.0
-    for _, share in shares:
-        own = sum(count * chance for count, chance in share.items())
-        mean += own
-        variance += sum((count - own) ** 2 * chance for count, chance in share.items())
+    distributions = [(old.passes, _hypergeometric(old, new)) for old, new in pairs]
+    observed, mean, variance = sum(passes for passes, _ in distributions), 0.0, 0.0
+    for _, distribution in distributions:
+        row_mean = sum(count * p for count, p in distribution.items())
+        mean += row_mean
+        variance += sum((count - row_mean) ** 2 * p for count, p in distribution.items())
     if variance > LARGE_VARIANCE:
-        return NormalDist(mean, sqrt(variance)).cdf(2 * mean - seen + 0.5)
+        return NormalDist(mean, sqrt(variance)).cdf(2 * mean - observed + 0.5)
     sums = {0: 1.0}
-    for _, share in shares:
+    for _, distribution in distributions:
         earlier, sums = sums, {}
         for so_far, reached in earlier.items():
-            for count, chance in share.items():
-                sums[so_far + count] = sums.get(so_far + count, 0.0) + reached * chance
-    return min(1.0, round(sum(chance for count, chance in sums.items() if count >= seen), 15))
+            for count, p in distribution.items():
+                sums[so_far + count] = sums.get(so_far + count, 0.0) + reached * p
+    return min(1.0, round(sum(p for count, p in sums.items() if count >= observed), 15))
 
 
 @cache
-def _shares(first: int, second: int, passes: int) -> dict[int, float]:
-    """How many of a row's passes the first side gets by chance: the hypergeometric distribution."""
-    counts = range(max(0, passes - second), min(first, passes) + 1)
-    return {n: comb(first, n) * comb(second, passes - n) / comb(first + second, passes) for n in counts}
+def _hypergeometric(old: PassCount, new: PassCount) -> dict[int, float]:
+    """The probability of each number of passes in the first arm, if a row's passes are dealt at random."""
+    passes, runs = old.passes + new.passes, old.runs + new.runs
+    counts = range(max(0, passes - new.runs), min(old.runs, passes) + 1)
+    return {n: comb(old.runs, n) * comb(new.runs, passes - n) / comb(runs, passes) for n in counts}
 
 
 def min_p_value(pair: Pair) -> float:
-    """The most that this row could have shown, with as many passes as it had on both sides together."""
-    old, new = pair
-    share = _shares(old.runs, new.runs, old.passes + new.passes)
-    return share[max(share)]
+    """The lowest p-value that this row could have had, given its passes in both arms together."""
+    distribution = _hypergeometric(*pair)
+    return distribution[max(distribution)]
 
 
 def regressed_rows(pairs: Mapping[str, Pair], alpha: float) -> list[str]:
-    """The rows that fell, with at most a chance of `alpha` that any is named wrongly.
+    """The rows that regressed, with a probability of at most `alpha` that any is named wrongly.
 
     This is Holm's method, with Tarone's rule that a row which could not have been named is not counted.
     """
-    chances = {row: p_value([pair]) for row, pair in pairs.items()}
-    least = {row: min_p_value(pair) for row, pair in pairs.items()}
+    p_values = {row: p_value([pair]) for row, pair in pairs.items()}
+    lowest = {row: min_p_value(pair) for row, pair in pairs.items()}
     while True:
-        bar = alpha / _testable(sorted(least.values()), alpha)
-        named = [row for row in least if chances[row] <= bar]
+        threshold = alpha / _testable(sorted(lowest.values()), alpha)
+        named = [row for row in lowest if p_values[row] <= threshold]
         if not named:
-            return [row for row in pairs if row not in least]
+            return [row for row in pairs if row not in lowest]
         for row in named:
-            del least[row]
+            del lowest[row]
 
 
-def _testable(least: Sequence[float], alpha: float) -> int:
-    """The smallest k for which at most k rows could reach alpha / k."""
-    return next(k for k in range(1, len(least) + 2) if k >= len(least) or least[k] > alpha / k)
+def _testable(lowest: Sequence[float], alpha: float) -> int:
+    """The smallest k for which at most k rows could margin alpha / k."""
+    return next(k for k in range(1, len(lowest) + 2) if k >= len(lowest) or lowest[k] > alpha / k)
 
 
-def likely_regressed_rows(pairs: Mapping[str, Pair], share: float) -> list[str]:
-    """Rows that fell, of which about this share may be named wrongly: Benjamini and Hochberg's method."""
-    able = sorted((p_value([pair]), row) for row, pair in pairs.items() if min_p_value(pair) <= share)
-    count = max((n for n, (chance, _) in enumerate(able, 1) if chance <= share * n / len(able)), default=0)
-    return [row for _, row in able[:count]]
+def likely_regressed_rows(pairs: Mapping[str, Pair], rate: float) -> list[str]:
+    """The rows that regressed, at this false discovery rate: Benjamini and Hochberg's method."""
+    testable = sorted((p_value([pair]), row) for row, pair in pairs.items() if min_p_value(pair) <= rate)
+    count = max((n for n, (p, _) in enumerate(testable, 1) if p <= rate * n / len(testable)), default=0)
+    return [row for _, row in testable[:count]]

@@ -1,4 +1,4 @@
-"""What `test` is to run: which variants, against which baseline. Every mistake is found here."""
+"""What `test` is to run: which variants, against which baseline. Wrong options are refused here."""
 
 import os
 from dataclasses import dataclass, replace
@@ -15,11 +15,13 @@ from mcprun.store.records import StoredRun
 
 @dataclass(frozen=True)
 class Suite:
+    """The loaded variants, baseline and options of one `test`."""
+
     job: Job
     variants: dict[str, Job]  # the candidates, and the baseline if that is one
     candidates: list[str]
-    baseline: str | None = None  # as the user named it
-    stored: Baseline | None = None
+    baseline: str | None  # as the user named it
+    stored: Baseline | None
     repeat: int | None = None
     seed: int = 0
     save_to: Path | None = None
@@ -29,10 +31,8 @@ def load_variants(path: Path, overrides: Overrides, names: list[str]) -> dict[st
     jobs = {name: load_job(path, replace(overrides, variant=name)) for name in dict.fromkeys(names)}
     for job in jobs.values():
         for name in sorted(job.scope["vars"].keys() - job.var_names - overrides.vars.keys()):
-            fix = suggestion(name, job.var_names)
-            raise JobError(
-                SourceLocation(path), f'a variant sets "{name}", which is no variable of the job; {fix}'
-            )
+            problem = f'a variant sets "{name}", which is no variable of the job'
+            raise JobError(SourceLocation(path), f"{problem}; {suggestion(name, job.var_names)}")
     return {name: replace(job, outputs=()) for name, job in jobs.items()}
 
 
@@ -49,39 +49,36 @@ def load_suite(
 ) -> Suite:
     job = load_job(path, overrides)
     known = (BASE_VARIANT, *job.variants)
-    stored = None if baseline is None or baseline in known else _stored(baseline, job, home)
+    stored = None if baseline is None or baseline in known else _stored_baseline(baseline, job, home)
     chosen = variants or (() if save_to and not baseline else job.variants)
     live = [baseline] if baseline and not stored else []
     candidates = [name for name in dict.fromkeys(chosen) if name not in live] or [BASE_VARIANT]
     if baseline in variants or candidates == live:
-        raise JobError(
-            "--baseline", f'"{baseline}" would be compared with itself; name a variant, a run or a file'
-        )
+        fix = "name a variant, a run or a file"
+        raise JobError("--baseline", f'"{baseline}" would be compared with itself; {fix}')
     if save_to and len(candidates) > 1:
         raise JobError("--save-baseline", "it saves one variant's results; choose that with --variant")
     jobs = load_variants(path, overrides, [*live, *candidates])
     check_var_names(overrides.vars, [job, *jobs.values()])
     if save_to and os.path.lexists(save_to):
         if overrides.limit or overrides.tasks:
-            raise JobError(
-                "--save-baseline", f"under --limit or --task, {save_to} would lose rows; name a new file"
-            )
+            problem = f"under --limit or --task, {save_to} would lose rows"
+            raise JobError("--save-baseline", f"{problem}; name a new file")
         try:
             read_baseline(save_to)
         except JobError:
-            raise JobError(
-                "--save-baseline", f"{save_to} is not a baseline; remove it, or name another file"
-            ) from None
+            fix = "remove it, or name another file"
+            raise JobError("--save-baseline", f"{save_to} is not a baseline; {fix}") from None
     return Suite(job, jobs, candidates, baseline, stored, repeat, seed, save_to)
 
 
-def _stored(name: str, job: Job, home: Path) -> Baseline:
+def _stored_baseline(name: str, job: Job, home: Path) -> Baseline:
     if os.path.lexists(name):
         return read_baseline(Path(name))
     with open_reader(home) as reader:
         if name == "last":
             for run in reader.runs(1000, job.frozen.job):
-                if _can_stand_for(job, run, reader.findings(run.id)):
+                if _can_be_baseline(job, run, reader.findings(run.id)):
                     return baseline_of(reader, run)
             raise JobError("--baseline", "this job has no finished run yet; run it, or use --save-baseline")
         try:
@@ -94,17 +91,12 @@ def _stored(name: str, job: Job, home: Path) -> Baseline:
         return baseline_of(reader, run)
 
 
-def _can_stand_for(job: Job, run: StoredRun, found: dict[str, Any]) -> bool:
-    """Not a part of it, a variant, or a test that found a fall or a doubt: each would turn a test green."""
-    if (
-        run.kind not in ("run", "test")
-        or not run.counts
-        or run.unfinished
-        or (run.narrowed and not job.narrowed)
-    ):
+def _can_be_baseline(job: Job, run: StoredRun, found: dict[str, Any]) -> bool:
+    """Whether `last` may mean this run. A narrowed or suspect one could hide a regression."""
+    if run.kind not in ("run", "test") or not run.counts or run.unfinished:
         return False
-    if found and BASE_VARIANT not in found["kept"]:
+    if (run.narrowed and not job.narrowed) or (found and BASE_VARIANT not in found["kept"]):
         return False
-    return not found.get("baseline") or (
-        run.status == "ok" and not any(one["unsure"] for one in found["comparisons"])
-    )
+    if not found.get("baseline"):
+        return True
+    return run.status == "ok" and not any(one["unsure"] for one in found["comparisons"])

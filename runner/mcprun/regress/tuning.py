@@ -13,10 +13,10 @@ import yaml
 
 from mcprun.engine.context import RunContext
 from mcprun.job.load import check_var_names
-from mcprun.job.plan import BASE_VARIANT, Job, Overrides
+from mcprun.job.plan import Job, Overrides
 from mcprun.job.targets import load_toolless_job
-from mcprun.regress import findings
 from mcprun.regress.experiment import Arm, Experiment, ToolOrder
+from mcprun.regress.findings import arm_findings
 from mcprun.regress.samples import Samples
 from mcprun.regress.statistics import PassCounts, drop, p_value, paired, total
 from mcprun.regress.suites import load_variants
@@ -37,128 +37,117 @@ SYSTEM = (
 
 @dataclass(frozen=True)
 class Tuning:
+    """The loaded job, proposer and options of one `tune`."""
+
     variant: str
     job: Job
     proposer: Job
-    repeat: int
+    repeat: int | None
     proposals: int
     seed: int
 
 
-def load_tuning(
-    path: Path,
-    overrides: Overrides,
-    *,
-    variant: str = BASE_VARIANT,
-    proposer: str | None = None,
-    repeat: int | None = None,
-    proposals: int = 6,
-    seed: int = 0,
-) -> Tuning:
+def load_tuning(path: Path, overrides: Overrides, variant: str, proposer: str | None, **rest: Any) -> Tuning:
     job = load_variants(path, overrides, [variant])[variant]
     check_var_names(overrides.vars, [job])
-    assistant = load_toolless_job(path, proposer or overrides.model, SYSTEM)
-    return Tuning(variant, job, assistant, repeat or SCREENING_REPEATS, proposals, seed)
+    return Tuning(variant, job, load_toolless_job(path, proposer or overrides.model, SYSTEM), **rest)
 
 
 async def run_tuning(tuning: Tuning, context: RunContext) -> None:
-    experiment = Experiment(
-        context, {tuning.variant: tuning.job, PROPOSER: tuning.proposer}, ToolOrder(tuning.seed)
-    )
-    search = _Search(tuning, experiment)
-    await experiment.run(search.work)
-    reason = experiment.why_unfinished() or search.obstacle
-    await experiment.end("interrupted" if reason else "ok", reason, search.findings())
+    search = _Search(tuning, context)
+    await search.run()
+    reason = search.why_unfinished() or search.problem
+    await search.end("interrupted" if reason else "ok", reason, search.findings())
 
 
-class _Search:
-    def __init__(self, tuning: Tuning, experiment: Experiment) -> None:
-        self._tuning, self._experiment = tuning, experiment
-        self._repeats = experiment.fresh(tuning.repeat)
-        self._seen = Samples()  # with the best descriptions so far
+class _Search(Experiment):
+    def __init__(self, tuning: Tuning, context: RunContext) -> None:
+        jobs = {tuning.variant: tuning.job, PROPOSER: tuning.proposer}
+        super().__init__(context, jobs, ToolOrder(tuning.seed))
+        self._tuning = tuning
+        self._search_repeats = self.new_repeats(tuning.repeat or SCREENING_REPEATS)
+        self._best = Samples()  # with the best descriptions so far
         self._kept: dict[str, ToolDefinition] = {}
         self._originals: dict[str, ToolDefinition] = {}
         self._shown: list[str] = []  # the rows whose failures the proposer sees
         self._held_out: list[str] = []
         self._attempts: list[dict[str, str]] = []
-        self._sides: list[dict[str, Any]] = []
-        self.obstacle: str | None = None
+        self._arms: list[dict[str, Any]] = []
+        self.problem: str | None = None
 
     async def work(self) -> None:
-        experiment, name = self._experiment, self._tuning.variant
-        self._originals = dict(experiment.wordings(name))
-        await experiment.observe([Arm(name, name)], [self._seen], None, self._repeats)
-        self._sides = [findings.arm_findings(name, self._seen)]
-        if obstacle := self._obstacle():
-            self.obstacle = obstacle
+        name, repeats = self._tuning.variant, self._search_repeats
+        self._originals = dict(self.definitions(name))
+        await self.observe([Arm(name, name)], [self._best], None, repeats)
+        self._arms = [arm_findings(name, self._best)]
+        self.problem = self._why_untunable()
+        if self.problem:
             return
         self._split()
         while len(self._attempts) < self._tuning.proposals and (label := self._worst_tool()):
-            asked = await experiment.ask(PROPOSER, self._question(label))
+            asked = await self.ask(PROPOSER, self._question(label))
             failure = asked.ended.reason if asked.ended else None
             text = "" if failure else " ".join((asked.answer or "").split())
             text = text.removeprefix("Description: ").strip('"')  # a small model copies the question's form
             outcome = f"none came: {failure}" if failure else await self._try(label, text)
             self._attempts.append({"tool": label, "description": text, "outcome": outcome})
-            experiment.context.say(f"a new description of {label}: {outcome}")
+            self.context.say(f"a new description of {label}: {outcome}")
         if self._attempts and not any(attempt["description"] for attempt in self._attempts):
-            self.obstacle = f"the proposer gave no description; {self._attempts[-1]['outcome']}"
-        if self._kept:  # the samples that chose the winners flatter them, so the gain is measured afresh
-            sides, found = [Arm(name, name), Arm("(tuned)", name, self._kept)], [Samples(), Samples()]
-            await experiment.observe(sides, found, self._held_out, experiment.fresh(self._tuning.repeat))
-            self._sides = [
-                findings.arm_findings(f"{side.name}, held out", seen)
-                for side, seen in zip(sides, found, strict=True)
-            ]
+            self.problem = f"the proposer gave no description; {self._attempts[-1]['outcome']}"
+        if self._kept:  # the samples that chose the winners are biased, so the gain is measured again
+            arms, before, after = [Arm(name, name), Arm("(tuned)", name, self._kept)], Samples(), Samples()
+            await self.observe(arms, [before, after], self._held_out, self.new_repeats(len(repeats)))
+            self._arms = [arm_findings(f"{name}, held out", before), arm_findings("(tuned), held out", after)]
 
-    def _obstacle(self) -> str | None:
-        seen, experiment = self._seen, self._experiment
-        if seen.lost():
-            return f"an outage took most samples of {len(seen.lost())} row(s)"
-        if experiment.faked and not total(seen.tallies.values()).passes:
-            return f"no row passes, and writes were faked; {'; '.join(experiment.read_only_lines())}"
-        if sum(map(bool, seen.choices.values())) < MIN_ROWS:
+    def _why_untunable(self) -> str | None:
+        if lost := self._best.lost_rows():
+            return f"an outage took most samples of {len(lost)} row(s)"
+        if self.faked and not total(self._best.counts.values()).passes:
+            return f"no row passes, and writes were faked; {'; '.join(self.read_only_lines())}"
+        if sum(map(bool, self._best.choices.values())) < MIN_ROWS:
             return f'it takes {MIN_ROWS} rows that "expect" a call, so that half can be held out; add more'
         return None
 
     def _split(self) -> None:
-        """Half of each tool's rows are held out. The results have no say in which."""
-        rows, by_tool = sorted(self._seen.tallies), defaultdict(list)
+        """Hold out half of each tool's rows, chosen without regard to their results."""
+        rows, by_tool = sorted(self._best.counts), defaultdict(list)
         Random(self._tuning.seed).shuffle(rows)
         for row in rows:
-            by_tool[min((wanted for wanted, _ in self._seen.choices[row]), default="")].append(row)
-        dealt = [row for tool in sorted(by_tool) for row in by_tool[tool]]
-        self._shown, self._held_out = dealt[::2], dealt[1::2]
+            by_tool[min((expected for expected, _ in self._best.choices[row]), default="")].append(row)
+        grouped = [row for tool in sorted(by_tool) for row in by_tool[tool]]
+        self._shown, self._held_out = grouped[::2], grouped[1::2]
 
-    def _mistakes(self) -> Iterator[tuple[str, str, str, int]]:
+    def _failures(self) -> Iterator[tuple[str, str, str, int]]:
         for row in self._shown:
-            for (wanted, taken), count in self._seen.choices[row].items():
-                if self._seen.tallies[row].rate < 1:
-                    yield row, wanted, taken, count
+            for (expected, chosen), count in self._best.choices[row].items():
+                if self._best.counts[row].rate < 1:
+                    yield row, expected, chosen, count
 
     def _worst_tool(self) -> str | None:
-        """The one that has a part in most failures, of those that have been tried least."""
-        weight, tried = Counter[str](), Counter(attempt["tool"] for attempt in self._attempts)
-        for _, wanted, taken, count in self._mistakes():
-            for label, words in self._originals.items():
-                weight[label] += count * (2 * (wanted in (label, words.tool)) + (taken == words.tool))
-        return min(+weight, key=lambda label: (tried[label], -weight[label]), default=None)
+        """The tool that has a part in most failures, of those that have been tried least."""
+        scores, tried = Counter[str](), Counter(attempt["tool"] for attempt in self._attempts)
+        for _, expected, chosen, count in self._failures():
+            for label, original in self._originals.items():
+                scores[label] += count * (
+                    2 * (expected in (label, original.tool)) + (chosen == original.tool)
+                )
+        return min(+scores, key=lambda label: (tried[label], -scores[label]), default=None)
 
     def _question(self, label: str) -> str:
-        now = self._originals | self._kept
-        words, prompts, mistakes = now[label], self._seen.prompts, list(self._mistakes())
-        missed = {prompts[row]: 0 for row, wanted, _, _ in mistakes if wanted in (label, words.tool)}
-        stolen = {prompts[row]: 0 for row, wanted, taken, _ in mistakes if wanted != taken == words.tool}
-        parameters = json.dumps(words.schema.get("properties"), ensure_ascii=False)
+        current = self._originals | self._kept
+        target, prompts, failures = current[label], self._best.prompts, list(self._failures())
+        name = target.tool
+        missed = {prompts[row]: 0 for row, expected, _, _ in failures if expected in (label, name)}
+        misused = {prompts[row]: 0 for row, expected, chosen, _ in failures if expected != chosen == name}
+        parameters = json.dumps(target.schema.get("properties"), ensure_ascii=False)
+        others = [f"{one.tool}: {one.description}" for one in current.values() if one != target]
         parts = [
-            f"Tool: {words.tool}\nDescription: {words.description}\nParameters: {parameters}",
-            _listed(
-                "Other tools", [f"{one.tool}: {one.description}" for one in now.values() if one != words]
-            ),
-            _listed(f"{words.tool} was needed for these questions, and was not used rightly", missed),
-            _listed(f"{words.tool} was wrongly chosen for these", stolen),
+            f"Tool: {name}\nDescription: {target.description}\nParameters: {parameters}",
+            _listed("Other tools", others),
+            _listed(f"{name} was needed for these questions, and was not used rightly", missed),
+            _listed(f"{name} was wrongly chosen for these", misused),
             _listed("These descriptions have been tried", self._tried(label)),
-            f"Write a better description of {words.tool}.",
+            f"Write a better description of {name}.",
         ]
         return "\n\n".join(filter(None, parts))
 
@@ -166,70 +155,53 @@ class _Search:
         return [attempt["description"] for attempt in self._attempts if attempt["tool"] == label]
 
     async def _try(self, label: str, text: str) -> str:
-        """The cheap tests come first. Only what the shown rows favour gets a look at the held-out ones."""
-        experiment, name, best = self._experiment, self._tuning.variant, self._seen.tallies
-        if (
-            not text
-            or len(text) > MAX_LENGTH
-            or text in (self._originals[label].description, *self._tried(label))
-        ):
+        """Test a proposal, and return its outcome. Only a gain on the shown rows earns the held-out ones."""
+        original, best = self._originals[label], self._best.counts
+        if not text or len(text) > MAX_LENGTH or text in (original.description, *self._tried(label)):
             return "too long, or not new"
-        overlay = self._kept | {label: replace(self._originals[label], description=text)}
-        number, seen = len(self._attempts) + 1, Samples()
-        await experiment.observe(
-            [Arm(f"proposal{number}", name, overlay)], [seen], self._shown, self._repeats
-        )
-        if sum(map(drop, paired(best, seen.tallies).values())) >= 0:
+        overlay, samples = self._kept | {label: replace(original, description=text)}, Samples()
+        arm = Arm(f"proposal{len(self._attempts) + 1}", self._tuning.variant, overlay)
+        await self.observe([arm], [samples], self._shown, self._search_repeats)
+        if sum(map(drop, paired(best, samples.counts).values())) >= 0:
             return "no gain on the rows that it was written from"
-        await experiment.observe(
-            [Arm(f"proposal{number}-held-out", name, overlay)], [seen], self._held_out, self._repeats
-        )
+        held_out_arm = replace(arm, name=f"{arm.name}-held-out")
+        await self.observe([held_out_arm], [samples], self._held_out, self._search_repeats)
         held_out = {row: best[row] for row in self._held_out if row in best}
-        if p_value(paired(seen.tallies, held_out).values()) > ALPHA / self._tuning.proposals:
+        if p_value(paired(samples.counts, held_out).values()) > ALPHA / self._tuning.proposals:
             return "no clear gain on the held-out rows"
-        if broken := await self._broken(seen.tallies, Arm(f"proposal{number}", name, overlay)):
+        if broken := await self._broken(samples.counts, arm):
             return f"it breaks {', '.join(broken)}"
-        self._kept, self._seen = overlay, seen
+        self._kept, self._best = overlay, samples
         return "kept"
 
     async def _broken(self, after: PassCounts, proposal: Arm) -> list[str]:
-        """The burden of proof is the proposal's: a row that looks fallen twice is broken."""
-        pairs = paired(self._seen.tallies, after)
+        """The rows that a proposal breaks. To seem worse in two samplings is enough."""
+        pairs = paired(self._best.counts, after)
         if not (suspects := [row for row, pair in pairs.items() if drop(pair) >= SUSPECT_DROP]):
             return []
-        again = await self._experiment.sample(
-            [Arm("(best)", proposal.variant, self._kept), proposal], suspects, CONFIRMATION_REPEATS
-        )
+        arms = [Arm("(best)", proposal.variant, self._kept), proposal]
+        again = await self.sample(arms, suspects, CONFIRMATION_REPEATS)
         return [row for row, pair in paired(*again).items() if drop(pair) >= SUSPECT_DROP / 2]
 
     def findings(self) -> dict[str, Any]:
         servers: dict[str, Any] = {}
-        for words in self._kept.values():
-            own = self._tuning.job.servers[words.server].spec.describe.get(words.tool)
-            entry = (
-                {"description": words.description, "params": own.params}
-                if own and own.params
-                else words.description
-            )
-            servers.setdefault(words.server, {"describe": {}})["describe"][words.tool] = entry
-        proposer = self._tuning.proposer
-        model = proposer.redactor.text(next(iter(proposer.tasks.values())).model.name)
+        for new in self._kept.values():
+            own = self._tuning.job.servers[new.server].spec.describe.get(new.tool)
+            entry = {"description": new.description, "params": own.params} if own and own.params else None
+            servers.setdefault(new.server, {"describe": {}})["describe"][new.tool] = entry or new.description
+        snippet = yaml.safe_dump({"servers": servers}, allow_unicode=True, width=10_000, sort_keys=False)
         verdict = f"{len(self._kept)} better description(s) found" if servers else "No improvement found"
         tuned = {
-            "summary": [f"{verdict} in {len(self._attempts)} proposal(s) by {model}."],
+            "summary": [f"{verdict} in {len(self._attempts)} proposal(s) by {self.model_name(PROPOSER)}."],
             "attempts": self._attempts,
             "held_out": self._held_out,
-            "describe": yaml.safe_dump(
-                {"servers": servers}, allow_unicode=True, width=10_000, sort_keys=False
-            )
-            if servers
-            else None,
+            "describe": snippet if servers else None,
             "changes": [
                 {"tool": label, "diff": definition_diff(self._originals[label], new)}
                 for label, new in self._kept.items()
             ],
         }
-        return {"variants": self._sides, "tuned": tuned}
+        return {"variants": self._arms, "tuned": tuned}
 
 
 def _listed(title: str, items: Iterable[str]) -> str:

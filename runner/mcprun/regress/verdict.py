@@ -4,23 +4,14 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from mcprun.regress.statistics import (
-    Pair,
-    PassCount,
-    PassCounts,
-    drop,
-    likely_regressed_rows,
-    p_value,
-    paired,
-    regressed_rows,
-    total,
-)
+from mcprun.regress import statistics
+from mcprun.regress.statistics import Pair, PassCount, PassCounts, drop, p_value, paired, total
 
-Side = TypeVar("Side")
-# Run these rows so many times on each side, with tool orders that are new and the same for all of them.
-Sample = Callable[[Sequence[Side], Collection[str], int], Awaitable[list[PassCounts]]]
+ArmT = TypeVar("ArmT")
+# Run these rows so many times in each arm, with tool orders that are new and the same for all of them.
+Sample = Callable[[Sequence[ArmT], Collection[str], int], Awaitable[list[PassCounts]]]
 
-ALPHA = 0.05  # the chance of a false alarm: half for the rows taken together, and half for single rows
+ALPHA = 0.05  # the probability of a false alarm: half for the rows taken together, and half for single rows
 SCREENING_REPEATS = 4  # repeats of every row
 CONFIRMATION_REPEATS = 12  # more repeats of a suspect
 SUSPECT_DROP = 0.5
@@ -28,62 +19,56 @@ SUSPECT_DROP = 0.5
 
 @dataclass
 class RegressionVerdict:
-    """It is filled in as the evidence comes, so that a test which is stopped keeps what it has found."""
+    """Which rows have regressed. It is filled in as samples come, so a stopped test keeps its findings."""
 
     screened: dict[str, Pair]
     alpha: float = ALPHA
-    fresh: dict[str, Pair] = field(default_factory=dict)  # the suspects' further samples
-    rows: list[str] = field(default_factory=list)  # those that are confirmed to have fallen
+    resampled: dict[str, Pair] = field(default_factory=dict)  # the suspects' further samples
+    rows: list[str] = field(default_factory=list)  # those that are confirmed to have regressed
 
     def __post_init__(self) -> None:
-        self.chance = p_value(self.screened.values())
-
-    @property
-    def broad(self) -> bool:
-        return self.chance <= self.alpha / 2
+        self.p_value = p_value(self.screened.values())
 
     @property
     def regressed(self) -> bool:
-        return self.broad or bool(self.rows)
+        return self.p_value <= self.alpha / 2 or bool(self.rows)
 
     @property
     def unsure(self) -> list[str]:
-        """The rows that look fallen, and have been neither confirmed nor cleared."""
+        """The rows that seem to have regressed, and have been neither confirmed nor cleared."""
         return [
             row for row in self.screened if row not in self.rows and drop(self.pooled(row)) >= SUSPECT_DROP
         ]
 
     def pooled(self, row: str) -> Pair:
-        old, new = zip(self.screened[row], self.fresh.get(row, (PassCount(), PassCount())), strict=True)
+        old, new = zip(self.screened[row], self.resampled.get(row, (PassCount(), PassCount())), strict=True)
         return total(old), total(new)
 
-    def settle(self) -> None:
-        """With no more samples to come."""
-        self.rows = regressed_rows(self.screened, self.alpha / 2)
+    def conclude(self) -> None:
+        """Decide from the screening alone, with no more samples to come."""
+        self.rows = statistics.regressed_rows(self.screened, self.alpha / 2)
         if self.regressed:
-            named = {*self.rows, *likely_regressed_rows(self.screened, ALPHA)}
+            named = {*self.rows, *statistics.likely_regressed_rows(self.screened, ALPHA)}
             self.rows = [row for row in self.screened if row in named]
 
     async def confirm(
-        self, sample: Sample[Side], baseline: Side | None, candidate: Side, *, stored: bool = False
+        self, sample: Sample[ArmT], baseline: ArmT | None, candidate: ArmT, *, stored: bool = False
     ) -> None:
-        """Sample the suspects afresh, the worst first, for as long as most of them turn out to have fallen.
+        """Sample the suspects again, the worst first, for as long as most of them turn out to have regressed.
 
-        Where the baseline's screening was `stored`, it is also held against all that the candidate did today.
+        Where the baseline's screening was `stored`, it is also compared with all of the new samples.
         That finds what has changed besides descriptions. With no `baseline` to run, it is the only test.
         """
-        suspects = sorted(
-            self.unsure, key=lambda row: (p_value([self.screened[row]]), -drop(self.screened[row]))
-        )
-        size = max(4, len(self.screened) // CONFIRMATION_REPEATS)  # as dear as one more repeat of every row
+        ranks = {row: (p_value([self.screened[row]]), -drop(self.screened[row])) for row in self.unsure}
+        suspects = sorted(ranks, key=ranks.__getitem__)
+        arms = [candidate] if baseline is None else [baseline, candidate]
+        size = max(4, len(self.screened) // CONFIRMATION_REPEATS)  # as costly as one more repeat of every row
         alpha = self.alpha / 2 / (stored + (baseline is not None))
         while batch := suspects[:size]:
-            *before, after = await sample(
-                [candidate] if baseline is None else [baseline, candidate], batch, CONFIRMATION_REPEATS
-            )
+            *before, after = await sample(arms, batch, CONFIRMATION_REPEATS)
             old = before[0] if before else {}
-            self.fresh |= {row: (old.get(row, PassCount()), after.get(row, PassCount())) for row in batch}
-            named = set(regressed_rows(paired(old, after), alpha))
+            self.resampled |= {row: (old.get(row, PassCount()), after.get(row, PassCount())) for row in batch}
+            named = set(statistics.regressed_rows(paired(old, after), alpha))
             named |= {row for row in batch if stored and self._drifted(row, alpha)}
             self.rows = [row for row in self.screened if row in named or row in self.rows]
             suspects = suspects[size:] if 2 * len(named) >= len(batch) else []

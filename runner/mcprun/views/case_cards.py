@@ -5,128 +5,95 @@ import json
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from mcprun import events
 from mcprun.agent.state import CaseState
-from mcprun.events import (
-    CaseStarted,
-    CheckReport,
-    Event,
-    JudgeReply,
-    ModelReply,
-    Prompt,
-    StoredFile,
-    ToolResult,
-)
+from mcprun.events import CaseStarted, CheckReport, Event, JudgeReply, ModelReply, Prompt, ToolResult
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
-from mcprun.views import summary
 from mcprun.views.overview import RunOverview
 from mcprun.views.provenance import FigureTracer
-from mcprun.views.trace import call_text, trace_steps
-from mcprun_reports import case_card
+from mcprun.views.summary import format_cost, format_seconds
+from mcprun.views.trace import call_duration, call_text, trace_steps
+from mcprun_reports import case_card, shown_answer
 
 # In bytes. Mail servers refuse much more than the first, and a browser labours.
 MAX_PAGE_BYTES = 9_300_000
-BRIEF_CASES = 3_500_000  # kept free, at most, for the cases that get no trace
+UNTRACED_CASES = 3_500_000  # kept free, at most, for the cases that get no trace
 OTHER_TRACES = 2_000_000  # those of the cases that need no attention
-MAX_ANSWER_LENGTH = 100_000
 _MARKUP_OF_A_CASE = 260
-_MAX_MISFITS = 20
+_MAX_OVERSIZED = 20  # traces that do not fit, before no more are tried
 
 SHOWN_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # not SVG, which is a document
-MAX_IMAGE_BYTES = 1_000_000  # bytes
+MAX_IMAGE_BYTES = 1_000_000
 
 Item = dict[str, Any]
 
 
 class CaseCards:
+    """Renders cards while the page has room, and counts what it leaves out."""
+
     def __init__(self, reader: Reader, run: StoredRun, overview: RunOverview) -> None:
-        self._reader, self._run, self._overview = reader, run, overview
+        self._reader, self._run = reader, run
+        self._task_numbers = {name: number for number, name in enumerate(overview.tasks)}
+        self._tool_numbers = {label: number for number, label in enumerate(overview.tools)}
         self._provenance = FigureTracer(reader, run.id)
         self._room = MAX_PAGE_BYTES
-        self._for_traces = MAX_PAGE_BYTES - min(
-            BRIEF_CASES, overview.text + _MARKUP_OF_A_CASE * sum(run.counts.values())
-        )
-        self._misfits = 0
+        without_traces = overview.text_length + _MARKUP_OF_A_CASE * sum(run.counts.values())
+        self._for_traces = MAX_PAGE_BYTES - min(UNTRACED_CASES, without_traces)
+        self._oversized = 0
         self._setups: dict[tuple[str, str, str], int] = {}
-        self.doubted: list[int] = []  # the cases shown with a figure that has no source
+        self.unsourced: list[int] = []  # the cases shown with a figure that has no source
         self.untraced = self.unchecked = self.left_out = 0
 
     def of(self, cases: Iterable[StoredCase], *, attention: bool) -> list[str]:
         if not attention:
-            self._for_traces, self._misfits = min(self._for_traces, OTHER_TRACES), 0
+            self._for_traces, self._oversized = min(self._for_traces, OTHER_TRACES), 0
         return [card for case in cases if (card := self._card(case, attention))]
 
     def _card(self, case: StoredCase, attention: bool) -> str | None:
         if self._room <= 0:
             self.left_out += 1
             return None
-        facts, checked = self._facts(case), False
-        if self._misfits < _MAX_MISFITS and (
-            case.status != "pending" or case.reason or self._run.stopped_by == "kill"
-        ):
-            traced = self._trace(case, facts["answer"])
-            if any(origin.kind == "none" for _, _, origin in traced["figures"]):
-                self.doubted.append(case.position)
-            card = case_card(facts | traced)
+        render, figures, command = partial(case_card, case, self._filters(case), _spent(case)), None, None
+        begun = case.status != "pending" or case.reason or self._run.stopped_by == "kill"
+        if begun and self._oversized < _MAX_OVERSIZED:
+            events = self._reader.events(self._run.id, case.id)
+            state = CaseState.of(events)
+            figures = list(self._provenance.of_answer(case, state, shown_answer(case)))
+            if any(origin.kind == "none" for _, _, origin in figures):
+                self.unsourced.append(case.position)
+            card = render(figures, **self._details(case, events, state))
             if (size := len(card.encode())) <= min(self._for_traces, self._room):
                 self._for_traces -= size
                 self._room -= size
                 return card
-            facts["figures"], checked = traced["figures"], True
-            self._misfits += 1
+            self._oversized += 1
         if case.model_calls:
             self.untraced += 1
-            self.unchecked += not checked and any(map(str.isdigit, facts["answer"]))
-            facts["command"] = attention and shlex.join(["mcp-run", "show", self._run.id, case.id])
-        self._room -= len((card := case_card(facts)).encode())
+            self.unchecked += figures is None and any(map(str.isdigit, shown_answer(case)))
+            command = attention and shlex.join(["mcp-run", "show", self._run.id, case.id])
+        card = render(figures or (), command=command)
+        self._room -= len(card.encode())
         return card
 
-    def _facts(self, case: StoredCase) -> dict[str, Any]:
-        task, tools = self._overview.numbers(case)
-        calls = f"{case.tool_calls} call{'' if case.tool_calls == 1 else 's'}"
-        spent = (calls, summary.format_seconds(case.seconds), case.cost and summary.format_cost(case.cost))
-        answer = case.answer or ""
-        return {
-            "id": case.id,
-            "position": case.position,
-            "status": case.status,
-            "task": task,
-            "tools": tools,
-            "spent": " · ".join(part for part in spent if isinstance(part, str)) if case.model_calls else "",
-            "reason": case.reason,
-            "answer": answer[:MAX_ANSWER_LENGTH],
-            "is_json": case.output is not None,
-            "shortened": len(answer) > MAX_ANSWER_LENGTH,
-            "held": None,
-            "figures": (),
-            "checks": (),
-            "trace": None,
-            "command": None,
-        }
+    def _filters(self, case: StoredCase) -> list[int]:
+        """The numbers of its task and tools in the filters. A live run may have new ones by now."""
+        labels = {label for label, _, _ in json.loads(case.calls)} & self._tool_numbers.keys()
+        return [self._task_numbers.get(case.task, -1), *sorted(self._tool_numbers[one] for one in labels)]
 
-    def _trace(self, case: StoredCase, answer: str) -> dict[str, Any]:
-        events = self._reader.events(self._run.id, case.id)
-        state = CaseState.of(events)
-        checked = next(
-            (event for event in reversed(state.events) if isinstance(event, CheckReport)), CheckReport(())
-        )
+    def _details(self, case: StoredCase, events: list[Event], state: CaseState) -> dict[str, Any]:
+        reports = (event.checks for event in reversed(state.events) if isinstance(event, CheckReport))
         in_tools = sum(seconds or 0 for _, seconds, _ in json.loads(case.calls))
-        tokens = (
-            f"{case.input_tokens:,} tokens in ({case.cached_tokens:,} cached), {case.output_tokens:,} out"
-        )
         return {
-            "figures": list(self._provenance.of_answer(case, state, answer)),
-            "held": state.blocked and call_text(state.blocked.call),
-            "checks": checked.checks,
-            "trace": timeline(events, self._reader.clocks(self._run.id, case.id))
-            if len(events) > 1
-            else None,
+            "blocked": state.blocked and call_text(state.blocked.call),
+            "checks": next(reports, ()),
+            "trace": len(events) > 1 and _timeline(events, self._reader.clocks(self._run.id, case.id)),
             "setup": state.started and self._setup(state.started),
-            "where": f"model {summary.format_seconds(case.model_seconds)}, "
-            f"tools {summary.format_seconds(in_tools)} · {tokens}",
+            "times": f"model {format_seconds(case.model_seconds)}, tools {format_seconds(in_tools)}",
         }
 
     def _setup(self, started: CaseStarted) -> int:
@@ -153,53 +120,50 @@ class CaseCards:
             }
 
 
-def timeline(events: Sequence[Event], clocks: Sequence[float]) -> list[list[Item]]:
+def _spent(case: StoredCase) -> str:
+    calls = f"{case.tool_calls} call{'' if case.tool_calls == 1 else 's'}"
+    cost = f" · {format_cost(case.cost)}" if case.cost else ""
+    return f"{calls} · {format_seconds(case.seconds)}{cost}" if case.model_calls else ""
+
+
+def _timeline(events: Sequence[Event], clocks: Sequence[float]) -> list[list[Item]]:
+    """The steps of a trace in rows. Reads that follow one another share a row."""
     rows: list[list[Item]] = []
-    whole, beside = max(max(clocks, default=0), 0.001), False
+    whole, after_read = max(max(clocks, default=0), 0.001), False
     for seq, (event, clock) in enumerate(zip(events, clocks, strict=False)):
         read = isinstance(event, ToolResult) and not event.call.write
-        for item in _items(event):
-            item |= {"seq": seq, "bar": None}
-            if isinstance(event, ModelReply | JudgeReply | ToolResult) and item["kind"] != "reasoning":
+        for step in () if isinstance(event, CaseStarted | CheckReport) else trace_steps([event]):
+            item: Item = step._asdict() | {"seq": seq, "bar": None, "args": "", "cut_from": None, "files": []}
+            if isinstance(event, Prompt | ToolResult):
+                item |= {"body": event.text, "files": [(file, _image_url(file)) for file in event.files]}
+            if isinstance(event, ToolResult):
+                item |= _result_item(event, step.title)
+            if isinstance(event, ModelReply | JudgeReply | ToolResult) and step.kind != "reasoning":
                 start = max(0.0, clock - event.seconds)
                 item["bar"] = round(100 * start / whole), round(100 * (clock - start) / whole)
-            if read and beside:
+            if read and after_read:
                 rows[-1].append(item)
             else:
                 rows.append([item])
-        beside = read
+        after_read = read
     return rows
-
-
-def _items(event: Event) -> Iterator[Item]:
-    if isinstance(event, CaseStarted | CheckReport):
-        return
-    for step in trace_steps([event]):
-        item = step._asdict() | {"args": "", "cut": "", "files": []}
-        if isinstance(event, Prompt | ToolResult):
-            item |= {"body": event.text, "files": list(map(_file_item, event.files))}
-        yield item | _result_item(event, step.title) if isinstance(event, ToolResult) else item
 
 
 def _result_item(event: ToolResult, title: str) -> Item:
     call = event.call
     notes = [
-        summary.format_seconds(event.seconds) if event.sent and not event.faked else "not sent",
+        call_duration(event),
         title != "Result" and title.removeprefix("Result: ").lower(),
         call.write and "a write",
         call.tool not in (None, call.name) and f"as {call.name}",
     ]
-    return {
-        "title": call.label,
-        "note": " · ".join(note for note in notes if isinstance(note, str)),
-        "args": json.dumps(call.args, ensure_ascii=False) if call.args else "",
-        "cut": event.cut_from and f"Cut to its first {len(event.text):,} of {event.cut_from:,} characters.",
-    }
+    note = " · ".join(note for note in notes if isinstance(note, str))
+    args = json.dumps(call.args, ensure_ascii=False) if call.args else ""
+    return {"title": call.label, "note": note, "args": args, "cut_from": event.cut_from}
 
 
-def _file_item(file: StoredFile) -> dict[str, str | None]:
-    data = None
+def _image_url(file: events.StoredFile) -> str | None:
     if file.mime_type in SHOWN_TYPES and file.size <= MAX_IMAGE_BYTES:
         with suppress(OSError):
-            data = f"data:{file.mime_type};base64,{base64.b64encode(Path(file.path).read_bytes()).decode()}"
-    return {"about": f"{file.mime_type}, {file.size:,} bytes: {file.path}", "image": data}
+            return f"data:{file.mime_type};base64,{base64.b64encode(Path(file.path).read_bytes()).decode()}"
+    return None

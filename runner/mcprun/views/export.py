@@ -10,24 +10,20 @@ from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 from mcprun.templating.outputs import csv_cell
 from mcprun.views import findings
+from mcprun.views.summary import SPENDING
 
 Cases = Callable[[], Iterable[StoredCase]]
 
 BOM = "\ufeff"  # without it, Excel reads a CSV file in the system's code page
 RESULTS = ("status", "answer", "output", "reason")
-SPENDING = ("tool_calls", "model_calls", "input_tokens", "cached_tokens", "output_tokens", "cost", "seconds")
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_ELEMENTS = {
-    "ok": None,
-    "failed": "failure",
-    "capped": "failure",
-    "skipped": "skipped",
-}  # the rest are errors
+# The JUnit element of each status. Any other is an error.
+_ELEMENTS = {"ok": None, "failed": "failure", "capped": "failure", "skipped": "skipped"}
 
 
 def cases_table(cases: Cases, format: str, *, spending: bool = False) -> Iterator[str]:
-    """For CSV the cases are read twice, since rows may differ in their columns."""
+    """The cases as CSV or JSON Lines. For CSV they are read twice, since rows may differ in their columns."""
     own = ("case", "task", *RESULTS, *SPENDING) if spending else ("case", *RESULTS)
     if format == "jsonl":
         yield from (to_json(_record(case, own)) + "\n" for case in cases())
@@ -44,12 +40,8 @@ def cases_table(cases: Cases, format: str, *, spending: bool = False) -> Iterato
 
 def _record(case: StoredCase, own: tuple[str, ...]) -> dict[str, Any]:
     results = {name: getattr(case, name) for name in own[1:]}
-    return {
-        "case": case.id,
-        **_columns(case, own),
-        **results,
-        "output": case.output and from_json(case.output),
-    }
+    results["output"] = case.output and from_json(case.output)
+    return {"case": case.id, **_columns(case, own), **results}
 
 
 def _columns(case: StoredCase, taken: tuple[str, ...]) -> dict[str, Any]:
@@ -63,7 +55,7 @@ def _line(values: Iterable[Any]) -> str:
     return ",".join(map(csv_cell, values)) + "\r\n"
 
 
-class _Test(NamedTuple):
+class _TestCase(NamedTuple):
     group: str
     name: str
     element: str | None = None
@@ -89,34 +81,31 @@ def junit_xml(reader: Reader, run: StoredRun) -> Iterator[str]:
     yield "</testsuite>\n</testsuites>\n"
 
 
-def _tests(reader: Reader, run: StoredRun) -> Iterator[_Test]:
-    """Against a baseline, a row fails only if it is confirmed to have fallen."""
+def _tests(reader: Reader, run: StoredRun) -> Iterator[_TestCase]:
+    """The run's JUnit tests. Against a baseline, a row fails only if it is confirmed to have regressed."""
     found = reader.findings(run.id)
     if found.get("baseline"):
         yield from _compared(found)
     elif run.kind != "tune":
         for case in reader.cases(run.id):
-            element = _ELEMENTS.get(case.status, "error")
-            yield _Test(
-                case.task, case.id, element, case.reason or case.status, case.answer or "", case.seconds
-            )
+            element, message = _ELEMENTS.get(case.status, "error"), case.reason or case.status
+            yield _TestCase(case.task, case.id, element, message, case.answer or "", case.seconds)
     if run.status != "ok" and (run.reason or run.status != "failed"):
-        yield _Test("run", "the run as a whole", "error", run.reason or run.status)
+        yield _TestCase("run", "the run as a whole", "error", run.reason or run.status)
 
 
-def _compared(found: findings.Findings) -> Iterator[_Test]:
-    rows = {side["name"]: side["rows"] for side in found["variants"]}
+def _compared(found: findings.Findings) -> Iterator[_TestCase]:
+    rows = {arm["name"]: arm["rows"] for arm in found["variants"]}
     for comparison in found["comparisons"]:
-        name, fell = comparison["candidate"], {row["id"]: row for row in comparison["rows"]}
+        name, regressed = comparison["candidate"], {row["id"]: row for row in comparison["rows"]}
         diffs = (f"{one['tool']}\n{one['diff']}" for one in comparison["changes"] if one["blamed"])
         element = "failure" if comparison["regressed"] else None
-        yield _Test(name, "all rows", element, " ".join(comparison["summary"]), "\n\n".join(diffs))
+        yield _TestCase(name, "all rows", element, " ".join(comparison["summary"]), "\n\n".join(diffs))
         for row in rows[name]:
-            yield (
-                _Test(name, row, "failure", findings.describe_regression(fell[row]))
-                if row in fell
-                else _Test(name, row)
-            )
+            if row in regressed:
+                yield _TestCase(name, row, "failure", findings.describe_regression(regressed[row]))
+            else:
+                yield _TestCase(name, row)
 
 
 def _attribute(text: str) -> str:

@@ -13,12 +13,14 @@ from mcprun.events import Prompt, ToolResult
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase
 
-AROUND = 40  # characters on each side of a figure that are quoted with it
+QUOTE_MARGIN = 40  # characters on each side of a figure that are quoted with it
 MAX_SEARCHED = 50  # of the cases that a figure may have come from
 
 
 @dataclass(frozen=True, slots=True)
 class FigureOrigin:
+    """Where one figure came from."""
+
     kind: Literal["result", "prompt", "given", "none"]
     about: str
     position: int = 0  # of the case that holds it
@@ -26,66 +28,60 @@ class FigureOrigin:
     span: tuple[int, int] = (0, 0)
 
 
-NOWHERE = FigureOrigin("none", "No tool result or prompt holds this figure.")
+TracedFigure = tuple[int, int, FigureOrigin]  # with its start and end in the answer
+
+ALLOWED = FigureOrigin("given", "The job allows this figure.")
+UNSOURCED = FigureOrigin("none", "No tool result or prompt holds this figure.")
 
 
 class FigureTracer:
+    """Finds the origins of the figures in a run's answers."""
+
     def __init__(self, reader: Reader, run: str) -> None:
         self._reader, self._run = reader, run
         self._read = lru_cache(2 * MAX_SEARCHED)(self._read_case)
         self._cases = lru_cache(8)(self._cases_of)
 
-    def of_answer(
-        self, case: StoredCase, state: CaseState, answer: str
-    ) -> Iterator[tuple[int, int, FigureOrigin]]:
+    def of_answer(self, case: StoredCase, state: CaseState, answer: str) -> Iterator[TracedFigure]:
         for figure in self._sources(state).trace(answer) if grounding.figures(answer) else ():
-            yield (
-                figure.start,
-                figure.end,
-                self._of_figure(case, state, answer[figure.start : figure.end], figure.source),
-            )
+            text = answer[figure.start : figure.end]
+            yield figure.start, figure.end, self._locate(case, state, text, figure.source)
 
-    def _of_figure(
-        self, case: StoredCase, state: CaseState, figure: str, source: Source | None
-    ) -> FigureOrigin:
+    def _locate(self, case: StoredCase, state: CaseState, text: str, source: Source | None) -> FigureOrigin:
         if source:
             return self._origin(case, state, source)
-        if state.reused and figure not in state.reused.unsourced:
+        if state.reused and text not in state.reused.unsourced:
             return FigureOrigin("given", f"It had a source in run {state.reused.run}.")
-        return (
-            FigureOrigin("given", "The job allows this figure.")
-            if grounding.passed_grounded(state)
-            else NOWHERE
-        )
+        return ALLOWED if grounding.passed_grounded(state) else UNSOURCED
 
     def _origin(self, case: StoredCase, state: CaseState, source: Source) -> FigureOrigin:
         if source.event is None:
             return FigureOrigin("given", "From the system prompt.")
         event = state.events[source.event]
         assert isinstance(event, Prompt | ToolResult)
-        quote = " ".join(event.text[max(0, source.start - AROUND) : source.end + AROUND].split())
-        place = case.position, state.seq - len(state.events) + source.event, (source.start, source.end)
+        quote = " ".join(event.text[max(0, source.start - QUOTE_MARGIN) : source.end + QUOTE_MARGIN].split())
+        location = case.position, state.seq - len(state.events) + source.event, (source.start, source.end)
         if isinstance(event, ToolResult):
-            return FigureOrigin("result", f"From {event.call.label} in {case.id}: {quote}", *place)
+            return FigureOrigin("result", f"From {event.call.label} in {case.id}: {quote}", *location)
         earlier = self._upstream(case, state, event.text, source)
-        return earlier or FigureOrigin("prompt", f"From the prompt of {case.id}: {quote}", *place)
+        return earlier or FigureOrigin("prompt", f"From the prompt of {case.id}: {quote}", *location)
 
     def _upstream(self, case: StoredCase, state: CaseState, prompt: str, span: Source) -> FigureOrigin | None:
         needs = state.started.needs if state.started else ()
         cases = [one for task in needs for one in self._cases(task, case.variant, case.repeat)]
         figure = prompt[span.start : span.end]
-        said = [one for one in cases if figure in (one.answer or "")]
-        # Where the prompt quotes an answer at this very place, that settles where the figure is from.
-        for one in sorted(said, key=lambda one: (-len(one.answer or ""), one.key != case.key)):
+        quoting = [one for one in cases if figure in (one.answer or "")]
+        # Where the prompt quotes an answer at this very position, that settles where the figure is from.
+        for one in sorted(quoting, key=lambda one: (-len(one.answer or ""), one.key != case.key)):
             answer = one.answer or ""
             at = prompt.find(answer, max(0, span.end - len(answer)), span.start + len(answer))
             if at >= 0:
                 its_state, sources = self._read(one.id)
                 for each in sources.trace(answer):
                     if each.start < span.end - at and span.start - at < each.end:
-                        return self._of_figure(one, its_state, answer[each.start : each.end], each.source)
+                        return self._locate(one, its_state, answer[each.start : each.end], each.source)
         # Or else a template may have taken it from an output or a result.
-        for one in islice(chain(sorted(said, key=lambda one: one.key != case.key), cases), MAX_SEARCHED):
+        for one in islice(chain(sorted(quoting, key=lambda one: one.key != case.key), cases), MAX_SEARCHED):
             its_state, sources = self._read(one.id)
             found = next((each.source for each in sources.trace(figure)), None)
             if found and (origin := self._origin(one, its_state, found)).kind == "result":

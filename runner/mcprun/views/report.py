@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -22,7 +21,7 @@ from mcprun.views.overview import RunOverview
 from mcprun.views.tool_diff import changed_tools, definition_diff, stored_definitions
 from mcprun_reports import index_page, run_page
 
-MAX_ROWS = 1000  # of a test's grid
+RUNS_A_JOB = 60  # in the index
 
 _VERDICTS = {
     "ok": "The run succeeded.",
@@ -34,44 +33,29 @@ _VERDICTS = {
 }
 _AGAINST_A_BASELINE = {"ok": "No regression is confirmed.", "interrupted": "The test could not tell."}
 
-MAX_NAMED = 12
-
-RUNS_A_JOB = 60
-
 
 def report_html(reader: Reader, run: StoredRun, *, beside_index: bool = False) -> Iterator[str]:
-    overview, found, usage = (
-        RunOverview(run, reader.cases(run.id)),
-        reader.findings(run.id),
-        reader.usage(run.id),
-    )
+    overview, found = RunOverview(run, reader.cases(run.id)), reader.findings(run.id)
     cards = CaseCards(reader, run, overview)
     causes = [
-        vars(cause)
-        | {"remedy": overview.remedy(cause)}
-        | {"cards": cards.of((reader.case(run.id, case) for case in cause.cases), attention=True)}
+        (cause, cards.of((reader.case(run.id, case) for case in cause.cases), attention=True))
         for cause in overview.causes()
     ]
     rest = (case for case in reader.cases(run.id) if case.status not in summary.NEEDS_ATTENTION)
-    others = cards.of(rest, attention=False)
-    times = {"started": summary.local_time(run.started_at), "duration": summary.duration(run)}
     return run_page(
-        run=summary.run_data(run) | times | {"counts": summary.ordered(run.counts)},
+        summary=summary,
+        tables=findings,
+        run=run,
         verdict=_verdict(run, found),
-        next_steps=summary.next_steps(run),
-        usage=asdict(usage) | {"cost": usage.cost and summary.format_cost(usage.cost)},
-        findings=_findings(found) if found else None,
+        usage=reader.usage(run.id),
+        findings=found,
+        overview=overview,
         causes=causes,
-        others=others,
-        untraced=cards.untraced,
-        unchecked=cards.unchecked,
-        left_out=cards.left_out,
-        changes=_changes_since_last_run(reader, run),
-        tasks=overview.tasks(),
-        tools=overview.tools(),
+        others=cards.of(rest, attention=False),
+        cards=cards,
         setups=list(cards.setups()),
-        doubted=cards.doubted,
-        servers=[asdict(server) for server in reader.servers(run.id)],
+        changes=_changes_since_last_run(reader, run),
+        servers=reader.servers(run.id),
         beside_index=beside_index,
     )
 
@@ -82,21 +66,6 @@ def _verdict(run: StoredRun, found: findings.Findings) -> str:
     if found.get("baseline") and run.status in _AGAINST_A_BASELINE:
         return _AGAINST_A_BASELINE[run.status]
     return _VERDICTS[run.status].replace("run ", {"test": "test ", "tune": "search "}.get(run.kind, "run "))
-
-
-def _findings(found: findings.Findings) -> dict[str, Any]:
-    tables: dict[str, Any] = {"rates": findings.rates(found), "grid": findings.grid(found)[:MAX_ROWS]}
-    tables["rows"] = len({row for side in found["variants"] for row in side["rows"]})
-    return (
-        {"comparisons": [], "tuned": None}
-        | found
-        | tables
-        | {
-            "headline": findings.headline(found),
-            "matrices": findings.matrices(found),
-            "fall": findings.describe_regression,
-        }
-    )
 
 
 def _changes_since_last_run(reader: Reader, run: StoredRun) -> dict[str, Any] | None:
@@ -112,15 +81,8 @@ def _changes_since_last_run(reader: Reader, run: StoredRun) -> dict[str, Any] | 
     before = stored_definitions(reader, (old.tools for old, _ in pairs))
     after = stored_definitions(reader, (new.tools for _, new in pairs))
     return {
-        "run": last.id,
-        "status": last.status,
-        "started": summary.local_time(last.started_at),
-        "moves": [
-            {"old": old, "new": new, "count": len(cases), "cases": cases[:MAX_NAMED]}
-            for (old, new), cases in sorted(
-                moves.items(), key=lambda move: summary.WORST_FIRST.index(move[0][1])
-            )
-        ],
+        "last": last,
+        "moves": sorted(moves.items(), key=lambda move: summary.WORST_FIRST.index(move[0][1])),
         "gone": sum(last.counts.values()) - (sum(run.counts.values()) - added),
         "models": sorted({(old.model, new.model) for old, new in pairs if old.model != new.model}),
         "tools": [
@@ -142,10 +104,10 @@ def index_html(reader: Reader, folder: Path) -> Iterator[str]:
                 row["link"] = None if number else link
         # A test, a chat or a part of the job says nothing of how the job itself is doing.
         latest = next((row for row in rows if row["kind"] == "run" and not row["narrowed"]), rows[0])
-        troubled = path in waiting or latest["status"] not in ("ok", "running")
-        facts = {"latest": latest, "waiting": waiting.get(path), "troubled": troubled}
+        needs_attention = path in waiting or latest["status"] not in ("ok", "running")
+        facts = {"latest": latest, "waiting": waiting.get(path), "needs_attention": needs_attention}
         jobs.append({"path": path, "runs": rows, "more": len(runs) > RUNS_A_JOB, **facts})
-    jobs.sort(key=lambda job: not job["troubled"])
+    jobs.sort(key=lambda job: not job["needs_attention"])
     return index_page(jobs=jobs, made=summary.local_time(now()))
 
 
@@ -155,7 +117,7 @@ def _index_row(reader: Reader, run: StoredRun, folder: Path) -> dict[str, Any]:
     return summary.run_data(run) | {
         "started": summary.local_time(run.started_at),
         "duration": summary.duration(run),
-        "tally": summary.format_counts(run.counts),
+        "cases": summary.format_counts(run.counts),
         "tokens": tokens,
         "cost": cost,
         "dollars": summary.format_cost(cost) if cost else "",
@@ -170,7 +132,7 @@ def write_report(home: Path, run: StoredRun, path: Path) -> None:
 
 
 def write_index(home: Path) -> None:
-    """Nothing fails for want of it. Writers take turns, so that the last page is also the newest."""
+    """Rewrite the index if possible. Writers take turns, so that the last page is also the newest."""
     with suppress(OSError, Busy, StoreError), index_lock(home), open_reader(home) as reader:
         reports_folder(home).mkdir(mode=0o700, exist_ok=True)
         write_atomically(reports_folder(home) / "index.html", index_html(reader, reports_folder(home)))

@@ -1,4 +1,4 @@
-"""A run in brief: the line that `--json` prints, and the words for counts and times."""
+"""A run in brief: the line that `--json` prints, and how counts, costs and times are written."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -10,22 +10,9 @@ from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun, event_data
 
 WORST_FIRST = ("error", "failed", "capped", "waiting", "pending", "skipped", "ok")
-_CASE_FIELDS = (
-    "id",
-    "task",
-    "status",
-    "reason",
-    "answer",
-    "tool_calls",
-    "model_calls",
-    "seconds",
-    "input_tokens",
-    "cached_tokens",
-    "output_tokens",
-    "cost",
-)
-
 NEEDS_ATTENTION = ("error", "failed", "capped", "waiting")
+SPENDING = ("tool_calls", "model_calls", "input_tokens", "cached_tokens", "output_tokens", "cost", "seconds")
+_CASE_FIELDS = ("id", "task", "status", "reason", "answer", *SPENDING)
 
 
 def run_data(run: StoredRun) -> dict[str, Any]:
@@ -42,7 +29,7 @@ def case_data(case: StoredCase) -> dict[str, Any]:
 def json_line(
     reader: Reader, run: StoredRun, only: StoredCase | None = None, **more: object
 ) -> Iterator[str]:
-    """In pieces, so that a run of any size takes no more memory. `only` narrows it to one case's trace."""
+    """The run as JSON, in pieces so that a large one takes no more memory. `only` gives one case's trace."""
     head = run_data(run) | {"usage": asdict(reader.usage(run.id))} | reader.findings(run.id) | more
     head.pop("kept", None)  # every tool's schema, for --baseline
     yield json.dumps(head, ensure_ascii=False)[:-1] + ', "cases": ['

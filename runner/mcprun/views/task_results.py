@@ -1,4 +1,4 @@
-"""`tasks`, as templates see it."""
+"""The results of earlier tasks, as templates see them in `tasks`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
@@ -44,9 +44,9 @@ class _CaseView(dict[str, Any]):
     def __init__(self, reader: Reader, run: str, stored: StoredCase, rewrite: Rewrite | None) -> None:
         self._reader, self._run, self._id, self._rewrite = reader, run, stored.id, rewrite
         self.usable = stored.usable
-        answer = self._passed_on(stored.answer or "") if self.usable else ""
+        answer = self._rewritten(stored.answer or "") if self.usable else ""
         self.update({"key": stored.key, "row": stored.case.row} if stored.key else {})
-        output = self._passed_on(from_json(stored.output)) if stored.output and self.usable else None
+        output = self._rewritten(from_json(stored.output)) if stored.output and self.usable else None
         self.update(status=stored.status, answer=answer, output=output)
 
     def __missing__(self, name: str) -> Any:
@@ -56,10 +56,10 @@ class _CaseView(dict[str, Any]):
         if name != "calls":
             raise KeyError(name)
         calls = calls_for_templates(self._state()) if self["status"] == "ok" else []
-        return [call | {"args": self._passed_on(call["args"])} for call in calls]
+        return [call | {"args": self._rewritten(call["args"])} for call in calls]
 
-    def _passed_on(self, written: Any) -> Any:
-        return self._rewrite(self._id, written) if self._rewrite else written
+    def _rewritten(self, value: Any) -> Any:
+        return self._rewrite(self._id, value) if self._rewrite else value
 
     def _state(self) -> CaseState:
         return CaseState.of(self._reader.events(self._run, self._id))

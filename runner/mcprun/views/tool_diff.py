@@ -11,6 +11,8 @@ from mcprun.store.reader import Reader
 
 @dataclass(frozen=True, slots=True)
 class ToolDefinition:
+    """A tool's name, description and input schema."""
+
     server: str
     tool: str
     description: str
@@ -26,10 +28,8 @@ ToolDefinitions = Mapping[str, ToolDefinition]  # by label
 
 def stored_definitions(reader: Reader, listings: Iterable[str]) -> ToolDefinitions:
     tools = (tool for listing in sorted(set(listings)) for tool in json.loads(reader.text(listing)))
-    found = (
-        ToolDefinition(tool["server"], tool["tool"], tool["description"], tool["schema"]) for tool in tools
-    )
-    return {words.label: words for words in found}
+    found = (ToolDefinition(one["server"], one["tool"], one["description"], one["schema"]) for one in tools)
+    return {definition.label: definition for definition in found}
 
 
 def changed_tools(old: ToolDefinitions, new: ToolDefinitions) -> list[str]:
@@ -39,11 +39,11 @@ def changed_tools(old: ToolDefinitions, new: ToolDefinitions) -> list[str]:
 def definition_diff(old: ToolDefinition | None, new: ToolDefinition | None) -> str:
     with_schema = not (old and new and old.schema == new.schema)
 
-    def lines(words: ToolDefinition | None) -> list[str]:
-        if words is None:
+    def lines(tool: ToolDefinition | None) -> list[str]:
+        if tool is None:
             return []
-        schema = json.dumps(words.schema, indent=1, ensure_ascii=False, sort_keys=True) if with_schema else ""
-        return [*words.description.splitlines(), *schema.splitlines()]
+        schema = json.dumps(tool.schema, indent=1, ensure_ascii=False, sort_keys=True) if with_schema else ""
+        return [*tool.description.splitlines(), *schema.splitlines()]
 
     found = list(difflib.unified_diff(lines(old), lines(new), lineterm="", n=2))[3:]
     return "\n".join(" …" if line.startswith("@@") else line for line in found)

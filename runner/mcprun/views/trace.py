@@ -1,4 +1,4 @@
-"""A case's events in words. The report, `show` and `--verbose` all tell them this way."""
+"""A case's events as readable steps, for the report, `show` and `--verbose`."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -13,6 +13,8 @@ _DECISIONS = {"yes": "Allowed", "no": "Refused", "happened": "Found done", "not_
 
 
 class TraceStep(NamedTuple):
+    """One event as a reader is shown it."""
+
     kind: Literal["start", "prompt", "reasoning", "model", "tool", "note", "check", "end"]
     title: str
     note: str = ""
@@ -26,57 +28,33 @@ def trace_steps(trace: Iterable[Event]) -> Iterator[TraceStep]:
             case events.CaseStarted():
                 yield TraceStep("start", "Start", event.model)
             case events.Prompt():
-                doubt = (
-                    f"brings figures with no source: {', '.join(event.unsourced)}" if event.unsourced else ""
-                )
-                title = (
-                    "Correction"
-                    if event.correction
-                    else "Prompt"
-                    if event.role == "user"
-                    else "Scripted reply"
-                )
-                yield TraceStep("prompt", title, doubt, _with_files(event.text, event.files))
+                yield _prompt(event)
             case events.ModelReply():
                 yield from _reply(event)
             case events.Retry():
-                yield TraceStep(
-                    "note", "Retry", f"{event.what}, after {event.wait:g}s", event.reason, bad=True
-                )
+                note = f"{event.what}, after {event.wait:g}s"
+                yield TraceStep("note", "Retry", note, event.reason, bad=True)
             case events.Fallback():
                 yield TraceStep("note", "Fallback", f"to {event.model}", event.reason, bad=True)
             case events.JudgeReply():
-                yield TraceStep(
-                    "model",
-                    "Judge",
-                    f"{event.rubric} · {format_seconds(event.seconds)} · {_usage(event.usage)}",
-                    event.text,
-                )
+                yield TraceStep("model", "Judge", f"{event.rubric} · {_spending(event)}", event.text)
             case events.WriteDecision():
                 title = f"{_DECISIONS[event.answer]} by {event.by}"
                 yield TraceStep("note", title, f"{call_text(event.call)} · {local_time(event.at)}")
             case events.WriteIntent():
                 yield TraceStep("note", "About to write", call_text(event.call))
             case events.WriteBlocked():
-                yield TraceStep(
-                    "note", BLOCK_TITLES[event.why], call_text(event.call), event.reason, bad=True
-                )
+                title = BLOCK_TITLES[event.why]
+                yield TraceStep("note", title, call_text(event.call), event.reason, bad=True)
             case events.ToolResult():
-                notes = [
-                    call_text(event.call),
-                    format_seconds(event.seconds) if event.sent and not event.faked else "not sent",
-                ]
                 title = "Result" if event.outcome == "ok" else f"Result: {event.outcome.replace('_', ' ')}"
-                yield TraceStep(
-                    "tool",
-                    "Stand-in result" if event.faked else title,
-                    " · ".join(notes),
-                    _with_files(event.display_text, event.files),
-                    bad=event.outcome != "ok",
-                )
+                title = "Fake result" if event.faked else title
+                note = f"{call_text(event.call)} · {call_duration(event)}"
+                body = _with_files(event.display_text, event.files)
+                yield TraceStep("tool", title, note, body, bad=event.outcome != "ok")
             case events.CheckReport():
                 for check in event.checks:
-                    title = f"{'Held' if check.passed else 'Did not hold'}: {check.name}"
+                    title = f"{'Passed' if check.passed else 'Failed'}: {check.name}"
                     yield TraceStep("check", title, check.detail, bad=not check.passed)
             case events.ResultReused():
                 yield TraceStep("note", "Carried over", f"from run {event.run}", event.answer)
@@ -91,24 +69,34 @@ def trace_steps(trace: Iterable[Event]) -> Iterator[TraceStep]:
                 assert_never(event)
 
 
+def _prompt(prompt: events.Prompt) -> TraceStep:
+    title = "Prompt" if prompt.role == "user" else "Scripted reply"
+    note = f"brings figures with no source: {', '.join(prompt.unsourced)}" if prompt.unsourced else ""
+    body = _with_files(prompt.text, prompt.files)
+    return TraceStep("prompt", "Correction" if prompt.correction else title, note, body)
+
+
 def _reply(reply: events.ModelReply) -> Iterator[TraceStep]:
     if reply.reasoning:
         yield TraceStep("reasoning", "Reasoning", body=reply.reasoning)
-    notes = [format_seconds(reply.seconds), _usage(reply.usage)]
-    notes += filter(None, [reply.fault, "blank" if reply.blank else None])
+    note = " · ".join(filter(None, [_spending(reply), reply.fault, "blank" if reply.blank else None]))
     lines = [reply.text.strip(), *(f"→ {ask.name} {ask.arguments}" for ask in reply.asks)]
-    yield TraceStep(
-        "model", "Model", " · ".join(notes), "\n".join(filter(None, lines)), bool(reply.fault) or reply.blank
-    )
+    yield TraceStep("model", "Model", note, "\n".join(filter(None, lines)), bool(reply.fault) or reply.blank)
 
 
-def _usage(usage: events.Usage) -> str:
+def _spending(reply: events.ModelReply | events.JudgeReply) -> str:
+    usage = reply.usage
+    tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
     cost = f", {format_cost(usage.cost)}" if usage.cost else ""
-    return f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out{cost}"
+    return f"{format_seconds(reply.seconds)} · {tokens}{cost}"
 
 
 def _with_files(text: str, files: Iterable[events.StoredFile]) -> str:
     return "\n".join([text, *(f"[{file.mime_type}, {file.size:,} bytes: {file.path}]" for file in files)])
+
+
+def call_duration(result: events.ToolResult) -> str:
+    return format_seconds(result.seconds) if result.sent and not result.faked else "not sent"
 
 
 def call_text(call: ToolCall) -> str:

@@ -26,6 +26,8 @@ INSERT OR IGNORE INTO orders VALUES
 
 @dataclass(frozen=True)
 class Order:
+    """One order, with what was paid and refunded."""
+
     product: str
     status: str
     paid_cents: int
@@ -37,6 +39,8 @@ class Order:
 
 
 class Orders:
+    """The orders and the ledger, in a SQLite file."""
+
     def __init__(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         self._path = path

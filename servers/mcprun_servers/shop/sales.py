@@ -26,6 +26,8 @@ def months_before(month: str, count: int) -> str:
 
 
 class Sales:
+    """The sample sales, in a SQLite file."""
+
     def __init__(self, path: Path, seed: int) -> None:
         self._path, self._seed = path, seed
         path.parent.mkdir(parents=True, exist_ok=True)

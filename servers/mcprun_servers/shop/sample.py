@@ -11,6 +11,8 @@ REGIONS = {"North": 30, "South": 22, "East": 27, "West": 21}  # with their usual
 
 
 class Product(NamedTuple):
+    """One product of the catalogue."""
+
     name: str
     category: Category
     price_cents: int
@@ -42,6 +44,8 @@ _SEASON = (0.92, 0.88, 0.96, 0.98, 1.02, 1.0, 0.99, 0.97, 1.0, 1.05, 1.2, 1.35)
 
 
 class Line(NamedTuple):
+    """One line of an order."""
+
     order_id: int
     day: str
     region: str
