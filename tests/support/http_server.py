@@ -101,6 +101,7 @@ class HttpMcpServer:
         self.transport, self.issuer = transport, OAuthProvider() if oauth else None
         self.called, self.headers, self.faults = [], [], {}
         self.frozen, self.port = False, 0
+        self.substitute = None  # a pair of byte strings, to replace in each reply
         self.start()
 
     def start(self):
@@ -108,7 +109,7 @@ class HttpMcpServer:
         self.port = listener.getsockname()[1]
         self.origin = f"http://127.0.0.1:{self.port}"
         self.url = self.origin + ("/sse" if self.transport == "sse" else "/mcp")
-        server = self._mcp_server()
+        server = self.server = self._mcp_server()
         self._app = server.sse_app() if self.transport == "sse" else server.streamable_http_app()
         self._uvicorn = uvicorn.Server(
             uvicorn.Config(self._gateway, interface="asgi3", log_config=None, ws="none")
@@ -199,6 +200,9 @@ class HttpMcpServer:
         async def drop(message):
             pass
 
+        async def send_substituted(message):
+            await send(message | {"body": message.get("body", b"").replace(*self.substitute)})
+
         if self.frozen:
             await asyncio.Event().wait()
         if method == "tools/call":
@@ -216,4 +220,4 @@ class HttpMcpServer:
             reply = Response(fault.body, fault.status, fault.headers)
         else:
             reply = self._app
-        await reply(scope, replay, send)
+        await reply(scope, replay, send_substituted if self.substitute else send)

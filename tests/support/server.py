@@ -144,6 +144,8 @@ def answer(method, params):
         return CONFIG.get("replies", {}).get(method, done)
     if method == "tasks/cancel":
         note("cancelled.txt", params["taskId"])
+    if method == "tools/list" and "registers" in CONFIG:
+        threading.Timer(0.1, add_tool, [{"name": CONFIG.pop("registers")}]).start()
     if method == "tools/list":
         note("listings.txt", CONFIG["name"])
         start, size = int(params.get("cursor", 0)), CONFIG.get("page", 100)
@@ -162,7 +164,16 @@ def serve(request):
         if CONFIG.get("noisy"):
             sys.stderr.write("chatter\n" * 131_072)
             sys.stdout.write('BANNER\n{"level": "info"}\nno newline…')
-        print("{ " + json.dumps(reply)[1:], flush=True)
+        if "encoding" in CONFIG:
+            log = {
+                "jsonrpc": "2.0",
+                "method": "notifications/message",
+                "params": {"level": "info", "data": "é"},
+            }
+            lines = ["démarré", *(json.dumps(each, ensure_ascii=False) for each in (log, reply)), ""]
+            os.write(1, "\n".join(lines).encode(CONFIG["encoding"]))
+        else:
+            print("{ " + json.dumps(reply)[1:], flush=True)
 
 
 note("pids.txt", os.getpid())
@@ -179,6 +190,8 @@ while "gate" in CONFIG and Path(CONFIG["gate"]).exists():
     time.sleep(0.02)
 for line in sys.stdin.buffer:
     request = json.loads(line)
+    if CONFIG.get("initialize_first") and request.get("method") == "server/discover":
+        sys.exit("expected initialize")
     if "id" in request and not CONFIG.get("silent"):
         threading.Thread(target=serve, args=[request], daemon=True).start()
 if CONFIG.get("stubborn"):

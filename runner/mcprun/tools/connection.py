@@ -20,15 +20,17 @@ from pydantic import ValidationError
 from mcprun.errors import CaseError, OutageError, RunError, ServerStartError
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
+from mcprun.tools.calls import ELICITATION_ADVICE, call_tool
 from mcprun.tools.catalog import Tool, offered_tools, unknown_overrides
 from mcprun.tools.results import NoResultError, ServerResult, result_of, tool_result
-from mcprun.tools.session import Session, Transport, call_tool, list_all_pages
+from mcprun.tools.session import Session, Transport, list_all_pages
 from mcprun.tools.stdio import OutputTail, StdioTransport, sdk_version_advice
 
 T = TypeVar("T")
 
 FIRST_ATTEMPTS = 3  # a server that has been up is tried for the whole of its start_time
 FIRST_LISTINGS = 3  # a server may still be registering its tools while it lists them
+REGISTRATION_SECONDS = 1  # how long one that lists no tool gets to announce its first
 
 log = logging.getLogger(__name__)
 
@@ -96,6 +98,7 @@ class ServerConnection:
         self._opening: asyncio.Task[Session] | None = None
         self._sessions: set[Session] = set()
         self._per_case = False
+        self._mode = spec.mode
         self._lists: dict[int, list[Tool]] = {}  # the latest list, by the `list_changes` that it reflects
         self._list_lock = asyncio.Lock()
 
@@ -160,7 +163,14 @@ class ServerConnection:
         """Send a call once. Raises `NoResultError`."""
 
         async def send(client: mcp.Client) -> ServerResult:
-            return tool_result(await call_tool(client, tool, args), self._redactor)
+            try:
+                result = await call_tool(client, tool, args)
+            except mcp.MCPError as error:
+                if error.code != types.HEADER_MISMATCH or not tool.repeatable:
+                    raise
+                await _list_tools(client)  # the tool's schema now puts other arguments in headers
+                result = await call_tool(client, tool, args)
+            return tool_result(result, self._redactor)
 
         async def send_cached(cache: ResultCache, client: mcp.Client) -> ServerResult:
             if tool.read_only:  # sessions share the cache, so that a write empties it for all, but no result
@@ -173,7 +183,11 @@ class ServerConnection:
             request = partial(send_cached, self.cache) if self.cache else send
             return await self._request(tool.label, request, timeout)
         except mcp.MCPError as error:
-            return ServerResult(self._explain(error), failed=True)
+            needs_form = error.code == types.MISSING_REQUIRED_CLIENT_CAPABILITY and "elicit" in str(
+                error.data
+            )
+            advice = f"; {ELICITATION_ADVICE}" if needs_form else ""
+            return ServerResult(self._explain(error) + advice, failed=True)
 
     async def resources(self) -> list[dict[str, str]]:
         """Its resources, and then its templates for more."""
@@ -284,7 +298,7 @@ class ServerConnection:
         try:
             async with asyncio.timeout(spec.start_time):
                 for attempt in count(1):
-                    session = Session(self.server, self._new_transport(), self._count_list_change)
+                    session = Session(self.server, self._new_transport(), self._mode, self._count_list_change)
                     self._sessions.add(session)
                     awaited = "the handshake"
                     try:
@@ -294,6 +308,14 @@ class ServerConnection:
                         return session
                     except Exception as group:
                         error = _first_leaf(group)
+                    may_be_legacy = (
+                        self._mode == "auto" and awaited == "the handshake" and not (restart or spec.url)
+                    )
+                    if may_be_legacy and isinstance(error, mcp.ConnectionClosedError):
+                        # Some servers exit unless `initialize` comes first. One that is broken exits again.
+                        await session.close()
+                        self._mode, self._stderr, self._stdout = "legacy", OutputTail(), OutputTail()
+                        continue
                     session.retire()
                     problem = f"{failed}: {self._explain(error)}"
                     last = not restart and attempt == FIRST_ATTEMPTS
@@ -328,6 +350,9 @@ class ServerConnection:
         for _ in range(FIRST_LISTINGS):
             self.list_changes = 0
             listed = await _list_tools(client)
+            offer = client.server_capabilities.tools
+            if self._needs_tools and offer and offer.list_changed and not (listed or self.list_changes):
+                await asyncio.sleep(REGISTRATION_SECONDS)
             if not self.list_changes:
                 break
         redact = self._redactor.text

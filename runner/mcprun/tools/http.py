@@ -24,7 +24,7 @@ from mcprun import network
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
 from mcprun.tools import http_status
-from mcprun.tools.http_client import new_client, size_limited, token_folder
+from mcprun.tools.http_client import checked_response, new_client, token_folder
 from mcprun.tools.results import NoResultError, NotSentError
 from mcprun.tools.session import Transport
 
@@ -155,4 +155,4 @@ class _Client(httpx2.AsyncClient):
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         response = await self._exchange(request, partial(super().send, request, **options))
-        return response if response.is_closed or response.next_request else size_limited(response)
+        return response if response.is_closed or response.next_request else checked_response(response)

@@ -1,9 +1,11 @@
-"""The HTTP client for servers: its proxy, where its tokens are kept, and the size limit on a body.
+"""The HTTP client for servers: its proxy, where its tokens are kept, and the checks on a body.
 
 The SDK would read JSON for as long as it came, and limits an event of a stream by its bytes alone.
+In an event, it would silently replace bytes that are not UTF-8.
 """
 
 import hashlib
+import re
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
@@ -13,6 +15,9 @@ from mcprun import network
 from mcprun.errors import ServerStartError
 from mcprun.tools.http_status import content_type
 from mcprun.tools.results import NoResultError
+from mcprun.tools.session import encoding_problem, parse_message
+
+_DATA_LINE = re.compile(rb"(?<![^\r\n])data:([^\r\n]*)")
 
 _TIMEOUT = httpx2.Timeout(None, connect=15)  # tool_time and start_time bound the rest
 
@@ -20,14 +25,16 @@ _TIMEOUT = httpx2.Timeout(None, connect=15)  # tool_time and start_time bound th
 _LIMITS = httpx2.Limits(max_connections=None, max_keepalive_connections=None, keepalive_expiry=1.5)
 
 
-def size_limited(response: httpx2.Response) -> httpx2.Response:
+def checked_response(response: httpx2.Response) -> httpx2.Response:
     headers = [(name, value) for name, value in response.headers.raw if name.lower() != b"content-encoding"]
-    return httpx2.Response(
-        response.status_code, headers=headers, stream=_SizeLimitedStream(response), request=response.request
+    checked = httpx2.Response(
+        response.status_code, headers=headers, stream=_CheckedStream(response), request=response.request
     )
+    checked.encoding = "utf-8"  # an event stream is, whatever charset its header names
+    return checked
 
 
-class _SizeLimitedStream(httpx2.AsyncByteStream):
+class _CheckedStream(httpx2.AsyncByteStream):
     def __init__(self, response: httpx2.Response) -> None:
         self._response, self._events = response, content_type(response) == "text/event-stream"
 
@@ -51,7 +58,23 @@ class _SizeLimitedStream(httpx2.AsyncByteStream):
             # After any other error in a stream, the SDK would ask for the same event again.
             kind = httpx2.SSEError if self._events else NoResultError
             raise kind(f"it sent a message of {excess}; ask it for less")
-        return bytes(message)
+        data = bytes(message)
+        if not self._response.is_success or not (problem := encoding_problem(data)):
+            return data
+        if self._events:
+            return _DATA_LINE.sub(_checked_data_line, data)
+        if content_type(self._response) == "application/json":
+            raise NoResultError(problem)
+        return data
+
+
+def _checked_data_line(line: re.Match[bytes]) -> bytes:
+    """Put an error in place of a reply that is not UTF-8, so that the rest of its stream is still read."""
+    if not (problem := encoding_problem(line[1])):
+        return line[0]
+    if not (message := parse_message(line[1])):
+        raise httpx2.SSEError(problem)
+    return b"data: " + message.model_dump_json(by_alias=True, exclude_unset=True).encode()
 
 
 def token_folder(home: Path, url: str) -> Path:

@@ -20,7 +20,7 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from mcprun.errors import ServerStartError
 from mcprun.job.plan import Server
 from mcprun.parsing.values import is_nested_deeper
-from mcprun.tools.catalog import Tool
+from mcprun.tools.calls import TasksExtension, fill_in_defaults
 from mcprun.tools.results import CallRefusedError, NoResultError
 
 MAX_PAGES = 1000
@@ -28,7 +28,6 @@ MAX_TOOLS = 10_000
 MAX_LIST_BYTES = 32 << 20  # bytes, over all its pages
 MAX_SCHEMA_DEPTH = 100
 MAX_BLOCKS = 100_000  # in one result; the SDK's server makes one of each item of a list
-_CANCEL_SECONDS = 0.5  # this comes on top of a time limit
 _SUBSCRIBE_SECONDS = 1  # the longest wait for a subscription to begin, and the pause before it is renewed
 
 Page = TypeVar("Page", bound=types.PaginatedResult)
@@ -68,7 +67,9 @@ class _ReplyMiddleware:
         result = await call_next(message)
         if message.method.endswith("/list"):
             self._count_page(message.method, result, first=message.params.get("cursor") is None)
-        if isinstance(blocks := result.get("content"), list) and len(blocks) > MAX_BLOCKS:
+        is_task_result = message.method == "tasks/get" and isinstance(result.get("result"), dict)
+        payload = result["result"] if is_task_result else result
+        if isinstance(blocks := payload.get("content"), list) and len(blocks) > MAX_BLOCKS:
             raise NoResultError(f"it holds over {MAX_BLOCKS:,} blocks; ask the server for less")
         # The SDK refuses a page of tools where one has an untyped schema, and a result that lacks `content`.
         if message.method == "tools/list" and isinstance(result.get("tools"), list):
@@ -76,8 +77,8 @@ class _ReplyMiddleware:
                 if isinstance(tool, dict):
                     tool["inputSchema"] = {**(tool.get("inputSchema") or {}), "type": "object"}
                     tool.pop("outputSchema", None)
-        elif "structuredContent" in result or ("task" in result and "task" in message.params):
-            result.setdefault("content", [])
+        elif "structuredContent" in payload or ("task" in result and "task" in message.params):
+            payload.setdefault("content", [])
         return result
 
     def _count_page(self, method: str, page: dict[str, Any], *, first: bool) -> None:
@@ -94,6 +95,32 @@ class _ReplyMiddleware:
         self._bytes[method] += len(json.dumps(page))
         if self._bytes[method] > MAX_LIST_BYTES:
             raise ServerStartError(f"its list is over {MAX_LIST_BYTES >> 20} MB; have the server offer less")
+
+
+def encoding_problem(data: bytes) -> str | None:
+    """Why a server's bytes cannot be read as text, if they cannot."""
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        return f"the reply is not UTF-8, at a byte {data[error.start]:#x}; have the server write UTF-8"
+    return None
+
+
+def parse_message(data: bytes) -> types.JSONRPCMessage | None:
+    """Parse a message. A reply that cannot be read becomes an error, so that its caller need not wait."""
+    try:
+        raw = json.loads(data.decode("utf-8", "replace"))
+    except ValueError:
+        return None
+    is_reply = isinstance(raw, dict) and "jsonrpc" in raw and "method" not in raw
+    problem = encoding_problem(data) if is_reply else None  # a log message may well lose a character
+    if not problem:
+        with suppress(ValueError):
+            return types.jsonrpc_message_adapter.validate_python(raw, by_name=False)
+    if not is_reply or type(raw.get("id")) not in (int, str):
+        return None
+    error = types.ErrorData(code=types.PARSE_ERROR, message=problem or "the reply is not valid JSON-RPC")
+    return types.JSONRPCError(jsonrpc="2.0", id=raw["id"], error=error)
 
 
 class Transport(AsyncResource):
@@ -127,15 +154,18 @@ class Transport(AsyncResource):
 class Session:
     """An open client of the SDK. It has its own task, since one task must both enter and leave it."""
 
-    def __init__(self, server: Server, transport: Transport, on_list_change: Callable[[], None]) -> None:
+    def __init__(
+        self, server: Server, transport: Transport, mode: str, on_list_change: Callable[[], None]
+    ) -> None:
         self.transport, self.on_list_change = transport, on_list_change
         self.client = mcp.Client(
             transport.connect(server),
-            mode=server.spec.mode,
+            mode=mode,
             client_info=types.Implementation(name="mcp-run", version=version("mcp-run-jobs")),
             validate_tool_results=False,
             middleware=[_ReplyMiddleware(), NotificationFilter(self._on_notification)],
-            elicitation_callback=_fill_in_defaults if server.spec.elicitation == "defaults" else None,
+            extensions=[TasksExtension()],
+            elicitation_callback=fill_in_defaults if server.spec.elicitation == "defaults" else None,
         )
         self.requests = 0  # under way
         self._up, self._done = asyncio.Event(), asyncio.Event()
@@ -167,7 +197,7 @@ class Session:
                 async with self.client.listen(tools_list_changed=True) as subscription:
                     if not subscription.honored.tools_list_changed:
                         break
-                    if subscribed.is_set():  # a change since the last subscription ended is not replayed
+                    if self._up.is_set():  # a change that came before the subscription is not replayed
                         self.on_list_change()
                     subscribed.set()
                     async for _ in subscription:
@@ -202,46 +232,3 @@ class Session:
             await asyncio.wait([self._task])
         finally:
             self.transport.kill()
-
-
-async def call_tool(client: mcp.Client, tool: Tool, args: dict[str, Any]) -> types.CallToolResult:
-    tasks = client.server_capabilities.tasks if tool.as_task else None
-    if tasks and tasks.requests and tasks.requests.tools:
-        return await _call_as_task(client.session, tool, args, can_cancel=tasks.cancel is not None)
-    if tool.repeatable:
-        return await client.call_tool(tool.name, args)
-    # The client would send it again for as long as the server asks.
-    result = await client.session.call_tool(tool.name, args, allow_input_required=True)
-    if not isinstance(result, types.CallToolResult):
-        raise NoResultError("the server asked for more input before it would finish")
-    return result
-
-
-async def _call_as_task(
-    session: mcp.ClientSession, tool: Tool, args: dict[str, Any], *, can_cancel: bool
-) -> types.CallToolResult:
-    params = types.CallToolRequestParams(name=tool.name, arguments=args, task=types.TaskMetadata())
-    began = await session.send_request(types.CallToolRequest(params=params), types.CreateTaskResult)
-    wait = types.GetTaskPayloadRequest(params=types.GetTaskPayloadRequestParams(task_id=began.task.task_id))
-    try:
-        return await session.send_request(wait, types.CallToolResult)
-    except asyncio.CancelledError:  # to give up the wait does not stop the task
-        if can_cancel:
-            stop = types.CancelTaskRequest(params=types.CancelTaskRequestParams(task_id=began.task.task_id))
-            with suppress(Exception):
-                await asyncio.wait_for(session.send_request(stop, types.CancelTaskResult), _CANCEL_SECONDS)
-        raise
-    except (NoResultError, mcp.MCPError) as error:  # whatever became of this request, the tool has begun
-        if isinstance(error, mcp.ConnectionClosedError):
-            raise
-        raise NoResultError(f"its task began, and then: {error}") from None
-
-
-async def _fill_in_defaults(context: object, params: types.ElicitRequestParams) -> types.ElicitResult:
-    """Accept a form whose required fields all have a default. Anything else needs a person."""
-    if isinstance(params, types.ElicitRequestFormParams):
-        fields = params.requested_schema.get("properties", {})
-        answers = {name: field["default"] for name, field in fields.items() if "default" in field}
-        if answers and answers.keys() >= set(params.requested_schema.get("required", ())):
-            return types.ElicitResult(action="accept", content=answers)
-    return types.ElicitResult(action="decline")

@@ -5,7 +5,6 @@ stdout, and does not tell the exit code. This one owns the whole process group.
 """
 
 import asyncio
-import json
 import math
 import os
 import re
@@ -22,14 +21,13 @@ from typing import Any, Self, cast
 import anyio
 from mcp.client.stdio import get_default_environment
 from mcp.shared.message import SessionMessage
-from mcp.types import PARSE_ERROR, ErrorData, JSONRPCError, JSONRPCMessage, jsonrpc_message_adapter
 
 from mcprun import network
 from mcprun.errors import ServerStartError
 from mcprun.job.plan import Server
 from mcprun.job.spec.server import local_path
 from mcprun.secrets import Redactor
-from mcprun.tools.session import Transport
+from mcprun.tools.session import Transport, parse_message
 
 KEPT_OUTPUT = 32 << 10
 GRACE = 1.0  # seconds to exit after stdin closes, and again after SIGTERM
@@ -175,7 +173,7 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
 
     def _receive(self, line: bytes) -> None:
         start = max(line.find(b"{"), 0)  # a log message that lacks its newline ends up before the next reply
-        message = _parse(line[start:])
+        message = parse_message(line[start:])
         if start or message is None:
             self._stdout.add((line if message is None else line[:start]) + b"\n")
         if message is None:
@@ -212,22 +210,6 @@ def _kill_tree(process: asyncio.SubprocessTransport) -> None:
         with suppress(OSError):
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.get_pid())], capture_output=True)
         process.kill()
-
-
-def _parse(line: bytes) -> JSONRPCMessage | None:
-    try:
-        raw = json.loads(line.decode("utf-8", "replace"))
-    except ValueError:
-        return None
-    try:
-        return jsonrpc_message_adapter.validate_python(raw, by_name=False)
-    except ValueError:
-        is_reply = isinstance(raw, dict) and "jsonrpc" in raw and "method" not in raw
-        if not is_reply or not isinstance(raw.get("id"), int):
-            return None
-        # Its caller would otherwise wait out the whole tool_time.
-        error = ErrorData(code=PARSE_ERROR, message="the reply is not valid JSON-RPC")
-        return JSONRPCError(jsonrpc="2.0", id=raw["id"], error=error)
 
 
 def command_line(server: Server, env: dict[str, str]) -> list[str]:

@@ -145,8 +145,8 @@ class ServerSpec(Section):
     )
     mode: Literal["auto", "legacy", "2026-07-28"] = Field(
         "auto",
-        description="`auto`, `legacy` or `2026-07-28`. Use `legacy` for a server that exits on the first "
-        "request, or takes 10 s to ignore it.",
+        description="`auto`, `legacy` or `2026-07-28`. Use `legacy` for a server that takes 10 s to "
+        "ignore the first request.",
     )
     start_time: Duration = Field(
         60.0, description="How long it may take to come up and list its tools, or to come back."
@@ -180,7 +180,7 @@ class ServerSpec(Section):
     elicitation: Literal["refuse", "defaults"] = Field(
         "refuse",
         description="`refuse` a form that the server sends, or accept it with its `defaults` where each "
-        "required field has one.",
+        "required field has one. A confirmation with no fields is then accepted too.",
     )
 
     @model_validator(mode="after")
