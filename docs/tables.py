@@ -163,7 +163,7 @@ LIMITS = {
             ("levels", "models.client:MAX_REPLY_DEPTH"),
             ("calls", "models.wires.wire:MAX_CALLS"),
         ),
-        ("a call's arguments", ("levels", "tools.toolbox:MAX_ARGUMENTS_DEPTH")),
+        ("a call's arguments", ("levels", "tools.arguments:MAX_ARGUMENTS_DEPTH")),
     ],
 }
 TABLES = {

@@ -9,7 +9,7 @@ from typing import Any
 from mcprun.agent.state import CaseState
 from mcprun.events import ToolCall
 from mcprun.job.spec.expect import ExpectedCall
-from mcprun.parsing.values import from_json
+from mcprun.parsing.values import STRUCTURED_LABEL, from_json
 from mcprun.tools.catalog import matches
 
 
@@ -78,6 +78,6 @@ def calls_for_templates(state: CaseState) -> list[dict[str, Any]]:
             facts: dict[str, Any] = {"server": call.server, "tool": call.tool, "args": call.args}
             facts |= {"ok": result.outcome == "ok", "result": text}
             with suppress(ValueError, RecursionError):
-                facts["data"] = from_json(text)
+                facts["data"] = from_json(text.partition(f"\n{STRUCTURED_LABEL}")[0])
             calls.append(facts)
     return calls

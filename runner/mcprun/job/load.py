@@ -27,7 +27,7 @@ from mcprun.parsing.documents import Document
 from mcprun.parsing.files import follow_link, path_text, real_path, resolve_path
 from mcprun.rows.files import read_rows
 from mcprun.templating.outputs import output_template
-from mcprun.templating.template import Condition, Template
+from mcprun.templating.template import Condition, ResultCondition, Template
 
 _ADD_PRICE = "give the model, and any fallback, a price: {input: …, output: …} in dollars a million tokens"
 
@@ -219,7 +219,10 @@ class _JobLoader:
                 fix = f"check the path, which starts from {self._folder.absolute()}"
                 raise JobError(place("script"), f"there is no file {script}; {fix}")
             spec = spec.model_copy(update={"script": str(script)})
-        return Server(name, spec, cwd, conditions)
+        error_if = (
+            None if spec.error_if is None else ResultCondition(spec.error_if, place("error_if", "text"))
+        )
+        return Server(name, spec, cwd, conditions, error_if)
 
     def _outputs(self) -> Iterator[Output]:
         taken: set[Path] = set()

@@ -122,6 +122,7 @@ class Server:
     spec: ServerSpec
     cwd: Path
     conditions: dict[str, Condition]  # a glob of tools → when such a write is allowed
+    error_if: Condition | None = None
 
 
 @dataclass(frozen=True)

@@ -5,29 +5,20 @@ Arguments are checked against the server's own schema, never against this one.
 """
 
 import json
-from collections.abc import Callable, Container, Iterable
+import re
+import warnings
+from collections.abc import Container, Iterable
 from functools import reduce
 from typing import Any
 
-from referencing import Registry
-from referencing.exceptions import Unresolvable
-from referencing.jsonschema import DRAFT202012
-
-from mcprun.tools.catalog import properties_of
-
-Schema = dict[str, Any]
+from mcprun.tools import schemas
+from mcprun.tools.schemas import Schema, map_subschemas, properties_of
 
 # Definitions that each use the next one twice would grow without bound. Past these, a reference is named.
 MAX_INLINED = 500
 MAX_INLINED_LENGTH = 1 << 20  # characters
 MAX_INLINED_DEPTH = 40  # schemas and references within one another
 
-_SUBSCHEMA_KEYS = {
-    *("items", "prefixItems", "additionalItems", "unevaluatedItems", "contains", "contentSchema"),
-    *("additionalProperties", "unevaluatedProperties", "propertyNames"),
-    *("anyOf", "oneOf", "allOf", "not", "if", "then", "else"),
-}
-_SUBSCHEMA_MAPS = {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
 _FOR_VALIDATORS = {"$schema", "$id", "$anchor", "$comment", "$defs", "definitions"}
 _SHARED = {
     *("type", "title", "description", "default", "enum", "format", "pattern", "properties", "required"),
@@ -36,7 +27,7 @@ _SHARED = {
 }
 _OPENAPI = _SHARED | {"nullable"}
 _STANDARD = {
-    *(_SHARED | _SUBSCHEMA_KEYS | _SUBSCHEMA_MAPS | _FOR_VALIDATORS),
+    *(_SHARED | schemas.SUBSCHEMA_KEYS | schemas.SUBSCHEMA_MAPS | _FOR_VALIDATORS),
     *("$ref", "const", "examples", "multipleOf", "exclusiveMinimum", "exclusiveMaximum", "uniqueItems"),
     *("minContains", "maxContains", "dependentRequired", "dependencies", "contentEncoding"),
     *("contentMediaType", "deprecated", "readOnly", "writeOnly"),
@@ -46,43 +37,42 @@ _NOT_AT_THE_ROOT = {"$ref", "anyOf", "oneOf", "allOf", "enum", "const", "not"}
 
 def adapt_schema(schema: Schema, *, flat: bool) -> Schema:
     """The schema to send. `flat` is for a provider that takes OpenAPI's subset, with no references."""
+    schema = schemas.normalize_schema(schema)
+    aliases, resolve = schemas.parameter_aliases(schema), schemas.ref_resolver(schema)
+    refs = {inner["$ref"] for inner in schemas.all_subschemas(schema) if "$ref" in inner}
+    dangling = any(resolve(ref) is None for ref in refs)
     # A reference may point into a part that is about to move.
-    if flat or schema.keys() - (_STANDARD - _NOT_AT_THE_ROOT):
+    if flat or aliases or dangling or schema.keys() - (_STANDARD - _NOT_AT_THE_ROOT):
         schema = _inline_refs(schema)
-    return (_to_openapi if flat else _to_standard)(_root_object(schema))
+    return (_to_openapi if flat else _to_standard)(_root_object(_rename_properties(schema, aliases)))
 
 
-def _map_subschemas(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
-    """Change each schema directly inside this one. A property may be named like a keyword."""
-
-    def changed(value: Any) -> Any:
-        if isinstance(value, list):
-            return [changed(item) for item in value]
-        return change(value) if isinstance(value, dict) else value
-
-    result = dict(schema)
-    for key, value in schema.items():
-        if key in _SUBSCHEMA_KEYS:
-            result[key] = changed(value)
-        elif key in _SUBSCHEMA_MAPS and isinstance(value, dict):
-            result[key] = {name: changed(item) for name, item in value.items()}
-    return result
+def _rename_properties(schema: Schema, aliases: dict[str, str]) -> Schema:
+    schema = map_subschemas(schema, lambda inner: _rename_properties(inner, aliases))
+    if "required" in schema:
+        schema["required"] = [aliases.get(name, name) for name in schema["required"]]
+    if "properties" in schema:
+        schema["properties"] = {
+            aliases.get(name, name): _add_description(field, f'Stands for "{name}".')
+            if name in aliases
+            else field
+            for name, field in schema["properties"].items()
+        }
+    return schema
 
 
 def _inline_refs(root: Schema) -> Schema:
-    resolver = Registry[Any]().with_resource("", DRAFT202012.create_resource(root)).resolver()
+    resolve = schemas.ref_resolver(root)
     left, chars_left = MAX_INLINED, MAX_INLINED_LENGTH
 
     def inline(schema: Schema, above: tuple[str, ...]) -> Schema:
         nonlocal left, chars_left
         ref = schema.get("$ref")
         rest = _without(schema, {"$ref", *_FOR_VALIDATORS})
-        own = _map_subschemas(rest, lambda inner: inline(inner, (*above, "")))
+        own = map_subschemas(rest, lambda inner: inline(inner, (*above, "")))
         if not isinstance(ref, str):
             return own
-        try:
-            target = dict(resolver.lookup(ref).contents)
-        except (Unresolvable, TypeError, ValueError, AttributeError):
+        if (target := resolve(ref)) is None:
             return _note_keywords(own, {"$ref": ref})
         if ref in above or not left or chars_left < 0 or len(above) > MAX_INLINED_DEPTH:
             shape = f"Shaped like {ref.rpartition('/')[2].strip('#') or 'the whole input'}, as given above."
@@ -109,7 +99,17 @@ def _root_object(root: Schema) -> Schema:
 
 
 def _to_standard(schema: Schema) -> Schema:
-    return _with_items(_map_subschemas(_keep_only(schema, _STANDARD), _to_standard))
+    return _with_items(map_subschemas(_keep_only(_check_pattern(schema), _STANDARD), _to_standard))
+
+
+def _check_pattern(schema: Schema) -> Schema:
+    """Move a pattern that does not compile into the description."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            re.compile(schema.get("pattern", ""))
+    except (re.error, RecursionError, OverflowError):
+        return _keep_only(schema, schema.keys() - {"pattern"})
+    return schema
 
 
 def _to_openapi(schema: Schema) -> Schema:
@@ -118,11 +118,14 @@ def _to_openapi(schema: Schema) -> Schema:
         schema["anyOf"] = schema.pop("oneOf")
     if isinstance(schema.get("const"), str):
         schema |= {"type": "string", "enum": [schema.pop("const")]}
-    schema = _single_type(schema)
+    schema = _check_pattern(_single_type(schema))
+    if unknown := [name for name in _required(schema) if name not in properties_of(schema)]:
+        known = [name for name in _required(schema) if name not in unknown]
+        schema = _note_keywords(schema | {"required": known}, {"required": unknown})
     choices = schema.get("enum")
     textual = isinstance(choices, list) and all(isinstance(choice, str) for choice in choices)
     return _with_items(
-        _map_subschemas(_keep_only(schema, _OPENAPI if textual else _OPENAPI - {"enum"}), _to_openapi)
+        map_subschemas(_keep_only(schema, _OPENAPI if textual else _OPENAPI - {"enum"}), _to_openapi)
     )
 
 

@@ -17,6 +17,8 @@ _DECIMAL = re.compile(r"-?((0|[1-9][0-9]*)?\.[0-9]+|0|[1-9][0-9]*)([eE][-+]?[0-9
 PLAIN_NUMBER = re.compile(r"\s*+[-+]?(\d++\.?\d*+|\.\d++)\s*+")
 FORMATTED_NUMBER = re.compile(r"[-+]?[$€£¥￥]? ?\d[\d.,'’ ]*+[%％€元]?")  # 1,250 and 12%
 
+STRUCTURED_LABEL = "Structured content: "  # in a tool's result, begins the line that follows a text of JSON
+
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
 _DURATION = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?(ms|s|m|h|d)?")
 UNIT_SECONDS = {"ms": 0.001, "s": 1, None: 1, "m": 60, "h": 3600, "d": 86400}

@@ -126,15 +126,26 @@ class Template:
 class Condition(Template):
     """A Jinja expression, with or without its braces."""
 
-    def __init__(self, source: str, place: SourceLocation) -> None:
+    def __init__(self, source: str, place: SourceLocation, sandbox: Sandbox = _SANDBOX) -> None:
         lone = _LONE.fullmatch(source)
         self.written = (lone[1] if lone else source).strip()
         if "{{" in self.written or "{%" in self.written:
             raise JobError(place, "a condition is one expression; write it without braces, as in row.n > 3")
-        super().__init__("{% if (" + self.written + ") %}1{% endif %}", place)
+        super().__init__("{% if (" + self.written + ") %}1{% endif %}", place, sandbox)
 
     def is_true(self, scope: Scope) -> bool:
         return bool(self.text(scope))
+
+
+class ResultCondition(Condition):
+    """A condition on a tool's result. Results differ in shape, so a field that one lacks counts as false."""
+
+    def __init__(self, source: str, place: SourceLocation) -> None:
+        sandbox = Sandbox()
+        sandbox.undefined = jinja2.ChainableUndefined
+        super().__init__(source, place, sandbox)
+        if unknown := {name[0] for name in self.mentions} - {"result", "data"}:
+            raise JobError(place, f'"{min(unknown)}" is undefined; this condition sees "result" and "data"')
 
 
 def _syntax_problem(error: jinja2.TemplateSyntaxError) -> str:

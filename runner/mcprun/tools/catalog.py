@@ -19,10 +19,13 @@ from mcprun.job.spec.server import DescriptionOverride
 from mcprun.parsing.json_schema import SchemaValidator
 from mcprun.parsing.patterns import search
 from mcprun.secrets import Redactor
+from mcprun.tools.arguments import ArgumentReader
+from mcprun.tools.schemas import properties_of
 
 ARGUMENT_SECONDS = 0.5  # of the processor's time, to check the arguments of one call
 
-_VALID_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")  # what every provider accepts
+_VALID_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")  # what every provider accepts
+_READING_NAME = re.compile(r"(get|list|search|find|read|describe|show)(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,10 @@ class Tool:
     @property
     def label(self) -> str:
         return f"{self.server}.{self.display_name}"
+
+    @cached_property
+    def arguments(self) -> ArgumentReader:
+        return ArgumentReader(self.schema)
 
     @cached_property
     def _validator(self) -> SchemaValidator:
@@ -73,7 +80,7 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
     for tool in listed:
         if not matches(spec.tools, tool.name) or matches(spec.exclude, tool.name):
             continue
-        marked = bool(tool.annotations and tool.annotations.read_only_hint)
+        marked = _is_marked_read_only(tool)
         read_only = (marked or matches(spec.read_only, tool.name)) and not matches(withdrawn, tool.name)
         if override := spec.describe.get(tool.name):
             tool = _with_override(tool, override)
@@ -92,6 +99,16 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
     return tools
 
 
+def _is_marked_read_only(tool: types.Tool) -> bool:
+    """Whether the server says that the tool only reads, and does not also call it destructive."""
+    hints = tool.annotations
+    if not hints or not hints.read_only_hint:
+        return False
+    # mcp-go sends all four hints, and calls a tool destructive unless its author has said otherwise.
+    may_be_default = hints.idempotent_hint is not None and hints.open_world_hint is not None
+    return not hints.destructive_hint or (may_be_default and bool(_READING_NAME.match(tool.name)))
+
+
 def _with_override(tool: types.Tool, override: DescriptionOverride) -> types.Tool:
     tool = tool.model_copy(deep=True)
     if override.description is not None:
@@ -101,10 +118,6 @@ def _with_override(tool: types.Tool, override: DescriptionOverride) -> types.Too
         schema = params[name] if isinstance(params[name], dict) else {}  # `true` is a schema too
         params[name] = schema | {"description": override.params[name]}
     return tool
-
-
-def properties_of(schema: dict[str, Any]) -> dict[str, Any]:
-    return found if isinstance(found := schema.get("properties"), dict) else {}
 
 
 def unknown_overrides(server: Server, listed: Mapping[str, types.Tool]) -> Iterator[str]:
@@ -130,14 +143,18 @@ def by_model_name(tools: Sequence[Tool]) -> dict[str, Tool]:
     kept = {name for name in preferred if counts[name] == 1 and _VALID_NAME.fullmatch(name)}
     named: dict[str, Tool] = {}
     for candidate, tool in zip(preferred, tools, strict=True):
-        hashed = (name for name in _hashed_names(candidate, tool) if name not in kept)
-        names = [candidate] if candidate in kept else hashed
+        others = _other_names(candidate, tool, is_shared=counts[candidate] > 1)
+        names = [candidate] if candidate in kept else (name for name in others if name not in kept)
         named[next(name for name in names if name not in named)] = tool
     return named
 
 
-def _hashed_names(candidate: str, tool: Tool) -> Iterator[str]:
+def _other_names(candidate: str, tool: Tool, *, is_shared: bool) -> Iterator[str]:
     """Names without end, since another tool may have the first."""
+    if re.match(r"[0-9-]", candidate):
+        candidate = f"_{candidate}"
+        if _VALID_NAME.fullmatch(candidate) and not is_shared:
+            yield candidate
     stem, digest = re.sub(r"[^A-Za-z0-9_-]", "_", candidate)[:55], f"{tool.server}\0{tool.name}"
     while True:
         digest = hashlib.sha256(digest.encode()).hexdigest()

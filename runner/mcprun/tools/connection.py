@@ -170,7 +170,7 @@ class ServerConnection:
                     raise
                 await _list_tools(client)  # the tool's schema now puts other arguments in headers
                 result = await call_tool(client, tool, args)
-            return tool_result(result, self._redactor)
+            return tool_result(result, self._redactor, self.server.error_if, write=not tool.read_only)
 
         async def send_cached(cache: ResultCache, client: mcp.Client) -> ServerResult:
             if tool.read_only:  # sessions share the cache, so that a write empties it for all, but no result

@@ -2,19 +2,27 @@
 
 import base64
 import json
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
 from mcp import types
 from mcp.shared._per_request_error import PerRequestError
 
+from mcprun.errors import JobError
 from mcprun.events import Blob
+from mcprun.parsing.values import STRUCTURED_LABEL
 from mcprun.secrets import Redactor
+from mcprun.templating.template import Condition
+from mcprun.tools.error_results import is_error_data, is_error_text
 
 MAX_FILES = 1000  # in one result
 
-_VALUES_COMPARED = 50
+_SHORT_FIELD = 100  # characters; such a field is repeated, since it may explain the others
+_WORD = re.compile(r"(-?\d++(?:\.\d++)?+)(?![a-z])|([a-z\d]++|[^\x00-\x7f])")
 
 Content = types.ContentBlock | types.TextResourceContents | types.BlobResourceContents
 
@@ -58,30 +66,80 @@ class CallRefusedError(NoResultError):
     may_have_run = False
 
 
-def tool_result(result: types.CallToolResult, redactor: Redactor) -> ServerResult:
+def tool_result(
+    result: types.CallToolResult, redactor: Redactor, error_if: Condition | None, *, write: bool
+) -> ServerResult:
+    """A call's result, which has failed if the server says so, or by `error_if` or else its default."""
+    text = "\n".join(block.text for block in result.content if block.type == "text")
+    data, structured = _parse(text), result.structured_content
     content: list[Content] = [*result.content]
-    if result.structured_content is not None and not _is_repeated(result):
-        content.append(types.TextContent(text=json.dumps(result.structured_content, ensure_ascii=False)))
-    return result_of(content, redactor, failed=result.is_error)
+    if (missing := _missing_from_text(result, text, data)) is not None:
+        label = "" if data is None else STRUCTURED_LABEL
+        content.append(types.TextContent(text=label + json.dumps(missing, ensure_ascii=False)))
+    shown = result_of(content, redactor, failed=result.is_error)
+    if shown.failed:
+        return shown
+    if error_if is None:
+        in_text = is_error_text(text) if data is None else is_error_data(data, write=write)
+        return replace(shown, failed=in_text or is_error_data(structured, write=write))
+    if isinstance(structured, dict) and isinstance(data, dict):
+        data = structured | data
+    data = structured if data is None else data
+    try:
+        scope = {"result": text} | ({} if data is None else {"data": data})
+        return replace(shown, failed=error_if.is_true(scope))
+    except JobError as error:
+        note = redactor.text(
+            f'[This call counts as failed, since "error_if" could not be evaluated: {error}]'
+        )
+        return replace(shown, text=f"{note}\n{shown.text}", failed=True)
 
 
-def _is_repeated(result: types.CallToolResult) -> bool:
-    """Whether `content` holds the structured content too, as it should. Some servers put a summary there."""
-    texts = [block.text for block in result.content if block.type == "text"]
-    if not result.content or any(text.startswith(("{", "[")) for text in texts):
-        return bool(texts)
-    files = (block.model_dump() for block in result.content if block.type != "text")
-    shown = "\n".join([*texts, *_values(list(files))])
-    values = list(islice(_values(result.structured_content), _VALUES_COMPARED))
-    return bool(shown.strip()) and all(value in shown for value in values)
+def _parse(text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    return None
 
 
-def _values(data: object) -> Iterator[str]:
-    if isinstance(data, dict | list):
-        for inner in data.values() if isinstance(data, dict) else data:
-            yield from _values(inner)
-    elif data is not None:
-        yield data if isinstance(data, str) else json.dumps(data)
+def _missing_from_text(result: types.CallToolResult, text: str, data: Any) -> Any:
+    """The structured content that `content` does not hold, or None. Some servers put only a summary there."""
+    structured = result.structured_content
+    if structured is None or (not text.strip() and all(block.type == "text" for block in result.content)):
+        return structured
+    if structured in (data, {"result": text}) or (data is not None and structured == {"result": data}):
+        return None
+    # The structured content may repeat the blocks themselves, or the JSON in them without its escapes.
+    parsed = [_parse(block.text) for block in result.content if block.type == "text"]
+    shown = _words([block.model_dump(by_alias=True) for block in result.content]) | _words(parsed)
+    if _words(structured) <= shown:
+        return None
+    if not isinstance(structured, dict):
+        return structured
+    repeated = [
+        key for key, item in structured.items() if len(str(item)) > _SHORT_FIELD and _words(item) <= shown
+    ]
+    return {key: item for key, item in structured.items() if key not in repeated} or structured
+
+
+def _words(data: object) -> Counter[str]:
+    """How often each word and number occurs in the values. An empty field counts once, by its name."""
+    empty: set[str] = set()
+
+    def values(value: object) -> Iterator[str]:
+        if isinstance(value, dict):
+            empty.update(key for key, item in value.items() if item in (None, [], {}))
+            value = list(value.values())
+        if isinstance(value, list):
+            for item in value:
+                yield from values(item)
+        elif value is not None:
+            yield str(value)
+
+    def count(texts: Iterable[str]) -> Counter[str]:
+        found = _WORD.findall("\n".join(texts).lower())
+        return Counter(word or (n.rstrip("0").rstrip(".") if "." in n else n) for n, word in found)
+
+    return count(values(data)) | count(empty)
 
 
 def result_of(content: Iterable[Content], redactor: Redactor, *, failed: bool = False) -> ServerResult:

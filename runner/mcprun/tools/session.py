@@ -22,6 +22,7 @@ from mcprun.job.plan import Server
 from mcprun.parsing.values import is_nested_deeper
 from mcprun.tools.calls import TasksExtension, fill_in_defaults
 from mcprun.tools.results import CallRefusedError, NoResultError
+from mcprun.tools.schemas import normalize_schema
 
 MAX_PAGES = 1000
 MAX_TOOLS = 10_000
@@ -71,11 +72,11 @@ class _ReplyMiddleware:
         payload = result["result"] if is_task_result else result
         if isinstance(blocks := payload.get("content"), list) and len(blocks) > MAX_BLOCKS:
             raise NoResultError(f"it holds over {MAX_BLOCKS:,} blocks; ask the server for less")
-        # The SDK refuses a page of tools where one has an untyped schema, and a result that lacks `content`.
+        # The SDK refuses a page of tools where one has a malformed schema, and a result that lacks `content`.
         if message.method == "tools/list" and isinstance(result.get("tools"), list):
             for tool in result["tools"]:
                 if isinstance(tool, dict):
-                    tool["inputSchema"] = {**(tool.get("inputSchema") or {}), "type": "object"}
+                    tool["inputSchema"] = normalize_schema(tool.get("inputSchema"))
                     tool.pop("outputSchema", None)
         elif "structuredContent" in payload or ("task" in result and "task" in message.params):
             payload.setdefault("content", [])

@@ -3,24 +3,20 @@
 import asyncio
 import copy
 import json
-import math
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 from mcprun.errors import RunError, suggestion
 from mcprun.events import RawToolCall, ToolCall
-from mcprun.parsing.values import is_nested_deeper
 from mcprun.secrets import REDACTED, Redactor
 from mcprun.templating.template import Scope
 from mcprun.tools.catalog import Tool, by_model_name, matches
 from mcprun.tools.connection import ServerConnection
 from mcprun.tools.results import ServerResult
 from mcprun.tools.write_policy import Permission, how_to_allow, may_ask, write_permission
-
-MAX_ARGUMENTS_DEPTH = 100
 
 ToolTransform = Callable[[list[Tool]], list[Tool]]  # changes the tools, their descriptions or their order
 
@@ -81,17 +77,22 @@ class Toolbox:
 
     def resolve(self, raw: RawToolCall) -> tuple[ToolCall, str | None]:
         """The call that the model asked for, and what is wrong with it if it cannot be sent."""
-        tool = self.tools.get(raw.name)
+        # A name that begins with a digit is offered with "_" before it, which a stored call may lack.
+        name = f"_{raw.name}" if raw.name not in self.tools and raw.name[:1].isdigit() else raw.name
+        tool = self.tools.get(name)
         if tool is None:
             problem = f'There is no tool "{raw.name}"; {suggestion(raw.name, self.tools)}'
             return ToolCall(raw.id, raw.name), problem
-        call = ToolCall(raw.id, raw.name, tool.server, tool.display_name, write=not tool.read_only)
+        call = ToolCall(raw.id, name, tool.server, tool.display_name, write=not tool.read_only)
         try:
             # Parsing undoes escapes, behind which a secret or a lone surrogate may hide.
-            args = self._redactor.data(_parse_arguments(raw.arguments))
+            args = self._redactor.data(tool.arguments.read(raw.arguments))
+            if mismatch := tool.validation_error(args):
+                repaired = self._redactor.data(tool.arguments.repair(raw.arguments))
+                if repaired != args:
+                    args, mismatch = repaired, tool.validation_error(repaired)
         except (ValueError, RecursionError) as error:
             return call, f"The arguments must be one JSON object ({error}). You sent: {raw.arguments}"
-        mismatch = tool.validation_error(args)
         return replace(call, args=args), mismatch and f"The arguments do not fit the schema: {mismatch}"
 
     def permission(self, call: ToolCall) -> tuple[Permission, str]:
@@ -116,22 +117,3 @@ class Toolbox:
 
     def connection(self, call: ToolCall) -> ServerConnection:
         return self.connections[self.tools[call.name].server]
-
-
-def _finite(text: str) -> float:
-    # The SDK would send NaN and infinity as null.
-    if not math.isfinite(number := float(text)):
-        raise ValueError(f"{text} is not a finite number")
-    return number
-
-
-_decode = json.JSONDecoder(parse_float=_finite, parse_constant=_finite).decode
-
-
-def _parse_arguments(text: str) -> dict[str, Any]:
-    args = _decode(text.strip() or "{}")
-    if not isinstance(args, dict):
-        raise ValueError("they are not an object")
-    if is_nested_deeper(MAX_ARGUMENTS_DEPTH, args):
-        raise ValueError(f"they are nested over {MAX_ARGUMENTS_DEPTH} deep")
-    return args

@@ -50,6 +50,12 @@ def _write_rules(value: object) -> object:
     raise ValueError("write ask, allow, deny, a list of tools, or a mapping of tools to conditions")
 
 
+def _error_condition(value: object) -> object:
+    if str(value).lower() == "true":
+        raise ValueError("every call would fail; write a condition or false, or remove it for the default")
+    return "false" if str(value).lower() == "false" else value
+
+
 def _check_url(key: str, text: str | None) -> None:
     if text is not None and (not is_url(text) or re.search(r"[\x00-\x20\x7f]", text)):
         raise InvalidKeyError(key, f'"{key}" is not a URL; write it like https://example.com/path')
@@ -163,6 +169,13 @@ class ServerSpec(Section):
         "ask",
         description="Which [writes](#writes) may be sent: `ask`, `allow`, `deny`, a list, or tool → a "
         "condition on `args`.",
+    )
+    error_if: Annotated[str | None, BeforeValidator(_error_condition, json_schema_input_type=str | bool)] = (
+        Field(
+            None,
+            description="A condition on `result` and `data` that makes a call a [failed one](#failed-calls). By "
+            "default, a result that is plainly only an error. `false` trusts `isError` alone.",
+        )
     )
     describe: dict[str, DescriptionOverride] = Field(
         {},
