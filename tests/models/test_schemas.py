@@ -30,7 +30,10 @@ def test_each_provider_gets_the_form_that_it_takes(project, provider):
         ({}, holding()),
         (holding(tags={"type": "array"}), holding(tags={"type": "array", "items": {}})),
         (holding(n=NUMBER | {"x-unit": "kg"}), holding(n=NUMBER | {"description": 'Also: {"x-unit": "kg"}'})),
-        (holding(**{"$schema": TEXT, "x-unit": TEXT}), holding(**{"$schema": TEXT, "x-unit": TEXT})),
+        (
+            holding(**{"$schema": TEXT, "x-unit": TEXT}),
+            holding(schema=TEXT | {"description": 'Stands for "$schema".'}, **{"x-unit": TEXT}),
+        ),
         (holding(a={"default": {"$ref": "data"}}), holding(a={"default": {"$ref": "data"}})),
         ({"$ref": "#/$defs/In", "$defs": {"In": holding(a=TEXT)}}, holding(a=TEXT)),
         (
@@ -71,6 +74,10 @@ def test_a_choice_at_the_root_pools_its_properties_and_is_kept_in_the_descriptio
             {"type": "object", "description": 'Also: {"additionalProperties": {"type": "number"}}'},
         ),
         ({"$ref": "#"}, {"type": "object", "description": "Shaped like the whole input, as given above."}),
+        (
+            holding(a=TEXT) | {"required": ["a", "b"]},
+            holding(a=TEXT) | {"required": ["a"], "description": 'Also: {"required": ["b"]}'},
+        ),
         ({"$ref": "#/nowhere"}, {"description": 'Also: {"$ref": "#/nowhere"}'}),
     ],
 )

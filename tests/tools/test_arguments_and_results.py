@@ -218,7 +218,7 @@ def test_arguments_with_no_sure_reading_are_not_sent(project, model):
         {"code": True},
         {"x": "NaN"},
     ]
-    unsure += [{"x": "0.12345678901234567890123"}, {"node": {"n": None}}]
+    unsure += [{"x": "0.12345678901234567890123"}, {"x": "1e-" + "9" * 30}, {"node": {"n": None}}]
     model.script([call("f", **args) for args in unsure], "done")
     project.run(servers=offering(TYPED))
     assert outcomes(project) == ["invalid"] * len(unsure)

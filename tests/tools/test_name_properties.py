@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from mcprun.tools.catalog import Tool, by_model_name
 from support.properties import seeded
 
-PIECES = st.sampled_from(["a", "b", "_", "__", ".", " ", "查", "\n", "x" * 60])
+PIECES = st.sampled_from(["a", "b", "2", "_", "__", ".", " ", "查", "\n", "x" * 60])
 NAMES = st.lists(PIECES, max_size=3).map("".join)
 SERVERS = st.sampled_from(["a", "b", "a__b", "店"])
 LISTS = st.lists(st.tuples(SERVERS, NAMES), unique=True, max_size=8)
@@ -28,7 +28,7 @@ def test_each_tool_gets_a_name_of_its_own_that_every_provider_takes(pairs):
     for every in pairs, [*pairs, *(("c", name) for name in mapped(pairs))]:
         names = mapped(every)
         assert list(names.values()) == every
-        assert all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) for name in names)
+        assert all(re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,63}", name) for name in names)
         assert mapped(every[::-1]) == names
 
 

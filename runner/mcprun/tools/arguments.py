@@ -3,12 +3,19 @@
 import json
 import math
 from collections.abc import Callable, Iterator
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from functools import cache
 from typing import Any
 
 from mcprun.parsing.values import SpelledFloat, is_nested_deeper, map_leaves
-from mcprun.tools.schemas import JSON_TYPES, Schema, parameter_aliases, properties_of, ref_resolver
+from mcprun.tools.schemas import (
+    JSON_TYPES,
+    Schema,
+    normalize_schema,
+    parameter_aliases,
+    properties_of,
+    ref_resolver,
+)
 
 MAX_ARGUMENTS_DEPTH = 100
 
@@ -55,10 +62,11 @@ def _check_depth(args: dict[str, Any]) -> dict[str, Any]:
 class ArgumentReader:
     """Reads a model's arguments by one tool's schema.
 
-    Each value is read with all the schemas that may apply to it, and is converted only if none takes its type.
+    A value is converted only if none of the schemas that may apply to it allows its type.
     """
 
     def __init__(self, schema: Schema) -> None:
+        schema = normalize_schema(schema)  # a stored one may be as its server wrote it
         self._root, self._resolve = schema, cache(ref_resolver(schema))
         self._real_names = {alias: name for name, alias in parameter_aliases(schema).items()}
 
@@ -84,17 +92,25 @@ class ArgumentReader:
             return [self._walk(item, _item_schemas(forms, n), repair=repair) for n, item in enumerate(value)]
         result = {}
         for key, item in value.items():
-            name = self._real_names.get(key, key)
-            if name != key and not any(name in properties_of(form) for form in forms):
-                name = key  # this object's keys are data
+            name = self._real_name(key, forms)
             if name in result:
                 raise ValueError(f'"{name}" is given under two names')
             inner = _property_schemas(forms, name)
-            if repair and item is None and inner and "null" not in self._types({"anyOf": inner}, set()):
-                if not any(name in form.get("required", ()) for form in forms):
-                    continue
+            if repair and item is None and self._means_absent(name, inner, forms):
+                continue
             result[name] = self._walk(item, inner, repair=repair)
         return result
+
+    def _real_name(self, key: str, forms: list[Schema]) -> str:
+        """The server's name for a key. A key of a free-form object is data, and stays as it is."""
+        name = self._real_names.get(key, key)
+        return name if any(name in properties_of(form) for form in forms) else key
+
+    def _means_absent(self, name: str, schemas: list[Schema], forms: list[Schema]) -> bool:
+        """Whether null for this property can only mean that it is not given."""
+        if not schemas or any(name in form.get("required", ()) for form in forms):
+            return False
+        return "null" not in self._types({"anyOf": schemas}, set())
 
     def _conjuncts(self, schema: Schema) -> list[Schema]:
         """The other schemas that a value of this one must fit."""
@@ -159,11 +175,10 @@ def _convert(value: Any, allowed: set[str]) -> Any:
         return value
     try:
         parsed = _decode_with_spelling(value.lower() if value in ("True", "False") else value)
-    except ValueError:  # such as "007"
+        if isinstance(parsed, float) and Decimal(value.strip()) != Decimal(repr(parsed)):
+            return value  # a float would lose digits
+    except (ValueError, InvalidOperation):  # such as "007"
         return value
-    if isinstance(parsed, float):
-        if Decimal(str(parsed)) != Decimal(repr(parsed)):  # a float would lose digits
-            return value
-        if parsed.is_integer() and "number" not in allowed:
-            parsed = int(Decimal(str(parsed)))
+    if isinstance(parsed, float) and parsed.is_integer() and "number" not in allowed:
+        parsed = int(Decimal(repr(parsed)))
     return parsed if _TYPE_NAMES[type(parsed)] in allowed else value

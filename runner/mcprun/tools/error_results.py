@@ -8,7 +8,8 @@ _ERROR_START = re.compile(
         Traceback\ \(most\ recent\ call\ last\):
       | \[error\]\ (?![\[\d])
       | (an?\ )? ((api|database|fatal|http|internal|mcp|query|server|sql|tool|unexpected|validation)\ ){0,2}
-        (error|exception) (\ occurred\b | (\ (code\ )?[(\[]?-?\d+[)\]]?)? \**[:：] (?!\**\s*(0|none|null|false)\s*$))
+        (error|exception)
+        (\ occurred\b | (\ (code\ )?[(\[]?-?\d+[)\]]?)? \**[:：] (?!\**\s*(0|none|null|false)\s*$))
       | error\ (?!handling|logging|reporting|tracking) (\w+ing|while|during|in)\b [^\n]{0,200}?:
       | (failed|unable)\ to\ [^\n]{1,200}?:\s
       | (?-i:[\w.]{0,80}[A-Z]\w{0,80}(Error|Exception)):\s
@@ -17,7 +18,8 @@ _ERROR_START = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _LOG_ENTRY = re.compile(
-    r"^\[?(\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:|(INFO|DEBUG|WARN|WARNING|ERROR|Info)\b)",
+    r"^\[?(\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:"
+    r"|(INFO|DEBUG|WARN|WARNING|ERROR|Info)\b)",
     re.MULTILINE,
 )
 # A line that goes on with the error: indented, in a list or a body, labelled like "HINT:", or advice.
@@ -49,8 +51,8 @@ def is_error_data(data: Any, *, write: bool) -> bool:
         return is_error_text(data)
     if not isinstance(data, dict):
         return False
-    if data.keys() == {"result"} and isinstance(data["result"], dict):  # as the Python SDK wraps a value
-        data = data["result"]
+    if data.keys() == {"result"}:  # as the Python SDK wraps a value
+        return is_error_data(data["result"], write=write)
     fields = {key.lower().replace("_", ""): value for key, value in data.items()}
     flag = fields.get("success", fields.get("ok"))
     if flag is True:

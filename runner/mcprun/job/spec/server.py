@@ -56,6 +56,9 @@ def _error_condition(value: object) -> object:
     return "false" if str(value).lower() == "false" else value
 
 
+_ErrorCondition = Annotated[str | None, BeforeValidator(_error_condition, json_schema_input_type=str | bool)]
+
+
 def _check_url(key: str, text: str | None) -> None:
     if text is not None and (not is_url(text) or re.search(r"[\x00-\x20\x7f]", text)):
         raise InvalidKeyError(key, f'"{key}" is not a URL; write it like https://example.com/path')
@@ -170,12 +173,10 @@ class ServerSpec(Section):
         description="Which [writes](#writes) may be sent: `ask`, `allow`, `deny`, a list, or tool → a "
         "condition on `args`.",
     )
-    error_if: Annotated[str | None, BeforeValidator(_error_condition, json_schema_input_type=str | bool)] = (
-        Field(
-            None,
-            description="A condition on `result` and `data` that makes a call a [failed one](#failed-calls). By "
-            "default, a result that is plainly only an error. `false` trusts `isError` alone.",
-        )
+    error_if: _ErrorCondition = Field(
+        None,
+        description="A condition on `result` and `data` that makes a call a [failed one](#failed-calls). By "
+        "default, a result that is plainly only an error. `false` trusts `isError` alone.",
     )
     describe: dict[str, DescriptionOverride] = Field(
         {},
