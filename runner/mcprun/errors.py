@@ -80,6 +80,14 @@ class RunError(OutageError):
     """A fault that every other case would meet too, so the run stops."""
 
 
+class KeyRefusedError(RunError):
+    """The provider does not accept the model's key or token."""
+
+
+class ModelConfigError(RunError):
+    """The model's name or its key's command is wrong. A fallback would only hide that, so none is tried."""
+
+
 class PatternError(Exception):
     """A regular expression is invalid or too long, or a match could not be finished."""
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote, unquote_to_bytes
+from weakref import WeakSet
 
 REDACTED = "[redacted]"
 MIN_SECRET_LENGTH = 8  # a shorter value would match ordinary text
@@ -72,14 +73,24 @@ class Redactor:
 
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         self.spellings: list[str] = []  # the longest first
+        self._children: WeakSet[Redactor] = WeakSet()
         self.add(*secrets)
 
+    def child(self) -> "Redactor":
+        """A redactor that has all of this one's secrets, later ones too, and may be given more of its own."""
+        child = Redactor()
+        child.spellings = self.spellings
+        self._children.add(child)
+        return child
+
     def add(self, *secrets: str) -> None:
-        """Redacts these too from now on. A shallow copy that was made earlier is not changed."""
+        """Redacts these too from now on."""
         bare = {re.sub(f"^{_SCHEME}", "", secret.strip()) for secret in secrets}
         new = {each for secret in bare if len(secret) >= MIN_SECRET_LENGTH for each in _spellings(secret)}
         spellings = {each for each in new if each not in REDACTED}.union(self.spellings)
         self.spellings = sorted(spellings, key=len, reverse=True)
+        for child in self._children:
+            child.add(*secrets)
 
     def text(self, text: str) -> str:
         text = _encodable(text)

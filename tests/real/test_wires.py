@@ -62,3 +62,12 @@ async def test_a_streamed_conversation_goes_on_without_the_image_that_the_model_
 
     assert "Paris" in first.text == "".join(shown)
     assert "Rome" in second.text
+
+
+def test_a_reply_without_end_is_cut_off_at_the_default_cap(project, api, monkeypatch):
+    monkeypatch.setattr("mcprun.models.client.MAX_OUTPUT_TOKENS", 5)
+    task = {"prompt": "Count to twenty."}
+    ran = project.run(task, model={"name": "local", "api": api}, servers={})
+    assert (ran.case["status"], "cut off" in ran.case["reason"]) == ("error", True)
+    params = {"max_output_tokens" if api == "responses" else "max_tokens": 500}
+    assert project.run(task, model={"name": "local", "api": api, "params": params}, servers={}).code == 0

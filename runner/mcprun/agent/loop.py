@@ -7,7 +7,7 @@ from itertools import accumulate
 from mcprun.agent import retry
 from mcprun.agent.context import CaseContext
 from mcprun.agent.tool_executor import ToolExecutor
-from mcprun.errors import CaseError, OutageError
+from mcprun.errors import CaseError, ModelConfigError, OutageError
 from mcprun.events import CaseEnded, CaseStarted, Fallback, ModelReply, Prompt
 from mcprun.job.output_schema import OutputSchema
 from mcprun.job.spec.job import Limits
@@ -118,7 +118,7 @@ class AgentLoop:
         try:
             reply = await self._request(leave_time=fallback is not None)
         except CaseError as error:
-            if not fallback:
+            if not fallback or isinstance(error, ModelConfigError):
                 raise
             self._model = fallback
             self._case.record(Fallback(fallback.name, str(error)))

@@ -23,6 +23,7 @@ from mcprun.views.report import write_index, write_report
 
 GRACE_SECONDS = 2.0  # for running cases, after the first signal or once `budget.time` has passed
 EXIT_CODES = {"ok": 0, "failed": 1, "waiting": 3, "interrupted": 3}
+_FALLBACK_NOTE = "the fallback model"
 
 
 async def run_job(
@@ -107,6 +108,9 @@ async def end_run(
     """Give a run its status and totals, and finish it."""
     recorder = context.recorder
     await recorder.sync()
+    _note_fallbacks(context)
+    # The counts of a resumed run include those that it noted before.
+    earlier_notes = [note for note in recorder.run.notes if not note.startswith(_FALLBACK_NOTE)]
     run = replace(
         recorder.run,
         status=status,
@@ -116,9 +120,17 @@ async def end_run(
         seconds=context.budget.seconds,
         counts=dict(sum(context.reader.counts(recorder.id).values(), Counter[str]())),
         outputs=list(outputs),
-        notes=list(dict.fromkeys([*recorder.run.notes, *context.notes])),
+        notes=list(dict.fromkeys([*earlier_notes, *context.notes])),
     )
     await finish_run(run, recorder, Notifier.of(context.job), context)
+
+
+def _note_fallbacks(context: RunContext) -> None:
+    """Say how many cases each fallback served. The query reads every event, so most jobs are spared it."""
+    job = context.job
+    if job.variants or any(task.model.fallback for task in job.tasks.values()):
+        for model, cases in context.reader.fallback_counts(context.recorder.id):
+            context.note(f"{_FALLBACK_NOTE} {model} served {cases:,} case(s); their traces say why")
 
 
 async def finish_run(run: StoredRun, recorder: RunRecorder, notifier: Notifier, options: RunOptions) -> None:

@@ -187,7 +187,8 @@ def _takes_variables(address: KeyPath) -> bool:
 def _gets_secrets(address: KeyPath) -> bool:
     if address[:1] == ("servers",):
         return len(address) == 2
-    return address[:1] != ("vars",) and _takes_variables(address) and address[-1] in ("model", "fallback")
+    in_model = address[:1] != ("vars",) and _takes_variables(address)
+    return in_model and address[-1] in ("model", "fallback", "api_key")
 
 
 def _seal(secret: str, job: str) -> str:

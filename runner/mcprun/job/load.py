@@ -21,7 +21,7 @@ from mcprun.job.source import JobSource, read_job
 from mcprun.job.spec.expect import ExpectTemplate
 from mcprun.job.spec.fields import UNRENDERED, validate
 from mcprun.job.spec.job import JobSpec, TaskSpec
-from mcprun.job.spec.model import ModelSpec
+from mcprun.job.spec.model import KeyCommand, ModelSpec
 from mcprun.job.spec.server import SCRIPT_SUFFIXES, local_path
 from mcprun.parsing.documents import Document
 from mcprun.parsing.files import follow_link, path_text, real_path, resolve_path
@@ -194,6 +194,9 @@ class _JobLoader:
     def _model(self, spec: ModelSpec, place: SourceLocation) -> ModelSpec:
         if spec.fallback:
             spec = spec.model_copy(update={"fallback": self._model(spec.fallback, place)})
+        if isinstance(key := spec.api_key, KeyCommand):
+            cwd = real_path(local_path(self._folder, key.cwd))
+            spec = spec.model_copy(update={"api_key": key.model_copy(update={"cwd": str(cwd)})})
         if spec.gguf is None:
             return spec
         file = resolve_path(self._folder, spec.gguf)

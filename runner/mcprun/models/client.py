@@ -4,19 +4,28 @@ import asyncio
 import json
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
 from pydantic_core import to_json
 
-from mcprun.errors import CaseError, FilesRefusedError, ProviderError, RetryableModelError
+from mcprun.errors import (
+    CaseError,
+    FilesRefusedError,
+    KeyRefusedError,
+    ModelConfigError,
+    ProviderError,
+    RetryableModelError,
+)
 from mcprun.events import ModelReply, Turn
 from mcprun.job.prices import Tokens, usage_of
-from mcprun.job.spec.model import ModelSpec
+from mcprun.job.spec.model import KeyCommand, ModelSpec
 from mcprun.models.conversation import MessageBuilder
 from mcprun.models.endpoint import Endpoint
-from mcprun.models.local import CONTEXT, LocalModel
-from mcprun.models.provider_errors import classify_error
+from mcprun.models.key_command import TokenCache
+from mcprun.models.local import CONTEXT, MAX_OUTPUT_TOKENS, LocalModel
+from mcprun.models.provider_errors import classify_error, parse_upstream_error
 from mcprun.models.rate_limit import RateLimiter
 from mcprun.models.tool_schemas import adapt_schema
 from mcprun.models.wires import WIRES
@@ -30,6 +39,7 @@ OnText = Callable[[str], None] | None  # is given the answer piece by piece, red
 
 MAX_REPLY_DEPTH = 150
 
+_OUTPUT_CAPS = {"max_tokens", "max_completion_tokens", "max_output_tokens", "n_predict"}
 _MALFORMED = (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError)
 
 
@@ -42,6 +52,8 @@ class Model:
         self.fallback = Model(registry, spec.fallback, redactor, tools) if spec.fallback else None
         self._spec, self._redactor, self._limiter = spec, redactor, registry.rate_limiter(spec)
         self._connect = partial(registry.endpoint, spec, redactor)
+        self._token = registry.token_cache(spec)
+        self._params = _default_params(spec) | spec.params
         self._wire = WIRES[spec.wire]
         self._messages = MessageBuilder()
         self._tools = [
@@ -59,6 +71,19 @@ class Model:
         self, system: str, turns: Sequence[Turn], *, last: bool, on_text: OnText = None
     ) -> ModelReply:
         """Make one request. `last` asks for an answer with no more calls. `on_text` asks for a stream."""
+        request = partial(self._request, system, turns, last, on_text)
+        if self._token is None:
+            return await request()
+        run = self._token.runs
+        with suppress(KeyRefusedError):
+            return await request()
+        self._token.expire(run)
+        try:
+            return await request()
+        except KeyRefusedError as error:
+            raise ModelConfigError(f"{error}; its command was run again, and that did not help") from None
+
+    async def _request(self, system: str, turns: Sequence[Turn], last: bool, on_text: OnText) -> ModelReply:
         endpoint, wire = await self._connect(), self._wire
         stream = StreamRedactor(self._redactor, on_text) if on_text else None
         streamed = self._spec.stream or stream is not None
@@ -97,8 +122,7 @@ class Model:
         """All of a request but its history, as an object that is left open for that."""
         spec, wire = self._spec, self._wire
         body = {"model": spec.id, **wire.DEFAULTS, **(wire.STREAMED if streamed else {})}
-        params = {**(spec.preset.params if spec.wire == spec.preset.api else {}), **spec.params}
-        body |= wire.request_params(params)
+        body |= wire.request_params(self._params)
         if self._tools:
             body |= {"tools": self._tools, **(wire.NO_CALLS if last else {})}
         else:  # providers refuse these without tools, and `params` is for the whole job
@@ -115,12 +139,13 @@ class Model:
 
     def _hit_token_limit(self, tokens: Tokens) -> bool:
         """Whether a reply was cut off. In the Responses format, llama.cpp calls even that one completed."""
-        cap = self._spec.params.get("max_output_tokens")
+        cap = self._params.get("max_output_tokens")
         full = self._spec.local and tokens.input + tokens.output >= CONTEXT
         return full or (isinstance(cap, int) and 0 < cap <= tokens.output)
 
     def _classify(self, rejection: ProviderError, turns: Sequence[Turn]) -> Exception:
-        body, files = self._redactor.data(rejection.body), self._messages.can_withhold(turns)
+        body = self._redactor.data(parse_upstream_error(rejection.body))
+        files = self._messages.can_withhold(turns)
         error = classify_error(rejection.status, body, rejection.headers, self._spec.preset, files=files)
         if isinstance(error, FilesRefusedError):
             self._messages.withhold_files(turns)
@@ -129,18 +154,27 @@ class Model:
         return error
 
 
+def _default_params(spec: ModelSpec) -> Json:
+    """The fields of a request that the job's `params` go over."""
+    if spec.local and _OUTPUT_CAPS.isdisjoint(spec.params):
+        return {"max_output_tokens" if spec.wire == "responses" else "max_tokens": MAX_OUTPUT_TOKENS}
+    return dict(spec.preset.params) if spec.wire == spec.preset.api else {}
+
+
 class ModelRegistry:
-    """The endpoints, rate limiters and local models of the runs in one command."""
+    """The endpoints, rate limiters, tokens and local models of the runs in one command."""
 
     def __init__(self, *, show_progress: bool) -> None:
         self._show_progress = show_progress
         self._local: dict[Path | None, LocalModel] = {}
         self._endpoints: dict[tuple[object, ...], Endpoint] = {}
         self._limiters: dict[tuple[object, ...], RateLimiter] = {}
+        self._tokens: dict[str, TokenCache] = {}
 
     async def aclose(self) -> None:
         await asyncio.gather(*(endpoint.close() for endpoint in self._endpoints.values()))
         await asyncio.gather(*(model.close() for model in self._local.values()))
+        await asyncio.gather(*(token.close() for token in self._tokens.values()))
 
     async def start(self, spec: ModelSpec, redactor: Redactor) -> Callable[[Tools], Model]:
         """Get a model ready, and return what gives it a set of tools. Raises `RunError`.
@@ -152,15 +186,23 @@ class ModelRegistry:
 
     def rate_limiter(self, spec: ModelSpec) -> RateLimiter:
         """The limiter for a key and model, since a provider counts their requests whoever sends them."""
-        key = spec.url, spec.api_key, spec.id, spec.interval
+        key = spec.url, str(spec.api_key), spec.id, spec.interval
         return self._limiters.setdefault(key, RateLimiter(spec.interval))
 
+    def token_cache(self, spec: ModelSpec) -> TokenCache | None:
+        """The token of a model whose key is a command. Models with the same command and folder share it."""
+        if not isinstance(spec.api_key, KeyCommand):
+            return None
+        return self._tokens.setdefault(str(spec.api_key), TokenCache(spec.api_key))
+
     async def endpoint(self, spec: ModelSpec, redactor: Redactor) -> Endpoint:
-        url, key = spec.url, spec.api_key
+        url, key = spec.url, spec.api_key if isinstance(spec.api_key, str) else None
         if url is None:
             if spec.gguf not in self._local:
                 self._local[spec.gguf] = LocalModel(spec.gguf, show_progress=self._show_progress)
             url, key = await self._local[spec.gguf].base_url(), self._local[spec.gguf].key
+        elif token := self.token_cache(spec):
+            key = await token.get(redactor)
         identity = (url, key, spec.wire, *spec.headers.items(), redactor)
         if identity not in self._endpoints:
             self._endpoints[identity] = Endpoint(url, key, WIRES[spec.wire].HEADERS | spec.headers, redactor)

@@ -22,6 +22,7 @@ from aiohttp.http_exceptions import HttpProcessingError
 
 from mcprun import network
 from mcprun.errors import CaseError, ProviderError, RetryableModelError, RunError
+from mcprun.models.provider_errors import is_error
 from mcprun.secrets import Redactor, basic_credentials
 
 Join = Callable[[AsyncIterable[Any]], Awaitable[dict[str, Any]]]
@@ -84,7 +85,7 @@ class Endpoint:
                 reply = await _read_body(response)
         except (aiohttp.ClientError, httpx2.HTTPError, OSError) as error:
             raise self._connection_failure(error) from None
-        if response.status >= 300 or not isinstance(reply, dict) or reply.get("error"):
+        if response.status >= 300 or not isinstance(reply, dict) or is_error(reply):
             raise ProviderError(response.status, reply, response.headers)
         return reply
 
@@ -144,8 +145,8 @@ async def _read_events(response: aiohttp.ClientResponse) -> AsyncGenerator[Any, 
             return
         if text:
             data = _parse_json(text.encode())
-            if isinstance(data, dict) and data.get("error"):
-                raise ProviderError(200, data["error"])
+            if isinstance(data, dict) and is_error(data):
+                raise ProviderError(200, data)
             yield data
 
 

@@ -183,6 +183,17 @@ class Reader:
             counts[task][status] = count
         return counts
 
+    def fallback_counts(self, run: str) -> list[tuple[str, int]]:
+        """Each fallback model, and the number of cases to which it replied."""
+        query = """
+            SELECT json_extract(data, '$.model'), count(DISTINCT case_id) FROM events AS own
+            WHERE run_id = ?1 AND type = 'fell_back' AND (
+                SELECT type FROM events WHERE run_id = ?1 AND case_id = own.case_id AND seq > own.seq
+                AND type IN ('replied', 'judged', 'fell_back', 'ended') ORDER BY seq LIMIT 1
+            ) IN ('replied', 'judged') GROUP BY 1
+        """
+        return self._db.execute(query, (run,)).fetchall()
+
     def other_statuses(self, run: str, other: str) -> list[tuple[str, str | None, str]]:
         """The id, the status in the other run and the status in this one, of each case where they differ."""
         query = """

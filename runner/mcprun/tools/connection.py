@@ -92,7 +92,7 @@ class ServerConnection:
         self.crash_lock = asyncio.Lock()
         self.slots = asyncio.Semaphore(spec.max_parallel) if spec.max_parallel else None
         self.cache = ResultCache(spec.cache) if spec.cache else None
-        self._redactor, self._home = copy.copy(redactor), home  # the copy also gets sign-in tokens
+        self._redactor, self._home = redactor.child(), home  # the child also gets sign-in tokens
         self._stderr, self._stdout = OutputTail(), OutputTail()
         self._session: Session | None = None
         self._opening: asyncio.Task[Session] | None = None

@@ -174,3 +174,15 @@ def test_an_attached_file_must_be_the_same_on_the_worker(project, model, cluster
     assert cluster.run().code == 0 and "A ticket." in model.prompts[0]
     project.write("policy.txt", "Refund up to 50.")
     assert "differs from this run's job in attach.policy.txt" in cluster.run().json["reason"]
+
+
+def test_the_worker_runs_a_key_s_command_and_its_token_never_enters_the_history(project, model, cluster):
+    model.script(f"It is {KEY}")
+    command = ["printenv", "WORKERS_OWN"]
+    project.job(model=project.model | {"api_key": {"command": command}}, servers={})
+    cluster.worker(apart=True, env={"WORKERS_OWN": KEY})
+    ran = cluster.run()
+    assert model.headers[0]["Authorization"] == f"Bearer {KEY}"
+    assert ran.case["answer"] == "It is [redacted]"
+    history = b"".join(map(cluster.temporal.history, cluster.temporal.workflows(ran.json["run"])))
+    assert KEY.encode() not in history

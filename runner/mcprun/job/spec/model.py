@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
 from mcprun.errors import InvalidKeyError, suggestion
-from mcprun.job.spec.fields import Section, Values, check_header
+from mcprun.job.spec.fields import Section, Text, Values, check_header
 from mcprun.job.spec.presets import PRESETS, Api, Preset, preset_of, split_name
 from mcprun.network import is_url
 from mcprun.parsing.values import UNIT_SECONDS
@@ -45,6 +45,20 @@ class Price(Section):
     output: PerMillion = Field(description="US dollars per million output tokens.")
 
 
+class KeyCommand(Section):
+    """A program that prints a model's token."""
+
+    command: list[Text] = Field(min_length=1, description="The program and its arguments. No shell is used.")
+    cwd: str = Field(".", description="The folder in which it runs, relative to the job file.")
+
+
+# Each tag is the key that an error message then names.
+ApiKey = Annotated[
+    Annotated[str, Tag("api_key")] | Annotated[KeyCommand, Tag("command")],
+    Discriminator(lambda value: "command" if isinstance(value, dict | KeyCommand) else "api_key"),
+]
+
+
 class ModelSpec(Section):
     """A model, and how to reach it."""
 
@@ -58,8 +72,10 @@ class ModelSpec(Section):
         description="The URL before `/chat/completions`, `/responses`, `/messages` or Ollama's "
         "`/api/chat`; by default, the provider's.",
     )
-    api_key: str | None = Field(
-        None, description='Sent as a bearer token; by default, the provider\'s variable. `""` sends none.'
+    api_key: ApiKey | None = Field(
+        None,
+        description='Sent as a bearer token; by default, the provider\'s variable. `""` sends none. '
+        "`{command: [...]}` runs a program that [prints a token](#tokens-that-expire).",
     )
     api: Api | None = Field(
         None,
@@ -139,7 +155,8 @@ class ModelSpec(Section):
             raise InvalidKeyError("base_url", "base_url is not a URL; write it like https://example.com/v1")
         if self.url is None and not is_local(self.name):
             raise ValueError(f'"{self.name}" has no base_url; {self._base_url_hint()}')
-        for name, value in {**self.headers, "api_key": self.api_key or ""}.items():
+        key = self.api_key if isinstance(self.api_key, str) else ""
+        for name, value in {**self.headers, "api_key": key}.items():
             check_header("api_key" if name == "api_key" else "headers", name, value)
         if taken := self.params.keys() & _RESERVED_PARAMS:
             raise InvalidKeyError("params", f'"{min(taken)}" is set by mcp-run; remove it from params')

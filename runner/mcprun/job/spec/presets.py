@@ -68,6 +68,17 @@ PRESETS = {
         quota_refills=True,
     ),
     "azure": Preset(None, "AZURE_OPENAI_API_KEY", api="responses", priced_as="azure", most_tools=128),
+    # An account on a mainland host is separate from an international one, and has its own prices.
+    "glm": Preset("https://api.z.ai/api/paas/v4", "ZAI_API_KEY", "glm-5.3-flash", priced_as="zai"),
+    "glm-cn": Preset(
+        "https://open.bigmodel.cn/api/paas/v4", "ZHIPUAI_API_KEY", "glm-5.3-flash", priced_as="zhipuai"
+    ),
+    "kimi": Preset("https://api.moonshot.ai/v1", "MOONSHOT_API_KEY", "kimi-k2.6", priced_as="moonshotai"),
+    "kimi-cn": Preset("https://api.moonshot.cn/v1", "MOONSHOT_API_KEY", "kimi-k2.6"),
+    "minimax": Preset("https://api.minimax.io/v1", "MINIMAX_API_KEY", "MiniMax-M3", priced_as="minimax"),
+    "minimax-cn": Preset("https://api.minimaxi.com/v1", "MINIMAX_API_KEY", "MiniMax-M3"),
+    # The address names a region, and where data may go is the user's choice.
+    "bedrock": Preset(None, "AWS_BEARER_TOKEN_BEDROCK", priced_as="aws"),
     # It drops a parameter's `$ref` and `const` without a word.
     "ollama": Preset("http://localhost:11434/v1", api="ollama", flat_schemas=True),
     "llamacpp": Preset("http://localhost:8080/v1"),

@@ -13,6 +13,7 @@ from mcprun.errors import RunError, how_to_install
 
 SLOTS = 4
 CONTEXT = 8192  # tokens for each slot
+MAX_OUTPUT_TOKENS = 2048  # by default, since a small model may repeat itself until its context is full
 
 _LIBRARIES = ("xllamacpp", "huggingface_hub", "gguf", "safetensors", "ml_dtypes")
 
