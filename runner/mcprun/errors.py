@@ -100,6 +100,10 @@ class TemplateLimitError(Exception):
     """A template took too long, or made too much text or too large a number."""
 
 
+class MissingResultError(Exception):
+    """A template uses a result that a case does not have."""
+
+
 class InvalidKeyError(ValueError):
     """A mistake that is one key's, found while looking at the whole mapping."""
 

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from mcprun.cli import authoring, cron, explore, history, regress, run
+from mcprun.cli import authoring, cron, explore, history, options, regress, run
 from mcprun.cli.terminal import fail, prepare_streams
 from mcprun.errors import Busy, CrontabError, JobError, NotFound, RunError
 
@@ -21,6 +21,14 @@ class _Commands(click.Group):
         # A bare word that names no file is more likely a misspelt command, and click has a hint for that.
         word = bool(args) and args[0].isalpha() and not os.path.exists(args[0])  # noqa: PTH110
         return super().parse_args(ctx, args if not args or word or args[0] in own else ["run", *args])
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command:  # any other error in the arguments is left for the command to report
+            options.refuse_repeats(click.Context(command, ctx, name, resilient_parsing=True), rest)
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> None:
         try:

@@ -20,7 +20,21 @@ if TYPE_CHECKING:
 def _parse_pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     if any("=" not in pair[1:] for pair in given):
         raise click.BadParameter("write it as NAME=VALUE")
-    return dict(pair.split("=", 1) for pair in given)
+    values: dict[str, str] = {}
+    for name, value in (pair.split("=", 1) for pair in given):
+        if values.setdefault(name, value) != value:
+            raise click.BadParameter(f'"{name}" is given two values; keep one')
+    return values
+
+
+def refuse_repeats(context: click.Context, args: list[str]) -> None:
+    """Refuses an option that takes one value and is given twice, since click would keep only the last."""
+    _, _, given = context.command.make_parser(context).parse_args(list(args))
+    for option in given:
+        takes_one_value = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+        if takes_one_value and given.count(option) > 1:
+            problem = f"{option.opts[-1]} is given more than once, and takes one value"
+            raise click.UsageError(f"{problem}; keep one, or run the command once for each", context)
 
 
 # Each of these makes an option, given its help and whatever else differs between commands.

@@ -15,6 +15,7 @@ from mcprun.job.plan import Job, Task
 from mcprun.parsing.values import from_json, to_json
 from mcprun.rows import as_row
 from mcprun.store.files import store_blob
+from mcprun.templating.sandbox import MissingResult
 from mcprun.templating.template import Scope
 
 _ON_DEMAND = ("calls", "files")
@@ -73,29 +74,43 @@ def pack_results(results: Scope, job: Job, reader: Task) -> PackedResults:
     wanted = [name for name in _ON_DEMAND if re.search(rf"\b{name}\b", sources)]
     files = {}
 
-    def one(case: dict[str, Any]) -> list[Any]:
+    def one(case: dict[str, Any]) -> dict[str, Any]:
         more = {name: case[name] for name in wanted}
-        files.update({file["path"]: file["mime_type"] for file in more.get("files", ())})
-        return [case, more]
+        files.update({file["path"]: file["mime_type"] for file in more.get("files") or ()})
+        return {"shown": _packed(case), "more": _packed(more)}
 
-    return PackedResults(to_json(_each_case(results, one)), files)
+    packed = {task: _packed(found) for task, found in _each_case(results, one).items()}
+    return PackedResults(to_json(packed), files)
 
 
 def unpack_results(json: str, files: FileTransfer) -> Scope:
-    def one(packed: list[Any]) -> _Case:
-        case, more = packed
-        for file in more.get("files", ()):
+    def one(packed: dict[str, Any]) -> _Case:
+        case, more = _unpacked(packed["shown"]), _unpacked(packed["more"])
+        for file in more.get("files") or ():
             file["path"] = files.path(file["path"])
         return _Case(case | ({"row": as_row(case["row"])} if "row" in case else {}), more)
 
-    return _each_case(from_json(json), one)
+    return _each_case({task: _unpacked(found) for task, found in from_json(json).items()}, one)
+
+
+def _packed(values: dict[str, Any]) -> dict[str, Any]:
+    """JSON has no form for a missing result, so each goes along as its error message."""
+    missing = {name: value.problem for name, value in values.items() if isinstance(value, MissingResult)}
+    return {"values": values | dict.fromkeys(missing), "missing": missing}
+
+
+def _unpacked(packed: dict[str, Any]) -> dict[str, Any]:
+    return {**packed["values"], **{name: MissingResult(why) for name, why in packed["missing"].items()}}
 
 
 def _each_case(results: Scope, change: Callable[[Any], Any]) -> dict[str, Any]:
-    return {
-        task: {"cases": list(map(change, found["cases"]))} if "cases" in found else change(found)
-        for task, found in results.items()
-    }
+    changed = dict(results)
+    for task, found in results.items():
+        if "cases" not in found:
+            changed[task] = change(found)
+        elif found["cases"]:  # they may be missing
+            changed[task] = {"cases": list(map(change, found["cases"]))}
+    return changed
 
 
 class _Case(dict[str, Any]):

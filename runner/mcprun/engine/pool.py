@@ -10,7 +10,7 @@ from mcprun.engine.executor import CaseResult, Executor
 from mcprun.engine.upstream import Upstream
 from mcprun.errors import JobError, RunError
 from mcprun.events import CaseEnded
-from mcprun.job.cases import row_cases
+from mcprun.job.cases import EMPTY_LIST_REASON, row_cases
 from mcprun.job.plan import Case, Task
 
 FAILED_STATUSES = ("failed", "capped", "error")
@@ -121,7 +121,7 @@ class WorkerPool:
         except JobError as error:
             return CaseEnded("error", str(error))
         if not cases:
-            return CaseEnded("skipped", 'the list that it takes its rows "from" is empty')
+            return CaseEnded("skipped", EMPTY_LIST_REASON)
         placeholder = next(context.cases(task.id, "pending"))
         await context.add_cases(cases, first_row=1)
         await self._recorder.drop_case(placeholder.id)  # last, as the proof that all the rows are stored

@@ -19,6 +19,7 @@ from mcprun.templating.sandbox import as_text
 from mcprun.templating.template import Scope
 
 LocatedRow = tuple[SourceLocation, object]
+EMPTY_LIST_REASON = 'the list that it takes its rows "from" is empty'
 _ROUNDED = re.compile(r"[1-9]([.,][0-9]+)?E\+(1[1-9]|2[01])")  # Excel does this to codes of 12 to 22 digits
 
 

@@ -13,7 +13,7 @@ from mcprun.job.plan import FrozenJob, Overrides
 from mcprun.job.servers import collect_servers
 from mcprun.job.source import JobSource, listed_secrets, read_job
 from mcprun.job.spec.presets import split_name
-from mcprun.job.variables import REFERENCE, Variables
+from mcprun.job.variables import REFERENCE, Variables, takes_variables
 from mcprun.parsing.documents import Document, KeyPath
 from mcprun.parsing.files import job_id
 from mcprun.parsing.values import from_json, parse_json_as_text, to_json
@@ -125,10 +125,10 @@ class _CurrentJobFile:
             return [self.with_secrets(one, items.get(n), (*address, n)) for n, one in enumerate(stored)]
         if not isinstance(stored, str):
             return stored
-        has_secret = REDACTED in stored or (_takes_variables(address) and "${" in stored)
+        has_secret = REDACTED in stored or (takes_variables(address) and "${" in stored)
         if has_secret and self._matches(stored, today, address):
             return today
-        if REDACTED in stored and _takes_variables(address) and address[0] != "vars":
+        if REDACTED in stored and takes_variables(address) and address[0] != "vars":
             raise self._refusal(address, "the run needs the secret that stood here")
         return stored
 
@@ -163,12 +163,12 @@ class _CurrentJobFile:
             return bool(stored == today)
         if (filled := self._filled(today, address)) is None:
             return unset
-        if _takes_variables(address):
+        if takes_variables(address):
             stored = REFERENCE.sub(lambda found: REDACTED if found[1] else "${", stored)
         return bool(re.fullmatch(".+".join(map(re.escape, stored.split(REDACTED))), filled, re.DOTALL))
 
     def _filled(self, written: Any, address: KeyPath) -> str | None:
-        if not _takes_variables(address):
+        if not takes_variables(address):
             return str(written)
         try:
             return str(self._variables.resolve(written, self._place, address)[0])
@@ -180,14 +180,10 @@ def _without(section: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: value for key, value in section.items() if key not in keys}
 
 
-def _takes_variables(address: KeyPath) -> bool:
-    return address[:1] in (("model",), ("servers",), ("vars",)) or address[:3:2] == ("tasks", "model")
-
-
 def _gets_secrets(address: KeyPath) -> bool:
     if address[:1] == ("servers",):
         return len(address) == 2
-    in_model = address[:1] != ("vars",) and _takes_variables(address)
+    in_model = address[:1] != ("vars",) and takes_variables(address)
     return in_model and address[-1] in ("model", "fallback", "api_key")
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from mcprun.errors import JobError, SourceLocation, suggestion
 from mcprun.job.cases import CaseBuffer, LocatedRow, check_rendering, row_cases, used_columns
 from mcprun.job.frozen import freeze, restore
+from mcprun.job.literal_text import check_literal_text
 from mcprun.job.names import EXPECT_NAMES, NameChecker, require_known, task_dependencies
 from mcprun.job.output_schema import OutputSchema
 from mcprun.job.periods import Period
@@ -63,6 +64,8 @@ class _JobLoader:
     def __init__(self, path: Path, source: JobSource, overrides: Overrides) -> None:
         self._path, self._source, self._overrides = path, source, overrides
         self._folder, self._place = path.parent, source.document.place
+        if not overrides.began:  # a run that is resumed cannot change its job
+            source.notes += check_literal_text(source.document, self._folder)
         self._spec = validate(JobSpec, source.document.value, self._place, UNRENDERED)
         if self._spec.schedule:
             parse_schedule(source.document)

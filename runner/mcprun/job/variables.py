@@ -16,6 +16,10 @@ REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
 _KEYED_BY_TOOL = (("servers", "writes"), ("servers", "describe"))
 
 
+def takes_variables(address: KeyPath) -> bool:
+    return address[:1] in (("model",), ("servers",), ("vars",)) or address[:3:2] == ("tasks", "model")
+
+
 class Variables:
     """Fills in references, and collects each secret that it meets on the way."""
 

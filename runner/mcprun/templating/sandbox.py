@@ -11,7 +11,7 @@ from functools import wraps
 from itertools import pairwise
 from time import monotonic, thread_time
 from types import CodeType
-from typing import Any
+from typing import Any, NoReturn
 
 import jinja2
 from jinja2 import nodes
@@ -19,7 +19,7 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
-from mcprun.errors import TemplateLimitError
+from mcprun.errors import MissingResultError, TemplateLimitError
 from mcprun.parsing.values import FORMATTED_NUMBER, PLAIN_NUMBER, from_json, to_json
 from mcprun_reports.documents.numbers import money, number, percent, to_number
 
@@ -59,7 +59,7 @@ class RenderLimiter:
     def __init__(self, limits: RenderLimits, scope: Mapping[str, Any]) -> None:
         self.seconds, self.characters = limits.seconds, limits.characters
         if tasks := scope.get("tasks"):
-            cases = sum(len(task.get("cases", ())) for task in tasks.values())
+            cases = sum(len(task.get("cases") or ()) for task in tasks.values())
             self.seconds += cases * EXTRA_PER_CASE.seconds
             self.characters += cases * EXTRA_PER_CASE.characters
         self._next_reading = monotonic() + _CLOCK_INTERVAL
@@ -99,6 +99,54 @@ def _digits(number: int) -> float:
 
 
 LIMITER: ContextVar[RenderLimiter] = ContextVar("limiter")  # set while a template is rendered
+
+
+class _MissingValue(jinja2.ChainableUndefined, jinja2.StrictUndefined):
+    """A missing result, or any part of one. It takes a default, and any other use raises `problem`."""
+
+    __slots__ = ("problem",)
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(problem, exc=MissingResultError)  # type: ignore[arg-type]
+        self.problem = problem
+
+    def __repr__(self) -> NoReturn:  # which is how Python prints a list's items
+        raise MissingResultError(self.problem)
+
+
+class MissingResult(_MissingValue):
+    """A result that a case does not have. A template may also test it: it is false, none and empty."""
+
+    __slots__ = ()
+    __hash__ = _MissingValue.__hash__
+
+    def __bool__(self) -> bool:  # type: ignore[override]
+        return False
+
+    def __eq__(self, other: object) -> bool:  # type: ignore[override]
+        if other not in ("", None, []):
+            raise MissingResultError(self.problem)
+        return True
+
+    def __ne__(self, other: object) -> bool:  # type: ignore[override]
+        return not self == other
+
+    def __getitem__(self, _: object) -> _MissingValue:  # type: ignore[override]
+        return _MissingValue(self.problem)
+
+    def __getattr__(self, name: str) -> _MissingValue:  # type: ignore[override]
+        super().__getattr__(name)  # raises for the names of Python's protocols
+        return self[name]
+
+
+def _refuse_missing(value: object) -> None:
+    if isinstance(value, _MissingValue):
+        raise MissingResultError(value.problem)
+
+
+def _refuse_as_json(value: object) -> NoReturn:
+    _refuse_missing(value)
+    raise TypeError(f"a value of type {type(value).__name__} cannot be written as JSON")
 
 
 def as_text(value: Any) -> Any:
@@ -158,14 +206,21 @@ def _strict_conversion(convert: Callable[..., Any]) -> Callable[..., Any]:
     def strict(value: Any, *args: Any, **kwargs: Any) -> Any:
         if not args and not kwargs:
             float(value)
-        return convert(value, *args, **kwargs)
+        return convert(None if isinstance(value, _MissingValue) else value, *args, **kwargs)
 
     return strict
 
 
 def _returning_list(produce: Callable[..., Any]) -> Callable[..., Any]:
     """Makes a filter return a list, since a generator counts as true even with nothing in it."""
-    return wraps(produce)(lambda *args, **kwargs: list(produce(*args, **kwargs)))
+
+    @wraps(produce)
+    def listed(*args: Any, **kwargs: Any) -> list[Any]:
+        for argument in args:
+            _refuse_missing(argument)  # these filters would take it for an empty list
+        return list(produce(*args, **kwargs))
+
+    return listed
 
 
 def _test(name: str, node: nodes.Expr, *args: nodes.Expr) -> nodes.Expr:
@@ -221,13 +276,14 @@ class Sandbox(ImmutableSandboxedEnvironment):
         # The optimizer would run filters on constants as it compiles, where no limit applies.
         super().__init__(undefined=jinja2.StrictUndefined, finalize=printed, optimized=False, **options)
         self.limits = limits
-        self.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+        self.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "default": _refuse_as_json}
         self.filters["from_json"] = lambda text: from_json(text) if text.strip() else None
         self.filters |= {each.__name__: each for each in (to_number, number, money, percent)}
         self.filters |= {name: _strict_conversion(self.filters[name]) for name in ("int", "float")}
         self.filters |= {name: _returning_list(self.filters[name]) for name in _LAZY_FILTERS}
         self.tests |= {name: _comparing(compare) for compare, names in _COMPARISONS.items() for name in names}
         self.tests |= {"in": _is_in, "notin": lambda value, among: not _is_in(value, among)}
+        self.tests["none"] = lambda value: value is None or isinstance(value, MissingResult)
         self.tests |= {"truthy": _is_truthy, "within_time_limit": lambda _: LIMITER.get().check_time()}
 
     def compile(  # type: ignore[override]

@@ -11,7 +11,7 @@ from typing import Any, cast
 import jinja2
 from jinja2 import meta, nodes
 
-from mcprun.errors import JobError, SourceLocation, TemplateLimitError
+from mcprun.errors import JobError, MissingResultError, SourceLocation, TemplateLimitError
 from mcprun.templating.sandbox import LIMITER, RenderLimiter, Sandbox, as_text
 
 Scope = Mapping[str, Any]
@@ -160,7 +160,7 @@ def _syntax_problem(error: jinja2.TemplateSyntaxError) -> str:
 
 
 def _problem(error: Exception) -> str:
-    if isinstance(error, TemplateLimitError):
+    if isinstance(error, TemplateLimitError | MissingResultError):
         return str(error)
     if isinstance(error, RecursionError):
         return "the template nests too deeply; look for a macro, loop or include that calls itself"

@@ -6,10 +6,12 @@ from typing import Any
 
 from mcprun.agent.state import CaseState
 from mcprun.checks.calls import calls_for_templates
+from mcprun.job.cases import EMPTY_LIST_REASON
 from mcprun.job.plan import Task
 from mcprun.parsing.values import from_json
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, Trial
+from mcprun.templating.sandbox import MissingResult
 
 Rewrite = Callable[[str, Any], Any]  # is given a case's id, and a value that its model wrote
 
@@ -25,10 +27,14 @@ def task_results(
     """The results of these tasks. With `partial`, only the cases that ended `ok`, now or under `once`."""
     found: dict[str, Any] = {}
     for name, task in tasks.items():
-        stored = reader.cases(run, trial=trial, task=name)
-        cases = [_CaseView(reader, run, case, rewrite) for case in stored if _has_results(case, task)]
+        cases = []
+        for case in reader.cases(run, trial=trial, task=name):
+            if _has_results(case, task):
+                cases.append(_CaseView(reader, run, case, rewrite))
+            elif case.key is None and case.reason != EMPTY_LIST_REASON and not partial:
+                found[name] = {"cases": _missing(case, "cases")}  # its rows never became known
         ok = [case for case in cases if case.usable]
-        found[name] = {"cases": ok if partial else cases} if task.spec.each else cases[0]
+        found.setdefault(name, {"cases": ok if partial else cases} if task.spec.each else cases[0])
     return found
 
 
@@ -38,28 +44,41 @@ def _has_results(case: StoredCase, task: Task) -> bool:
     return (case.key is not None or not task.spec.each) and not declared
 
 
+def _missing(case: StoredCase, name: str) -> MissingResult:
+    why = '"once" carries over only its answer and output' if case.usable else f"its status is {case.status}"
+    if case.key is None:
+        test = f'test for it first with "if" or "when", as in tasks["{case.task}"].{name} is defined'
+    else:
+        test = f'leave such cases out with | selectattr("{name}", "defined")'
+    return MissingResult(f'"{case.id}" has no {name}, since {why}; add | default(…), or {test}')
+
+
 class _CaseView(dict[str, Any]):
     """One case for templates. Only an `ok` one has results, and `calls` and `files` are read on demand."""
 
     def __init__(self, reader: Reader, run: str, stored: StoredCase, rewrite: Rewrite | None) -> None:
-        self._reader, self._run, self._id, self._rewrite = reader, run, stored.id, rewrite
+        self._reader, self._run, self._stored, self._rewrite = reader, run, stored, rewrite
         self.usable = stored.usable
-        answer = self._rewritten(stored.answer or "") if self.usable else ""
         self.update({"key": stored.key, "row": stored.case.row} if stored.key else {})
-        output = self._rewritten(from_json(stored.output)) if stored.output and self.usable else None
-        self.update(status=stored.status, answer=answer, output=output)
+        self["status"] = stored.status
+        if self.usable:
+            self["answer"] = self._rewritten(stored.answer or "")
+            self["output"] = self._rewritten(from_json(stored.output)) if stored.output else None
+        else:
+            self.update(answer=_missing(stored, "answer"), output=_missing(stored, "output"))
 
     def __missing__(self, name: str) -> Any:
-        if name == "files":
-            results = self._state().results if self["status"] == "ok" else []
-            return [asdict(file) for result in results for file in result.files]
-        if name != "calls":
+        if name not in ("calls", "files"):
             raise KeyError(name)
-        calls = calls_for_templates(self._state()) if self["status"] == "ok" else []
+        if self["status"] != "ok":
+            return _missing(self._stored, name)
+        if name == "files":
+            return [asdict(file) for result in self._state().results for file in result.files]
+        calls = calls_for_templates(self._state())
         return [call | {"args": self._rewritten(call["args"])} for call in calls]
 
     def _rewritten(self, value: Any) -> Any:
-        return self._rewrite(self._id, value) if self._rewrite else value
+        return self._rewrite(self._stored.id, value) if self._rewrite else value
 
     def _state(self) -> CaseState:
-        return CaseState.of(self._reader.events(self._run, self._id))
+        return CaseState.of(self._reader.events(self._run, self._stored.id))

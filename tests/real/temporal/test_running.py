@@ -77,6 +77,27 @@ def test_rows_vars_time_and_earlier_results_reach_the_worker_as_they_are(project
     assert (answers[1]["row/1"], answers[1]["each/1"]) == ("007 你好 2.50", "n=1.10")
 
 
+def test_a_missing_result_is_missing_on_a_worker_too(project, model, cluster):
+    model.script(prompt_of)
+    uses = {
+        "answer": "{{ tasks.a.answer }}",
+        "files": "{{ tasks.a.files }}",
+        "cases": "{{ tasks.rows.cases }}",
+        "default": "{{ tasks.a.answer or 'no' }} {{ tasks.a.calls | default('calls') }}",
+    }
+    tasks = [
+        {"id": "a", "prompt": "Go.", "when": "false", "output": {"type": "array"}},
+        {"id": "rows", "needs": "a", "each": {"from": "tasks.a.output"}, "prompt": "Go."},
+        *({"id": id, "needs": "rows", "prompt": prompt} for id, prompt in uses.items()),
+    ]
+    project.job(tasks=tasks)
+    cluster.worker()
+    cases = cluster.run("job.yaml").cases
+    assert cases["default"]["answer"] == "no calls"
+    for name in "answer", "files", "cases":
+        assert f"has no {name}, since its status is skipped" in cases[name]["reason"]
+
+
 def test_a_five_megabyte_result_goes_to_the_submitter_and_on_to_the_next_task(project, model, cluster):
     picture = os.urandom(300_000)
     content = [{"type": "image", "mimeType": "image/png", "data": base64.b64encode(picture).decode()}]
