@@ -94,7 +94,7 @@ def test_mail_and_a_webhook_get_the_report_and_no_secret_shows_anywhere(project,
         ("ok", ["ok"]),
         (["waiting", "failed"], ["failed"]),
         ("run.counts.failed > vars.most", ["failed"]),
-        ("{{ tasks.a.answer == 'done' and period.end <= now.date() }}", ["ok"]),
+        ("{{ tasks.a.answer | default('') == 'done' and period.end <= now.date() }}", ["ok"]),
     ],
 )
 def test_when_chooses_the_runs(project, hook, when, sent):

@@ -118,7 +118,6 @@ class MissingResult(_MissingValue):
     """A result that a case does not have. A template may also test it: it is false, none and empty."""
 
     __slots__ = ()
-    __hash__ = _MissingValue.__hash__
 
     def __bool__(self) -> bool:  # type: ignore[override]
         return False
@@ -128,13 +127,16 @@ class MissingResult(_MissingValue):
             raise MissingResultError(self.problem)
         return True
 
+    def __hash__(self) -> NoReturn:
+        raise MissingResultError(self.problem)
+
     def __ne__(self, other: object) -> bool:  # type: ignore[override]
         return not self == other
 
     def __getitem__(self, _: object) -> _MissingValue:  # type: ignore[override]
         return _MissingValue(self.problem)
 
-    def __getattr__(self, name: str) -> _MissingValue:  # type: ignore[override]
+    def __getattr__(self, name: str) -> _MissingValue:
         super().__getattr__(name)  # raises for the names of Python's protocols
         return self[name]
 
@@ -253,6 +255,15 @@ class _StrictConditions(NodeTransformer):
         return node
 
 
+def _default_beside_status(text: nodes.Output) -> None:
+    """Lets `{{ case.status }}: {{ case.answer }}` print a missing answer as nothing, since it says why."""
+    printed = {n: node for n, node in enumerate(text.nodes) if isinstance(node, nodes.Getattr)}
+    with_status = [node.node for node in printed.values() if node.attr == "status"]
+    for n, node in printed.items():
+        if node.attr in ("answer", "output") and node.node in with_status:
+            text.nodes[n] = nodes.Filter(node, "blank_if_missing", [], [], None, None, lineno=node.lineno)
+
+
 def _time_check(line: int) -> nodes.Stmt:
     """A statement that checks the time limit. It is a test, since a call in the sandbox costs far more."""
     return nodes.ExprStmt(_test("within_time_limit", nodes.Const(None, lineno=line)), lineno=line)
@@ -278,6 +289,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.limits = limits
         self.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "default": _refuse_as_json}
         self.filters["from_json"] = lambda text: from_json(text) if text.strip() else None
+        self.filters["blank_if_missing"] = lambda value: "" if isinstance(value, MissingResult) else value
         self.filters |= {each.__name__: each for each in (to_number, number, money, percent)}
         self.filters |= {name: _strict_conversion(self.filters[name]) for name in ("int", "float")}
         self.filters |= {name: _returning_list(self.filters[name]) for name in _LAZY_FILTERS}
@@ -292,6 +304,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
         """Rewrites each template, included template and expression before Jinja compiles it."""
         tree = self.parse(source, name, filename) if isinstance(source, str) else source
         tree = _StrictConditions().visit(tree)
+        for text in list(tree.find_all(nodes.Output)):
+            _default_beside_status(text)
         for loop in list(tree.find_all(nodes.For)):
             loop.body.insert(0, _time_check(loop.lineno))
         if name:  # it is loaded by another template, or by itself
