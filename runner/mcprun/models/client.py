@@ -5,6 +5,7 @@ import json
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from mcprun.errors import (
     RetryableModelError,
 )
 from mcprun.events import ModelReply, Turn
-from mcprun.job.prices import Tokens, usage_of
+from mcprun.job.prices import usage_of
 from mcprun.job.spec.model import KeyCommand, ModelSpec
 from mcprun.models.conversation import MessageBuilder
 from mcprun.models.endpoint import Endpoint
@@ -27,9 +28,10 @@ from mcprun.models.key_command import TokenCache
 from mcprun.models.local import CONTEXT, MAX_OUTPUT_TOKENS, LocalModel
 from mcprun.models.provider_errors import classify_error, parse_upstream_error
 from mcprun.models.rate_limit import RateLimiter
+from mcprun.models.reasoning import AnswerStream, split_reasoning
 from mcprun.models.tool_schemas import adapt_schema
 from mcprun.models.wires import WIRES
-from mcprun.models.wires.wire import CUT_OFF, KEYWORDS, Json, ParsedReply, ToolCallReader
+from mcprun.models.wires.wire import CUT_OFF, KEYWORDS, UNCLOSED_REASONING, Json, ParsedReply, ToolCallReader
 from mcprun.parsing.values import is_nested_deeper
 from mcprun.secrets import Redactor, StreamRedactor
 from mcprun.tools.catalog import Tool
@@ -87,14 +89,13 @@ class Model:
         endpoint, wire = await self._connect(), self._wire
         stream = StreamRedactor(self._redactor, on_text) if on_text else None
         streamed = self._spec.stream or stream is not None
-        show = stream.add if stream else lambda _: None
-        join = partial(wire.join, show=show) if streamed else None
+        show = AnswerStream(stream.add).add if stream else lambda _: None
         history = wire.history(system, list(self._messages.build(turns)))
         body = self._head(last, streamed) + to_json(history)[1:]
         began = time.monotonic()
         reply = None
         try:
-            reply = await endpoint.post(wire.PATH, body, join)
+            reply = await endpoint.post(wire.PATH, body, partial(wire.join, show=show), streamed=streamed)
             parsed = self._read(reply, turns)
         except ProviderError as rejection:
             raise endpoint.escalate(self._classify(rejection, turns)) from None
@@ -104,15 +105,13 @@ class Model:
             raise RetryableModelError(problem) from None
         endpoint.rejections = None
         self._limiter.replied()
-        # Text that is joined from several parts may spell a secret that none of them held.
-        text = self._redactor.text(parsed.text)
         if stream:
-            stream.finish(text)
+            stream.finish(parsed.text)
         return ModelReply(
-            text=text,
+            text=parsed.text,
             asks=parsed.calls,
             reasoning=parsed.reasoning,
-            fault=parsed.fault or (CUT_OFF if self._hit_token_limit(parsed.tokens) else None),
+            fault=parsed.fault or (CUT_OFF if self._hit_token_limit(parsed) else None),
             usage=usage_of(self._spec, parsed.tokens),
             seconds=round(time.monotonic() - began, 3),
             message=parsed.message,
@@ -135,11 +134,21 @@ class Model:
         parsed = self._wire.read(self._redactor.data(reply, KEYWORDS), ToolCallReader(taken, self._redactor))
         if is_nested_deeper(MAX_REPLY_DEPTH, parsed.message):
             raise CaseError(f"the model's reply is nested over {MAX_REPLY_DEPTH} deep; try another model")
-        return parsed
+        # Text that is joined from several parts may spell a secret that none of them held.
+        reasoning, answer, unclosed = split_reasoning(self._redactor.text(parsed.text))
+        return replace(
+            parsed,
+            text=answer,
+            reasoning="\n\n".join(filter(None, (parsed.reasoning, reasoning))),
+            fault=parsed.fault or (UNCLOSED_REASONING if unclosed and not parsed.calls else None),
+        )
 
-    def _hit_token_limit(self, tokens: Tokens) -> bool:
+    def _hit_token_limit(self, reply: ParsedReply) -> bool:
         """Whether a reply was cut off. In the Responses format, llama.cpp calls even that one completed."""
-        cap = self._params.get("max_output_tokens")
+        params, tokens = self._params, reply.tokens
+        cap = params.get("max_output_tokens")
+        if not reply.has_finish_reason:
+            cap = params.get("max_completion_tokens") or params.get("max_tokens")
         full = self._spec.local and tokens.input + tokens.output >= CONTEXT
         return full or (isinstance(cap, int) and 0 < cap <= tokens.output)
 

@@ -6,6 +6,7 @@ second to import, and sends keys from the environment to any host.
 
 import asyncio
 import json
+import re
 import ssl
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable, Mapping
@@ -23,6 +24,7 @@ from aiohttp.http_exceptions import HttpProcessingError
 from mcprun import network
 from mcprun.errors import CaseError, ProviderError, RetryableModelError, RunError
 from mcprun.models.provider_errors import is_error
+from mcprun.models.wires.wire import STREAM_END
 from mcprun.secrets import Redactor, basic_credentials
 
 Join = Callable[[AsyncIterable[Any]], Awaitable[dict[str, Any]]]
@@ -38,6 +40,8 @@ _DEFAULT_HEADERS = {
 MAX_REPLY_BYTES = 64 << 20  # bytes once unzipped, and over all the events of a stream
 MAX_IDENTICAL_ERRORS = 20  # with no reply before them, they point to the job's `params` or tools
 _POLL_SECONDS = 0.25
+_JSON_LINES = "application/x-ndjson"
+_EVENT_STREAM = re.compile(r"\s*(data|event|id|retry)?:")
 
 
 class Endpoint:
@@ -70,19 +74,21 @@ class Endpoint:
             cookie_jar=aiohttp.DummyCookieJar(),
         )
 
-    async def post(self, path: str, body: bytes, join: Join | None = None) -> dict[str, Any]:
-        """Send a request, for a stream if `join` is given. Nothing is redacted. Raises `ProviderError`."""
+    async def post(self, path: str, body: bytes, join: Join, *, streamed: bool) -> dict[str, Any]:
+        """Send a request. `join` reads a stream, asked for or not. Raises `ProviderError`, unredacted."""
         url = _request_url(self._url, path)
         # llama.cpp drops the connection after a stream without saying so, and the next request would
         # fail on it. Without TLS, a new one costs next to nothing.
-        headers = self._headers | ({"connection": "close"} if join and self._url.scheme == "http" else {})
+        headers = self._headers | ({"connection": "close"} if streamed and self._url.scheme == "http" else {})
         try:
             # The job's headers are for this host alone, so no redirect is followed.
             async with self._session.post(url, data=body, headers=headers, allow_redirects=False) as response:
-                if join and response.status < 300 and not response.content_type.endswith(("/json", "+json")):
-                    async with aclosing(_read_events(response)) as events:
-                        return await join(events)
+                is_json = response.content_type.endswith(("/json", "+json"))
+                if streamed and response.status < 300 and not is_json:
+                    return await _join_stream(response, _chunks(response), join)
                 reply = await _read_body(response)
+                if response.status < 300 and _is_stream(response, reply):
+                    return await _join_stream(response, reply.encode(), join)
         except (aiohttp.ClientError, httpx2.HTTPError, OSError) as error:
             raise self._connection_failure(error) from None
         if response.status >= 300 or not isinstance(reply, dict) or is_error(reply):
@@ -130,18 +136,39 @@ async def _read_body(response: aiohttp.ClientResponse) -> Any:
         return body.decode("utf-8", "replace")
 
 
-async def _read_events(response: aiohttp.ClientResponse) -> AsyncGenerator[Any, None]:
+def _is_stream(response: aiohttp.ClientResponse, body: Any) -> bool:
+    """Whether a body is a stream after all, as from a gateway that always streams or mislabels one."""
+    return isinstance(body, str) and bool(response.content_type == _JSON_LINES or _EVENT_STREAM.match(body))
+
+
+async def _join_stream(
+    response: aiohttp.ClientResponse, content: bytes | AsyncIterable[bytes], join: Join
+) -> dict[str, Any]:
+    try:
+        async with aclosing(_read_events(content, in_lines=response.content_type == _JSON_LINES)) as events:
+            return await join(events)
+    except ProviderError as error:
+        # Azure's Retry-After is among the stream's headers, or among those that its error lists.
+        headers = dict(response.headers)
+        match error.body:
+            case {"error": {"headers": dict(listed)}} | {"headers": dict(listed)}:
+                headers |= listed
+        error.headers = {name.lower(): str(value) for name, value in headers.items()}
+        raise
+
+
+async def _read_events(content: bytes | AsyncIterable[bytes], *, in_lines: bool) -> AsyncGenerator[Any, None]:
     """Server-sent events, or lines of JSON. Raises `ProviderError` for one that is an error."""
     stream = httpx2.Response(
         200,
         headers={"content-type": "text/event-stream"},
-        content=_chunks(response),
+        content=content,
         request=httpx2.Request("POST", "/"),
     )
-    in_lines = response.content_type == "application/x-ndjson"
     async for item in stream.aiter_lines(None) if in_lines else httpx2.EventSource(stream, None):
         text = item if isinstance(item, str) else item.data
         if text.startswith("[DONE]"):
+            yield STREAM_END
             return
         if text:
             data = _parse_json(text.encode())

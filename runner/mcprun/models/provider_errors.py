@@ -64,6 +64,7 @@ _STATUSES = {
     "permission_error": 403,
     **dict.fromkeys(("not_found_error", "model_not_found"), 404),
     **dict.fromkeys(("rate_limit_error", "rate_limit_exceeded", "slow_down", "insufficient_quota"), 429),
+    "too_many_requests": 429,
     "server_error": 500,
 }
 # These providers number their errors, and the HTTP status says little: no credit may be 429 or 500.

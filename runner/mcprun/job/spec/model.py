@@ -160,6 +160,9 @@ class ModelSpec(Section):
             check_header("api_key" if name == "api_key" else "headers", name, value)
         if taken := self.params.keys() & _RESERVED_PARAMS:
             raise InvalidKeyError("params", f'"{min(taken)}" is set by mcp-run; remove it from params')
+        if self.params.get("background") and not self.stream:
+            fix = "remove it from params, and raise `limits.time` if replies are slow"
+            raise InvalidKeyError("params", f'a "background" reply would never be collected; {fix}')
         return self
 
     def _base_url_hint(self) -> str:

@@ -12,13 +12,6 @@ from mcprun.models.conversation import Media, Message, TextMessage, ToolMessage
 from mcprun.models.wires import wire
 from mcprun.models.wires.wire import Json, OnChunk, ParsedReply, ToolCallReader, Wire, token_count
 
-_FAULTS = {
-    "max_tokens": wire.CUT_OFF,
-    "model_context_window_exceeded": wire.CUT_OFF,
-    "refusal": wire.REFUSED,
-    "schema_enforcement_failed": "the model could not keep its reply to the schema",
-    "pause_turn": "the provider paused the reply to run tools of its own; remove those from params",
-}
 _STREAMED_FIELDS = ("text", "thinking", "signature", "partial_json")
 
 
@@ -69,31 +62,37 @@ class AnthropicWire(Wire):
         return reply | {"content": [blocks[index] for index in sorted(blocks)], "usage": usage}
 
     def read(self, reply: Json, reader: ToolCallReader) -> ParsedReply:
+        blocks = [wire.without_nulls(block) for block in reply["content"]]
         # A blank text block would be refused when it is sent back.
-        blocks = [block for block in reply["content"] if block["type"] != "text" or block["text"].strip()]
+        blocks = [block for block in blocks if block["type"] != "text" or block["text"].strip()]
         uses = (block for block in blocks if block["type"] == "tool_use")
         calls = tuple(reader.read(use, use, args_key="input", as_object=True) for use in uses)
-        stop = reply.get("stop_reason") or ""
-        if stop == "tool_use" and not calls:
-            raise RetryableModelError(wire.MISSING_CALLS)
-        fault, why = _FAULTS.get(stop), (reply.get("stop_details") or {}).get("explanation")
-        usage = reply.get("usage") or {}
-        hits = token_count(usage, "cache_read_input_tokens")
-        writes = token_count(usage, "cache_creation_input_tokens")
+        fault = wire.finish_fault(reply.get("stop_reason"), calls)
+        why = (reply.get("stop_details") or {}).get("explanation")
         return ParsedReply(
             text="".join(block["text"] for block in reply["content"] if block["type"] == "text"),
             reasoning="\n\n".join(filter(None, (block.get("thinking") for block in blocks))),
             calls=calls,
             fault=f"{fault}: {why}" if fault and why else fault,
-            tokens=Tokens(
-                input=token_count(usage, "input_tokens") + hits + writes,
-                cache_read=hits,
-                cache_write=writes,
-                output=token_count(usage, "output_tokens"),
-                billed=wire.billed_cost(usage),
-            ),
+            tokens=_tokens(reply.get("usage") or {}),
             message={"role": "assistant", "content": blocks},
+            has_finish_reason=bool(reply.get("stop_reason")),
         )
+
+
+def _tokens(usage: Json) -> Tokens:
+    def total(name: str) -> int:
+        # A compaction is billed, but counted only among the iterations.
+        return sum(token_count(part, name) for part in usage.get("iterations") or [usage])
+
+    hits, writes = total("cache_read_input_tokens"), total("cache_creation_input_tokens")
+    return Tokens(
+        input=total("input_tokens") + hits + writes,
+        cache_read=hits,
+        cache_write=writes,
+        output=total("output_tokens"),
+        billed=wire.billed_cost(usage),
+    )
 
 
 def _message(entry: Message) -> Json:

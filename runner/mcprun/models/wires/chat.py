@@ -1,5 +1,6 @@
 """OpenAI's Chat Completions format, which most providers and local servers speak."""
 
+import re
 from collections.abc import AsyncIterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
@@ -8,14 +9,12 @@ from mcprun.errors import ProviderError, RetryableModelError
 from mcprun.events import ModelReply
 from mcprun.job.prices import Tokens
 from mcprun.models.conversation import Media, Message, TextMessage, ToolMessage
+from mcprun.models.reasoning import HARMONY_STARTS, split_reasoning
 from mcprun.models.wires import wire
 from mcprun.models.wires.wire import Json, OnChunk, ParsedReply, ToolCallReader, Wire, token_count
 
-# Gemini passes on its own reasons for filtering a reply.
-_FILTER_REASONS = ("content_filter", "safety", "recitation", "blocklist", "prohibited_content", "spii")
-_LENGTH_REASONS = ("length", "model_length", "max_tokens")
-_FAULTS = dict.fromkeys(_FILTER_REASONS, wire.FILTERED) | dict.fromkeys(_LENGTH_REASONS, wire.CUT_OFF)
-_ABORT_REASONS = ("error", "abort", "aborted", "insufficient_system_resource")
+# The names of the fields that providers need back, such as `reasoning_content` and `thought_signature`.
+_REASONING_FIELD = re.compile("reasoning|thinking|thought|signature|encrypted")
 # These come in pieces. Any other text in a stream is whole, and may be repeated.
 _STREAMED = {"content", "refusal", "reasoning", "reasoning_content", "arguments", "text", "summary", "data"}
 
@@ -33,37 +32,80 @@ class ChatWire(Wire):
     async def join(self, events: AsyncIterable[Json], show: OnChunk) -> Json:
         message: Json = {}
         finish = usage = None
+        thinking, ended, sensitive = [], False, False
         async for chunk in events:
-            usage = chunk.get("usage") or usage
+            ended |= chunk is wire.STREAM_END
+            sensitive |= bool(chunk.get("output_sensitive"))
+            usage = chunk.get("usage") or (chunk.get("x_groq") or {}).get("usage") or usage
             for choice in chunk.get("choices") or ():
                 if choice.get("error"):
                     raise ProviderError(200, choice["error"])
-                if not choice.get("index"):
-                    finish = choice.get("finish_reason") or finish
-                    show(_add_delta(message, choice.get("delta") or {}))
-        if not finish:
+                if choice.get("index"):
+                    continue
+                usage = chunk.get("usage") or choice.get("usage") or usage  # Kimi's is in the choice
+                # A gateway may close every stream with a "stop" of its own, after the real reason.
+                if not finish or choice.get("finish_reason") not in (None, "", "stop"):
+                    finish = choice.get("finish_reason")
+                delta = choice.get("delta") or {}
+                thinking.append(_thinking(delta.get("content")))
+                show(_add_delta(message, delta))
+        if not finish and not (ended and message):
             raise RetryableModelError(wire.ENDED_EARLY)
-        for call in message.get("tool_calls", ()):
-            call.pop("index", None)
-        return {"choices": [{"message": message, "finish_reason": finish}], "usage": usage}
+        if any(thinking):
+            thought = {"type": "thinking", "thinking": _text_parts("".join(thinking))}
+            message["content"] = [thought, *_text_parts(message["content"])]
+        choices = [{"message": message, "finish_reason": finish}]
+        return {"choices": choices, "usage": usage, "output_sensitive": sensitive}
 
     def read(self, reply: Json, reader: ToolCallReader) -> ParsedReply:
         choice = reply["choices"][0]
-        finish = str(choice.get("finish_reason")).lower().partition(":")[0]
-        if choice.get("error") or finish in _ABORT_REASONS:
-            raise ProviderError(200, choice.get("error") or f"the reply broke off with {finish}")
-        message = {"role": "assistant", **choice["message"]}
-        if finish == "tool_calls" and not message.get("tool_calls"):
-            raise RetryableModelError(wire.MISSING_CALLS)
-        refusal = message.get("refusal")
+        if choice.get("error"):
+            raise ProviderError(200, choice["error"])
+        message, finish = choice["message"], choice.get("finish_reason")
+        calls = tuple(reader.read(call, call["function"]) for call in message.get("tool_calls") or ())
+        fault = wire.finish_fault(finish, calls)
+        if reply.get("output_sensitive"):  # MiniMax's filter
+            fault = wire.FILTERED
+        if refusal := message.get("refusal"):
+            fault = f"{wire.REFUSED}: {refusal}"
+        content = message.get("content")
+        reasoning = _text(message.get("reasoning_content") or message.get("reasoning"))
         return ParsedReply(
-            text=_text(message.get("content")),
-            reasoning=_text(message.get("reasoning_content") or message.get("reasoning")),
-            calls=tuple(reader.read(call, call["function"]) for call in message.get("tool_calls") or ()),
-            fault=f"{wire.REFUSED}: {refusal}" if refusal else _FAULTS.get(finish),
+            text=_text(content),
+            reasoning=reasoning or _thinking(content),
+            calls=calls,
+            fault=fault,
             tokens=_tokens(reply.get("usage") or {}),
-            message=message,
+            message=_as_input(message),
+            has_finish_reason=bool(finish),
         )
+
+
+def _as_input(message: Json) -> Json:
+    """A reply's message with only what a request takes, since a strict gateway refuses anything else."""
+    content = message.get("content")
+    if isinstance(content, str) and content.startswith(HARMONY_STARTS):  # gpt-oss's template refuses these
+        content = split_reasoning(content).answer
+    sent = {"role": "assistant", "content": content, **_reasoning_fields(message)}
+    if calls := message.get("tool_calls"):
+        sent["tool_calls"] = [_call_as_input(call) for call in calls]
+    return sent
+
+
+def _call_as_input(call: Json) -> Json:
+    function = {"name": call["function"].get("name") or "", "arguments": call["function"]["arguments"]}
+    function |= _reasoning_fields(call["function"])
+    return {**_reasoning_fields(call), "id": call["id"], "type": "function", "function": function}
+
+
+def _reasoning_fields(fields: Json) -> Json:
+    """The fields that hold reasoning or its signature, at any depth. DeepSeek needs even an empty text."""
+    return {
+        key: value
+        for key, value in fields.items()
+        if value not in (None, [], {})
+        and (_REASONING_FIELD.search(key) or (isinstance(value, dict) and _reasoning_fields(value)))
+    }
 
 
 def _messages(conversation: Sequence[Message]) -> Iterator[Json]:
@@ -153,6 +195,16 @@ def _text(content: Any) -> str:
     if isinstance(content, list):
         return "".join(part["text"] for part in content if part.get("type") == "text")
     return content if isinstance(content, str) else ""
+
+
+def _thinking(content: Any) -> str:
+    """The reasoning among a content's parts, where Mistral puts it."""
+    parts = content if isinstance(content, list) else ()
+    return "".join(_text(part.get("thinking")) for part in parts)
+
+
+def _text_parts(text: str | None) -> list[Json]:
+    return [{"type": "text", "text": text}] if text else []
 
 
 def _tokens(usage: Json) -> Tokens:

@@ -58,27 +58,31 @@ class OllamaWire(Wire):
 
     async def join(self, events: AsyncIterable[Json], show: OnChunk) -> Json:
         parts, last = [], Json()
-        async for last in events:
-            parts.append(last["message"])
-            show(last["message"].get("content") or "")
+        async for event in events:
+            if event is not wire.STREAM_END:
+                last = event
+                parts.append(event["message"])
+                show(event["message"].get("content") or "")
         message = {key: "".join(part.get(key) or "" for part in parts) for key in ("content", "thinking")}
         calls = [call for part in parts for call in part.get("tool_calls") or ()]
-        return last | {"message": {**message, "tool_calls": calls}}
+        return last | {"message": {**message, "tool_calls": calls or None}}
 
     def read(self, reply: Json, reader: ToolCallReader) -> ParsedReply:
-        message = {"role": "assistant", **reply["message"]}
+        message = {"role": "assistant", **wire.without_nulls(reply["message"])}
         if not reply.get("done"):
             raise RetryableModelError(wire.ENDED_EARLY)
-        calls = message.get("tool_calls") or ()
+        asked = message.get("tool_calls", ())
+        calls = tuple(reader.read(call, call["function"], as_object=True) for call in asked)
         return ParsedReply(
             text=message.get("content") or "",
             reasoning=message.get("thinking") or "",
-            calls=tuple(reader.read(call, call["function"], as_object=True) for call in calls),
-            fault=wire.CUT_OFF if reply.get("done_reason") == "length" else None,
+            calls=calls,
+            fault=wire.finish_fault(reply.get("done_reason"), calls),
             tokens=Tokens(
                 input=token_count(reply, "prompt_eval_count"), output=token_count(reply, "eval_count")
             ),
             message=message,
+            has_finish_reason=bool(reply.get("done_reason")),
         )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterable, Iterable, Sequence
 
-from mcprun.errors import ProviderError, RetryableModelError
+from mcprun.errors import CaseError, ProviderError, RetryableModelError
 from mcprun.events import ModelReply
 from mcprun.job.prices import Tokens
 from mcprun.models.conversation import Media, Message, TextMessage, ToolMessage
@@ -37,11 +37,13 @@ class ResponsesWire(Wire):
 
     async def join(self, events: AsyncIterable[Json], show: OnChunk) -> Json:
         reply: Json | None = None
-        commentary = False
+        items, commentary = [], False
         async for event in events:
             match event.get("type"):
                 case "response.output_item.added":
                     commentary = _is_commentary(event["item"])
+                case "response.output_item.done":
+                    items.append(event["item"])
                 case "response.output_text.delta" if not commentary:
                     show(event["delta"])
                 case "response.completed" | "response.incomplete" | "response.failed" as ending:
@@ -50,13 +52,17 @@ class ResponsesWire(Wire):
                     raise ProviderError(200, event)
         if reply is None:
             raise RetryableModelError(wire.ENDED_EARLY)
-        return reply
+        if reply.get("error"):
+            raise ProviderError(200, reply["error"])
+        return reply | {"output": reply.get("output") or items}  # some gateways do not repeat the items
 
     def read(self, reply: Json, reader: ToolCallReader) -> ParsedReply:
         status = reply.get("status") or "completed"
-        if status not in ("completed", "incomplete"):
-            raise ProviderError(200, reply.get("error") or f"the reply broke off with the status {status}")
-        output = reply["output"]
+        if status in ("queued", "in_progress"):  # a retry would only start another
+            raise CaseError("the provider only queued the request; set `stream: true` for the model")
+        if status not in ("completed", "complete", "incomplete"):
+            raise ProviderError(200, f"the reply broke off with the status {status}")
+        output = [_as_input(item) for item in reply["output"]]
         reasoning = [item for item in output if item["type"] == "reasoning" or _is_commentary(item)]
         parts = _parts(item for item in output if item["type"] == "message" and not _is_commentary(item))
         calls = (item for item in output if item["type"] == "function_call")
@@ -87,6 +93,16 @@ def _part(media: Media) -> Json:
     return {"type": "input_file", "filename": media.name, "file_data": media.url}
 
 
+def _as_input(item: Json) -> Json:
+    """An item of a reply, without the fields that would be refused when it is sent back."""
+    item = wire.without_nulls(item)
+    if item["type"] == "reasoning":
+        item.pop("status", None)
+    if item["type"] == "message":
+        item["content"] = [wire.without_nulls(part) for part in item.get("content", ())]
+    return item
+
+
 def _is_commentary(item: Json) -> bool:
     """Whether a message is a remark between tool calls, and no part of the answer."""
     return item.get("phase") == "commentary"
@@ -99,7 +115,7 @@ def _parts(items: Iterable[Json]) -> list[Json]:
 def _fault(reply: Json, parts: list[Json]) -> str | None:
     if refusals := [part["refusal"] for part in parts if part["type"] == "refusal"]:
         return f"{wire.REFUSED}: {' '.join(refusals)}"
-    if any(each.get("status") == "incomplete" for each in (reply, *reply["output"])):
-        reason = (reply.get("incomplete_details") or {}).get("reason")
+    reason = (reply.get("incomplete_details") or {}).get("reason")
+    if reason or any(each.get("status") == "incomplete" for each in (reply, *reply["output"])):
         return wire.FILTERED if reason == "content_filter" else wire.CUT_OFF
     return None

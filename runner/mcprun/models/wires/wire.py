@@ -7,7 +7,7 @@ from collections.abc import AsyncIterable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mcprun.errors import CaseError
+from mcprun.errors import CaseError, ProviderError, RetryableModelError
 from mcprun.events import RawToolCall
 from mcprun.job.prices import Tokens
 from mcprun.models.conversation import Message
@@ -25,7 +25,35 @@ CUT_OFF = "the reply was cut off at the model's token limit"
 FILTERED = "the reply was stopped by the provider's content filter"
 REFUSED = "the model refused"
 ENDED_EARLY = "the model's stream ended before its reply did"
-MISSING_CALLS = "the model's reply announced tool calls and value none"
+UNCLOSED_REASONING = "the reply ended in the middle of the model's reasoning"
+
+STREAM_END: Json = {"type": "[DONE]"}  # the event that stands for a stream's `data: [DONE]`
+
+# Why a reply ended. The formats share these, since a gateway may pass on the reason of any provider.
+_CALL_REASONS = ("tool_calls", "tool_call", "tool_use", "function_call")
+_NORMAL_REASONS = ("stop", "end_turn", "stop_sequence", "eos", "eos_token", "complete", "completed")
+_LENGTH_REASONS = (
+    "length",
+    "max_tokens",
+    "max_output_tokens",
+    "model_length",  # Mistral
+    "model_context_window_exceeded",  # Anthropic, Bedrock and GLM
+)
+_FILTER_REASONS = (
+    "content_filter",
+    "sensitive",  # GLM
+    *("content_filtered", "guardrail_intervened"),  # Bedrock
+    *("safety", "image_safety", "recitation", "language"),  # Gemini
+    *("blocklist", "prohibited_content", "spii"),  # Gemini too
+)
+_FAULTS = {
+    **dict.fromkeys(_LENGTH_REASONS, CUT_OFF),
+    **dict.fromkeys(_FILTER_REASONS, FILTERED),
+    "refusal": REFUSED,
+    "schema_enforcement_failed": "the model could not keep its reply to the schema",
+    "pause_turn": "the provider paused the reply to run tools of its own; remove those from params",
+    "compaction": "the provider paused the reply to compact the conversation; turn that off in params",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +66,7 @@ class ParsedReply:
     fault: str | None
     tokens: Tokens
     message: Json  # what `history` sends back
+    has_finish_reason: bool = True
 
 
 class ToolCallReader:
@@ -100,6 +129,24 @@ class Wire(ABC):
     @abstractmethod
     def read(self, reply: Json, reader: ToolCallReader) -> ParsedReply:
         """Read a reply, and repair in place whatever would get the next request refused."""
+
+
+def finish_fault(reason: object, calls: Sequence[RawToolCall]) -> str | None:
+    """Why a reply that ended for this reason is unusable, if it is. An unknown reason asks for a retry.
+
+    Some gateways, such as Snowflake's, never give a reason, so a reply that arrived whole needs none.
+    """
+    name = str(reason or "stop").lower().partition(":")[0]
+    if name in _CALL_REASONS and not calls:
+        raise RetryableModelError("the model's reply announced tool calls and held none")
+    if name not in (*_NORMAL_REASONS, *_CALL_REASONS, *_FAULTS):
+        raise ProviderError(200, f"the reply broke off with {reason}")
+    return _FAULTS.get(name)
+
+
+def without_nulls(fields: Json) -> Json:
+    """Gateways fill a reply's unused fields with null, and strict ones refuse those in a request."""
+    return {key: value for key, value in fields.items() if value is not None}
 
 
 def limit_calls(calls: int) -> None:
