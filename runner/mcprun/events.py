@@ -3,6 +3,7 @@
 Text in an event has already been redacted. Each `type` and field name is stored, so it never changes.
 """
 
+import json
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -87,6 +88,11 @@ class ToolCall:
     def label(self) -> str:
         return f"{self.server}.{self.tool}" if self.server else self.name
 
+    @property
+    def signature(self) -> str:
+        """The label and the start of the arguments, for a message."""
+        return f"{self.label} {json.dumps(self.args, ensure_ascii=False)}"[:200] if self.args else self.label
+
 
 @dataclass(frozen=True, slots=True)
 class CheckResult:
@@ -116,7 +122,7 @@ class Prompt:
     unsourced: tuple[str, ...] = ()  # figures from other tasks' answers that had no source there
     files: tuple[StoredFile, ...] = ()
     role: Literal["user", "assistant"] = "user"  # an MCP prompt may put words in the model's mouth
-    correction: bool = False  # it asks again for an answer that did not fit the task's `output`
+    correction: bool = False  # it is not the task's, and asks again for an answer that could not be taken
     type: Literal["prompted"] = "prompted"
 
 
@@ -136,6 +142,34 @@ class ModelReply:
     @property
     def blank(self) -> bool:
         return not self.asks and not self.text.strip()
+
+
+@dataclass(frozen=True, slots=True)
+class FollowUp:
+    """A message to a model whose answer cannot be taken yet."""
+
+    about: Literal["text_call", "new_tools", "failed_reads"]
+    text: str
+    calls: tuple[str, ...] = ()  # the ids of the failed reads
+    type: Literal["followed_up"] = "followed_up"
+
+
+@dataclass(frozen=True, slots=True)
+class GaveUp:
+    """The model has called `give_up`. The other calls of that reply are not made."""
+
+    reason: str
+    type: Literal["gave_up"] = "gave_up"
+
+
+@dataclass(frozen=True, slots=True)
+class ToolsChanged:
+    """One of the case's calls has changed a server's tools. This is the hash of the new list."""
+
+    tools: str
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+    type: Literal["tools_changed"] = "tools_changed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -288,6 +322,9 @@ Event = (
     CaseStarted
     | Prompt
     | ModelReply
+    | FollowUp
+    | GaveUp
+    | ToolsChanged
     | Retry
     | Fallback
     | JudgeReply

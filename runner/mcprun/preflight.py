@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from mcprun.agent import text_calls
 from mcprun.engine.prompts import PromptBuilder
 from mcprun.engine.resources import JobResources
 from mcprun.errors import CaseError, JobError, RetryableModelError
@@ -16,6 +17,7 @@ from mcprun.models.client import Model, ModelRegistry
 from mcprun.tools.connection import ServerConnection
 
 PROBE = Prompt("This is a test of the connection. Reply with the one word: OK")
+TOOL_PROBE = Prompt("This is a test of the connection. Call any one of your tools. The call will not be run.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +89,7 @@ async def _probe(model: Model, limit: float) -> tuple[str, bool]:
     try:
         await model.wait_for_rate_limit()
         async with asyncio.timeout(limit):
-            reply = await model.reply("", [PROBE], last=False)
+            reply = await model.reply("", [TOOL_PROBE if model.tools else PROBE], last=False)
     except TimeoutError:
         return f"no reply within the time limit of {limit:g}s", False
     except RetryableModelError as error:
@@ -97,6 +99,8 @@ async def _probe(model: Model, limit: float) -> tuple[str, bool]:
         return str(error), False
     if reply.fault or reply.blank:
         return f"{reply.fault or 'its reply was blank'}; check its params", False
+    if not reply.asks and text_calls.is_text_call(reply.text, model.tools):
+        return text_calls.LIKELY_CAUSE, False
     return f"answered in {reply.seconds:.1f}s", True
 
 

@@ -44,7 +44,7 @@ class Scenario:
 SCENARIOS = st.builds(
     Scenario,
     st.lists(st.integers(1, 2), min_size=1, max_size=2),
-    st.lists(CALLS | st.sampled_from(["", "words", "1", "cut off"]), max_size=5),
+    st.lists(CALLS | st.sampled_from(["", "words", "1", "cut off", "yes", "<tool_call>{}"]), max_size=5),
     st.integers(1, 8),
     st.booleans(),
     st.booleans(),
@@ -55,6 +55,7 @@ class Process:
     """One process's go at a case. It is the case's context, its toolbox and its server's connection."""
 
     listing, stopping, store_blob, on_text = "[]", False, None, None
+    offered, give_up, may_have_changed = {}, None, False
     tools, slots = defaultdict(lambda: SimpleNamespace(faked=False, repeatable=False)), None
 
     def __init__(self, scenario, events=()):
@@ -76,11 +77,17 @@ class Process:
     async def before_request(self):
         pass
 
-    async def ask_approval(self, call):
+    async def ask_approval(self, call, warning):
         return WriteDecision(call, "yes" if call.name == "approved" else "no", "me", "now")
 
     def resolve(self, ask):
         return ToolCall(ask.id, ask.name, write=ask.name in WRITES), "No such tool." * (ask.name == "unknown")
+
+    def reason_to_give_up(self, calls):
+        return None
+
+    def may_repeat(self, name):
+        return False
 
     def permission(self, call):
         return WRITES[call.name], ""
@@ -107,7 +114,7 @@ class Process:
 
 
 class Model:
-    name, fallback = "m", None
+    name, fallback, tools = "m", None, {}
 
     def __init__(self, process):
         self.process = process

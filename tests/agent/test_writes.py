@@ -61,12 +61,12 @@ def test_a_write_runs_alone_and_in_its_place(project, model):
     ]
 
 
-def test_a_failed_write_fails_the_case_unless_a_later_call_of_it_succeeds(project, model):
+def test_a_failed_write_fails_the_case_and_a_second_attempt_waits(project, model):
     model.script(call("save", then="fail"), call("refund"), "Saved!")
     case = project.run(servers=ALLOWED).case
     assert (case["status"], project.called) == ("failed", ["save", "refund"])
     model.script(call("save", then="fail"), call("save"), "Saved!")
-    assert project.run(servers=ALLOWED).case["status"] == "ok"
+    assert project.run(servers=ALLOWED).case["status"] == "waiting"
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_a_terminal_asks_yes_no_or_always(project, model):
     ran = project.finish(runner)
     os.close(ours)
     os.close(theirs)
-    assert (ran.code, [entry["args"]["n"] for entry in project.ledger]) == (0, [0, 2, 3])
+    assert (ran.code, [entry["args"]["n"] for entry in project.ledger]) == (1, [0, 2, 3])
     assert "the user said no" in results_in(model.requests[-1])[1]
     assert b"t.save" in screen and b"\x1b[2J" not in screen
 

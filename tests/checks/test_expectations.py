@@ -37,7 +37,7 @@ def conversation(model):
         ({"matches": r"\d+\.\d"}, {"matches": "^sum"}),
         ({"equals": "The sum is 42.3.\n"}, {"equals": "42.3"}),
         ({"that": "calls[1].data.sum > 42 and tool_calls == 3"}, {"that": ["true", "'x' in answer"]}),
-        ({"that": "{{ model_calls == 4 }}"}, {"that": "calls[9].ok"}),
+        ({"that": "{{ model_calls == 5 }}"}, {"that": "calls[9].ok"}),
         ({"that": "calls | selectattr('ok')"}, {"that": "calls | selectattr('tool', 'eq', 'save')"}),
         ({"that": "not answer.isdigit()"}, {"that": "answer.isdigit"}),
         ({"contains": "{{ ['SUM'] | map('lower') }}"}, {"not_contains": "{{ ['SUM'] | map('lower') }}"}),

@@ -148,7 +148,8 @@ def test_spans_are_in_order_and_apart_in_any_text():
 def test_a_failed_call_is_no_source_and_allow_needs_none(project, model):
     model.script([call("fail", value="55"), call("echo", value="7")], "7 of 100, or 55")
     assert (
-        project.run({"expect": {"grounded": {"allow": [100]}}}).case["reason"] == "grounded: no source for 55"
+        project.run({"allow_tool_errors": True, "expect": {"grounded": {"allow": [100]}}}).case["reason"]
+        == "grounded: no source for 55"
     )
 
 

@@ -114,7 +114,7 @@ def test_servers_come_inline_and_from_shared_files(project, model):
     project.write("shared/set.yaml", json.dumps({"far": server("far", faults={"tools": ["there"]})}))
     near = {"near": server("near", faults={"tools": ["here"]})}
     assert project.run(servers=["shared/set.yaml", near]).code == 0
-    assert [tool["function"]["name"] for tool in model.requests[0]["tools"]] == ["there", "here"]
+    assert [tool["function"]["name"] for tool in model.requests[0]["tools"]] == ["there", "here", "give_up"]
     assert "shared/set.yaml:1; rename one" in project.run(servers=["shared/set.yaml", {"far": {}}]).err
 
 

@@ -164,7 +164,7 @@ ALL_FOUR = BOTH | {"idempotentHint": False, "openWorldHint": True}
         ("get_all", BOTH, [], False),
         ("wipe", ALL_FOUR, [], False),
         ("wipe", BOTH, ["wipe"], True),
-        ("list_users", ALL_FOUR, [], True),
+        ("find_and_delete", ALL_FOUR, [], False),
         ("look", {"readOnlyHint": True}, [], True),
     ],
 )
@@ -259,11 +259,6 @@ def test_names_that_a_provider_refuses_are_renamed_and_mapped_back(project, mode
     assert fields.keys() >= {"top", "page.size"}
     assert fields[function["parameters"]["required"][0]]["description"] == 'Rows. Stands for "$top".'
     assert project.ledger[0]["args"] == real | {"where": {"$gt": 6}, "free": {"gt": 7}}
-
-
-def test_a_call_by_the_name_that_an_earlier_version_offered_still_resolves(project, model):
-    model.script(call("21st_magic"), "done")
-    assert project.run(servers=offering({}, "21st_magic")).code == 0
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from support.project import server
 
 
 def offered(request):
-    return [tool["function"]["name"] for tool in request["tools"]]
+    return [tool["function"]["name"] for tool in request["tools"][:-1]]  # the last is give_up
 
 
 def test_every_tool_gets_its_own_valid_name_and_reaches_its_own_server(project, model):

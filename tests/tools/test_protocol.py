@@ -27,7 +27,7 @@ def page(name, cursor=None):
 def test_an_empty_cursor_is_followed_and_may_still_mean_the_end(project, model, pages, offered):
     project.write("pages.json", json.dumps(pages))
     assert project.run(servers={"t": server(faults={"pages": "pages.json"})}).code == 0
-    assert [tool["function"]["name"] for tool in model.requests[0]["tools"]] == offered
+    assert [tool["function"]["name"] for tool in model.requests[0]["tools"]] == [*offered, "give_up"]
 
 
 def background(offers):

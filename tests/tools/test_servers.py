@@ -46,7 +46,10 @@ def test_a_slow_server_is_waited_for(project, model):
 
 
 def test_tools_are_listed_once_through_every_page(project, model):
-    project.run({"each": [1, 2, 3]}, servers={"t": server(faults={"tools": list("abcde"), "page": 2})})
+    project.run(
+        {"each": [1, 2, 3], "give_up": False},
+        servers={"t": server(faults={"tools": list("abcde"), "page": 2})},
+    )
     assert [len(request["tools"]) for request in model.requests] == [5, 5, 5]
     assert project.read("listings.txt").split() == ["t"] * 3
 

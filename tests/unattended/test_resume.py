@@ -62,6 +62,7 @@ def test_every_prefix_of_a_trace_resumes_to_the_same_end(project, model):
 
     model.script(reply)
     task = {"prompt": ["One.", "Two."], "output": {"type": "object"}, "expect": {"judge": "Is right."}}
+    task["allow_tool_errors"] = True
     whole = project.run(task, servers={"t": server(writes="allow", repeatable="save")})
     trace, last = project.events(), model.requests[-2]
     before = (project.home / "runs.db").read_bytes()

@@ -88,5 +88,8 @@ class CaseContext(Protocol):
     async def before_request(self) -> None:
         """Wait until the run allows one more request to the model."""
 
-    async def ask_approval(self, call: ToolCall) -> WriteDecision | None:
-        """Ask a person about a write. Returns None if there is nobody to ask."""
+    async def ask_approval(self, call: ToolCall, warning: str) -> WriteDecision | None:
+        """Ask a person about a write. Returns None if there is nobody to ask.
+
+        A write with a `warning` is not covered by an earlier answer for its tool.
+        """

@@ -4,11 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from mcprun.agent import retry
+from mcprun.agent import failures, follow_ups, retry, text_calls
 from mcprun.agent.context import CaseContext
 from mcprun.agent.tool_executor import ToolExecutor
 from mcprun.errors import CaseError, ModelConfigError, OutageError
-from mcprun.events import CaseEnded, CaseStarted, Fallback, ModelReply, Prompt
+from mcprun.events import (
+    CaseEnded,
+    CaseStarted,
+    Fallback,
+    FollowUp,
+    GaveUp,
+    ModelReply,
+    Prompt,
+    ToolResult,
+    ToolsChanged,
+)
 from mcprun.job.output_schema import OutputSchema
 from mcprun.job.spec.job import Limits
 from mcprun.models.client import Model
@@ -27,6 +37,8 @@ class LoopConfig:
     allow_empty: bool = False
     output_schema: OutputSchema | None = None
     needs: tuple[str, ...] = ()
+    is_accepted: failures.IsAccepted = lambda _: False
+    expects_no_call: bool = False  # then giving up is a right answer
 
 
 class AgentLoop:
@@ -35,11 +47,14 @@ class AgentLoop:
     def __init__(self, config: LoopConfig, model: Model, toolbox: Toolbox, case: CaseContext) -> None:
         for _ in range(case.state.fallbacks):
             model = model.fallback or model
-        self._config, self._model, self._toolbox = config, model, toolbox
+        self._config, self._model = config, model
         self._case, self._state, self._clock = case, case.state, case.clock
         # Each turn, by the number of messages before it.
         self._turns = dict(zip(accumulate(map(len, config.prompts), initial=0), config.prompts, strict=False))
-        self._tools = ToolExecutor(toolbox, config.limits, case)
+        self._offer(toolbox)
+
+    def failed_calls(self) -> failures.FailedCalls:
+        return failures.failed_calls(self._state, self._toolbox, self._config.is_accepted)
 
     async def run(self) -> CaseEnded:
         """Say how the conversation ended. Whether an `ok` answer is a good one is for the checks to say."""
@@ -55,17 +70,27 @@ class AgentLoop:
                         return STOPPED
                     if self._clock.expired:  # a write begun now would be cut off, with its outcome unknown
                         raise TimeoutError
-                    if state.open_calls:
-                        await self._tools.run_next()
-                    elif not state.turns or self._answered():
-                        self._add_prompt()
-                    else:
-                        await self._query_model()
+                    await self._step()
         except TimeoutError:
             if not self._clock.expired:
                 raise
             return self._ending() or self._clock.timed_out(self._tools.awaited or "the model")
         return ending
+
+    async def _step(self) -> None:
+        state = self._state
+        if not state.open_calls and (not state.turns or self._answered()):
+            self._add_prompt()
+        elif not state.open_calls:
+            await self._update_tools()
+            await self._query_model()
+            # A server may announce a change only after the result of the call that made it.
+            if self._answered() and await self._update_tools():
+                self._case.record(follow_ups.NEW_TOOLS)
+        elif (reason := self._toolbox.reason_to_give_up(state.open_calls.values())) is not None:
+            self._case.record(GaveUp(reason))
+        else:
+            await self._tools.run_next()
 
     def _ending(self) -> CaseEnded | None:
         state, limits = self._state, self._config.limits
@@ -77,12 +102,37 @@ class AgentLoop:
             return CaseEnded("error", state.reply.fault)
         if state.blank_replies >= retry.BLANK_REPLIES:
             return CaseEnded("error", f"the model gave a blank answer {state.blank_replies} times")
-        if self._answered() and state.prompts not in self._turns:
-            if not (error := self._schema_error()):
-                return CaseEnded("ok")
-            if state.corrections >= retry.CORRECTIONS:
-                return CaseEnded("failed", f'the answer does not fit "output": {error}')
-        return self._spending_limit()
+        if state.gave_up:
+            return self._ending_after_giving_up(state.gave_up.reason)
+        return (self._ending_after_answer() if self._answered() else None) or self._spending_limit()
+
+    def _ending_after_giving_up(self, reason: str) -> CaseEnded:
+        config, state = self._config, self._state
+        nothing_left = state.prompts not in self._turns and not config.output_schema
+        if config.expects_no_call and nothing_left and state.reply and len(state.reply.asks) == 1:
+            return CaseEnded("ok")
+        return self._incomplete(f"the model gave up: {reason}")
+
+    def _ending_after_answer(self) -> CaseEnded | None:
+        state = self._state
+        if self._is_text_call():
+            return (
+                CaseEnded("error", text_calls.LIKELY_CAUSE) if state.text_calls >= retry.CORRECTIONS else None
+            )
+        reply, answer = state.reply_text or "", state.answer_in_question
+        if answer is not None and not follow_ups.confirms(reply, answer):
+            return self._incomplete(f"the model did not confirm that the task was done: {reply}")
+        if state.prompts in self._turns:
+            return None
+        if error := self._schema_error():
+            exhausted = state.corrections >= retry.CORRECTIONS
+            return CaseEnded("failed", f'the answer does not fit "output": {error}') if exhausted else None
+        return None if self._question() else CaseEnded("ok")
+
+    def _incomplete(self, reason: str) -> CaseEnded:
+        failed = self.failed_calls()
+        causes = map(failures.describe, (failed.fatal + failed.reads)[:1])
+        return CaseEnded("failed", "; ".join([" ".join(reason[:500].split()), *causes]))
 
     def _spending_limit(self) -> CaseEnded | None:
         """Keep the limits on tokens and cost. Only a request that is already under way can pass them."""
@@ -104,13 +154,50 @@ class AgentLoop:
         schema = self._config.output_schema
         return schema.validation_error(self._state.answer or "") if schema else None
 
+    def _is_text_call(self) -> bool:
+        schema = self._config.output_schema
+        asked_for = schema.request if schema else ""
+        return text_calls.is_text_call(self._state.reply_text or "", self._toolbox.offered, asked_for)
+
+    def _question(self) -> FollowUp | None:
+        """Ask about the failed reads, once for each. In a chat, the person has seen them fail."""
+        failed = self.failed_calls()
+        reads = [result for result in failed.reads if result.call.id not in self._state.asked_about]
+        if not reads or failed.fatal or self._case.on_text:
+            return None
+        return follow_ups.about_failed_reads(reads, self._toolbox.give_up)
+
     def _add_prompt(self) -> None:
-        if turn := self._turns.get(self._state.prompts):
+        if self._is_text_call():
+            self._case.record(follow_ups.TEXT_CALL)
+        elif turn := self._turns.get(self._state.prompts):
             for message in turn:
                 self._case.record(message)
-        else:
-            text = f"That answer cannot be used: {self._schema_error()}. Give it again, as JSON alone."
+        elif error := self._schema_error():
+            text = f"That answer cannot be used: {error}. Give it again, as JSON alone."
             self._case.record(Prompt(text, correction=True))
+        elif question := self._question():
+            self._case.record(question)
+
+    def _offer(self, toolbox: Toolbox) -> None:
+        self._toolbox, self._tools = toolbox, ToolExecutor(toolbox, self._config.limits, self._case)
+        if self._model.tools != toolbox.offered:
+            self._model = self._model.with_tools(toolbox.offered)
+
+    async def _update_tools(self) -> bool:
+        """Follow what the case's own calls have changed in a server's list. Say whether a tool is new."""
+        if not self._toolbox.may_have_changed:
+            return False
+        state, before = self._state, self._toolbox
+        results = (*state.history, *failures.last_round(state.turns))
+        after = await before.after_calls(turn.call for turn in results if isinstance(turn, ToolResult))
+        if after.listing == before.listing:
+            return False
+        added = tuple(name for name in after.tools if name not in before.tools)
+        removed = tuple(name for name in before.tools if name not in after.tools)
+        self._case.record(ToolsChanged(self._case.store_text(after.listing), added, removed))
+        self._offer(after)
+        return bool(added)
 
     async def _query_model(self) -> None:
         # Once a model has replied, another could not take over its signed reasoning.

@@ -17,7 +17,7 @@ RATE_LIMITED_ATTEMPTS = 12  # a rate limit only asks for a later attempt
 CONTENDED_ATTEMPTS = 40  # while other cases get replies; each attempt that is refused holds them up too
 TOOL_ATTEMPTS = 3
 BLANK_REPLIES = 3
-CORRECTIONS = 2  # of an answer that does not fit its `output`
+CORRECTIONS = 2  # of an answer that does not fit its `output`, or is a tool call written as text
 
 log = logging.getLogger(__name__)
 

@@ -11,18 +11,22 @@ from mcprun.events import (
     CaseStarted,
     Event,
     Fallback,
+    FollowUp,
+    GaveUp,
     JudgeReply,
     ModelReply,
     Prompt,
     RawToolCall,
     ResultReused,
     ToolResult,
+    ToolsChanged,
     Turn,
     Usage,
     WriteBlocked,
     WriteDecision,
     WriteIntent,
 )
+from mcprun.models.conversation import without_signed_reasoning
 
 
 @dataclass(slots=True)
@@ -32,11 +36,13 @@ class CaseState:
     events: list[Event] = field(default_factory=list)  # since its last restart
     seq: int = 0  # the number that its next event gets
     started: CaseStarted | None = None
+    tools: str = ""  # the hash of the list that the model is offered
     history: Sequence[Turn] = ()  # in a chat, what was said before this case
     turns: list[Turn] = field(default_factory=list)  # the conversation, as the model is shown it
     results: list[ToolResult] = field(default_factory=list)  # in the order that they were asked for
     reply: ModelReply | None = None  # the latest that was not blank
     open_calls: dict[str, RawToolCall] = field(default_factory=dict)  # its calls that have no result yet
+    round_results: dict[str, ToolResult] = field(default_factory=dict)  # of its others, until all have one
     in_flight: WriteIntent | None = None  # a write with an intent and no result
     blocked: WriteBlocked | None = None
     ask_again: bool = False  # `blocked` stands, but the job and the terminal are to be asked again
@@ -46,15 +52,19 @@ class CaseState:
     prompts: int = 0  # how many of the task's prompt messages have been sent
     corrections: int = 0
     blank_replies: int = 0  # blank replies in a row
+    text_calls: int = 0  # replies in a row that were tool calls written as text, and were asked for again
+    asked_about: set[str] = field(default_factory=set)  # the ids of failed reads
+    answer_in_question: str | None = None  # the model has been asked whether this did without those
+    gave_up: GaveUp | None = None
     over_limit: bool = False
     had_last_turn: bool = False
     tool_calls: int = 0
+    failed_calls: int = 0
     model_calls: int = 0
     usage: Usage = field(default_factory=Usage)
     usage_unknown: bool = False  # some reply did not say what it used
     fallbacks: int = 0
     ended: CaseEnded | None = None
-    _early_results: dict[str, ToolResult] = field(default_factory=dict)
 
     @classmethod
     def of(cls, events: Iterable[Event]) -> Self:
@@ -67,6 +77,15 @@ class CaseState:
     def answer(self) -> str | None:
         if self.reused:
             return self.reused.answer
+        if self.gave_up:
+            return self.gave_up.reason
+        if self.answer_in_question is not None and self.reply_text is not None:
+            return self.answer_in_question
+        return self.reply_text
+
+    @property
+    def reply_text(self) -> str | None:
+        """What the latest reply says, unless it asks for calls."""
         if self.blank_replies:
             return ""
         final = self.reply and (self.had_last_turn or not self.reply.asks)
@@ -84,12 +103,23 @@ class CaseState:
         self.seq += 1
         match event:
             case CaseStarted():
-                self.started = event
+                self.started, self.tools = event, event.tools
+            case ToolsChanged():
+                self.tools = event.tools
+                self.history = without_signed_reasoning(self.history)
+                self.turns = without_signed_reasoning(self.turns)
             case Prompt():
-                self.turns.append(event)
-                self.reply, self.blank_replies = None, 0
+                self._apply_prompt(event)
+                self.answer_in_question = None
                 self.corrections += event.correction
                 self.prompts += not event.correction
+            case FollowUp():
+                self.answer_in_question = self.answer if event.about == "failed_reads" else None
+                self._apply_prompt(Prompt(event.text, correction=True))
+                self.text_calls += event.about == "text_call"
+                self.asked_about.update(event.calls)
+            case GaveUp():
+                self.gave_up, self.open_calls = event, {}
             case Fallback():
                 self.fallbacks += 1
             case JudgeReply():
@@ -118,11 +148,15 @@ class CaseState:
                 self._apply_resume()
             case CaseEnded():
                 self.ended, self.dispatched = event, None
-                self.results += self._early_results.values()
+                self.results += self.round_results.values()
 
     def _spend(self, usage: Usage) -> None:
         self.usage += usage
         self.usage_unknown |= not (usage.input_tokens or usage.output_tokens)
+
+    def _apply_prompt(self, prompt: Prompt) -> None:
+        self.turns.append(prompt)
+        self.reply, self.blank_replies = None, 0
 
     def _apply_reply(self, reply: ModelReply) -> None:
         self.model_calls += 1
@@ -133,6 +167,8 @@ class CaseState:
             return
         self.reply, self.blank_replies = reply, 0
         self.turns.append(reply)
+        if reply.asks:
+            self.answer_in_question, self.text_calls = None, 0
         if not reply.fault and not self.had_last_turn:
             self.open_calls = {call.id: call for call in reply.asks}
 
@@ -147,10 +183,11 @@ class CaseState:
             self.decision = None
         self.over_limit |= result.outcome == "over_limit"
         self.tool_calls += result.outcome != "over_limit"
-        self._early_results[result.call.id] = result
+        self.failed_calls += result.outcome != "ok"
+        self.round_results[result.call.id] = result
         del self.open_calls[result.call.id]
         if not self.open_calls:
-            in_order = [self._early_results.pop(call.id) for call in self.reply.asks]
+            in_order = [self.round_results.pop(call.id) for call in self.reply.asks]
             self.turns += in_order
             self.results += in_order
 
@@ -162,9 +199,9 @@ class CaseState:
         if not self.model_calls:
             self.fallbacks = 0
         if self.ended:
-            del self.results[len(self.results) - len(self._early_results) :]
+            del self.results[len(self.results) - len(self.round_results) :]
         if self.ended and self.ended.status == "error":
-            self.blank_replies = 0
+            self.blank_replies = self.text_calls = 0
             if self.reply and self.reply.fault:
                 self.turns.pop()
                 self.reply = None

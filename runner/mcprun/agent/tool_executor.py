@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import ExitStack, nullcontext
 from itertools import count, islice
 
-from mcprun.agent import retry
+from mcprun.agent import failures, retry
 from mcprun.agent.context import CaseContext
 from mcprun.errors import CaseError, OutageError, RunError
 from mcprun.events import Blob, Retry, ToolCall, ToolOutcome, ToolResult, WriteBlocked, WriteIntent
@@ -170,11 +170,16 @@ class ToolExecutor:
         permission, why = self._toolbox.permission(call)
         if permission == "deny":
             self._record_result(call, "refused", f"This write was refused: {why}.")
-        if permission != "ask":
-            return permission == "allow"
+            return False
+        warning = ""
+        if failed := failures.failed_write_before(call, self._state, self._toolbox):
+            warning = f"{failures.describe(failed)}; once approved, this call counts as its correction"
+            why = f"{warning}; {self._toolbox.how_to_allow_repeats(call)}"
+        elif permission == "allow":
+            return True
         if not self._state.decision or self._state.decision.call != call:
             with self._clock.paused():
-                decision = await self._case.ask_approval(call)
+                decision = await self._case.ask_approval(call, warning)
             if decision is None:
                 self._record(
                     WriteBlocked(call, "approval", f"{call.label} is a write and needs approval; {why}")

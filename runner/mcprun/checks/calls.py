@@ -7,7 +7,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from mcprun.agent.state import CaseState
-from mcprun.events import ToolCall
+from mcprun.events import ToolCall, ToolResult
 from mcprun.job.spec.expect import ExpectedCall
 from mcprun.parsing.values import STRUCTURED_LABEL, from_json
 from mcprun.tools.catalog import matches
@@ -17,13 +17,13 @@ def is_named(call: ToolCall, name: str) -> bool:
     return matches([name], call.name, call.tool or call.name, call.label)
 
 
-def unmet(expected: Sequence[ExpectedCall], made: Sequence[ToolCall]) -> list[ExpectedCall]:
+def unmet(expected: Sequence[ExpectedCall], made: Sequence[ToolResult]) -> list[ExpectedCall]:
     """The expected calls that are left over when each call that was made meets at most one."""
     met_by: dict[int, ExpectedCall] = {}
 
     def assign(wanted: ExpectedCall, tried: set[int]) -> bool:
-        for number, call in enumerate(made):
-            if number not in tried and _meets(call, wanted):
+        for number, result in enumerate(made):
+            if number not in tried and _meets(result, wanted):
                 tried.add(number)
                 if number not in met_by or assign(met_by[number], tried):
                     met_by[number] = wanted
@@ -33,16 +33,20 @@ def unmet(expected: Sequence[ExpectedCall], made: Sequence[ToolCall]) -> list[Ex
     return [wanted for wanted in expected if not assign(wanted, set())]
 
 
-def in_order(expected: Sequence[ExpectedCall], made: Sequence[ToolCall]) -> bool:
+def in_order(expected: Sequence[ExpectedCall], made: Sequence[ToolResult]) -> bool:
     remaining = iter(made)
-    return all(any(_meets(call, wanted) for call in remaining) for wanted in expected)
+    return all(any(_meets(result, wanted) for result in remaining) for wanted in expected)
 
 
-def _meets(call: ToolCall, wanted: ExpectedCall) -> bool:
-    args = call.args or {}
-    return is_named(call, wanted.tool or "") and all(
-        name in args and _same(value, args[name]) for name, value in wanted.args.items()
-    )
+def is_expected_failure(result: ToolResult, expected: Sequence[ExpectedCall]) -> bool:
+    return any(not wanted.ok and _meets(result, wanted) for wanted in expected)
+
+
+def _meets(result: ToolResult, wanted: ExpectedCall) -> bool:
+    if wanted.ok != (result.outcome == "ok") or not is_named(result.call, wanted.tool or ""):
+        return False
+    args = result.call.args or {}
+    return all(name in args and _same(value, args[name]) for name, value in wanted.args.items())
 
 
 def _same(wanted: Any, sent: Any) -> bool:

@@ -1,12 +1,11 @@
 """Checking a case that has answered against its task's `expect`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from mcprun.agent.state import CaseState
 from mcprun.checks import calls, grounding
 from mcprun.errors import JobError, PatternError
-from mcprun.events import CheckResult, ToolCall
+from mcprun.events import CheckResult, ToolResult
 from mcprun.job.spec.expect import Expect
 from mcprun.parsing.patterns import search
 from mcprun.parsing.values import to_json
@@ -29,14 +28,14 @@ def check_expectations(
 
 
 def _check_calls(expect: Expect, state: CaseState) -> Iterator[CheckResult]:
-    made = [result.call for result in state.results if result.sent]
-    asked = [result.call for result in state.results]
-    named = [wanted for wanted in expect.calls if (wanted.tool or "").strip()]
+    made = state.results
+    named = [wanted for wanted in expect.calls if not wanted.is_no_call]
     if len(named) < len(expect.calls):
-        yield CheckResult("calls", not asked, f"expected no call; the model asked for {_listed(asked)}")
+        yield CheckResult("calls", not made, f"expected no call; the model asked for {_listed(made)}")
     left_over = calls.unmet(named, made)
     for wanted in named:
-        call = _signature(wanted.tool or "", wanted.args)
+        call = f"{wanted.tool} {to_json(wanted.args)}" if wanted.args else wanted.tool
+        call = call if wanted.ok else f"{call} (failed)"
         if any(wanted is other for other in left_over):
             yield CheckResult("calls", False, f"expected {call}; the model called {_listed(made)}")
         else:
@@ -44,7 +43,7 @@ def _check_calls(expect: Expect, state: CaseState) -> Iterator[CheckResult]:
     if expect.in_order:
         yield CheckResult("in_order", calls.in_order(named, made), f"the model called {_listed(made)}")
     for name in filter(None, expect.never):
-        found = [call for call in asked if calls.is_named(call, name)]
+        found = [result for result in made if calls.is_named(result.call, name)]
         detail = f"the model asked for {_listed(found)}" if found else f"no call of {name}"
         yield CheckResult("never", not found, detail)
     if expect.max_calls is not None:
@@ -79,9 +78,6 @@ def _check_condition(condition: Condition, scope: Scope) -> CheckResult:
     return CheckResult("that", passed, f"{condition.written} is {str(passed).lower()}")
 
 
-def _signature(tool: str, args: dict[str, Any] | None) -> str:
-    return f"{tool} {to_json(args)}" if args else tool
-
-
-def _listed(made: Sequence[ToolCall]) -> str:
-    return ", ".join(_signature(call.label, call.args)[:200] for call in made) or "nothing"
+def _listed(made: Sequence[ToolResult]) -> str:
+    listed = (result.call.signature + ("" if result.outcome == "ok" else " (failed)") for result in made)
+    return ", ".join(listed) or "nothing"

@@ -1,30 +1,20 @@
 """Whether a case that answered is `ok`."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
-from mcprun.agent.state import CaseState
-from mcprun.events import CaseEnded, CheckResult, ToolResult
+from mcprun.agent.failures import FailedCalls, describe
+from mcprun.events import CaseEnded, CheckResult
+
+MAX_NAMED_CALLS = 5
 
 
-def case_verdict(state: CaseState, checks: Sequence[CheckResult], *, allow_tool_errors: bool) -> CaseEnded:
-    problems = [] if allow_tool_errors else _tool_failures(state.results)
+def case_verdict(failed: FailedCalls, checks: Sequence[CheckResult]) -> CaseEnded:
+    """An `ok` case has a reason only where its model has confirmed that it did without a failed read."""
+    problems = [describe(result) for result in failed.fatal[:MAX_NAMED_CALLS]]
+    if more := len(failed.fatal[MAX_NAMED_CALLS:]):
+        problems.append(f"{more} more failed")
     problems += [f"{check.name}: {check.detail}" for check in checks if not check.passed]
-    return CaseEnded("failed", "; ".join(problems)) if problems else CaseEnded("ok")
-
-
-def _tool_failures(results: Sequence[ToolResult]) -> list[str]:
-    last_writes = {result.call.name: result for result in results if result.call.write}
-    if undone := [result for result in last_writes.values() if result.outcome != "ok"]:
-        return [f"the write {result.call.label} did not succeed: {_gist(result)}" for result in undone]
-    if results and not any(result.outcome == "ok" for result in results):
-        return [f"every tool call failed, the last being {results[-1].call.label}: {_gist(results[-1])}"]
-    # A tool that does not exist is not known to be read-only: the model may think that it has written.
-    since_success = takewhile(lambda result: result.outcome != "ok", reversed(results))
-    if unknown := next((result for result in since_success if result.call.tool is None), None):
-        return [f"the call of {unknown.call.name} failed, and none succeeded after it: {_gist(unknown)}"]
-    return []
-
-
-def _gist(result: ToolResult) -> str:
-    return " ".join(result.text[:300].split())
+    if problems:
+        return CaseEnded("failed", "; ".join(problems))
+    note = "; ".join(describe(result) for result in failed.reads[:MAX_NAMED_CALLS])
+    return CaseEnded("ok", f"the model answered although {note}" if note else None)

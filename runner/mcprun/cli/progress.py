@@ -112,16 +112,16 @@ class ProgressDisplay(logging.Handler, RunObserver):
             position = f"[{counts.total()}/{self._totals[job.path]}]"
             self.line(f"{self._prefix(job)}{position} {coloured(ending.status)} {one_line(about)}")
 
-    async def ask_approval(self, job: Job, case: Case, call: ToolCall) -> bool | None:
+    async def ask_approval(self, job: Job, case: Case, call: ToolCall, warning: str) -> bool | None:
         async with self._question_lock:
-            if (job.path, call.label) in self._always_allowed:
+            if (job.path, call.label) in self._always_allowed and not warning:
                 return True
             if not self._at_terminal:
                 return None
             self._deferred = []
             self._show_bars(False)
             try:
-                answer = await _ask(self._prefix(job) + one_line(case.id), call)
+                answer = await _ask(self._prefix(job) + one_line(case.id), call, warning)
             finally:
                 lines, self._deferred = self._deferred, None
                 for line in lines:
@@ -147,7 +147,7 @@ def at_terminal() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
 
-async def _ask(who: str, call: ToolCall) -> str | None:
+async def _ask(who: str, call: ToolCall, warning: str) -> str | None:
     """Ask whether to allow a write. Returns "yes", "no" or "always", or None if the input ends."""
     if sys.platform != "win32":
         import termios
@@ -156,6 +156,8 @@ async def _ask(who: str, call: ToolCall) -> str | None:
             termios.tcflush(sys.stdin, termios.TCIFLUSH)  # keys pressed before the question do not answer it
     echo(f"{who} wants to write with {one_line(call.label)}:", err=True)
     echo(json.dumps(call.args, ensure_ascii=False, indent=2), err=True)
+    if warning:
+        echo(f"Before this, {one_line(warning)}.", err=True)
     while True:
         echo("Allow it? [y]es, [n]o, [a]lways for this tool in this run: ", err=True, end="")
         if not (line := await read_line()):

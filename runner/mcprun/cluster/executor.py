@@ -207,7 +207,7 @@ class TemporalExecutor:
             case messages.PermitRequest():
                 await self._context.models.rate_limiter(task.model.chain[case.state.fallbacks]).acquire()
             case messages.ApprovalRequest():
-                return RequestGranted(await case.ask_approval(request.call))
+                return RequestGranted(await case.ask_approval(request.call, request.warning))
         return RequestGranted()
 
     async def _watch(self, workflow: _Workflow) -> None:

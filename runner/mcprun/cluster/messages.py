@@ -97,6 +97,7 @@ class ApprovalRequest:
     """Asks a person about a write."""
 
     call: ToolCall
+    warning: str
     kind: Literal["consent"] = "consent"
 
 

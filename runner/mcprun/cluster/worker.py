@@ -224,5 +224,5 @@ class CaseActivity:
         if self._metered:
             await self._ask(messages.PermitRequest())
 
-    async def ask_approval(self, call: ToolCall) -> WriteDecision | None:
-        return (await self._ask(messages.ApprovalRequest(call))).decision
+    async def ask_approval(self, call: ToolCall, warning: str) -> WriteDecision | None:
+        return (await self._ask(messages.ApprovalRequest(call, warning))).decision

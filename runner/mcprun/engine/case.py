@@ -78,12 +78,14 @@ class CaseRun:
         return CaseResult(CaseEnded("skipped", f"it has been done since run {earlier.run}"), earlier.output)
 
     async def _input(self, upstream: Upstream) -> CaseInput:
-        system = None
+        system = tools = None
         if self.state.started:
             await self.sync()  # an execution that has just been cut short may have stored it
             system = self._context.reader.text(self.state.started.system)
+        if self.state.model_calls:
+            tools = self._context.reader.text(self.state.tools)
         unsourced = upstream.unsourced_figures(self._case)
-        return CaseInput(self._case, upstream.results, tuple(upstream.results), unsourced, system)
+        return CaseInput(self._case, upstream.results, tuple(upstream.results), unsourced, system, tools)
 
     def end(self, result: CaseResult) -> None:
         """Store the case's last event, its row and its `once` key, in one transaction."""
@@ -129,6 +131,6 @@ class CaseRun:
     async def before_request(self) -> None:
         """In this process, the model keeps the rate limit and `stopping` keeps the budget."""
 
-    async def ask_approval(self, call: events.ToolCall) -> events.WriteDecision | None:
-        allowed = await self._context.observer.ask_approval(self._job, self._case, call)
+    async def ask_approval(self, call: events.ToolCall, warning: str) -> events.WriteDecision | None:
+        allowed = await self._context.observer.ask_approval(self._job, self._case, call, warning)
         return None if allowed is None else new_decision(call, "yes" if allowed else "no")

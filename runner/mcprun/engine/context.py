@@ -38,7 +38,7 @@ class RunObserver:
     def case_ended(self, job: Job, case: Case, ending: CaseEnded, seconds: float) -> None:
         log.info("%s: %s: %s", job.name, case.id, ending.status)
 
-    async def ask_approval(self, job: Job, case: Case, call: ToolCall) -> bool | None:
+    async def ask_approval(self, job: Job, case: Case, call: ToolCall, warning: str) -> bool | None:
         """Whether a person allows this write, or None if there is nobody to ask."""
 
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from mcprun.agent.context import CaseContext
+from mcprun.agent.failures import FailedCalls
 from mcprun.agent.loop import AgentLoop, LoopConfig
+from mcprun.checks.calls import is_expected_failure
 from mcprun.checks.expectations import check_expectations
 from mcprun.checks.judge import judge_answer
 from mcprun.checks.verdict import case_verdict
@@ -30,6 +32,7 @@ class CaseInput:
     needs: tuple[str, ...] = ()  # those tasks, and the ones that gave its row
     unsourced: tuple[str, ...] = ()  # the figures that those bring in, and that had no source there
     system: str | None = None  # the system prompt that a resumed case began with
+    tools: str | None = None  # and the list of tools that it has been offered
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,19 +98,27 @@ class LocalExecutor:
         async with resources.toolbox.for_case() as toolbox:
             try:
                 async with case.clock.running():
-                    config = await self._loop_config(task, scope, toolbox, case, given)
+                    config = await self._loop_config(task, scope, expect, toolbox, case, given)
             except TimeoutError:
                 return CaseResult(case.clock.timed_out("its prompts and attachments"))
-            ending = await AgentLoop(config, resources.model, toolbox, case).run()
+            loop = AgentLoop(config, resources.model, toolbox.offering(given.tools), case)
+            ending = await loop.run()
         if ending.status != "ok":
             return CaseResult(ending)
         if task.output_schema:
             scope["output"] = self._job.redactor.data(task.output_schema.read(case.state.answer or ""))
             output = to_json(scope["output"])
-        return CaseResult(await self._check(task, scope, expect, config, case), output, config.system)
+        ending = await self._check(task, scope, expect, config, case, loop.failed_calls())
+        return CaseResult(ending, output, config.system)
 
     async def _loop_config(
-        self, task: Task, scope: Scope, toolbox: Toolbox, case: CaseContext, given: CaseInput
+        self,
+        task: Task,
+        scope: Scope,
+        expect: Expect | None,
+        toolbox: Toolbox,
+        case: CaseContext,
+        given: CaseInput,
     ) -> LoopConfig:
         redactor, connections = self._job.redactor, self._resources.connections | toolbox.connections
         builder = PromptBuilder(task, redactor, connections, self._resources.home, untrusted=self._untrusted)
@@ -116,12 +127,26 @@ class LocalExecutor:
         if (system := given.system) is None:
             own = redactor.text(task.system.text(scope))
             system = "\n\n".join(filter(None, (own, toolbox.instructions)))
+        expected = expect.calls if expect else []
         return LoopConfig(
-            system, prompts, task.limits, task.spec.allow_empty, task.output_schema, given.needs
+            system,
+            prompts,
+            task.limits,
+            allow_empty=task.spec.allow_empty,
+            output_schema=task.output_schema,
+            needs=given.needs,
+            is_accepted=lambda result: task.spec.allow_tool_errors or is_expected_failure(result, expected),
+            expects_no_call=any(wanted.is_no_call for wanted in expected),
         )
 
     async def _check(
-        self, task: Task, scope: Scope, expect: Expect | None, config: LoopConfig, case: CaseContext
+        self,
+        task: Task,
+        scope: Scope,
+        expect: Expect | None,
+        config: LoopConfig,
+        case: CaseContext,
+        failed: FailedCalls,
     ) -> CaseEnded:
         redact, checks, no_verdict = self._job.redactor.text, [], None
         if expect and task.expect:
@@ -134,7 +159,7 @@ class LocalExecutor:
                 checks += judged
         if checks:
             case.record(CheckReport(tuple(replace(one, detail=redact(one.detail)) for one in checks)))
-        ending = case_verdict(case.state, checks, allow_tool_errors=task.spec.allow_tool_errors)
+        ending = case_verdict(failed, checks)
         if no_verdict:
             return replace(no_verdict, reason="; ".join(filter(None, (ending.reason, no_verdict.reason))))
         return ending

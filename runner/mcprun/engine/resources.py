@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -80,7 +81,14 @@ class JobResources:
         for name, connection in self.connections.items():
             yield from connection.notes
             spec, conditions = connection.server.spec, connection.server.conditions
-            globs = (*spec.tools, *spec.exclude, *spec.read_only, *spec.repeatable, *conditions)
+            globs = (
+                *spec.tools,
+                *spec.exclude,
+                *spec.read_only,
+                *spec.repeatable,
+                *spec.allow_repeats,
+                *conditions,
+            )
             yield from _unmatched(globs, connection.listed, f'server "{name}"')
         for task in self.job.tasks.values():
             listed = [(name, tool) for name in task.servers for tool in self.connections[name].listed]
@@ -101,8 +109,14 @@ class JobResources:
     def _task_resources(self, task: Task, transform: ToolTransform | None = None) -> TaskResources:
         with_tools = self._model_factories[task.id]
         connections = [self.connections[name] for name in task.servers]
-        toolbox = Toolbox(connections, task.spec.tools, self.job.scope, self.job.redactor, transform)
-        return TaskResources(with_tools(toolbox.tools), toolbox, with_tools({}))
+        most = (
+            min(model.preset.most_tools or math.inf for model in task.model.chain) if task.spec.give_up else 0
+        )
+        job = self.job
+        toolbox = Toolbox(
+            connections, task.spec.tools, job.scope, job.redactor, transform, give_up_below=most
+        )
+        return TaskResources(with_tools(toolbox.offered), toolbox, with_tools({}))
 
 
 def _unmatched(globs: Iterable[str], names: Sequence[str], owner: str) -> Iterator[str]:

@@ -91,4 +91,4 @@ def load_toolless_job(path: Path, model: str | None, system: str) -> Job:
 
 
 def _row_prompt_task(id: str) -> dict[str, Any]:
-    return {"id": id, "prompt": "{{ row }}", "each": {"rows": [], "allow_empty": True}}
+    return {"id": id, "prompt": "{{ row }}", "each": {"rows": [], "allow_empty": True}, "give_up": False}

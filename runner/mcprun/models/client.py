@@ -53,6 +53,7 @@ class Model:
         # It takes over a case to which this one has failed to give a first reply.
         self.fallback = Model(registry, spec.fallback, redactor, tools) if spec.fallback else None
         self._spec, self._redactor, self._limiter = spec, redactor, registry.rate_limiter(spec)
+        self.tools, self.with_tools = tools, partial(Model, registry, spec, redactor)
         self._connect = partial(registry.endpoint, spec, redactor)
         self._token = registry.token_cache(spec)
         self._params = _default_params(spec) | spec.params

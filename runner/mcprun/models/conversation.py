@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mcprun.errors import CaseError
@@ -111,6 +111,23 @@ class MessageBuilder:
         if unseen := [_name(file) for file in turn.files if file not in shown]:
             text += UNSUPPORTED_MEDIA_NOTE.format(", ".join(unseen))
         return text, tuple(map(_read, shown))
+
+
+def without_signed_reasoning(turns: Sequence[Turn]) -> list[Turn]:
+    """Drop Claude's thinking, which is signed over the tools and so is refused once those have changed."""
+
+    def is_signed(part: object) -> bool:
+        return isinstance(part, dict) and (
+            part.get("type") in ("thinking", "redacted_thinking")
+            or str(part.get("format")).startswith("anthropic")  # as OpenRouter passes it on
+        )
+
+    def unsigned(reply: ModelReply) -> ModelReply:
+        lists = {key: value for key, value in reply.message.items() if isinstance(value, list)}
+        kept = {key: [part for part in parts if not is_signed(part)] for key, parts in lists.items()}
+        return replace(reply, message=reply.message | kept)
+
+    return [unsigned(turn) if isinstance(turn, ModelReply) else turn for turn in turns]
 
 
 def _name(file: StoredFile) -> str:

@@ -85,7 +85,8 @@ def _sweep(db: sqlite3.Connection, home: Path, files_before: datetime) -> None:
     """Drop what only the erased runs used, and give the space back."""
     db.execute("""
         DELETE FROM texts WHERE hash NOT IN (
-            SELECT part.value FROM events, json_each(data) AS part WHERE events.type = 'started'
+            SELECT part.value FROM events, json_each(data) AS part
+            WHERE events.type IN ('started', 'tools_changed')
         )
     """)
     db.execute("DELETE FROM once WHERE event IS NULL")

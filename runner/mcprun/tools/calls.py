@@ -46,10 +46,12 @@ async def _continue_call(
 
     Such a reply means that the call is not complete. To send it with the answers and the server's
     `requestState` continues that call, whereas to send it without either would be a second one.
+    A write whose first reply asks for no input is not continued, since it may have been carried out.
     """
     rounds = 0
     while isinstance(reply, types.InputRequiredResult):
-        if rounds == MAX_INPUT_ROUNDS or not (reply.input_requests or reply.request_state):
+        can_continue = reply.input_requests or (reply.request_state and (rounds or tool.repeatable))
+        if rounds == MAX_INPUT_ROUNDS or not can_continue:
             raise NoResultError("the server kept asking for more input before it would finish")
         try:
             answers = await _answer(session, reply.input_requests or {}, may_decline=tool.read_only)

@@ -25,7 +25,6 @@ from mcprun.tools.schemas import properties_of
 ARGUMENT_SECONDS = 0.5  # of the processor's time, to check the arguments of one call
 
 _VALID_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")  # what every provider accepts
-_READING_NAME = re.compile(r"(get|list|search|find|read|describe|show)(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,7 @@ class Tool:
     schema: dict[str, Any]
     read_only: bool
     repeatable: bool  # safe to send twice, as every read is
+    allow_repeats: bool = False  # the model may call it again after a failure
     as_task: bool = False  # the server runs it only in the background
     faked: bool = False  # a call of it is answered and never sent
 
@@ -93,6 +93,8 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
                 schema=redactor.data(tool.input_schema, ("type", "required", "$ref")),
                 read_only=read_only,
                 repeatable=read_only or matches(spec.repeatable, tool.name),
+                allow_repeats=bool(tool.annotations and tool.annotations.idempotent_hint)
+                or matches(spec.allow_repeats, tool.name),
                 as_task=bool(tool.execution and tool.execution.task_support == "required"),
             )
         )
@@ -102,11 +104,7 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
 def _is_marked_read_only(tool: types.Tool) -> bool:
     """Whether the server says that the tool only reads, and does not also call it destructive."""
     hints = tool.annotations
-    if not hints or not hints.read_only_hint:
-        return False
-    # mcp-go sends all four hints, and calls a tool destructive unless its author has said otherwise.
-    may_be_default = hints.idempotent_hint is not None and hints.open_world_hint is not None
-    return not hints.destructive_hint or (may_be_default and bool(_READING_NAME.match(tool.name)))
+    return bool(hints and hints.read_only_hint and not hints.destructive_hint)
 
 
 def _with_override(tool: types.Tool, override: DescriptionOverride) -> types.Tool:

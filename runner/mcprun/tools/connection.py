@@ -85,6 +85,9 @@ class ServerConnection:
         self.server, self._needs_tools = server, needs_tools
         self.tools: list[Tool] = []  # listed once, so that every case is offered the same
         self.list_changes = 0  # how often the server's list has changed since then
+        self.list_changers: set[str] = set()  # the tools whose calls have changed it
+        self._calling: list[str] = []  # the tools whose calls are under way
+        self._last_called = ""
         self.listed: list[str] = []
         self.notes: list[str] = []
         self.instructions = ""
@@ -131,7 +134,7 @@ class ServerConnection:
             self._session = self._opening = None
         own = copy.copy(self)
         own.crash_lock, own._per_case = asyncio.Lock(), True
-        own._lists, own._list_lock = {}, asyncio.Lock()
+        own._lists, own._list_lock, own._calling = {}, asyncio.Lock(), []
         if self._session:
             self._session.on_list_change = own._count_list_change
             self._session, self._opening, self._sessions = None, None, set()
@@ -152,6 +155,7 @@ class ServerConnection:
 
     def _count_list_change(self) -> None:
         self.list_changes += 1
+        self.list_changers.update(self._calling or [self._last_called])
 
     async def close(self) -> None:
         if self._opening:
@@ -179,6 +183,7 @@ class ServerConnection:
             with cache.writing():
                 return await send(client)
 
+        self._calling.append(tool.name)
         try:
             request = partial(send_cached, self.cache) if self.cache else send
             return await self._request(tool.label, request, timeout)
@@ -188,6 +193,9 @@ class ServerConnection:
             )
             advice = f"; {ELICITATION_ADVICE}" if needs_form else ""
             return ServerResult(self._explain(error) + advice, failed=True)
+        finally:
+            self._calling.remove(tool.name)
+            self._last_called = tool.name
 
     async def resources(self) -> list[dict[str, str]]:
         """Its resources, and then its templates for more."""

@@ -3,8 +3,8 @@
 import asyncio
 import copy
 import json
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
@@ -13,10 +13,27 @@ from mcprun.errors import RunError, suggestion
 from mcprun.events import RawToolCall, ToolCall
 from mcprun.secrets import REDACTED, Redactor
 from mcprun.templating.template import Scope
+from mcprun.tools.arguments import parse_arguments
 from mcprun.tools.catalog import Tool, by_model_name, matches
 from mcprun.tools.connection import ServerConnection
 from mcprun.tools.results import ServerResult
-from mcprun.tools.write_policy import Permission, how_to_allow, may_ask, write_permission
+from mcprun.tools.write_policy import (
+    Permission,
+    how_to_allow,
+    how_to_allow_repeats,
+    may_ask,
+    write_permission,
+)
+
+GIVE_UP = Tool(
+    server="",
+    name="give_up",
+    display_name="give_up",
+    description="Call this instead of answering if you cannot complete the task.",
+    schema={"type": "object", "properties": {"reason": {"type": "string"}}, "required": ["reason"]},
+    read_only=True,
+    repeatable=True,
+)
 
 ToolTransform = Callable[[list[Tool]], list[Tool]]  # changes the tools, their descriptions or their order
 
@@ -31,18 +48,77 @@ class Toolbox:
         scope: Scope,
         redactor: Redactor,
         offer: ToolTransform | None = None,
+        *,
+        give_up_below: float = 0,
     ) -> None:
+        """The model also gets `give_up` if it has some tools, but fewer than `give_up_below`."""
         self.connections = {connection.server.name: connection for connection in connections}
         self._scope, self._redactor = scope, redactor
-        every = [tool for connection in connections for tool in connection.tools]
-        if offer:
-            every = [tool for tool in offer(every) if tool.server in self.connections]
-        chosen = [t for t in every if globs is None or matches(globs, t.name, f"{t.server}.{t.name}")]
-        if globs and not chosen and not offer:
-            fix = suggestion(globs[0], (tool.name for tool in every))
+        self._globs, self._transform, self._give_up_below = globs, offer, give_up_below
+        self._choose({name: connection.tools for name, connection in self.connections.items()})
+        if globs and not self.tools and not offer:
+            fix = suggestion(globs[0], (tool.name for each in connections for tool in each.tools))
             raise RunError(f'"tools: [{", ".join(globs)}]" matches no tool; {fix}')
-        self.tools = by_model_name(chosen)
         self._per_case = [each for each in connections if each.server.spec.instances == "per_case"]
+
+    def _choose(self, lists: dict[str, list[Tool]]) -> None:
+        """Take the task's tools from the servers' lists."""
+        self._lists, globs = lists, self._globs
+        every = [tool for tools in lists.values() for tool in tools]
+        if self._transform:
+            every = [tool for tool in self._transform(every) if tool.server in self.connections]
+        chosen = [t for t in every if globs is None or matches(globs, t.name, f"{t.server}.{t.name}")]
+        self.tools = by_model_name(chosen)
+        self.give_up: str | None = None  # its name, which gives way to a server's tool
+        if 0 < len(self.tools) < self._give_up_below:
+            self.give_up = GIVE_UP.name
+            while self.give_up in self.tools:
+                self.give_up += "_task"
+        self.offered = self.tools | ({self.give_up: GIVE_UP} if self.give_up else {})
+        fields = ("server", "description", "schema", "read_only")
+        listed = [
+            {"name": name, "tool": tool.display_name} | {field: getattr(tool, field) for field in fields}
+            for name, tool in self.offered.items()
+        ]
+        self.listing = json.dumps(listed, ensure_ascii=False)  # for the record; a built-in has no server
+
+    def offering(self, listing: str | None) -> Self:
+        """The toolbox for a resumed case, whose model goes on with the list that it had.
+
+        Its calls are checked against the tools as they are now, and one that has gone cannot be called.
+        """
+        if listing is None or listing == self.listing:
+            return self
+        own, current = copy.copy(self), {tool.label: tool for tool in self.tools.values()}
+        own.listing, own.tools, own.offered, own.give_up = listing, {}, {}, None
+        for stored in json.loads(listing):
+            name, server, tool = stored["name"], stored["server"], stored["tool"]
+            then = Tool(
+                server, tool, tool, stored["description"], stored["schema"], stored["read_only"], False
+            )
+            own.offered[name] = then
+            if not server:
+                own.give_up = name
+            elif then.label in current:
+                own.tools[name] = current[then.label]
+        return own
+
+    @property
+    def may_have_changed(self) -> bool:
+        return any(connection.list_changes for connection in self.connections.values())
+
+    async def after_calls(self, calls: Iterable[ToolCall]) -> Self:
+        """The toolbox with the new list of each server that these calls change. Raises `CaseError`.
+
+        A server does not announce a change that another case has made already, so a tool's name decides.
+        """
+        tools = (self.tools[call.name] for call in calls if call.name in self.tools)
+        servers = {tool.server for tool in tools if tool.name in self.connections[tool.server].list_changers}
+        if not servers:
+            return self
+        own = copy.copy(self)
+        own._choose(self._lists | {name: await self.connections[name].current_tools() for name in servers})
+        return own
 
     @asynccontextmanager
     async def for_case(self) -> AsyncIterator[Self]:
@@ -65,25 +141,22 @@ class Toolbox:
         used = dict.fromkeys(tool.server for tool in self.tools.values())
         return "\n\n".join(filter(None, (self.connections[name].instructions for name in used)))
 
-    @cached_property
-    def listing(self) -> str:
-        """The tools as they are offered, in JSON, for the record."""
-        fields = ("server", "description", "schema", "read_only")
-        tools = [
-            {"name": name, "tool": tool.display_name} | {field: getattr(tool, field) for field in fields}
-            for name, tool in self.tools.items()
-        ]
-        return json.dumps(tools, ensure_ascii=False)
+    def reason_to_give_up(self, calls: Iterable[RawToolCall]) -> str | None:
+        """What the model gives as its reason, if one of these calls is of `give_up`."""
+        for raw in calls:
+            if raw.name == self.give_up:
+                with suppress(ValueError, RecursionError, KeyError):
+                    return self._redactor.text(str(parse_arguments(raw.arguments)["reason"]))
+                return raw.arguments
+        return None
 
     def resolve(self, raw: RawToolCall) -> tuple[ToolCall, str | None]:
         """The call that the model asked for, and what is wrong with it if it cannot be sent."""
-        # A name that begins with a digit is offered with "_" before it, which a stored call may lack.
-        name = f"_{raw.name}" if raw.name not in self.tools and raw.name[:1].isdigit() else raw.name
-        tool = self.tools.get(name)
+        tool = self.tools.get(raw.name)
         if tool is None:
             problem = f'There is no tool "{raw.name}"; {suggestion(raw.name, self.tools)}'
             return ToolCall(raw.id, raw.name), problem
-        call = ToolCall(raw.id, name, tool.server, tool.display_name, write=not tool.read_only)
+        call = ToolCall(raw.id, raw.name, tool.server, tool.display_name, write=not tool.read_only)
         try:
             # Parsing undoes escapes, behind which a secret or a lone surrogate may hide.
             args = self._redactor.data(tool.arguments.read(raw.arguments))
@@ -103,6 +176,15 @@ class Toolbox:
         permission = write_permission(server, tool, call.args or {}, self._scope)
         why = how_to_allow(server, tool) if permission == "ask" else "this job allows no writes there"
         return permission, self._redactor.text(why)
+
+    def may_repeat(self, name: str) -> bool:
+        """Whether the model may call this tool again after a failure, with no approval."""
+        return bool((tool := self.tools.get(name)) and (tool.repeatable or tool.allow_repeats))
+
+    def how_to_allow_repeats(self, call: ToolCall) -> str:
+        return self._redactor.text(
+            how_to_allow_repeats(self.connection(call).server, self.tools[call.name].name)
+        )
 
     def tools_needing_approval(self) -> list[str]:
         """The tools whose calls may need a person's approval."""

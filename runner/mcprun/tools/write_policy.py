@@ -46,6 +46,11 @@ def how_to_allow(server: Server, tool: str) -> str:
     return f"{where}, set `writes: {writes}` to allow it, or `{marked}` if it changes nothing"
 
 
+def how_to_allow_repeats(server: Server, tool: str) -> str:
+    globs = ", ".join(map(_yaml, [*server.spec.allow_repeats, tool]))
+    return f"under servers.{server.name}, set `allow_repeats: [{globs}]` if it is safe to try again"
+
+
 def read_only_line(server: Server, tools: Sequence[str]) -> str:
     kept = (glob for glob in server.spec.read_only if not (glob[:1] == "!" and glob[1:] in tools))
     return f"read_only: [{', '.join(map(_yaml, [*kept, *tools]))}]"

@@ -28,7 +28,11 @@ ToolDefinitions = Mapping[str, ToolDefinition]  # by label
 
 def stored_definitions(reader: Reader, listings: Iterable[str]) -> ToolDefinitions:
     tools = (tool for listing in sorted(set(listings)) for tool in json.loads(reader.text(listing)))
-    found = (ToolDefinition(one["server"], one["tool"], one["description"], one["schema"]) for one in tools)
+    found = (
+        ToolDefinition(one["server"], one["tool"], one["description"], one["schema"])
+        for one in tools
+        if one["server"]
+    )
     return {definition.label: definition for definition in found}
 
 

@@ -31,6 +31,13 @@ def trace_steps(trace: Iterable[Event]) -> Iterator[TraceStep]:
                 yield _prompt(event)
             case events.ModelReply():
                 yield from _reply(event)
+            case events.FollowUp():
+                yield TraceStep("prompt", "Follow-up", body=event.text)
+            case events.GaveUp():
+                yield TraceStep("note", "Gave up", body=event.reason, bad=True)
+            case events.ToolsChanged():
+                changes = [*(f"+{name}" for name in event.added), *(f"−{name}" for name in event.removed)]
+                yield TraceStep("note", "Tools changed", " ".join(changes))
             case events.Retry():
                 note = f"{event.what}, after {event.wait:g}s"
                 yield TraceStep("note", "Retry", note, event.reason, bad=True)

@@ -28,6 +28,11 @@ class ExpectedCall(Section):
     shorthand_key = "tool"
     tool: Text | None
     args: Templated[Values] = {}
+    ok: Templated[bool] = True
+
+    @property
+    def is_no_call(self) -> bool:
+        return not (self.tool or "").strip()
 
 
 class Grounded(Section):
@@ -52,9 +57,9 @@ class Expect(Section):
 
     calls: Templated[OneOrMany[ExpectedCall]] = Field(
         [],
-        description="Each `{tool, args}` is met by its own call that reached a server, with at least "
-        "those arguments. A blank `tool`, or `calls: []`, means that the model asked for no "
-        "call.",
+        description="Each `{tool, args}` is met by its own call that succeeded, with at least those "
+        "arguments. With `ok: false` it is met by one that failed, which then does not fail the case. A "
+        "blank `tool`, or `calls: []`, means that the model asked for no call.",
     )
     in_order: Templated[bool] = Field(
         False, description="Those calls came in that order; others may lie between."

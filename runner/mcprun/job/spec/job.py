@@ -229,6 +229,11 @@ class TaskSpec(Section):
     )
     allow_empty: bool = Field(False, description="`true` accepts a blank answer.")
     allow_tool_errors: bool = Field(False, description="`true` accepts an answer given after failed calls.")
+    give_up: bool = Field(
+        True,
+        description="A model that is offered tools also gets `give_up(reason)`, which ends the case "
+        "`failed`. `false` withholds it.",
+    )
     servers: OneOrMany[str] | None = Field(
         None, description="The job's servers that it uses: all by default, `[]` for none."
     )

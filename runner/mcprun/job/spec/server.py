@@ -168,6 +168,9 @@ class ServerSpec(Section):
         "withdraws a mark.",
     )
     repeatable: OneOrMany[str] = Field([], description="Globs: writes that are safe to send twice.")
+    allow_repeats: OneOrMany[str] = Field(
+        [], description="Globs: writes that the model may try again after a failure with no approval."
+    )
     writes: Annotated[_WriteRules, BeforeValidator(_write_rules)] = Field(
         "ask",
         description="Which [writes](#writes) may be sent: `ask`, `allow`, `deny`, a list, or tool → a "
