@@ -51,7 +51,7 @@ def passes_check(project):
 def test_every_tool_of_server_everything_can_be_called(project, model):
     calls = [call(name, **args) for name, (args, _) in EVERY_TOOL.items()]
     told = results(project, model, npm_server("everything", "stdio", writes="allow"), *calls)
-    assert {tool["function"]["name"] for tool in model.requests[0]["tools"]} == EVERY_TOOL.keys()
+    assert {tool["function"]["name"] for tool in model.requests[0]["tools"]} == {*EVERY_TOOL, "give_up"}
     assert [text for text, (_, part) in zip(told, EVERY_TOOL.values(), strict=True) if part not in text] == []
     shown = project.command("show", "last", "a").out
     assert [part for _, part in EVERY_TOOL.values() if part not in shown] == []
