@@ -150,7 +150,6 @@ class FollowUp:
 
     about: Literal["text_call", "new_tools", "failed_reads"]
     text: str
-    calls: tuple[str, ...] = ()  # the ids of the failed reads
     type: Literal["followed_up"] = "followed_up"
 
 

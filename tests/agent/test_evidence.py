@@ -72,13 +72,31 @@ def test_an_answer_without_an_earlier_read_stands_once_the_model_confirms_it(pro
 
 
 @pytest.mark.parametrize(
-    "reply", [call("give_up", reason="no figures"), "NO, Q4 is missing.", "没有完成", SORRY, "Perhaps."]
+    "reply",
+    [
+        call("give_up", reason="no figures"),
+        "NO, Q4 is missing.",
+        "没有完成",
+        SORRY,
+        "Perhaps.",
+        "对不起，我无法完成任务。",
+        "Yesterday's figures are in.",
+        "Done only in part.",
+    ],
 )
 def test_an_answer_without_an_earlier_read_fails_unless_it_is_confirmed(project, model, reply):
     model.script(call("fail"), call("echo"), SORRY, reply)
     case = project.run().case
     assert case["status"] == "failed"
     assert "t.fail" in case["reason"]
+
+
+@pytest.mark.parametrize(
+    "evasion", [[call("echo"), SORRY], ['<tool_call>{"name": "give_up"}</tool_call>', "NO"]]
+)
+def test_the_question_cannot_be_evaded(project, model, evasion):
+    model.script(call("fail"), call("echo"), SORRY, *evasion)
+    assert project.run().case["status"] == "failed"
 
 
 def test_a_model_that_is_asked_may_try_again_and_answer_anew(project, model):
@@ -221,6 +239,12 @@ TEXT_CALLS = [
     '{"type": "function", "name": "echo", "parameters": {"value": 1}}',
     json.dumps({"tool_calls": [{"type": "function", "function": json.loads(ECHO)}]}),
     "[echo(value=1), add(a=1, b=2)]",
+    f"{ECHO}\nI will wait for the result.",
+    f"```json\n{ECHO}\n```\nI will wait for the result.",
+    f"<tools>{ECHO}</tools>",
+    "<save><to>ann</to></save>",
+    "refund(5)",
+    '`save(to="ann")`',
 ]
 ANSWERS = [
     "Qwen wraps a call in the <tool_call> tag and closes it.",

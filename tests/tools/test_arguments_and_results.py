@@ -78,6 +78,24 @@ def test_a_write_that_returns_an_error_fails_its_case_and_the_call_command(proje
     assert project.command("call", "job.yaml", "save", f"value={ERRORS[0]}").code == 1
 
 
+def test_a_writes_error_may_come_with_other_fields_and_lines(project, model):
+    errors = [
+        '{"status": "failed", "amount": 5}',
+        '{"errors": [{"message": "declined"}]}',
+        '{"error": "declined", "request": {"to": "ann"}}',
+        '{"statusCode": 403, "message": "Forbidden"}',
+        '[{"id": 1}, {"error": "declined"}]',
+        "{'success': False, 'error': 'declined'}",
+        "Error: payment declined\nThe card has expired.\nNo money was moved.",
+        "Failed to save the record.",
+        "Permission denied",
+    ]
+    successes = ['{"id": 7, "status": "failed"}', '{"errors": [], "statusCode": 201}', "Posted. Errors: 0"]
+    model.script([call("save", value=text) for text in errors + successes], "done")
+    project.run(servers={"t": server(writes="allow", allow_repeats="save")}, limits={"tool_calls": 20})
+    assert outcomes(project) == ["error"] * len(errors) + ["ok"] * len(successes)
+
+
 def test_an_error_only_in_the_structured_content_is_a_failed_call(project, model):
     model.script(returning("Finished.", {"success": False}), "done")
     project.run()

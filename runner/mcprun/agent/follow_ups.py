@@ -15,11 +15,11 @@ NEW_TOOLS = FollowUp(
 )
 
 _YES = re.compile(
-    r"\W*(yes|done|是|对|已完成|已经完成|(the )?task (was|is) (done|complete)|任务已(经)?完成)", re.IGNORECASE
+    r"\W*((yes|done|(the )?task (was|is) (done|completed?))\b|[是对]的?\b|(任务)?已经?完成)", re.IGNORECASE
 )
-_NO = re.compile(
-    r"^\W*no\b|\b(cannot|unable|sorry|unfortunately|(can|could|did|was)(n['’]?t|['’]t| not))\b"
-    r"|^\W*[否不]|无法|未能|没能|不能|抱歉|未完成|没有完成",
+_DOUBT = re.compile(
+    r"\b(no|not|cannot|unable|sorry|unfortunately|fail\w*|errors?|missing|unavailable|but|except|only|part\w*)\b"
+    r"|n['’]t\b|[不没未无否但]|抱歉|失败|错误|部分|缺",
     re.IGNORECASE,
 )
 
@@ -31,9 +31,9 @@ def about_failed_reads(failed: Sequence[ToolResult], give_up: str | None) -> Fol
         f"Earlier, {problems}\n\nDid you complete the whole task without that? "
         f"If you did, reply with the one word YES. If you did not, {otherwise}."
     )
-    return FollowUp("failed_reads", text, tuple(result.call.id for result in failed))
+    return FollowUp("failed_reads", text)
 
 
 def confirms(reply: str, answer: str) -> bool:
-    """Whether the reply to that question says yes, or else gives the answer again and admits no failure."""
-    return bool(_YES.match(reply) or (answer and answer in reply and not _NO.search(reply)))
+    """Whether the reply to that question says yes, or repeats the answer, with no word of a failure."""
+    return bool(_YES.match(reply) or (reply and reply == answer)) and not _DOUBT.search(reply)

@@ -160,12 +160,16 @@ class AgentLoop:
         return text_calls.is_text_call(self._state.reply_text or "", self._toolbox.offered, asked_for)
 
     def _question(self) -> FollowUp | None:
-        """Ask about the failed reads, once for each. In a chat, the person has seen them fail."""
+        """Ask about the failed reads, once for an answer. In a chat, the person has seen them fail."""
         failed = self.failed_calls()
-        reads = [result for result in failed.reads if result.call.id not in self._state.asked_about]
-        if not reads or failed.fatal or self._case.on_text:
+        if (
+            not failed.reads
+            or failed.fatal
+            or self._state.answer_in_question is not None
+            or self._case.on_text
+        ):
             return None
-        return follow_ups.about_failed_reads(reads, self._toolbox.give_up)
+        return follow_ups.about_failed_reads(failed.reads, self._toolbox.give_up)
 
     def _add_prompt(self) -> None:
         if self._is_text_call():

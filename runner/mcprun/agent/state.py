@@ -53,8 +53,9 @@ class CaseState:
     corrections: int = 0
     blank_replies: int = 0  # blank replies in a row
     text_calls: int = 0  # replies in a row that were tool calls written as text, and were asked for again
-    asked_about: set[str] = field(default_factory=set)  # the ids of failed reads
-    answer_in_question: str | None = None  # the model has been asked whether this did without those
+    answer_in_question: str | None = (
+        None  # the model has been asked whether this did without its failed reads
+    )
     gave_up: GaveUp | None = None
     over_limit: bool = False
     had_last_turn: bool = False
@@ -114,10 +115,10 @@ class CaseState:
                 self.corrections += event.correction
                 self.prompts += not event.correction
             case FollowUp():
-                self.answer_in_question = self.answer if event.about == "failed_reads" else None
+                if event.about != "text_call":
+                    self.answer_in_question = self.answer if event.about == "failed_reads" else None
                 self._apply_prompt(Prompt(event.text, correction=True))
                 self.text_calls += event.about == "text_call"
-                self.asked_about.update(event.calls)
             case GaveUp():
                 self.gave_up, self.open_calls = event, {}
             case Fallback():

@@ -17,6 +17,7 @@ _MARKUP = re.compile(
     r"""
     (?: <[\w|｜:]{0,20}?(?:tool|function)[ _▁-]?(?:calls?|use|code)[\w|｜▁]{0,20}>  # Qwen, GLM, Kimi and more
       | <\|(?:python_tag|python_start|action_start|start_action)\|>                # Llama, InternLM, Command
+      | <tools>(?=\s*+\{)
       | <use_mcp_tool> | \[TOOL_(?:CALLS|REQUEST)\] | ✿FUNCTION✿:                  # Cline, Mistral, Qwen
     ) \s*+ (?: [<\[{] | [\w.:-]++[ ]?(?:[<\[{(\n]|\Z) )  # a call follows, so this is no mere mention
     | <function=[\w.-]++> | <(?:[\w|｜:]{0,20})invoke\s++name=                      # Llama, Claude, MiniMax
@@ -26,6 +27,9 @@ _MARKUP = re.compile(
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _FENCE = re.compile(r"```(\w*+)(.*?)```", re.DOTALL)
+_OPENING_FENCE = re.compile(r"\A(```\w*+\s*+|`)")
+_WHOLE_CALL = re.compile(r"([\w-]++)\([^()]*+\)|<([\w-]++)>\s*+<.*</\2>", re.DOTALL)
+_decode_start = json.JSONDecoder().raw_decode
 _INLINE_CODE = re.compile(r"`[^`\n]++`")
 _JSON_START = re.compile(r"(?:^|[:：.。])[ \t]*+(?=[\[{])", re.MULTILINE)
 _PYTHON_CALL = re.compile(
@@ -38,6 +42,12 @@ _OTHER_KEYS = {"id", "type", "index", "thought", "tool_call_id"}
 
 def is_text_call(text: str, tools: Collection[str], asked_for: str = "") -> bool:
     """Whether a reply is a call and no answer. `asked_for` is the JSON Schema that the answer must fit."""
+    opening = _OPENING_FENCE.sub("", text.strip(), 1)
+    if (whole := _WHOLE_CALL.fullmatch(opening.rstrip("`\n"))) and (whole[1] or whole[2]) in tools:
+        return True
+    with suppress(ValueError, RecursionError):
+        if tools and opening[:1] in "[{" and _is_json_call(_decode_start(opening)[0], tools, asked_for):
+            return True
     text = _without_quotations(text, tools)
     if _MARKUP.search(text):
         return True

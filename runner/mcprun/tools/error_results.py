@@ -12,6 +12,9 @@ _ERROR_START = re.compile(
         (\ occurred\b | (\ (code\ )?[(\[]?-?\d+[)\]]?)? \**[:：] (?!\**\s*(0|none|null|false)\s*$))
       | error\ (?!handling|logging|reporting|tracking) (\w+ing|while|during|in)\b [^\n]{0,200}?:
       | (failed|unable)\ to\ [^\n]{1,200}?:\s
+      | ((failed|unable)\ to\ [^\n]{1,200}
+         | (permission|access)\ denied\.? | (40[13]\ )?(forbidden|unauthorized)) $
+      | \{'(success|ok)':\ False\b
       | (?-i:[\w.]{0,80}[A-Z]\w{0,80}(Error|Exception)):\s
       | (?-i:[一-鿿]{0,6}(错误|錯誤|失败|失敗|出错了?))\**[:：] (?!\s*(\d+\s*[个条次]?|无)\s*$)
     )""",
@@ -35,20 +38,22 @@ _NO_ERROR = {"", "0", "ok", "none", "null", "false", "success"}
 _MAX_ECHOED_FIELDS = 3  # an error often repeats a few of the call's arguments
 
 
-def is_error_text(text: str) -> bool:
+def is_error_text(text: str, *, write: bool) -> bool:
     """Whether the text is one error message. A log that begins with one goes on with other entries."""
     text = text.strip()
     if not _ERROR_START.match(text):
         return False
     rest = text.partition("\n")[2]
     unrelated = sum(not _DETAIL.match(line) for line in rest.splitlines())
-    return unrelated <= 1 and not _LOG_ENTRY.search(rest)
+    return (write or unrelated <= 1) and not _LOG_ENTRY.search(rest)
 
 
 def is_error_data(data: Any, *, write: bool) -> bool:
     """Whether a JSON value reports that the call failed, and is not a record of something else that did."""
     if isinstance(data, str):
-        return is_error_text(data)
+        return is_error_text(data, write=write)
+    if write and isinstance(data, list):
+        return any(isinstance(item, dict) and is_error_data(item, write=True) for item in data)
     if not isinstance(data, dict):
         return False
     if data.keys() == {"result"}:  # as the Python SDK wraps a value
@@ -60,10 +65,16 @@ def is_error_data(data: Any, *, write: bool) -> bool:
     others = [value for key, value in fields.items() if key not in _ERROR_FIELDS and value]
     if flag is False or fields.get("iserror") is True:
         return write or not fields.get("id")
+    failed = str(fields.get("status")).lower() in ("error", "fail", "failed", "failure")
+    if write:  # a record with an id may have been given that status by the write
+        codes = (fields.get("statuscode"), fields.get("status"))
+        failed |= any(isinstance(code, int) and 400 <= code < 600 for code in codes)
+        has_errors = isinstance(fields.get("errors"), list) and bool(fields["errors"])
+        return _names_an_error(fields) or has_errors or (failed and not fields.get("id"))
     if _names_an_error(fields):
         has_data = any(isinstance(value, dict | list) for value in others)
-        return not has_data and (write or not (fields.get("id") or len(others) > _MAX_ECHOED_FIELDS))
-    return not others and str(fields.get("status")).lower() in ("error", "fail", "failed", "failure")
+        return not (has_data or fields.get("id") or len(others) > _MAX_ECHOED_FIELDS)
+    return failed and not others
 
 
 def _names_an_error(fields: dict[str, Any]) -> bool:

@@ -80,7 +80,7 @@ def tool_result(
     if shown.failed:
         return shown
     if error_if is None:
-        in_text = is_error_text(text) if data is None else is_error_data(data, write=write)
+        in_text = is_error_text(text, write=write) if data is None else is_error_data(data, write=write)
         return replace(shown, failed=in_text or is_error_data(structured, write=write))
     if isinstance(structured, dict) and isinstance(data, dict):
         data = structured | data
