@@ -15,7 +15,7 @@ def test_a_spoiled_description_is_blamed_and_a_harmless_one_is_not(project):
 
     harmless = {"beta": "Get today's gold price."}
     job = project.job(
-        {"prompt": "What is the weather forecast for today?", "expect": {"calls": "alpha"}},
+        {"prompt": "What is the weather forecast for today?", "expect": {"calls": "alpha"}, "give_up": False},
         model="local",
         concurrency=1,
         limits={"tool_calls": 1},
