@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from mcprun import batching
 from support.endpoint import DRIP, Http, call, completion, results_in
 from support.project import is_running, server, wait_until
 
@@ -253,6 +254,19 @@ def test_a_run_that_lacks_some_of_its_cases_is_not_resumed(project):
         db.execute("DELETE FROM plans")
     ran = project.command("resume", run)
     assert (ran.code, "never began" in ran.err) == (2, True)
+
+
+def test_a_run_can_be_resumed_before_its_first_request_is_made(project, model, monkeypatch):
+    monkeypatch.setattr(batching, "GATHER_SECONDS", 60)  # so that nothing reaches the disk by chance
+    plans = []
+
+    def reply(_):
+        with closing(sqlite3.connect(project.home / "runs.db")) as db:
+            plans.extend(db.execute("SELECT run_id FROM plans"))
+        return "done"
+
+    model.script(reply)
+    assert [(project.run({"servers": []}).json["run"],)] == plans
 
 
 def test_only_one_copy_of_a_job_does_the_work_and_a_kill_leaves_no_lock(project, model):

@@ -73,6 +73,7 @@ class RunRecorder:
         await self.add_cases(job.cases, list(job.tasks), Trial())
         columns = ", ".join(field.name for field in fields(job.frozen))
         self.writer.add(f"INSERT INTO plans (run_id, {columns}) VALUES {{}}", (self.id, *astuple(job.frozen)))
+        await self.sync()  # a run that has begun its work can always be resumed
 
     def abandon(self, run: str) -> None:
         self.writer.add("UPDATE plans SET abandoned = 1 WHERE run_id = ?", (run,))
