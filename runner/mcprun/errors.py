@@ -80,6 +80,10 @@ class RunError(OutageError):
     """A fault that every other case would meet too, so the run stops."""
 
 
+class LongOutageError(RunError):
+    """A provider or server has been down for all of `limits.outage`. The run stops, and can be resumed."""
+
+
 class KeyRefusedError(RunError):
     """The provider does not accept the model's key or token."""
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from mcprun.agent import failures, follow_ups, retry, text_calls
+from mcprun.agent import consent, failures, follow_ups, retry, text_calls
 from mcprun.agent.context import CaseContext
 from mcprun.agent.tool_executor import ToolExecutor
 from mcprun.errors import CaseError, ModelConfigError, OutageError
@@ -62,7 +62,7 @@ class AgentLoop:
         system, tools = case.store_text(self._config.system), case.store_text(self._toolbox.listing)
         if (started := CaseStarted(self._model.name, system, tools, self._config.needs)) != state.started:
             case.record(started)
-        self._tools.apply_decision()
+        consent.apply_decision(case)
         try:
             async with self._clock.running():
                 while not (ending := self._ending()):

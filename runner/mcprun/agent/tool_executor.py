@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import ExitStack, nullcontext
 from itertools import count, islice
 
-from mcprun.agent import failures, retry
+from mcprun.agent import consent, retry
 from mcprun.agent.context import CaseContext
 from mcprun.errors import CaseError, OutageError, RunError
 from mcprun.events import Blob, Retry, ToolCall, ToolOutcome, ToolResult, WriteBlocked, WriteIntent
@@ -18,7 +18,6 @@ Send = Callable[[ToolCall], Coroutine[None, None, None]]
 
 _STOPPED_FIRST = "Not sent: the case was stopped first."
 _FAKE_RESULT = "Done."
-_HAPPENED = "This call succeeded: its reply was lost, and a person has checked that it took effect."
 
 
 class ToolExecutor:
@@ -36,13 +35,6 @@ class ToolExecutor:
         return ", ".join(
             dict.fromkeys(call.label for call in self._running if call.id in self._state.open_calls)
         )
-
-    def apply_decision(self) -> None:
-        """Close the write that a person has refused or has found done, whatever the job says of it now."""
-        if (decision := self._state.decision) and decision.answer == "happened":
-            self._record_result(decision.call, "ok", _HAPPENED)
-        elif decision and decision.answer == "no":
-            self._record_result(decision.call, "refused", "This write was refused: the user said no.")
 
     async def run_next(self) -> None:
         """Run the reads that come before the next write, or else that write. The model's order is kept."""
@@ -66,7 +58,7 @@ class ToolExecutor:
                 break
             else:
                 self._running = [call]
-                if await self._is_permitted(call):
+                if await consent.is_permitted(call, self._toolbox, self._case):
                     await self._in_slot(call, self._write)
                 return
         await self._read(reads)
@@ -165,29 +157,6 @@ class ToolExecutor:
                     self._record(WriteBlocked.unknown(call, cause))
                 raise
             return
-
-    async def _is_permitted(self, call: ToolCall) -> bool:
-        permission, why = self._toolbox.permission(call)
-        if permission == "deny":
-            self._record_result(call, "refused", f"This write was refused: {why}.")
-            return False
-        warning = ""
-        if failed := failures.failed_write_before(call, self._state, self._toolbox):
-            warning = f"{failures.describe(failed)}; once approved, this call counts as its correction"
-            why = f"{warning}; {self._toolbox.how_to_allow_repeats(call)}"
-        elif permission == "allow":
-            return True
-        if not self._state.decision or self._state.decision.call != call:
-            with self._clock.paused():
-                decision = await self._case.ask_approval(call, warning)
-            if decision is None:
-                self._record(
-                    WriteBlocked(call, "approval", f"{call.label} is a write and needs approval; {why}")
-                )
-                return False
-            self._record(decision)
-            self.apply_decision()
-        return call.id in self._state.open_calls
 
     async def _send_with_retries(self, call: ToolCall) -> None:
         """Send a read, or a write that is safe to repeat."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from mcprun.engine.budget import Budget
 from mcprun.engine.executor import Executor
-from mcprun.errors import RunError
+from mcprun.errors import LongOutageError, RunError
 from mcprun.events import CaseEnded, CaseStatus, Event, ToolCall
 from mcprun.job.plan import Case, Job
 from mcprun.models.client import ModelRegistry, OnText
@@ -98,11 +98,23 @@ class RunContext(RunOptions):
         return self.stop.requested.is_set() or self.budget.exhausted is not None
 
     @property
+    def fault(self) -> RunError | None:
+        """The first error that fails the run. A long outage only interrupts it."""
+        return next((error for error in self.errors if not isinstance(error, LongOutageError)), None)
+
+    @property
     def stop_cause(self) -> str | None:
         """Why no more cases may start, if that is so, as `runs.stopped_by` stores it."""
         if self.errors:
-            return "fault"
+            return "fault" if self.fault else "outage"
         return "signal" if self.stop.requested.is_set() else "budget" if self.budget.exhausted else None
+
+    @property
+    def stop_reason(self) -> str | None:
+        """The same in words. A signal needs none."""
+        if self.errors:
+            return str(self.fault or self.errors[0])
+        return None if self.stop.requested.is_set() else self.budget.exhausted
 
     def say(self, text: str) -> None:
         self.observer.note(self.job, text)

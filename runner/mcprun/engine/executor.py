@@ -13,7 +13,7 @@ from mcprun.checks.judge import judge_answer
 from mcprun.checks.verdict import case_verdict
 from mcprun.engine.prompts import PromptBuilder
 from mcprun.engine.resources import JobResources
-from mcprun.errors import CaseError, JobError, OutageError, RunError
+from mcprun.errors import CaseError, JobError, LongOutageError, OutageError, RunError
 from mcprun.events import CaseEnded, CheckReport
 from mcprun.job.plan import Case, Task
 from mcprun.job.spec.expect import Expect
@@ -45,6 +45,8 @@ class CaseResult:
 
     @classmethod
     def of_error(cls, error: Exception) -> "CaseResult":
+        if isinstance(error, LongOutageError):
+            return cls(CaseEnded("pending", str(error), outage=True))
         if isinstance(error, CaseError | JobError):
             return cls(CaseEnded("error", str(error), outage=isinstance(error, OutageError)))
         return cls(CaseEnded("error", f"mcp-run failed unexpectedly: {error!r}"))

@@ -37,14 +37,14 @@ async def run_job(
 
     stopped_by = context.stop_cause if context.errors or pool.counts["pending"] else None
     outputs, problems = await write_outputs(context, pool, stopped=bool(stopped_by))
-    problems = [*map(str, context.errors[:1]), *filter(None, [context.budget.problem]), *problems]
+    problems = [*map(str, filter(None, [context.fault, context.budget.problem])), *problems]
     if problems or any(pool.counts[status] for status in FAILED_STATUSES):
         status = "failed"
     elif stopped_by:
         status = "interrupted"
     else:
         status = "waiting" if pool.counts["waiting"] or pool.counts["pending"] else "ok"
-    reasons = dict.fromkeys([context.budget.exhausted if stopped_by == "budget" else None, *problems])
+    reasons = dict.fromkeys([context.stop_reason if stopped_by else None, *problems])
     await end_run(context, status, "; ".join(filter(None, reasons)), stopped_by, outputs)
 
 

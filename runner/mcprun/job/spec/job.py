@@ -81,6 +81,11 @@ class Limits(Section):
         description="For one call. A read is then a failed call, and the case goes on. A write's outcome "
         "is unknown.",
     )
+    outage: Duration = Field(
+        900.0,
+        description="How long a run waits for a provider or server that is [down](outages.md). Then it "
+        "stops, with its cases `pending`.",
+    )
     result_chars: int = Field(
         50_000, ge=1, description="A longer result is cut, with a note to the model and in the report."
     )
