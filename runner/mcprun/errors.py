@@ -132,14 +132,25 @@ class RetryableModelError(Exception):
     """A request failed in a way that may pass."""
 
     def __init__(
-        self, reason: str, *, wait: float | None = None, throttled: bool = False, unreachable: bool = False
+        self,
+        reason: str,
+        *,
+        wait: float | None = None,
+        throttled: bool = False,
+        unavailable: bool = False,
+        unreachable: bool = False,
     ) -> None:
         super().__init__(reason)
         self.wait = wait  # seconds, if the provider named them
         self.throttled = throttled
+        self.unavailable = unavailable  # the provider itself answered, with 5xx
         self.unreachable = unreachable
         # If throttled: for how long every case now waits, and how often in a row none has had a reply.
         self.pause, self.streak = 0.0, 0
+
+
+class ModelHangError(RetryableModelError):
+    """A request was still silent when its case's time ran out."""
 
 
 class ProviderError(Exception):

@@ -1,5 +1,6 @@
-"""The rules that hold for a model's endpoint and a server alike: proxies, `Retry-After` and message sizes."""
+"""The rules that hold for a model's endpoint and a server alike: proxies, keepalive, waits and sizes."""
 
+import socket
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -12,6 +13,19 @@ MAX_MESSAGE_BYTES = 128 << 20  # bytes
 MAX_VALUES = 2_000_000  # once it is parsed, each takes up to a hundred times its bytes
 
 _SLICE = 1 << 20
+# A silent peer is asked after 30 s whether it is still there, and is given up after three tries 10 s apart.
+# macOS calls the first of these TCP_KEEPALIVE.
+_KEEPALIVE = {"TCP_KEEPIDLE": 30, "TCP_KEEPALIVE": 30, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 3}
+
+
+def keepalive_socket(address: tuple[int, int, int, str, object]) -> socket.socket:
+    """A socket for an entry from `getaddrinfo`, on which a connection that has died without a word fails."""
+    opened = socket.socket(*address[:3])
+    opened.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for name, value in _KEEPALIVE.items():
+        with suppress(AttributeError, OSError):  # each system has only some of them
+            opened.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+    return opened
 
 
 def is_loopback(host: str) -> bool:

@@ -7,6 +7,8 @@ from mcprun.errors import LongOutageError
 
 Probe = Callable[[], Awaitable[str | None]]  # returns why the service is still down, or None if it is up
 
+WAITING_NOTE = "waiting for it to come back"  # a `Retry` whose reason ends so is shown at the terminal
+
 FIRST_PROBE_INTERVAL = 0.25  # seconds; it doubles after each probe that fails
 MAX_PROBE_INTERVAL = 4.0
 _FIRST_PROBE_GRACE = 5.0  # how long a case waits for a first probe, even past the limit
@@ -19,7 +21,7 @@ class Outage:
     def __init__(self) -> None:
         self.failed_probes = 0  # over all outages; if it grew during a `wait`, the service really was down
         self._recovery: asyncio.Future[None] | None = None  # None while the service is taken to be up
-        self._reason = ""
+        self.reason = ""  # how it last failed
         self._began = self._last_seen = self._interval = 0.0
         self._probing = asyncio.Lock()
         self._waiting = 0
@@ -35,6 +37,12 @@ class Outage:
             self._recovery.set_result(None)
             self._recovery = None
 
+    def note_failure(self, limit: float) -> float:
+        """Count from this failure, should cases come to wait. Returns for how long the service has failed."""
+        self._begin(limit)
+        self._last_seen = asyncio.get_running_loop().time()
+        return self._last_seen - self._began
+
     async def wait(
         self, probe: Probe, limit: float, stopping: Callable[[], bool], reason: str | None = None
     ) -> bool:
@@ -49,7 +57,7 @@ class Outage:
             return True
         now = asyncio.get_running_loop().time
         recovery = self._begin(limit)
-        self._reason = reason or self._reason
+        self.reason = reason or self.reason
         arrived, failed_before = now(), self.failed_probes
         probing = asyncio.create_task(self._probe_until(recovery, probe))
         self._waiting += 1
@@ -61,7 +69,7 @@ class Outage:
                     return False
                 confirmed = self.failed_probes > failed_before or now() - arrived >= _FIRST_PROBE_GRACE
                 if confirmed and now() - self._began >= limit:
-                    raise LongOutageError(f"{self._reason}; it was down for all of limits.outage, {limit:g}s")
+                    raise LongOutageError(f"{self.reason}; it was down for all of limits.outage, {limit:g}s")
                 await asyncio.wait(
                     [recovery, probing], timeout=_POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED
                 )
@@ -92,7 +100,7 @@ class Outage:
                 if reason is None:
                     self.end()
                     return
-                self._reason = reason
+                self.reason = reason
                 self.failed_probes += 1
                 await asyncio.sleep(self._interval)
                 self._interval = min(MAX_PROBE_INTERVAL, self._interval * 2)

@@ -147,7 +147,7 @@ def test_a_throttled_case_keeps_trying_while_others_get_replies_and_not_otherwis
     model.script(lambda _: time.sleep(0.005) or "done")
     ran = project.run({"each": list(range(60)), "prompt": "Row {{ row }}."}, concurrency=2, servers={})
     assert ran.code == 0
-    model.script(Http(429))
+    model.script(Http(429), on="Go.")
     assert "(12 attempts)" in project.run(servers={}).case["reason"]
 
 

@@ -188,9 +188,10 @@ def test_only_an_outage_is_neither_a_pass_nor_a_fail(project, model, reply, code
     assert (ran.code, ran.json["regressed"]) == (code, ["a", "b"] if code == 1 else [])
 
 
-def test_a_brief_outage_is_left_out_of_the_count(project, model):
+def test_a_sample_that_the_provider_keeps_failing_is_left_out_of_the_count(project, model):
     calls = count()
-    model.script(lambda _: Http(503, headers={"Retry-After": "0"}) if next(calls) < 5 else "done")
+    model.script("done")  # to the probes
+    model.script(lambda _: Http(503, headers={"Retry-After": "0"}) if next(calls) < 5 else "done", on="Go.")
     job = project.job(servers={}, variants={"new": {}}, concurrency=1)
     ran = project.command("test", job, "--baseline", "job", "--json")
     assert (ran.code, [(arm["runs"], arm["outages"]) for arm in ran.json["variants"]]) == (

@@ -53,8 +53,8 @@ class Endpoint(ThreadingHTTPServer):
     request_queue_size = 256
     largest = 1_000_000
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests, self.headers, self.paths = [], [], []
         self.closing, self.dripping = threading.Event(), False

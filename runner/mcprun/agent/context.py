@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from time import monotonic
 from typing import Protocol
 
 from mcprun.agent.state import CaseState
@@ -15,24 +14,24 @@ class CaseClock:
     """Keeps a case's time limit. It is paused while the case waits through no fault of its own."""
 
     def __init__(self, limit: float, spent: float = 0.0) -> None:
-        self._limit, self._spent = limit, spent
+        self.limit, self._spent = limit, spent
         self._since: float | None = None  # None while it is paused
         self._timeout = asyncio.timeout(None)
 
     def timed_out(self, awaited: str) -> CaseEnded:
-        return CaseEnded("capped", f"the time limit of {self._limit:g}s ran out while waiting for {awaited}")
+        return CaseEnded("capped", f"the time limit of {self.limit:g}s ran out while waiting for {awaited}")
 
     @property
     def spent(self) -> float:
-        return self._spent if self._since is None else self._spent + monotonic() - self._since
+        return self._spent if self._since is None else self._spent + _now() - self._since
 
     def set(self, spent: float) -> None:
-        """Follow the clock of the machine that runs the case."""
+        """Set a clock that is not running, such as one that follows another machine's."""
         self._spent = spent
 
     @property
     def expired(self) -> bool:
-        return self._timeout.expired() or self.spent >= self._limit
+        return self._timeout.expired() or self.spent >= self.limit
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -53,14 +52,19 @@ class CaseClock:
             self._start()
 
     def _start(self) -> None:
-        self._since = monotonic()
+        self._since = _now()
         if not self._timeout.expired():
-            self._timeout.reschedule(asyncio.get_running_loop().time() + self._limit - self._spent)
+            self._timeout.reschedule(self._since + self.limit - self._spent)
 
     def _stop(self) -> None:
         self._spent, self._since = self.spent, None
         if not self._timeout.expired():
             self._timeout.reschedule(None)
+
+
+def _now() -> float:
+    """The event loop's time, which in the command's loop leaves out any time asleep."""
+    return asyncio.get_running_loop().time()
 
 
 class CaseContext(Protocol):

@@ -9,7 +9,17 @@ from mcprun.agent.context import CaseContext
 from mcprun.agent.loop import AgentLoop, LoopConfig
 from mcprun.agent.state import CaseState
 from mcprun.errors import SourceLocation
-from mcprun.events import CaseEnded, CheckResult, Event, Fallback, JudgeReply, ModelReply, Prompt, Retry
+from mcprun.events import (
+    CaseEnded,
+    CheckResult,
+    Event,
+    Fallback,
+    JudgeReply,
+    ModelReply,
+    ProbeReply,
+    Prompt,
+    Retry,
+)
 from mcprun.job.output_schema import OutputSchema
 from mcprun.models.client import Model, OnText
 from mcprun.secrets import Redactor
@@ -73,5 +83,5 @@ class _JudgeContext:
         self.state.apply(event)
         if isinstance(event, ModelReply):
             self._case.record(JudgeReply(self._rubric, event.text, event.usage, event.seconds))
-        elif isinstance(event, Retry | Fallback):
+        elif isinstance(event, Retry | Fallback | ProbeReply):
             self._case.record(event)

@@ -16,6 +16,7 @@ from mcprun.cli.progress import ProgressDisplay
 from mcprun.cli.results import print_outcome
 from mcprun.engine.context import RunOptions, StopSignal
 from mcprun.engine.runner import Runner, run_all
+from mcprun.event_loop import new_sleep_aware_loop
 from mcprun.store.database import default_home
 
 T = TypeVar("T")
@@ -58,7 +59,8 @@ def stoppable_loop(stop: StopSignal, display: ProgressDisplay) -> Iterator[async
     if gc.get_threshold()[0] > _GC_THRESHOLD:  # as `main` has raised it; what is loaded by now stays
         gc.freeze()
         gc.set_threshold(_GC_THRESHOLD)
-    with closing(display), _logging_to(display), asyncio.Runner() as loop, _on_signals(loop, on_signal):
+    loop = asyncio.Runner(loop_factory=new_sleep_aware_loop)
+    with closing(display), _logging_to(display), loop, _on_signals(loop, on_signal):
         yield loop
 
 

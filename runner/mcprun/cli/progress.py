@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 
 from mcprun.cli.terminal import coloured, echo, echo_styled, one_line
 from mcprun.engine.context import RunObserver
-from mcprun.events import CaseEnded, Event, ToolCall
+from mcprun.events import CaseEnded, Event, Retry, ToolCall
 from mcprun.job.plan import Case, Job
+from mcprun.outages import WAITING_NOTE
 from mcprun.views.summary import NEEDS_ATTENTION, format_counts
 from mcprun.views.trace import trace_steps
 
@@ -97,6 +98,8 @@ class ProgressDisplay(logging.Handler, RunObserver):
             for step in trace_steps([event]):
                 text = " · ".join(filter(None, (step.title, step.note[:300], step.body[:200])))
                 self.line(self._prefix(job) + one_line(f"{case.id}: {text}"))
+        elif isinstance(event, Retry) and event.reason.endswith(WAITING_NOTE) and not self._quiet:
+            self.line(self._prefix(job) + one_line(event.reason))
 
     def case_ended(self, job: Job, case: Case, ending: CaseEnded, seconds: float) -> None:
         if self._quiet:

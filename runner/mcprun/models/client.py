@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -19,11 +19,11 @@ from mcprun.errors import (
     ProviderError,
     RetryableModelError,
 )
-from mcprun.events import ModelReply, Turn
+from mcprun.events import ModelReply, Prompt, Turn
 from mcprun.job.prices import usage_of
 from mcprun.job.spec.model import KeyCommand, ModelSpec
 from mcprun.models.conversation import MessageBuilder
-from mcprun.models.endpoint import Endpoint
+from mcprun.models.endpoint import Endpoint, OnData
 from mcprun.models.key_command import TokenCache
 from mcprun.models.local import CONTEXT, MAX_OUTPUT_TOKENS, LocalModel
 from mcprun.models.provider_errors import classify_error, parse_upstream_error
@@ -32,6 +32,7 @@ from mcprun.models.reasoning import AnswerStream, split_reasoning
 from mcprun.models.tool_schemas import adapt_schema
 from mcprun.models.wires import WIRES
 from mcprun.models.wires.wire import CUT_OFF, KEYWORDS, UNCLOSED_REASONING, Json, ParsedReply, ToolCallReader
+from mcprun.outages import Outage
 from mcprun.parsing.values import is_nested_deeper
 from mcprun.secrets import Redactor, StreamRedactor
 from mcprun.tools.catalog import Tool
@@ -40,6 +41,9 @@ Tools = Mapping[str, Tool]
 OnText = Callable[[str], None] | None  # is given the answer piece by piece, redacted
 
 MAX_REPLY_DEPTH = 150
+PROBE_SECONDS = 30.0
+# It names JSON, since with `response_format: json_object` OpenAI refuses a prompt that does not.
+PROBE = Prompt("Are you there? Reply with only this JSON: {}")
 
 _OUTPUT_CAPS = {"max_tokens", "max_completion_tokens", "max_output_tokens", "n_predict"}
 _MALFORMED = (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError)
@@ -56,6 +60,7 @@ class Model:
         self.tools, self.with_tools = tools, partial(Model, registry, spec, redactor)
         self._connect = partial(registry.endpoint, spec, redactor)
         self._token = registry.token_cache(spec)
+        self.outage, self._reached = registry.outage(spec), registry.reached
         self._params = _default_params(spec) | spec.params
         self._wire = WIRES[spec.wire]
         self._messages = MessageBuilder()
@@ -70,11 +75,62 @@ class Model:
         await self._connect()
         await self._limiter.acquire()
 
+    def hold_back(self, seconds: float) -> None:
+        """Send no request for as long as the provider has asked."""
+        self._limiter.hold(seconds)
+
+    def address_is_right(self, *, has_worked: bool) -> bool:
+        """Whether a failure may be an outage rather than a mistake. `has_worked` is what one case knows.
+
+        The local model is this process's own, so nobody else would bring it back.
+        """
+        if has_worked:
+            self._reached.add(self._spec.url)
+        return not self._spec.local and self._spec.url in self._reached
+
     async def reply(
-        self, system: str, turns: Sequence[Turn], *, last: bool, on_text: OnText = None
+        self,
+        system: str,
+        turns: Sequence[Turn],
+        *,
+        last: bool,
+        on_text: OnText = None,
+        on_data: OnData = lambda: None,
     ) -> ModelReply:
         """Make one request. `last` asks for an answer with no more calls. `on_text` asks for a stream."""
-        request = partial(self._request, system, turns, last, on_text)
+        try:
+            reply = await self._with_valid_token(
+                partial(self._request, system, turns, last, on_text, on_data)
+            )
+        except RetryableModelError as error:
+            if error.throttled:
+                error.pause, error.streak = self._limiter.pause(error.wait), self._limiter.streak
+            if error.throttled or error.unavailable:
+                self._reached.add(self._spec.url)
+            raise
+        self._reached.add(self._spec.url)
+        self._limiter.replied()
+        self.outage.end()
+        return reply
+
+    async def probe(self) -> ModelReply:
+        """Make the smallest request that shows whether the provider is up. It raises as `reply` does.
+
+        It keeps the job's `params`, which may choose the route, or the size at which Ollama loads the model.
+        """
+        await self.wait_for_rate_limit()
+        request = partial(self.with_tools({})._request, "", [PROBE], False, None, lambda: None)
+        try:
+            async with asyncio.timeout(PROBE_SECONDS):
+                return await self._with_valid_token(request)
+        except TimeoutError:
+            raise RetryableModelError(f"the model gave no reply to a probe in {PROBE_SECONDS:g}s") from None
+        except RetryableModelError as error:
+            self.hold_back(error.wait or 0.0)
+            raise
+
+    async def _with_valid_token(self, request: Callable[[], Awaitable[ModelReply]]) -> ModelReply:
+        """Make a request, and make it again with a new token if one from a command is refused."""
         if self._token is None:
             return await request()
         run = self._token.runs
@@ -86,7 +142,9 @@ class Model:
         except KeyRefusedError as error:
             raise ModelConfigError(f"{error}; its command was run again, and that did not help") from None
 
-    async def _request(self, system: str, turns: Sequence[Turn], last: bool, on_text: OnText) -> ModelReply:
+    async def _request(
+        self, system: str, turns: Sequence[Turn], last: bool, on_text: OnText, on_data: OnData
+    ) -> ModelReply:
         endpoint, wire = await self._connect(), self._wire
         stream = StreamRedactor(self._redactor, on_text) if on_text else None
         streamed = self._spec.stream or stream is not None
@@ -96,7 +154,8 @@ class Model:
         began = time.monotonic()
         reply = None
         try:
-            reply = await endpoint.post(wire.PATH, body, partial(wire.join, show=show), streamed=streamed)
+            join = partial(wire.join, show=show)
+            reply = await endpoint.post(wire.PATH, body, join, on_data, streamed=streamed)
             parsed = self._read(reply, turns)
         except ProviderError as rejection:
             raise endpoint.escalate(self._classify(rejection, turns)) from None
@@ -105,7 +164,6 @@ class Model:
             problem = f"the model's reply is not in the {self._spec.wire} format: {quoted}"
             raise RetryableModelError(problem) from None
         endpoint.rejections = None
-        self._limiter.replied()
         if stream:
             stream.finish(parsed.text)
         return ModelReply(
@@ -159,8 +217,6 @@ class Model:
         error = classify_error(rejection.status, body, rejection.headers, self._spec.preset, files=files)
         if isinstance(error, FilesRefusedError):
             self._messages.withhold_files(turns)
-        elif isinstance(error, RetryableModelError) and error.throttled:
-            error.pause, error.streak = self._limiter.pause(error.wait), self._limiter.streak
         return error
 
 
@@ -172,14 +228,16 @@ def _default_params(spec: ModelSpec) -> Json:
 
 
 class ModelRegistry:
-    """The endpoints, rate limiters, tokens and local models of the runs in one command."""
+    """The endpoints, rate limiters, outages, tokens and local models of the runs in one command."""
 
     def __init__(self, *, show_progress: bool) -> None:
         self._show_progress = show_progress
         self._local: dict[Path | None, LocalModel] = {}
         self._endpoints: dict[tuple[object, ...], Endpoint] = {}
         self._limiters: dict[tuple[object, ...], RateLimiter] = {}
+        self._outages: dict[tuple[object, ...], Outage] = {}
         self._tokens: dict[str, TokenCache] = {}
+        self.reached: set[str | None] = set()  # the URLs that have given a reply, a 429 or a 5xx
 
     async def aclose(self) -> None:
         await asyncio.gather(*(endpoint.close() for endpoint in self._endpoints.values()))
@@ -198,6 +256,10 @@ class ModelRegistry:
         """The limiter for a key and model, since a provider counts their requests whoever sends them."""
         key = spec.url, str(spec.api_key), spec.id, spec.interval
         return self._limiters.setdefault(key, RateLimiter(spec.interval))
+
+    def outage(self, spec: ModelSpec) -> Outage:
+        """One model of a provider may be down while its others are up, and one key may be throttled."""
+        return self._outages.setdefault((spec.url, str(spec.api_key), spec.id), Outage())
 
     def token_cache(self, spec: ModelSpec) -> TokenCache | None:
         """The token of a model whose key is a command. Models with the same command and folder share it."""

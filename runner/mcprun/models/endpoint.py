@@ -28,6 +28,7 @@ from mcprun.models.wires.wire import STREAM_END
 from mcprun.secrets import Redactor, basic_credentials
 
 Join = Callable[[AsyncIterable[Any]], Awaitable[dict[str, Any]]]
+OnData = Callable[[], None]  # is called whenever bytes of a reply's body arrive
 
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=20)  # the case's own limit bounds the rest
 _MAX_HEADER_BYTES = 64 << 10
@@ -66,7 +67,7 @@ class Endpoint:
         except (ValueError, OSError, httpx2.InvalidURL) as error:
             raise RunError(network.http_setup_problem(error)) from None
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ssl=trust),
+            connector=aiohttp.TCPConnector(limit=0, ssl=trust, socket_factory=network.keepalive_socket),
             proxy=proxy,
             timeout=_TIMEOUT,
             max_line_size=_MAX_HEADER_BYTES,
@@ -74,7 +75,9 @@ class Endpoint:
             cookie_jar=aiohttp.DummyCookieJar(),
         )
 
-    async def post(self, path: str, body: bytes, join: Join, *, streamed: bool) -> dict[str, Any]:
+    async def post(
+        self, path: str, body: bytes, join: Join, on_data: OnData, *, streamed: bool
+    ) -> dict[str, Any]:
         """Send a request. `join` reads a stream, asked for or not. Raises `ProviderError`, unredacted."""
         url = _request_url(self._url, path)
         # llama.cpp drops the connection after a stream without saying so, and the next request would
@@ -85,8 +88,8 @@ class Endpoint:
             async with self._session.post(url, data=body, headers=headers, allow_redirects=False) as response:
                 is_json = response.content_type.endswith(("/json", "+json"))
                 if streamed and response.status < 300 and not is_json:
-                    return await _join_stream(response, _chunks(response), join)
-                reply = await _read_body(response)
+                    return await _join_stream(response, _chunks(response, on_data), join)
+                reply = await _read_body(response, on_data)
                 if response.status < 300 and _is_stream(response, reply):
                     return await _join_stream(response, reply.encode(), join)
         except (aiohttp.ClientError, httpx2.HTTPError, OSError) as error:
@@ -127,9 +130,9 @@ def _request_url(base: SplitResult, path: str) -> yarl.URL:
     return yarl.URL(str(url), encoded=True)
 
 
-async def _read_body(response: aiohttp.ClientResponse) -> Any:
+async def _read_body(response: aiohttp.ClientResponse, on_data: OnData) -> Any:
     """Its JSON, or else its text."""
-    body = b"".join([chunk async for chunk in _chunks(response)])
+    body = b"".join([chunk async for chunk in _chunks(response, on_data)])
     try:
         return _parse_json(body)
     except (ValueError, RecursionError):
@@ -187,12 +190,14 @@ def _too_large(excess: str) -> CaseError:
     return CaseError(f"the model's reply holds {excess}; check its base_url, or cap its tokens in params")
 
 
-async def _chunks(response: aiohttp.ClientResponse) -> AsyncGenerator[bytes, None]:
+async def _chunks(response: aiohttp.ClientResponse, on_data: OnData) -> AsyncGenerator[bytes, None]:
     content, size = response.content, 0
     while not content.at_eof():
         chunk = content.read_nowait() or await _next_chunk(response)
         if (size := size + len(chunk)) > MAX_REPLY_BYTES:
             raise _too_large(f"over {MAX_REPLY_BYTES >> 20} MB")
+        if chunk:
+            on_data()
         yield chunk
 
 

@@ -65,7 +65,8 @@ _STATUSES = {
     **dict.fromkeys(("not_found_error", "model_not_found"), 404),
     **dict.fromkeys(("rate_limit_error", "rate_limit_exceeded", "slow_down", "insufficient_quota"), 429),
     "too_many_requests": 429,
-    "server_error": 500,
+    **dict.fromkeys(("server_error", "api_error"), 500),
+    "overloaded_error": 529,
 }
 # These providers number their errors, and the HTTP status says little: no credit may be 429 or 500.
 _GLM_CODES = {
@@ -144,7 +145,7 @@ def classify_error(
         return RunError(wrong_name)
     retryable = status in (408, 409, 429) or status >= 500 or status < 300
     if retryable and headers.get("x-should-retry") != "false":
-        return RetryableModelError(reason, wait=wait, throttled=status == 429)
+        return RetryableModelError(reason, wait=wait, throttled=status == 429, unavailable=status >= 500)
     return CaseError(reason)
 
 

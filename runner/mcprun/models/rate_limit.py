@@ -27,8 +27,12 @@ class RateLimiter:
             self.streak += 1
         if seconds is None:
             seconds = DEFAULT_PAUSE * 2.0 ** min(self.streak - 1, 10) if begins else 0.0
-        self._paused_until = max(self._paused_until, now + min(MAX_PAUSE, seconds))
-        return self._paused_until - now
+        self.hold(seconds)
+        return max(0.0, self._paused_until - monotonic())
+
+    def hold(self, seconds: float) -> None:
+        """The same, without counting it as a refusal."""
+        self._paused_until = max(self._paused_until, monotonic() + min(MAX_PAUSE, seconds))
 
     async def acquire(self) -> None:
         while self._interval or monotonic() < self._paused_until:
