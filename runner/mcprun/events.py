@@ -202,6 +202,15 @@ class JudgeReply:
 
 
 @dataclass(frozen=True, slots=True)
+class ProbeReply:
+    """The model has answered a probe, which this case sent to see whether the provider was up."""
+
+    usage: Usage
+    seconds: float
+    type: Literal["probed"] = "probed"
+
+
+@dataclass(frozen=True, slots=True)
 class WriteDecision:
     """A person allowed or refused a write, or said whether it happened."""
 
@@ -327,6 +336,7 @@ Event = (
     | Retry
     | Fallback
     | JudgeReply
+    | ProbeReply
     | WriteDecision
     | WriteIntent
     | WriteBlocked

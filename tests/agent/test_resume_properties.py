@@ -24,6 +24,7 @@ from mcprun.events import (
 )
 from mcprun.job.output_schema import OutputSchema
 from mcprun.job.spec.job import Limits
+from mcprun.outages import Outage
 from mcprun.tools.results import ServerResult
 from support.properties import seeded
 
@@ -117,12 +118,12 @@ class Model:
     name, fallback, tools = "m", None, {}
 
     def __init__(self, process):
-        self.process = process
+        self.process, self.outage = process, Outage()
 
     async def wait_for_rate_limit(self):
         pass
 
-    async def reply(self, system, turns, *, last, on_text):
+    async def reply(self, system, turns, *, last, on_text, on_data):
         at, usage = self.process.state.model_calls, Usage(len(turns), 0, 1 + last)
         reply = [*self.process.scenario.replies[at:], "1"][0]
         if isinstance(reply, str):

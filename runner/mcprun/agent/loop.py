@@ -222,7 +222,9 @@ class AgentLoop:
         half = (self._config.limits.time - self._clock.spent) / 2
         deadline = self._clock.spent + half if leave_time else None
         try:
-            return await retry.request_with_retries(self._model, self._config.system, self._case, deadline)
+            return await retry.request_with_retries(
+                self._model, self._config.system, self._case, self._config.limits.outage, deadline
+            )
         except TimeoutError:
             if not leave_time:
                 raise

@@ -15,6 +15,7 @@ from mcprun.events import (
     GaveUp,
     JudgeReply,
     ModelReply,
+    ProbeReply,
     Prompt,
     RawToolCall,
     ResultReused,
@@ -123,7 +124,7 @@ class CaseState:
                 self.gave_up, self.open_calls = event, {}
             case Fallback():
                 self.fallbacks += 1
-            case JudgeReply():
+            case JudgeReply() | ProbeReply():
                 self._spend(event.usage)
             case ModelReply():
                 self._apply_reply(event)

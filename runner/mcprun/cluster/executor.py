@@ -17,7 +17,7 @@ from mcprun.cluster.payloads import FileTransfer, PackedResults, pack_results
 from mcprun.cluster.service import TemporalService
 from mcprun.engine.context import RunContext
 from mcprun.engine.executor import CaseInput, CaseResult
-from mcprun.errors import OutageError, RunError, WorkflowGoneError
+from mcprun.errors import LongOutageError, OutageError, RunError, WorkflowGoneError
 from mcprun.events import CaseDispatched, Event, ToolResult
 from mcprun.job.plan import Task
 from mcprun.models.wires.wire import KEYWORDS
@@ -91,7 +91,8 @@ class TemporalExecutor:
         if done:
             self._servers = done.servers or self._servers
             if done.fatal:
-                raise RunError(f"worker {workflow.worker}: {done.outcome.ending.reason}")
+                kind = LongOutageError if done.outcome.ending.status == "pending" else RunError
+                raise kind(f"worker {workflow.worker}: {done.outcome.ending.reason}")
             if done.outcome.ending.status != "pending":
                 return done.outcome
         if workflow.worker and not done:

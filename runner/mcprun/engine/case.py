@@ -113,7 +113,7 @@ class CaseRun:
     def record(self, event: Event) -> None:
         self.state.apply(event)
         self._recorder.add_event(self._case, self.state.seq - 1, self.clock.spent, event)
-        if isinstance(event, events.ModelReply | events.JudgeReply):
+        if isinstance(event, events.ModelReply | events.JudgeReply | events.ProbeReply):
             self._context.budget.spend(event.usage)
         elif self._owns_key and isinstance(event, events.WriteIntent):  # the two reach the disk together
             self._recorder.set_once_key(self._case, unfinished_key(self._recorder.id, self.state))

@@ -45,6 +45,8 @@ def trace_steps(trace: Iterable[Event]) -> Iterator[TraceStep]:
                 yield TraceStep("note", "Fallback", f"to {event.model}", event.reason, bad=True)
             case events.JudgeReply():
                 yield TraceStep("model", "Judge", f"{event.rubric} · {_spending(event)}", event.text)
+            case events.ProbeReply():
+                yield TraceStep("note", "Probe answered", _spending(event))
             case events.WriteDecision():
                 title = f"{_DECISIONS[event.answer]} by {event.by}"
                 yield TraceStep("note", title, f"{call_text(event.call)} · {local_time(event.at)}")
@@ -91,7 +93,7 @@ def _reply(reply: events.ModelReply) -> Iterator[TraceStep]:
     yield TraceStep("model", "Model", note, "\n".join(filter(None, lines)), bool(reply.fault) or reply.blank)
 
 
-def _spending(reply: events.ModelReply | events.JudgeReply) -> str:
+def _spending(reply: events.ModelReply | events.JudgeReply | events.ProbeReply) -> str:
     usage = reply.usage
     tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
     cost = f", {format_cost(usage.cost)}" if usage.cost else ""
