@@ -94,12 +94,14 @@ class OAuthProvider:
 class HttpMcpServer:
     """Serves MCP over HTTP or SSE in a thread, and records the calls that it gets.
 
-    `faults` maps a JSON-RPC method to the faults that its next requests meet.
+    `faults` maps a JSON-RPC method to the faults that its next requests meet. Those in `outage` come
+    first, and meet requests of any method. `turned_away` has the method of each request that met a fault.
     """
 
     def __init__(self, transport="http", *, oauth=False):
         self.transport, self.issuer = transport, OAuthProvider() if oauth else None
         self.called, self.headers, self.faults = [], [], {}
+        self.outage, self.turned_away = [], []
         self.frozen, self.port = False, 0
         self.substitute = None  # a pair of byte strings, to replace in each reply
         self.start()
@@ -174,6 +176,14 @@ class HttpMcpServer:
                 else answer.action
             )
 
+        @server.prompt()
+        def greet() -> str:
+            return "Say hello."
+
+        @server.resource("notes://today")
+        def notes() -> str:
+            return "It rained."
+
         @server.tool()
         async def save(then: str = "", region: HeaderParameter = "") -> str:
             self.called.append("save")
@@ -210,8 +220,9 @@ class HttpMcpServer:
         if b"grant_type=client_credentials" in body:
             form = dict(parse_qsl(body.decode()))
             reply = self.issuer.client_credentials(form, request.headers.get("authorization"))
-        elif self.faults.get(method):
-            fault = self.faults[method].pop(0)
+        elif faults := (method and self.outage) or self.faults.get(method):
+            fault = faults.pop(0)
+            self.turned_away.append(method)
             if fault.forwarded:
                 await self._app(scope, replay, drop)
             if fault.status == HANG_UP:

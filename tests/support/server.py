@@ -181,6 +181,11 @@ if "note_env" in CONFIG:
     note("environ.txt", os.environ[CONFIG["note_env"]])
 if CONFIG.get("exit") or (CONFIG.get("only_once") and Path("ledger.jsonl").exists()):
     sys.exit("cannot find my database")
+if (
+    CONFIG.get("failed_starts")
+    and 1 < len(Path("pids.txt").read_text().split()) <= 1 + CONFIG["failed_starts"]
+):
+    sys.exit("my database is restarting")
 if CONFIG.get("stubborn"):
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
 if CONFIG.get("tidy"):
@@ -192,7 +197,9 @@ for line in sys.stdin.buffer:
     request = json.loads(line)
     if CONFIG.get("initialize_first") and request.get("method") == "server/discover":
         sys.exit("expected initialize")
-    if "id" in request and not CONFIG.get("silent"):
+    if "id" in request and CONFIG.get("serial"):
+        serve(request)
+    elif "id" in request and not CONFIG.get("silent"):
         threading.Thread(target=serve, args=[request], daemon=True).start()
 if CONFIG.get("stubborn"):
     threading.Event().wait()

@@ -140,9 +140,9 @@ def test_a_session_that_has_ended_may_be_reported_with_a_400(project, model, ser
 def test_a_server_that_stays_down_stops_the_run_with_the_write_unsent(project, model, serve):
     remote = serve()
     model.script(after(remote.stop, call("save")))
-    spec = {"url": remote.url, "writes": "allow", "start_time": "2s"}
-    ran = project.run({"each": [1, 2]}, servers={"t": spec}, concurrency=1)
-    assert ran.statuses == {"a/1": "error", "a/2": "pending"}
+    spec = {"url": remote.url, "writes": "allow"}
+    ran = project.run({"each": [1, 2]}, servers={"t": spec}, concurrency=1, limits={"outage": "100ms"})
+    assert ran.statuses == {"a/1": "pending", "a/2": "pending"}
     assert "did not come back: cannot reach" in ran.cases["a/1"]["reason"]
     assert [event["outcome"] for event in project.events("returned", "a/1")] == ["unsent"]
 

@@ -112,8 +112,10 @@ def test_a_death_is_noticed_while_a_child_holds_the_pipe(project, model):
 
 def test_a_server_that_will_not_come_back_stops_the_run(project, model):
     model.script(call("die"))
-    ran = project.run({"each": [1, 2, 3]}, concurrency=1, servers={"t": server(faults={"only_once": True})})
-    assert (ran.code, list(ran.statuses.values())) == (1, ["error", "pending", "pending"])
+    servers = {"t": server(faults={"only_once": True})}
+    ran = project.run({"each": [1, 2, 3]}, concurrency=1, servers=servers, limits={"outage": "100ms"})
+    assert (ran.code, list(ran.statuses.values())) == (3, ["pending"] * 3)
+    assert "cannot find my database" in ran.json["reason"]
 
 
 def test_one_case_timing_out_disturbs_none_that_share_its_server(project, model):

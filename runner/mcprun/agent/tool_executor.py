@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
-from contextlib import ExitStack, nullcontext
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from itertools import count, islice
 
 from mcprun.agent import consent, retry
@@ -13,11 +14,11 @@ from mcprun.events import Blob, Retry, ToolCall, ToolOutcome, ToolResult, WriteB
 from mcprun.job.spec.job import Limits
 from mcprun.tools.results import CallRefusedError, NoResultError, NotSentError
 from mcprun.tools.toolbox import Toolbox
-
-Send = Callable[[ToolCall], Coroutine[None, None, None]]
+from mcprun.tools.waiter import Waiter
 
 _STOPPED_FIRST = "Not sent: the case was stopped first."
 _FAKE_RESULT = "Done."
+_WRITE_PREPARATIONS = 100  # a server that exits as soon as it is up would be restarted without end
 
 
 class ToolExecutor:
@@ -27,8 +28,8 @@ class ToolExecutor:
         self._toolbox, self._limits, self._case = toolbox, limits, case
         self._record, self._state, self._clock = case.record, case.state, case.clock
         self._running: list[ToolCall] = []
-        self._throttled: set[str] = set()  # the ids of those that wait for a slot, or as the server told them
-        self._pause: ExitStack | None = None
+        self._intended: ToolCall | None = None
+        self._waiter = Waiter(case, limits.outage)
 
     @property
     def awaited(self) -> str:
@@ -59,114 +60,125 @@ class ToolExecutor:
             else:
                 self._running = [call]
                 if await consent.is_permitted(call, self._toolbox, self._case):
-                    await self._in_slot(call, self._write)
+                    async with self._holding(self._toolbox.connection(call).slots):
+                        await self._write(call)
                 return
-        await self._read(reads)
+        await (self._read(reads[0]) if len(reads) == 1 else self._read_side_by_side(reads))
 
-    async def _read(self, calls: list[ToolCall]) -> None:
-        if len(calls) == 1:
-            await self._in_slot(calls[0], self._send_with_retries)
-            return
+    async def _read_side_by_side(self, calls: list[ToolCall]) -> None:
+        async def read(call: ToolCall) -> None:
+            with self._waiter.side_by_side():
+                await self._read(call)
+
         try:
             async with asyncio.TaskGroup() as group:
                 for call in calls:
-                    group.create_task(self._in_slot(call, self._send_with_retries))
+                    group.create_task(read(call))
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
 
-    def _in_slot(self, call: ToolCall, run: Send) -> Coroutine[None, None, None]:
-        slots = self._toolbox.connection(call).slots
-        return run(call) if slots is None else self._queue_for(slots, call, run)
+    async def _read(self, call: ToolCall) -> None:
+        async with self._holding(self._toolbox.connection(call).slots):
+            await self._send_with_retries(call)
 
-    async def _queue_for(self, slots: asyncio.Semaphore, call: ToolCall, run: Send) -> None:
-        await self._wait_throttled(call, slots.acquire())
+    @asynccontextmanager
+    async def _holding(self, lock: asyncio.Lock | asyncio.Semaphore | None) -> AsyncIterator[None]:
+        """Hold the lock, if there is one. The wait for it is off the case's clock."""
+        if lock is None:
+            yield
+            return
+        with self._waiter.waiting():
+            await lock.acquire()
         try:
-            await run(call)
+            yield
         finally:
-            slots.release()
-
-    async def _wait_throttled(self, call: ToolCall, wait: Awaitable[object]) -> None:
-        self._throttled.add(call.id)
-        self._update_clock()
-        try:
-            await wait
-        finally:
-            self._throttled.remove(call.id)
-            self._update_clock()
-
-    def _update_clock(self) -> None:
-        """Pause the clock only while every unfinished call is throttled, since any other may hang."""
-        unfinished = {call.id for call in self._running} & self._state.open_calls.keys()
-        idle = bool(self._throttled) and unfinished <= self._throttled
-        if idle and not self._pause:
-            self._pause = ExitStack()
-            self._pause.enter_context(self._clock.paused())
-        elif self._pause and not idle:
-            self._pause.close()
-            self._pause = None
+            lock.release()
 
     async def _write(self, call: ToolCall) -> None:
-        await self._toolbox.connection(call).ready()
-        if self._case.stopping:
-            return
-        repeatable = self._toolbox.tools[call.name].repeatable
-        self._record(WriteIntent(call, repeatable))
-        await self._before_sending(call)
-        await (self._send_with_retries(call) if repeatable else self._send_once(call))
+        """Send a write. It is sent again only if it is repeatable, or with proof that no tool got it."""
+        for attempt in count(1):
+            if not await self._prepare_write(call):
+                return
+            if self._toolbox.tools[call.name].repeatable:
+                await self._send_with_retries(call)
+                return
+            try:
+                await self._send_once(call)
+                return
+            except NotSentError as not_sent:
+                with self._not_sent(call):
+                    if not not_sent.retryable or attempt == retry.TOOL_ATTEMPTS:
+                        raise _case_error(not_sent, attempt) from None
+                    await self._back_off(call, not_sent, attempt)
 
-    async def _before_sending(
-        self, call: ToolCall, not_sent: NotSentError | None = None, attempt: int = 0
-    ) -> None:
+    async def _prepare_write(self, call: ToolCall) -> bool:
         """Wait until the server is up and the write's intent is on disk, with no wait after that.
 
-        Until this returns, the write is known not to have been sent.
+        Returns False if the case is stopping. The intent is withdrawn for the length of an outage, so that
+        a kill during it leaves nobody in doubt.
         """
-        try:
-            if not_sent:
-                if not not_sent.retryable or attempt == retry.TOOL_ATTEMPTS:
-                    raise _case_error(not_sent, attempt) from None
-                await self._back_off(call, not_sent, attempt)
-            synced_with = object()
-            while (session := await self._toolbox.connection(call).ready()) is not synced_with:
-                synced_with = session
-                with self._clock.paused():
+        connection, repeatable = self._toolbox.connection(call), self._toolbox.tools[call.name].repeatable
+        withdraw = partial(self._withdraw_intent, call, "Not sent: the server is down.")
+        with self._not_sent(call):
+            for _ in range(_WRITE_PREPARATIONS):
+                await connection.wait_until_up(self._waiter, on_down=withdraw)
+                if self._case.stopping:
+                    self._withdraw_intent(call, _STOPPED_FIRST)
+                    return False
+                if not self._is_intended(call):
+                    self._record(WriteIntent(call, repeatable))
+                    self._intended = call
+                with self._waiter.waiting():
                     await self._case.sync()
+                if not connection.may_be_down:
+                    return True
+            raise OutageError(f'server "{connection.server.name}" keeps going down')
+
+    def _is_intended(self, call: ToolCall) -> bool:
+        """Whether this executor has stored the write's intent, and it still stands."""
+        return self._intended is call and self._state.in_flight is not None
+
+    def _withdraw_intent(self, call: ToolCall, why: str) -> None:
+        if self._is_intended(call):
+            self._record_result(call, "unsent", why)
+
+    @contextmanager
+    def _not_sent(self, call: ToolCall) -> Iterator[None]:
+        """Record that the write was not sent, if the block is cut short."""
+        try:
+            yield
         except BaseException as error:
-            self._record_result(
-                call, "unsent", f"Not sent: {error}" if isinstance(error, CaseError) else _STOPPED_FIRST
+            self._withdraw_intent(
+                call, f"Not sent: {error}" if isinstance(error, CaseError) else _STOPPED_FIRST
             )
             raise
 
     async def _send_once(self, call: ToolCall) -> None:
-        """Send a write. It is sent again only where there is proof that no tool got it."""
-        for attempt in count(1):
-            try:
-                await self._send(call)
-            except NotSentError as not_sent:
-                await self._before_sending(call, not_sent, attempt)
-                if not self._case.stopping:
-                    continue
-                self._record_result(call, "unsent", _STOPPED_FIRST)
-            except CallRefusedError as refusal:
-                self._record_result(call, "error", str(refusal))
-            except NoResultError as error:
-                self._record(WriteBlocked.unknown(call, str(error)))
-            except BaseException:
-                if self._state.in_flight:
-                    cause = "the time limit ran out" if self._clock.expired else "the run was stopped"
-                    self._record(WriteBlocked.unknown(call, cause))
-                raise
-            return
+        """Send a write and record what became of it, or raise `NotSentError`."""
+        try:
+            await self._send(call)
+        except NotSentError:
+            raise
+        except CallRefusedError as refusal:
+            self._record_result(call, "error", str(refusal))
+        except NoResultError as error:
+            self._record(WriteBlocked.unknown(call, str(error)))
+        except BaseException:
+            if self._state.in_flight:
+                cause = "the time limit ran out" if self._clock.expired else "the run was stopped"
+                self._record(WriteBlocked.unknown(call, cause))
+            raise
 
     async def _send_with_retries(self, call: ToolCall) -> None:
-        """Send a read, or a write that is safe to repeat."""
-        began = time.monotonic()
+        """Send a read, or a write that is safe to repeat. However long an outage is, it costs one attempt."""
+        began, connection = time.monotonic(), self._toolbox.connection(call)
         for attempt in count(1):
             last = attempt == retry.TOOL_ATTEMPTS
             try:
                 # The calls that a server's crash has cut short make their last attempts one by one, so that
                 # the one which causes it does not take the others along.
-                async with self._toolbox.connection(call).crash_lock if last else nullcontext():
+                async with self._holding(connection.crash_lock if last else None):
+                    await connection.wait_until_up(self._waiter)
                     await self._send(call)
                 return
             except NoResultError as error:
@@ -182,12 +194,12 @@ class ToolExecutor:
     async def _back_off(self, call: ToolCall, cause: NoResultError, attempt: int) -> None:
         wait = retry.backoff(attempt, cause.wait)
         self._record(Retry(call.label, str(cause), wait))
-        sleep = asyncio.sleep(wait)
-        await (self._wait_throttled(call, sleep) if isinstance(cause, CallRefusedError) else sleep)
+        with self._waiter.waiting():
+            await asyncio.sleep(wait)
 
     async def _send(self, call: ToolCall) -> None:
         began = time.monotonic()
-        result = await self._toolbox.send(call, self._limits.tool_time)
+        result = await self._toolbox.send(call, self._limits.tool_time, self._waiter)
         self._record_result(call, "error" if result.failed else "ok", result.text, began, result.blobs)
 
     def _record_result(
@@ -205,8 +217,6 @@ class ToolExecutor:
         self._record(
             ToolResult(call, outcome, text[:limit] if cut else text, size if cut else None, seconds, files)
         )
-        if self._throttled:
-            self._update_clock()
 
 
 def _case_error(cause: NoResultError, attempts: int) -> CaseError:

@@ -6,7 +6,7 @@ import json
 import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -18,17 +18,30 @@ from mcp import types
 from pydantic import ValidationError
 
 from mcprun.errors import CaseError, OutageError, RunError, ServerStartError
+from mcprun.events import Retry
 from mcprun.job.plan import Server
+from mcprun.outages import Outage
 from mcprun.secrets import Redactor
 from mcprun.tools.calls import ELICITATION_ADVICE, call_tool
 from mcprun.tools.catalog import Tool, offered_tools, unknown_overrides
-from mcprun.tools.results import NoResultError, ServerResult, result_of, tool_result
+from mcprun.tools.request_queue import RequestQueue
+from mcprun.tools.results import (
+    CallRefusedError,
+    NoResultError,
+    NotSentError,
+    ServerResult,
+    WaitStoppedError,
+    result_of,
+    tool_result,
+)
 from mcprun.tools.session import Session, Transport, list_all_pages
 from mcprun.tools.stdio import OutputTail, StdioTransport, sdk_version_advice
+from mcprun.tools.waiter import Waiter
 
 T = TypeVar("T")
 
-FIRST_ATTEMPTS = 3  # a server that has been up is tried for the whole of its start_time
+FIRST_ATTEMPTS = 3  # a server that has been up is waited for instead
+READ_ATTEMPTS = 3  # of a request that is not a tool's
 FIRST_LISTINGS = 3  # a server may still be registering its tools while it lists them
 REGISTRATION_SECONDS = 1  # how long one that lists no tool gets to announce its first
 
@@ -77,8 +90,17 @@ class ResultCache:
             del self._entries[key]
 
 
+@dataclass(slots=True)
+class _Health:
+    """Whether a server may be down. Its `per_case` instances share this."""
+
+    outage: Outage = field(default_factory=Outage)
+    failure: str | None = None  # how a request has failed, if no probe has succeeded since
+    is_reported: bool = False  # a case has recorded that it waits for this outage to end
+
+
 class ServerConnection:
-    """Starts a server, lists its tools, sends it requests and restarts it."""
+    """Starts a server, lists its tools, sends it requests, restarts it and waits while it is down."""
 
     def __init__(self, server: Server, redactor: Redactor, home: Path, *, needs_tools: bool = True) -> None:
         spec = server.spec
@@ -100,7 +122,8 @@ class ServerConnection:
         self._session: Session | None = None
         self._opening: asyncio.Task[Session] | None = None
         self._sessions: set[Session] = set()
-        self._per_case = False
+        self._per_case = self._has_state = False  # a server may keep state from any call that it gets
+        self._health, self._queue = _Health(), RequestQueue()
         self._mode = spec.mode
         self._lists: dict[int, list[Tool]] = {}  # the latest list, by the `list_changes` that it reflects
         self._list_lock = asyncio.Lock()
@@ -113,20 +136,105 @@ class ServerConnection:
 
     @property
     def failed(self) -> bool:
-        """Whether it has failed to start or to come back, which is final."""
+        """Whether it has failed to start, or to come back, in a way that is final."""
         opening = self._opening
-        return bool(opening and opening.done() and (opening.cancelled() or opening.exception()))
+        if not opening or not opening.done():
+            return False
+        return opening.cancelled() or not isinstance(opening.exception(), NotSentError | None)
+
+    @property
+    def may_be_down(self) -> bool:
+        """Whether a request should wait for a probe."""
+        return bool(self._health.failure) or self._health.outage.is_down or not self._is_connected
+
+    @property
+    def _is_connected(self) -> bool:
+        return bool(self._session and self._session.transport.alive)
 
     async def ready(self) -> Session:
-        """Start the server unless it is up. Callers share one attempt, and its failure is final."""
+        """Start the server unless it is up. Callers share one attempt.
+
+        Raises `NotSentError` where a server that has worked may yet come back, and else a final `RunError`.
+        """
         if self._session and self._session.transport.alive:
             return self._session
-        if self._session and self._per_case:  # a new one would lack what the case has built up in it
+        self._check_state_is_kept()
+        if self._opening is None or (self._opening.done() and not self.failed):
+            self._session, self._opening = None, asyncio.create_task(self._open())
+            # The callers may all have stopped waiting by the time that it fails.
+            self._opening.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return await asyncio.shield(self._opening)
+
+    def _check_state_is_kept(self) -> None:
+        """End a case that has lost its own instance, since a new one would lack what the case built up."""
+        if self._per_case and self._has_state and self._session and not self._is_connected:
             reason = self._session.transport.close_reason
             raise OutageError(f'this case\'s own instance of server "{self.server.name}" {reason}')
-        if self._session or self._opening is None:
-            self._session, self._opening = None, asyncio.create_task(self._open())
-        return await asyncio.shield(self._opening)
+
+    async def wait_until_up(self, waiter: Waiter, on_down: Callable[[], None] | None = None) -> None:
+        """If the server may be down, wait with the case's clock stopped until a probe succeeds.
+
+        `on_down` is called again and again once a probe has failed. Raises `LongOutageError` or
+        `WaitStoppedError`.
+        """
+        if self.may_be_down:
+            with waiter.waiting():
+                await self._wait_for_probe(waiter, on_down)
+
+    async def start_instance(self, waiter: Waiter | None) -> None:
+        """Start a case's own instance, before its clock runs, and wait for that while the server is down."""
+        try:
+            await self.ready()
+        except NotSentError:
+            if waiter is None:
+                raise
+            await self._wait_for_probe(waiter)
+
+    async def _wait_for_probe(self, waiter: Waiter, on_down: Callable[[], None] | None = None) -> None:
+        self._check_state_is_kept()
+        outage = self._health.outage
+        failed_before = outage.failed_probes
+
+        def stopping() -> bool:
+            if on_down and outage.failed_probes > failed_before:
+                on_down()
+            return waiter.case.stopping
+
+        reason = self._health.failure or f'server "{self.server.name}" did not come back'
+        if not await outage.wait(partial(self._probe, waiter), waiter.outage_limit, stopping, reason):
+            raise WaitStoppedError
+
+    async def _probe(self, waiter: Waiter) -> str | None:
+        """Say why the server is still down, or return None if it is up. No tool is called."""
+        problem = None
+        if self._session and self._is_connected and self.server.spec.url:
+            problem = await self._probe_session(self._session)
+        if not self._is_connected:
+            try:
+                await self.ready()
+                problem = None
+            except NotSentError as error:
+                problem = str(error)
+        if problem and not self._health.is_reported:
+            waiter.case.record(
+                Retry(f'server "{self.server.name}"', f"{problem}; waiting for it to come back", 0.0)
+            )
+        self._health.failure, self._health.is_reported = problem, bool(problem)
+        return problem
+
+    async def _probe_session(self, session: Session) -> str | None:
+        """Ask for the first page of tools, since MCP 2026-07-28 has no ping and some servers ignore one."""
+        name, limit = self.server.name, self.server.spec.start_time
+        try:
+            async with asyncio.timeout(limit):
+                await session.client.list_tools(cache_mode="bypass")
+        except TimeoutError:
+            return f'server "{name}" did not answer within its start_time of {limit:g}s'
+        except (NoResultError, mcp.MCPError, ValueError, RuntimeError) as error:
+            is_answer = isinstance(error, mcp.MCPError) and not _is_lost_reply(error)
+            if not is_answer and not _needs_a_person(error):  # which the next request will say
+                return f'server "{name}" is down: {self._explain(error)}'
+        return None
 
     def instance(self) -> Self:
         """A connection for one case. The first takes over the session that listed the tools."""
@@ -134,6 +242,8 @@ class ServerConnection:
             self._session = self._opening = None
         own = copy.copy(self)
         own.crash_lock, own._per_case = asyncio.Lock(), True
+        if not self.server.spec.url:  # a process of its own
+            own._queue = RequestQueue()
         own._lists, own._list_lock, own._calling = {}, asyncio.Lock(), []
         if self._session:
             self._session.on_list_change = own._count_list_change
@@ -142,16 +252,20 @@ class ServerConnection:
             own._opening, own._sessions, own.list_changes = None, set(), 0
         return own
 
-    async def current_tools(self) -> list[Tool]:
+    async def current_tools(self, waiter: Waiter | None = None) -> list[Tool]:
         """The tools on offer now, which are listed at most once for each change. Raises `CaseError`."""
         if not self.list_changes:
             return self.tools
-        async with self._list_lock:
-            changes = self.list_changes
+        with waiter.waiting() if waiter else nullcontext():  # the case that lists may meet an outage
+            await self._list_lock.acquire()
+        try:
+            changes, limit = self.list_changes, self.server.spec.start_time
             if changes not in self._lists:
-                listed = await self._read("the new list of tools", _list_tools, self.server.spec.start_time)
+                listed = await self._read("the new list of tools", _list_tools, limit, waiter)
                 self._lists = {changes: offered_tools(self.server, listed.values(), self._redactor)}
             return self._lists[changes]
+        finally:
+            self._list_lock.release()
 
     def _count_list_change(self) -> None:
         self.list_changes += 1
@@ -163,7 +277,9 @@ class ServerConnection:
             await asyncio.gather(self._opening, return_exceptions=True)
         await asyncio.gather(*(session.close() for session in self._sessions))
 
-    async def call(self, tool: Tool, args: dict[str, Any], timeout: float) -> ServerResult:
+    async def call(
+        self, tool: Tool, args: dict[str, Any], timeout: float, waiter: Waiter | None = None
+    ) -> ServerResult:
         """Send a call once. Raises `NoResultError`."""
 
         async def send(client: mcp.Client) -> ServerResult:
@@ -184,9 +300,13 @@ class ServerConnection:
                 return await send(client)
 
         self._calling.append(tool.name)
+        was_sent = True
         try:
             request = partial(send_cached, self.cache) if self.cache else send
-            return await self._request(tool.label, request, timeout)
+            return await self._request(tool.label, request, timeout, waiter)
+        except NotSentError:
+            was_sent = False
+            raise
         except mcp.MCPError as error:
             needs_form = error.code == types.MISSING_REQUIRED_CLIENT_CAPABILITY and "elicit" in str(
                 error.data
@@ -196,6 +316,7 @@ class ServerConnection:
         finally:
             self._calling.remove(tool.name)
             self._last_called = tool.name
+            self._has_state |= was_sent
 
     async def resources(self) -> list[dict[str, str]]:
         """Its resources, and then its templates for more."""
@@ -230,54 +351,76 @@ class ServerConnection:
             for each in page.prompts
         ]
 
-    async def read_resource(self, uri: str, timeout: float) -> ServerResult:
+    async def read_resource(self, uri: str, timeout: float, waiter: Waiter | None = None) -> ServerResult:
         async def send(client: mcp.Client) -> ServerResult:
             return result_of((await client.read_resource(uri)).contents, self._redactor)
 
-        return await self._read(f"the resource {uri}", send, timeout)
+        return await self._read(f"the resource {uri}", send, timeout, waiter)
 
     async def get_prompt(
-        self, name: str, args: dict[str, Any], timeout: float
+        self, name: str, args: dict[str, Any], timeout: float, waiter: Waiter | None = None
     ) -> list[tuple[Literal["user", "assistant"], ServerResult]]:
         # The protocol takes only text as a prompt's argument.
         texts = {k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for k, v in args.items()}
         label = f'the prompt "{name}"'
-        found = await self._read(label, lambda client: client.get_prompt(name, texts), timeout)
+        found = await self._read(label, lambda client: client.get_prompt(name, texts), timeout, waiter)
         return [(message.role, result_of([message.content], self._redactor)) for message in found.messages]
 
-    async def _read(self, what: str, send: Callable[[mcp.Client], Awaitable[T]], timeout: float) -> T:
-        """A request that is not a tool's. It gets a second try, which finds a server that has restarted."""
+    async def _read(
+        self,
+        what: str,
+        send: Callable[[mcp.Client], Awaitable[T]],
+        timeout: float,
+        waiter: Waiter | None = None,
+    ) -> T:
+        """Send a request that is not a tool's, with retries. With a `waiter` it outlasts an outage."""
         what = self._redactor.text(what)
+
+        async def attempt() -> T:
+            if waiter:
+                await self.wait_until_up(waiter)
+            return await self._request(what, send, timeout, waiter)
+
         try:
-            try:
-                return await self._request(what, send, timeout)
-            except NoResultError as lost:
-                if not lost.retryable:
-                    raise
-            return await self._request(what, send, timeout)
+            for _ in range(READ_ATTEMPTS - 1):
+                try:
+                    return await attempt()
+                except NoResultError as lost:
+                    if not lost.retryable:
+                        raise
+            return await attempt()
         except (NoResultError, mcp.MCPError, ServerStartError) as error:
             reason = self._explain(error)
             raise CaseError(f'cannot get {what} from server "{self.server.name}": {reason}') from None
 
-    async def _request(self, label: str, send: Callable[[mcp.Client], Awaitable[T]], timeout: float) -> T:
+    async def _request(
+        self, label: str, send: Callable[[mcp.Client], Awaitable[T]], timeout: float, waiter: Waiter | None
+    ) -> T:
         """Raises `MCPError` where that is the server's answer, and `NoResultError` where there is none."""
         session = await self.ready()
         session.requests += 1
         try:
-            async with asyncio.timeout(timeout):
+            async with self._queue.timed(label, timeout, waiter.queue_listener() if waiter else None):
                 return await send(session.client)
         except TimeoutError:
-            raise NoResultError(f"{label} gave no result within its tool_time of {timeout:g}s") from None
+            reason = f"{label} gave no result within its tool_time of {timeout:g}s"
+            self._suspect_outage(reason)
+            raise NoResultError(reason) from None
         except NoResultError as lost:
             reason = self._redactor.text(f"{label} gave no result: {lost}")
+            if not isinstance(lost, CallRefusedError):
+                self._suspect_outage(reason)
             raise type(lost)(reason, **vars(lost)) from None
         except mcp.ConnectionClosedError:
+            self._suspect_outage(f'server "{self.server.name}" dropped the connection')
             await session.transport.on_disconnect()
             reason = f'server "{self.server.name}" {session.transport.close_reason} while {label} was running'
             raise NoResultError(reason + self._last_output(), server_died=True) from None
         except mcp.MCPError as error:
             if _is_lost_reply(error):
-                raise NoResultError(f"{label} gave no result ({self._explain(error)})") from None
+                reason = f"{label} gave no result ({self._explain(error)})"
+                self._suspect_outage(reason)
+                raise NoResultError(reason) from None
             raise
         except (ValueError, RuntimeError) as error:
             raise NoResultError(f"the reply of {label} could not be read: {self._explain(error)}") from None
@@ -285,6 +428,11 @@ class ServerConnection:
             session.requests -= 1
             if not session.transport.alive and not session.requests:
                 session.retire()
+
+    def _suspect_outage(self, reason: str) -> None:
+        """Hold later requests back until a probe succeeds. A process needs none, since its exit is seen."""
+        if self.server.spec.url:
+            self._health.failure = reason
 
     async def _open(self) -> Session:
         # A server that takes no new requests may still answer those that it has.
@@ -299,10 +447,10 @@ class ServerConnection:
         return self._session
 
     async def _start(self) -> Session:
-        """Open a session, with retries, or raise `RunError`. Each attempt is kept for `close` to end."""
+        """Open a session, or raise as `ready` does. Each attempt is kept for `close` to end."""
         name, spec, restart = self.server.name, self.server.spec, self.protocol is not None
         failed = "did not come back" if restart else "cannot be used" if spec.url else "did not start"
-        problem, limit = "", f"its start_time of {spec.start_time:g}s"
+        problem, limit, is_final = "", f"its start_time of {spec.start_time:g}s", not restart
         try:
             async with asyncio.timeout(spec.start_time):
                 for attempt in count(1):
@@ -326,7 +474,7 @@ class ServerConnection:
                         continue
                     session.retire()
                     problem = f"{failed}: {self._explain(error)}"
-                    last = not restart and attempt == FIRST_ATTEMPTS
+                    last = restart or attempt == FIRST_ATTEMPTS
                     if last or not isinstance(error, NoResultError) or not error.retryable:
                         break
                     log.info('server "%s", attempt %d: %s', name, attempt, self._explain(error))
@@ -339,7 +487,9 @@ class ServerConnection:
             await session.close()  # which brings the exit code, and the last of stderr
             if isinstance(error, mcp.ConnectionClosedError):
                 problem = f"{session.transport.close_reason} at start"
-        raise self._start_error(problem)
+            is_final |= _needs_a_person(error)
+        failure = self._start_error(problem)
+        raise failure if is_final else NotSentError(str(failure), retryable=True)
 
     def _new_transport(self) -> Transport:
         if not self.server.spec.url:
@@ -399,6 +549,11 @@ async def _list_tools(client: mcp.Client) -> dict[str, types.Tool]:
 
 def _first_leaf(error: BaseException) -> BaseException:
     return _first_leaf(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def _needs_a_person(error: BaseException) -> bool:
+    """Whether waiting would not help, as with a key or a certificate that is refused."""
+    return isinstance(error, NotSentError) and not error.retryable
 
 
 def _is_lost_reply(error: mcp.MCPError) -> bool:

@@ -66,6 +66,10 @@ class CallRefusedError(NoResultError):
     may_have_run = False
 
 
+class WaitStoppedError(Exception):
+    """The run began to stop while a case was waiting for a server. The case stays `pending`."""
+
+
 def tool_result(
     result: types.CallToolResult, redactor: Redactor, error_if: Condition | None, *, write: bool
 ) -> ServerResult:

@@ -17,6 +17,7 @@ from mcprun.tools.arguments import parse_arguments
 from mcprun.tools.catalog import Tool, by_model_name, matches
 from mcprun.tools.connection import ServerConnection
 from mcprun.tools.results import ServerResult
+from mcprun.tools.waiter import Waiter
 from mcprun.tools.write_policy import (
     Permission,
     how_to_allow,
@@ -53,6 +54,7 @@ class Toolbox:
     ) -> None:
         """The model also gets `give_up` if it has some tools, but fewer than `give_up_below`."""
         self.connections = {connection.server.name: connection for connection in connections}
+        self.waiter: Waiter | None = None  # of the case that has this toolbox
         self._scope, self._redactor = scope, redactor
         self._globs, self._transform, self._give_up_below = globs, offer, give_up_below
         self._choose({name: connection.tools for name, connection in self.connections.items()})
@@ -117,20 +119,21 @@ class Toolbox:
         if not servers:
             return self
         own = copy.copy(self)
-        own._choose(self._lists | {name: await self.connections[name].current_tools() for name in servers})
+        changed = {name: await self.connections[name].current_tools(self.waiter) for name in servers}
+        own._choose(self._lists | changed)
         return own
 
     @asynccontextmanager
-    async def for_case(self) -> AsyncIterator[Self]:
+    async def for_case(self, waiter: Waiter | None = None) -> AsyncIterator[Self]:
         """The toolbox for one case, with its own instance of each `per_case` server, up and running."""
-        if not self._per_case:
-            yield self
-            return
         instances = {connection.server.name: connection.instance() for connection in self._per_case}
         own = copy.copy(self)
-        own.connections = self.connections | instances
+        own.connections, own.waiter = self.connections | instances, waiter
+        if not instances:
+            yield own
+            return
         try:
-            await asyncio.gather(*(instance.ready() for instance in instances.values()))
+            await asyncio.gather(*(instance.start_instance(waiter) for instance in instances.values()))
             yield own
         finally:
             await asyncio.gather(*(instance.close() for instance in instances.values()))
@@ -194,8 +197,8 @@ class Toolbox:
             if not tool.read_only and may_ask(self.connections[tool.server].server, tool.name)
         ]
 
-    async def send(self, call: ToolCall, timeout: float) -> ServerResult:
-        return await self.connection(call).call(self.tools[call.name], call.args or {}, timeout)
+    async def send(self, call: ToolCall, timeout: float, waiter: Waiter | None = None) -> ServerResult:
+        return await self.connection(call).call(self.tools[call.name], call.args or {}, timeout, waiter)
 
     def connection(self, call: ToolCall) -> ServerConnection:
         return self.connections[self.tools[call.name].server]

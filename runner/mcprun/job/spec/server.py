@@ -158,7 +158,7 @@ class ServerSpec(Section):
         "ignore the first request.",
     )
     start_time: Duration = Field(
-        60.0, description="How long it may take to come up and list its tools, or to come back."
+        60.0, description="How long it may take to come up and list its tools, or to answer a probe."
     )
     tools: OneOrMany[str] = Field(["*"], description="Globs: the tools that the model is offered.")
     exclude: OneOrMany[str] = Field([], description="Globs: the tools that the model is not offered.")
@@ -188,7 +188,7 @@ class ServerSpec(Section):
     instances: Literal["shared", "per_case"] = Field(
         "shared",
         description="`shared`, or `per_case` for a process or HTTP session that no other case uses. If "
-        "that ends, so does its case.",
+        "that ends after a call, so does its case.",
     )
     max_parallel: int | None = Field(
         None, ge=1, description="The most calls that it gets at once, over all cases and instances."
