@@ -65,7 +65,7 @@ def test_a_server_killed_at_random_moments_gets_no_write_twice(harness, project)
     ran = harness.audit(process)
 
     assert len(dead) == 6
-    assert ran.code == 1 and harness.stored.with_status("error")
+    assert ran.code == 3 and harness.stored.with_status("pending")
     assert "the payment server is offline" in ran.json["reason"]
     offline.unlink()
     harness.finish_round()

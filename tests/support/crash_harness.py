@@ -54,6 +54,7 @@ class CrashHarness:
                 "payments": {"command": sys.executable, "args": ["-S", PAYMENT_SERVER], "writes": "allow"}
             },
             outputs=[{"task": "order", "path": "paid.csv"}],
+            limits={"outage": "5s"},
         )
         self._earlier_runs = 0
         self._begin_round()

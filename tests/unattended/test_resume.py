@@ -214,7 +214,8 @@ def test_errors_are_tried_again_only_when_asked_and_so_is_what_needs_them(projec
 
 def test_a_read_that_its_server_died_of_is_made_again(project, model):
     model.script(call("die_once"), lambda request: results_in(request)[0])
-    assert project.run(servers={"t": server(faults={"only_once": True})}).case["status"] == "error"
+    servers = {"t": server(faults={"only_once": True})}
+    assert project.run(servers=servers, limits={"outage": "100ms"}).case["status"] == "pending"
     (project.folder / "ledger.jsonl").unlink()
     assert project.command("resume", "--errors", "--json").case["answer"] == "t did die_once"
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from mcprun.agent.context import CaseContext
 from mcprun.agent.failures import FailedCalls
-from mcprun.agent.loop import AgentLoop, LoopConfig
+from mcprun.agent.loop import STOPPED, AgentLoop, LoopConfig
 from mcprun.checks.calls import is_expected_failure
 from mcprun.checks.expectations import check_expectations
 from mcprun.checks.judge import judge_answer
@@ -20,7 +20,9 @@ from mcprun.job.spec.expect import Expect
 from mcprun.parsing.values import to_json
 from mcprun.store.records import StoredServer
 from mcprun.templating.template import Scope
+from mcprun.tools.results import WaitStoppedError
 from mcprun.tools.toolbox import Toolbox
+from mcprun.tools.waiter import Waiter
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,8 @@ class CaseResult:
 
     @classmethod
     def of_error(cls, error: Exception) -> "CaseResult":
+        if isinstance(error, WaitStoppedError):
+            return cls(STOPPED)
         if isinstance(error, LongOutageError):
             return cls(CaseEnded("pending", str(error), outage=True))
         if isinstance(error, CaseError | JobError):
@@ -97,7 +101,7 @@ class LocalExecutor:
         task, scope = self._job.tasks[given.case.task], self._job.scope_for(given.case, given.results)
         resources, output = self._resources.for_task(task), None
         expect = task.expect.render(scope) if task.expect else None
-        async with resources.toolbox.for_case() as toolbox:
+        async with resources.toolbox.for_case(Waiter(case, task.limits.outage)) as toolbox:
             try:
                 async with case.clock.running():
                     config = await self._loop_config(task, scope, expect, toolbox, case, given)
@@ -123,7 +127,14 @@ class LocalExecutor:
         given: CaseInput,
     ) -> LoopConfig:
         redactor, connections = self._job.redactor, self._resources.connections | toolbox.connections
-        builder = PromptBuilder(task, redactor, connections, self._resources.home, untrusted=self._untrusted)
+        builder = PromptBuilder(
+            task,
+            redactor,
+            connections,
+            self._resources.home,
+            untrusted=self._untrusted,
+            waiter=toolbox.waiter,
+        )
         prompts = await builder.build(scope, case.state.events)
         prompts[0][0] = replace(prompts[0][0], unsourced=given.unsourced)
         if (system := given.system) is None:

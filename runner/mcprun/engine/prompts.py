@@ -19,6 +19,7 @@ from mcprun.store.files import blob_folder, store_blob
 from mcprun.templating.template import Scope
 from mcprun.tools.connection import ServerConnection
 from mcprun.tools.results import ServerResult
+from mcprun.tools.waiter import Waiter
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class PromptBuilder:
     connections: Mapping[str, ServerConnection]
     home: Path
     untrusted: bool = False  # the row and `vars` are trusted no more than a model's words
+    waiter: Waiter | None = None
 
     async def build(self, scope: Scope, events: Iterable[Event] = ()) -> list[list[Prompt]]:
         """The messages, turn by turn. Those among a resumed case's `events` are not built again."""
@@ -54,7 +56,7 @@ class PromptBuilder:
         if isinstance(prompt, TextPrompt):
             return [Prompt(prompt.text(scope))]
         connection, timeout = self.connections[prompt.server], self.task.limits.tool_time
-        messages = await connection.get_prompt(prompt.name, prompt.arguments(scope), timeout)
+        messages = await connection.get_prompt(prompt.name, prompt.arguments(scope), timeout, self.waiter)
         if not messages or messages[-1][0] != "user" or not messages[-1][1].text.strip():
             raise CaseError(f"the prompt {prompt.server}.{prompt.name} does not end with something to answer")
         return [Prompt(result.text, files=self._files(result), role=role) for role, result in messages]
@@ -62,7 +64,8 @@ class PromptBuilder:
     async def _attachment(self, attachment: Attachment, scope: Scope) -> Prompt:
         name = attachment.name.text(scope)
         if attachment.server:
-            result = await self.connections[attachment.server].read_resource(name, self.task.limits.tool_time)
+            connection, timeout = self.connections[attachment.server], self.task.limits.tool_time
+            result = await connection.read_resource(name, timeout, self.waiter)
         else:
             result = await asyncio.to_thread(self._read, attachment, attachment.path(scope))
         return Prompt(f'<attachment name="{name}">\n{result.text}\n</attachment>', files=self._files(result))
