@@ -217,7 +217,8 @@ def test_a_clock_that_was_once_far_ahead_does_not_silence_the_job(project, at):
     job(project)
     at("2036-05-01T12:00")
     ran = at("2026-05-02T06:00")
-    assert (ran.code, "2036-05-01" in ran.err, "clock" in ran.err) == (2, True, True)
+    assert (ran.code, "2036-05-01" in ran.err, "clock" in ran.err) == (0, True, True)
+    assert runs(project) == [(None, "skipped"), ("05-02T06:00", "ok")]
 
 
 def test_a_folder_is_searched_for_scheduled_jobs_alone(project, at):

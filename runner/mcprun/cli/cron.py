@@ -39,10 +39,10 @@ def due(paths: Sequence[Path], output: options.OutputOptions) -> None:
 
     codes, actions = set(), {}
 
-    def on_repeat(reason: str) -> None:
-        codes.add(2)
+    def on_repeat(problem: Problem) -> None:
+        codes.add(problem.exit_code)
         if not output.quiet:  # or cron would mail it every minute
-            echo(reason, err=True)
+            echo(problem.reason, err=True)
 
     with open_ticks(default_home()) as ticks:
         for file in job_files(paths, ticks.jobs()):
@@ -53,7 +53,7 @@ def due(paths: Sequence[Path], output: options.OutputOptions) -> None:
                 codes.add(2)
                 continue
             if isinstance(action, Problem) and action.is_repeat:
-                on_repeat(action.reason)
+                on_repeat(action)
             elif action:
                 actions[file] = action
         if actions:

@@ -121,10 +121,11 @@ def prune(job: Path | None, older_than: float | None, keep: int | None, force: b
 
     from mcprun.cli.results import print_runs
     from mcprun.store import prune
+    from mcprun.store.reserve import reserve_released
     from mcprun.views.report import write_index
 
     home = default_home()
-    with default_reader() as reader:
+    with reserve_released(home), default_reader() as reader:  # even reading needs a little room
         name = job_id(job) if job else None
         if job and not job.exists() and not reader.runs(1, name):
             raise click.UsageError(f"there is no job {job}, and no run of one")

@@ -3,15 +3,16 @@
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from mcprun.cron import due
 from mcprun.engine.runner import Runner
 from mcprun.errors import Busy, JobError, NotScheduledError, StoreError
 from mcprun.job.load import load_job
-from mcprun.job.plan import Overrides
+from mcprun.job.plan import Job, Overrides
 from mcprun.job.schedule import JobFile, Schedule
+from mcprun.store.deliveries import forget_future_cooldowns
 from mcprun.store.locks import job_lock
 from mcprun.store.reader import open_reader
 from mcprun.store.ticks import OpenRun, TickStore
@@ -20,10 +21,10 @@ MAX_STALLED_RESUMES = 5
 
 
 class DueDispatcher:
-    """Works through what one job needs. `on_repeat` is given each problem that has been stored already."""
+    """Works through what one job needs. `on_repeat` is given each problem that was reported before."""
 
     def __init__(
-        self, file: JobFile, runner: Runner, ticks: TickStore, on_repeat: Callable[[str], None]
+        self, file: JobFile, runner: Runner, ticks: TickStore, on_repeat: Callable[[due.Problem], None]
     ) -> None:
         self._file, self._runner, self._ticks, self._on_repeat = file, runner, ticks, on_repeat
         self._home = runner.options.home
@@ -52,17 +53,26 @@ class DueDispatcher:
                 return await self._resume(run)
             case due.StoppedRun(run):
                 return self._add_run(await self._runner.close_killed_run(run.id))
+            case due.ClockWentBack(reason):
+                forget_future_cooldowns(self._home)
+                await self._record(reason, 0)
+                now = datetime.now(UTC)
+                self._ticks.rewind(self._file.job, now, now - due.ON_TIME)
+                return True
             case due.Problem():
                 await self._report(action)
         return False
 
     async def _start(self, ticks: Iterator[datetime], schedule: Schedule) -> bool:
         tick = next(ticks)
+        if self._ticks.free_tick(self._file.job, tick):
+            return await self._skip([tick], schedule)
         try:
             job = load_job(self._file.path, Overrides(tick=tick))
         except JobError as error:
             failed = [tick, *ticks]  # each would fail alike, and send its own notice
-            return await self._record(f"{error} ({_not_run(failed, schedule)})", due.INVALID, failed[-1])
+            self._ticks.free_tick(self._file.job, failed[-1])
+            return await self._record(f"{error} ({_not_run(failed, schedule)})", due.INVALID, failed)
         return self._may_continue(await self._runner.start(job))
 
     async def _skip(self, ticks: Sequence[datetime], schedule: Schedule) -> bool:
@@ -70,13 +80,21 @@ class DueDispatcher:
             f"{_not_run(ticks, schedule)} within {due.ON_TIME.seconds // 60} minutes, and catch_up is "
             f"{schedule.catch_up}; `mcp-run due` was not running, or the job still was"
         )
+        job, purpose = None, "make up"
+        if early_run := self._ticks.free_tick(self._file.job, ticks[-1]):
+            early = (
+                f"run {early_run} has sent the writes of the tick of {schedule.show(ticks[-1])} already, "
+                "before the clock went back"
+            )
+            reason = f"{reason}; {early}" if len(ticks) > 1 else f"{early}, so that tick is not run again"
+            purpose = "repeat those writes for"
         with suppress(JobError):
             job = load_job(self._file.path, Overrides(tick=ticks[-1]))
-            if job.period:
-                command = shlex.join(["mcp-run", self._file.job, "--period", str(job.period)])
-                reason += f"; to make up {job.period}: {command}"
-            return self._add_run(await self._runner.record_skipped(job, "skipped", reason, 0))
-        return await self._record(reason, 0, ticks[-1])
+        if job and job.period:
+            command = ["mcp-run", self._file.job, "--period", str(job.period)]
+            command += ["--fresh"] if early_run else []
+            reason += f"; to {purpose} {job.period}: {shlex.join(command)}"
+        return await self._record(reason, 0, ticks, job)
 
     async def _resume(self, run: OpenRun) -> bool:
         self._may_resume = False  # if it is still killed after this, the next action gives it up
@@ -84,6 +102,8 @@ class DueDispatcher:
         try:
             if run.killed and self._stalled_resumes(run.id, log) >= MAX_STALLED_RESUMES:
                 return True
+            if run.outage_stop:
+                return await self._resume_after_outage(run.id)
             return self._may_continue(await self._runner.resume(run.id))
         except JobError as error:
             error = JobError(error.where, f"{error.problem} (run {run.id} cannot be resumed until then)")
@@ -91,6 +111,19 @@ class DueDispatcher:
             return True
         finally:
             log.unlink(missing_ok=True)
+
+    async def _resume_after_outage(self, run: str) -> bool:
+        """Resume the run. If the outage stops it again, that is a repeat and not news."""
+        with open_reader(self._home) as reader:
+            before = reader.run(run)
+            if reader.replaced_by(before):
+                return True
+            after = reader.run(await self._runner.resume(run))
+        if (after.stopped_by, after.status) != ("outage", before.status):
+            return self._may_continue(run)
+        reason = f"run {run} is stopped again: {after.reason}"
+        self._on_repeat(due.Problem(reason, after.exit_code or 0, is_repeat=True))
+        return False
 
     def _stalled_resumes(self, run: str, log: Path) -> int:
         """Note this try, and count the earlier ones that were killed without finishing a case.
@@ -110,15 +143,20 @@ class DueDispatcher:
 
     async def _report(self, problem: due.Problem) -> None:
         if problem.is_repeat:
-            self._on_repeat(problem.reason)
+            self._on_repeat(problem)
         else:
             await self._record(problem.reason, problem.exit_code)
         if problem.exit_code == due.UNSCHEDULED:
             self._ticks.forget(self._file.job)
 
-    async def _record(self, reason: str, exit_code: int, tick: datetime | None = None) -> bool:
-        status = "failed" if exit_code == due.INVALID else "skipped"
-        run = await self._runner.record_skipped(self._file.path, status, reason, exit_code, tick=tick)
+    async def _record(
+        self, reason: str, exit_code: int, ticks: Sequence[datetime] = (), job: Job | None = None
+    ) -> bool:
+        """Store a run with no cases, which stands for these ticks."""
+        status, last = "failed" if exit_code == due.INVALID else "skipped", ticks[-1] if ticks else None
+        run = await self._runner.record_skipped(job or self._file.path, status, reason, exit_code, tick=last)
+        if run and len(ticks) > 1:
+            self._ticks.set_first_tick(run, ticks[0])
         return self._add_run(run)
 
     def _add_run(self, run: str | None) -> bool:

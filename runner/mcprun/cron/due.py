@@ -1,13 +1,13 @@
 """Decides what a scheduled job needs next. Most minutes that is nothing, so this imports little."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import chain, takewhile
 
-from mcprun.errors import JobError, NoScheduleError, NotScheduledError, SourceLocation
+from mcprun.errors import JobError, NoScheduleError, NotScheduledError
 from mcprun.job.schedule import JobFile, Schedule, read_schedule
-from mcprun.store.ticks import Checkpoint, OpenRun, TickStore
+from mcprun.store.ticks import CLOCK_TOLERANCE, Checkpoint, OpenRun, TickStore
 
 ON_TIME = timedelta(minutes=10)
 MAX_SKIPPED_RUNS = 7  # each sends a notice, so more missed ticks than this share one
@@ -30,7 +30,7 @@ class DueTicks:
 
 @dataclass(frozen=True, slots=True)
 class StoppedRun:
-    """A run that was killed or stopped by a signal. It is to be resumed, or else closed."""
+    """A run that was killed, or stopped by a signal or an outage. It is to be resumed, or else closed."""
 
     run: OpenRun
     resume: bool
@@ -45,7 +45,14 @@ class Problem:
     is_repeat: bool = False
 
 
-DueAction = DueTicks | StoppedRun | Problem
+@dataclass(frozen=True, slots=True)
+class ClockWentBack:
+    """Ticks were handled at a time that has not come yet. That is to be reported, and the job rewound."""
+
+    reason: str
+
+
+DueAction = DueTicks | StoppedRun | Problem | ClockWentBack
 
 
 def next_action(
@@ -55,7 +62,10 @@ def next_action(
 
     Raises `NotScheduledError` for a named file that never had a schedule, so that a typo stores no run.
     """
-    mark, now = ticks.checkpoint(file.job), max(began, datetime.now(UTC))
+    now = datetime.now(UTC)
+    began = min(began, now)  # the clock may have been set right since
+    ticks.end_rewind(file.job, now, now - ON_TIME)
+    mark = ticks.checkpoint(file.job)
     try:
         schedule = read_schedule(file.path)
     except JobError as error:
@@ -63,23 +73,30 @@ def next_action(
     if mark is None:
         ticks.register(file.job, schedule, began)
         return None
-    if mark.seen_through > now + _DAY:
-        problem = (
-            f"its ticks count as dealt with up to {schedule.show(mark.seen_through)}, so the clock is or "
-            "was wrong; set it right, or start over with `mcp-run schedule --remove` and then `--install`"
+    if (reached := ticks.clock_reached(file.job)) > now + CLOCK_TOLERANCE:
+        return ClockWentBack(
+            f"the clock has gone back from {schedule.show(reached)} to {schedule.show(now)}; the ticks in "
+            "between are run when they come again, except those whose stored runs have sent writes"
         )
-        return invalid_job(file, ticks, JobError(SourceLocation(file.path), problem))
     due = _due_ticks(file, ticks, mark, schedule, began, now)
     for run in ticks.open_runs(file.job):
         if run.alive:
             return _overrun(file.job, ticks, run, schedule, now)
-        wanted = run.has_written or now - run.tick <= ON_TIME or schedule.catch_up != "none"
-        if may_resume and run.resumable and wanted:
+        if may_resume and run.resumable and _is_wanted(run, schedule, now):
             return StoppedRun(run, resume=True)
         if run.killed:
             return StoppedRun(run, resume=False)
+        if run.outage_stop and now - run.outage_stop <= ON_TIME and schedule.catch_up == "none":
+            schedule = replace(schedule, catch_up="last")  # waiting out the outage may have made a tick late
     first = next(due, None)
     return _run_or_skip(first, due, schedule, now) if first and first <= began else None
+
+
+def _is_wanted(run: OpenRun, schedule: Schedule, now: datetime) -> bool:
+    """Whether a stopped run is still worth resuming."""
+    if run.outage_stop:  # counted from its start, or a backlog would leave one stopped run for each tick
+        return now < next(schedule.after(max(run.tick, run.started)), now)
+    return run.has_written or now - run.tick <= ON_TIME or schedule.catch_up != "none"
 
 
 def invalid_job(file: JobFile, ticks: TickStore, error: JobError) -> Problem:

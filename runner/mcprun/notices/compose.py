@@ -98,6 +98,10 @@ class NoticeContent:
     files: AttachedFiles
     problems: list[str]  # with the notice's own templates
 
+    @property
+    def all_problems(self) -> list[str]:
+        return [*self.problems, *self.files.problems]
+
 
 @dataclass(frozen=True)
 class NoticeComposer:

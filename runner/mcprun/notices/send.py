@@ -21,6 +21,7 @@ from mcprun.notices.compose import AttachedFiles, NoticeComposer, NoticeContent
 from mcprun.parsing.files import path_text
 from mcprun.parsing.patterns import CONTROL_CHARACTERS
 from mcprun.secrets import Redactor
+from mcprun.store.deliveries import RunEnding, forget_future_cooldowns
 from mcprun.store.recorder import notices_sent, record_notice
 from mcprun.store.records import StoredRun
 from mcprun.templating.template import Scope
@@ -109,48 +110,63 @@ class Notifier:
     async def send(self, run: StoredRun, home: Path) -> list[str]:
         """Send those that apply. Returns a line for each thing that did not go as the job asked."""
         composer = NoticeComposer(run, home, self.redactor, self.scope, self.tasks)
-        problems, unsent = await _send_all(composer, self.notices)
+        ending = None
+        with suppress(StoreError):  # a repeat is better than silence
+            ending = await _in_thread(lambda: RunEnding.read(home, run))
+            await _in_thread(lambda: forget_future_cooldowns(home))
+        problems, unsent = await _send_all(composer, self.notices, ending)
         if problems and run.status not in ("failed", "skipped"):
             # These fail the run, so the notices for a failed run now apply.
             failed = replace(run, status="failed", reason="; ".join(filter(None, (run.reason, *problems))))
-            problems += (await _send_all(replace(composer, run=failed), unsent))[0]
+            problems += (await _send_all(replace(composer, run=failed), unsent, ending))[0]
         return list(dict.fromkeys(problems))
 
 
-async def _send_all(composer: NoticeComposer, notices: Sequence[Notice]) -> tuple[list[str], list[Notice]]:
+async def _send_all(
+    composer: NoticeComposer, notices: Sequence[Notice], ending: RunEnding | None
+) -> tuple[list[str], list[Notice]]:
     """Returns the problems, and the notices that did not apply."""
-    outcomes = await asyncio.gather(*(_send(composer, notice) for notice in notices))
+    outcomes = await asyncio.gather(*(_send(composer, notice, ending) for notice in notices))
     lines = (composer.redactor.text(line) for outcome in outcomes for line in outcome or ())
     unsent = [notice for notice, outcome in zip(notices, outcomes, strict=True) if outcome is None]
     return list(dict.fromkeys(" ".join(line.split()) for line in lines)), unsent
 
 
-async def _send(composer: NoticeComposer, notice: Notice) -> list[str] | None:
+async def _send(composer: NoticeComposer, notice: Notice, ending: RunEnding | None) -> list[str] | None:
     """Returns the problems, or None if the notice does not apply."""
     try:
         content = await _in_thread(lambda: composer.compose(notice))
         if content is None:
             return None
-        receivers = await _in_thread(lambda: _past_cooldown(notice, composer.run, composer.home))
+        receivers = await _in_thread(lambda: _receivers_to_tell(notice, content, composer, ending))
     except Exception as error:  # the other notices must still go
         return [f"{notice.receivers[0].place}: the notice could not be made: {error}"]
-    outcomes = await asyncio.gather(*(_send_to(each, composer, notice, content) for each in receivers))
-    return [*content.problems, *content.files.problems, *filter(None, outcomes)]
+    outcomes = await asyncio.gather(
+        *(_send_to(each, composer, notice, content, ending) for each in receivers)
+    )
+    return [*content.all_problems, *filter(None, outcomes)]
 
 
-def _past_cooldown(notice: Notice, run: StoredRun, home: Path) -> list[Receiver]:
-    if notice.cooldown is None:
-        return list(notice.receivers)
-    sent: dict[str, datetime] = {}
-    with suppress(StoreError):  # a repeat is better than silence
-        sent = notices_sent(home, run.job, run.status)
-    now = datetime.now(UTC)
-    recent = {key for key, at in sent.items() if 0 <= (now - at).total_seconds() < notice.cooldown}
-    return [receiver for receiver in notice.receivers if notice.key(receiver) not in recent]
+def _receivers_to_tell(
+    notice: Notice, content: NoticeContent, composer: NoticeComposer, ending: RunEnding | None
+) -> list[Receiver]:
+    """Those that have not had this notice of this ending, and are past their cooldown."""
+    told: set[str] = set()
+    with suppress(StoreError):
+        if ending:
+            told |= ending.delivered(content.all_problems)
+        if notice.cooldown is not None:
+            sent, now = notices_sent(composer.home, composer.run.job, composer.run.status), datetime.now(UTC)
+            told |= {key for key, at in sent.items() if 0 <= (now - at).total_seconds() < notice.cooldown}
+    return [receiver for receiver in notice.receivers if notice.key(receiver) not in told]
 
 
 async def _send_to(
-    receiver: Receiver, composer: NoticeComposer, notice: Notice, content: NoticeContent
+    receiver: Receiver,
+    composer: NoticeComposer,
+    notice: Notice,
+    content: NoticeContent,
+    ending: RunEnding | None,
 ) -> str | None:
     """Sends to one receiver, and again without the files if it rejects them. Returns any problem."""
     run, redact = composer.run, composer.redactor.text
@@ -174,9 +190,12 @@ async def _send_to(
     except Exception as error:
         reason = f"no answer in {DEADLINE:g}s" if isinstance(error, TimeoutError) else error
         return f"{what} was not delivered: {reason}; check the address, and that the service is up"
-    if notice.cooldown is not None:
-        with suppress(StoreError):
-            await _in_thread(lambda: record_notice(composer.home, run.job, notice.key(receiver), run.status))
+    key = notice.key(receiver)
+    with suppress(StoreError):
+        if ending and not problem:  # files that were refused are tried again when the run is resumed
+            await _in_thread(lambda: ending.record_delivery(key, content.all_problems))
+        if notice.cooldown is not None:
+            await _in_thread(lambda: record_notice(composer.home, run.job, key, run.status))
     return problem
 
 

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -15,10 +15,14 @@ from mcprun.store.locks import run_lock
 from mcprun.store.pending_writes import pending_writes
 from mcprun.store.reader import Reader, open_reader
 from mcprun.store.records import StoredRun
+from mcprun.store.reserve import release_reserve
 
 EVERY = -1  # as SQLite's LIMIT
 ROWS_A_STEP = 20_000
 PAGES_A_STEP = 2_000
+
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
+_NO_ROOM_TO_PRUNE = "there is no room even to erase runs; free a few MB on that disk, and prune again"
 
 
 def expired_runs(reader: Reader, job: str | None, older_than: float, keep: int) -> Iterator[StoredRun]:
@@ -51,13 +55,15 @@ def prune(home: Path, runs: Sequence[StoredRun]) -> int:
         with open_reader(home) as reader, connect(home) as db:
             db.execute("PRAGMA secure_delete = ON")  # only some builds of SQLite overwrite what they delete
             db.execute("PRAGMA synchronous = NORMAL")
+            db.execute("PRAGMA temp_store = MEMORY")  # the temporary folder may be on the full disk too
+            steps = _Steps(db, home)
             for run in runs:
                 with suppress(Busy, NotFound), run_lock(home, run.id, wait=0):
                     if reader.run(run.id).ended_at == run.ended_at:
-                        _erase(db, home, run.id)
+                        _erase(steps, home, run.id)
                         erased += 1
             running = (run.started_at for run in reader.runs(EVERY) if run.status == "running")
-            _sweep(db, home, files_before=min(map(datetime.fromisoformat, running), default=began))
+            _sweep(db, steps, home, files_before=min(map(datetime.fromisoformat, running), default=began))
     except OSError as error:
         raise StoreError(home, error) from None
     return erased
@@ -71,36 +77,85 @@ def disk_use(home: Path) -> int:
     return size
 
 
-def _erase(db: sqlite3.Connection, home: Path, run: str) -> None:
-    """Erase a run, its frozen job first and its row last, so that half erased it cannot be resumed."""
-    for table in "plans", "findings", "events", "cases", "servers":
-        some = f"SELECT rowid FROM {table} WHERE run_id = ? LIMIT {ROWS_A_STEP}"
-        while db.execute(f"DELETE FROM {table} WHERE rowid IN ({some})", (run,)).rowcount:
-            pass
-    (reports_folder(home) / f"{run}.html").unlink(missing_ok=True)
-    db.execute("DELETE FROM runs WHERE id = ?", (run,))
+class _Steps:
+    """Deletes rows and frees pages a few at a time, and fewer where the disk has no room for a step's log."""
 
+    def __init__(self, db: sqlite3.Connection, home: Path) -> None:
+        self._db, self._home = db, home
 
-def _sweep(db: sqlite3.Connection, home: Path, files_before: datetime) -> None:
-    """Drop what only the erased runs used, and give the space back."""
-    db.execute("""
-        DELETE FROM texts WHERE hash NOT IN (
-            SELECT part.value FROM events, json_each(data) AS part
-            WHERE events.type IN ('started', 'tools_changed')
+    def delete(self, table: str, condition: str, *values: object) -> None:
+        statement = (
+            f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {condition} LIMIT ?)"
         )
-    """)
-    db.execute("DELETE FROM once WHERE event IS NULL")
+        self._repeat(lambda rows: self._db.execute(statement, (*values, rows)).rowcount == rows, ROWS_A_STEP)
+
+    def shrink_database(self) -> None:
+        """Give the free pages back to the disk."""
+
+        def free(pages: int) -> bool:
+            (left,) = self._db.execute("PRAGMA freelist_count").fetchone()
+            self._db.executescript(f"PRAGMA incremental_vacuum({pages})")
+            return bool(0 < self._db.execute("PRAGMA freelist_count").fetchone()[0] < left)
+
+        self._repeat(free, PAGES_A_STEP)
+        self._empty_log()
+
+    def _repeat(self, step: Callable[[int], bool], size: int) -> None:
+        """Take steps of at most this size, for as long as `step` says that there is more to do."""
+        more, log_is_empty = True, False
+        while more:
+            try:
+                more, log_is_empty = step(size), False
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode not in _NO_ROOM:
+                    raise
+                if log_is_empty and size == 1:
+                    raise StoreError(self._home, _NO_ROOM_TO_PRUNE) from None
+                size = max(1, size // 4) if log_is_empty else size
+                self._make_room()
+                log_is_empty = True
+
+    def _make_room(self) -> None:
+        release_reserve(self._home)  # a run may have set it aside again
+        # Overwriting a freed page takes a page of the log. `shrink_database` removes those pages anyway.
+        self._db.execute("PRAGMA secure_delete = FAST")
+        with suppress(sqlite3.OperationalError):  # the next step then fails, and says why
+            self._empty_log()
+
+    def _empty_log(self) -> None:
+        (timeout,) = self._db.execute("PRAGMA busy_timeout").fetchone()
+        self._db.execute("PRAGMA busy_timeout = 1000")  # it blocks writers while it waits for readers
+        try:
+            self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            self._db.execute(f"PRAGMA busy_timeout = {timeout}")
+
+
+def _erase(steps: _Steps, home: Path, run: str) -> None:
+    """Erase a run, its frozen job first and its row last, so that half erased it cannot be resumed."""
+    (reports_folder(home) / f"{run}.html").unlink(missing_ok=True)  # which makes room for the rest
+    for table in "plans", "findings", "events", "cases", "servers":
+        steps.delete(table, "run_id = ?", run)
+    steps.delete("runs", "id = ?", run)
+
+
+def _sweep(db: sqlite3.Connection, steps: _Steps, home: Path, files_before: datetime) -> None:
+    """Drop what only the erased runs used, and give the space back."""
+    used_texts = """
+        SELECT part.value FROM events, json_each(data) AS part
+        WHERE events.type IN ('started', 'tools_changed')
+    """
+    steps.delete("texts", f"hash NOT IN ({used_texts})")
+    steps.delete("once", "event IS NULL")
+    steps.delete("deliveries", "run_id NOT IN (SELECT id FROM runs)")
     # A job's own zone may still be in the month that UTC has left.
     month = f"{datetime.now(UTC) - timedelta(days=2):%Y-%m}"
-    db.execute("DELETE FROM spending WHERE month < ? AND run_id NOT IN (SELECT id FROM runs)", (month,))
+    steps.delete("spending", "month < ? AND run_id NOT IN (SELECT id FROM runs)", month)
     _sweep_files(db, home, files_before)
     for draft in reports_folder(home).glob(".*.tmp"):
         if draft.stat().st_mtime < files_before.timestamp() - 3600:
             draft.unlink()
-    for _ in range(0, db.execute("PRAGMA freelist_count").fetchone()[0], PAGES_A_STEP):
-        db.executescript(f"PRAGMA incremental_vacuum({PAGES_A_STEP})")
-    db.execute("PRAGMA busy_timeout = 1000")  # it blocks writers while it waits for readers
-    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    steps.shrink_database()
 
 
 def _sweep_files(db: sqlite3.Connection, home: Path, before: datetime) -> None:

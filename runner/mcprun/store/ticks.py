@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -12,14 +12,19 @@ from mcprun.job.schedule import Schedule
 from mcprun.store.database import connect, timestamp
 from mcprun.store.locks import is_alive
 
+CLOCK_TOLERANCE = timedelta(minutes=10)  # a clock that goes back by less is just waited for
+
 # A job may have a million ticks behind it, and a run that is left open is among its latest.
-_OPEN_RUNS = """
-    SELECT id, tick, started_at, status = 'running', tick = (SELECT max(tick) FROM runs WHERE job = ?1),
-           EXISTS (SELECT 1 FROM plans WHERE run_id = runs.id),
-           EXISTS (SELECT 1 FROM events INDEXED BY intents WHERE run_id = runs.id AND type = 'intended')
+# Runs of ticks past the checkpoint were stored while the clock was ahead.
+_HANDLED = "job = ?1 AND tick <= (SELECT seen_through FROM ticks WHERE job = ?1)"
+_HAS_WRITTEN = "EXISTS (SELECT 1 FROM events INDEXED BY intents WHERE run_id = runs.id AND type = 'intended')"
+_OPEN_RUNS = f"""
+    SELECT id, tick, started_at, status = 'running', tick = (SELECT max(tick) FROM runs WHERE {_HANDLED}),
+           EXISTS (SELECT 1 FROM plans WHERE run_id = runs.id), {_HAS_WRITTEN},
+           CASE stopped_by WHEN 'outage' THEN coalesce(ended_at, started_at) END
     FROM runs
-    WHERE number IN (SELECT number FROM runs WHERE job = ?1 AND tick > '' ORDER BY tick DESC LIMIT 100)
-    AND (status = 'running' OR stopped_by = 'signal') ORDER BY tick
+    WHERE number IN (SELECT number FROM runs WHERE {_HANDLED} ORDER BY tick DESC LIMIT 100)
+    AND (status = 'running' OR stopped_by IN ('signal', 'outage')) ORDER BY tick
 """
 
 
@@ -45,7 +50,7 @@ class Checkpoint:
 
 @dataclass(frozen=True, slots=True)
 class OpenRun:
-    """A tick's run that is under way, was killed, or was stopped by a signal."""
+    """A tick's run that is under way, was killed, or was stopped by a signal or an outage."""
 
     id: str
     tick: datetime
@@ -54,6 +59,7 @@ class OpenRun:
     killed: bool
     resumable: bool  # it is the latest tick's, and all its cases were stored
     has_written: bool
+    outage_stop: datetime | None  # when an outage last stopped it
 
 
 class TickStore:
@@ -87,19 +93,84 @@ class TickStore:
     def open_runs(self, job: str) -> list[OpenRun]:
         found = []
         rows = self._db.execute(_OPEN_RUNS, (job,)).fetchall()
-        for id, tick, started, running, latest, planned, written in rows:
+        for id, tick, started, running, latest, planned, written, outage in rows:
             alive = running and is_alive(self._home, id)
             times = datetime.fromisoformat(tick), datetime.fromisoformat(started)
-            found.append(OpenRun(id, *times, alive, running and not alive, latest and planned, written))
+            killed, stop = running and not alive, outage and datetime.fromisoformat(outage)
+            found.append(OpenRun(id, *times, alive, killed, latest and planned, written, stop))
         return found
 
     def reported_since(self, job: str, exit_code: int, moment: datetime) -> bool:
-        """Whether the job's latest run reported a problem with this exit code, after that moment."""
+        """Whether the job's latest run reported a problem with this exit code, from that moment to now."""
         query = """
-            SELECT tick IS NULL AND exit_code = ?2 AND started_at > ?3
+            SELECT tick IS NULL AND exit_code = ?2 AND started_at > ?3 AND started_at <= ?4
             FROM runs WHERE job = ?1 ORDER BY number DESC LIMIT 1
         """
-        return self._db.execute(query, (job, exit_code, timestamp(moment))).fetchall() == [(1,)]
+        values = (job, exit_code, timestamp(moment), timestamp(datetime.now(UTC) + CLOCK_TOLERANCE))
+        return self._db.execute(query, values).fetchall() == [(1,)]
+
+    def set_first_tick(self, run: str, tick: datetime) -> None:
+        """Note where the ticks begin that a run stands for, in case the clock turns out to be ahead."""
+        self._db.execute("UPDATE runs SET first_tick = ? WHERE id = ?", (timestamp(tick), run))
+
+    def clock_reached(self, job: str) -> datetime:
+        """The time that must have come for the checkpoint to be right.
+
+        That is the checkpoint itself, or else the time at which its tick was given up as missed.
+        """
+        query = f"""
+            SELECT max(seen_through, coalesce((
+                SELECT CASE status WHEN 'skipped' THEN started_at END FROM runs
+                WHERE {_HANDLED} ORDER BY tick DESC LIMIT 1
+            ), '')) FROM ticks WHERE job = ?1
+        """
+        rows = self._db.execute(query, (job,)).fetchall()
+        return datetime.fromisoformat(rows[0][0]) if rows else datetime.now(UTC)
+
+    def rewind(self, job: str, now: datetime, on_time_from: datetime) -> None:
+        """Move the checkpoint back before the ticks that were handled at a time later than `now`."""
+        query = f"""
+            SELECT min(coalesce(first_tick, tick)) FILTER (WHERE started_at > ?2),
+                   max(tick) FILTER (WHERE started_at <= ?2)
+            FROM runs WHERE {_HANDLED}
+        """
+        ((first_early, last_sound),) = self._db.execute(query, (job, timestamp(now))).fetchall()
+        seen = on_time_from
+        if first_early:
+            seen = min(seen, datetime.fromisoformat(first_early) - timedelta(seconds=1))
+        query = """
+            UPDATE ticks SET seen_through = min(seen_through, max(?2, ?3)),
+                rewound_from = max(seen_through, coalesce(rewound_from, '')),
+                clock_reached = max(?4, coalesce(clock_reached, ''))
+            WHERE job = ?1
+        """
+        self._db.execute(query, (job, timestamp(seen), last_sound or "", timestamp(self.clock_reached(job))))
+
+    def end_rewind(self, job: str, now: datetime, on_time_from: datetime) -> None:
+        """Once the clock is where it was before a rewind, count the late ticks up to there as handled again.
+
+        It may have been the earlier time that was wrong, and `catch_up` would then repeat every tick since.
+        """
+        reached, values = "job = ?1 AND clock_reached <= ?2", (job, timestamp(now))
+        if self._db.execute(f"SELECT 1 FROM ticks WHERE {reached}", values).fetchall():
+            query = f"""
+                UPDATE ticks SET seen_through = max(seen_through, min(rewound_from, ?3)),
+                    rewound_from = NULL, clock_reached = NULL
+                WHERE {reached}
+            """
+            self._db.execute(query, (*values, timestamp(on_time_from)))
+
+    def free_tick(self, job: str, tick: datetime) -> str | None:
+        """Free a tick that comes a second time for a new run. Returns any run that sent writes for it."""
+        values = (job, timestamp(tick))
+        query = f"""
+            UPDATE runs SET early_tick = tick, tick = NULL WHERE job = ?1 AND tick = ?2 AND NOT ({_HANDLED})
+        """
+        self._db.execute(query, values)
+        query = (
+            f"SELECT id FROM runs INDEXED BY early_runs WHERE job = ? AND early_tick = ? AND {_HAS_WRITTEN}"
+        )
+        return next((run for (run,) in self._db.execute(query, values).fetchall()), None)
 
 
 def _schedule_text(schedule: Schedule) -> str:

@@ -14,9 +14,11 @@ import aiosqlite
 from mcprun.batching import Batcher
 from mcprun.errors import StoreError
 from mcprun.store.database import lock_wait, prepare_database
+from mcprun.store.reserve import MIN_BYTES, reserve_size, resize_reserve
 
 MAX_WAITING = 5_000  # rows; past this, no new case starts
 ROWS_A_STATEMENT = 200
+_DATABASE_BYTES = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 
 Values = Sequence[object]
 
@@ -28,7 +30,8 @@ class Writer:
         self.home, self._db, self._give_up = home, db, give_up
         self._waiting: defaultdict[str, list[Values]] = defaultdict(list)
         self._count = 0
-        self.batcher = Batcher(self._commit, sqlite3.Error, ValueError, OverflowError)
+        self._has_committed = False
+        self.batcher = Batcher(self._commit, sqlite3.Error, OSError, ValueError, OverflowError)
 
     def add(self, statement: str, values: Values) -> None:
         """Queue a row. Where the statement has `VALUES {}`, many rows go in at once."""
@@ -64,7 +67,24 @@ class Writer:
                 some = rows[start : start + ROWS_A_STATEMENT]
                 marks = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
                 await self._db.execute(statement.format(marks), list(chain.from_iterable(some)))
+        await self._reserve_room()
         await self._db.execute("COMMIT")
+        self._has_committed = True
+
+    async def _reserve_room(self) -> None:
+        """Set aside what the database will grow by when the write-ahead log is copied into it.
+
+        Until that copy is made the log cannot be emptied, and `prune` could free nothing.
+        """
+        ((size,),) = await self._db.execute_fetchall(_DATABASE_BYTES)
+        try:
+            needed = MIN_BYTES + max(0, size - (self.home / "runs.db").stat().st_size)
+            # The first commit also gives back what an earlier, larger run has set aside.
+            if reserve_size(self.home) < needed or not self._has_committed:
+                await asyncio.to_thread(resize_reserve, self.home, needed)
+        except OSError:
+            await self._db.rollback()
+            raise
 
     async def _begin(self) -> None:
         """Wait for other processes a second at a time, since SQLite's own waiting cannot be interrupted."""
