@@ -45,4 +45,4 @@ def reserve_released(home: Path) -> Iterator[None]:
     finally:
         with suppress(OSError):
             log_remains = (home / "runs.db-wal").exists()
-            resize_reserve(home, size if log_remains else min(size, MIN_BYTES))
+            resize_reserve(home, max(size, MIN_BYTES) if log_remains else MIN_BYTES)
