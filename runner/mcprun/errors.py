@@ -165,7 +165,10 @@ class FilesRefusedError(RetryableModelError):
     """The same request may pass without its images or PDFs."""
 
 
-_NO_ROOM = "if the disk is full, make room, as `mcp-run prune` does, and go on with `mcp-run resume`"
+_NO_ROOM = (
+    "if the disk is full, make room, as `mcp-run prune --keep 3` does by erasing all but each job's "
+    "latest 3 runs, and go on with `mcp-run resume`"
+)
 
 _OTHER_FORMAT = "it is in another format, so move it away"
 
