@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import secrets
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from mcprun.parsing.values import UnquotedScalar
 _HEADER = """\
 # `mcp-run FILE` runs this job, `mcp-run tools FILE` lists its tools, and `mcp-run chat FILE` tries prompts.
 name: My first job
+id: {id}   # keeps its history when the file moves; give a copy another one
 """
 
 _SHOP = """\
@@ -74,7 +76,8 @@ def starter_job(target: str | None, folder: Path, model: str | None) -> str:
         servers = _relocate(job.get("servers", {}), origin)
         body = _OWN_SERVERS.format(servers=_to_yaml(kept | {"servers": servers}))
         model = model or job.get("model")
-    return _HEADER + _to_yaml({"model": model or default_model(folder)}) + body
+    header = _HEADER.format(id=f"job-{secrets.token_hex(6)}")
+    return header + _to_yaml({"model": model or default_model(folder)}) + body
 
 
 def _relative_path(start: Path, end: Path) -> str:

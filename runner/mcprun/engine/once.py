@@ -1,22 +1,22 @@
-"""`once: true`: what a case stores on its key, and noticing a rename that would lose the keys."""
+"""`once`: what a case stores on its key, and refusing a run that would overlook stored keys."""
 
 import json
 import os
 import shlex
 from collections.abc import Iterator
-from pathlib import Path
+from itertools import chain
 
 from mcprun.agent.state import CaseState
 from mcprun.checks import grounding
 from mcprun.errors import JobError
 from mcprun.events import ResultReused, ToolCall, ToolResult, WriteBlocked, WriteDecision, WriteIntent
+from mcprun.job.identity import Move, has_similar_prompt, server_addresses
 from mcprun.job.plan import Case, Job, Task
-from mcprun.parsing.files import job_id
-from mcprun.store.reader import Reader
-from mcprun.store.recorder import RunRecorder
+from mcprun.store.job_history import JobHistory
 
 
 def completed_key(run: str, state: CaseState, output: str | None, system: str) -> ResultReused:
+    """What other runs carry over from a case that ended `ok`."""
     answer = state.answer or ""
     unsourced = (
         []
@@ -49,37 +49,87 @@ def _last_write(state: CaseState) -> ToolCall | None:
     return next(reversed(sent.values()), None)
 
 
-def check_job_renames(
-    job: Job, recorder: RunRecorder, reader: Reader, moved_from: Path | None, *, fresh: bool
-) -> None:
-    """Raise `JobError` until the user has said, once, whether keys that stand elsewhere are this job's."""
-    if not moved_from and not any(task.spec.once for task in job.tasks.values()):
-        return
-    owners = reader.tasks_with_keys()
-    if moved_from:
-        if (old := job_id(moved_from)) not in {path for path, _ in owners} - {job.frozen.job}:
-            raise JobError("--moved-from", f"{old} has no `once` keys to take over")
-        recorder.take_over_job(old)
-        return
+def check_key_periods(job: Job, history: JobHistory, *, moved: bool, fresh: bool) -> None:
+    """Raise `JobError` until the user has said whether keys with no known period are this period's."""
+    path = job.frozen.job
     for task in job.tasks.values():
-        if task.spec.once and (job.frozen.job, task.id) not in owners:
-            rename = next(_possible_renames(job, task, owners), None)
-            if rename and not fresh:
-                raise JobError(
-                    task.place, f"{rename}; if its keys are not this task's, run it once with --fresh"
-                )
-            if rename:  # no row has a blank key, so this only settles the question
-                recorder.set_once_key(Case(task.id, ""), ResultReused(recorder.id))
+        if task.spec.once != "per_period" or not (keys := history.keys_without_period(path, task.id)):
+            continue
+        if not (moved or fresh):
+            raise JobError(
+                task.place,
+                f"the period of {len(keys):,} `once` key(s), such as {min(keys)}, was lost when their run "
+                f"was pruned; if they were done for {job.period}, run it once with --moved-from "
+                f"{shlex.quote(path)}, and if for an earlier period, with --fresh",
+            )
+        history.assign_period(path, task.id, str(job.period) if moved else "")
 
 
-def _possible_renames(job: Job, task: Task, owners: list[tuple[str, str]]) -> Iterator[str]:
-    ids = {one["id"] for one in json.loads(job.stored)["tasks"]}
-    linked = os.path.abspath(task.place.file) != str(job.path)  # noqa: PTH100 (it must not follow links)
+def check_key_owners(job: Job, history: JobHistory, *, fresh: bool) -> list[Case]:
+    """Raise `JobError` where a task's keys seem to be stored under another task id or another path.
+
+    `fresh` says that they are not the task's. The keys that this returns record that answer.
+    """
+    tasks = [task for task in job.tasks.values() if task.spec.once]
+    owners, markers = history.tasks_with_keys() if tasks else [], []
+    for task in tasks:
+        if history.has_key(job.frozen.job, _fresh_marker(task).id):
+            continue
+        doubt = next(
+            chain(_renamed_tasks(job, task, owners), _other_checkouts(job, task, owners, history)), None
+        )
+        if doubt and not fresh:
+            raise JobError(task.place, f"{doubt}; if its keys are not this task's, run it once with --fresh")
+        if doubt:
+            markers.append(_fresh_marker(task))
+    return markers
+
+
+def _fresh_marker(task: Task) -> Case:
+    """A blank key, which no row has."""
+    return Case(task.id, "")
+
+
+def _renamed_tasks(job: Job, task: Task, owners: list[tuple[str, str]]) -> Iterator[str]:
+    if (job.frozen.job, task.id) in owners:
+        return
+    ids = {str(one["id"]) for one in json.loads(job.stored)["tasks"]}
     for path, owner in owners:
         if path == job.frozen.job and owner not in ids:
             yield f'this job has `once` keys for a task "{owner}"; if that was renamed, put its id back'
-        # A deployment that switches a link keeps the old release.
-        left_behind = not os.path.exists(path) or (linked and Path(path).name == job.path.name)  # noqa: PTH110
-        if path != job.frozen.job and owner == task.id and left_behind:
-            fix = f"if this job came from there, run it once with --moved-from {shlex.quote(path)}"
+
+
+def _other_checkouts(
+    job: Job, task: Task, owners: list[tuple[str, str]], history: JobHistory
+) -> Iterator[str]:
+    for path, owner in owners:
+        if path == job.frozen.job or owner != task.id:
+            continue
+        if (known := history.by_job(path)) and (job.id or known.is_displaced):
+            continue  # its id says that it is another job
+        if (job.frozen.job, task.id) in owners and history.has_key(path, _fresh_marker(task).id):
+            continue  # the user has said so there
+        if _may_be_same_job(job, task, path, history) and _would_repeat(job, task, path, history):
+            keep = "" if job.id else ', and give it an "id" so that its checkouts share their keys'
+            fix = f"if this is the same job, run it once with --moved-from {shlex.quote(path)}{keep}"
             yield f'{path} has `once` keys for a task "{owner}"; {fix}'
+
+
+def _may_be_same_job(job: Job, task: Task, path: str, history: JobHistory) -> bool:
+    """Whether the job at that path, which has a task of this id, may be this one. In doubt, it is."""
+    move, spec = Move(path, job.frozen.job), history.latest_spec(path)
+    if spec is None or not os.path.exists(path):  # noqa: PTH110 (Path may raise)
+        return True
+    # A deployment that switches a link keeps the old release.
+    linked = os.path.abspath(task.place.file) != str(job.path)  # noqa: PTH100 (it must not follow links)
+    if move.keeps_name and (linked or move.is_between_builds):
+        return True
+    same_servers = not move.changed_servers(server_addresses(spec), server_addresses(job.stored))
+    return (move.keeps_name or same_servers) and has_similar_prompt(task.id, spec, job.stored)
+
+
+def _would_repeat(job: Job, task: Task, path: str, history: JobHistory) -> bool:
+    """Whether this run may do a key that is stored under that path. Rows from a task are not yet known."""
+    period = str(job.period) if task.spec.once == "per_period" else None
+    theirs = history.keys(path, task.id, period) - history.keys(job.frozen.job, task.id, period)
+    return bool(theirs) and (task.rows_from is not None or any(case.id in theirs for case in job.cases))

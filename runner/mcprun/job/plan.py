@@ -154,6 +154,19 @@ class Task:
         named = (getattr(part, "server", None) for part in (*self.prompts, *self.attachments))
         return tuple(dict.fromkeys(filter(None, named)))
 
+    def check_once(self, place: SourceLocation, *, has_period: bool) -> None:
+        """Raises `JobError` unless it is clear for which periods a key counts."""
+        if self.spec.once == "per_period" and not has_period:
+            raise JobError(place, '"once: per_period" needs a period; add one, such as "period: month"')
+        sent = (*self.prompt_templates(), *(attachment.name for attachment in self.attachments))
+        depends_on_period = has_period and any(template.uses("period") for template in sent)
+        if self.spec.once is True and depends_on_period and not (self.key and self.key.uses("period")):
+            raise JobError(
+                place,
+                'this task uses "period" and its key does not, so a later period would get an earlier one\'s '
+                'answer; write "once: per_period" to do each row in every period, or "once: forever"',
+            )
+
     def prompt_templates(self) -> list[Template]:
         """The templates whose text goes to the model."""
         return [self.system, *(template for prompt in self.prompts for template in prompt.templates())]
@@ -197,6 +210,7 @@ class Job:
     """A job that is loaded, checked and ready to run."""
 
     path: Path
+    id: str | None
     name: str
     concurrency: int
     budget: BudgetSpec

@@ -1,9 +1,10 @@
 """The job file's schema. The descriptions are what an editor and the manual show."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, WrapValidator, model_validator
 
 from mcprun.errors import InvalidKeyError
 from mcprun.job.periods import CatchUp, Unit
@@ -194,6 +195,13 @@ class AttachmentSpec(Section):
         return self
 
 
+def _check_once(value: object, validate: Callable[[object], object]) -> object:
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError("write true, false, per_period or forever") from None
+
+
 class TaskSpec(Section):
     """A prompt to run, once or for each row."""
 
@@ -213,10 +221,10 @@ class TaskSpec(Section):
         description="A template that ends each case's id, as in `category/toys`. Without it, the row's "
         "`id` column, or else its number from 1. Keys must differ.",
     )
-    once: bool = Field(
+    once: Annotated[bool | Literal["per_period", "forever"], WrapValidator(_check_once)] = Field(
         False,
-        description="`true` [never does a key again](unattended.md#work-that-is-done-once) that an "
-        "earlier run has done.",
+        description="`true` or `forever` [never does a key again](once.md) that an earlier run has done. "
+        "`per_period` does it once in each period.",
     )
     needs: OneOrMany[str] = Field(
         [],
@@ -276,6 +284,11 @@ class OutputSpec(Section):
 class JobSpec(Section):
     """A job file."""
 
+    id: Annotated[str, AfterValidator(check_name)] | None = Field(
+        None,
+        description="The job's [identity](once.md#a-jobs-id) within one state folder, in place of its path. "
+        "Letters, digits, `_` and `-`.",
+    )
     name: str | None = Field(None, description="Shown in reports; by default, the file's name.")
     model: ModelSpec = Field(
         description="A [model](models.md): `provider:name`, `local`, `local:FILE.gguf`, or a mapping."
