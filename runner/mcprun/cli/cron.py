@@ -4,6 +4,7 @@ import shutil
 import sys
 from collections.abc import Awaitable, Iterator, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,6 +36,7 @@ def due(paths: Sequence[Path], output: options.OutputOptions) -> None:
 
     from mcprun.cron.due import Problem, next_action
     from mcprun.job.schedule import job_files
+    from mcprun.store.job_history import history_name
     from mcprun.store.ticks import open_ticks
 
     codes, actions = set(), {}
@@ -45,7 +47,7 @@ def due(paths: Sequence[Path], output: options.OutputOptions) -> None:
             echo(problem.reason, err=True)
 
     with open_ticks(default_home()) as ticks:
-        for file in job_files(paths, ticks.jobs()):
+        for file in job_files(paths, ticks.jobs(), partial(history_name, default_home())):
             try:
                 action = next_action(file, ticks, began)
             except NotScheduledError as error:

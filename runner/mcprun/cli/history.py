@@ -9,7 +9,6 @@ import click
 
 from mcprun.cli.options import default_reader, json_flag, number, output_file
 from mcprun.cli.terminal import echo, echo_all, fail
-from mcprun.parsing.files import job_id
 from mcprun.store.database import default_home, reports_folder
 
 FORMATS = ("html", "csv", "jsonl", "junit")
@@ -22,10 +21,11 @@ FORMATS = ("html", "csv", "jsonl", "junit")
 def runs(job: Path | None, limit: int, as_json: bool) -> None:
     """List the latest runs, of one job or of all."""
     from mcprun.cli.results import print_runs
+    from mcprun.store.job_history import history_name
     from mcprun.views.summary import run_data
 
     with default_reader() as reader:
-        found = reader.runs(limit, job_id(job) if job else None)
+        found = reader.runs(limit, history_name(default_home(), job) if job else None)
     if as_json:
         echo_all(json.dumps(run_data(run), ensure_ascii=False) + "\n" for run in found)
     else:
@@ -121,12 +121,13 @@ def prune(job: Path | None, older_than: float | None, keep: int | None, force: b
 
     from mcprun.cli.results import print_runs
     from mcprun.store import prune
+    from mcprun.store.job_history import history_name
     from mcprun.store.reserve import reserve_released
     from mcprun.views.report import write_index
 
     home = default_home()
     with reserve_released(home), default_reader() as reader:  # even reading needs a little room
-        name = job_id(job) if job else None
+        name = history_name(home, job) if job else None
         if job and not job.exists() and not reader.runs(1, name):
             raise click.UsageError(f"there is no job {job}, and no run of one")
         old = list(prune.expired_runs(reader, name, older_than or 0, keep or 0))

@@ -29,7 +29,7 @@ temporal_option = options.temporal(
     "--moved-from",
     metavar="JOB",
     type=options.JOB_PATH,
-    help="Take over this old path's `once` keys and spending.",
+    help="Take over this old path's history and `once` keys.",
 )
 @options.temporal(help="Run the cases on workers, through this Temporal server.")
 def run(

@@ -74,7 +74,7 @@ def job_hashes(job: Job) -> dict[str, str]:
     parts = {
         _VERSION: version("mcp-run-jobs"),
         **{key: stored[key] for key in ("model", "servers", "system", "limits") if key in stored},
-        "tasks": {task["id"]: task | {"each": "each" in task} for task in stored["tasks"]},
+        "tasks": {task["id"]: task | {"each": "each" in task, "once": None} for task in stored["tasks"]},
         "attach": dict(_attached(job)),
         "secrets": dict.fromkeys(listed if isinstance(listed, list) else [listed]),
     }

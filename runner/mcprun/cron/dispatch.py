@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from mcprun.cron import due
+from mcprun.engine.identity import locate_job
 from mcprun.engine.runner import Runner
 from mcprun.errors import Busy, JobError, NotScheduledError, StoreError
 from mcprun.job.load import load_job
@@ -46,6 +47,8 @@ class DueDispatcher:
 
     async def _perform(self, action: due.DueAction) -> bool:
         """Returns whether to look for another action."""
+        if isinstance(action, due.StoppedRun):
+            await locate_job(self._home, action.run.id, self._file.path)
         match action:
             case due.DueTicks(ticks, schedule, missed):
                 return await (self._skip(list(ticks), schedule) if missed else self._start(ticks, schedule))
@@ -91,7 +94,7 @@ class DueDispatcher:
         with suppress(JobError):
             job = load_job(self._file.path, Overrides(tick=ticks[-1]))
         if job and job.period:
-            command = ["mcp-run", self._file.job, "--period", str(job.period)]
+            command = ["mcp-run", job.frozen.job, "--period", str(job.period)]
             command += ["--fresh"] if early_run else []
             reason += f"; to {purpose} {job.period}: {shlex.join(command)}"
         return await self._record(reason, 0, ticks, job)

@@ -14,7 +14,7 @@ from mcprun.engine.approvals import Approval
 from mcprun.engine.budget import Budget
 from mcprun.engine.context import RunContext, RunOptions
 from mcprun.engine.executor import Executor, LocalExecutor
-from mcprun.engine.once import check_job_renames
+from mcprun.engine.identity import claim_history, in_job_history, locate_job
 from mcprun.engine.resources import JobResources
 from mcprun.engine.resume import refuse_if_redone, reopen_cases, restart_partial_tasks, run_to_continue
 from mcprun.engine.run import finish_run, run_job, send_notices
@@ -63,8 +63,8 @@ class Runner:
         async with self._recorder(run, notifier) as recorder:
             try:
                 with job_lock(self._home, run.job):
+                    await claim_history(job, recorder, moved_from, fresh=fresh)
                     with open_reader(self._home) as reader:
-                        check_job_renames(job, recorder, reader, moved_from, fresh=fresh)
                         earlier = run_to_continue(job, recorder, reader, fresh=fresh)
                     if earlier is None:
                         return await self._begin(job, recorder)
@@ -78,7 +78,7 @@ class Runner:
                 run = replace(run, status="skipped", reason=str(busy), exit_code=3)
             except JobError as error:
                 run = replace(run, status="skipped", reason=str(error), exit_code=2)
-            await finish_run(run, recorder, notifier, self.options)
+            await finish_run(in_job_history(self._home, run), recorder, notifier, self.options)
             return run.id
 
     async def resume(
@@ -90,6 +90,7 @@ class Runner:
         approval: Approval | None = None,
     ) -> str:
         """Go on with a run. Raises `Busy`, or `JobError` where the job or the approval is wrong."""
+        await locate_job(self._home, run)
         with open_reader(self._home) as reader:
             frozen, stored = reader.frozen_job(run), reader.run(run)
         if frozen is None:
@@ -101,13 +102,15 @@ class Runner:
         with job_lock(self._home, frozen.job):
             with open_reader(self._home) as reader:
                 stored = reader.run(run)  # only now can it not change
+                if stored.job != frozen.job:
+                    raise Busy("this job has just started in another checkout")
                 refuse_if_redone(job, stored, reader, decided=bool(approval))
             async with self._recorder(stored, Notifier.of(job)) as recorder:
                 return await self._resume(job, recorder, errors=errors, approval=approval)
 
     async def run_adhoc(self, job: Job, kind: str, work: Callable[[RunContext], Awaitable[None]]) -> str:
         """Run a chat, a test or a tuning. It takes no lock on the job, sends no notice and is not resumed."""
-        job, run = replace(job, notify=()), replace(_new_run(job), kind=kind)
+        job, run = replace(job, notify=()), in_job_history(self._home, replace(_new_run(job), kind=kind))
         async with self._recorder(run, Notifier.of(job)) as recorder:
             with run_lock(self._home, run.id):
                 await recorder.store_run(run)
@@ -127,6 +130,7 @@ class Runner:
                 StoredRun(job_id(job), name, tick=timestamp(tick) if tick else None),
                 Notifier(notices, redactor),
             )
+        run = in_job_history(self._home, run)
         run = replace(run, status=status, reason=notifier.redactor.text(reason), exit_code=exit_code)
         async with self._recorder(run, notifier) as recorder:
             if not await self._store_new(recorder):

@@ -107,6 +107,7 @@ class _JobLoader:
             outputs = ()
         return Job(
             path=self._path.resolve(),
+            id=spec.id,
             name=self._source.redactor.text(spec.name or path_text(Path(self._path.stem))),
             concurrency=overrides.concurrency or spec.concurrency,
             budget=spec.budget,
@@ -185,6 +186,8 @@ class _JobLoader:
             output_schema=None if spec.output is None else OutputSchema(spec.output, place("output")),
             expect=ExpectTemplate(written["expect"], spec.expect, place) if spec.expect else None,
         )
+        if not (self._overrides.began or self._overrides.serving):  # a run that has begun keeps its job
+            task.check_once(place("once"), has_period=bool(job.period))
         if task.key and task.key.uses("tasks"):
             raise JobError(task.key.place, 'a key names a row, so build it from "row"')
         for template in task.templates():

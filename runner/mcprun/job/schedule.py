@@ -4,7 +4,7 @@ import difflib
 import re
 import unicodedata
 import zoneinfo
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
@@ -98,10 +98,12 @@ class JobFile:
 
     path: Path
     named: bool  # and not just found in a folder
+    history_name: Callable[[Path], str] = job_id
 
     @property
     def job(self) -> str:
-        return job_id(self.path)
+        """What its ticks and runs are stored under. A run from this file may change that."""
+        return self.history_name(self.path)
 
     @property
     def changed_at(self) -> datetime:
@@ -111,7 +113,9 @@ class JobFile:
             return datetime.now(UTC)
 
 
-def job_files(paths: Iterable[Path], known: Collection[Path] = ()) -> list[JobFile]:
+def job_files(
+    paths: Iterable[Path], known: Collection[Path] = (), history_name: Callable[[Path], str] = job_id
+) -> list[JobFile]:
     """Each file once. A `known` job that is no longer in its folder stays in, so that it is missed."""
     found: dict[str, JobFile] = {}
     for path in paths:
@@ -119,9 +123,9 @@ def job_files(paths: Iterable[Path], known: Collection[Path] = ()) -> list[JobFi
         expected = [path / job.name for job in known if job.parent == folder]
         try:
             inside = filter(_is_yaml, [*sorted(path.iterdir()), *expected])
-            files = [JobFile(each, named=False) for each in inside]
+            files = [JobFile(each, named=False, history_name=history_name) for each in inside]
         except OSError:  # a file; or a folder that cannot be listed, and reading says why
-            files = [JobFile(each, named=True) for each in expected or [path]]
+            files = [JobFile(each, named=True, history_name=history_name) for each in expected or [path]]
         for file in files:
             if file.named or file.job not in found:
                 found[file.job] = file

@@ -9,6 +9,7 @@ from mcprun.errors import JobError, NotFound, SourceLocation, suggestion
 from mcprun.job.load import check_var_names, load_job
 from mcprun.job.plan import BASE_VARIANT, Job, Overrides
 from mcprun.regress.baselines import Baseline, baseline_of, read_baseline
+from mcprun.store.job_history import history_name
 from mcprun.store.reader import open_reader
 from mcprun.store.records import StoredRun
 
@@ -75,9 +76,10 @@ def load_suite(
 def _stored_baseline(name: str, job: Job, home: Path) -> Baseline:
     if os.path.lexists(name):
         return read_baseline(Path(name))
+    history = history_name(home, job.path)
     with open_reader(home) as reader:
         if name == "last":
-            for run in reader.runs(1000, job.frozen.job):
+            for run in reader.runs(1000, history):
                 if _can_be_baseline(job, run, reader.findings(run.id)):
                     return baseline_of(reader, run)
             raise JobError("--baseline", "this job has no finished run yet; run it, or use --save-baseline")
@@ -86,7 +88,7 @@ def _stored_baseline(name: str, job: Job, home: Path) -> Baseline:
         except NotFound:
             fix = suggestion(name, [BASE_VARIANT, *job.variants])
             raise JobError("--baseline", f'"{name}" is no file, run or variant; {fix}') from None
-        if run.job != job.frozen.job and run.id != name:
+        if run.job != history and run.id != name:
             raise JobError("--baseline", f"run {run.id} is of {run.job}; if that is meant, give its whole id")
         return baseline_of(reader, run)
 

@@ -28,6 +28,7 @@ class Reader:
 
     def __init__(self, db: sqlite3.Connection, home: Path) -> None:
         self._db, self._home = db, home
+        self._key_periods: dict[tuple[str, str], str | None] = {}
 
     def _value(self, query: str, *values: object) -> Any:
         """The first column of the first row, or None."""
@@ -242,17 +243,23 @@ class Reader:
 
     def once_key(self, job: str, case: str, run: str) -> ResultReused | WriteBlocked | None:
         """What another run has stored on a `once` key. A run is not blocked by its own entry."""
-        query = "SELECT run_id, event FROM once WHERE job = ? AND case_id = ? AND event IS NOT NULL"
-        for owner, data in self._db.execute(query, (job, case)).fetchall():
+        period = self._key_period(run, case.partition("/")[0])
+        query = """
+            SELECT run_id, event FROM once WHERE job = ? AND case_id = ? AND event IS NOT NULL
+            AND period = coalesce(?, period) ORDER BY json_extract(event, '$.type') = 'held', period DESC
+        """
+        for owner, data in self._db.execute(query, (job, case, period)).fetchall():
             event = decode_event(data)
             if isinstance(event, ResultReused) or (isinstance(event, WriteBlocked) and owner != run):
                 return event
         return None
 
-    def tasks_with_keys(self) -> list[tuple[str, str]]:
-        """Each job and task that has `once` keys."""
-        task = "substr(case_id, 1, instr(case_id, '/') - 1)"
-        return self._db.execute(f"SELECT DISTINCT job, {task} FROM once WHERE event NOTNULL").fetchall()
+    def _key_period(self, run: str, task: str) -> str | None:
+        """The only period whose keys count for this task, if any. The query parses the run's whole job."""
+        if (run, task) not in self._key_periods:
+            query = "SELECT period FROM per_period_tasks WHERE run_id = ? AND task = ?"
+            self._key_periods[run, task] = self._value(query, run, task)
+        return self._key_periods[run, task]
 
     def spent(self, run: str) -> tuple[int, float, float]:
         """A run's tokens, dollars and seconds."""

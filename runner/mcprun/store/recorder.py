@@ -155,14 +155,9 @@ class RunRecorder:
     def add_spending(self, month: str, tokens: int, cost: float, seconds: float) -> None:
         self.writer.add(_SPEND, (self.id, month, self.run.job, tokens, cost, seconds))
 
-    def take_over_job(self, job: str) -> None:
-        """Take over the `once` keys and the spending of the path that this job used to have."""
-        for table in "once", "spending":
-            self.writer.add(f"UPDATE OR IGNORE {table} SET job = ? WHERE job = ?", (self.run.job, job))
-
     def set_once_key(self, case: Case, event: ResultReused | WriteBlocked | None) -> None:
         """Say what other runs are to make of a `once` key. None frees it."""
-        values = (self.run.job, case.id, self.id, event and encode_event(event))
+        values = (self.run.job, case.id, self.id, event and encode_event(event), self.run.period or "")
         self.writer.add("INSERT OR REPLACE INTO once VALUES {}", values)
 
 
