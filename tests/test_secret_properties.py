@@ -5,13 +5,17 @@ from urllib.parse import quote, quote_plus
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from mcprun.secrets import REDACTED, Redactor, StreamRedactor
+from mcprun.secrets import REDACTED, Redactor, StreamRedactor, is_plain_word
 from support.properties import seeded
 
 # Few letters, so that secrets overlap and hold each other.
-LETTERS = 'AB/"?Ж'
+LETTERS = 'A1/"?Ж'
 SECRETS = st.lists(
-    st.text("AB", min_size=8, max_size=10) | st.text(LETTERS, min_size=8), min_size=1, max_size=3
+    (st.text("A1", min_size=8, max_size=10) | st.text(LETTERS, min_size=8)).filter(
+        lambda secret: not is_plain_word(secret)
+    ),
+    min_size=1,
+    max_size=3,
 )
 SPELLINGS = st.sampled_from([str, quote, quote_plus, lambda secret: json.dumps(secret)[1:-1]])
 
@@ -30,9 +34,9 @@ def leaks(draw):
 
 @seeded(100)
 @given(leaks())
-@example((Redactor(["ABABABAB"]), "ABABABABAB"))
-@example((Redactor(["AAAABBBB", "BBBB????"]), "AAAABBBB????"))
-@example((Redactor(["AAAABBBB", "?AAAABBBB?"]), "?AAAABBBB?"))
+@example((Redactor(["A1A1A1A1"]), "A1A1A1A1A1"))
+@example((Redactor(["AAAA1111", "1111????"]), "AAAA1111????"))
+@example((Redactor(["AAAA1111", "?AAAA1111?"]), "?AAAA1111?"))
 def test_no_character_of_a_secret_is_left_and_every_other_is(leak):
     redactor, text = leak
     stored = text.replace("\ud800", "?")

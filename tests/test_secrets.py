@@ -1,9 +1,8 @@
 import json
-import re
 
 import pytest
 
-from mcprun.secrets import Redactor, embedded_secrets, is_credential
+from mcprun.secrets import Redactor, StreamRedactor, embedded_secrets, is_credential
 from support.endpoint import Http, call, results_in
 from support.project import server
 
@@ -69,10 +68,7 @@ def test_a_secret_is_found_wherever_it_is_written(project, model, monkeypatch, k
     monkeypatch.setenv("SOME_SECRET", KEY)
     monkeypatch.setenv("UNUSED", KEY)
     model.script(f"I know {KEY}")
-    assert (
-        project.run({"each": [{"id": KEY}], "prompt": f"{KEY} {{{{ row }}}}"}, **keys).case["answer"]
-        == "I know [redacted]"
-    )
+    assert project.run({"prompt": KEY}, **keys).case["answer"] == "I know [redacted]"
     assert KEY.encode() not in everything_written(project, json.dumps(model.requests))
 
 
@@ -118,7 +114,7 @@ def test_ordinary_variables_reach_the_prompt(project, model):
     assert json.loads(model.prompts[0]) == values
 
 
-def test_a_password_that_is_a_plain_word_breaks_no_protocol_and_is_pointed_out(project, model):
+def test_a_password_that_is_a_plain_word_breaks_no_protocol_and_changes_no_prompt(project, model):
     project.write(".env", "A_PASSWORD=postgres\nB_PASSWORD=required\nC_PASSWORD=assistant\n")
     faults = {"tools": ["postgres_query"], "schema": {"type": "object", "required": ["sql"]}}
     model.script(lambda request: call(request["tools"][0]["function"]["name"], sql="x"), "done")
@@ -126,20 +122,28 @@ def test_a_password_that_is_a_plain_word_breaks_no_protocol_and_is_pointed_out(p
     assert (ran.code, project.called) == (0, ["postgres_query"])
     assert model.requests[0]["tools"][0]["function"]["parameters"]["required"] == ["sql"]
     assert model.requests[1]["messages"][1]["role"] == "assistant"
-    assert "holds the value of a secret" in ran.err
-    assert b"postgres" not in everything_written(project)
+    assert model.prompts[0] == "Is postgres up?"
+    assert "secret" not in ran.err.replace(str(project.folder.parent), "")
 
 
-def test_a_secret_that_data_may_hold_by_chance_is_pointed_out_though_no_prompt_has_it(project):
-    project.write(".env", f"DB_PASSWORD=postgres\nPIN_SECRET=20262026\nAPI_KEY={KEY}\nB_PASSWORD=short\n")
-    err = project.run({"each": ["postgres"], "prompt": "{{ row }}"}, servers={}).err
-    assert re.findall(r"the secret in (\w+) is a plain word", err) == ["DB_PASSWORD", "PIN_SECRET"]
-    assert "postgres" not in err
+def test_a_stream_tells_a_credential_from_a_word_across_its_pieces():
+    text, shown = "postgres password=postgres hunter25 hunter2 x://a:postgres@b hunter2", []
+    stream = StreamRedactor(Redactor(["postgres", "hunter2"]), shown.append)
+    for character in text:
+        stream.add(character)
+    stream.finish(text)
+    assert "".join(shown) == "postgres password=[redacted] hunter25 [redacted] x://a:[redacted]@b [redacted]"
+
+
+def test_a_secret_is_found_from_its_hash_alone():
+    worker = Redactor()
+    worker.own.add_hashes(Redactor([KEY, "short-one"]).hashes("job"), "job")
+    assert worker.child().text(f"密 x{KEY}y {KEY[:-1]} short-one") == f"密 x[redacted]y {KEY[:-1]} short-one"
 
 
 @pytest.mark.parametrize("piece", ["://a:", "a=", "a"])
 def test_a_very_long_setting_is_searched_to_its_end(piece):
-    assert set(embedded_secrets(f"http://{piece * 100_000} token={KEY}", "token".__eq__)) == {KEY}
+    assert set(embedded_secrets(f"http://{piece * 100_000} token={KEY}", "token".__eq__)) == {("token", KEY)}
 
 
 def test_a_listed_secret_that_is_not_set_is_pointed_out(project):
@@ -158,6 +162,6 @@ def test_a_description_of_a_tool_named_like_a_credential_is_no_secret(project, m
     assert "get_tokn" in ran.err
 
 
-def test_a_listed_secret_that_is_too_short_to_redact_is_pointed_out(project):
+def test_a_listed_secret_that_is_a_plain_number_is_pointed_out(project):
     ran = project.run(secrets=["PIN"], servers={"t": server(env={"PIN": "4711"})})
-    assert '"secrets" lists PIN, but a value under 8' in ran.err
+    assert '"secrets" lists PIN, but its value is a plain word or number' in ran.err

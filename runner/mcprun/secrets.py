@@ -1,17 +1,35 @@
-"""Which values are secrets, and taking them out of text as it enters."""
+"""The rules on secrets: which values are secret, and where each kind is taken out of text.
+
+| kind of value                                   | is replaced                                           |
+| ----------------------------------------------- | ----------------------------------------------------- |
+| a secret that the job uses                      | everywhere; a row that holds one is refused           |
+| a suspected one, such as an unused `.env` entry | in outside text, unless the job's own data holds it   |
+| a plain word or number                          | in outside text, only where it stands as a credential |
+
+Outside text is what a server, a provider or a file gives, and it goes through a `Redactor`. Prompts, a call's
+arguments and outputs are made of the job's own data, so they go through `Redactor.own`, the first rule alone.
+"""
 
 import base64
+import copy
+import hashlib
 import json
 import re
+import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 from urllib.parse import quote, quote_plus, unquote, unquote_to_bytes
-from weakref import WeakSet
 
 REDACTED = "[redacted]"
-MIN_SECRET_LENGTH = 8  # a shorter value would match ordinary text
+MIN_LENGTH = 5  # a shorter value is treated as a plain word
+LONG = 8  # a shorter secret is found only as a whole word, since it may be a part of a longer one
+MIN_HASHED_LENGTH = 12  # a shorter secret could be guessed from its hash
+
+Span = tuple[int, int]
 
 # These are searched for in a name spelled as lower_case_words.
+_PASSWORD = r"password|passwd|passphrase|(?<![a-z])(db)?(pass|pwd?)|密码|口令"
 _CREDENTIAL_NAME = re.compile(
     r"(secret|password|passwd|passphrase|token|credential|authorization)(?![a-z])"
     r"|(secrets|passwords|credentials|api_tokens)$|(api|access|auth|app|private)_?keys?(?![a-z])"
@@ -21,9 +39,16 @@ _LIKELY_CREDENTIAL_NAME = re.compile(
     r"(^|_)(auth(_header)?|bearer|cookies?|jwt|(db)?pass|pat|pwd?|sig|signature|webhook(_url)?|key)$"
     r"|(?<!^)_key_"
 )
-# TOKEN_FILE and TOKEN_URL say where a credential is, and SORT_KEY is not one.
+# The last word of a name says what its value is, unless that word only tells one environment from another.
+_CERTAIN_NAME = re.compile(
+    rf"({_PASSWORD}|secret|token|credential|authorization|(api|access|auth|app|private|secret)_?key|密钥|秘钥|令牌)s?"
+    r"(_(prod|production|live|staging|dev|test|old|new|admin|ro|rw))?$"
+)
+# TOKEN_FILE and TOKEN_AUDIENCE say something about a credential, and SORT_KEY is not one.
 _NOT_A_CREDENTIAL_NAME = re.compile(
-    r"_(file|path|dir|uri|(?<!webhook_)url|endpoint|host|name|type|mode|method|limit|count|user(name)?|column)$"
+    r"_(file|path|dir|uri|(?<!webhook_)url|endpoint|host|name|type|mode|method|limit|count|user(name)?|column"
+    r"|audience|issuer|scopes?|prefix|suffix|region|bucket|expires(_at|_in|_on)?|expiry|expiration|ttl"
+    r"|length|algorithm|format|version)$"
     r"|(^|_)(sort|primary|foreign|partition|issue|cache|public|row|group|object)_key(_|$)|^no_|^pwd$"
 )
 _SCHEME = r"(?i:bearer|basic|token)\s+"
@@ -32,34 +57,74 @@ _BEARER = re.compile(r"\bBearer ([\w.~+/=-]*\d[\w.~+/=-]*)")
 # name=value, "name": "value" and --name value. It only looks ahead, since --env=NAME=value holds two.
 _NAME = re.compile(r"""(?<![\w-])(?=((--[\w-]++) ++|([\w-]++)["']?(?:=|: *+)(?!//))[^\s&;])""")
 _VALUE = re.compile(rf""""([^"]+)"|'([^']+)'|((?:{_SCHEME})?[^\s"'&;]+)""")
-_PLAIN_WORD = re.compile(r"[A-Za-z][a-z]{,13}|[A-Z]{,14}|[0-9]{,12}")
+_URL = re.compile(r"https?://(?:[^/\s@]*@)?([^/\s?#]+)(/[^\s?#]*)")
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_ORDINARY_DATA = re.compile(
+    r"\d{4}-\d\d(-\d\d([T ][\d:.+Z-]+)?)?"  # a date
+    r"|([a-z0-9._+-]+@)?([a-z][a-z-]*\d{,3}\.)+[a-z]{2,12}(:\d+)?"  # a host, a mail address or a file's name
+    r"|[a-z0-9_.~-]*(/[a-z0-9_.-]{,15})+"  # a path
+)
+# What stands before a credential. Quotes may be escaped, as in JSON within JSON.
+_QUOTE = r"""\\*["'`]"""
+_AFTER_NAME = re.compile(
+    rf"(?<![\w-])([\w-]++)(?:(?:(?:{_QUOTE})?[ \t]*(?:=>|[=:：>])[ \t]*| is )(?:{_QUOTE})?| {_QUOTE})\Z"
+    r"|(?<![\w-])(--[\w-]++) +\Z"
+)
+_AFTER_SCHEME = re.compile(rf"\b(Bearer |Basic |(?i:identified by) {_QUOTE})\Z")
+_AFTER_USER = re.compile(r"(://[^/\s:@]*:|https?://)\Z")
+_AFTER_SEPARATOR = re.compile(r"(\\[nrt]|%[0-9A-F]{2}|\s-p)\Z")  # which ends in a letter or a digit
+_LAST_BEFORE_CREDENTIAL = tuple("=:：>/\"'` \t")
+_LOOK_BEHIND = 120
+_ARGUMENT_FIELDS = ("arguments", "input")  # where a model's reply has a call's arguments
+
+
+def _spell(name: str) -> str:
+    return re.sub(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])", "_", name).strip("_").lower()
 
 
 def is_credential(name: str, *, surely: bool = False) -> bool:
     """Whether something is named like a credential. `surely` leaves out words with other common meanings."""
-    spelled = re.sub(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])", "_", name).strip("_").lower()
+    spelled = _spell(name)
     if _NOT_A_CREDENTIAL_NAME.search(spelled):
         return False
     return bool(_CREDENTIAL_NAME.search(spelled) or (not surely and _LIKELY_CREDENTIAL_NAME.search(spelled)))
 
 
-def is_plain_word(secret: str) -> bool:
-    """Whether a secret is searched for though it is a word or a number, which data may hold by chance."""
-    return len(secret) >= MIN_SECRET_LENGTH and bool(_PLAIN_WORD.fullmatch(secret))
+def _is_password(name: str) -> bool:
+    return bool(re.search(rf"({_PASSWORD})$", _spell(name)))
 
 
-def embedded_secrets(text: str, is_secret: Callable[[str], bool]) -> Iterator[str]:
-    """The secrets within a longer value, such as a URL, a command line, JSON or a connection string."""
+def is_plain_word(value: str) -> bool:
+    """Whether data may well hold a value by chance: it is a word or a number, or it is very short."""
+    if len(value) < MIN_LENGTH or re.fullmatch(r"[0-9]{1,12}([.,][0-9]{1,2})?", value):
+        return True
+    cased_as_a_word = value in (value.lower(), value.upper(), value.capitalize())
+    unpronounceable = re.search(r"[b-df-hj-np-tv-xz]{6}", value.lower())
+    return value.isalpha() and len(value) <= 14 and cased_as_a_word and not unpronounceable
+
+
+def _is_token(value: str) -> bool:
+    """Whether a value looks generated, as a name such as gpt-4o-mini-2024-07-18 does not."""
+    parts = re.findall(r"[A-Za-z0-9]{8,}", value)
+    generated = (
+        len(re.findall(r"[0-9]", part)) > 4 or len(re.findall(r"[0-9]+|[a-z]+", part)) > 4 for part in parts
+    )
+    return len(value) >= 16 and any(generated)
+
+
+def embedded_secrets(text: str, is_secret: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
+    """The name and value of each secret within a URL, a command line, JSON or a connection string."""
     # Each word is cut at its last @, or the search would run on to its end from every URL in it.
     urls = (word[: word.rfind("@") + 1] for word in text.split())
-    found = ["".join(groups) for url in urls for groups in _IN_URL.findall(url)] + _BEARER.findall(text)
+    found = [("password", "".join(groups)) for url in urls for groups in _IN_URL.findall(url)]
+    found += [("token", token) for token in _BEARER.findall(text)]
     for name in _NAME.finditer(text):
         if is_secret(name[2] or name[3]) and (given := _VALUE.match(text, name.end(1))):
-            found.append("".join(given.groups("")))
-    for value in found:
-        yield from (value, unquote(value))
+            found.append((name[2] or name[3], "".join(given.groups(""))))
+    for label, value in found:
+        yield from ((label, value), (label, unquote(value)))
     if credentials := basic_credentials(text):
-        yield credentials
+        yield "authorization", credentials
 
 
 def basic_credentials(url: str) -> str:
@@ -68,117 +133,368 @@ def basic_credentials(url: str) -> str:
     return base64.b64encode(unquote_to_bytes(f"{found[1]}:{found[2]}")).decode() if found else ""
 
 
-class Redactor:
-    """Makes outside text fit to store: no secret, and no lone surrogate, which UTF-8 cannot hold."""
+class SecretFinder:
+    """Sorts the values of a job and its `.env` into used secrets, suspected ones, and the rest."""
 
-    def __init__(self, secrets: Iterable[str] = ()) -> None:
-        self.spellings: list[str] = []  # the longest first
-        self._children: WeakSet[Redactor] = WeakSet()
-        self.add(*secrets)
+    def __init__(self, listed: Iterable[str]) -> None:
+        """`listed` has the names under the job's `secrets`."""
+        self._listed = {name.casefold() for name in listed}
+        self.used: set[str] = set()
+        self.suspected: set[str] = set()
+        self._url_parts: set[tuple[str, str]] = set()
+        self.seen_names: set[str] = set()
+        self.plain_listed: dict[str, None] = {}  # the listed names whose values are plain words
 
-    def child(self) -> "Redactor":
-        """A redactor that has all of this one's secrets, later ones too, and may be given more of its own."""
-        child = Redactor()
-        child.spellings = self.spellings
-        self._children.add(child)
-        return child
+    def find(self, name: str, value: str, *, in_vars: bool = False) -> dict[str, bool]:
+        """The secrets in a named value, each with whether it is certainly one."""
 
-    def add(self, *secrets: str) -> None:
-        """Redacts these too from now on."""
-        bare = {re.sub(f"^{_SCHEME}", "", secret.strip()) for secret in secrets}
-        new = {each for secret in bare if len(secret) >= MIN_SECRET_LENGTH for each in _spellings(secret)}
-        spellings = {each for each in new if each not in REDACTED}.union(self.spellings)
-        self.spellings = sorted(spellings, key=len, reverse=True)
-        for child in self._children:
-            child.add(*secrets)
+        def is_secret(name: str) -> bool:
+            self.seen_names.add(name.lstrip("-").casefold())
+            # `vars` are there to go into prompts, and their "key" or "signature" is seldom a credential.
+            return self._is_listed(name) or is_credential(name, surely=in_vars)
+
+        candidates = list(embedded_secrets(value, is_secret))
+        candidates += [(name, value)] if is_secret(name) and value else []
+        found: dict[str, bool] = {}
+        for label, secret in candidates:
+            declared = self._is_listed(label) or _is_password(label)
+            if in_vars and len(secret) < LONG and not declared:  # such as token: BTC
+                continue
+            if declared or _CERTAIN_NAME.search(_spell(label)):
+                found[secret] = True
+            elif not _ORDINARY_DATA.fullmatch(secret):
+                found[secret] = found.get(secret, False) or _is_token(secret)
+        return found
+
+    def collect(self, name: str, value: str, *, in_vars: bool = False, used: bool = True) -> set[str]:
+        """Remember the secrets in a named value, and return them."""
+        found = self.find(name, value, in_vars=in_vars)
+        for secret, certain in found.items():
+            (self.used if certain and used else self.suspected).add(secret)
+        if self._is_listed(name) and value and is_plain_word(value):
+            self.plain_listed[name] = None
+        return set(found)
+
+    def collect_url(self, text: str, variables: Iterable[str] = (), *, is_server: bool = False) -> set[str]:
+        """Remember the parts of a URL's path that may be its key, and return them.
+
+        Such a part may also be the id of an account, so most are hidden only within this URL.
+        `variables` are the values that a server's URL was filled in with.
+        """
+        found: set[str] = set()
+        for host, path in _URL.findall(text):
+            path = path.rstrip("/")
+            for part in path.split("/"):
+                from_variable = len(part) > MIN_LENGTH and any(
+                    part in value or (len(value) > MIN_LENGTH and value in part) for value in variables
+                )
+                if _is_token(part) or (is_server and from_variable):
+                    found.add(part)
+                    # A server's error may quote the path alone, which is distinct enough with two parts.
+                    self._url_parts.add((path if path.count("/") > 1 else host + path, part))
+                if is_server and _is_token(part):
+                    (self.suspected if _UUID.fullmatch(part) else self.used).update((part, unquote(part)))
+        return found
+
+    def redactor(self) -> "Redactor":
+        return Redactor(self.used, suspected=self.suspected, url_parts=self._url_parts, names=self._listed)
+
+    def _is_listed(self, name: str) -> bool:
+        return name.lstrip("-").casefold() in self._listed
+
+
+@dataclass(frozen=True, slots=True)
+class SecretHash:
+    """Lets another machine find a secret in text without being told it."""
+
+    length: int
+    start: int  # 12 bits of a checksum of its first characters, which rule out most places quickly
+    digest: str
+
+    @classmethod
+    def of(cls, secret: str, salt: str) -> Self:
+        digest = hashlib.sha256(f"{salt}\0{secret}".encode(errors="replace")).hexdigest()[:16]
+        return cls(len(secret), next(_checksums(secret)), digest)
+
+
+def _checksums(text: str) -> Iterator[int]:
+    """A checksum of the characters at each place in a text."""
+    raw, width = text.encode("utf-32-le", "replace"), 4 * LONG
+    return (zlib.crc32(raw[at : at + width]) & 0xFFF for at in range(0, len(raw) - width + 1, 4))
+
+
+class _Replacer:
+    """Makes text fit to store: nothing that `spans` finds, and no lone surrogate, which UTF-8 cannot hold."""
+
+    def spans(self, text: str) -> Iterator[Span]:
+        """Where the secrets are."""
+        return iter(())
 
     def text(self, text: str) -> str:
         text = _encodable(text)
-        found = [secret for secret in self.spellings if secret in text]
-        if not found:
-            return text
-        # Secrets that overlap share a mark. To replace one would leave a part of the other.
-        kept, done = [], 0
-        for start, end in sorted(span for secret in found for span in _spans(secret, text)):
-            if start >= done:
-                kept.append(text[done:start])
-            done = max(done, end)
-        return REDACTED.join([*kept, text[done:]])
-
-    def tail(self, text: str) -> str:
-        """Redact text whose start is lost, so that it may begin in the middle of a secret."""
-        return self.text(text)[len(self.spellings[0]) if self.spellings else 0 :]
+        return _replace(text, self.spans(text))
 
     def data(self, value: Any, structure: Collection[str] = ()) -> Any:
         """Redact everything in a JSON-like value.
 
-        A password may be a plain word such as "function". Where the value is a protocol's, `structure`
-        names the fields that hold its keywords. Those and all field names are then left as they are.
+        Where the value is a protocol's, `structure` names the fields that hold its keywords. Those and all
+        field names are then left as they are.
         """
         if isinstance(value, str):
             return self.text(value)
         if isinstance(value, list):
             return [self.data(item, structure) for item in value]
         if not isinstance(value, dict):
-            return REDACTED if self.spellings and str(value) in self.spellings else value
+            return REDACTED if (0, len(str(value))) in self.spans(str(value)) else value
         if not structure:
-            return {self.text(key): self.data(item) for key, item in value.items()}
+            return {self.text(key): self._field(key, item) for key, item in value.items()}
         redacted = {}
         for key, item in value.items():
             is_keyword = key in structure and not isinstance(item, dict)
-            redacted[_encodable(key)] = (_NO_SECRETS if is_keyword else self).data(item, structure)
+            redacted[_encodable(key)] = (NO_SECRETS if is_keyword else self._for(key)).data(item, structure)
         return redacted
 
+    def _for(self, field: str) -> "_Replacer":
+        """What redacts one field of a protocol."""
+        return self
 
-def _spans(secret: str, text: str) -> Iterator[tuple[int, int]]:
+    def _field(self, name: str, value: Any) -> Any:
+        return self.data(value)
+
+
+NO_SECRETS = _Replacer()
+
+
+class UsedSecrets(_Replacer):
+    """Redacts only the secrets that the job uses and that are no plain words, which no row holds."""
+
+    def __init__(self, parent: "UsedSecrets | None" = None) -> None:
+        self._parent = parent
+        self._spellings: set[str] = set()
+        self._hashes: dict[int, set[tuple[SecretHash, str]]] = {}  # by their `start`, each with its salt
+        self._kept: set[SecretHash] = set()
+
+    @property
+    def spellings(self) -> set[str]:
+        return self._spellings | (self._parent.spellings if self._parent else set())
+
+    def add(self, spellings: set[str]) -> None:
+        self._spellings = self._spellings | spellings  # a new set, since another thread may be reading
+
+    def add_hashes(self, hashes: Iterable[SecretHash], salt: str) -> None:
+        """Redact these secrets of another machine too."""
+        for each in hashes:
+            self._hashes[each.start] = self._hashes.get(each.start, set()) | {(each, salt)}
+
+    def keep(self, data: str) -> None:
+        """Stop redacting those of another machine's secrets that the job's data holds."""
+        self._kept.update([found for _, found in self._find_hashed(data)])
+
+    def spans(self, text: str) -> Iterator[Span]:
+        yield from self._parent.spans(text) if self._parent else ()
+        for secret in self._spellings:
+            if secret in text:
+                yield from _spans(secret, text) if len(secret) >= LONG else _word_spans(secret, text)
+        yield from ((at, at + found.length) for at, found in self._find_hashed(text))
+
+    def _find_hashed(self, text: str) -> Iterator[tuple[int, SecretHash]]:
+        for at, start in enumerate(_checksums(text) if self._hashes else ()):
+            for each, salt in self._hashes.get(start, ()):
+                if each not in self._kept and SecretHash.of(text[at : at + each.length], salt) == each:
+                    yield at, each
+
+
+class Redactor(_Replacer):
+    """Takes every kind of secret out of outside text."""
+
+    def __init__(
+        self,
+        secrets: Iterable[str] = (),
+        *,
+        suspected: Iterable[str] = (),
+        url_parts: Iterable[tuple[str, str]] = (),
+        names: Collection[str] = (),
+    ) -> None:
+        """Each of `url_parts` is a URL and the part to hide in it. `names` are more names of credentials."""
+        self.own = UsedSecrets()
+        self._url_parts, self._names = frozenset(url_parts), names
+        suspected = set(map(_without_scheme, suspected)) - {""}
+        distinct = {each for each in suspected if len(each) >= LONG and not is_plain_word(each)}
+        self._suspected = _spellings(each for each in distinct if not _ORDINARY_DATA.fullmatch(each))
+        self._kept: set[str] = set()  # the suspected ones that the job's data holds; children share it
+        self._as_credentials = _spellings(suspected)
+        self.add(*secrets)
+
+    @property
+    def spellings(self) -> list[str]:
+        """What is replaced wherever it stands, even within a word. The longest comes first."""
+        every = self.own.spellings | (self._suspected - self._kept)
+        return sorted((each for each in every if len(each) >= LONG), key=len, reverse=True)
+
+    @property
+    def searched(self) -> set[str]:
+        """Every text that it looks for, including those that are replaced only in some places."""
+        return self.own.spellings | self._as_credentials | {url for url, _ in self._url_parts}
+
+    def child(self) -> "Redactor":
+        """A redactor that has all of this one's secrets, later ones too, and may be given more of its own."""
+        child = copy.copy(self)
+        child.own = UsedSecrets(self.own)
+        return child
+
+    def add(self, *secrets: str) -> None:
+        """Redact these too from now on, as secrets that the job uses."""
+        bare = set(map(_without_scheme, secrets)) - {""}
+        plain = set(filter(is_plain_word, bare))
+        self.own.add(_spellings(bare - plain))
+        self._as_credentials = self._as_credentials | _spellings(plain)
+
+    def keep(self, data: str) -> None:
+        """Treat each suspected secret that the job's own data holds as a plain word from now on."""
+        self._kept.update([each for each in self._suspected if each in data])
+        self.own.keep(data)
+
+    def hashes(self, salt: str) -> list[SecretHash]:
+        return [SecretHash.of(each, salt) for each in self.spellings if len(each) >= MIN_HASHED_LENGTH]
+
+    def spans(self, text: str) -> Iterator[Span]:
+        yield from self.own.spans(text)
+        for secret in self._as_credentials:
+            if secret in self._suspected and secret not in self._kept:
+                yield from _spans(secret, text)
+            else:
+                yield from (span for span in _word_spans(secret, text) if self._is_credential_at(text, *span))
+        for url, part in self._url_parts:
+            for start, _ in _spans(url, text):
+                yield (at := start + url.rindex(part)), at + len(part)
+
+    def tail(self, text: str) -> str:
+        """Redact text whose start is lost, so that it may begin in the middle of a secret."""
+        return self.text(text)[max(map(len, self.searched), default=0) :]
+
+    def _is_credential_at(self, text: str, start: int, end: int) -> bool:
+        before, after = text[max(0, start - _LOOK_BEHIND) : start], text[end : end + 1]
+        if not before.endswith(_LAST_BEFORE_CREDENTIAL):  # spares most words the searches below
+            return False
+        if _AFTER_SCHEME.search(before) or (after == "@" and _AFTER_USER.search(before)):
+            return True
+        named = _AFTER_NAME.search(before)
+        return bool(named and self._names_credential(named[1] or named[2]))
+
+    def _names_credential(self, name: str) -> bool:
+        if name.lstrip("-").casefold() in self._names or _is_password(name):
+            return True
+        return is_credential(name, surely=not name.isupper())  # a variable's name, as `.env` has it
+
+    def _for(self, field: str) -> _Replacer:
+        return self.own if field in _ARGUMENT_FIELDS else self
+
+    def _field(self, name: str, value: Any) -> Any:
+        is_secret = isinstance(value, str) and value in self._as_credentials and value not in self._kept
+        return REDACTED if is_secret and self._names_credential(name) else self.data(value)
+
+
+def _replace(text: str, spans: Iterable[Span]) -> str:
+    # Secrets that overlap share a mark. To replace one would leave a part of the other.
+    kept, done = [], 0
+    for start, end in sorted(spans):
+        if start >= done:
+            kept.append(text[done:start])
+        done = max(done, end)
+    return REDACTED.join([*kept, text[done:]]) if kept else text
+
+
+def _spans(secret: str, text: str) -> Iterator[Span]:
     at = -1
     while (at := text.find(secret, at + 1)) >= 0:
         yield at, at + len(secret)
+
+
+def _word_spans(secret: str, text: str) -> Iterator[Span]:
+    """Where a secret stands and is not a part of a longer word or number."""
+
+    def joined(pair: str) -> bool:
+        return len(pair) == 2 and pair.isascii() and pair.isalnum()
+
+    for start, end in _spans(secret, text):
+        before = text[max(0, start - 3) : start]
+        begins_word = not joined(before[-1:] + secret[0]) or _AFTER_SEPARATOR.search(before)
+        if begins_word and not joined(text[end - 1 : end + 1]):
+            yield start, end
 
 
 def _encodable(text: str) -> str:
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
-def _spellings(secret: str) -> set[str]:
-    """A secret as it is, and as a server may echo it inside JSON or a URL."""
-    escaped = json.dumps(secret)[1:-1]
-    return {
-        secret,
-        escaped,
-        escaped.replace("/", "\\/"),
-        json.dumps(secret, ensure_ascii=False)[1:-1],
-        quote(secret, errors="replace"),
-        quote_plus(secret, errors="replace"),
-    }
+def _without_scheme(secret: str) -> str:
+    return re.sub(f"^{_SCHEME}", "", secret.strip())
 
 
-_NO_SECRETS = Redactor()
+def _spellings(secrets: Iterable[str]) -> set[str]:
+    """Each secret as it is, and as a server may echo it inside JSON or a URL."""
+    spellings: set[str] = set()
+    for secret in secrets:
+        escaped = json.dumps(secret)[1:-1]
+        spellings |= {
+            secret,
+            escaped,
+            escaped.replace("/", "\\/"),
+            json.dumps(secret, ensure_ascii=False)[1:-1],
+            quote(secret, errors="replace"),
+            quote_plus(secret, errors="replace"),
+        }
+    return {each for each in spellings if each not in REDACTED}
+
+
+def hidden_parts(redacted: str, original: str) -> tuple[str, ...] | None:
+    """What each mark in a redacted text stands for, or None if the original does not fit it."""
+    first, *rest = re.split(re.escape(REDACTED), redacted, flags=re.IGNORECASE)  # a key may be in upper case
+    if not rest:
+        return () if redacted == original else None
+    if not (original.startswith(first) and original.endswith(rest[-1])):
+        return None
+    parts, at, stop = [], len(first), len(original) - len(rest[-1])
+    for literal in rest[:-1]:
+        if (found := original.find(literal, at + 1, stop)) < 0:
+            return None
+        parts.append(original[at:found])
+        at = found + len(literal)
+    return (*parts, original[at:stop]) if at < stop else None
 
 
 class StreamRedactor:
     """Redacts text that arrives in pieces, among which a secret may be split."""
 
     def __init__(self, redactor: Redactor, on_text: Callable[[str], None]) -> None:
-        self._redact, self._secrets, self._on_text = redactor.text, redactor.spellings, on_text
+        self._redactor, self._secrets, self._on_text = redactor, redactor.searched, on_text
+        self._shown = ""  # the end of what has been passed on, which tells whether a word is a credential
         self._buffer = ""
-        self._started = False
 
     def add(self, piece: str) -> None:
         """Passes text on, and buffers only what may yet turn out to be a secret."""
-        self._started |= bool(piece)
         text = self._buffer = self._buffer + _encodable(piece)
-        cut = next((n for n in range(len(text)) if self._starts_secret(text, n)), len(text))
-        ready = self._redact(text[:cut])
-        # The end of a whole secret may look like the start of one, and the cut must not part it.
-        if ready and ready + self._redact(text[cut:]) == self._redact(text):
-            self._buffer = text[cut:]
-            self._on_text(ready)
+        self._pass_on(next((n for n in range(len(text)) if self._starts_secret(text, n)), len(text)))
 
     def finish(self, answer: str) -> None:
         """Passes on the buffer, or the whole answer if the endpoint did not stream it."""
-        if rest := self._redact(self._buffer) if self._started else answer:
-            self._on_text(rest)
+        if self._shown or self._buffer:
+            self._pass_on(len(self._buffer))
+        elif answer:
+            self._on_text(answer)
+
+    def _pass_on(self, cut: int) -> None:
+        offset = len(self._shown)
+        found = self._redactor.spans(self._shown + self._buffer)
+        spans = sorted((start - offset, end - offset) for start, end in found if start >= offset)
+        # The end of a whole secret may look like the start of one, and the cut must not part it.
+        for start, end in reversed(spans):
+            if start < cut < end:
+                cut = start
+        if ready := self._buffer[:cut]:
+            self._shown, self._buffer = (self._shown + ready)[-_LOOK_BEHIND:], self._buffer[cut:]
+            self._on_text(_replace(ready, (span for span in spans if span[1] <= cut)))
 
     def _starts_secret(self, text: str, start: int) -> bool:
-        return any(len(text) - start < len(each) and each.startswith(text[start:]) for each in self._secrets)
+        """A whole secret at the end counts too, since the next character may show it to be another word."""
+        return any(len(text) - start <= len(each) and each.startswith(text[start:]) for each in self._secrets)

@@ -86,13 +86,13 @@ def test_a_wrong_address_is_refused_without_being_quoted(read, capsys, caplog, a
     ("address", "secret"),
     [
         ("mailtos://me:pa%40ss%2Fword@example.com?to=ops@example.com", "pa@ss/word"),
-        ("slack://T1/B2/shorttoken/#operations", "shorttoken"),
-        ("https://hooks.slack.com/services/T1/B2/shorttoken", "shorttoken"),
+        ("slack://T1/B2/shorttoken1/#operations", "shorttoken1"),
+        ("https://hooks.slack.com/services/T1/B2/shorttoken1", "shorttoken1"),
         ("dingtalk://SECsigning@sometoken", "SECsigning"),
         ("feishu://some-token", "some-token"),
         (f"jsons://example.com/operations/{SECRET}", SECRET),
-        ("jsons://example.com/operations?+X-Api-Key=headervalue", "headervalue"),
-        ("jsons://example.com/operations?+Authorization=Bearer%20headervalue", "headervalue"),
+        ("jsons://example.com/operations?+X-Api-Key=header-value", "header-value"),
+        ("jsons://example.com/operations?+Authorization=Bearer%20header-value", "header-value"),
     ],
 )
 def test_an_address_and_its_credentials_are_secrets_and_its_plain_words_are_not(read, address, secret):

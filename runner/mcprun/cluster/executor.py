@@ -18,7 +18,7 @@ from mcprun.cluster.service import TemporalService
 from mcprun.engine.context import RunContext
 from mcprun.engine.executor import CaseInput, CaseResult
 from mcprun.errors import LongOutageError, OutageError, RunError, WorkflowGoneError
-from mcprun.events import CaseDispatched, Event, ToolResult
+from mcprun.events import CaseDispatched, Event, ModelReply, ToolResult
 from mcprun.job.plan import Task
 from mcprun.models.wires.wire import KEYWORDS
 from mcprun.store.records import StoredServer
@@ -80,6 +80,7 @@ class TemporalExecutor:
         await self._follow(_Workflow(channel, FileTransfer(channel, self._context.home)), case)
 
     async def execute(self, case: CaseContext, given: CaseInput) -> CaseResult | None:
+        self._context.job.redactor.keep(given.case.row_json or "")
         id = self._id(given.case.id)
         case.record(CaseDispatched(id))
         before = len(case.state.events)
@@ -141,12 +142,14 @@ class TemporalExecutor:
             raise OutageError(f"{MAX_LOSSES} workers in a row were lost while they had this case")
 
     def _redacted(self, message: messages.Message | StopRequest) -> messages.Message | StopRequest:
-        """Take out the secrets that only this machine has, which a worker cannot know."""
+        """Take out this machine's short secrets, of which a worker is given no hashes."""
         redactor = self._context.job.redactor
-        if not redactor.spellings or not isinstance(message, messages.EventMessage | CaseDone):
+        if not isinstance(message, messages.EventMessage | CaseDone) or not redactor.searched:
             return message
+        if isinstance(message, messages.EventMessage) and isinstance(message.event, ToolResult | ModelReply):
+            message = replace(message, event=replace(message.event, text=redactor.text(message.event.text)))
         plain = messages.CODEC.dump_python(message, mode="json", by_alias=True)
-        return messages.CODEC.validate_python(redactor.data(plain, _KEYWORDS))
+        return messages.CODEC.validate_python(redactor.own.data(plain, _KEYWORDS))
 
     @asynccontextmanager
     async def _new_workflow(self, id: str) -> AsyncIterator[_Workflow]:

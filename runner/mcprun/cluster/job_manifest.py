@@ -16,6 +16,7 @@ from mcprun.errors import JobError
 from mcprun.job.periods import Period, Unit
 from mcprun.job.plan import Job
 from mcprun.parsing.values import from_json, to_json
+from mcprun.secrets import SecretHash
 from mcprun.templating.template import Scope
 
 # A secret as it is stored. One that is optional and unset is stored as nothing.
@@ -34,6 +35,7 @@ class JobManifest:
     now: str
     zone: str | None
     period: tuple[Unit, str] | None  # and its start
+    secret_hashes: list[SecretHash]  # of the submitter's secrets, salted with the job's name
 
     @classmethod
     def of(cls, job: Job) -> Self:
@@ -46,6 +48,7 @@ class JobManifest:
             now.isoformat(),
             getattr(now.tzinfo, "key", None),
             (period.unit, period.start.isoformat()) if period else None,
+            job.redactor.hashes(job.name),
         )
 
     def scope(self) -> Scope:

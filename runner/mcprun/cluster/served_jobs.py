@@ -28,11 +28,12 @@ class _JobInstance:
         self.sessions: dict[str, JobResources] = {}
         self.users, self.broken = 0, False
         self._cached_for = "", 0
+        self._secrets = job.redactor.searched  # as loaded, before any token is added
 
     def serves(self, job: Job) -> bool:
         if self.broken or any(connection.failed for connection in self.resources.connections.values()):
             return False
-        return job.stored == self.job.stored and job.redactor.spellings == self.job.redactor.spellings
+        return job.stored == self.job.stored and job.redactor.searched == self._secrets
 
     def expire_cache(self, session: str, writes: int) -> None:
         """A cached result must outlast neither its run nor a write that another worker has sent."""
@@ -106,6 +107,7 @@ class ServedJobs:
         instance = self._instances[manifest.job]
         if manifest.session in instance.sessions and not instance.broken:
             return instance
+        instance.job.redactor.own.add_hashes(manifest.secret_hashes, manifest.job)
         try:
             job = await asyncio.to_thread(self._load, instance.job.path)
         except JobError as error:
@@ -120,6 +122,7 @@ class ServedJobs:
             self._retired.add(instance)
             await self._close_unused()
             instance = self._instances[manifest.job] = _JobInstance(job, self.home)
+            job.redactor.own.add_hashes(manifest.secret_hashes, manifest.job)
             instance.broken = True  # unless the start both ends and succeeds
             await instance.resources.start()
             if instance.resources.error:

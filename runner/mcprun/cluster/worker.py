@@ -160,11 +160,13 @@ class CaseActivity:
         except Exception as error:
             if fatal := isinstance(error, RunError):
                 self._say(self._jobs.redact(f"A run was refused or stopped: {error}"))
-            servers = tuple(resources.servers()) if resources else ()
+            running = resources.servers() if resources else ()
+            servers = tuple(replace(server, output=self._jobs.redact(server.output)) for server in running)
             return CaseDone(self._redacted(CaseResult.of_error(error)), fatal, servers)
 
     async def _execute(self, request: CaseRequest, resources: JobResources) -> CaseResult:
         self._stored_texts, self._metered = set(request.stored_texts), request.metered
+        self._redactor = resources.job.redactor
         self.clock = CaseClock(resources.job.tasks[request.given.case.task].limits.time, request.spent)
         self.state = CaseState.of(map(self._files.with_local_paths, request.events))
         self.state.seq, self.state.usage = request.seq, request.usage
@@ -201,6 +203,7 @@ class CaseActivity:
         self.state.apply(event)
 
     def store_text(self, text: str) -> str:
+        text = self._redactor.own.text(text)  # servers list their tools before a run brings its secrets
         if (name := text_hash(text)) not in self._stored_texts:
             self._channel.post(messages.TextMessage(text))
             self._stored_texts.add(name)

@@ -14,12 +14,16 @@ from mcprun.parsing.documents import MAX_DEPTH
 from mcprun.parsing.values import is_nested_deeper, to_json
 from mcprun.rows import Row, as_row, normalize_column
 from mcprun.rows.tables import MAX_ROW_LENGTH, TOO_LONG
-from mcprun.secrets import Redactor
+from mcprun.secrets import NO_SECRETS, Redactor
 from mcprun.templating.sandbox import as_text
 from mcprun.templating.template import Scope
 
 LocatedRow = tuple[SourceLocation, object]
 EMPTY_LIST_REASON = 'the list that it takes its rows "from" is empty'
+_HOLDS_SECRET = (
+    "holds a secret that this job uses, and rows are stored and shown as they are; "
+    "take it out of the row, or change the secret"
+)
 _ROUNDED = re.compile(r"[1-9]([.,][0-9]+)?E\+(1[1-9]|2[01])")  # Excel does this to codes of 12 to 22 digits
 
 
@@ -64,19 +68,24 @@ def row_cases(
     for number, (place, value) in enumerate(islice((row for row in rows if row[1] is not None), limit), 1):
         if is_nested_deeper(MAX_DEPTH, value):
             raise JobError(place, f"row {number} goes past {MAX_DEPTH} levels; make it flatter")
-        row = as_row(redactor.data(value))
+        row = as_row(NO_SECRETS.data(value))
         if len(stored := to_json(row)) > MAX_ROW_LENGTH:
             raise JobError(place, f"row {number} {TOO_LONG}")
+        redactor.keep(stored)
+        if any(redactor.own.spans(stored)):
+            raise JobError(place, f"row {number}: {_secret_cell(row, redactor)} {_HOLDS_SECRET}")
         if "E+" in stored and (problem := _rounded_code(row, used)):
             raise JobError(place, f"row {number}: {problem}")
         unseen = {column: at for column, at in unseen.items() if not (isinstance(row, Row) and column in row)}
         try:
-            key = redactor.text(_key(task, number, {**scope, "row": row}))
+            key = NO_SECRETS.text(_key(task, number, {**scope, "row": row}))
             check_rendering(task, {**scope, "row": row})
         except JobError as error:
             missing = [column for column in unseen if f"'{column}' is undefined" in error.problem]
             problem = _no_column(missing[0], row) if missing else error.problem
             raise JobError(error.where, f"row {number} ({place}): {problem}") from None
+        if any(redactor.own.spans(key)):
+            raise JobError(place, f"row {number}: its key {_HOLDS_SECRET}")
         if not key or key in keys:
             problem = f'an earlier row has the key "{key}" too' if key else "its key is blank"
             raise JobError(place, f'row {number}: {problem}; fix the row, or give the task another "key"')
@@ -93,6 +102,11 @@ def rows_from(task: Task, scope: Scope) -> list[object]:
     if not isinstance(rows, list):
         raise JobError(task.rows_from.place, f'"from" must give a list, and gave {str(as_text(rows))[:80]!r}')
     return [row for row in rows if row is not None]
+
+
+def _secret_cell(row: object, redactor: Redactor) -> str:
+    cells = row.items() if isinstance(row, Row) else ()
+    return next((f'"{column}"' for column, cell in cells if any(redactor.own.spans(to_json(cell)))), "it")
 
 
 def _rounded_code(row: object, used: set[str] | None) -> str | None:

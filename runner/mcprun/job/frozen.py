@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from mcprun.errors import JobError, SourceLocation
 from mcprun.job.plan import FrozenJob, Overrides
@@ -17,7 +17,7 @@ from mcprun.job.variables import REFERENCE, Variables, takes_variables
 from mcprun.parsing.documents import Document, KeyPath
 from mcprun.parsing.files import job_id
 from mcprun.parsing.values import from_json, parse_json_as_text, to_json
-from mcprun.secrets import REDACTED
+from mcprun.secrets import REDACTED, hidden_parts
 from mcprun.templating.template import Scope
 
 REREAD = ("budget", "concurrency", "id", "notify", "schedule", "secrets")
@@ -36,7 +36,7 @@ def freeze(path: Path, source: JobSource, rows_hash: str, overrides: Overrides, 
     fixed["servers"] = {name: _without(one, _POLICY) for name, one in fixed.get("servers", {}).items()}
     fingerprint = _digest(json.dumps([fixed, rows_hash, overrides.limit], sort_keys=True))[:32]
     job, now = job_id(path), scope["now"].isoformat()
-    seals = " ".join(sorted(_seal(secret, job) for secret in source.variables.secrets))
+    seals = " ".join(sorted(_seal(secret, job) for secret in _all_secrets(source.variables)))
     site = overrides.temporal or ""
     return FrozenJob(job, to_json(command), overrides.limit, now, fingerprint, seals, source.stored, site)
 
@@ -114,6 +114,7 @@ class _CurrentJobFile:
         """Put back each secret, which is not stored, from the same place in the current file."""
         if isinstance(stored, dict):
             found = today if isinstance(today, dict) else {}
+            stored = {_whole_key(key, found.keys() - stored.keys()): stored[key] for key in stored}
             restored = {
                 key: self.with_secrets(stored[key], found.get(key), (*address, key)) for key in stored
             }
@@ -134,7 +135,7 @@ class _CurrentJobFile:
 
     def _refuse_new_secrets(self, section: dict[str, Any], address: KeyPath) -> None:
         filled = to_json(self._variables.resolve(section, self._place, address)[0])
-        for secret in self._variables.secrets:
+        for secret in _all_secrets(self._variables):
             if to_json(secret)[1:-1] in filled and _seal(secret, self._frozen.job) not in self._frozen.seals:
                 raise self._refusal(address, "its new secret must not go to the old host or program")
 
@@ -165,7 +166,7 @@ class _CurrentJobFile:
             return unset
         if takes_variables(address):
             stored = REFERENCE.sub(lambda found: REDACTED if found[1] else "${", stored)
-        return bool(re.fullmatch(".+".join(map(re.escape, stored.split(REDACTED))), filled, re.DOTALL))
+        return hidden_parts(stored, filled) is not None
 
     def _filled(self, written: Any, address: KeyPath) -> str | None:
         if not takes_variables(address):
@@ -180,11 +181,27 @@ def _without(section: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: value for key, value in section.items() if key not in keys}
 
 
+def _whole_key(stored: str, today: Iterable[str]) -> str:
+    """The key of a mapping that was stored redacted, if just one of today's fits it."""
+    fitting = [key for key in today if hidden_parts(stored, key)]
+    return fitting[0] if len(fitting) == 1 else stored
+
+
 def _gets_secrets(address: KeyPath) -> bool:
     if address[:1] == ("servers",):
         return len(address) == 2
     in_model = address[:1] != ("vars",) and takes_variables(address)
     return in_model and address[-1] in ("model", "fallback", "api_key")
+
+
+def _all_secrets(variables: Variables) -> set[str]:
+    return variables.finder.used | variables.finder.suspected
+
+
+def were_secrets(parts: Iterable[str], job: str, seals: str) -> bool:
+    """Whether a run with these seals took each of these values for a secret."""
+    known = set(seals.split())
+    return all(known & {_seal(each, job) for each in (part, part.lower(), unquote(part))} for part in parts)
 
 
 def _seal(secret: str, job: str) -> str:

@@ -38,17 +38,18 @@ def load_job(path: Path, overrides: Overrides | None = None) -> Job:
     return load_document(read_job(path), path, overrides or Overrides())
 
 
-def load_frozen(frozen: FrozenJob, given: Overrides) -> Job:
-    """The job of a run that is resumed. It has no cases, since those are in the store."""
+def load_frozen(frozen: FrozenJob, given: Overrides, *, with_rows: bool = False) -> Job:
+    """The job of a run that is resumed. Its cases are in the store, so it has none without `with_rows`."""
     document, overrides, notes = restore(frozen, given)
-    job = load_document(document, Path(frozen.job), overrides)
+    job = load_document(document, Path(frozen.job), overrides, with_rows=with_rows)
     return replace(job, frozen=replace(frozen, site=job.frozen.site), notes=(*job.notes, *notes))
 
 
-def load_document(document: Document, path: Path, overrides: Overrides) -> Job:
+def load_document(document: Document, path: Path, overrides: Overrides, *, with_rows: bool = False) -> Job:
     source = JobSource(document, path, overrides)
+    with_rows = with_rows or not (overrides.began or overrides.serving)
     try:
-        return _JobLoader(path, source, overrides).job()
+        return _JobLoader(path, source, overrides).job(with_rows=with_rows)
     except JobError as error:
         raise JobError(error.where, source.redactor.text(error.problem)) from None
 
@@ -82,7 +83,7 @@ class _JobLoader:
         self._scope |= {"period": self._period} if self._period else {}
         self._names = NameChecker(self._spec, self._scope, any_vars=overrides.serving)
 
-    def job(self) -> Job:
+    def job(self, *, with_rows: bool) -> Job:
         spec, overrides = self._spec, self._overrides
         every_task = [self._task(number, task) for number, task in enumerate(spec.tasks)]
         servers = {name: self._server(name) for name in spec.servers}
@@ -99,7 +100,7 @@ class _JobLoader:
                 raise JobError(task.place, f"{problem}; {_ADD_PRICE}")
         cases = CaseBuffer()
         for number, task in enumerate(every_task):
-            if task.id in chosen and not (overrides.began or overrides.serving):
+            if task.id in chosen and with_rows:
                 cases.extend(self._cases(number, task))
         narrowed = bool(overrides.tasks or overrides.limit)
         if outputs and narrowed:
@@ -108,7 +109,7 @@ class _JobLoader:
         return Job(
             path=self._path.resolve(),
             id=spec.id,
-            name=self._source.redactor.text(spec.name or path_text(Path(self._path.stem))),
+            name=self._source.redactor.own.text(spec.name or path_text(Path(self._path.stem))),
             concurrency=overrides.concurrency or spec.concurrency,
             budget=spec.budget,
             notify=self._source.notify,

@@ -19,7 +19,7 @@ from mcprun.job.variants import apply_variant, take_variants
 from mcprun.parsing.documents import Document, parse_yaml
 from mcprun.parsing.files import path_text, read_utf8, resolve_path
 from mcprun.parsing.values import UnquotedScalar, keep_spelling, to_json
-from mcprun.secrets import MIN_SECRET_LENGTH, REDACTED, Redactor
+from mcprun.secrets import REDACTED, Redactor
 
 
 class JobSource:
@@ -48,13 +48,14 @@ class JobSource:
         if variant:
             apply_variant(document, overrides.variant, variant, self.variables, path.parent)
         stored = self._resolve_variables(job)
-        self.redactor = Redactor(self.variables.secrets)
+        self.redactor = self.variables.finder.redactor()
+        tasks = [task | {"model": None} for task in _tasks(job).values()]
+        self.redactor.keep(to_json(keep_spelling([job.get("vars"), job.get("system"), tasks])))
         for name, value in overrides.vars.items() if overrides.temporal else ():
-            if self.redactor.text(str(value)) != str(value):
-                problem = f"{name} is a secret, and no worker could keep it out of what it sends"
-                raise JobError("--var", problem)
+            if self.redactor.data({name: str(value)}) != {name: str(value)}:
+                raise JobError("--var", f"{name} is a secret, and a run on Temporal takes none from --var")
         self.notes = list(self._secret_notes(job, listed))
-        self.stored = to_json(self.redactor.data(keep_spelling(stored)))
+        self.stored = to_json(self.redactor.own.data(keep_spelling(stored)))
 
     def _override_model(self, name: str) -> None:
         """Apply --model. The job's address, key and headers are kept only for the same provider."""
@@ -117,18 +118,16 @@ class JobSource:
 
     def _secret_notes(self, job: dict[str, Any], listed: list[str]) -> Iterator[str]:
         for name in listed:
-            if name.casefold() not in self.variables.seen_names:
+            if name.casefold() not in self.variables.finder.seen_names:
                 yield f'"secrets" lists {name}, and nothing of that name is set'
-        for name in self.variables.too_short:
-            yield f'"secrets" lists {name}, but a value under {MIN_SECRET_LENGTH} characters is not redacted'
-        prompts = (task.get("prompt") for task in _tasks(job).values())
-        if any(self.redactor.data(part) != part for part in (job.get("vars"), job.get("system"), *prompts)):
-            yield f"a prompt or a variable holds the value of a secret, so the model gets {REDACTED} there"
-        for name in map(self.redactor.text, dict.fromkeys(self.variables.plain_words.values())):
+        for name in self.variables.finder.plain_listed:
             yield (
-                f"the secret in {name} is a plain word or number, so it becomes {REDACTED} wherever a row, "
-                "a result or an answer happens to hold it; change it to a value that no data holds"
+                f'"secrets" lists {name}, but its value is a plain word or number, or very short, so it is '
+                f"redacted only where it stands as a credential, as after {name}="
             )
+        texts = [job.get("system"), *(task.get("prompt") for task in _tasks(job).values())]
+        if self.redactor.own.data(texts) != texts or self.redactor.data(job.get("vars")) != job.get("vars"):
+            yield f"a prompt or a variable holds the value of a secret, so the model gets {REDACTED} there"
 
 
 def read_notify_settings(path: Path) -> tuple[str, tuple[Notice, ...], Redactor]:
@@ -141,7 +140,7 @@ def read_notify_settings(path: Path) -> tuple[str, tuple[Notice, ...], Redactor]
     except JobError:
         return name, (), Redactor()
     notify = read_valid_notices(document, variables, folder)
-    redactor = Redactor(variables.secrets)
+    redactor = variables.finder.redactor()
     return redactor.text(job["name"]) if isinstance(job.get("name"), str) else name, notify, redactor
 
 

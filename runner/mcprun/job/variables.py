@@ -1,4 +1,4 @@
-"""`${VAR}` from the environment and `.env`, and finding the secrets among a job's values."""
+"""`${VAR}` from the environment and `.env`, and the form of each value that may be stored."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from mcprun.errors import JobError, Locator, SourceLocation
 from mcprun.parsing.documents import KeyPath
 from mcprun.parsing.env_file import read_dotenv
 from mcprun.parsing.values import UnquotedScalar
-from mcprun.secrets import MIN_SECRET_LENGTH, REDACTED, embedded_secrets, is_credential, is_plain_word
+from mcprun.secrets import LONG, REDACTED, SecretFinder, is_plain_word
 
 REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
 _KEYED_BY_TOOL = (("servers", "writes"), ("servers", "describe"))
@@ -29,18 +29,17 @@ class Variables:
         dotenv = read_dotenv(folder)
         self._values = dotenv.values | dict(os.environ)
         self._errors = {name: error for name, error in dotenv.errors.items() if name not in os.environ}
-        self._listed = {name.casefold() for name in listed}
-        self.seen_names: set[str] = set()
-        self.secrets: set[str] = set()
-        self.plain_words: dict[str, str] = {}  # the secrets that are plain words, each with its first name
-        self.too_short: dict[str, None] = {}  # the listed names whose values cannot be redacted
+        self.finder = SecretFinder(listed)
+        self.secrets = self.finder.used
         self.looked_up: dict[str, str | None] = {}
         # A server may read .env itself, or a tool may show the file.
         for name, value in dotenv.values.items():
-            self._collect(name, value)
+            self.finder.collect(name, value, used=False)
+            if "mcp" in f"{name} {value}".casefold():  # another job's server
+                self.finder.collect_url(value)
         for name in listed:
             if name in self._values:
-                self._collect(name, self._values[name])
+                self.finder.collect(name, self._values[name])
 
     def resolve(self, value: Any, place: Locator, address: KeyPath, name: str = "") -> tuple[Any, Any]:
         """A value with its references filled in, and the form to store, which keeps those to secrets."""
@@ -60,7 +59,7 @@ class Variables:
             return value, value
         if self.remote and address[0] not in ("notify", "vars"):
             self._set_placeholders(value, name)
-        filled, stored = self._fill(value, place(*address), name, in_vars=address[0] == "vars")
+        filled, stored = self._fill(value, place(*address), name, address)
         # Within { } a reference must be quoted, so there quotes do not mean that it is text.
         bare = isinstance(value, UnquotedScalar) or REFERENCE.fullmatch(value)
         return (UnquotedScalar(filled), UnquotedScalar(stored)) if bare else (filled, stored)
@@ -71,43 +70,38 @@ class Variables:
             if (variable := found[1]) and found[2] is None and variable not in self._values:
                 whole_url = found[0] == written and name.casefold().endswith("url")
                 placeholder = f"{'https://' if whole_url else ''}unset-0-{variable}.invalid"
-                within = self._find(name, written.replace(found[0], placeholder))
-                if self._find(variable, placeholder) or any(placeholder in secret for secret in within):
+                within = self.finder.find(name, written.replace(found[0], placeholder))
+                if self.finder.find(variable, placeholder) or any(placeholder in secret for secret in within):
                     self._values[variable] = placeholder
 
-    def _fill(self, written: str, place: SourceLocation, name: str, *, in_vars: bool) -> tuple[str, str]:
+    def _fill(self, written: str, place: SourceLocation, name: str, address: KeyPath) -> tuple[str, str]:
         if name == "api_key" and re.fullmatch(r"\$[A-Z_][A-Z0-9_]*", written):
             raise JobError(place, f"write a variable with braces: ${{{written[1:]}}}")
         filled = REFERENCE.sub(lambda found: self._lookup(found, place), written)
-        # `vars` are there to go into prompts, and their "key" or "signature" is seldom a credential.
-        secrets = self._collect(name, filled, surely=in_vars)
+        secrets = self.finder.collect(name, filled, in_vars=address[0] == "vars")
+        url_parts: set[str] = set()
+        if address[0] != "vars" and (address[-1] == "base_url" or address[2:3] in (("url",), ("args",))):
+            values = [self._lookup(found, place) for found in REFERENCE.finditer(written)]
+            url_parts = self.finder.collect_url(filled, values, is_server=address[2:] == ("url",))
 
         def kept(found: re.Match[str]) -> str:
             value = self._lookup(found, place)
-            if found[1] and value and (value in self.secrets or any(value in secret for secret in secrets)):
+            if not (found[1] and value):
+                return value.replace("${", "$${")
+            holders = {secret for secret in secrets if value in secret}
+            if len(value) >= LONG and holders & self.secrets:
                 self.secrets.add(value)
-                return f"${{{found[1]}}}"
-            return value.replace("${", "$${")
+            is_secret = value in self.finder.find(found[1], value) or (
+                value in self.secrets and not is_plain_word(value)
+            )
+            return f"${{{found[1]}}}" if holders or is_secret else value.replace("${", "$${")
 
         stored = REFERENCE.sub(kept, written)
         for secret in sorted(secrets, key=len, reverse=True):
             stored = stored.replace(secret, REDACTED)
+        for part in url_parts:
+            stored = re.sub(rf"(?<!/)/{re.escape(part)}(?![^/?#\s])", f"/{REDACTED}", stored)
         return filled, stored
-
-    def _collect(self, name: str, value: str, *, surely: bool = False) -> set[str]:
-        self.secrets |= (found := self._find(name, value, surely=surely))
-        if name.casefold() in self._listed and 0 < len(value) < MIN_SECRET_LENGTH:
-            self.too_short[name] = None
-        for secret in filter(is_plain_word, found):
-            self.plain_words.setdefault(secret, name or "a setting")
-        return found
-
-    def _find(self, name: str, value: str, *, surely: bool = False) -> set[str]:
-        def is_secret(name: str) -> bool:
-            self.seen_names.add(spelled := name.lstrip("-").casefold())
-            return spelled in self._listed or is_credential(name, surely=surely)
-
-        return set(embedded_secrets(value, is_secret)) | ({value} if is_secret(name) and value else set())
 
     def _lookup(self, found: re.Match[str], place: SourceLocation) -> str:
         if found[0] == "$${":
@@ -124,5 +118,5 @@ class Variables:
         if value is None:
             fix = f"export it, put it in .env beside the job, or give a default: ${{{name}:-value}}"
             raise JobError(place, f"the variable {name} is not set; {fix}")
-        self._collect(name, value)
+        self.finder.collect(name, value)
         return value
