@@ -138,7 +138,7 @@ class LocalExecutor:
         prompts = await builder.build(scope, case.state.events)
         prompts[0][0] = replace(prompts[0][0], unsourced=given.unsourced)
         if (system := given.system) is None:
-            own = redactor.text(task.system.text(scope))
+            own = redactor.own.text(task.system.text(scope))
             system = "\n\n".join(filter(None, (own, toolbox.instructions)))
         expected = expect.calls if expect else []
         return LoopConfig(

@@ -56,14 +56,14 @@ def _write_output(home: Path, run: str, job: Job, output: Output) -> None:
     if is_pdf(output.path):
         write_bytes_atomically(output.path, [_to_pdf(text, output.source.place.file, job)])
     else:
-        write_atomically(output.path, [job.redactor.text(text)])
+        write_atomically(output.path, [job.redactor.own.text(text)])
 
 
 def _to_pdf(html: str, template: Path, job: Job) -> bytes:
     from mcprun_reports.documents.pdf import PrintError, pdf
 
     try:
-        return pdf(html, template.parent, job.redactor.text)
+        return pdf(html, template.parent, job.redactor.own.text)
     except PrintError as error:
         raise JobError(SourceLocation(template), job.redactor.text(str(error))) from None
 

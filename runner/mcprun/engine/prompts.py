@@ -48,9 +48,8 @@ class PromptBuilder:
             turns[-1][-1] = replace(
                 turns[-1][-1], text=f"{turns[-1][-1].text}\n\n{self.task.output_schema.request}"
             )
-        return sent + [
-            [replace(message, text=self.redactor.text(message.text)) for message in turn] for turn in turns
-        ]
+        redact = self.redactor.own.text
+        return sent + [[replace(message, text=redact(message.text)) for message in turn] for turn in turns]
 
     async def _turn(self, prompt: TextPrompt | ServerPrompt, scope: Scope) -> list[Prompt]:
         if isinstance(prompt, TextPrompt):
@@ -89,7 +88,7 @@ class PromptBuilder:
         if (kind := mimetypes.guess_type(path)[0]) in SUPPORTED_MEDIA:
             return ServerResult(f"[{kind}]", blobs=(Blob(data, str(kind), self.redactor.text(path.name)),))
         try:
-            return ServerResult(decode_text(data, path))
+            return ServerResult(self.redactor.text(decode_text(data, path)))
         except JobError:
             raise JobError(
                 place, f"{path} cannot be attached; give text, a PNG, JPEG, GIF, WebP or PDF"

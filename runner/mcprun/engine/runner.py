@@ -15,6 +15,7 @@ from mcprun.engine.budget import Budget
 from mcprun.engine.context import RunContext, RunOptions
 from mcprun.engine.executor import Executor, LocalExecutor
 from mcprun.engine.identity import claim_history, in_job_history, locate_job
+from mcprun.engine.redacted_rows import restore_rows
 from mcprun.engine.resources import JobResources
 from mcprun.engine.resume import refuse_if_redone, reopen_cases, restart_partial_tasks, run_to_continue
 from mcprun.engine.run import finish_run, run_job, send_notices
@@ -167,6 +168,7 @@ class Runner:
                 self.options.observer.note(job, note)
             with run_lock(self._home, recorder.id):
                 reader.run(recorder.id)  # raises if it has been pruned just now
+                restore_rows(job, recorder, reader)
                 await recorder.mark_resumed(job.frozen.site)
                 with self._context(job, recorder, resumed=True) as context:
                     await run_job(context, executor_for(context))

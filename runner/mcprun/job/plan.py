@@ -238,6 +238,7 @@ class Job:
             raise JobError(option, f"it would overwrite {path}, which the job uses")
 
     def scope_for(self, case: Case, results: Scope) -> dict[str, Any]:
+        self.redactor.keep(case.row_json or "")  # a resumed run and a worker have not read the rows
         return {**self.scope, "tasks": results, "row": case.row}
 
     def read_by(self, templates: Iterable[Template], among: Collection[str]) -> dict[str, Task]:

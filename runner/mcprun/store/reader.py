@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -15,6 +16,7 @@ from mcprun.job.plan import FrozenJob
 from mcprun.store.database import connect
 from mcprun.store.locks import is_alive
 from mcprun.store.records import StoredCase, StoredRun, StoredServer, Trial, case_position, decode_event
+from mcprun.store.redacted_keys import RedactedKeys
 
 PAGE = 500
 
@@ -29,6 +31,7 @@ class Reader:
     def __init__(self, db: sqlite3.Connection, home: Path) -> None:
         self._db, self._home = db, home
         self._key_periods: dict[tuple[str, str], str | None] = {}
+        self._redacted_keys = RedactedKeys(db)
 
     def _value(self, query: str, *values: object) -> Any:
         """The first column of the first row, or None."""
@@ -243,6 +246,10 @@ class Reader:
 
     def once_key(self, job: str, case: str, run: str) -> ResultReused | WriteBlocked | None:
         """What another run has stored on a `once` key. A run is not blocked by its own entry."""
+        read = partial(self._exact_once_key, job, run=run)
+        return read(case) or self._redacted_keys.lookup(job, case, run, read)
+
+    def _exact_once_key(self, job: str, case: str, run: str) -> ResultReused | WriteBlocked | None:
         period = self._key_period(run, case.partition("/")[0])
         query = """
             SELECT run_id, event FROM once WHERE job = ? AND case_id = ? AND event IS NOT NULL

@@ -162,9 +162,9 @@ class Toolbox:
         call = ToolCall(raw.id, raw.name, tool.server, tool.display_name, write=not tool.read_only)
         try:
             # Parsing undoes escapes, behind which a secret or a lone surrogate may hide.
-            args = self._redactor.data(tool.arguments.read(raw.arguments))
+            args = self._redactor.own.data(tool.arguments.read(raw.arguments))
             if mismatch := tool.validation_error(args):
-                repaired = self._redactor.data(tool.arguments.repair(raw.arguments))
+                repaired = self._redactor.own.data(tool.arguments.repair(raw.arguments))
                 if repaired != args:
                     args, mismatch = repaired, tool.validation_error(repaired)
         except (ValueError, RecursionError) as error:

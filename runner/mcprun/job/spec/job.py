@@ -319,7 +319,7 @@ class JobSpec(Section):
     variants: dict[str, dict[str, Any]] = Field(
         {}, description="Partial jobs that [`test`](testing.md#variants) merges over this one."
     )
-    secrets: OneOrMany[str] = Field([], description="More names whose values are [secret](#secrets).")
+    secrets: OneOrMany[str] = Field([], description="More names whose values are [secret](secrets.md).")
     outputs: list[OutputSpec] = Field(
         [], description="[Files made from the run](documents.md): HTML, Markdown, CSV or PDF."
     )

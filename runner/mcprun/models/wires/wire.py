@@ -93,7 +93,7 @@ class ToolCallReader:
         limit_calls(len(self._taken) - self._earlier)
         if not isinstance(arguments, str):
             # The reply's redaction spared field names and KEYWORDS, which here the model has written.
-            redacted = self._redactor.data({} if arguments is None else arguments)
+            redacted = self._redactor.own.data({} if arguments is None else arguments)
             arguments = json.dumps(redacted, ensure_ascii=False)
         # Broken arguments in the history would get every later request refused.
         replayed = arguments if is_object(arguments) else "{}"
