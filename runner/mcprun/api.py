@@ -78,6 +78,8 @@ async def run(
     home: Home = None,
     report: Home = None,
     fresh: bool = False,
+    reuse: str | None = None,
+    redo: Iterable[str] = (),
     moved_from: Home = None,
     notify: bool = True,
 ) -> Run:
@@ -85,18 +87,21 @@ async def run(
 
     If this is cancelled, the run is stopped and stored as a signal would leave it.
     """
+    from mcprun.engine.reruns import Rerun
+
+    rerun = Rerun(fresh, reuse, _as_tuple(redo))
     if report:
         job.protect(Path(report), "report")
     old = Path(moved_from) if moved_from else None
-    return await _with_runner(
-        lambda runner: runner.start(job, fresh=fresh, moved_from=old), home, notify, report
-    )
+    return await _with_runner(lambda runner: runner.start(job, rerun, moved_from=old), home, notify, report)
 
 
 async def resume(name: str = "last", *, errors: bool = False, home: Home = None, notify: bool = True) -> Run:
     """Go on with a run. Raises `NotFound`, `JobError`, or `Busy` while its job is running."""
+    from mcprun.engine.resume import Reopen
+
     id = _to_resume(name, home)
-    return await _with_runner(lambda runner: runner.resume(id, errors=errors), home, notify)
+    return await _with_runner(lambda runner: runner.resume(id, which=Reopen(errors)), home, notify)
 
 
 async def approve(
@@ -104,9 +109,10 @@ async def approve(
 ) -> Run:
     """Decide the writes that wait in these cases, or in all, and go on. Raises as `resume` does."""
     from mcprun.engine.approvals import Approval
+    from mcprun.engine.resume import Reopen
 
     id, approval = _to_resume(name, home), Approval(answer, _as_tuple(cases))
-    return await _with_runner(lambda runner: runner.resume(id, approval=approval), home, notify)
+    return await _with_runner(lambda runner: runner.resume(id, which=Reopen(approval=approval)), home, notify)
 
 
 async def _with_runner(

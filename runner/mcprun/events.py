@@ -7,13 +7,14 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-CaseStatus = Literal["ok", "skipped", "failed", "capped", "error", "waiting", "pending"]
+CaseStatus = Literal["ok", "skipped", "declined", "failed", "capped", "error", "waiting", "pending"]
 
 ToolOutcome = Literal[
     "ok",
     "error",  # the server reported a failure, or a call that is safe to repeat timed out
     "invalid",  # not sent: no such tool, or arguments that do not fit it
     "refused",  # not sent: a write without consent
+    "duplicate",  # not sent: the same reply has asked for this write already
     "over_limit",  # not sent: past `limits.tool_calls`
     # With these two the case ends and the call stays open, to be made when the case is resumed.
     "unsent",  # the case stopped between a write's intent and its sending
@@ -271,6 +272,10 @@ class ToolResult:
         return self.outcome in ("ok", "error", "lost")
 
     @property
+    def failed(self) -> bool:
+        return self.outcome not in ("ok", "duplicate")
+
+    @property
     def display_text(self) -> str:
         """The text as the model and the reader get it."""
         if self.cut_from is None:
@@ -316,6 +321,32 @@ class CaseResumed:
 
 
 @dataclass(frozen=True, slots=True)
+class CaseRetried:
+    """A case that was `failed` or `capped` goes back to its last write, or to its start if it has none."""
+
+    type: Literal["rewound"] = "rewound"
+
+
+@dataclass(frozen=True, slots=True)
+class CaseAdopted:
+    """The events before this one are those of an earlier run's case, and this case goes on from them."""
+
+    run: str
+    case: str
+    changed: tuple[str, ...] = ()  # what differs from that run, such as "model" or "row"
+    type: Literal["adopted"] = "adopted"
+
+
+@dataclass(frozen=True, slots=True)
+class CaseRedone:
+    """An adopted case starts again. Since it has sent these `writes`, any further one needs approval."""
+
+    reason: str
+    writes: tuple[ToolCall, ...]
+    type: Literal["redone"] = "redone"
+
+
+@dataclass(frozen=True, slots=True)
 class CaseEnded:
     """The case's status, until it is resumed."""
 
@@ -345,5 +376,8 @@ Event = (
     | ResultReused
     | CaseDispatched
     | CaseResumed
+    | CaseRetried
+    | CaseAdopted
+    | CaseRedone
     | CaseEnded
 )

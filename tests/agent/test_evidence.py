@@ -158,7 +158,7 @@ def test_a_write_that_a_person_refused_is_not_corrected_by_another(project, mode
     model.script(call("refund", amount=900), call("refund", amount=1), "Refunded.")
     run = project.run(servers={"t": server(writes={"refund": "args.amount < 100"})}).json["run"]
     case = project.command("approve", run, "--no", "--json").case
-    assert case["status"] == "failed"
+    assert (case["status"], project.called) == ("declined", [])
     assert '"amount": 900' in case["reason"]
 
 

@@ -56,7 +56,7 @@ class Process:
     """One process's go at a case. It is the case's context, its toolbox and its server's connection."""
 
     listing, stopping, store_blob, on_text = "[]", False, None, None
-    offered, give_up, may_have_changed = {}, None, False
+    offered, give_up, may_have_changed, may_be_down = {}, None, False, False
     tools, slots = defaultdict(lambda: SimpleNamespace(faked=False, repeatable=False)), None
 
     def __init__(self, scenario, events=()):
@@ -82,7 +82,8 @@ class Process:
         return WriteDecision(call, "yes" if call.name == "approved" else "no", "me", "now")
 
     def resolve(self, ask):
-        return ToolCall(ask.id, ask.name, write=ask.name in WRITES), "No such tool." * (ask.name == "unknown")
+        call = ToolCall(ask.id, ask.name, "server", ask.name, {}, write=ask.name in WRITES)
+        return call, "No such tool." * (ask.name == "unknown")
 
     def reason_to_give_up(self, calls):
         return None
@@ -90,16 +91,19 @@ class Process:
     def may_repeat(self, name):
         return False
 
+    def how_to_allow_repeats(self, call):
+        return ""
+
     def permission(self, call):
         return WRITES[call.name], ""
 
     def connection(self, call):
         return self
 
-    async def ready(self):
+    async def wait_until_up(self, waiter, on_down=None):
         pass
 
-    async def send(self, call, timeout):
+    async def send(self, call, timeout, waiter):
         if call.write:
             self.writes.append((call.id, self.synced))
         if call.name == "slow_read":

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from support.endpoint import call, results_in
+from support.endpoint import call, prompt_of, results_in
 from support.project import server, wait_until
 
 ALLOWED = {"t": server(writes="allow")}
@@ -118,9 +118,14 @@ def test_a_signal_during_a_write_leaves_it_waiting_and_the_rest_pending(project,
 
 
 def test_a_terminal_asks_yes_no_or_always(project, model):
-    model.script(*(call("save", n=n, text="\x1b[2J") for n in range(4)), "done")
+    model.script(
+        lambda request: (
+            "done" if results_in(request) else call("save", n=int(prompt_of(request)), text="\x1b[2J")
+        )
+    )
+    rows = {"each": [0, 1, 2, 3], "prompt": "{{ row }}"}
     ours, theirs = pty.openpty()
-    runner = project.start(project.job(), "--json", stdin=theirs, stderr=theirs)
+    runner = project.start(project.job(rows, concurrency=1), "--json", stdin=theirs, stderr=theirs)
     screen = b""
     for number, answer in enumerate([b"y\n", b"what\n", b"no\n", b"a\n"], 1):
         while screen.count(b"Allow it?") < number:
@@ -129,9 +134,25 @@ def test_a_terminal_asks_yes_no_or_always(project, model):
     ran = project.finish(runner)
     os.close(ours)
     os.close(theirs)
-    assert (ran.code, [entry["args"]["n"] for entry in project.ledger]) == (1, [0, 2, 3])
-    assert "the user said no" in results_in(model.requests[-1])[1]
+    assert (ran.code, [entry["args"]["n"] for entry in project.ledger]) == (0, [0, 2, 3])
+    assert ran.statuses["a/2"] == "declined"
     assert b"t.save" in screen and b"\x1b[2J" not in screen
+
+
+def test_always_at_the_terminal_does_not_cover_a_repeat(project, model):
+    model.script(call("save", n=1), call("save", n=2), call("save", n=1), "done")
+    ours, theirs = pty.openpty()
+    runner = project.start(project.job(), "--json", stdin=theirs, stderr=theirs)
+    screen = b""
+    for number, answer in enumerate([b"a\n", b"n\n"], 1):
+        while screen.count(b"Allow it?") < number:
+            screen += os.read(ours, 4096)
+        os.write(ours, answer)
+    ran = project.finish(runner)
+    os.close(ours)
+    os.close(theirs)
+    assert (ran.case["status"], [entry["args"]["n"] for entry in project.ledger]) == ("failed", [1, 2])
+    assert b"has succeeded already" in screen
 
 
 def test_a_write_that_asks_to_be_sent_again_is_not(project, model):

@@ -95,7 +95,7 @@ async def test_an_image_is_sent_and_a_pdf_is_never_dropped_in_silence(provider, 
         StoredFile(str(path), "application/pdf", "b.pdf", 3),
     )
     provider.play(Http(200, said(content="done")))
-    asked = ModelReply("", (RawToolCall("1", "get", "{}"),))
+    asked = ModelReply("", (RawToolCall("1", "get", "{}"),), message={"role": "assistant"})
     await provider.ask(GO, asked, ToolResult(ToolCall("1", "get"), "ok", "Two.", files=files), **native)
     result = provider.requests[0]["messages"][-1]
     assert (result["content"], result["images"]) == ("Two.\n[You cannot be shown: b.pdf]", ["YWJj"])

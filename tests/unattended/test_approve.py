@@ -36,16 +36,16 @@ def test_one_is_allowed_the_rest_refused_and_each_decision_says_who_and_when(pro
     one = project.command("approve", "last", "a/2", "--yes", "--json")
     assert (one.code, one.statuses) == (3, {"a/1": "waiting", "a/2": "ok"})
     rest = project.command("approve", "--no", "--json")
-    assert (rest.code, rest.statuses, project.called) == (1, {"a/1": "failed", "a/2": "ok"}, ["refund"])
+    assert (rest.code, rest.statuses, project.called) == (0, {"a/1": "declined", "a/2": "ok"}, ["refund"])
     (decided,) = project.events("decided", "a/2")
     assert (decided["answer"], decided["by"].split("@")[0]) == ("yes", getpass.getuser())
     assert abs(datetime.now(UTC) - datetime.fromisoformat(decided["at"])).total_seconds() < 600
-    assert f"Refused by {getpass.getuser()}" in rest.report
+    assert f"Declined by {getpass.getuser()}" in rest.report
     assert project.command("approve").err == "Nothing is waiting.\n"
 
 
 def test_a_yes_is_for_one_call(project, model):
-    model.script([call("refund", amount=1), call("refund", amount=1)], call("refund", amount=1), "done")
+    model.script([call("refund", amount=1), call("refund", amount=2)], call("refund", amount=1), "done")
     project.run()
     assert [(project.command("approve", "--yes").code, len(project.called)) for _ in range(3)] == [
         (3, 1),
@@ -69,8 +69,8 @@ def test_what_needs_a_waiting_task_runs_after_it_and_the_outputs_are_written(pro
         ({"read_only": ["save"]}, ["resume"], "ok", 1),
         ({}, ["resume", "--errors"], "waiting", 0),
         ({"writes": "deny"}, ["approve", "--yes"], "failed", 0),
-        ({"writes": "allow"}, ["approve", "--no"], "failed", 0),
-        ({"read_only": ["save"]}, ["approve", "--no"], "failed", 0),
+        ({"writes": "allow"}, ["approve", "--no"], "declined", 0),
+        ({"read_only": ["save"]}, ["approve", "--no"], "declined", 0),
     ],
 )
 def test_the_rules_on_writes_are_read_again_and_a_no_from_either_side_stands(
@@ -147,11 +147,12 @@ def test_a_write_in_progress_is_listed_only_once_its_runner_is_dead(project, mod
     assert (project.command("approve", "--happened").code, project.called) == (0, ["save"])
 
 
-def test_a_run_that_only_waits_blocks_no_new_one(project, model):
-    lose_a_write(project, model)
+def test_a_run_that_has_sent_nothing_and_only_waits_blocks_no_new_one(project, model):
+    model.script(call("save"))
+    project.run()
     model.script("done")
-    assert project.run(servers={"t": server(writes="allow")}).code == 0
-    assert "outcome unknown" in project.command("approve").out
+    assert project.run().code == 0
+    assert "needs approval" in project.command("approve").out
 
 
 async def test_a_program_can_list_decide_and_resume(project, model):

@@ -66,10 +66,7 @@ def test_a_key_that_wrote_and_did_not_end_ok_waits_for_a_person(project, model, 
     assert project.command("approve").out.count("Decide:") == 1
     assert project.command("approve", answer, "--json").case["status"] == status
     assert project.command("approve").out == ""
-    assert (
-        project.command("approve", later[0].json["run"], "--not-happened", "--json").case["status"]
-        == "skipped"
-    )
+    assert project.command("show", later[0].json["run"], "--json").case["status"] == "skipped"
     assert project.command("resume", first.json["run"], "--errors", "--json").case["status"] == "skipped"
     assert (project.run(tickets("x"), servers=ALLOW).case["status"], len(project.called)) == ("skipped", sent)
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from mcprun.store.database import prepare_database
 from support.endpoint import DRIP, call
 from support.project import wait_until
 
@@ -58,7 +59,8 @@ def test_the_disk_is_freed_and_what_other_runs_use_stays(project, model):
     database = project.home / "runs.db"
     assert database.stat().st_size > 3_000_000
     assert "Erased 1 run(s), which freed 3." in project.command("prune", "--keep", 1).out
-    assert database.stat().st_size < 600_000
+    empty = prepare_database(project.folder / "empty")
+    assert database.stat().st_size < empty.stat().st_size + 100_000
     assert [path.read_bytes() for path in (project.home / "files").iterdir()] == [b"both"]
     assert b"Old." not in database.read_bytes() and project.read("mine.html")
     assert project.sql("PRAGMA integrity_check") == [("ok",)]

@@ -123,17 +123,13 @@ def test_another_command_is_another_run(project, model, options):
 
 
 @pytest.mark.parametrize(("file", "old", "new"), [("job.yaml", "Row", "Line"), ("rows.csv", "2", "7")])
-def test_a_changed_job_is_refused_and_resume_takes_it_as_it_was(project, model, file, old, new):
+def test_resume_takes_a_changed_job_as_it_was(project, model, file, old, new):
     model.script(call("save"), "done")
     model.script(call("save"), DRIP, "done", on="Row 1")
     project.write("rows.csv", "n\n1\n2\n")
     job = project.job({"each": "rows.csv", "prompt": "Row {{ row.n }}."}, servers=ALLOW, concurrency=1)
     stopped(project, model, job)
     project.write(file, project.read(file).replace(old, new))
-    ran = project.command(job, "--json")
-    assert (ran.code, ran.json["status"], len(project.called)) == (2, "skipped", 1)
-    assert "mcp-run resume" in ran.err and "--fresh" in ran.err
-    (project.folder / "rows.csv").unlink()
     assert project.command("resume", "last").code == 0
     assert (set(model.prompts), len(project.called)) == ({"Row 1.", "Row 2."}, 2)
 

@@ -2,10 +2,12 @@
 
 from mcprun.agent import failures
 from mcprun.agent.context import CaseContext
-from mcprun.events import ToolCall, ToolResult, WriteBlocked
+from mcprun.agent.state import CaseState
+from mcprun.events import Prompt, ToolCall, ToolResult, WriteBlocked
 from mcprun.tools.toolbox import Toolbox
 
 _HAPPENED = "This call succeeded: its reply was lost, and a person has checked that it took effect."
+_DUPLICATE = "Not sent: your reply holds this same call earlier, and it is made only once."
 
 
 async def is_permitted(call: ToolCall, toolbox: Toolbox, case: CaseContext) -> bool:
@@ -15,10 +17,15 @@ async def is_permitted(call: ToolCall, toolbox: Toolbox, case: CaseContext) -> b
     if permission == "deny":
         case.record(ToolResult(call, "refused", f"This write was refused: {why}."))
         return False
-    warning = ""
-    if failed := failures.failed_write_before(call, state, toolbox):
-        warning = f"{failures.describe(failed)}; once approved, this call counts as its correction"
+    same = None if toolbox.may_repeat(call.name) else _same_write(call, state)
+    if same and same.call.id in state.round_results:
+        case.record(ToolResult(call, "duplicate", _DUPLICATE))
+        return False
+    if warning := _repeat_warning(call, same, state, toolbox):
         why = f"{warning}; {toolbox.how_to_allow_repeats(call)}"
+    elif state.redone and state.redone.writes and not toolbox.tools[call.name].repeatable:
+        sent = ", ".join(dict.fromkeys(write.signature for write in state.redone.writes[:3]))
+        why = warning = f"this case has already sent {sent}, and {state.redone.reason}"
     elif permission == "allow":
         return True
     if not state.decision or state.decision.call != call:
@@ -38,3 +45,32 @@ def apply_decision(case: CaseContext) -> None:
         case.record(ToolResult(decision.call, "ok", _HAPPENED))
     elif decision and decision.answer == "no":
         case.record(ToolResult(decision.call, "refused", "This write was refused: the user said no."))
+
+
+def is_repeat(call: ToolCall, state: CaseState) -> bool:
+    """Whether the case has sent this very write before, so that a person may find it done."""
+    return any(_is_same(call, sent) for sent in state.sent_writes)
+
+
+def _same_write(call: ToolCall, state: CaseState) -> ToolResult | None:
+    """The result of the latest write with this tool and these arguments, since the task's last prompt."""
+    for event in reversed(state.events) if state.writes or state.redone else ():
+        if isinstance(event, Prompt) and not event.correction:
+            break
+        if isinstance(event, ToolResult) and event.sent and _is_same(call, event.call):
+            return event
+    return None
+
+
+def _is_same(one: ToolCall, other: ToolCall) -> bool:
+    return (one.server, one.tool, one.args) == (other.server, other.tool, other.args)
+
+
+def _repeat_warning(call: ToolCall, same: ToolResult | None, state: CaseState, toolbox: Toolbox) -> str:
+    if same and same.failed:
+        return f"{failures.describe(same)}; it may have taken effect, and this call repeats it"
+    if same:
+        return f"the write {call.signature} has succeeded already, and this call repeats it"
+    if failed := failures.failed_write_before(call, state, toolbox):
+        return f"{failures.describe(failed)}; once approved, this call counts as its correction"
+    return ""

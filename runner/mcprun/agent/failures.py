@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 
 from mcprun.agent.state import CaseState
-from mcprun.events import Prompt, ToolCall, ToolResult, Turn, WriteDecision
+from mcprun.events import Prompt, ToolCall, ToolResult, Turn
 from mcprun.tools.toolbox import Toolbox
 
 IsAccepted = Callable[[ToolResult], bool]  # whether the task allows this failure
@@ -19,16 +19,13 @@ class FailedCalls:
     """The failures that stand when a case has answered."""
 
     fatal: list[ToolResult] = field(default_factory=list)  # writes, and calls that an answer came right after
-    reads: list[ToolResult] = field(
-        default_factory=list
-    )  # earlier ones, which the answer may not have needed
+    reads: list[ToolResult] = field(default_factory=list)  # earlier ones, which it may not have needed
 
 
 def failed_calls(state: CaseState, toolbox: Toolbox, is_accepted: IsAccepted) -> FailedCalls:
     if not state.failed_calls:
         return FailedCalls()
-    decisions = (event for event in state.events if isinstance(event, WriteDecision))
-    fatal = {decision.call.id for decision in decisions if decision.answer == "no"}
+    fatal: set[str] = set()
     for _, turns in groupby(state.turns, lambda turn: isinstance(turn, Prompt) and not turn.correction):
         fatal.update(result.call.id for result in last_round(list(turns)))
     uncorrected = {result.call.id for some in _uncorrected(state, toolbox).values() for result in some}
@@ -72,7 +69,9 @@ def describe(result: ToolResult) -> str:
 
 def _rounds(turns: Sequence[Turn]) -> Iterator[list[ToolResult]]:
     for _, group in groupby(turns, type):
-        if results := [turn for turn in group if isinstance(turn, ToolResult)]:
+        if results := [
+            turn for turn in group if isinstance(turn, ToolResult) and turn.outcome != "duplicate"
+        ]:
             yield results
 
 

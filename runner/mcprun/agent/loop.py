@@ -18,6 +18,7 @@ from mcprun.events import (
     Prompt,
     ToolResult,
     ToolsChanged,
+    WriteDecision,
 )
 from mcprun.job.output_schema import OutputSchema
 from mcprun.job.spec.job import Limits
@@ -60,9 +61,10 @@ class AgentLoop:
         """Say how the conversation ended. Whether an `ok` answer is a good one is for the checks to say."""
         case, state = self._case, self._state
         system, tools = case.store_text(self._config.system), case.store_text(self._toolbox.listing)
-        if (started := CaseStarted(self._model.name, system, tools, self._config.needs)) != state.started:
-            case.record(started)
         consent.apply_decision(case)
+        started = CaseStarted(self._model.name, system, tools, self._config.needs)
+        if not state.started or (started != state.started and not self._ending()):
+            case.record(started)
         try:
             async with self._clock.running():
                 while not (ending := self._ending()):
@@ -96,6 +98,8 @@ class AgentLoop:
         state, limits = self._state, self._config.limits
         if state.blocked and not state.ask_again:
             return CaseEnded("waiting", state.blocked.reason)
+        if state.declined:
+            return self._ending_after_declining(state.declined)
         if state.had_last_turn:
             return CaseEnded("capped", f"the model asked for more than {limits.tool_calls} tool calls")
         if state.reply and state.reply.fault:
@@ -105,6 +109,13 @@ class AgentLoop:
         if state.gave_up:
             return self._ending_after_giving_up(state.gave_up.reason)
         return (self._ending_after_answer() if self._answered() else None) or self._spending_limit()
+
+    def _ending_after_declining(self, decision: WriteDecision) -> CaseEnded:
+        reason = f"{decision.by} declined the write {decision.call.signature}"
+        sent = [call for call in self._state.writes if call.id != decision.call.id]
+        if sent:
+            return CaseEnded("failed", f"{reason}, after the case had sent {sent[-1].signature}")
+        return CaseEnded("declined", reason)
 
     def _ending_after_giving_up(self, reason: str) -> CaseEnded:
         config, state = self._config, self._state

@@ -1,13 +1,17 @@
 """Where a case stands. This is a fold over its events, and nothing else changes it."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Self
 
 from mcprun.events import (
+    CaseAdopted,
     CaseDispatched,
     CaseEnded,
+    CaseRedone,
     CaseResumed,
+    CaseRetried,
     CaseStarted,
     Event,
     Fallback,
@@ -19,6 +23,7 @@ from mcprun.events import (
     Prompt,
     RawToolCall,
     ResultReused,
+    ToolCall,
     ToolResult,
     ToolsChanged,
     Turn,
@@ -27,15 +32,20 @@ from mcprun.events import (
     WriteDecision,
     WriteIntent,
 )
-from mcprun.models.conversation import without_signed_reasoning
+from mcprun.models.conversation import of_another_model, without_signed_reasoning
 
 
 @dataclass(slots=True)
 class CaseState:
     """All that is known of a case. Only `apply` changes it."""
 
-    events: list[Event] = field(default_factory=list)  # since its last restart
+    events: list[Event] = field(default_factory=list)  # without those that a restart or a retry has undone
+    seqs: list[int] = field(default_factory=list)  # their numbers
     seq: int = 0  # the number that its next event gets
+    begun: bool = False  # it has been started or adopted, even if that has been undone since
+    adopted: CaseAdopted | None = None
+    first_own: int = 0  # the number of its first event after those that it has adopted
+    redone: CaseRedone | None = None
     started: CaseStarted | None = None
     tools: str = ""  # the hash of the list that the model is offered
     history: Sequence[Turn] = ()  # in a chat, what was said before this case
@@ -44,19 +54,19 @@ class CaseState:
     reply: ModelReply | None = None  # the latest that was not blank
     open_calls: dict[str, RawToolCall] = field(default_factory=dict)  # its calls that have no result yet
     round_results: dict[str, ToolResult] = field(default_factory=dict)  # of its others, until all have one
+    writes: list[ToolCall] = field(default_factory=list)  # those that may have happened
     in_flight: WriteIntent | None = None  # a write with an intent and no result
     blocked: WriteBlocked | None = None
     ask_again: bool = False  # `blocked` stands, but the job and the terminal are to be asked again
     decision: WriteDecision | None = None  # about the write that is next among the open calls
+    declined: WriteDecision | None = None
     reused: ResultReused | None = None
     dispatched: CaseDispatched | None = None  # it may have taken more steps than these
     prompts: int = 0  # how many of the task's prompt messages have been sent
     corrections: int = 0
     blank_replies: int = 0  # blank replies in a row
     text_calls: int = 0  # replies in a row that were tool calls written as text, and were asked for again
-    answer_in_question: str | None = (
-        None  # the model has been asked whether this did without its failed reads
-    )
+    answer_in_question: str | None = None  # the model has been asked if it did without its failed reads
     gave_up: GaveUp | None = None
     over_limit: bool = False
     had_last_turn: bool = False
@@ -100,12 +110,27 @@ class CaseState:
             return WriteBlocked.unknown(self.in_flight.call, "the run ended before it had stored the result")
         return self.blocked
 
+    @property
+    def sent_writes(self) -> tuple[ToolCall, ...]:
+        """Every write that may have happened, also before the case was redone."""
+        return (*(self.redone.writes if self.redone else ()), *self.writes)
+
+    @property
+    def own_events(self) -> list[Event]:
+        """Those that it has not adopted."""
+        return self.events[bisect_left(self.seqs, self.first_own) :]
+
     def apply(self, event: Event) -> None:
+        if isinstance(event, CaseRedone):
+            self._rewind(0)
+        elif isinstance(event, CaseRetried):
+            self._rewind(self._end_of_last_write())
         self.events.append(event)
+        self.seqs.append(self.seq)
         self.seq += 1
         match event:
             case CaseStarted():
-                self.started, self.tools = event, event.tools
+                self.started, self.tools, self.begun = event, event.tools, True
             case ToolsChanged():
                 self.tools = event.tools
                 self.history = without_signed_reasoning(self.history)
@@ -130,12 +155,11 @@ class CaseState:
                 self._apply_reply(event)
             case WriteIntent():
                 self.in_flight, self.blocked = event, None
+                self.writes.append(event.call)
             case WriteBlocked():
                 self.blocked, self.ask_again, self.in_flight = event, False, None
             case WriteDecision():
-                # Another run's call may have the same id as one of these.
-                self.decision = None if self.blocked and self.blocked.why == "earlier" else event
-                self.blocked = self.in_flight = None
+                self._apply_decision(event)
             case ToolResult():
                 self._apply_result(event)
             case ResultReused():
@@ -143,11 +167,16 @@ class CaseState:
             case CaseDispatched():
                 self.dispatched = event
             case CaseResumed(anew=True):
-                blank = CaseState(seq=self.seq, usage=self.usage)
-                for each in fields(self):
-                    setattr(self, each.name, getattr(blank, each.name))
+                self._rewind(0)
             case CaseResumed():
                 self._apply_resume()
+            case CaseRetried():
+                self._apply_resume()
+                self._reopen_failed_calls()
+            case CaseAdopted():
+                self._apply_adoption(event)
+            case CaseRedone():
+                self.redone = event
             case CaseEnded():
                 self.ended, self.dispatched = event, None
                 self.results += self.round_results.values()
@@ -174,8 +203,19 @@ class CaseState:
         if not reply.fault and not self.had_last_turn:
             self.open_calls = {call.id: call for call in reply.asks}
 
+    def _apply_decision(self, decision: WriteDecision) -> None:
+        # Another run's call may have the same id as one of these.
+        self.decision = None if self.blocked and self.blocked.why == "earlier" else decision
+        self.blocked = self.in_flight = None
+        if self.decision and decision.answer == "no":
+            self.declined = decision
+        elif self.decision and decision.answer == "not_happened":
+            del self.writes[-1:]
+
     def _apply_result(self, result: ToolResult) -> None:
         assert self.reply
+        if self.in_flight and result.outcome == "unsent":
+            self.writes.pop()
         self.in_flight = None
         if result.outcome in ("unsent", "lost"):
             return
@@ -185,13 +225,16 @@ class CaseState:
             self.decision = None
         self.over_limit |= result.outcome == "over_limit"
         self.tool_calls += result.outcome != "over_limit"
-        self.failed_calls += result.outcome != "ok"
+        self.failed_calls += result.failed
         self.round_results[result.call.id] = result
         del self.open_calls[result.call.id]
-        if not self.open_calls:
+        self._close_round()
+
+    def _close_round(self) -> None:
+        if self.reply and not self.open_calls:
             in_order = [self.round_results.pop(call.id) for call in self.reply.asks]
             self.turns += in_order
-            self.results += in_order
+            self.results += (result for result in in_order if result.outcome != "duplicate")
 
     def _apply_resume(self) -> None:
         """Undo the ending. Only a person can release a write that may have happened."""
@@ -208,3 +251,51 @@ class CaseState:
                 self.turns.pop()
                 self.reply = None
         self.ended = self.dispatched = None
+
+    def _apply_adoption(self, event: CaseAdopted) -> None:
+        self._apply_resume()
+        self.adopted, self.first_own, self.begun = event, self.seq, True
+        self.usage, self.usage_unknown = Usage(), False
+        if "model" in event.changed:
+            self.turns, self.fallbacks = of_another_model(self.turns), 0
+
+    def _rewind(self, keep: int) -> None:
+        """Undo all but the first so many events. What the case has spent, and where it came from, stay."""
+        earlier = CaseState.of(self.events[:keep])
+        earlier.seqs = self.seqs[:keep]
+        for each in fields(self):
+            if each.name not in ("seq", "usage", "begun", "adopted", "first_own", "redone"):
+                setattr(self, each.name, getattr(earlier, each.name))
+        if self.adopted and "model" in self.adopted.changed:
+            self.turns, self.fallbacks = of_another_model(self.turns), 0
+
+    def _end_of_last_write(self) -> int:
+        """How many events lead up to the end of the last round of calls that sent a write."""
+        end, is_in_round = 0, False
+        for count, event in enumerate(self.events, 1):
+            if isinstance(event, Prompt | ModelReply | FollowUp):
+                is_in_round = False
+            elif isinstance(event, WriteIntent) or (
+                isinstance(event, ToolResult) and event.call.write and event.sent
+            ):
+                is_in_round = True
+            if is_in_round or isinstance(event, CaseRedone):
+                end = count
+        return end
+
+    def _reopen_failed_calls(self) -> None:
+        """Make the failed calls of the latest reply open again. A write among them will need approval."""
+        if not self.reply:
+            return
+        asked = {call.id: call for call in self.reply.asks}
+        while isinstance(last := self.turns[-1], ToolResult):
+            self.round_results[last.call.id] = last
+            self.turns.pop()
+        self.results = [result for result in self.results if result.call.id not in asked]
+        for result in [result for result in self.round_results.values() if result.failed]:
+            del self.round_results[result.call.id]
+            self.failed_calls -= 1
+            self.tool_calls -= result.outcome != "over_limit"
+        self.over_limit = False
+        self.open_calls = {id: call for id, call in asked.items() if id not in self.round_results}
+        self._close_round()

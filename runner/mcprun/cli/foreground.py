@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from mcprun import cluster
 from mcprun.cli.options import OutputOptions, default_reader
-from mcprun.cli.progress import ProgressDisplay
+from mcprun.cli.progress import ProgressDisplay, at_terminal
 from mcprun.cli.results import print_outcome
 from mcprun.engine.context import RunOptions, StopSignal
 from mcprun.engine.runner import Runner, run_all
@@ -36,6 +36,7 @@ def run_and_print(
         report=report,
         show_downloads=not output.quiet,
         notify=output.notify,
+        attended=at_terminal(),
         temporal_executor=cluster.temporal_executor,
     )
     with stoppable_loop(options.stop, display) as loop:

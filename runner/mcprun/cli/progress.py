@@ -75,6 +75,9 @@ class ProgressDisplay(logging.Handler, RunObserver):
         self._show_bars(False)
         super().close()
 
+    def say(self, text: str) -> None:
+        self.line(one_line(f"note: {text}"))
+
     def note(self, job: Job, text: str) -> None:
         self.line(self._prefix(job) + one_line(f"note: {text}"))
 

@@ -1,5 +1,6 @@
 """Prints stored runs, traces, pending writes and test findings as text."""
 
+import os
 import shlex
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -24,7 +25,7 @@ def print_outcome(reader: Reader, run: StoredRun, *, as_json: bool, quiet: bool)
     """Print a run that has just ended. One that did not begin has no results, so it goes to stderr."""
     if as_json:
         echo_all(summary.json_line(reader, run))
-    if run.status != "ok" and (quiet or not run.counts):
+    if (run.status != "ok" or run.exit_code) and (quiet or not run.counts):
         _print_problems(reader, run)
     elif as_json:
         _print_facts([("Problem", run.reason), *summary.next_steps(run)], err=True)
@@ -71,6 +72,8 @@ def print_pending_writes(reader: Reader, name: str | None, cases: Sequence[str],
     runs = [] if name is None else [reader.to_resume(name)]
     found = [(run, list(pending_writes(reader, run.id, cases))) for run in runs] or all_pending_writes(reader)
     for run, writes in found:
+        if later := reader.replaced_by(run):
+            echo(f"Run {later} has taken the place of run {run.id}; see: mcp-run approve {later}", err=True)
         if as_json:
             echo_all(summary.json_line(reader, run, waiting=[write.as_data() for write in writes]))
             continue
@@ -92,7 +95,8 @@ def _print_pending_write(run: StoredRun, write: PendingWrite) -> None:
     echo(_indented(f"Prompt: {prompt}" if write.prompt else f"Row: {write.case.row}"))
     echo(_indented(f"Write:  {call_text(blocked.call)}\nWhy:    {blocked.reason}"))
     command = shlex.join(["mcp-run", "approve", run.id, case])
-    echo(_indented("Decide: {} {}   (or {})\n".format(command, *map(answer_option, blocked.answers))))
+    first, *others = map(answer_option, write.answers)
+    echo(_indented(f"Decide: {command} {first}   (or {', or '.join(others)})\n"))
 
 
 def print_runs(runs: Sequence[StoredRun]) -> None:
@@ -110,7 +114,8 @@ def _print_summary(run: StoredRun, *, err: bool, cost: float | None = None) -> N
     took += f" for {summary.format_cost(cost)}" if cost else ""
     counts = summary.format_counts(run.counts)
     echo_styled(f"{_title(run)}: {coloured(run.status)} ({counts}{took}, run {run.id})", err=err)
-    facts = [("Problem", run.reason), *(("Output", path) for path in run.outputs), ("Report", run.report)]
+    outputs = (("Output" if os.path.exists(path) else "Output, since deleted", path) for path in run.outputs)  # noqa: PTH110 (Path may raise)
+    facts = [("Problem", run.reason), *outputs, ("Report", run.report)]
     _print_facts([*facts, *summary.next_steps(run)], err=err)
 
 
@@ -127,7 +132,8 @@ def _title(run: StoredRun) -> str:
 
 def _headline(case: StoredCase) -> str:
     reason = f": {one_line(case.reason)}" if case.reason else ""
-    return f"{coloured(case.status)} {_bold(case.id)}{reason}"
+    adopted = f" (adopted from run {case.adopted_from})" if case.adopted_from else ""
+    return f"{coloured(case.status)} {_bold(case.id)}{adopted}{reason}"
 
 
 def _bold(text: str) -> str:

@@ -24,7 +24,15 @@ temporal_option = options.temporal(
 @options.output_options
 @options.report
 @options.overrides
-@click.option("--fresh", is_flag=True, help="Start anew, even if an unfinished run has sent writes.")
+@click.option(
+    "--fresh", is_flag=True, help="Start anew, even if the last run sent writes and did not end ok."
+)
+@click.option(
+    "--reuse", metavar="RUN", help="Adopt that run's cases where nothing has changed. RUN may be `last`."
+)
+@click.option(
+    "--redo", metavar="GLOB", multiple=True, help="Run these cases or tasks again, and adopt the others."
+)
 @click.option(
     "--moved-from",
     metavar="JOB",
@@ -37,6 +45,8 @@ def run(
     output: options.OutputOptions,
     report: Path | None,
     fresh: bool,
+    reuse: str | None,
+    redo: tuple[str, ...],
     moved_from: Path | None,
     **overrides: Any,
 ) -> None:
@@ -44,6 +54,8 @@ def run(
     if (report or moved_from) and len(paths) > 1:
         option = "--report" if report else "--moved-from"
         raise click.UsageError(f"{option} names one file, so it takes one job")
+    if fresh and (reuse is not None or redo):
+        raise click.UsageError("--fresh adopts nothing, so it cannot go with --reuse or --redo")
     try:
         jobs = options.load_jobs(paths, overrides)
     except JobError as error:
@@ -52,9 +64,11 @@ def run(
         raise
 
     from mcprun.cli.foreground import run_and_print
+    from mcprun.engine.reruns import Rerun
 
+    rerun = Rerun(fresh, reuse, redo)
     code = run_and_print(
-        lambda runner: [runner.start(job, fresh=fresh, moved_from=moved_from) for job in jobs],
+        lambda runner: [runner.start(job, rerun, moved_from=moved_from) for job in jobs],
         output,
         named=len(jobs) > 1,
         report=options.report_for(jobs[0], report),
@@ -75,7 +89,7 @@ def _notify_of_error(paths: Sequence[Path], output: options.OutputOptions, error
 
 @click.command()
 @click.argument("run", default="last")
-@click.option("--errors", is_flag=True, help="Also try its `error` cases again.")
+@click.option("--errors", is_flag=True, help="Also try its `error`, `failed` and `capped` cases again.")
 @options.concurrency
 @secret_vars
 @temporal_option
@@ -92,7 +106,7 @@ def resume(run: str, output: options.OutputOptions, errors: bool, **given: Any) 
 @click.argument("run", required=False)
 @click.argument("cases", metavar="[CASE]...", nargs=-1)
 @click.option("--yes", is_flag=True, help="Allow the writes that need approval.")
-@click.option("--no", is_flag=True, help="Refuse them.")
+@click.option("--no", is_flag=True, help="Decline them.")
 @click.option("--happened", is_flag=True, help="The writes with an unknown outcome took effect.")
 @click.option("--not-happened", is_flag=True, help="They did not, so send them.")
 @secret_vars
@@ -120,6 +134,7 @@ def approve(run: str | None, cases: Sequence[str], output: options.OutputOptions
 def _resume(name: str | None, output: options.OutputOptions, given: dict[str, Any], **choices: Any) -> None:
     """Resume the named run, or else the only one that waits, or else the last."""
     from mcprun.cli.foreground import run_and_print
+    from mcprun.engine.resume import Reopen
     from mcprun.job.plan import Overrides
     from mcprun.store.pending_writes import all_pending_writes
 
@@ -128,7 +143,9 @@ def _resume(name: str | None, output: options.OutputOptions, given: dict[str, An
         if len(names) > 1:  # the answer may be meant for another than the latest
             raise click.UsageError(f"several runs are waiting; name one: {', '.join(names[:10])}")
         run = reader.to_resume(names[0] if names else "last")
-    sys.exit(run_and_print(lambda runner: [runner.resume(run.id, Overrides(**given), **choices)], output))
+    sys.exit(
+        run_and_print(lambda runner: [runner.resume(run.id, Overrides(**given), Reopen(**choices))], output)
+    )
 
 
 @click.command()

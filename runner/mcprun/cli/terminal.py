@@ -12,6 +12,7 @@ from mcprun.parsing.patterns import CONTROL_CHARACTERS
 
 COLOURS = {
     "ok": "green",
+    "declined": "bright_black",
     "skipped": "bright_black",
     "failed": "red",
     "capped": "red",

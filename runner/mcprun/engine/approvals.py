@@ -36,10 +36,10 @@ def writes_to_decide(approval: Approval, reader: Reader, run: str) -> list[Pendi
     for case in named:
         if case not in waiting:
             raise JobError(case, f"this case is not waiting; see: mcp-run approve {run}")
-        if approval.answer not in (blocked := waiting[case].blocked).answers:
-            options = " or ".join(map(answer_option, blocked.answers))
-            raise JobError(case, f"{blocked.reason}; answer with {options}")
-    if found := [write for write in waiting.values() if approval.answer in write.blocked.answers]:
+        if approval.answer not in (write := waiting[case]).answers:
+            options = " or ".join(map(answer_option, write.answers))
+            raise JobError(case, f"{write.blocked.reason}; answer with {options}")
+    if found := [write for write in waiting.values() if named or approval.answer in write.blocked.answers]:
         return found
     problem = f"nothing in run {run} waits for this answer; see: mcp-run approve {run}"
     raise JobError(answer_option(approval.answer), problem)

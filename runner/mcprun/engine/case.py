@@ -8,15 +8,18 @@ from mcprun import events
 from mcprun.agent.context import CaseClock
 from mcprun.agent.loop import STOPPED
 from mcprun.agent.state import CaseState
+from mcprun.engine.adoption import EarlierCase
 from mcprun.engine.approvals import new_decision
 from mcprun.engine.context import RunContext
-from mcprun.engine.executor import CaseInput, CaseResult, Executor
-from mcprun.engine.once import completed_key, unfinished_key
+from mcprun.engine.executor import CaseInput, CaseResult, Executor, Fingerprint
+from mcprun.engine.once import completed_key, declined_key, unfinished_key
 from mcprun.engine.upstream import Upstream
 from mcprun.errors import RunError
 from mcprun.events import CaseEnded, Event
 from mcprun.store.files import store_blob
-from mcprun.store.records import StoredCase
+from mcprun.store.records import KeyEvent, StoredCase
+
+_RESUMPTIONS = (events.CaseAdopted, events.CaseRedone, events.CaseRetried)
 
 
 class CaseRun:
@@ -39,10 +42,19 @@ class CaseRun:
         try:
             if self.state.dispatched:
                 await executor.catch_up(self)
+            earlier = self._earlier_case(upstream)
             while result is None:  # a case that has lost its worker goes round again
-                result = self._skip_or_wait(upstream) or await executor.execute(
-                    self, await self._input(upstream)
-                )
+                if earlier and not self.state.begun:
+                    probe = await executor.execute(self, await self._input(upstream, fingerprint_only=True))
+                    if probe and probe.fingerprint:
+                        self._adopt(earlier, probe.fingerprint)
+                        earlier = None
+                    else:
+                        result = probe
+                else:
+                    result = self._skip_or_wait(upstream) or await executor.execute(
+                        self, await self._input(upstream)
+                    )
                 if result is None and self.stopping:
                     result = CaseResult(STOPPED)
         except asyncio.CancelledError:
@@ -55,37 +67,70 @@ class CaseRun:
             result = CaseResult.of_error(error)
         self.end(result)
 
+    def _earlier_case(self, upstream: Upstream) -> EarlierCase | None:
+        """The case of an earlier run that this one may go on from, unless `when` or `once` settles it."""
+        runs = self._context.earlier
+        earlier = runs.find(self._case) if runs and not self.state.begun else None
+        if not earlier or self._is_excluded(upstream):
+            return None
+        key = self._once_key(earlier.run)
+        return earlier if key is None or (earlier.redo and not isinstance(key, events.WriteBlocked)) else None
+
+    def _adopt(self, earlier: EarlierCase, fingerprint: Fingerprint) -> None:
+        """Copy the earlier case's events, if it can be adopted, in one transaction with what follows."""
+        if not (steps := earlier.adoption(self._case, fingerprint)):
+            return
+        for stored, event in earlier.events:
+            self._recorder.copy_event(self._case, self.state.seq, stored)
+            self.state.apply(event)
+        for step in steps:
+            self.record(step)
+        if self._task.spec.once and self._once_key(earlier.run) is None:
+            self._recorder.set_once_key(self._case, unfinished_key(self._recorder.id, self.state))
+
     def _skip_or_wait(self, upstream: Upstream) -> CaseResult | None:
         """The result of a case that is not to be executed, because of a pending write, `when` or `once`."""
-        when, state = self._task.when, self.state
-        if state.events:
+        state = self.state
+        if state.events and not isinstance(state.events[-1], _RESUMPTIONS):
             self.record(events.CaseResumed())
         if (pending := state.pending_write) and not (state.ask_again and pending.why == "approval"):
             return CaseResult(CaseEnded("waiting", pending.reason))
-        if when and not state.started and not when.is_true(self._job.scope_for(self._case, upstream.results)):
-            return CaseResult(CaseEnded("skipped", f"its condition is false: {when.written}"))
+        if self._task.when and not state.started and self._is_excluded(upstream):
+            return CaseResult(CaseEnded("skipped", f"its condition is false: {self._task.when.written}"))
         return self._take_once_key() if self._task.spec.once and not self._case.variant else None
 
+    def _is_excluded(self, upstream: Upstream) -> bool:
+        when = self._task.when
+        return bool(when and not when.is_true(self._job.scope_for(self._case, upstream.results)))
+
+    def _once_key(self, source: str | None) -> KeyEvent:
+        run, reader = self._recorder.run, self._context.reader
+        return reader.once_key(run.job, self._case.id, run.id, source) if self._task.spec.once else None
+
     def _take_once_key(self) -> CaseResult | None:
-        run = self._recorder.run
-        earlier = self._context.reader.once_key(run.job, self._case.id, run.id)
+        earlier = self._once_key(self.state.adopted.run if self.state.adopted else None)
         if earlier is None:
             self._owns_key = True
             return None
+        if self.state.redone and not isinstance(earlier, events.WriteBlocked):
+            return None  # the key stays as it is, unless the case ends `ok`
+        if isinstance(earlier, CaseEnded):
+            return CaseResult(earlier)
         self.record(earlier)
         if isinstance(earlier, events.WriteBlocked):
             return CaseResult(CaseEnded("waiting", earlier.reason))
         return CaseResult(CaseEnded("skipped", f"it has been done since run {earlier.run}"), earlier.output)
 
-    async def _input(self, upstream: Upstream) -> CaseInput:
+    async def _input(self, upstream: Upstream, *, fingerprint_only: bool = False) -> CaseInput:
         system = tools = None
         if self.state.started:
-            await self.sync()  # an execution that has just been cut short may have stored it
+            if not isinstance(self.state.events[-1], events.CaseAdopted):
+                await self.sync()  # an execution that has just been cut short may have stored it
             system = self._context.reader.text(self.state.started.system)
         if self.state.model_calls:
             tools = self._context.reader.text(self.state.tools)
-        unsourced = upstream.unsourced_figures(self._case)
-        return CaseInput(self._case, upstream.results, tuple(upstream.results), unsourced, system, tools)
+        needs, unsourced = tuple(upstream.results), upstream.unsourced_figures(self._case)
+        return CaseInput(self._case, upstream.results, needs, unsourced, system, tools, fingerprint_only)
 
     def end(self, result: CaseResult) -> None:
         """Store the case's last event, its row and its `once` key, in one transaction."""
@@ -97,8 +142,10 @@ class CaseRun:
         ending = replace(ending, reason=ending.reason and self._job.redactor.text(ending.reason))
         seconds = time.monotonic() - self._began
         self.record(ending)
-        if self._owns_key and ending.status == "ok":
+        if (self._owns_key or (state.redone and self._task.spec.once)) and ending.status == "ok":
             self._recorder.set_once_key(self._case, completed_key(run, state, result.output, result.system))
+        elif self._owns_key and ending.status == "declined":
+            self._recorder.set_once_key(self._case, declined_key(run))
         elif self._owns_key:
             self._recorder.set_once_key(self._case, unfinished_key(run, state))
         self._recorder.finish_case(self._position, self._case, state, result.output, seconds)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from mcprun.engine.adoption import EarlierRuns
 from mcprun.engine.budget import Budget
 from mcprun.engine.executor import Executor
 from mcprun.errors import LongOutageError, RunError
@@ -22,6 +23,9 @@ log = logging.getLogger("mcprun")
 
 class RunObserver:
     """Follows the progress of runs. This one only logs; the command's prints, and asks about writes."""
+
+    def say(self, text: str) -> None:
+        log.warning("%s", text)
 
     def note(self, job: Job, text: str) -> None:
         log.warning("%s: %s", job.name, text)
@@ -73,6 +77,7 @@ class RunOptions:
     report: Path | None = None  # in place of the one under `home`
     show_downloads: bool = False
     notify: bool = True
+    attended: bool = False  # somebody is at a terminal
     temporal_executor: "Callable[[RunContext], Executor] | None" = None
     on_text: OnText = None  # is given each answer as it is written
 
@@ -88,6 +93,8 @@ class RunContext(RunOptions):
     budget: Budget
     slots: asyncio.Semaphore  # one for each case that may run at once
     resumed: bool  # its cases may have events already
+    earlier: EarlierRuns | None = None  # those whose cases it may adopt
+    warning: str | None = None  # somebody must hear of this, even if the run ends `ok`
     trial: Trial = field(default_factory=Trial)
     notes: list[str] = field(default_factory=list)
     errors: list[RunError] = field(default_factory=list)  # after the first, no case starts

@@ -11,13 +11,14 @@ from mcprun.checks.calls import is_expected_failure
 from mcprun.checks.expectations import check_expectations
 from mcprun.checks.judge import judge_answer
 from mcprun.checks.verdict import case_verdict
-from mcprun.engine.prompts import PromptBuilder
+from mcprun.engine.prompts import PromptBuilder, turn_hashes
 from mcprun.engine.resources import JobResources
 from mcprun.errors import CaseError, JobError, LongOutageError, OutageError, RunError
 from mcprun.events import CaseEnded, CheckReport
 from mcprun.job.plan import Case, Task
 from mcprun.job.spec.expect import Expect
 from mcprun.parsing.values import to_json
+from mcprun.store.recorder import text_hash
 from mcprun.store.records import StoredServer
 from mcprun.templating.template import Scope
 from mcprun.tools.results import WaitStoppedError
@@ -35,6 +36,17 @@ class CaseInput:
     unsourced: tuple[str, ...] = ()  # the figures that those bring in, and that had no source there
     system: str | None = None  # the system prompt that a resumed case began with
     tools: str | None = None  # and the list of tools that it has been offered
+    fingerprint_only: bool = False  # say what the model would be given, and ask it nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Fingerprint:
+    """What a case would give its model, to compare with what an earlier run's case gave it."""
+
+    prompts: tuple[str, ...]  # a hash for each turn
+    own_system: str  # the job's part of `system`, without the servers' instructions
+    system: str
+    tools: str  # a hash
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +56,7 @@ class CaseResult:
     ending: CaseEnded
     output: str | None = None  # JSON
     system: str = ""
+    fingerprint: Fingerprint | None = None
 
     @classmethod
     def of_error(cls, error: Exception) -> "CaseResult":
@@ -107,6 +120,10 @@ class LocalExecutor:
                     config = await self._loop_config(task, scope, expect, toolbox, case, given)
             except TimeoutError:
                 return CaseResult(case.clock.timed_out("its prompts and attachments"))
+            if given.fingerprint_only:
+                own, tools = self._own_system(task, scope), text_hash(toolbox.listing)
+                fingerprint = Fingerprint(turn_hashes(config.prompts), own, config.system, tools)
+                return CaseResult(CaseEnded("ok"), fingerprint=fingerprint)
             loop = AgentLoop(config, resources.model, toolbox.offering(given.tools), case)
             ending = await loop.run()
         if ending.status != "ok":
@@ -138,8 +155,7 @@ class LocalExecutor:
         prompts = await builder.build(scope, case.state.events)
         prompts[0][0] = replace(prompts[0][0], unsourced=given.unsourced)
         if (system := given.system) is None:
-            own = redactor.own.text(task.system.text(scope))
-            system = "\n\n".join(filter(None, (own, toolbox.instructions)))
+            system = "\n\n".join(filter(None, (self._own_system(task, scope), toolbox.instructions)))
         expected = expect.calls if expect else []
         return LoopConfig(
             system,
@@ -151,6 +167,9 @@ class LocalExecutor:
             is_accepted=lambda result: task.spec.allow_tool_errors or is_expected_failure(result, expected),
             expects_no_call=any(wanted.is_no_call for wanted in expected),
         )
+
+    def _own_system(self, task: Task, scope: Scope) -> str:
+        return self._job.redactor.own.text(task.system.text(scope))
 
     async def _check(
         self,

@@ -9,7 +9,11 @@ from itertools import chain
 from mcprun.agent.state import CaseState
 from mcprun.checks import grounding
 from mcprun.errors import JobError
-from mcprun.events import ResultReused, ToolCall, ToolResult, WriteBlocked, WriteDecision, WriteIntent
+from mcprun.events import (
+    CaseEnded,
+    ResultReused,
+    WriteBlocked,
+)
 from mcprun.job.identity import Move, has_similar_prompt, server_addresses
 from mcprun.job.plan import Case, Job, Task
 from mcprun.store.job_history import JobHistory
@@ -32,21 +36,17 @@ def unfinished_key(run: str, state: CaseState) -> WriteBlocked | None:
         return WriteBlocked(
             state.blocked.call, "earlier", f"this key waits in run {run}; see: mcp-run approve {run}"
         )
-    if call := _last_write(state):
-        reason = f"run {run} sent {call.label} for this key and did not end ok; check whether it is done"
-        return WriteBlocked(call, "earlier", reason)
+    if writes := state.sent_writes:
+        reason = (
+            f"run {run} sent {writes[-1].label} for this key and did not end ok; check whether it is done"
+        )
+        return WriteBlocked(writes[-1], "earlier", reason)
     return None
 
 
-def _last_write(state: CaseState) -> ToolCall | None:
-    sent: dict[str, ToolCall] = {}
-    for event in state.events:
-        match event:
-            case WriteIntent(call):
-                sent[call.id] = call
-            case ToolResult(call, outcome="unsent") | WriteDecision(call, answer="not_happened"):
-                sent.pop(call.id, None)
-    return next(reversed(sent.values()), None)
+def declined_key(run: str) -> CaseEnded:
+    """How the key's cases end in other runs, so that nobody is asked again."""
+    return CaseEnded("skipped", f"its write was declined in run {run}")
 
 
 def check_key_periods(job: Job, history: JobHistory, *, moved: bool, fresh: bool) -> None:

@@ -21,19 +21,36 @@ async def write_outputs(
     context: RunContext, pool: WorkerPool, *, stopped: bool
 ) -> tuple[list[str], list[str]]:
     """Write those that the run's results allow. Returns their paths, and what went wrong with any."""
-    job, run, written, problems = context.job, context.recorder.run, [], []
-    incomplete = [task for task in job.tasks if not pool.is_complete(task)]
-    for output in job.outputs:
+    incomplete = [task for task in context.job.tasks if not pool.is_complete(task)]
+    ready = []
+    for output in context.job.outputs:
         if incomplete and (stopped or not output.partial or not _has_results(context, output)):
             context.say(f'{output.path} is not written, since "{incomplete[0]}" is not complete')
-        elif later := context.reader.later_writer(run, path_text(output.path)):
-            context.say(f"{output.path} is not written, since the later run {later} wrote it")
         else:
-            try:
-                await asyncio.to_thread(_write_output, context.home, run.id, job, output)
-                written.append(path_text(output.path))
-            except (JobError, OSError) as error:
-                problems.append(f"{output.path} could not be written: {error}")
+            ready.append(output)
+    return await _write(context, ready)
+
+
+async def restore_outputs(context: RunContext) -> None:
+    """Write again those outputs of an `ok` run that have been deleted. Raises `JobError`."""
+    written, problems = await _write(context, [one for one in context.job.outputs if not one.path.exists()])
+    for path in written:
+        context.say(f"{path} was missing, and has been written again")
+    if problems:
+        raise JobError(f"run {context.recorder.id}", "; ".join(problems))
+
+
+async def _write(context: RunContext, outputs: list[Output]) -> tuple[list[str], list[str]]:
+    run, written, problems = context.recorder.run, [], []
+    for output in outputs:
+        if later := context.reader.later_writer(run, path_text(output.path)):
+            context.say(f"{output.path} is not written, since the later run {later} wrote it")
+            continue
+        try:
+            await asyncio.to_thread(_write_output, context.home, run.id, context.job, output)
+            written.append(path_text(output.path))
+        except (JobError, OSError) as error:
+            problems.append(f"{output.path} could not be written: {error}")
     return written, problems
 
 

@@ -12,8 +12,7 @@ from mcprun.errors import JobError, RunError
 from mcprun.events import CaseEnded
 from mcprun.job.cases import EMPTY_LIST_REASON, row_cases
 from mcprun.job.plan import Case, Task
-
-FAILED_STATUSES = ("failed", "capped", "error")
+from mcprun.store.records import FAILED_STATUSES
 
 
 class WorkerPool:
@@ -31,8 +30,8 @@ class WorkerPool:
         return sum(self._counts.values(), Counter())
 
     def is_complete(self, task: str) -> bool:
-        """Whether all its cases are `ok`, or skipped by `when` or `once`."""
-        return task not in self.not_started and set(+self._counts[task]) <= {"ok", "skipped"}
+        """Whether all its cases are `ok`, declined, or skipped by `when` or `once`."""
+        return task not in self.not_started and set(+self._counts[task]) <= {"ok", "skipped", "declined"}
 
     async def run(self) -> None:
         """Run every task. Where the servers or the model did not start, the first cases meet that error."""
@@ -113,8 +112,9 @@ class WorkerPool:
         context, job = self._context, self._job
         assert task.rows_from
         for source in job.read_by([task.rows_from], task.upstream):
-            if not job.tasks[source].spec.each and self._counts[source]["skipped"]:
-                return CaseEnded("skipped", f'its rows come from "{source}", which was skipped')
+            for status in () if job.tasks[source].spec.each else ("skipped", "declined"):
+                if self._counts[source][status]:
+                    return CaseEnded("skipped", f'its rows come from "{source}", which was {status}')
         try:
             rows = ((task.place, row) for row in upstream.rows())
             cases = list(row_cases(task, rows, job.scope, job.redactor, job.overrides.limit))

@@ -1,8 +1,9 @@
 """Building a case's prompts: rendered or fetched from a server, with its attachments before them."""
 
 import asyncio
+import json
 import mimetypes
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
@@ -16,10 +17,25 @@ from mcprun.models.conversation import SUPPORTED_MEDIA
 from mcprun.parsing.files import decode_text
 from mcprun.secrets import Redactor
 from mcprun.store.files import blob_folder, store_blob
+from mcprun.store.recorder import text_hash
 from mcprun.templating.template import Scope
 from mcprun.tools.connection import ServerConnection
 from mcprun.tools.results import ServerResult
 from mcprun.tools.waiter import Waiter
+
+
+def sent_turns(events: Iterable[Event]) -> list[list[Prompt]]:
+    """The task's messages that a case has sent, turn by turn."""
+    runs = groupby(events, lambda event: isinstance(event, Prompt) and not event.correction)
+    return [cast(list[Prompt], list(messages)) for scripted, messages in runs if scripted]
+
+
+def turn_hashes(turns: Iterable[Sequence[Prompt]]) -> tuple[str, ...]:
+    """What the messages of each turn say and attach. A stored file is named after its content."""
+    contents = (
+        [(one.role, one.text, [Path(file.path).name for file in one.files]) for one in turn] for turn in turns
+    )
+    return tuple(text_hash(json.dumps(content)) for content in contents)
 
 
 @dataclass(frozen=True)
@@ -35,8 +51,7 @@ class PromptBuilder:
 
     async def build(self, scope: Scope, events: Iterable[Event] = ()) -> list[list[Prompt]]:
         """The messages, turn by turn. Those among a resumed case's `events` are not built again."""
-        runs = groupby(events, lambda event: isinstance(event, Prompt) and not event.correction)
-        sent = [cast(list[Prompt], list(messages)) for scripted, messages in runs if scripted]
+        sent = sent_turns(events)
         turns = [await self._turn(prompt, scope) for prompt in self.task.prompts[len(sent) :]]
         attached = [] if sent else [await self._attachment(one, scope) for one in self.task.attachments]
         if attached:

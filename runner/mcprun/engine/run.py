@@ -11,14 +11,14 @@ from typing import Protocol
 from mcprun.engine.context import RunContext, RunOptions, finishes_before
 from mcprun.engine.executor import Executor
 from mcprun.engine.outputs import write_outputs
-from mcprun.engine.pool import FAILED_STATUSES, WorkerPool
+from mcprun.engine.pool import WorkerPool
 from mcprun.errors import RunError
 from mcprun.notices.send import Notifier
 from mcprun.parsing.files import path_text
 from mcprun.store.database import now, reports_folder
 from mcprun.store.reader import open_reader
 from mcprun.store.recorder import RunRecorder
-from mcprun.store.records import StoredRun, StoredServer
+from mcprun.store.records import FAILED_STATUSES, StoredRun, StoredServer
 from mcprun.views.report import write_index, write_report
 
 GRACE_SECONDS = 2.0  # for running cases, after the first signal or once `budget.time` has passed
@@ -44,7 +44,7 @@ async def run_job(
         status = "interrupted"
     else:
         status = "waiting" if pool.counts["waiting"] or pool.counts["pending"] else "ok"
-    reasons = dict.fromkeys([context.stop_reason if stopped_by else None, *problems])
+    reasons = dict.fromkeys([context.stop_reason if stopped_by else None, *problems, context.warning])
     await end_run(context, status, "; ".join(filter(None, reasons)), stopped_by, outputs)
 
 
@@ -116,7 +116,7 @@ async def end_run(
         status=status,
         reason=context.job.redactor.text(reason) if reason else None,
         stopped_by=stopped_by,
-        exit_code=EXIT_CODES[status],
+        exit_code=EXIT_CODES[status] or (3 if context.warning else 0),
         seconds=context.budget.seconds,
         counts=dict(sum(context.reader.counts(recorder.id).values(), Counter[str]())),
         outputs=list(outputs),

@@ -1,8 +1,9 @@
 """Starts, resumes or skips a run, under the job's lock. A job has one run under way at a time."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -10,14 +11,16 @@ from typing import TypeVar
 
 import mcp  # noqa: F401 (at the end of a long chain of imports, it takes a quarter longer)
 
-from mcprun.engine.approvals import Approval
+from mcprun.engine.adoption import EarlierRuns
 from mcprun.engine.budget import Budget
 from mcprun.engine.context import RunContext, RunOptions
 from mcprun.engine.executor import Executor, LocalExecutor
 from mcprun.engine.identity import claim_history, in_job_history, locate_job
+from mcprun.engine.outputs import restore_outputs
 from mcprun.engine.redacted_rows import restore_rows
+from mcprun.engine.reruns import Rerun, Start, plan_start
 from mcprun.engine.resources import JobResources
-from mcprun.engine.resume import refuse_if_redone, reopen_cases, restart_partial_tasks, run_to_continue
+from mcprun.engine.resume import Reopen, refuse_if_redone, reopen_cases, runs_that_waited
 from mcprun.engine.run import finish_run, run_job, send_notices
 from mcprun.errors import Busy, JobError, StoreError
 from mcprun.job.frozen import refuse_new_vars
@@ -28,13 +31,16 @@ from mcprun.models.client import ModelRegistry
 from mcprun.notices.send import Notifier
 from mcprun.parsing.files import job_id
 from mcprun.store.database import timestamp
+from mcprun.store.lineage import Work, unguarded_tasks
 from mcprun.store.locks import job_lock, run_lock, tick_lock
+from mcprun.store.pending_writes import pending_writes
 from mcprun.store.reader import open_reader
 from mcprun.store.recorder import RunRecorder
 from mcprun.store.records import StoredRun
 from mcprun.store.writer import Writer, open_writer
 
 T = TypeVar("T")
+PLAIN_RUN, PLAIN_RESUME = Rerun(), Reopen()
 
 
 async def run_all(options: RunOptions, work: Callable[["Runner"], Iterable[Awaitable[T]]]) -> list[T]:
@@ -58,21 +64,19 @@ class Runner:
         self.options, self._home, self._models, self._stack = options, options.home, models, stack
         self._writer: asyncio.Future[Writer] | None = None
 
-    async def start(self, job: Job, *, fresh: bool = False, moved_from: Path | None = None) -> str | None:
+    async def start(self, job: Job, rerun: Rerun = PLAIN_RUN, moved_from: Path | None = None) -> str | None:
         """Run a job. Returns None where it has a tick, and either that is taken or the job is busy."""
         run, notifier = _new_run(job), Notifier.of(job)
         async with self._recorder(run, notifier) as recorder:
             try:
                 with job_lock(self._home, run.job):
-                    await claim_history(job, recorder, moved_from, fresh=fresh)
+                    await claim_history(job, recorder, moved_from, fresh=rerun.fresh)
                     with open_reader(self._home) as reader:
-                        earlier = run_to_continue(job, recorder, reader, fresh=fresh)
-                    if earlier is None:
-                        return await self._begin(job, recorder)
-                    unfinished, its_job = earlier
-                    note = f"resuming run {unfinished.id}, which has sent writes; --fresh would start anew"
-                    self.options.observer.note(job, note)
-                    return await self._resume(its_job, RunRecorder(recorder.writer, unfinished))
+                        start = plan_start(job, rerun, reader)
+                    if start.resume is None:
+                        return await self._begin(start, recorder, rerun)
+                    resumed = RunRecorder(recorder.writer, start.resume)
+                    return await self._resume(start.job, resumed, Reopen(errors=True), start)
             except Busy as busy:
                 if job.overrides.tick:
                     return None
@@ -82,21 +86,15 @@ class Runner:
             await finish_run(in_job_history(self._home, run), recorder, notifier, self.options)
             return run.id
 
-    async def resume(
-        self,
-        run: str,
-        given: Overrides | None = None,
-        *,
-        errors: bool = False,
-        approval: Approval | None = None,
-    ) -> str:
+    async def resume(self, run: str, given: Overrides | None = None, which: Reopen = PLAIN_RESUME) -> str:
         """Go on with a run. Raises `Busy`, or `JobError` where the job or the approval is wrong."""
         await locate_job(self._home, run)
         with open_reader(self._home) as reader:
             frozen, stored = reader.frozen_job(run), reader.run(run)
         if frozen is None:
             raise JobError(f"run {run}", "it is a chat or a test, or it never began, so it cannot be resumed")
-        if stored.status == "ok" and not approval:
+        if stored.status == "ok" and not which.approval and all(map(os.path.exists, stored.outputs)):
+            self.options.observer.say(f"run {run} has ended ok, so there is nothing to do")
             return run
         refuse_new_vars(frozen, given.vars if given else ())
         job = load_frozen(frozen, given or Overrides())
@@ -105,9 +103,17 @@ class Runner:
                 stored = reader.run(run)  # only now can it not change
                 if stored.job != frozen.job:
                     raise Busy("this job has just started in another checkout")
-                refuse_if_redone(job, stored, reader, decided=bool(approval))
+                if stored.status != "ok":
+                    refuse_if_redone(stored, reader, decided=bool(which.approval))
             async with self._recorder(stored, Notifier.of(job)) as recorder:
-                return await self._resume(job, recorder, errors=errors, approval=approval)
+                if stored.status == "ok" and not which.approval:
+                    with self._context(job, recorder, resumed=True) as context:
+                        await restore_outputs(context)
+                else:
+                    await self._resume(job, recorder, which)
+        if not which.settled:
+            await self._clear_runs_that_waited(job, stored, given)
+        return run
 
     async def run_adhoc(self, job: Job, kind: str, work: Callable[[RunContext], Awaitable[None]]) -> str:
         """Run a chat, a test or a tuning. It takes no lock on the job, sends no notice and is not resumed."""
@@ -148,31 +154,48 @@ class Runner:
                     await finish_run(stored, recorder, notifier, self.options)
         return run
 
-    async def _begin(self, job: Job, recorder: RunRecorder) -> str | None:
+    async def _begin(self, start: Start, recorder: RunRecorder, rerun: Rerun) -> str | None:
         with run_lock(self._home, recorder.id):
             if not await self._store_new(recorder):
                 return None
-            await recorder.store_job(job)
-            with self._context(job, recorder) as context:
+            await recorder.store_job(start.job, start.sources, rerun.redo, start.abandoned)
+            with self._context(start.job, recorder, start) as context:
                 await run_job(context, executor_for(context))
         return recorder.id
 
     async def _resume(
-        self, job: Job, recorder: RunRecorder, *, errors: bool = False, approval: Approval | None = None
+        self, job: Job, recorder: RunRecorder, which: Reopen, start: Start | None = None
     ) -> str:
         with open_reader(self._home) as reader:
-            reopened = reopen_cases(job, recorder, reader, errors=errors, approval=approval)
+            if which.settled and not all(write.is_done for write in pending_writes(reader, recorder.id)):
+                job = replace(job, notify=())  # it has said already that it waits
+            reopened, notes = reopen_cases(job, which, recorder, reader)
             if not (reopened or recorder.run.unfinished or recorder.run.reason):
+                self.options.observer.say(f"run {recorder.id} has no case to go on with")
                 return recorder.id
-            for note in restart_partial_tasks(job, reopened, recorder, reader, decided=bool(approval)):
+            for note in notes:
                 self.options.observer.note(job, note)
             with run_lock(self._home, recorder.id):
                 reader.run(recorder.id)  # raises if it has been pruned just now
                 restore_rows(job, recorder, reader)
                 await recorder.mark_resumed(job.frozen.site)
-                with self._context(job, recorder, resumed=True) as context:
+                with self._context(job, recorder, start, resumed=True) as context:
                     await run_job(context, executor_for(context))
         return recorder.id
+
+    async def _clear_runs_that_waited(self, job: Job, run: StoredRun, given: Overrides | None) -> None:
+        """Go on with the runs that waited for keys which this one has finished, unless they may write."""
+        with open_reader(self._home) as reader:
+            waiting = list(runs_that_waited(run, reader))
+            writes = waiting and unguarded_tasks(reader, Work.of_job(job), [run])
+        for other in waiting:
+            with suppress(Busy, JobError):
+                if not (
+                    other.stopped_by or (other.unfinished and writes) or self.options.stop.requested.is_set()
+                ):
+                    await self.resume(other.id, given, Reopen(settled=True))
+                    continue
+            self.options.observer.say(f"run {other.id} waited for this too; go on: mcp-run resume {other.id}")
 
     async def _store_new(self, recorder: RunRecorder) -> bool:
         """Store a new run's row, unless another process has its tick."""
@@ -202,7 +225,9 @@ class Runner:
             raise
 
     @contextmanager
-    def _context(self, job: Job, recorder: RunRecorder, *, resumed: bool = False) -> Iterator[RunContext]:
+    def _context(
+        self, job: Job, recorder: RunRecorder, start: Start | None = None, *, resumed: bool = False
+    ) -> Iterator[RunContext]:
         with open_reader(self._home) as reader:
             context = RunContext(
                 **vars(self.options),
@@ -213,7 +238,11 @@ class Runner:
                 budget=Budget(job, recorder, reader),
                 slots=asyncio.Semaphore(job.concurrency),
                 resumed=resumed,
+                earlier=EarlierRuns(job, reader, recorder.id) if reader.sources(recorder.id) else None,
+                warning=start.note if start and start.is_stale and not self.options.attended else None,
             )
+            if start and start.note:
+                context.note(start.note)
             for note in job.notes:
                 context.note(note)
             yield context

@@ -127,12 +127,13 @@ class _JobLoader:
             stored=self._source.stored,
             variants=tuple(self._source.variants),
             variables=self._source.variables.looked_up,
+            given_vars=frozenset(self._source.given_vars),
             var_names=frozenset(self._names.vars_read | self._source.declared_vars),
             notes=tuple(self._source.notes),
         )
 
     def _find_now(self) -> datetime:
-        zone, began = zone_of(self._source.document), self._overrides.began
+        zone, began = zone_of(self._source.document), self._overrides.began or self._overrides.now
         if began is None:
             return datetime.now(zone).replace(microsecond=0)
         # Where the job names no zone, the one that resumes it may have another.

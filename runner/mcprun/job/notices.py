@@ -22,7 +22,7 @@ from mcprun.secrets import Redactor
 from mcprun.templating.template import Condition, Template
 
 RUN_STATUSES = ("ok", "failed", "waiting", "interrupted", "skipped")
-CASE_STATUSES = ("ok", "skipped", "failed", "capped", "error", "waiting", "pending")
+CASE_STATUSES = ("ok", "skipped", "declined", "failed", "capped", "error", "waiting", "pending")
 RUN_ATTRIBUTES = (
     *("id", "job", "name", "period", "status", "reason", "started_at", "ended_at"),
     *("report", "outputs", "counts", "problems", "summary"),

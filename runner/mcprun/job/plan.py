@@ -38,6 +38,7 @@ class Overrides:
     concurrency: int | None = None
     variant: str = BASE_VARIANT
     tick: datetime | None = None  # the time in its schedule that the run is for
+    now: datetime | None = None  # that of the run whose cases it adopts
     began: datetime | None = None  # the `now` of a run that is resumed, whose rows are in the store
     temporal: str | None = None  # the server through which its cases run, so that no secret need be set here
     serving: bool = False  # it is loaded for others' runs, which have the rows, `vars`, outputs and notices
@@ -229,6 +230,7 @@ class Job:
     stored: str  # like `frozen.spec`, but with what `resume` has read again
     variants: tuple[str, ...]
     variables: Mapping[str, str | None]  # each ${VAR} that it looked up, and what was found
+    given_vars: frozenset[str]  # those that --var or the environment sets
     var_names: frozenset[str]  # those that the job declares or reads
     notes: tuple[str, ...]
 

@@ -1,7 +1,8 @@
 """A case's turns as every wire format needs them: files read, no text blank, no call without a result."""
 
 import base64
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -65,22 +66,30 @@ class MessageBuilder:
         # Holding the turn keeps its id from being used again.
         self._refused: dict[tuple[int, str], Turn] = {}
 
-    def build(self, turns: Sequence[Turn]) -> Iterator[Message]:
+    def build(self, turns: Sequence[Turn]) -> list[Message]:
+        messages: list[Message] = []
         unanswered: list[str] = []
+        is_foreign = False  # the calls that are being answered were not this model's
         for turn in turns:
             match turn:
+                case ToolResult() if is_foreign:
+                    _add_text(messages, *self._content(turn, _result_as_text(turn)))
                 case ToolResult():
                     unanswered = [call for call in unanswered if call != turn.call.id]
                     text, media = self._content(turn, turn.display_text)
-                    yield ToolMessage(turn.call.id, text, turn.outcome != "ok", media)
+                    messages.append(ToolMessage(turn.call.id, text, turn.failed, media))
                 case Prompt():
                     # A conversation may go on after a reply that was cut off or over a limit.
-                    yield from (ToolMessage(call, "This call has no result.", True) for call in unanswered)
+                    messages += (ToolMessage(call, "This call has no result.", True) for call in unanswered)
                     unanswered = []
-                    yield TextMessage(turn.role, *self._content(turn, turn.text))
+                    messages.append(TextMessage(turn.role, *self._content(turn, turn.text)))
+                case ModelReply() if not turn.message:
+                    is_foreign = True
+                    messages += [] if turn.asks else [TextMessage("assistant", turn.text)]
                 case ModelReply() if not turn.blank:
-                    unanswered = [call.id for call in turn.asks]
-                    yield turn
+                    unanswered, is_foreign = [call.id for call in turn.asks], False
+                    messages.append(turn)
+        return messages
 
     def can_withhold(self, turns: Sequence[Turn]) -> bool:
         """Whether a tool's files are shown. Only those may be left out, never a prompt's attachments."""
@@ -128,6 +137,26 @@ def without_signed_reasoning(turns: Sequence[Turn]) -> list[Turn]:
         return replace(reply, message=reply.message | kept)
 
     return [unsigned(turn) if isinstance(turn, ModelReply) else turn for turn in turns]
+
+
+def of_another_model(turns: Sequence[Turn]) -> list[Turn]:
+    """Drop the provider's own form of each reply, so that its calls and their results are shown as text."""
+    return [replace(turn, message={}) if isinstance(turn, ModelReply) else turn for turn in turns]
+
+
+def _result_as_text(result: ToolResult) -> str:
+    """A call that this model did not make. Some providers refuse a tool call that they have not signed."""
+    call, status = result.call, "failed" if result.failed else "has been made"
+    arguments = json.dumps(call.args or {}, ensure_ascii=False)
+    return f"The call {call.name}({arguments}) {status}:\n<result>\n{result.display_text}\n</result>"
+
+
+def _add_text(messages: list[Message], text: str, media: tuple[Media, ...]) -> None:
+    """Add to the user's last message, since some chat templates need the roles to alternate."""
+    if messages and isinstance(last := messages[-1], TextMessage) and last.role == "user":
+        messages[-1] = TextMessage("user", f"{last.text}\n\n{text}", last.media + media)
+    else:
+        messages.append(TextMessage("user", text, media))
 
 
 def _name(file: StoredFile) -> str:

@@ -118,7 +118,8 @@ class NoticeComposer:
         problems: list[str] = []
         subject = message = None
         if not isinstance(when := notice.when, Condition):
-            applies: bool | None = self.run.status in when
+            needs_attention = self.run.status == "ok" and bool(self.run.exit_code)
+            applies: bool | None = self.run.status in when or needs_attention
         else:
             applies = self._try_render(when, when.is_true, problems)
         if applies is False:

@@ -37,7 +37,7 @@ _MOVE = (
     """
     DELETE FROM once WHERE job = :old AND EXISTS (
         SELECT 1 FROM once AS kept WHERE job = :new AND case_id = once.case_id AND period = once.period
-        AND (once.event IS NULL OR json_extract(event, '$.type') = 'carried')
+        AND (once.event IS NULL OR json_extract(event, '$.type') != 'held')
     )
     """,
     "UPDATE OR REPLACE once SET job = :new WHERE job = :old",

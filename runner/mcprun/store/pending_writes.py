@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from mcprun.agent.consent import is_repeat
 from mcprun.agent.state import CaseState
 from mcprun.events import ApprovalAnswer, Prompt, WriteBlocked
 from mcprun.store.reader import Reader
@@ -19,6 +20,14 @@ class PendingWrite:
     prompt: str  # the one that led there
     seq: int  # the number that the case's next event gets
     settled: bool  # it waited for another run's claim on a `once` key, and that is gone
+    is_done: bool  # and the key has been finished
+    is_repeat: bool  # the case has sent the same write before
+
+    @property
+    def answers(self) -> tuple[ApprovalAnswer, ...]:
+        """What a person who names this case may answer."""
+        may_be_done = self.is_repeat and self.blocked.why == "approval"
+        return (*self.blocked.answers, "happened") if may_be_done else self.blocked.answers
 
     def as_data(self) -> dict[str, Any]:
         blocked, call = self.blocked, self.blocked.call
@@ -38,10 +47,11 @@ def pending_writes(reader: Reader, run: str, only: Sequence[str] = ()) -> Iterat
         if blocked and case.status in ("waiting", "pending") and not state.dispatched:
             said = (turn for turn in reversed(state.turns) if isinstance(turn, Prompt))
             prompt = next((turn.text for turn in said if not turn.correction), "")
-            settled = blocked.why == "earlier" and not isinstance(
-                reader.once_key(stored.job, id, run), WriteBlocked
-            )
-            yield PendingWrite(case, blocked, prompt, state.seq, settled)
+            is_earlier = blocked.why == "earlier"
+            key = reader.once_key(stored.job, id, run) if is_earlier else None
+            settled = is_earlier and not isinstance(key, WriteBlocked)
+            repeats = is_repeat(blocked.call, state)
+            yield PendingWrite(case, blocked, prompt, state.seq, settled, settled and bool(key), repeats)
 
 
 def all_pending_writes(reader: Reader) -> list[tuple[StoredRun, list[PendingWrite]]]:

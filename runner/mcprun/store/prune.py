@@ -11,6 +11,7 @@ from pathlib import Path
 from mcprun.errors import Busy, NotFound, StoreError
 from mcprun.store.database import connect, reports_folder
 from mcprun.store.files import blob_folder
+from mcprun.store.lineage import guards_writes
 from mcprun.store.locks import run_lock
 from mcprun.store.pending_writes import pending_writes
 from mcprun.store.reader import Reader, open_reader
@@ -43,6 +44,8 @@ def expired_runs(reader: Reader, job: str | None, older_than: float, keep: int) 
 
 
 def is_needed(reader: Reader, run: StoredRun) -> bool:
+    if guards_writes(reader, run):
+        return True
     if reader.frozen_job(run.id) is None or reader.replaced_by(run):  # nothing could go on with it
         return False
     return run.unfinished or any(not write.settled for write in pending_writes(reader, run.id))
@@ -136,6 +139,7 @@ def _erase(steps: _Steps, home: Path, run: str) -> None:
     (reports_folder(home) / f"{run}.html").unlink(missing_ok=True)  # which makes room for the rest
     for table in "plans", "findings", "events", "cases", "servers":
         steps.delete(table, "run_id = ?", run)
+    steps.delete("sources", "source = ?", run)
     steps.delete("runs", "id = ?", run)
 
 

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import partial
@@ -11,11 +11,21 @@ from pathlib import Path
 from typing import Any, cast
 
 from mcprun.errors import NotFound
-from mcprun.events import CaseStarted, CaseStatus, Event, ResultReused, Usage, WriteBlocked
+from mcprun.events import CaseStarted, CaseStatus, Event, Usage, WriteBlocked
 from mcprun.job.plan import FrozenJob
+from mcprun.job.settings import JobSettings
 from mcprun.store.database import connect
 from mcprun.store.locks import is_alive
-from mcprun.store.records import StoredCase, StoredRun, StoredServer, Trial, case_position, decode_event
+from mcprun.store.records import (
+    KeyEvent,
+    StoredCase,
+    StoredEvent,
+    StoredRun,
+    StoredServer,
+    Trial,
+    case_position,
+    decode_event,
+)
 from mcprun.store.redacted_keys import RedactedKeys
 
 PAGE = 500
@@ -75,30 +85,72 @@ class Reader:
         latest = self._value("SELECT run_id FROM plans ORDER BY rowid DESC LIMIT 1")
         return self.run(latest if latest and name == "last" else name)
 
-    def unfinished(self, job: str, command: str) -> list[StoredRun]:
-        """A command's runs that have work left and were not abandoned. The newest comes first."""
+    def began_runs(self, job: str) -> Iterator[tuple[StoredRun, FrozenJob]]:
+        """A job's runs, without skipped ones, tests and chats. The newest comes first."""
         clauses = """
-            INDEXED BY unfinished WHERE job = ?
-            AND (status = 'running' OR stopped_by IS NOT NULL OR json_extract(counts, '$.pending'))
-            AND EXISTS (SELECT 1 FROM plans WHERE run_id = id AND command = ? AND NOT abandoned)
-            ORDER BY number DESC
+            WHERE job = ? AND number < coalesce((SELECT number FROM runs WHERE id = ?), 1 << 62)
+            AND EXISTS (SELECT 1 FROM plans WHERE run_id = id) ORDER BY number DESC LIMIT 20
         """
-        return [run for run in self._runs(clauses, job, command) if run.unfinished]
+        last = None
+        while page := self._runs(clauses, job, last):
+            yield from ((run, frozen) for run in page if (frozen := self.frozen_job(run.id)))
+            last = page[-1].id
+
+    def may_go_on(self, job: str, period: str | None) -> bool:
+        """Whether any of the job's runs for this period has neither ended `ok` nor been abandoned."""
+        query = """
+            SELECT 1 FROM runs JOIN plans ON run_id = id WHERE runs.job = ? AND period IS ? AND NOT abandoned
+            AND (status != 'ok' OR narrowed AND id IN (SELECT run_id FROM sources))
+        """
+        return bool(self._value(query, job, period))
+
+    def is_abandoned(self, run: str) -> bool:
+        return bool(self._value("SELECT abandoned FROM plans WHERE run_id = ?", run))
+
+    def sources(self, run: str) -> list[StoredRun]:
+        """The runs whose cases this one may adopt, in order of preference."""
+        return self._runs("JOIN sources ON source = id WHERE run_id = ? ORDER BY rank", run)
+
+    def successors(self, run: str) -> list[StoredRun]:
+        """The runs that have gone on from this one, or from one of those. The newest comes first."""
+        clauses = """
+            WHERE id IN (
+                WITH RECURSIVE later (run) AS (
+                    SELECT ?1 UNION SELECT run_id FROM sources, later WHERE source = run
+                )
+                SELECT run FROM later WHERE run != ?1
+            ) ORDER BY number DESC
+        """
+        return self._runs(clauses, run)
+
+    def redo(self, run: str) -> list[str]:
+        return list(json.loads(self._value("SELECT redo FROM plans WHERE run_id = ?", run) or "[]"))
+
+    def number(self, run: str) -> int:
+        return int(self._value("SELECT number FROM runs WHERE id = ?", run) or 0)
 
     def replaced_by(self, run: StoredRun) -> str | None:
-        """The later run that has redone a stopped one, which can then not be resumed."""
+        """The later run that has adopted or redone this one's work. This one can then not be resumed."""
+        if adopter := self._value("SELECT run_id FROM sources WHERE source = ? ORDER BY rowid DESC", run.id):
+            return next((later.id for later in self.successors(run.id)), str(adopter))
         return self.redone_by(run) if run.stopped_by and run.unfinished else None
 
-    def redone_by(self, run: StoredRun, but_for: Collection[str] = ()) -> str | None:
-        """A later run of the same command, job and rows that has sent writes, other than in these tasks."""
+    def redone_by(self, run: StoredRun) -> str | None:
+        """A later run of the same work that has sent writes for one of these rows. `once` guards its own."""
         query = """
-            SELECT later.run_id FROM plans AS own JOIN plans AS later USING (job, command, fingerprint)
-            WHERE own.run_id = ? AND later.rowid > own.rowid AND EXISTS (
-                SELECT 1 FROM events INDEXED BY intents WHERE run_id = later.run_id AND type = 'intended'
-                AND substr(case_id, 1, instr(case_id, '/') - 1) NOT IN (SELECT value FROM json_each(?))
-            )
+            SELECT DISTINCT later.run_id, its.task FROM plans AS own
+            CROSS JOIN runs ON runs.job = ?2 AND number > (SELECT number FROM runs WHERE id = ?1)
+            CROSS JOIN plans AS later ON later.run_id = runs.id
+            CROSS JOIN events INDEXED BY intents ON events.run_id = later.run_id AND type = 'intended'
+            CROSS JOIN cases AS its ON its.run_id = later.run_id AND its.id = case_id
+            CROSS JOIN cases AS ours ON ours.run_id = ?1 AND ours.id = case_id AND ours.row IS its.row
+            WHERE own.run_id = ?1 AND period IS ?3 AND tick IS NULL
+            AND json_extract(later.command, '$.vars') = json_extract(own.command, '$.vars')
         """
-        return cast(str | None, self._value(query, run.id, json.dumps(list(but_for))))
+        found = self._db.execute(query, (run.id, run.job, run.period)).fetchall()
+        frozen = self.frozen_job(run.id) if found else None
+        guarded = JobSettings(frozen.spec).once_tasks if frozen else set()
+        return next((later for later, task in found if task not in guarded), None)
 
     def later_writer(self, run: StoredRun, file: str) -> str | None:
         """A later run of the job whose output or report this file is."""
@@ -119,6 +171,34 @@ class Reader:
             AND (?2 IS NULL OR (SELECT task FROM cases WHERE run_id = ?1 AND id = case_id) = ?2)
         """
         return bool(self._value(query, run, task))
+
+    def written_cases(self, run: str, *, repeatable: bool = True) -> dict[str, str]:
+        """The id and task of each case that has begun a write, in this run or before it was adopted."""
+        query = """
+            SELECT DISTINCT id, task FROM events INDEXED BY intents
+            CROSS JOIN cases ON cases.run_id = ?1 AND id = case_id
+            WHERE events.run_id = ?1 AND type = 'intended' AND (?2 OR NOT json_extract(data, '$.repeatable'))
+        """
+        return dict(self._db.execute(query, (run, repeatable)))
+
+    def writing_tasks(self, run: str) -> set[str]:
+        """The tasks that have begun a write in this run itself."""
+        query = """
+            SELECT DISTINCT task FROM events AS own INDEXED BY intents
+            CROSS JOIN cases ON cases.run_id = ?1 AND id = case_id
+            WHERE own.run_id = ?1 AND type = 'intended' AND NOT EXISTS (
+                SELECT 1 FROM events WHERE run_id = ?1 AND case_id = id AND seq > own.seq AND type = 'adopted'
+            )
+        """
+        return set(self._column(query, run))
+
+    def adopted_cases(self, run: str, source: str) -> set[str]:
+        """The ids of those cases of `source` whose events this run has."""
+        query = """
+            SELECT json_extract(data, '$.case') FROM events INDEXED BY adoptions
+            WHERE run_id = ? AND type = 'adopted' AND json_extract(data, '$.run') = ?
+        """
+        return set(self._column(query, run, source))
 
     def seen_through(self, job: str) -> str:
         """Every tick of the job up to this time has been dealt with."""
@@ -156,7 +236,7 @@ class Reader:
         query = """
             SELECT total(input_tokens), total(cached_tokens), total(output_tokens),
                    CASE WHEN count(cost) = count(*) THEN sum(cost) END
-            FROM cases WHERE run_id = ? AND model_calls > 0
+            FROM cases WHERE run_id = ? AND (model_calls > 0 OR adopted_from NOTNULL)
         """
         *tokens, cost = self._db.execute(query, (run,)).fetchone()
         input_tokens, cached_tokens, output_tokens = map(int, tokens)
@@ -211,7 +291,8 @@ class Reader:
         """What the model was given in the first case of each task that reached it."""
         query = """
             SELECT task, data FROM (
-                SELECT task, id, min(position) FROM cases WHERE run_id = ?1 AND model_calls GROUP BY task
+                SELECT task, id, min(position) FROM cases
+                WHERE run_id = ?1 AND (model_calls OR adopted_from NOTNULL) GROUP BY task
             ) JOIN events ON run_id = ?1 AND case_id = id AND type = 'started'
         """
         found = ((task, decode_event(data)) for task, data in self._db.execute(query, (run,)))
@@ -236,6 +317,10 @@ class Reader:
         query = "SELECT data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
         return [decode_event(data) for (data,) in self._db.execute(query, (run, case))]
 
+    def stored_events(self, run: str, case: str) -> list[StoredEvent]:
+        query = "SELECT at, clock, type, data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
+        return [StoredEvent(*row) for row in self._db.execute(query, (run, case))]
+
     def clock(self, run: str, case: str, at: str | None = None) -> float:
         """The seconds of its time limit that a case had used at its last event, or its last of one type."""
         query = """
@@ -244,12 +329,12 @@ class Reader:
         """
         return float(self._value(query, run, case, at) or 0)
 
-    def once_key(self, job: str, case: str, run: str) -> ResultReused | WriteBlocked | None:
-        """What another run has stored on a `once` key. A run is not blocked by its own entry."""
-        read = partial(self._exact_once_key, job, run=run)
+    def once_key(self, job: str, case: str, run: str, source: str | None = None) -> KeyEvent:
+        """What is stored on a `once` key. Neither the run's own entry blocks it, nor that of its `source`."""
+        read = partial(self._exact_once_key, job, run=run, source=source)
         return read(case) or self._redacted_keys.lookup(job, case, run, read)
 
-    def _exact_once_key(self, job: str, case: str, run: str) -> ResultReused | WriteBlocked | None:
+    def _exact_once_key(self, job: str, case: str, run: str, source: str | None) -> KeyEvent:
         period = self._key_period(run, case.partition("/")[0])
         query = """
             SELECT run_id, event FROM once WHERE job = ? AND case_id = ? AND event IS NOT NULL
@@ -257,8 +342,8 @@ class Reader:
         """
         for owner, data in self._db.execute(query, (job, case, period)).fetchall():
             event = decode_event(data)
-            if isinstance(event, ResultReused) or (isinstance(event, WriteBlocked) and owner != run):
-                return event
+            if not (isinstance(event, WriteBlocked) and owner in (run, source)):
+                return cast(KeyEvent, event)
         return None
 
     def _key_period(self, run: str, task: str) -> str | None:

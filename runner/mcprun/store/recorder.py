@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, fields, replace
 from datetime import datetime
 from itertools import groupby
@@ -10,13 +10,21 @@ from pathlib import Path
 from typing import Any
 
 from mcprun.agent.state import CaseState
-from mcprun.events import CaseStatus, Event, JudgeReply, ModelReply, ResultReused, ToolResult, WriteBlocked
+from mcprun.events import CaseStatus, Event, JudgeReply, ModelReply, ToolResult
 from mcprun.job.plan import Case, Job
 from mcprun.store.database import connect, now
-from mcprun.store.records import StoredRun, StoredServer, Trial, case_position, encode_event
+from mcprun.store.records import (
+    KeyEvent,
+    StoredEvent,
+    StoredRun,
+    StoredServer,
+    Trial,
+    case_position,
+    encode_event,
+)
 from mcprun.store.writer import Writer
 
-_OUTCOME = ("status", "reason", "answer", "output", "tool_calls", "model_calls")
+_OUTCOME = ("status", "reason", "answer", "output", "adopted_from", "tool_calls", "model_calls")
 _SPENT = ("input_tokens", "cached_tokens", "output_tokens", "cost", "seconds", "model_seconds", "calls")
 # An UPDATE, written as an upsert so that one statement can take many rows.
 _FINISH_CASE = f"""
@@ -25,6 +33,7 @@ _FINISH_CASE = f"""
     DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in _OUTCOME + _SPENT)}
 """
 _ADD_CASE = "INSERT INTO cases (run_id, position, id, task, key, row, variant, repeat) VALUES {}"
+_ADD_EVENT = "INSERT INTO events VALUES {}"
 _REOPEN = "UPDATE cases SET status = 'pending', reason = NULL"
 _RUN = [field.name for field in fields(StoredRun)]
 _STORE_RUN = f"""
@@ -68,15 +77,22 @@ class RunRecorder:
             self.writer.add(_SEE_TICK, (run.job, run.tick))
         await self.sync()
 
-    async def store_job(self, job: Job) -> None:
-        """Store the cases and then the frozen job, so that a run which lacks some cases cannot be resumed."""
+    async def store_job(
+        self, job: Job, sources: Sequence[str] = (), redo: Sequence[str] = (), abandoned: Iterable[str] = ()
+    ) -> None:
+        """Store the cases and then the frozen job, so that a run which lacks some cases cannot be resumed.
+
+        In that same transaction it takes the place of its `sources`, and of the runs that --fresh abandons.
+        """
         await self.add_cases(job.cases, list(job.tasks), Trial())
         columns = ", ".join(field.name for field in fields(job.frozen))
-        self.writer.add(f"INSERT INTO plans (run_id, {columns}) VALUES {{}}", (self.id, *astuple(job.frozen)))
+        values = (self.id, json.dumps(list(redo)), *astuple(job.frozen))
+        self.writer.add(f"INSERT INTO plans (run_id, redo, {columns}) VALUES {{}}", values)
+        for rank, source in enumerate(sources):
+            self.writer.add("INSERT INTO sources VALUES {}", (self.id, rank, source))
+        for run in (*sources, *abandoned):
+            self.writer.add("UPDATE plans SET abandoned = 1 WHERE run_id = ?", (run,))
         await self.sync()  # a run that has begun its work can always be resumed
-
-    def abandon(self, run: str) -> None:
-        self.writer.add("UPDATE plans SET abandoned = 1 WHERE run_id = ?", (run,))
 
     async def mark_resumed(self, site: str) -> None:
         self.writer.add("UPDATE plans SET abandoned = 0, site = ? WHERE run_id = ?", (site, self.id))
@@ -118,7 +134,10 @@ class RunRecorder:
 
     def add_event(self, case: Case, seq: int, clock: float, event: Event) -> None:
         values = (self.id, case.id, seq, now(), round(clock, 3), event.type, encode_event(event))
-        self.writer.add("INSERT INTO events VALUES {}", values)
+        self.writer.add(_ADD_EVENT, values)
+
+    def copy_event(self, case: Case, seq: int, event: StoredEvent) -> None:
+        self.writer.add(_ADD_EVENT, (self.id, case.id, seq, *event))
 
     def store_text(self, text: str) -> str:
         if text not in self._hashes:
@@ -131,17 +150,19 @@ class RunRecorder:
     def finish_case(
         self, position: int, case: Case, state: CaseState, output: str | None, seconds: float
     ) -> None:
-        ended, usage = state.ended, state.usage
+        """Store the case's row. What it has adopted counts as no call, time or cost of this run."""
+        ended, usage, own = state.ended, state.usage, state.own_events
         assert ended
-        outcome = (ended.status, ended.reason, state.answer, output, state.tool_calls, state.model_calls)
+        results = [one for one in own if isinstance(one, ToolResult)]
+        counted = sum(one.outcome not in ("over_limit", "unsent", "lost") for one in results)
+        replies = sum(isinstance(one, ModelReply) for one in own)
+        adopted = state.adopted.run if state.adopted and not state.redone else None
+        outcome = (ended.status, ended.reason, state.answer, output, adopted, counted, replies)
         spent = (usage.input_tokens, usage.cached_tokens, usage.output_tokens, usage.cost, round(seconds, 3))
-        model_seconds = sum(
-            event.seconds for event in state.events if isinstance(event, ModelReply | JudgeReply)
-        )
+        model_seconds = sum(one.seconds for one in own if isinstance(one, ModelReply | JudgeReply))
         calls = [
-            (one.call.label, one.seconds if one.sent and not one.faked else None, one.outcome == "ok")
-            for one in state.events
-            if isinstance(one, ToolResult)
+            (one.call.label, one.seconds if one.sent and not one.faked else None, not one.failed)
+            for one in results
         ]
         timing = (round(model_seconds, 3), json.dumps(calls, ensure_ascii=False))
         self.writer.add(_FINISH_CASE, (self.id, position, case.id, case.task, *outcome, *spent, *timing))
@@ -155,7 +176,7 @@ class RunRecorder:
     def add_spending(self, month: str, tokens: int, cost: float, seconds: float) -> None:
         self.writer.add(_SPEND, (self.id, month, self.run.job, tokens, cost, seconds))
 
-    def set_once_key(self, case: Case, event: ResultReused | WriteBlocked | None) -> None:
+    def set_once_key(self, case: Case, event: KeyEvent) -> None:
         """Say what other runs are to make of a `once` key. None frees it."""
         values = (self.run.job, case.id, self.id, event and encode_event(event), self.run.period or "")
         self.writer.add("INSERT OR REPLACE INTO once VALUES {}", values)

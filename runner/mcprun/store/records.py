@@ -2,13 +2,17 @@
 
 import secrets
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
-from mcprun.events import CaseStatus, Event
+from mcprun.events import CaseEnded, CaseStatus, Event, ResultReused, WriteBlocked
 from mcprun.job.plan import Case
 from mcprun.store.database import now
+
+# What a `once` key holds: it is done, its write was declined, it is unfinished, or it is free.
+KeyEvent = ResultReused | CaseEnded | WriteBlocked | None
+FAILED_STATUSES: tuple[CaseStatus, ...] = ("failed", "capped", "error")
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])
 _ROWS_A_TASK, _POSITIONS_A_TRIAL = 10**8, 10**13
@@ -84,6 +88,7 @@ class StoredCase:
     seconds: float
     model_seconds: float
     calls: str
+    adopted_from: str | None
 
     @property
     def case(self) -> Case:
@@ -93,6 +98,15 @@ class StoredCase:
     def usable(self) -> bool:
         """Whether its answer is passed on: it is `ok`, or `once` reused an earlier one."""
         return self.status == "ok" or (self.status == "skipped" and self.answer is not None)
+
+
+class StoredEvent(NamedTuple):
+    """A row of `events`, without its case and number."""
+
+    at: str
+    clock: float
+    type: str
+    data: str
 
 
 @dataclass(frozen=True, slots=True)

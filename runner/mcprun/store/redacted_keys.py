@@ -4,11 +4,10 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from mcprun.events import ResultReused, ToolCall, WriteBlocked
+from mcprun.events import ToolCall, WriteBlocked
 from mcprun.job.frozen import were_secrets
 from mcprun.secrets import REDACTED, hidden_parts
-
-KeyEvent = ResultReused | WriteBlocked | None
+from mcprun.store.records import KeyEvent
 
 
 class _KeyIndex:

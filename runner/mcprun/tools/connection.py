@@ -20,7 +20,7 @@ from pydantic import ValidationError
 from mcprun.errors import CaseError, OutageError, RunError, ServerStartError
 from mcprun.events import Retry
 from mcprun.job.plan import Server
-from mcprun.outages import Outage
+from mcprun.outages import WAITING_NOTE, Outage
 from mcprun.secrets import Redactor
 from mcprun.tools.calls import ELICITATION_ADVICE, call_tool
 from mcprun.tools.catalog import Tool, offered_tools, unknown_overrides
@@ -216,9 +216,7 @@ class ServerConnection:
             except NotSentError as error:
                 problem = str(error)
         if problem and not self._health.is_reported:
-            waiter.case.record(
-                Retry(f'server "{self.server.name}"', f"{problem}; waiting for it to come back", 0.0)
-            )
+            waiter.case.record(Retry(f'server "{self.server.name}"', f"{problem}; {WAITING_NOTE}", 0.0))
         self._health.failure, self._health.is_reported = problem, bool(problem)
         return problem
 

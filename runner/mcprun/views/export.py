@@ -19,7 +19,13 @@ RESULTS = ("status", "answer", "output", "reason")
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # The JUnit element of each status. Any other is an error.
-_ELEMENTS = {"ok": None, "failed": "failure", "capped": "failure", "skipped": "skipped"}
+_ELEMENTS = {
+    "ok": None,
+    "failed": "failure",
+    "capped": "failure",
+    "skipped": "skipped",
+    "declined": "skipped",
+}
 
 
 def cases_table(cases: Cases, format: str, *, spending: bool = False) -> Iterator[str]:

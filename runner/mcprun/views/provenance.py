@@ -60,7 +60,7 @@ class FigureTracer:
         event = state.events[source.event]
         assert isinstance(event, Prompt | ToolResult)
         quote = " ".join(event.text[max(0, source.start - QUOTE_MARGIN) : source.end + QUOTE_MARGIN].split())
-        location = case.position, state.seq - len(state.events) + source.event, (source.start, source.end)
+        location = case.position, state.seqs[source.event], (source.start, source.end)
         if isinstance(event, ToolResult):
             return FigureOrigin("result", f"From {event.call.label} in {case.id}: {quote}", *location)
         earlier = self._upstream(case, state, event.text, source)

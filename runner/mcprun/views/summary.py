@@ -7,9 +7,9 @@ from datetime import datetime
 from typing import Any
 
 from mcprun.store.reader import Reader
-from mcprun.store.records import StoredCase, StoredRun, event_data
+from mcprun.store.records import FAILED_STATUSES, StoredCase, StoredRun, event_data
 
-WORST_FIRST = ("error", "failed", "capped", "waiting", "pending", "skipped", "ok")
+WORST_FIRST = ("error", "failed", "capped", "waiting", "pending", "declined", "skipped", "ok")
 NEEDS_ATTENTION = ("error", "failed", "capped", "waiting")
 SPENDING = ("tool_calls", "model_calls", "input_tokens", "cached_tokens", "output_tokens", "cost", "seconds")
 _CASE_FIELDS = ("id", "task", "status", "reason", "answer", *SPENDING)
@@ -23,7 +23,8 @@ def run_data(run: StoredRun) -> dict[str, Any]:
 def case_data(case: StoredCase) -> dict[str, Any]:
     output = {"output": json.loads(case.output)} if case.output else {}
     trial = {"variant": case.variant, "repeat": case.repeat} if case.variant else {}
-    return {name: getattr(case, name) for name in _CASE_FIELDS} | output | trial
+    adopted = {"adopted_from": case.adopted_from} if case.adopted_from else {}
+    return {name: getattr(case, name) for name in _CASE_FIELDS} | output | trial | adopted
 
 
 def json_line(
@@ -73,8 +74,8 @@ def next_steps(run: StoredRun) -> list[tuple[str, str]]:
         return steps
     if run.counts.get("waiting"):
         steps.append(("See what waits", f"mcp-run approve {run.id}"))
-    if run.counts.get("error"):
-        steps.append(("Try the errors again", f"mcp-run resume {run.id} --errors"))
+    if any(run.counts.get(status) for status in FAILED_STATUSES):
+        steps.append(("Try the failures again", f"mcp-run resume {run.id} --errors"))
     elif run.stopped_by and run.counts:
         steps.append(("Go on", f"mcp-run resume {run.id}"))
     return steps

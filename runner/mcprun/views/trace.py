@@ -9,7 +9,7 @@ from mcprun.events import Event, ToolCall
 from mcprun.views.summary import format_cost, format_seconds, local_time
 
 BLOCK_TITLES = {"approval": "Needs approval", "unknown": "Outcome unknown", "earlier": "Left by another run"}
-_DECISIONS = {"yes": "Allowed", "no": "Refused", "happened": "Found done", "not_happened": "Found not done"}
+_DECISIONS = {"yes": "Allowed", "no": "Declined", "happened": "Found done", "not_happened": "Found not done"}
 
 
 class TraceStep(NamedTuple):
@@ -60,7 +60,7 @@ def trace_steps(trace: Iterable[Event]) -> Iterator[TraceStep]:
                 title = "Fake result" if event.faked else title
                 note = f"{call_text(event.call)} · {call_duration(event)}"
                 body = _with_files(event.display_text, event.files)
-                yield TraceStep("tool", title, note, body, bad=event.outcome != "ok")
+                yield TraceStep("tool", title, note, body, bad=event.failed)
             case events.CheckReport():
                 for check in event.checks:
                     title = f"{'Passed' if check.passed else 'Failed'}: {check.name}"
@@ -71,8 +71,15 @@ def trace_steps(trace: Iterable[Event]) -> Iterator[TraceStep]:
                 yield TraceStep("note", "Handed to a worker", event.to)
             case events.CaseResumed():
                 yield TraceStep("note", "Resumed")
+            case events.CaseRetried():
+                yield TraceStep("note", "Tried again", "from its last write, or else from the start")
+            case events.CaseAdopted():
+                changed = f", although its {' and '.join(event.changed)} changed" if event.changed else ""
+                yield TraceStep("note", "Adopted", f"the steps above are from run {event.run}{changed}")
+            case events.CaseRedone():
+                yield TraceStep("note", "Redone", event.reason)
             case events.CaseEnded():
-                bad = event.status not in ("ok", "skipped")
+                bad = event.status not in ("ok", "skipped", "declined")
                 yield TraceStep("end", f"End: {event.status}", event.reason or "", bad=bad)
             case _:
                 assert_never(event)

@@ -79,8 +79,8 @@ class Limits(Section):
     )
     tool_time: Duration = Field(
         60.0,
-        description="For one call. A read is then a failed call, and the case goes on. A write's outcome "
-        "is unknown.",
+        description="For one call, without its wait behind other calls. A read is then a failed call, and "
+        "the case goes on. A write's outcome is unknown.",
     )
     outage: Duration = Field(
         900.0,

@@ -1,0 +1,83 @@
+"""Matching the cases of a task with those that it had in an earlier run."""
+
+import json
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from mcprun.job.plan import Case
+from mcprun.parsing.values import parse_json_as_text
+from mcprun.rows import Row
+from mcprun.secrets import REDACTED, hidden_parts
+
+
+class _Candidate(NamedTuple):
+    id: str
+    key: str | None  # None where it is only the row's number
+    content: str
+
+
+def match_cases(
+    new: Iterable[Case], old: Iterable[Case], written: Collection[str], *, keyed: tuple[bool, bool]
+) -> dict[str, str]:
+    """The id of the earlier case for each new one that has any: by key, else by content and occurrence.
+
+    `written` are the earlier cases that wrote. `keyed` says whether the task has a `key`, now and then.
+    """
+    ours, theirs = [_candidate(case, keyed[0]) for case in new], [_candidate(case, keyed[1]) for case in old]
+    by_key = {one.key: one.id for one in theirs if one.key is not None}
+    found = {one.id: by_key[one.key] for one in ours if one.key in by_key}
+
+    by_content = defaultdict[str, deque[str]](deque)
+    taken = set(found.values())
+    for one in theirs:
+        if one.id not in taken:
+            by_content[one.content].append(one.id)
+    for one in ours:
+        if one.id not in found and by_content.get(one.content):
+            found[one.id] = by_content[one.content].popleft()
+
+    taken = set(found.values())
+    gone = [one for one in theirs if one.id in written and one.id not in taken]
+    new_rows = [one for one in ours if one.id not in found]
+    return found | _edited_rows(new_rows, gone, theirs) | _redacted_rows(new_rows, gone)
+
+
+def _candidate(case: Case, keyed: bool) -> _Candidate:
+    row = case.row
+    has_key = keyed or (isinstance(row, Row) and "id" in row)
+    return _Candidate(case.id, case.key if has_key else None, row_content(case))
+
+
+def row_content(case: Case) -> str:
+    """A case's row as text, in which the order of the columns does not count."""
+    return json.dumps(parse_json_as_text(case.row_json or "null"), ensure_ascii=False, sort_keys=True)
+
+
+def _edited_rows(new: list[_Candidate], gone: list[_Candidate], old: list[_Candidate]) -> dict[str, str]:
+    """Pair each row that has no key with a vanished one that wrote, if they share a word that few rows have.
+
+    An edited row would otherwise pass for a new one, and its write would be sent again.
+    """
+    if not (new and gone):
+        return {}
+    frequency = Counter(word for one in old for word in _words(one))
+    holders = {word: one for one in gone for word in _words(one) if frequency[word] <= max(1, len(old) / 2)}
+    found = {}
+    for one in new:
+        shared = sorted(_words(one) & holders.keys(), key=lambda word: (frequency[word], -len(word), word))
+        if shared and None in (one.key, holders[shared[0]].key):
+            found[one.id] = holders[shared[0]].id
+    return found
+
+
+def _redacted_rows(new: list[_Candidate], gone: list[_Candidate]) -> dict[str, str]:
+    """Pair rows with those that wrote and that an earlier version stored as, say, `ann@[redacted]`."""
+    redacted = [one for one in gone if REDACTED in one.content]
+    return {one.id: old.id for old in redacted for one in new if hidden_parts(old.content, one.content)}
+
+
+def _words(row: _Candidate) -> set[str]:
+    cells = json.loads(row.content)
+    return set(re.findall(r"\w+", str(list(cells.values()) if isinstance(cells, dict) else cells).casefold()))

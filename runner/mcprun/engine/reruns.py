@@ -1,0 +1,130 @@
+"""What a command makes of a job's earlier runs: it resumes one, adopts their cases, or starts anew."""
+
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from itertools import islice
+
+from mcprun.engine.adoption import is_named
+from mcprun.errors import JobError, NotFound, suggestion
+from mcprun.job.load import load_frozen, load_job
+from mcprun.job.plan import FrozenJob, Job, Overrides
+from mcprun.job.settings import JobSettings
+from mcprun.store.lineage import Work, open_runs, unguarded_tasks, with_sources
+from mcprun.store.reader import Reader
+from mcprun.store.records import StoredRun
+from mcprun.views.summary import local_time
+
+STALE_AFTER = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Rerun:
+    """The options --fresh, --reuse and --redo."""
+
+    fresh: bool = False
+    reuse: str | None = None
+    redo: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Start:
+    """How a command starts its job."""
+
+    job: Job
+    resume: StoredRun | None = None  # in place of a new run
+    sources: list[str] = field(default_factory=list)  # the runs whose cases a new run may adopt
+    abandoned: list[str] = field(default_factory=list)
+    note: str | None = None
+    is_stale: bool = False  # it finishes old work, where a crontab line may have meant today's
+
+
+def plan_start(job: Job, rerun: Rerun, reader: Reader) -> Start:
+    """Raises `JobError` where the command cannot be followed, or could repeat writes."""
+    work = Work.of_job(job)
+    runs = [] if job.overrides.tick else open_runs(reader, work)
+    if rerun.reuse is not None or rerun.redo:
+        return _reuse(job, rerun, runs if unguarded_tasks(reader, work, runs) else [], reader)
+    if rerun.fresh or not runs:
+        return Start(job, abandoned=[run.id for run in runs])
+
+    last, frozen = runs[0], _frozen(reader, runs[0])
+    began = min(map(datetime.fromisoformat, (frozen.now, last.started_at)))
+    is_old = datetime.now(UTC) - began > STALE_AFTER
+    must_go_on = bool(unguarded_tasks(reader, work, runs))
+    is_same_command = (frozen.command, frozen.fingerprint) == (job.frozen.command, job.frozen.fingerprint)
+    note = f"run {last.id} of {local_time(last.started_at)}, which has sent writes and did not end ok"
+    note += ", rather than starting new work; --fresh starts anew"
+    note += "" if job.period else ', and "period" in the job makes each day or month new work'
+    is_stale = is_old and not job.period
+    if is_same_command and last.unfinished and (must_go_on or (last.stopped_by and not is_old)):
+        given = Overrides(
+            vars=job.overrides.vars, concurrency=job.concurrency, temporal=job.overrides.temporal
+        )
+        return Start(load_frozen(frozen, given), last, note=f"resuming {note}", is_stale=is_stale)
+    if not must_go_on:
+        return Start(job)
+    return replace(_adopting(job, runs, reader), note=f"going on from {note}", is_stale=is_stale)
+
+
+def _reuse(job: Job, rerun: Rerun, unsettled: list[StoredRun], reader: Reader) -> Start:
+    option, work = "--redo" if rerun.reuse is None else "--reuse", Work.of_job(job)
+    named = _named_run(job, "last" if rerun.reuse is None else rerun.reuse, option, reader)
+    if not work.is_that_of(named, _frozen(reader, named)):
+        other = f"the period {named.period}" if named.period != work.period else "other `vars`"
+        if rerun.redo:
+            raise JobError("--redo", f"run {named.id} was for {other}; give its --period and --var again")
+        start = _adopting(job, unsettled, reader) if unsettled else Start(job)
+        return replace(start, note=f"nothing is reused from run {named.id}, which was for {other}")
+    runs = with_sources(reader, named)
+    if rerun.reuse in (None, "last"):  # a run under --task or --limit has only a part of the job
+        for run in work.runs(reader):
+            runs += with_sources(reader, run)
+            if not run.narrowed:
+                break
+    # A run that has gone on from the named one may have sent writes which that one lacks.
+    runs += [*unsettled, *(run for run in reader.successors(named.id) if reader.has_written(run.id))]
+    _check_redo(job, rerun.redo, runs, reader)
+    return _adopting(job, runs, reader)
+
+
+def _named_run(job: Job, name: str, option: str, reader: Reader) -> StoredRun:
+    if name == "last":
+        for run, _ in reader.began_runs(job.frozen.job):
+            return run
+        raise JobError(option, "this job has no earlier run; run it without this option")
+    try:
+        run = reader.run(name)
+    except NotFound as error:
+        raise JobError(option, str(error)) from None
+    if run.job != job.frozen.job:
+        raise JobError(option, f"run {run.id} is of another job, {run.job}")
+    return run
+
+
+def _check_redo(job: Job, globs: tuple[str, ...], runs: list[StoredRun], reader: Reader) -> None:
+    """Refuse a glob that names nothing, since the run would then redo nothing and succeed."""
+    for glob in globs:
+        late = (one.case for run in runs for one in reader.cases(run.id) if one.task in job.tasks)
+        if not any(is_named([glob], case) for cases in (job.cases, late) for case in cases):
+            fix = suggestion(glob, [*job.tasks, *(case.id for case in islice(job.cases, 1000))])
+            raise JobError("--redo", f'"{glob}" names no task or case; {fix}')
+
+
+def _adopting(job: Job, runs: list[StoredRun], reader: Reader) -> Start:
+    """A new run that may adopt the cases of these. It takes the first one's `now`, so that prompts match."""
+    tasks, frozen = JobSettings(job.stored).tasks, _frozen(reader, runs[0])
+    for run in runs:
+        had = JobSettings(_frozen(reader, run).spec).tasks
+        gone = sorted(set(reader.written_cases(run.id, repeatable=False).values()) - tasks)
+        if gone and tasks - had:
+            problem = f'its task "{gone[0]}" has sent writes, and the job no longer has that task'
+            fix = "if it was renamed, put its id back, or give --fresh to start anew and risk repeats"
+            raise JobError(f"run {run.id}", f"{problem}; {fix}")
+    overrides = replace(job.overrides, now=datetime.fromisoformat(frozen.now), period=runs[0].period)
+    return Start(load_job(job.path, overrides), sources=list(dict.fromkeys(run.id for run in runs)))
+
+
+def _frozen(reader: Reader, run: StoredRun) -> FrozenJob:
+    if frozen := reader.frozen_job(run.id):
+        return frozen
+    raise JobError(f"run {run.id}", "it is a chat or a test, or it never began, so it has no cases to adopt")

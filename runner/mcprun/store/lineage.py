@@ -1,0 +1,98 @@
+"""Which earlier runs a command must go on from, so that it repeats none of their writes."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+from mcprun.job.plan import FrozenJob, Job
+from mcprun.job.settings import JobSettings
+from mcprun.parsing.values import from_json
+from mcprun.store.reader import Reader
+from mcprun.store.records import StoredRun
+
+
+@dataclass(frozen=True)
+class Work:
+    """What a run is for: its job, its period, and the variables that come from outside the job's file.
+
+    A value that is only edited in the file does not make new work, just as an edited prompt does not.
+    """
+
+    job: str
+    period: str | None
+    vars: dict[str, Any]
+    given_vars: Collection[str]  # the names of those that --var or the environment sets
+    once_tasks: Collection[str]
+
+    @classmethod
+    def of_job(cls, job: Job) -> Self:
+        settings, period = JobSettings(job.stored), job.period and str(job.period)
+        return cls(job.frozen.job, period, settings.vars, job.given_vars, settings.once_tasks)
+
+    @classmethod
+    def of_run(cls, run: StoredRun, frozen: FrozenJob) -> Self:
+        settings = JobSettings(frozen.spec)
+        return cls(run.job, run.period, settings.vars, settings.vars, settings.once_tasks)
+
+    def is_that_of(self, run: StoredRun, frozen: FrozenJob) -> bool:
+        if run.period != self.period:
+            return False
+        names = {*self.given_vars, *from_json(frozen.command)["vars"]}
+        theirs = JobSettings(frozen.spec).vars if names else {}
+        return all(self.vars.get(name) == theirs.get(name) for name in names)
+
+    def runs(self, reader: Reader) -> Iterator[StoredRun]:
+        """The newest comes first."""
+        return (run for run, frozen in reader.began_runs(self.job) if self.is_that_of(run, frozen))
+
+
+def open_runs(reader: Reader, work: Work) -> list[StoredRun]:
+    """The last run of this work that holds writes, with its sources, unless all of that has ended `ok`."""
+    for run in work.runs(reader) if reader.may_go_on(work.job, work.period) else ():
+        runs = with_sources(reader, run)
+        if reader.is_abandoned(run.id) or all(one.status == "ok" for one in runs):
+            break
+        if any(reader.has_written(one.id) for one in runs):
+            return runs
+        if run.tick:
+            break
+        # A run with no writes may stand before one that has been resumed, and has written, since.
+    return []
+
+
+def with_sources(reader: Reader, run: StoredRun) -> list[StoredRun]:
+    """A run, and those of its sources that hold something which it has not taken over."""
+    return [run, *(source for source in reader.sources(run.id) if not _covers(reader, run, source))]
+
+
+def unguarded_tasks(reader: Reader, work: Work, runs: list[StoredRun]) -> set[str]:
+    """The tasks with a write that a new run would repeat: it is not repeatable, nor guarded by `once`."""
+    found: set[str] = set()
+    for run in runs:
+        if frozen := reader.frozen_job(run.id):
+            guarded = JobSettings(frozen.spec).once_tasks.intersection(work.once_tasks)
+            found |= set(reader.written_cases(run.id, repeatable=False).values()) - guarded
+    return found
+
+
+def guards_writes(reader: Reader, run: StoredRun) -> bool:
+    """Whether the next run of some work would go on from this one."""
+    last = next(iter(reader.successors(run.id)), run)
+    if not (frozen := reader.frozen_job(last.id)) or (last.status == "ok" and not last.narrowed):
+        return False
+    runs = open_runs(reader, work := Work.of_run(last, frozen))
+    return run.id in {one.id for one in runs} and bool(unguarded_tasks(reader, work, runs))
+
+
+def _covers(reader: Reader, run: StoredRun, source: StoredRun) -> bool:
+    if run.narrowed and _selection(reader, run) != _selection(reader, source):
+        return False
+    return run.status == "ok" or reader.written_cases(source.id).keys() <= reader.adopted_cases(
+        run.id, source.id
+    )
+
+
+def _selection(reader: Reader, run: StoredRun) -> object:
+    """Its --task and --limit."""
+    frozen = reader.frozen_job(run.id)
+    return frozen and (from_json(frozen.command)["tasks"], frozen.row_limit)
