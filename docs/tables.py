@@ -4,6 +4,7 @@ A table stands below a line `<!-- from the code: NAME -->`, where NAME is a key 
 """
 
 import re
+import tempfile
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ import click
 from mcprun.cli import commands
 from mcprun.job.spec import expect, job, model, server
 from mcprun.job.spec.presets import PRESETS
-from mcprun.store.database import MIGRATIONS
+from mcprun.store.database import connect
 
 PAGES = sorted(Path(__file__).parent.glob("*.md"))
 _TABLE = re.compile(r"(<!-- from the code: (\w+) -->\n)(```.*?\n```\n|(?:\|[^\n]*\n)*)", re.DOTALL)
@@ -93,7 +94,18 @@ def limits(rows):
 
 
 def schema():
-    return "```sql\n" + "".join(path.read_text("utf-8") for path in MIGRATIONS) + "```\n"
+    with tempfile.TemporaryDirectory() as home, connect(Path(home)) as db:
+        statements = db.execute("SELECT sql FROM sqlite_master WHERE sql NOTNULL ORDER BY rowid").fetchall()
+    text = "".join(f"{sql};\n" for (sql,) in statements)
+    # SQLite puts an added column, with its comment, just after the last word of the column before it.
+    text = re.sub(r"(.*), (\w+) (.*) /\* (.*) \*/(,?)(.*)", _added_column, text)
+    return f"```sql\n{text}```\n"
+
+
+def _added_column(found):
+    before, name, kind, comment, comma, rest = found.groups()
+    column = f"    {name:13} {kind}{comma}  -- {comment}"
+    return f"{before},{rest}\n{column}" if before else f"  , {column.lstrip()}\n{rest}"
 
 
 LIMITS = {

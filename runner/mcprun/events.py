@@ -240,6 +240,7 @@ class WriteBlocked:
         "approval",
         "unknown",  # it was sent, and nobody knows what came of it
         "earlier",  # it is another run's, which left this `once` key unfinished
+        "changed",  # it was sent before the case was redone, and may not be what the case is now to do
     ]
     reason: str
     type: Literal["held"] = "held"
@@ -343,6 +344,7 @@ class CaseRedone:
 
     reason: str
     writes: tuple[ToolCall, ...]
+    in_doubt: bool  # those may not be what it is to do, so it cannot end `ok` without a person's decision
     type: Literal["redone"] = "redone"
 
 

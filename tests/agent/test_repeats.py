@@ -33,12 +33,18 @@ def test_a_repeat_in_a_later_reply_needs_approval(project, model, write, task):
     assert "allow_repeats: [refund]" in ran.case["reason"]
 
 
-def test_a_person_who_names_the_case_can_say_that_the_first_attempt_took_effect(project, model):
+def test_a_person_can_say_that_the_first_attempt_took_effect(project, model):
     model.script(TIMED_OUT, TIMED_OUT, "done")
     project.run(servers=ALLOW)
     assert "--happened" in project.command("approve").out
-    assert project.command("approve", "--happened").code == 2
-    assert (project.command("approve", "last", "a", "--happened").code, project.called) == (0, ["refund"])
+    assert (project.command("approve", "--happened").code, project.called) == (0, ["refund"])
+
+
+def test_an_answer_for_unknown_outcomes_settles_no_repeat_along_with_them(project, model):
+    model.script(TIMED_OUT, on="1")
+    model.script(call("save", then="die_once"), "done", on="2")
+    project.run({"each": [1, 2], "prompt": "{{ row }}"}, servers=ALLOW, concurrency=1)
+    assert project.command("approve", "--happened", "--json").statuses == {"a/1": "waiting", "a/2": "ok"}
 
 
 def test_each_prompt_may_make_the_write_again(project, model):

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from support.endpoint import call, prompt_of, results_in
+from support.endpoint import call
 from support.project import server, wait_until
 
 ALLOWED = {"t": server(writes="allow")}
@@ -117,23 +117,25 @@ def test_a_signal_during_a_write_leaves_it_waiting_and_the_rest_pending(project,
     assert (ran.code, ran.statuses, project.called) == (3, {"a/1": "waiting", "a/2": "pending"}, ["save"])
 
 
-def test_a_terminal_asks_yes_no_or_always(project, model):
-    model.script(
-        lambda request: (
-            "done" if results_in(request) else call("save", n=int(prompt_of(request)), text="\x1b[2J")
-        )
-    )
-    rows = {"each": [0, 1, 2, 3], "prompt": "{{ row }}"}
+def answered_at_a_terminal(project, job, *answers):
     ours, theirs = pty.openpty()
-    runner = project.start(project.job(rows, concurrency=1), "--json", stdin=theirs, stderr=theirs)
+    runner = project.start(job, "--json", stdin=theirs, stderr=theirs)
     screen = b""
-    for number, answer in enumerate([b"y\n", b"what\n", b"no\n", b"a\n"], 1):
+    for number, answer in enumerate(answers, 1):
         while screen.count(b"Allow it?") < number:
             screen += os.read(ours, 4096)
-        os.write(ours, answer)
+        os.write(ours, answer + b"\n")
     ran = project.finish(runner)
     os.close(ours)
     os.close(theirs)
+    return ran, screen
+
+
+def test_a_terminal_asks_yes_no_or_always(project, model):
+    for n in range(4):
+        model.script(call("save", n=n, text="\x1b[2J"), "done", on=str(n))
+    job = project.job({"each": [0, 1, 2, 3], "prompt": "{{ row }}"}, concurrency=1)
+    ran, screen = answered_at_a_terminal(project, job, b"y", b"what", b"no", b"a")
     assert (ran.code, [entry["args"]["n"] for entry in project.ledger]) == (0, [0, 2, 3])
     assert ran.statuses["a/2"] == "declined"
     assert b"t.save" in screen and b"\x1b[2J" not in screen
@@ -141,16 +143,7 @@ def test_a_terminal_asks_yes_no_or_always(project, model):
 
 def test_always_at_the_terminal_does_not_cover_a_repeat(project, model):
     model.script(call("save", n=1), call("save", n=2), call("save", n=1), "done")
-    ours, theirs = pty.openpty()
-    runner = project.start(project.job(), "--json", stdin=theirs, stderr=theirs)
-    screen = b""
-    for number, answer in enumerate([b"a\n", b"n\n"], 1):
-        while screen.count(b"Allow it?") < number:
-            screen += os.read(ours, 4096)
-        os.write(ours, answer)
-    ran = project.finish(runner)
-    os.close(ours)
-    os.close(theirs)
+    ran, screen = answered_at_a_terminal(project, project.job(), b"a", b"n")
     assert (ran.case["status"], [entry["args"]["n"] for entry in project.ledger]) == ("failed", [1, 2])
     assert b"has succeeded already" in screen
 

@@ -156,7 +156,7 @@ def test_skipped_runs_and_tests_are_passed_over(project, model):
 @pytest.mark.parametrize("ids", [True, False])
 def test_rows_that_are_moved_added_or_removed_are_told_apart(project, model, ids):
     bad_night(project, model, ids=ids)
-    people(project, ["zed", "eve", "cy", "bob", "ann"], ids=ids)
+    people(project, ["eve", "cy", "bob", "zed", "ann"], ids=ids)
     assert (again(project).code, paid(project)) == (0, [*PEOPLE, "zed"])
 
 
@@ -196,6 +196,95 @@ def test_a_paid_row_waits_after_a_change_to_what_it_asks_or_where_it_pays(projec
     ran = project.run(PAY | task, **{"servers": ALLOW} | keys)
     assert (ran.json["counts"], paid(project)) == ({"ok": 1, "waiting": 4}, PEOPLE)
     assert cause in ran.cases["a/ann"]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "edit"),
+    [
+        (["给张三退款10元", "给李四退款10元"], "给张三退款10元整"),
+        (["acme 10", "acme 20"], "acme 15"),
+        (["ann 10", "bob 10"], "anne 10"),
+    ],
+)
+def test_an_edit_to_a_paid_row_with_no_key_is_not_taken_for_a_new_row(project, model, rows, edit):
+    model.script(lambda request: "Paid." if results_in(request) else call("refund", to=prompt_of(request)))
+    model.script(Http(400), on="bad")
+    for first in rows[0], edit:
+        ran = project.run({"each": [first, rows[1], "bad"], "prompt": "{{ row }}"}, servers=ALLOW)
+    assert (ran.statuses["a/1"], paid(project)) == ("waiting", sorted(rows))
+
+
+@pytest.mark.parametrize(("answer", "status"), [("--happened", "ok"), ("--not-happened", "failed")])
+def test_an_edited_row_waits_even_if_the_model_now_makes_no_write(project, model, answer, status):
+    bad_night(project, model)
+    people(project, bob=25)
+    model.script("Bob has a refund already.", on="bob")
+    assert [again(project).statuses["a/bob"] for _ in range(2)] == ["waiting"] * 2
+    assert project.command("approve", answer, "--json").statuses["a/bob"] == status
+
+
+@pytest.mark.parametrize(("task", "options"), [({"prompt": "Go now."}, ()), ({}, ("--redo", "a"))])
+def test_a_write_of_unknown_outcome_is_not_forgotten_when_its_case_is_redone(project, model, task, options):
+    model.script(call("save", then="die_once"))
+    project.run(servers=ALLOW)
+    model.script("Nothing to do.")
+    case = project.run(task, *options, servers=ALLOW).case
+    assert (case["status"], "is unknown" in case["reason"]) == ("waiting", True)
+
+
+@pytest.mark.parametrize("keys", [{"period": "month"}, {"vars": {"boss": "${HOME}"}}])
+def test_a_period_or_a_var_that_is_added_after_the_bad_night_is_no_new_work(project, model, keys):
+    bad_night(project, model)
+    assert (project.run(PAY, servers=ALLOW, **keys).code, paid(project)) == (0, PEOPLE)
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_of_two_runs_that_failed_before_any_write_only_one_can_be_resumed(project, model, order):
+    model.script(Http(400))
+    runs = []
+    for names in PEOPLE, PEOPLE[::-1]:
+        people(project, names, ids=False)
+        runs.append(project.run(PAY, servers=ALLOW).json["run"])
+    model.script(payer)
+    assert [project.command("resume", runs[one], "--errors").code for one in order] == [0, 2]
+    assert paid(project) == PEOPLE
+
+
+def test_a_waiting_write_that_a_part_of_the_job_leaves_out_is_still_named(project, model):
+    people(project, cy=99)
+    model.script(payer)
+    project.run(PAY, servers={"t": server(writes={"refund": "args.amount < 50"})})
+    again(project, "--limit", 1)
+    assert "1 write(s) of run" in project.command("approve").out
+    assert [again(project).code, project.command("approve", "--yes").code, paid(project)] == [3, 0, PEOPLE]
+
+
+def test_redo_looks_past_a_run_that_failed_before_any_write(project, model):
+    people(project)
+    model.script(payer)
+    project.run(PAY, servers=ALLOW)
+    model.script(Http(401))
+    again(project)
+    model.script(payer)
+    assert (again(project, "--redo", "a/ann").json["counts"], paid(project)) == (
+        {"ok": 4, "waiting": 1},
+        PEOPLE,
+    )
+
+
+def test_reuse_remembers_the_writes_of_rows_that_an_ok_run_went_without(project, model):
+    bad_night(project, model)
+    assert project.run(PAY | {"when": "row.name == 'cy'"}, servers=ALLOW).code == 0
+    assert (project.run(PAY, "--reuse", "last", servers=ALLOW).code, paid(project)) == (0, PEOPLE)
+
+
+def test_redo_of_a_key_that_an_older_run_did_names_that_run(project, model):
+    people(project, ["ann"])
+    model.script(payer)
+    first, _ = (project.run(PAY | {"once": True}, servers=ALLOW).json["run"] for _ in range(2))
+    ran = again(project, "--redo", "a/ann")
+    assert (ran.code, first in ran.err) == (2, True)
+    assert again(project, "--redo", "a/ann", "--reuse", first).case["status"] == "waiting"
 
 
 def test_a_paid_row_is_adopted_despite_another_model_and_other_tools(project, model):

@@ -3,7 +3,7 @@
 from mcprun.agent import failures
 from mcprun.agent.context import CaseContext
 from mcprun.agent.state import CaseState
-from mcprun.events import Prompt, ToolCall, ToolResult, WriteBlocked
+from mcprun.events import CaseEnded, CaseRedone, Prompt, ToolCall, ToolResult, WriteBlocked, WriteDecision
 from mcprun.tools.toolbox import Toolbox
 
 _HAPPENED = "This call succeeded: its reply was lost, and a person has checked that it took effect."
@@ -24,8 +24,7 @@ async def is_permitted(call: ToolCall, toolbox: Toolbox, case: CaseContext) -> b
     if warning := _repeat_warning(call, same, state, toolbox):
         why = f"{warning}; {toolbox.how_to_allow_repeats(call)}"
     elif state.redone and state.redone.writes and not toolbox.tools[call.name].repeatable:
-        sent = ", ".join(dict.fromkeys(write.signature for write in state.redone.writes[:3]))
-        why = warning = f"this case has already sent {sent}, and {state.redone.reason}"
+        why = warning = _redone_warning(state.redone)
     elif permission == "allow":
         return True
     if not state.decision or state.decision.call != call:
@@ -45,6 +44,26 @@ def apply_decision(case: CaseContext) -> None:
         case.record(ToolResult(decision.call, "ok", _HAPPENED))
     elif decision and decision.answer == "no":
         case.record(ToolResult(decision.call, "refused", "This write was refused: the user said no."))
+
+
+def check_redone(case: CaseContext) -> CaseEnded | None:
+    """The ending of a redone case that has answered, where nobody has confirmed that its work is done."""
+    redone = case.state.redone
+    if not (redone and redone.in_doubt):
+        return None
+    decisions = [event for event in case.state.events if isinstance(event, WriteDecision)]
+    if not decisions:
+        reason = f"{_redone_warning(redone)}; the model has now made no write, so check whether it is done"
+        case.record(WriteBlocked(redone.writes[-1], "changed", reason))
+        return CaseEnded("waiting", reason)
+    if decisions[-1].answer == "not_happened" and not case.state.writes:
+        return CaseEnded("failed", f"the model made no write, and {decisions[-1].by} found its work not done")
+    return None
+
+
+def _redone_warning(redone: CaseRedone) -> str:
+    sent = ", ".join(dict.fromkeys(write.signature for write in redone.writes[-3:]))
+    return f"this case has already sent {sent}, and {redone.reason}"
 
 
 def is_repeat(call: ToolCall, state: CaseState) -> bool:

@@ -112,9 +112,10 @@ class AgentLoop:
 
     def _ending_after_declining(self, decision: WriteDecision) -> CaseEnded:
         reason = f"{decision.by} declined the write {decision.call.signature}"
-        sent = [call for call in self._state.writes if call.id != decision.call.id]
+        sent = [intent.call for intent in self._state.writes if intent.call.id != decision.call.id]
         if sent:
-            return CaseEnded("failed", f"{reason}, after the case had sent {sent[-1].signature}")
+            reason += f", after the case had sent {sent[-1].signature}; only --redo runs it again"
+            return CaseEnded("failed", reason)
         return CaseEnded("declined", reason)
 
     def _ending_after_giving_up(self, reason: str) -> CaseEnded:

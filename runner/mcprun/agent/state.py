@@ -54,7 +54,7 @@ class CaseState:
     reply: ModelReply | None = None  # the latest that was not blank
     open_calls: dict[str, RawToolCall] = field(default_factory=dict)  # its calls that have no result yet
     round_results: dict[str, ToolResult] = field(default_factory=dict)  # of its others, until all have one
-    writes: list[ToolCall] = field(default_factory=list)  # those that may have happened
+    writes: list[WriteIntent] = field(default_factory=list)  # those that may have happened
     in_flight: WriteIntent | None = None  # a write with an intent and no result
     blocked: WriteBlocked | None = None
     ask_again: bool = False  # `blocked` stands, but the job and the terminal are to be asked again
@@ -112,8 +112,9 @@ class CaseState:
 
     @property
     def sent_writes(self) -> tuple[ToolCall, ...]:
-        """Every write that may have happened, also before the case was redone."""
-        return (*(self.redone.writes if self.redone else ()), *self.writes)
+        """The writes that may have happened and are not safe to repeat, also before the case was redone."""
+        own = (intent.call for intent in self.writes if not intent.repeatable)
+        return (*(self.redone.writes if self.redone else ()), *own)
 
     @property
     def own_events(self) -> list[Event]:
@@ -155,7 +156,7 @@ class CaseState:
                 self._apply_reply(event)
             case WriteIntent():
                 self.in_flight, self.blocked = event, None
-                self.writes.append(event.call)
+                self.writes.append(event)
             case WriteBlocked():
                 self.blocked, self.ask_again, self.in_flight = event, False, None
             case WriteDecision():
@@ -204,8 +205,8 @@ class CaseState:
             self.open_calls = {call.id: call for call in reply.asks}
 
     def _apply_decision(self, decision: WriteDecision) -> None:
-        # Another run's call may have the same id as one of these.
-        self.decision = None if self.blocked and self.blocked.why == "earlier" else decision
+        # An earlier attempt's call may have the same id as one of these.
+        self.decision = None if self.blocked and self.blocked.why in ("earlier", "changed") else decision
         self.blocked = self.in_flight = None
         if self.decision and decision.answer == "no":
             self.declined = decision

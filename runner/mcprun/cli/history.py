@@ -109,7 +109,7 @@ def _age(_: click.Context, __: click.Parameter, given: str | None) -> float | No
 @click.argument("job", required=False, type=click.Path(path_type=Path))
 @click.option("--older-than", metavar="AGE", callback=_age, help="Only runs older than this, such as 90d.")
 @number("--keep", type=click.IntRange(0), help="Spare each job's latest N runs.")
-@click.option("--force", is_flag=True, help="Also those that are unfinished or waiting.")
+@click.option("--force", is_flag=True, help="Also those that are unfinished, waiting or guard writes.")
 @click.option("--dry-run", is_flag=True, help="List the runs, and erase nothing.")
 def prune(job: Path | None, older_than: float | None, keep: int | None, force: bool, dry_run: bool) -> None:
     """Erase old runs and their reports, of one job or of all.
@@ -141,4 +141,6 @@ def prune(job: Path | None, older_than: float | None, keep: int | None, force: b
     freed = "" if dry_run else f", which freed {max(0, size - prune.disk_use(home)) / 1e6:,.1f} MB"
     echo(f"{'Would erase' if dry_run else 'Erased'} {erased:,} run(s){freed}.")
     if needed := len(old) - len(chosen):
-        echo(f"{needed:,} more stay, since they are unfinished or waiting; --force erases those too.")
+        echo(
+            f"{needed:,} more stay, since they are unfinished, waiting or guard writes; --force erases them."
+        )

@@ -11,7 +11,14 @@ import click
 
 from mcprun.cli.terminal import coloured, echo, echo_all, echo_styled, escape_controls, one_line
 from mcprun.events import CaseStarted
-from mcprun.store.pending_writes import PendingWrite, all_pending_writes, answer_option, pending_writes
+from mcprun.store.lineage import redone_by, replaced_by
+from mcprun.store.pending_writes import (
+    PendingWrite,
+    all_pending_writes,
+    answer_option,
+    left_behind,
+    pending_writes,
+)
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 from mcprun.views import findings, summary
@@ -72,19 +79,21 @@ def print_pending_writes(reader: Reader, name: str | None, cases: Sequence[str],
     runs = [] if name is None else [reader.to_resume(name)]
     found = [(run, list(pending_writes(reader, run.id, cases))) for run in runs] or all_pending_writes(reader)
     for run, writes in found:
-        if later := reader.replaced_by(run):
+        if later := replaced_by(reader, run):
             echo(f"Run {later} has taken the place of run {run.id}; see: mcp-run approve {later}", err=True)
         if as_json:
             echo_all(summary.json_line(reader, run, waiting=[write.as_data() for write in writes]))
             continue
         for write in writes:
             _print_pending_write(run, write)
-        if writes and (later := reader.redone_by(run)):
+        if writes and (later := redone_by(reader, run)):
             echo(f"Run {later} has since sent writes for the same rows, so these may repeat them.\n")
     for run in runs or reader.waiting_runs():
         if run.stopped_by == "kill" and (plan := reader.frozen_job(run.id)) and plan.site:
             echo(f"Workers may have more of run {run.id}; fetch it first: mcp-run resume {run.id}", err=True)
-    if not any(writes for _, writes in found):
+    for run, count in (left := list(left_behind(reader))):
+        echo(f"{count:,} write(s) of run {run.id} still wait; to decide them, run all of {run.job} again.")
+    if not (left or any(writes for _, writes in found)):
         echo("Nothing is waiting.", err=True)
 
 

@@ -14,6 +14,7 @@ from mcprun.job.load import load_job
 from mcprun.job.plan import Job, Overrides
 from mcprun.job.schedule import JobFile, Schedule
 from mcprun.store.deliveries import forget_future_cooldowns
+from mcprun.store.lineage import replaced_by
 from mcprun.store.locks import job_lock
 from mcprun.store.reader import open_reader
 from mcprun.store.ticks import OpenRun, TickStore
@@ -119,7 +120,7 @@ class DueDispatcher:
         """Resume the run. If the outage stops it again, that is a repeat and not news."""
         with open_reader(self._home) as reader:
             before = reader.run(run)
-            if reader.replaced_by(before):
+            if replaced_by(reader, before):
                 return True
             after = reader.run(await self._runner.resume(run))
         if (after.stopped_by, after.status) != ("outage", before.status):

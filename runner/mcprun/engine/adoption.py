@@ -6,16 +6,17 @@ from fnmatch import fnmatchcase
 
 from mcprun.agent.state import CaseState
 from mcprun.engine.executor import Fingerprint
-from mcprun.engine.matching import match_cases, row_content
 from mcprun.engine.prompts import sent_turns, turn_hashes
 from mcprun.events import CaseAdopted, CaseRedone, CaseRetried, Event
+from mcprun.job.matching import row_content
 from mcprun.job.plan import Case, Job, Task
 from mcprun.job.settings import JobSettings
+from mcprun.store.lineage import matching_cases
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredEvent, decode_event
 
 # A case that wrote is adopted despite these. Any other change means that its write may no longer be right.
-_SETUP = {"model", "tools", "vars", "servers"}
+_SETUP = {"model", "tools", "vars", "period", "servers"}
 
 
 def is_named(globs: Sequence[str], case: Case) -> bool:
@@ -44,18 +45,30 @@ class EarlierCase:
 
     def adoption(self, case: Case, fingerprint: Fingerprint) -> list[Event]:
         """The events that follow the adopted ones. There are none where the case is to run as a new one."""
-        writes, changed = self.state.sent_writes, tuple(self._changes(case, fingerprint))
-        adopted = CaseAdopted(self.run, self.stored.id, changed)
-        if self.redo:
-            return [adopted, CaseRedone("--redo names it", writes)] if writes or self.is_once else []
-        if not writes and (set(changed) - {"row"} or self.is_stale or may_retry(self.state)):
-            return []
-        if writes and (inputs := [change for change in changed if change not in _SETUP]):
+        state, changed = self.state, tuple(self._changes(case, fingerprint))
+        adopted, inputs = (
+            CaseAdopted(self.run, self.stored.id, changed),
+            [one for one in changed if one not in _SETUP],
+        )
+        if state.sent_writes or state.writes:
+            must_run = self.redo or bool(inputs)
+        else:
+            must_run = self.redo or bool(set(changed) - {"row"}) or self.is_stale or may_retry(state)
+        if not must_run:
+            return [adopted, CaseRetried()] if may_retry(state) else [adopted]
+        if state.sent_writes or (self.redo and self.is_once):
+            return [adopted, self._redone(inputs)]
+        return []
+
+    def _redone(self, changed: list[str]) -> CaseRedone:
+        reason, pending, writes = "--redo names it", self.state.pending_write, self.state.sent_writes
+        if changed:
             reason = (
-                f"its {' and '.join(inputs)} changed after run {self.run}; if this is new work, use --fresh"
+                f"its {' and '.join(changed)} changed after run {self.run}; if this is new work, use --fresh"
             )
-            return [adopted, CaseRedone(reason, writes)]
-        return [adopted, CaseRetried()] if may_retry(self.state) else [adopted]
+        if pending and pending.why == "unknown":
+            reason += f"; {pending.reason}"
+        return CaseRedone(reason, writes, in_doubt=bool(writes and (changed or self.stored.status != "ok")))
 
     def _changes(self, case: Case, now: Fingerprint) -> Iterator[str]:
         state = self.state
@@ -99,19 +112,21 @@ class EarlierRuns:
                     events=events,
                     state=state,
                     system=self._reader.text(state.started.system) if state.started else "",
-                    changed_settings=self._changed_settings(source.settings, task, state),
+                    changed_settings=self._changed_settings(source, task, state),
                     redo=is_named(self._redo, case),
                     is_stale=self._upstream_wrote_in(task) > source.number,
                     is_once=bool(task.spec.once),
                 )
         return None
 
-    def _changed_settings(self, then: JobSettings, task: Task, state: CaseState) -> list[str]:
-        now, written_to = self._settings, {call.server for call in state.sent_writes}
+    def _changed_settings(self, source: "_Source", task: Task, state: CaseState) -> list[str]:
+        now, then = self._settings, source.settings
+        written_to = {call.server for call in state.sent_writes}
         used = {*task.servers, *task.sources}
         moved = {name for name in used if now.addresses.get(name) != then.addresses.get(name)}
         differs = {
             "model": now.model(task.id) != then.model(task.id),
+            "period": source.period != (self._job.period and str(self._job.period)),
             "vars": now.vars != then.vars,
             "servers": bool(moved - written_to),
             "server's address or arguments": bool(moved & written_to),
@@ -133,13 +148,10 @@ class _Source:
     def __init__(self, reader: Reader, run: str, id: str, settings: JobSettings) -> None:
         self._reader, self._run, self.id, self.settings = reader, run, id, settings
         self.number, self.written = reader.number(id), reader.written_cases(id)
+        self.period = reader.run(id).period
         self._matches: dict[str, dict[str, str]] = {}
 
     def matches(self, task: Task) -> dict[str, str]:
         if task.id not in self._matches:
-            new, old = (
-                (one.case for one in self._reader.cases(run, task=task.id)) for run in (self._run, self.id)
-            )
-            keyed = bool(task.key), "key" in self.settings.task(task.id)
-            self._matches[task.id] = match_cases(new, old, self.written, keyed=keyed)
+            self._matches[task.id] = matching_cases(self._reader, task.id, self._run, self.id, self.written)
         return self._matches[task.id]

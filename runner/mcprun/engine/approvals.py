@@ -39,7 +39,9 @@ def writes_to_decide(approval: Approval, reader: Reader, run: str) -> list[Pendi
         if approval.answer not in (write := waiting[case]).answers:
             options = " or ".join(map(answer_option, write.answers))
             raise JobError(case, f"{write.blocked.reason}; answer with {options}")
-    if found := [write for write in waiting.values() if named or approval.answer in write.blocked.answers]:
+    # Where some outcome is unknown, --happened is meant for those writes, and not for the repeats too.
+    usual = [write for write in waiting.values() if not named and approval.answer in write.blocked.answers]
+    if found := usual or [write for write in waiting.values() if approval.answer in write.answers]:
         return found
     problem = f"nothing in run {run} waits for this answer; see: mcp-run approve {run}"
     raise JobError(answer_option(approval.answer), problem)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+from mcprun.agent.consent import check_redone
 from mcprun.agent.context import CaseContext
 from mcprun.agent.failures import FailedCalls
 from mcprun.agent.loop import STOPPED, AgentLoop, LoopConfig
@@ -126,6 +127,8 @@ class LocalExecutor:
                 return CaseResult(CaseEnded("ok"), fingerprint=fingerprint)
             loop = AgentLoop(config, resources.model, toolbox.offering(given.tools), case)
             ending = await loop.run()
+        if ending.status == "ok":
+            ending = check_redone(case) or ending
         if ending.status != "ok":
             return CaseResult(ending)
         if task.output_schema:

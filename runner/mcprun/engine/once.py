@@ -36,7 +36,7 @@ def unfinished_key(run: str, state: CaseState) -> WriteBlocked | None:
         return WriteBlocked(
             state.blocked.call, "earlier", f"this key waits in run {run}; see: mcp-run approve {run}"
         )
-    if writes := state.sent_writes:
+    if writes := state.sent_writes or [intent.call for intent in state.writes]:
         reason = (
             f"run {run} sent {writes[-1].label} for this key and did not end ok; check whether it is done"
         )

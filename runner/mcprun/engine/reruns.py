@@ -55,7 +55,7 @@ def plan_start(job: Job, rerun: Rerun, reader: Reader) -> Start:
     note = f"run {last.id} of {local_time(last.started_at)}, which has sent writes and did not end ok"
     note += ", rather than starting new work; --fresh starts anew"
     note += "" if job.period else ', and "period" in the job makes each day or month new work'
-    is_stale = is_old and not job.period
+    is_stale = is_old and not (job.period and last.period)
     if is_same_command and last.unfinished and (must_go_on or (last.stopped_by and not is_old)):
         given = Overrides(
             vars=job.overrides.vars, concurrency=job.concurrency, temporal=job.overrides.temporal
@@ -75,12 +75,14 @@ def _reuse(job: Job, rerun: Rerun, unsettled: list[StoredRun], reader: Reader) -
             raise JobError("--redo", f"run {named.id} was for {other}; give its --period and --var again")
         start = _adopting(job, unsettled, reader) if unsettled else Start(job)
         return replace(start, note=f"nothing is reused from run {named.id}, which was for {other}")
-    runs = with_sources(reader, named)
-    if rerun.reuse in (None, "last"):  # a run under --task or --limit has only a part of the job
+    runs = with_sources(reader, named, ok_settles=False)
+    if rerun.reuse in (None, "last"):  # the last run may have had, or got to, only a part of the job
         for run in work.runs(reader):
-            runs += with_sources(reader, run)
-            if not run.narrowed:
-                break
+            has_written = reader.has_written(run.id)
+            if has_written or run.status == "ok":
+                runs += with_sources(reader, run, ok_settles=False)
+                if not run.narrowed and (run.status == "ok" or reader.is_abandoned(run.id) or run.tick):
+                    break
     # A run that has gone on from the named one may have sent writes which that one lacks.
     runs += [*unsettled, *(run for run in reader.successors(named.id) if reader.has_written(run.id))]
     _check_redo(job, rerun.redo, runs, reader)
@@ -108,6 +110,10 @@ def _check_redo(job: Job, globs: tuple[str, ...], runs: list[StoredRun], reader:
         if not any(is_named([glob], case) for cases in (job.cases, late) for case in cases):
             fix = suggestion(glob, [*job.tasks, *(case.id for case in islice(job.cases, 1000))])
             raise JobError("--redo", f'"{glob}" names no task or case; {fix}')
+        named = [one for one in reader.cases(runs[0].id) if is_named([glob], one.case)]
+        if named and all(one.status == "skipped" and one.usable for one in named):
+            problem = f"{named[0].id} is skipped, as {named[0].reason}"
+            raise JobError("--redo", f"{problem}; give --reuse with that run to redo it")
 
 
 def _adopting(job: Job, runs: list[StoredRun], reader: Reader) -> Start:
@@ -120,7 +126,9 @@ def _adopting(job: Job, runs: list[StoredRun], reader: Reader) -> Start:
             problem = f'its task "{gone[0]}" has sent writes, and the job no longer has that task'
             fix = "if it was renamed, put its id back, or give --fresh to start anew and risk repeats"
             raise JobError(f"run {run.id}", f"{problem}; {fix}")
-    overrides = replace(job.overrides, now=datetime.fromisoformat(frozen.now), period=runs[0].period)
+    overrides = replace(
+        job.overrides, now=datetime.fromisoformat(frozen.now), period=job.period and str(job.period)
+    )
     return Start(load_job(job.path, overrides), sources=list(dict.fromkeys(run.id for run in runs)))
 
 

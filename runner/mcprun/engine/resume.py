@@ -9,6 +9,7 @@ from mcprun.engine.approvals import Approval, record_decision, writes_to_decide
 from mcprun.errors import JobError
 from mcprun.events import CaseResumed, CaseRetried
 from mcprun.job.plan import Job, Task
+from mcprun.store.lineage import redone_by, replaced_by
 from mcprun.store.pending_writes import PendingWrite, pending_writes
 from mcprun.store.reader import Reader
 from mcprun.store.recorder import RunRecorder
@@ -26,9 +27,9 @@ class Reopen:
 
 def refuse_if_redone(run: StoredRun, reader: Reader, *, decided: bool) -> None:
     """Raise `JobError` where a later run has this one's writes. A person who decides has been told so."""
-    if later := reader.replaced_by(run) or (not decided and reader.redone_by(run)):
+    if later := replaced_by(reader, run) or (not decided and redone_by(reader, run)):
         problem = f"run {later} has taken its place, and its writes would be repeated"
-        raise JobError(f"run {run.id}", f"{problem}; see: mcp-run show {later}")
+        raise JobError(f"run {run.id}", f"{problem}; go on with that, or run the whole job again")
 
 
 def reopen_cases(job: Job, which: Reopen, recorder: RunRecorder, reader: Reader) -> tuple[bool, list[str]]:
@@ -66,7 +67,7 @@ def runs_that_waited(run: StoredRun, reader: Reader) -> Iterator[StoredRun]:
     """The job's other runs that wait for a `once` key which is now done. The oldest comes first."""
     for other in reversed(reader.waiting_runs()):
         is_other = other.job == run.job and other.id != run.id
-        if is_other and _settled(other, reader) and not reader.replaced_by(other):
+        if is_other and _settled(other, reader) and not replaced_by(reader, other):
             yield other
 
 

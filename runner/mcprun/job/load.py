@@ -127,7 +127,7 @@ class _JobLoader:
             stored=self._source.stored,
             variants=tuple(self._source.variants),
             variables=self._source.variables.looked_up,
-            given_vars=frozenset(self._source.given_vars),
+            environment_vars=frozenset(self._source.environment_vars),
             var_names=frozenset(self._names.vars_read | self._source.declared_vars),
             notes=tuple(self._source.notes),
         )

@@ -230,7 +230,7 @@ class Job:
     stored: str  # like `frozen.spec`, but with what `resume` has read again
     variants: tuple[str, ...]
     variables: Mapping[str, str | None]  # each ${VAR} that it looked up, and what was found
-    given_vars: frozenset[str]  # those that --var or the environment sets
+    environment_vars: frozenset[str]  # the `vars` that hold a ${VAR}
     var_names: frozenset[str]  # those that the job declares or reads
     notes: tuple[str, ...]
 

@@ -43,8 +43,7 @@ class JobSource:
         if "servers" in job:
             job["servers"] = collect_servers(document, self.variables, path.parent)
         self.declared_vars = set(job["vars"]) if isinstance(job.get("vars"), dict) else set()
-        from_environment = {name for name in self.declared_vars if "${" in to_json(job["vars"][name])}
-        self.given_vars = from_environment.union(overrides.vars)
+        self.environment_vars = {name for name in self.declared_vars if "${" in to_json(job["vars"][name])}
         if overrides.vars and isinstance(job.setdefault("vars", {}), dict):
             job["vars"] |= {name: _escape(value) for name, value in overrides.vars.items()}
         if variant:

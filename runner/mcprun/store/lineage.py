@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
+from mcprun.job.matching import match_cases
 from mcprun.job.plan import FrozenJob, Job
 from mcprun.job.settings import JobSettings
 from mcprun.parsing.values import from_json
@@ -16,29 +17,46 @@ class Work:
     """What a run is for: its job, its period, and the variables that come from outside the job's file.
 
     A value that is only edited in the file does not make new work, just as an edited prompt does not.
+    Nor does a period or a variable that only one of two runs has, unless --var gives it.
     """
 
     job: str
     period: str | None
     vars: dict[str, Any]
-    given_vars: Collection[str]  # the names of those that --var or the environment sets
+    options: Collection[str]  # the names of those that --var sets
+    environment_vars: Collection[str]  # and of those that the environment does
     once_tasks: Collection[str]
 
     @classmethod
     def of_job(cls, job: Job) -> Self:
         settings, period = JobSettings(job.stored), job.period and str(job.period)
-        return cls(job.frozen.job, period, settings.vars, job.given_vars, settings.once_tasks)
+        return cls(
+            job.frozen.job,
+            period,
+            settings.vars,
+            job.overrides.vars,
+            job.environment_vars,
+            settings.once_tasks,
+        )
 
     @classmethod
     def of_run(cls, run: StoredRun, frozen: FrozenJob) -> Self:
         settings = JobSettings(frozen.spec)
-        return cls(run.job, run.period, settings.vars, settings.vars, settings.once_tasks)
+        return cls(
+            run.job,
+            run.period,
+            settings.vars,
+            from_json(frozen.command)["vars"],
+            settings.vars,
+            settings.once_tasks,
+        )
 
     def is_that_of(self, run: StoredRun, frozen: FrozenJob) -> bool:
-        if run.period != self.period:
+        if run.period and self.period and run.period != self.period:
             return False
-        names = {*self.given_vars, *from_json(frozen.command)["vars"]}
-        theirs = JobSettings(frozen.spec).vars if names else {}
+        options = {*self.options, *from_json(frozen.command)["vars"]}
+        theirs = JobSettings(frozen.spec).vars if options or self.environment_vars else {}
+        names = options | (theirs.keys() & self.environment_vars)
         return all(self.vars.get(name) == theirs.get(name) for name in names)
 
     def runs(self, reader: Reader) -> Iterator[StoredRun]:
@@ -60,9 +78,58 @@ def open_runs(reader: Reader, work: Work) -> list[StoredRun]:
     return []
 
 
-def with_sources(reader: Reader, run: StoredRun) -> list[StoredRun]:
-    """A run, and those of its sources that hold something which it has not taken over."""
-    return [run, *(source for source in reader.sources(run.id) if not _covers(reader, run, source))]
+def with_sources(reader: Reader, run: StoredRun, *, ok_settles: bool = True) -> list[StoredRun]:
+    """A run, and those of its sources that hold something which it has not taken over.
+
+    With `ok_settles`, a run that has ended `ok` is done with the cases that it went without.
+    """
+
+    def is_covered(source: StoredRun) -> bool:
+        if run.narrowed and _selection(reader, run) != _selection(reader, source):
+            return False
+        if ok_settles and run.status == "ok":
+            return True
+        return reader.written_cases(source.id).keys() <= reader.adopted_cases(run.id, source.id)
+
+    return [run, *(source for source in reader.sources(run.id) if not is_covered(source))]
+
+
+def replaced_by(reader: Reader, run: StoredRun) -> str | None:
+    """The run that has adopted this one's work, or redone it after a stop. This one can then not go on."""
+    return reader.adopted_by(run.id) or (
+        redone_by(reader, run) if run.stopped_by and run.unfinished else None
+    )
+
+
+def redone_by(reader: Reader, run: StoredRun) -> str | None:
+    """Another run of the same work that has since sent writes for some of this one's rows."""
+    frozen = reader.frozen_job(run.id)
+    for other in reader.writers_since(run) if frozen else ():
+        later, theirs = max(run, other, key=lambda one: one.started_at), reader.frozen_job(other.id)
+        if later.tick or not (frozen and theirs):
+            continue
+        work = Work.of_run(run, frozen)
+        for task in unguarded_tasks(reader, work, [other]) if work.is_that_of(other, theirs) else ():
+            written = reader.written_cases(other.id, repeatable=False)
+            has_no_rows = any(case.key is None for case in reader.cases(run.id, task=task))  # or not yet
+            if (
+                has_no_rows
+                or written.keys() & matching_cases(reader, task, run.id, other.id, written).values()
+            ):
+                return other.id
+    return None
+
+
+def matching_cases(
+    reader: Reader, task: str, run: str, source: str, written: Collection[str]
+) -> dict[str, str]:
+    """For each case of a task in one run, the id of its counterpart in another."""
+    new, old = ((one.case for one in reader.cases(id, task=task)) for id in (run, source))
+    ours, theirs = (
+        bool(one and "key" in JobSettings(one.spec).task(task))
+        for one in map(reader.frozen_job, (run, source))
+    )
+    return match_cases(new, old, written, keyed=(ours, theirs))
 
 
 def unguarded_tasks(reader: Reader, work: Work, runs: list[StoredRun]) -> set[str]:
@@ -82,14 +149,6 @@ def guards_writes(reader: Reader, run: StoredRun) -> bool:
         return False
     runs = open_runs(reader, work := Work.of_run(last, frozen))
     return run.id in {one.id for one in runs} and bool(unguarded_tasks(reader, work, runs))
-
-
-def _covers(reader: Reader, run: StoredRun, source: StoredRun) -> bool:
-    if run.narrowed and _selection(reader, run) != _selection(reader, source):
-        return False
-    return run.status == "ok" or reader.written_cases(source.id).keys() <= reader.adopted_cases(
-        run.id, source.id
-    )
 
 
 def _selection(reader: Reader, run: StoredRun) -> object:

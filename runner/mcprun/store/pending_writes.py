@@ -7,6 +7,7 @@ from typing import Any
 from mcprun.agent.consent import is_repeat
 from mcprun.agent.state import CaseState
 from mcprun.events import ApprovalAnswer, Prompt, WriteBlocked
+from mcprun.store.lineage import guards_writes, replaced_by
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 
@@ -59,7 +60,7 @@ def all_pending_writes(reader: Reader) -> list[tuple[StoredRun, list[PendingWrit
     runs = [
         (run, list(pending_writes(reader, run.id)))
         for run in reader.waiting_runs()
-        if not reader.replaced_by(run)
+        if not replaced_by(reader, run)
     ]
     shown = {
         (run.job, write.case.id) for run, some in runs for write in some if write.blocked.why != "earlier"
@@ -74,6 +75,15 @@ def all_pending_writes(reader: Reader) -> list[tuple[StoredRun, list[PendingWrit
         shown.update((run.job, write.case.id) for write in news)
         found += [(run, news)] if news else []
     return found
+
+
+def left_behind(reader: Reader) -> Iterator[tuple[StoredRun, int]]:
+    """Each run with waiting writes that the run which took its place has left out, and their number."""
+    for run in reader.waiting_runs():
+        if (later := reader.adopted_by(run.id)) and guards_writes(reader, run):
+            waiting = {write.case.id for write in pending_writes(reader, run.id)}
+            if left := waiting - reader.adopted_cases(later, run.id):
+                yield run, len(left)
 
 
 def answer_option(answer: ApprovalAnswer) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from mcprun.errors import Busy, NotFound, StoreError
 from mcprun.store.database import connect, reports_folder
 from mcprun.store.files import blob_folder
-from mcprun.store.lineage import guards_writes
+from mcprun.store.lineage import guards_writes, replaced_by
 from mcprun.store.locks import run_lock
 from mcprun.store.pending_writes import pending_writes
 from mcprun.store.reader import Reader, open_reader
@@ -46,7 +46,7 @@ def expired_runs(reader: Reader, job: str | None, older_than: float, keep: int) 
 def is_needed(reader: Reader, run: StoredRun) -> bool:
     if guards_writes(reader, run):
         return True
-    if reader.frozen_job(run.id) is None or reader.replaced_by(run):  # nothing could go on with it
+    if reader.frozen_job(run.id) is None or replaced_by(reader, run):  # nothing could go on with it
         return False
     return run.unfinished or any(not write.settled for write in pending_writes(reader, run.id))
 

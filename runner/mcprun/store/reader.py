@@ -13,7 +13,6 @@ from typing import Any, cast
 from mcprun.errors import NotFound
 from mcprun.events import CaseStarted, CaseStatus, Event, Usage, WriteBlocked
 from mcprun.job.plan import FrozenJob
-from mcprun.job.settings import JobSettings
 from mcprun.store.database import connect
 from mcprun.store.locks import is_alive
 from mcprun.store.records import (
@@ -99,7 +98,8 @@ class Reader:
     def may_go_on(self, job: str, period: str | None) -> bool:
         """Whether any of the job's runs for this period has neither ended `ok` nor been abandoned."""
         query = """
-            SELECT 1 FROM runs JOIN plans ON run_id = id WHERE runs.job = ? AND period IS ? AND NOT abandoned
+            SELECT 1 FROM runs JOIN plans ON run_id = id WHERE runs.job = ?1 AND coalesce(period = ?2, 1)
+            AND NOT abandoned
             AND (status != 'ok' OR narrowed AND id IN (SELECT run_id FROM sources))
         """
         return bool(self._value(query, job, period))
@@ -129,28 +129,20 @@ class Reader:
     def number(self, run: str) -> int:
         return int(self._value("SELECT number FROM runs WHERE id = ?", run) or 0)
 
-    def replaced_by(self, run: StoredRun) -> str | None:
-        """The later run that has adopted or redone this one's work. This one can then not be resumed."""
-        if adopter := self._value("SELECT run_id FROM sources WHERE source = ? ORDER BY rowid DESC", run.id):
-            return next((later.id for later in self.successors(run.id)), str(adopter))
-        return self.redone_by(run) if run.stopped_by and run.unfinished else None
+    def adopted_by(self, run: str) -> str | None:
+        """The latest run that has gone on from this one. It may have been pruned."""
+        adopter = self._value("SELECT run_id FROM sources WHERE source = ? ORDER BY rowid DESC", run)
+        return next((later.id for later in self.successors(run)), str(adopter)) if adopter else None
 
-    def redone_by(self, run: StoredRun) -> str | None:
-        """A later run of the same work that has sent writes for one of these rows. `once` guards its own."""
+    def writers_since(self, run: StoredRun) -> Iterator[StoredRun]:
+        """The job's other runs that have begun a write since this one started, other than its sources."""
         query = """
-            SELECT DISTINCT later.run_id, its.task FROM plans AS own
-            CROSS JOIN runs ON runs.job = ?2 AND number > (SELECT number FROM runs WHERE id = ?1)
-            CROSS JOIN plans AS later ON later.run_id = runs.id
-            CROSS JOIN events INDEXED BY intents ON events.run_id = later.run_id AND type = 'intended'
-            CROSS JOIN cases AS its ON its.run_id = later.run_id AND its.id = case_id
-            CROSS JOIN cases AS ours ON ours.run_id = ?1 AND ours.id = case_id AND ours.row IS its.row
-            WHERE own.run_id = ?1 AND period IS ?3 AND tick IS NULL
-            AND json_extract(later.command, '$.vars') = json_extract(own.command, '$.vars')
+            SELECT id FROM runs WHERE job = ?1 AND id != ?2 AND coalesce(ended_at, ?3) >= ?3
+            AND id NOT IN (SELECT source FROM sources WHERE run_id = ?2) AND EXISTS (
+                SELECT 1 FROM events INDEXED BY intents WHERE run_id = id AND type = 'intended' AND at >= ?3
+            ) ORDER BY number
         """
-        found = self._db.execute(query, (run.id, run.job, run.period)).fetchall()
-        frozen = self.frozen_job(run.id) if found else None
-        guarded = JobSettings(frozen.spec).once_tasks if frozen else set()
-        return next((later for later, task in found if task not in guarded), None)
+        return map(self.run, self._column(query, run.job, run.id, run.started_at))
 
     def later_writer(self, run: StoredRun, file: str) -> str | None:
         """A later run of the job whose output or report this file is."""

@@ -8,7 +8,12 @@ from mcprun import events
 from mcprun.events import Event, ToolCall
 from mcprun.views.summary import format_cost, format_seconds, local_time
 
-BLOCK_TITLES = {"approval": "Needs approval", "unknown": "Outcome unknown", "earlier": "Left by another run"}
+BLOCK_TITLES = {
+    "approval": "Needs approval",
+    "unknown": "Outcome unknown",
+    "earlier": "Left by another run",
+    "changed": "Changed since it wrote",
+}
 _DECISIONS = {"yes": "Allowed", "no": "Declined", "happened": "Found done", "not_happened": "Found not done"}
 
 

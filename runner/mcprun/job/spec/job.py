@@ -228,8 +228,8 @@ class TaskSpec(Section):
     )
     needs: OneOrMany[str] = Field(
         [],
-        description="Tasks that must be complete first: each of their cases is `ok`, or skipped by `when` "
-        "or `once`.",
+        description="Tasks that must be complete first: each of their cases is `ok`, `declined`, or skipped "
+        "by `when` or `once`.",
     )
     when: str | None = Field(
         None, description="A condition, for each row. Where it is false, the case is `skipped`."

@@ -169,7 +169,7 @@ class ServerSpec(Section):
     )
     repeatable: OneOrMany[str] = Field([], description="Globs: writes that are safe to send twice.")
     allow_repeats: OneOrMany[str] = Field(
-        [], description="Globs: writes that the model may try again after a failure with no approval."
+        [], description="Globs: writes that a case may make again with no approval, such as a click."
     )
     writes: Annotated[_WriteRules, BeforeValidator(_write_rules)] = Field(
         "ask",

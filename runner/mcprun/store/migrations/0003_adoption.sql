@@ -7,5 +7,5 @@ CREATE TABLE sources (                  -- the earlier runs whose cases a run ma
 CREATE INDEX successors ON sources (source);
 CREATE INDEX adoptions ON events (run_id) WHERE type = 'adopted';
 
-ALTER TABLE plans ADD COLUMN redo TEXT NOT NULL DEFAULT '[]';  -- JSON: --redo
-ALTER TABLE cases ADD COLUMN adopted_from TEXT;                -- the run that it was adopted from
+ALTER TABLE plans ADD COLUMN redo TEXT NOT NULL DEFAULT '[]' /* JSON: --redo */;
+ALTER TABLE cases ADD COLUMN adopted_from TEXT /* a run's id */;

@@ -11,6 +11,8 @@ from mcprun.parsing.values import parse_json_as_text
 from mcprun.rows import Row
 from mcprun.secrets import REDACTED, hidden_parts
 
+_WORD = re.compile(r"[a-z]+|\d+|\w")  # other scripts may have no spaces, so each letter counts
+
 
 class _Candidate(NamedTuple):
     id: str
@@ -41,7 +43,7 @@ def match_cases(
     taken = set(found.values())
     gone = [one for one in theirs if one.id in written and one.id not in taken]
     new_rows = [one for one in ours if one.id not in found]
-    return found | _edited_rows(new_rows, gone, theirs) | _redacted_rows(new_rows, gone)
+    return found | _edited_rows(ours, theirs, found, gone) | _redacted_rows(new_rows, gone)
 
 
 def _candidate(case: Case, keyed: bool) -> _Candidate:
@@ -55,20 +57,43 @@ def row_content(case: Case) -> str:
     return json.dumps(parse_json_as_text(case.row_json or "null"), ensure_ascii=False, sort_keys=True)
 
 
-def _edited_rows(new: list[_Candidate], gone: list[_Candidate], old: list[_Candidate]) -> dict[str, str]:
-    """Pair each row that has no key with a vanished one that wrote, if they share a word that few rows have.
+def _edited_rows(
+    new: list[_Candidate], old: list[_Candidate], matched: dict[str, str], gone: list[_Candidate]
+) -> dict[str, str]:
+    """Pair each unmatched row that has no key with a vanished one that wrote, if it may be an edit of that.
 
-    An edited row would otherwise pass for a new one, and its write would be sent again.
+    It would otherwise pass for a new row, and the write would be sent again. The two must share a word that
+    few rows have, or share any word and stand after or before the same row.
     """
-    if not (new and gone):
+    if not gone or len(matched) == len(new):
         return {}
     frequency = Counter(word for one in old for word in _words(one))
-    holders = {word: one for one in gone for word in _words(one) if frequency[word] <= max(1, len(old) / 2)}
+    old_places, new_places = _neighbours(old, {id: id for id in matched.values()}), _neighbours(new, matched)
+
+    def clues(row: _Candidate, places: dict[str, list[str]]) -> list[tuple[str, str]]:
+        words = sorted(_words(row), key=lambda word: (frequency[word], -len(word), word))
+        rare = [("", word) for word in words if frequency[word] <= max(1, len(old) / 2)]
+        return rare + [(place, word) for word in words for place in places[row.id]]
+
+    holders = {clue: one for one in gone for clue in clues(one, old_places)}
     found = {}
     for one in new:
-        shared = sorted(_words(one) & holders.keys(), key=lambda word: (frequency[word], -len(word), word))
-        if shared and None in (one.key, holders[shared[0]].key):
-            found[one.id] = holders[shared[0]].id
+        suspects = [] if one.id in matched else map(holders.get, clues(one, new_places))
+        if (edited := next(filter(None, suspects), None)) and None in (one.key, edited.key):
+            found[one.id] = edited.id
+    return found
+
+
+def _neighbours(rows: list[_Candidate], matched: dict[str, str]) -> dict[str, list[str]]:
+    """For each unmatched row, the nearest matched rows above and below it, by their earlier ids."""
+    found = defaultdict[str, list[str]](list)
+    for side, ordered in ("after", rows), ("before", rows[::-1]):
+        nearest = ""
+        for row in ordered:
+            if row.id in matched:
+                nearest = matched[row.id]
+            else:
+                found[row.id].append(f"{side} {nearest}")
     return found
 
 
@@ -80,4 +105,4 @@ def _redacted_rows(new: list[_Candidate], gone: list[_Candidate]) -> dict[str, s
 
 def _words(row: _Candidate) -> set[str]:
     cells = json.loads(row.content)
-    return set(re.findall(r"\w+", str(list(cells.values()) if isinstance(cells, dict) else cells).casefold()))
+    return set(_WORD.findall(str(list(cells.values()) if isinstance(cells, dict) else cells).casefold()))
