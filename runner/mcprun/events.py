@@ -24,6 +24,11 @@ ToolOutcome = Literal[
 ApprovalAnswer = Literal["yes", "no", "happened", "not_happened"]
 
 
+def _unless_none() -> Any:
+    """A field that is left out of the JSON while it is None, so that older events keep their form."""
+    return field(default=None, metadata={"exclude_if": lambda value: value is None})
+
+
 @dataclass(frozen=True, slots=True)
 class Usage:
     """The tokens and cost of one reply, or of many."""
@@ -146,6 +151,14 @@ class ModelReply:
 
 
 @dataclass(frozen=True, slots=True)
+class ScriptedCall:
+    """A call that the job makes with `call`. It is named as the job names it."""
+
+    ask: RawToolCall
+    type: Literal["scripted"] = "scripted"
+
+
+@dataclass(frozen=True, slots=True)
 class FollowUp:
     """A message to a model whose answer cannot be taken yet."""
 
@@ -262,10 +275,14 @@ class ToolResult:
     call: ToolCall
     outcome: ToolOutcome
     text: str
-    cut_from: int | None = None  # the length before `limits.result_chars` cut it
+    cut_from: int | None = None  # its whole length, where an earlier version stored only its start
     seconds: float = 0.0
     files: tuple[StoredFile, ...] = ()  # `text` has a line for each, for a model that cannot see them
     faked: bool = False  # under `test` and `tune`, a write gets a stand-in result
+    shown: int | None = (
+        _unless_none()
+    )  # the characters that the model gets, where `result_chars` truncates it
+    data: str | None = _unless_none()  # JSON: a scripted call's structured content, unless `text` is that
     type: Literal["returned"] = "returned"
 
     @property
@@ -279,11 +296,10 @@ class ToolResult:
     @property
     def display_text(self) -> str:
         """The text as the model and the reader get it."""
-        if self.cut_from is None:
-            return self.text
-        return (
-            f"{self.text}\n[This result was cut to its first {len(self.text)} of {self.cut_from} characters.]"
-        )
+        text, size = self.text[: self.shown], self.cut_from or len(self.text)
+        if len(text) == size:
+            return text
+        return f"{text}\n[This result was cut to its first {len(text)} of {size} characters.]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -363,6 +379,7 @@ Event = (
     CaseStarted
     | Prompt
     | ModelReply
+    | ScriptedCall
     | FollowUp
     | GaveUp
     | ToolsChanged

@@ -1,20 +1,25 @@
 """`mcp-run check`: tests that a job's servers and models work, without running it."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
 from mcprun.agent import text_calls
-from mcprun.engine.prompts import PromptBuilder
+from mcprun.engine.prompts import PromptBuilder, scripted_call
 from mcprun.engine.resources import JobResources
-from mcprun.errors import CaseError, JobError, RetryableModelError
+from mcprun.errors import CaseError, JobError, RetryableModelError, suggestion
 from mcprun.events import Prompt
+from mcprun.job.calls import CallTemplate
 from mcprun.job.plan import Job, Task
 from mcprun.models.client import Model, ModelRegistry
+from mcprun.parsing.values import to_json
+from mcprun.templating.tree import templates_in
+from mcprun.tools.catalog import Tool
 from mcprun.tools.connection import ServerConnection
+from mcprun.tools.schemas import properties_of
 
 PROBE = Prompt("This is a test of the connection. Reply with the one word: OK")
 TOOL_PROBE = Prompt("This is a test of the connection. Call any one of your tools. The call will not be run.")
@@ -47,10 +52,13 @@ async def check_job(job: Job, home: Path) -> AsyncIterator[PreflightResult]:
                 return
             for note in resources.notes():
                 yield PreflightResult("note", note, None)
-            for task in {task.model.model_dump_json(): task for task in job.tasks.values()}.values():
+            by_model = {task.model.model_dump_json(): task for task in job.tasks.values() if task.model}
+            for task in by_model.values():
                 async for result in _check_models(job, task, resources, models):
                     yield result
             if not resources.error:
+                for result in _check_calls(job, resources):
+                    yield result
                 async for result in _check_prompts(job, resources, home):
                     yield result
         finally:
@@ -74,11 +82,11 @@ async def _check_models(
     model: Model | None
     try:
         if resources.error:
-            model = (await models.start(task.model, job.redactor))({})
+            model = (await models.start(task.models[0], job.redactor))({})
         else:
             model = resources.for_task(task).model
     except CaseError as error:
-        yield PreflightResult(f"model {task.model.name}", str(error), False)
+        yield PreflightResult(f"model {task.models[0].name}", str(error), False)
         return
     while model:
         yield PreflightResult(f"model {model.name}", *await _probe(model, task.limits.time))
@@ -102,6 +110,43 @@ async def _probe(model: Model, limit: float) -> tuple[str, bool]:
     if not reply.asks and text_calls.is_text_call(reply.text, model.tools):
         return text_calls.LIKELY_CAUSE, False
     return f"answered in {reply.seconds:.1f}s", True
+
+
+def _check_calls(job: Job, resources: JobResources) -> Iterator[PreflightResult]:
+    """Check each scripted call against its tool's schema: with every row, as far as its values are known."""
+    for name, cases in groupby(job.cases, lambda case: case.task):
+        task = job.tasks[name]
+        toolbox = resources.for_task(task).toolbox.for_script()
+        problems = {call: _argument_problem(call, toolbox.tools[call.tool]) for call in task.calls}
+        waits = task.rows_from or (task.when and task.when.uses("tasks"))
+        known = [] if waits else [one for one in task.calls if not (one.uses("tasks") or one.uses("calls"))]
+        for case in cases if known else ():
+            scope = job.scope_for(case, {})
+            for call in known if not task.when or task.when.is_true(scope) else ():
+                if not problems[call]:
+                    _, problem = toolbox.resolve(scripted_call(call, scope, job.redactor, ()))
+                    problems[call] = problem and f"in {case.id}: {problem}"
+        for call, problem in problems.items():
+            text = f"{call.place}: {problem}" if problem else "its arguments fit"
+            yield PreflightResult(f"task {name}, call {call.tool}", job.redactor.text(text), not problem)
+
+
+def _argument_problem(call: CallTemplate, tool: Tool) -> str | None:
+    """What is wrong with the arguments' names, or with values that no template makes."""
+    known = properties_of(tool.schema)
+    takes_others = not known or tool.schema.get("additionalProperties") or "patternProperties" in tool.schema
+    for name in () if takes_others else call.args.keys() - known:
+        return f'{tool.label} has no argument "{name}"; {suggestion(name, known)}'
+    for name in tool.schema.get("required") or ():
+        if name not in call.args:
+            return f'{tool.label} needs the argument "{name}"'
+    fixed = {name: value for name, value in call.args.items() if not any(templates_in(value))}
+    lenient = replace(
+        tool, schema={key: tool.schema[key] for key in tool.schema.keys() & {"properties", "$defs"}}
+    )
+    return lenient.validation_error(fixed) and lenient.validation_error(
+        lenient.arguments.repair(to_json(fixed))
+    )
 
 
 async def _check_prompts(job: Job, resources: JobResources, home: Path) -> AsyncIterator[PreflightResult]:

@@ -72,12 +72,18 @@ def is_repeat(call: ToolCall, state: CaseState) -> bool:
 
 
 def _same_write(call: ToolCall, state: CaseState) -> ToolResult | None:
-    """The result of the latest write with this tool and these arguments, since the task's last prompt."""
+    """The result of the latest write that this one repeats: a scripted one, or one for the same prompt.
+
+    A job may script the same call twice, so a scripted call can only repeat an earlier attempt of its own.
+    """
+    is_same_prompt = call.id not in state.scripted
     for event in reversed(state.events) if state.writes or state.redone else ():
         if isinstance(event, Prompt) and not event.correction:
-            break
-        if isinstance(event, ToolResult) and event.sent and _is_same(call, event.call):
-            return event
+            is_same_prompt = False
+        elif isinstance(event, ToolResult) and event.sent and _is_same(call, event.call):
+            is_scripted = event.call.id in state.scripted and call.id not in state.scripted
+            if is_same_prompt or is_scripted or event.call.id == call.id:
+                return event
     return None
 
 
@@ -90,6 +96,6 @@ def _repeat_warning(call: ToolCall, same: ToolResult | None, state: CaseState, t
         return f"{failures.describe(same)}; it may have taken effect, and this call repeats it"
     if same:
         return f"the write {call.signature} has succeeded already, and this call repeats it"
-    if failed := failures.failed_write_before(call, state, toolbox):
+    if call.id not in state.scripted and (failed := failures.failed_write_before(call, state, toolbox)):
         return f"{failures.describe(failed)}; once approved, this call counts as its correction"
     return ""

@@ -1,6 +1,6 @@
 """The agent loop: ask the model, run the calls that it asks for, and go round until it answers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -16,6 +16,8 @@ from mcprun.events import (
     GaveUp,
     ModelReply,
     Prompt,
+    RawToolCall,
+    ScriptedCall,
     ToolResult,
     ToolsChanged,
     WriteDecision,
@@ -25,6 +27,7 @@ from mcprun.job.spec.job import Limits
 from mcprun.models.client import Model
 from mcprun.tools.toolbox import Toolbox
 
+NextCall = Callable[[Sequence[ToolResult]], RawToolCall]  # builds a scripted call from the results before it
 STOPPED = CaseEnded("pending", "the run was stopped")
 
 
@@ -40,18 +43,21 @@ class LoopConfig:
     needs: tuple[str, ...] = ()
     is_accepted: failures.IsAccepted = lambda _: False
     expects_no_call: bool = False  # then giving up is a right answer
+    script: Sequence[NextCall] = ()  # the calls to make first
 
 
 class AgentLoop:
     """Runs one case's conversation. Every step is an event, and the next follows from the state alone."""
 
-    def __init__(self, config: LoopConfig, model: Model, toolbox: Toolbox, case: CaseContext) -> None:
+    def __init__(self, config: LoopConfig, model: Model | None, toolbox: Toolbox, case: CaseContext) -> None:
+        """There is no `model` where there are no prompts."""
         for _ in range(case.state.fallbacks):
-            model = model.fallback or model
+            model = model and (model.fallback or model)
         self._config, self._model = config, model
         self._case, self._state, self._clock = case, case.state, case.clock
         # Each turn, by the number of messages before it.
         self._turns = dict(zip(accumulate(map(len, config.prompts), initial=0), config.prompts, strict=False))
+        self._tools: ToolExecutor
         self._offer(toolbox)
 
     def failed_calls(self) -> failures.FailedCalls:
@@ -62,7 +68,7 @@ class AgentLoop:
         case, state = self._case, self._state
         system, tools = case.store_text(self._config.system), case.store_text(self._toolbox.listing)
         consent.apply_decision(case)
-        started = CaseStarted(self._model.name, system, tools, self._config.needs)
+        started = CaseStarted(self._model.name if self._model else "", system, tools, self._config.needs)
         if not state.started or (started != state.started and not self._ending()):
             case.record(started)
         try:
@@ -81,7 +87,9 @@ class AgentLoop:
 
     async def _step(self) -> None:
         state = self._state
-        if not state.open_calls and (not state.turns or self._answered()):
+        if self._is_in_script():
+            await self._step_script()
+        elif not state.open_calls and (not state.prompts or self._answered()):
             self._add_prompt()
         elif not state.open_calls:
             await self._update_tools()
@@ -94,12 +102,32 @@ class AgentLoop:
         else:
             await self._tools.run_next()
 
+    def _is_in_script(self) -> bool:
+        state = self._state
+        return not state.prompts and (
+            bool(state.open_calls) or len(state.scripted) < len(self._config.script)
+        )
+
+    async def _step_script(self) -> None:
+        state, for_model = self._state, self._tools
+        if not state.open_calls:
+            self._case.record(ScriptedCall(self._config.script[len(state.scripted)](state.results)))
+        self._tools = ToolExecutor(self._toolbox.for_script(), self._config.limits, self._case)
+        await self._tools.run_next()
+        self._tools = for_model
+
     def _ending(self) -> CaseEnded | None:
         state, limits = self._state, self._config.limits
         if state.blocked and not state.ask_again:
             return CaseEnded("waiting", state.blocked.reason)
         if state.declined:
             return self._ending_after_declining(state.declined)
+        if (last := state.last_scripted_result) and last.failed and not self._config.is_accepted(last):
+            return CaseEnded("failed", failures.describe(last))
+        if self._is_in_script():
+            return None
+        if not self._config.prompts:
+            return CaseEnded("ok")
         if state.had_last_turn:
             return CaseEnded("capped", f"the model asked for more than {limits.tool_calls} tool calls")
         if state.reply and state.reply.fault:
@@ -197,7 +225,7 @@ class AgentLoop:
 
     def _offer(self, toolbox: Toolbox) -> None:
         self._toolbox, self._tools = toolbox, ToolExecutor(toolbox, self._config.limits, self._case)
-        if self._model.tools != toolbox.offered:
+        if self._model and self._model.tools != toolbox.offered:
             self._model = self._model.with_tools(toolbox.offered)
 
     async def _update_tools(self) -> bool:
@@ -205,7 +233,7 @@ class AgentLoop:
         if not self._toolbox.may_have_changed:
             return False
         state, before = self._state, self._toolbox
-        results = (*state.history, *failures.last_round(state.turns))
+        results = (*state.history, *(failures.last_round(state.turns) if state.model_calls else state.turns))
         after = await before.after_calls(turn.call for turn in results if isinstance(turn, ToolResult))
         if after.listing == before.listing:
             return False
@@ -216,10 +244,11 @@ class AgentLoop:
         return bool(added)
 
     async def _query_model(self) -> None:
+        assert self._model
         # Once a model has replied, another could not take over its signed reasoning.
         fallback = None if self._state.model_calls or self._state.history else self._model.fallback
         try:
-            reply = await self._request(leave_time=fallback is not None)
+            reply = await self._request(self._model, leave_time=fallback is not None)
         except CaseError as error:
             if not fallback or isinstance(error, ModelConfigError):
                 raise
@@ -229,13 +258,13 @@ class AgentLoop:
             if reply:
                 self._case.record(reply)
 
-    async def _request(self, *, leave_time: bool) -> ModelReply | None:
+    async def _request(self, model: Model, *, leave_time: bool) -> ModelReply | None:
         """With `leave_time`, a model that hangs leaves half of the remaining time to its fallback."""
         half = (self._config.limits.time - self._clock.spent) / 2
         deadline = self._clock.spent + half if leave_time else None
         try:
             return await retry.request_with_retries(
-                self._model, self._config.system, self._case, self._config.limits.outage, deadline
+                model, self._config.system, self._case, self._config.limits.outage, deadline
             )
         except TimeoutError:
             if not leave_time:

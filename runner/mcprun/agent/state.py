@@ -23,6 +23,7 @@ from mcprun.events import (
     Prompt,
     RawToolCall,
     ResultReused,
+    ScriptedCall,
     ToolCall,
     ToolResult,
     ToolsChanged,
@@ -49,6 +50,7 @@ class CaseState:
     started: CaseStarted | None = None
     tools: str = ""  # the hash of the list that the model is offered
     history: Sequence[Turn] = ()  # in a chat, what was said before this case
+    scripted: dict[str, RawToolCall] = field(default_factory=dict)  # the job's own calls so far, by id
     turns: list[Turn] = field(default_factory=list)  # the conversation, as the model is shown it
     results: list[ToolResult] = field(default_factory=list)  # in the order that they were asked for
     reply: ModelReply | None = None  # the latest that was not blank
@@ -93,7 +95,14 @@ class CaseState:
             return self.gave_up.reason
         if self.answer_in_question is not None and self.reply_text is not None:
             return self.answer_in_question
+        if self.scripted and not self.prompts and (last := self.last_scripted_result):
+            return None if last.failed else last.text
         return self.reply_text
+
+    @property
+    def last_scripted_result(self) -> ToolResult | None:
+        """The result of the latest scripted call, once it has one. Their results come first."""
+        return next(iter(self.results[len(self.scripted) - 1 : len(self.scripted)]), None)
 
     @property
     def reply_text(self) -> str | None:
@@ -141,6 +150,10 @@ class CaseState:
                 self.answer_in_question = None
                 self.corrections += event.correction
                 self.prompts += not event.correction
+            case ScriptedCall(ask):  # it is a round of calls, as if another model had asked for it
+                self.scripted[ask.id], self.open_calls = ask, {ask.id: ask}
+                self.reply = ModelReply("", (ask,))
+                self.turns.append(self.reply)
             case FollowUp():
                 if event.about != "text_call":
                     self.answer_in_question = self.answer if event.about == "failed_reads" else None
@@ -274,7 +287,7 @@ class CaseState:
         """How many events lead up to the end of the last round of calls that sent a write."""
         end, is_in_round = 0, False
         for count, event in enumerate(self.events, 1):
-            if isinstance(event, Prompt | ModelReply | FollowUp):
+            if isinstance(event, Prompt | ModelReply | ScriptedCall | FollowUp):
                 is_in_round = False
             elif isinstance(event, WriteIntent) or (
                 isinstance(event, ToolResult) and event.call.write and event.sent

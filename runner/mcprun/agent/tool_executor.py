@@ -200,7 +200,8 @@ class ToolExecutor:
     async def _send(self, call: ToolCall) -> None:
         began = time.monotonic()
         result = await self._toolbox.send(call, self._limits.tool_time, self._waiter)
-        self._record_result(call, "error" if result.failed else "ok", result.text, began, result.blobs)
+        data = self._toolbox.data_of(result) if call.id in self._state.scripted else None
+        self._record_result(call, "error" if result.failed else "ok", result.text, began, result.blobs, data)
 
     def _record_result(
         self,
@@ -209,14 +210,13 @@ class ToolExecutor:
         text: str,
         began: float | None = None,
         blobs: Iterable[Blob] = (),
+        data: str | None = None,
     ) -> None:
-        size, limit = len(text), self._limits.result_chars
-        cut = size > limit and outcome != "over_limit"
+        limit = self._limits.result_chars
+        shown = limit if len(text) > limit and outcome != "over_limit" else None
         seconds = round(time.monotonic() - began, 3) if began else 0.0
         files = tuple(map(self._case.store_blob, blobs))
-        self._record(
-            ToolResult(call, outcome, text[:limit] if cut else text, size if cut else None, seconds, files)
-        )
+        self._record(ToolResult(call, outcome, text, None, seconds, files, shown=shown, data=data))
 
 
 def _case_error(cause: NoResultError, attempts: int) -> CaseError:

@@ -1,12 +1,11 @@
 """Matching the calls that a task expects to the calls that were made."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from mcprun.agent.state import CaseState
 from mcprun.events import ToolCall, ToolResult
 from mcprun.job.spec.expect import ExpectedCall
 from mcprun.parsing.values import STRUCTURED_LABEL, from_json
@@ -73,15 +72,20 @@ def _same(wanted: Any, sent: Any) -> bool:
     return wanted is None
 
 
-def calls_for_templates(state: CaseState) -> list[dict[str, Any]]:
-    """The calls that reached a server. `data` is there where the whole result is JSON."""
+def calls_for_templates(results: Iterable[ToolResult]) -> list[dict[str, Any]]:
+    """The calls that reached a server. `data` is there where the result is JSON or has structured content."""
     calls = []
-    for result in state.results:
+    for result in results:
         if result.sent:
-            call, text = result.call, result.display_text
+            call, text = result.call, result.display_text if result.cut_from else result.text
             facts: dict[str, Any] = {"server": call.server, "tool": call.tool, "args": call.args}
             facts |= {"ok": result.outcome == "ok", "result": text}
             with suppress(ValueError, RecursionError):
-                facts["data"] = from_json(text.partition(f"\n{STRUCTURED_LABEL}")[0])
+                facts["data"] = read_data(result.data or text)
             calls.append(facts)
     return calls
+
+
+def read_data(text: str) -> Any:
+    """A result's JSON. Raises `ValueError` or `RecursionError`."""
+    return from_json(text.partition(f"\n{STRUCTURED_LABEL}")[0])

@@ -18,7 +18,7 @@ def check_expectations(
     checks = [*_check_calls(expect, state), *_check_answer(expect, state.answer or "")]
     if conditions:
         case = {"answer": state.answer, "tool_calls": state.tool_calls, "model_calls": state.model_calls}
-        scope = {**scope, **case, "calls": calls.calls_for_templates(state)}
+        scope = {**scope, **case, "calls": calls.calls_for_templates(state.results)}
         checks += [_check_condition(condition, scope) for condition in conditions]
     if expect.grounded:
         invented = grounding.unsourced(state.answer or "", state, system, expect.grounded.allow)

@@ -117,7 +117,7 @@ class _ChatDisplay(ProgressDisplay):
         echo(text, end="")
 
     def run_started(self, job: Job, run: str, cases: int) -> None:
-        self.line(one_line(f"{job.name}, on {next(iter(job.tasks.values())).model.name}. {HELP}"))
+        self.line(one_line(f"{job.name}, on {next(iter(job.tasks.values())).models[0].name}. {HELP}"))
 
     def event_recorded(self, job: Job, case: Case, event: events.Event) -> None:
         if self._streamed:

@@ -107,7 +107,7 @@ class TemporalExecutor:
 
     def _case_request(self, case: CaseContext, given: CaseInput, files: FileTransfer) -> messages.CaseRequest:
         task, state = self._context.job.tasks[given.case.task], case.state
-        if task.id not in self._packed:
+        if task.id not in self._packed or any("case" in found for found in given.results.values()):
             self._packed[task.id] = pack_results(given.results, self._context.job, task)
         for path, mime_type in self._packed[task.id].files.items():
             files.send(path, mime_type)
@@ -128,7 +128,7 @@ class TemporalExecutor:
 
     def _is_metered(self, task: Task) -> bool:
         budget = self._context.job.budget
-        paced = any(model.rate for model in task.model.chain)
+        paced = any(model.rate for model in task.models)
         return bool(paced or budget.tokens or budget.cost or budget.monthly_cost)
 
     def _check_can_move(self, case: str, worker: str, steps: list[Event]) -> None:
@@ -209,7 +209,7 @@ class TemporalExecutor:
             case messages.SyncRequest():
                 await case.sync()
             case messages.PermitRequest():
-                await self._context.models.rate_limiter(task.model.chain[case.state.fallbacks]).acquire()
+                await self._context.models.rate_limiter(task.models[case.state.fallbacks]).acquire()
             case messages.ApprovalRequest():
                 return RequestGranted(await case.ask_approval(request.call, request.warning))
         return RequestGranted()

@@ -18,7 +18,7 @@ from mcprun.store.files import store_blob
 from mcprun.templating.sandbox import MissingResult
 from mcprun.templating.template import Scope
 
-_ON_DEMAND = ("calls", "files")
+_ON_DEMAND = ("calls", "files", "data", "answer")
 
 
 class FileTransfer:
@@ -68,14 +68,14 @@ class PackedResults:
 
 
 def pack_results(results: Scope, job: Job, reader: Task) -> PackedResults:
-    """`calls` and `files` can be large, so they go along only where the reader's templates have the word."""
+    """What is read on demand can be large, so it goes along only where the templates have the word."""
     sources = "\n".join(template.source for template in reader.attempted())
     results = {task: results[task] for task in job.read_by(reader.attempted(), results)}
     wanted = [name for name in _ON_DEMAND if re.search(rf"\b{name}\b", sources)]
     files = {}
 
     def one(case: dict[str, Any]) -> dict[str, Any]:
-        more = {name: case[name] for name in wanted}
+        more = {name: case[name] for name in wanted if name not in case}
         files.update({file["path"]: file["mime_type"] for file in more.get("files") or ()})
         return {"shown": _packed(case), "more": _packed(more)}
 
@@ -106,15 +106,19 @@ def _unpacked(packed: dict[str, Any]) -> dict[str, Any]:
 def _each_case(results: Scope, change: Callable[[Any], Any]) -> dict[str, Any]:
     changed = dict(results)
     for task, found in results.items():
-        if "cases" not in found:
+        if not found.keys() & {"cases", "case"}:
             changed[task] = change(found)
-        elif found["cases"]:  # they may be missing
-            changed[task] = {"cases": list(map(change, found["cases"]))}
+            continue
+        changed[task] = dict(found)
+        if found.get("cases"):  # they may be missing
+            changed[task]["cases"] = list(map(change, found["cases"]))
+        if found.get("case"):
+            changed[task]["case"] = change(found["case"])
     return changed
 
 
 class _Case(dict[str, Any]):
-    """As on one machine, `calls` and `files` can be asked for and are not among its keys."""
+    """As on one machine, what is read on demand can be asked for and is not among its keys."""
 
     def __init__(self, shown: dict[str, Any], more: dict[str, Any]) -> None:
         super().__init__(shown)

@@ -6,7 +6,8 @@ from fnmatch import fnmatchcase
 
 from mcprun.agent.state import CaseState
 from mcprun.engine.executor import Fingerprint
-from mcprun.engine.prompts import sent_turns, turn_hashes
+from mcprun.engine.prompts import scripted_call, sent_turns, turn_hashes
+from mcprun.errors import JobError
 from mcprun.events import CaseAdopted, CaseRedone, CaseRetried, Event
 from mcprun.job.matching import row_content
 from mcprun.job.plan import Case, Job, Task
@@ -14,6 +15,7 @@ from mcprun.job.settings import JobSettings
 from mcprun.store.lineage import matching_cases
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredEvent, decode_event
+from mcprun.templating.template import Scope
 
 # A case that wrote is adopted despite these. Any other change means that its write may no longer be right.
 _SETUP = {"model", "tools", "vars", "period", "servers"}
@@ -33,6 +35,7 @@ def may_retry(state: CaseState) -> bool:
 class EarlierCase:
     """A case of an earlier run, and what has changed since."""
 
+    job: Job  # as it is now
     run: str
     stored: StoredCase
     events: list[tuple[StoredEvent, Event]]
@@ -41,11 +44,10 @@ class EarlierCase:
     changed_settings: list[str]
     redo: bool
     is_stale: bool  # a task that it needs has written since
-    is_once: bool
 
-    def adoption(self, case: Case, fingerprint: Fingerprint) -> list[Event]:
+    def adoption(self, case: Case, fingerprint: Fingerprint, scope: Scope) -> list[Event]:
         """The events that follow the adopted ones. There are none where the case is to run as a new one."""
-        state, changed = self.state, tuple(self._changes(case, fingerprint))
+        state, changed = self.state, tuple(self._changes(case, fingerprint, scope))
         adopted, inputs = (
             CaseAdopted(self.run, self.stored.id, changed),
             [one for one in changed if one not in _SETUP],
@@ -56,7 +58,7 @@ class EarlierCase:
             must_run = self.redo or bool(set(changed) - {"row"}) or self.is_stale or may_retry(state)
         if not must_run:
             return [adopted, CaseRetried()] if may_retry(state) else [adopted]
-        if state.sent_writes or (self.redo and self.is_once):
+        if state.sent_writes or (self.redo and self.job.tasks[case.task].spec.once):
             return [adopted, self._redone(inputs)]
         return []
 
@@ -70,10 +72,12 @@ class EarlierCase:
             reason += f"; {pending.reason}"
         return CaseRedone(reason, writes, in_doubt=bool(writes and (changed or self.stored.status != "ok")))
 
-    def _changes(self, case: Case, now: Fingerprint) -> Iterator[str]:
+    def _changes(self, case: Case, now: Fingerprint, scope: Scope) -> Iterator[str]:
         state = self.state
         if row_content(case) != row_content(self.stored.case):
             yield "row"
+        if not self._has_same_script(self.job.tasks[case.task], scope):
+            yield "call"
         if state.started:
             sent = turn_hashes(sent_turns(state.events))
             if sent != (now.prompts if self.stored.status == "ok" else now.prompts[: len(sent)]):
@@ -83,6 +87,15 @@ class EarlierCase:
             elif self.system != now.system or state.started.tools != now.tools:
                 yield "tools"
         yield from self.changed_settings
+
+    def _has_same_script(self, task: Task, scope: Scope) -> bool:
+        made, results = list(self.state.scripted.values()), self.state.results
+        is_complete = self.state.prompts or self.stored.status == "ok"
+        calls = enumerate(task.calls if is_complete else task.calls[: len(made)])
+        try:
+            return made == [scripted_call(call, scope, self.job.redactor, results[:n]) for n, call in calls]
+        except JobError:
+            return False
 
 
 class EarlierRuns:
@@ -107,6 +120,7 @@ class EarlierRuns:
             events = [(one, decode_event(one.data)) for one in self._reader.stored_events(source.id, id)]
             if (state := CaseState.of(event for _, event in events)).begun:
                 return EarlierCase(
+                    job=self._job,
                     run=source.id,
                     stored=self._reader.case(source.id, id),
                     events=events,
@@ -115,7 +129,6 @@ class EarlierRuns:
                     changed_settings=self._changed_settings(source, task, state),
                     redo=is_named(self._redo, case),
                     is_stale=self._upstream_wrote_in(task) > source.number,
-                    is_once=bool(task.spec.once),
                 )
         return None
 
@@ -125,7 +138,7 @@ class EarlierRuns:
         used = {*task.servers, *task.sources}
         moved = {name for name in used if now.addresses.get(name) != then.addresses.get(name)}
         differs = {
-            "model": now.model(task.id) != then.model(task.id),
+            "model": bool(task.model) and now.model(task.id) != then.model(task.id),
             "period": source.period != (self._job.period and str(self._job.period)),
             "vars": now.vars != then.vars,
             "servers": bool(moved - written_to),

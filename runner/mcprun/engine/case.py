@@ -18,6 +18,7 @@ from mcprun.errors import RunError
 from mcprun.events import CaseEnded, Event
 from mcprun.store.files import store_blob
 from mcprun.store.records import KeyEvent, StoredCase
+from mcprun.templating.template import Scope
 
 _RESUMPTIONS = (events.CaseAdopted, events.CaseRedone, events.CaseRetried)
 
@@ -47,7 +48,7 @@ class CaseRun:
                 if earlier and not self.state.begun:
                     probe = await executor.execute(self, await self._input(upstream, fingerprint_only=True))
                     if probe and probe.fingerprint:
-                        self._adopt(earlier, probe.fingerprint)
+                        self._adopt(earlier, probe.fingerprint, upstream)
                         earlier = None
                     else:
                         result = probe
@@ -76,9 +77,9 @@ class CaseRun:
         key = self._once_key(earlier.run)
         return earlier if key is None or (earlier.redo and not isinstance(key, events.WriteBlocked)) else None
 
-    def _adopt(self, earlier: EarlierCase, fingerprint: Fingerprint) -> None:
+    def _adopt(self, earlier: EarlierCase, fingerprint: Fingerprint, upstream: Upstream) -> None:
         """Copy the earlier case's events, if it can be adopted, in one transaction with what follows."""
-        if not (steps := earlier.adoption(self._case, fingerprint)):
+        if not (steps := earlier.adoption(self._case, fingerprint, self._scope(upstream))):
             return
         for stored, event in earlier.events:
             self._recorder.copy_event(self._case, self.state.seq, stored)
@@ -101,7 +102,10 @@ class CaseRun:
 
     def _is_excluded(self, upstream: Upstream) -> bool:
         when = self._task.when
-        return bool(when and not when.is_true(self._job.scope_for(self._case, upstream.results)))
+        return bool(when and not when.is_true(self._scope(upstream)))
+
+    def _scope(self, upstream: Upstream) -> Scope:
+        return self._job.scope_for(self._case, upstream.results(self._case))
 
     def _once_key(self, source: str | None) -> KeyEvent:
         run, reader = self._recorder.run, self._context.reader
@@ -119,7 +123,10 @@ class CaseRun:
         self.record(earlier)
         if isinstance(earlier, events.WriteBlocked):
             return CaseResult(CaseEnded("waiting", earlier.reason))
-        return CaseResult(CaseEnded("skipped", f"it has been done since run {earlier.run}"), earlier.output)
+        return CaseResult(
+            CaseEnded("skipped", f"it has been done since run {earlier.run}"),
+            earlier.output if self._task.prompts else None,
+        )
 
     async def _input(self, upstream: Upstream, *, fingerprint_only: bool = False) -> CaseInput:
         system = tools = None
@@ -129,8 +136,8 @@ class CaseRun:
             system = self._context.reader.text(self.state.started.system)
         if self.state.model_calls:
             tools = self._context.reader.text(self.state.tools)
-        needs, unsourced = tuple(upstream.results), upstream.unsourced_figures(self._case)
-        return CaseInput(self._case, upstream.results, needs, unsourced, system, tools, fingerprint_only)
+        results, unsourced = upstream.results(self._case), upstream.unsourced_figures(self._case)
+        return CaseInput(self._case, results, upstream.needs, unsourced, system, tools, fingerprint_only)
 
     def end(self, result: CaseResult) -> None:
         """Store the case's last event, its row and its `once` key, in one transaction."""

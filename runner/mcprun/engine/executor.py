@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Protocol
 
 from mcprun.agent.consent import check_redone
@@ -12,7 +13,7 @@ from mcprun.checks.calls import is_expected_failure
 from mcprun.checks.expectations import check_expectations
 from mcprun.checks.judge import judge_answer
 from mcprun.checks.verdict import case_verdict
-from mcprun.engine.prompts import PromptBuilder, turn_hashes
+from mcprun.engine.prompts import PromptBuilder, scripted_call, turn_hashes
 from mcprun.engine.resources import JobResources
 from mcprun.errors import CaseError, JobError, LongOutageError, OutageError, RunError
 from mcprun.events import CaseEnded, CheckReport
@@ -156,7 +157,8 @@ class LocalExecutor:
             waiter=toolbox.waiter,
         )
         prompts = await builder.build(scope, case.state.events)
-        prompts[0][0] = replace(prompts[0][0], unsourced=given.unsourced)
+        if prompts:
+            prompts[0][0] = replace(prompts[0][0], unsourced=given.unsourced)
         if (system := given.system) is None:
             system = "\n\n".join(filter(None, (self._own_system(task, scope), toolbox.instructions)))
         expected = expect.calls if expect else []
@@ -169,6 +171,7 @@ class LocalExecutor:
             needs=given.needs,
             is_accepted=lambda result: task.spec.allow_tool_errors or is_expected_failure(result, expected),
             expects_no_call=any(wanted.is_no_call for wanted in expected),
+            script=[partial(scripted_call, call, scope, redactor) for call in task.calls],
         )
 
     def _own_system(self, task: Task, scope: Scope) -> str:
@@ -187,7 +190,8 @@ class LocalExecutor:
         if expect and task.expect:
             checks = check_expectations(expect, task.expect.conditions, scope, config.system, case.state)
             rubrics = [redact(rubric) for rubric in expect.judge if rubric]
-            judged = await judge_answer(rubrics, config, self._resources.for_task(task).judge, case)
+            judge = self._resources.for_task(task).judge
+            judged = await judge_answer(rubrics, config, judge, case) if judge else []
             if isinstance(judged, CaseEnded):
                 no_verdict = judged
             else:

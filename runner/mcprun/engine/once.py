@@ -22,6 +22,9 @@ from mcprun.store.job_history import JobHistory
 def completed_key(run: str, state: CaseState, output: str | None, system: str) -> ResultReused:
     """What other runs carry over from a case that ended `ok`."""
     answer = state.answer or ""
+    if not state.prompts:  # its answer is a tool's result
+        last = state.last_scripted_result
+        return ResultReused(run, answer, last.data if last else None)
     unsourced = (
         []
         if grounding.passed_grounded(state)

@@ -10,7 +10,7 @@ from mcprun.engine.executor import CaseResult, Executor
 from mcprun.engine.upstream import Upstream
 from mcprun.errors import JobError, RunError
 from mcprun.events import CaseEnded
-from mcprun.job.cases import EMPTY_LIST_REASON, row_cases
+from mcprun.job.cases import EMPTY_LIST_REASON, CaseBuffer, row_cases
 from mcprun.job.plan import Case, Task
 from mcprun.store.records import FAILED_STATUSES
 
@@ -116,8 +116,9 @@ class WorkerPool:
                 if self._counts[source][status]:
                     return CaseEnded("skipped", f'its rows come from "{source}", which was {status}')
         try:
-            rows = ((task.place, row) for row in upstream.rows())
-            cases = list(row_cases(task, rows, job.scope, job.redactor, job.overrides.limit))
+            rows, cases = ((task.place, row) for row in upstream.rows()), CaseBuffer()
+            cases.extend(row_cases(task, rows, job.scope, job.redactor, job.overrides.limit))
+            del rows
         except JobError as error:
             return CaseEnded("error", str(error))
         if not cases:

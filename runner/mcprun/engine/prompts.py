@@ -1,4 +1,4 @@
-"""Building a case's prompts: rendered or fetched from a server, with its attachments before them."""
+"""Building what a case sends first: its scripted calls, and its prompts with their attachments."""
 
 import asyncio
 import json
@@ -9,8 +9,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import cast
 
+from mcprun.checks.calls import calls_for_templates
 from mcprun.errors import CaseError, JobError
-from mcprun.events import Blob, Event, Prompt, StoredFile
+from mcprun.events import Blob, Event, Prompt, RawToolCall, StoredFile, ToolResult
+from mcprun.job.calls import CallTemplate
 from mcprun.job.plan import Task
 from mcprun.job.prompts import Attachment, ServerPrompt, TextPrompt
 from mcprun.models.conversation import SUPPORTED_MEDIA
@@ -22,6 +24,17 @@ from mcprun.templating.template import Scope
 from mcprun.tools.connection import ServerConnection
 from mcprun.tools.results import ServerResult
 from mcprun.tools.waiter import Waiter
+
+
+def scripted_call(
+    call: CallTemplate, scope: Scope, redactor: Redactor, earlier: Sequence[ToolResult]
+) -> RawToolCall:
+    """A task's next scripted call, given the results of those before it. Raises `JobError`."""
+    if call.uses("calls"):
+        # One that was never sent keeps its place, so that `calls[1]` is always the second.
+        calls = [next(iter(calls_for_templates([one])), {"ok": False, "result": one.text}) for one in earlier]
+        scope = {**scope, "calls": [{"data": one["result"]} | one for one in calls]}
+    return RawToolCall(f"script_{len(earlier)}", call.tool, redactor.own.text(call.arguments(scope)))
 
 
 def sent_turns(events: Iterable[Event]) -> list[list[Prompt]]:

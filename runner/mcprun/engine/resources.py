@@ -22,9 +22,9 @@ from mcprun.tools.toolbox import Toolbox, ToolTransform
 class TaskResources:
     """One task's model and tools."""
 
-    model: Model
+    model: Model | None  # None where it has no prompt
     toolbox: Toolbox
-    judge: Model  # the same model with no tools
+    judge: Model | None  # the same model with no tools
 
 
 class JobResources:
@@ -100,22 +100,26 @@ class JobResources:
         yield from dict.fromkeys(warning for size in sizes for warning in provider_warnings(*size))
 
     async def _start_task(self, task: Task) -> None:
-        model = asyncio.ensure_future(self._models.start(task.model, self.job.redactor))
         servers = (self.connections[name].ready() for name in (*task.servers, *task.sources))
-        await asyncio.gather(model, *servers)
-        self._model_factories[task.id] = model.result()
-        self._tasks[task.id] = self._task_resources(task)
+        await asyncio.gather(self._start_model(task), *servers)
+        self._tasks[task.id] = resources = self._task_resources(task)
+        for call in task.calls:
+            if problem := resources.toolbox.missing_for_script(call.tool):
+                raise RunError(f"{call.place}: {problem}")
+
+    async def _start_model(self, task: Task) -> None:
+        if task.model:
+            self._model_factories[task.id] = await self._models.start(task.model, self.job.redactor)
 
     def _task_resources(self, task: Task, transform: ToolTransform | None = None) -> TaskResources:
-        with_tools = self._model_factories[task.id]
-        connections = [self.connections[name] for name in task.servers]
-        most = (
-            min(model.preset.most_tools or math.inf for model in task.model.chain) if task.spec.give_up else 0
-        )
-        job = self.job
+        job, connections = self.job, [self.connections[name] for name in task.servers]
+        if not task.model:
+            return TaskResources(None, Toolbox(connections, [], job.scope, job.redactor, transform), None)
+        most = min(model.preset.most_tools or math.inf for model in task.models) if task.spec.give_up else 0
         toolbox = Toolbox(
             connections, task.spec.tools, job.scope, job.redactor, transform, give_up_below=most
         )
+        with_tools = self._model_factories[task.id]
         return TaskResources(with_tools(toolbox.offered), toolbox, with_tools({}))
 
 

@@ -128,7 +128,7 @@ async def end_run(
 def _note_fallbacks(context: RunContext) -> None:
     """Say how many cases each fallback served. The query reads every event, so most jobs are spared it."""
     job = context.job
-    if job.variants or any(task.model.fallback for task in job.tasks.values()):
+    if job.variants or any(task.models[1:] for task in job.tasks.values()):
         for model, cases in context.reader.fallback_counts(context.recorder.id):
             context.note(f"{_FALLBACK_NOTE} {model} served {cases:,} case(s); their traces say why")
 

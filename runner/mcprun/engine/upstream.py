@@ -13,7 +13,7 @@ from mcprun.job.plan import Case, Task
 from mcprun.parsing.values import from_json
 from mcprun.rows import as_row
 from mcprun.templating.template import Scope
-from mcprun.views.task_results import Rewrite, task_results
+from mcprun.views.task_results import Rewrite, own_case, task_results
 
 
 class Upstream:
@@ -26,19 +26,34 @@ class Upstream:
     def __init__(self, context: RunContext, task: Task) -> None:
         self._context, self._job, self._task = context, context.job, task
         self._prompts_use_results = any(template.uses("tasks") for template in task.prompt_templates())
-        self.results = self._read()
+        read = self._job.read_by(task.templates(), task.upstream)
+        self.needs = tuple(read)
+        self._may_be_made_up = bool(task.prompts) and any(one.prompts for one in read.values())
+        per_case = [one for one in task.templates() if one is not task.rows_from]
+        names = {name[1:3] for template in per_case for name in template.mentions if name[0] == "tasks"}
+        self._by_row = [one for id, one in read.items() if (id, "case") in names]
+        wholly_read = {name[:1] for name in names if name[1:] != ("case",)}
+        self._whole = {id: one for id, one in read.items() if wholly_read & {(id,), ()}}
 
-    def rows(self) -> list[object]:
-        return rows_from(self._task, {**self._job.scope, "tasks": self.results})
+    def results(self, case: Case) -> Scope:
+        """What this case's templates see as `tasks`."""
+        return self._with_own_cases(self._results, case)
+
+    def rows(self, rewrite: Rewrite | None = None) -> list[object]:
+        """The task's rows. What they are read from is not kept, since it may be large."""
+        assert self._task.rows_from
+        sources = self._job.read_by([self._task.rows_from], self._task.upstream)
+        return rows_from(self._task, {**self._job.scope, "tasks": self._read(sources, rewrite)})
 
     def unsourced_figures(self, case: Case) -> tuple[str, ...]:
         """The figures in this case's prompts that another task gave without a source."""
-        if not (self._prompts_use_results or self._task.rows_from):
+        if not (self._may_be_made_up and (self._prompts_use_results or self._task.rows_from)):
             return ()
-        scope = self._job.scope_for(case, self.results)
+        scope = self._job.scope_for(case, self.results(case))
         row = as_row(self._masked_rows.get(case.key)) if self._task.rows_from else scope["row"]
         try:
-            masked = self._prompt_text({**scope, "tasks": self._masked_results, "row": row})
+            results = self._with_own_cases(self._masked_results, case, self._mask)
+            masked = self._prompt_text({**scope, "tasks": results, "row": row})
         except JobError:  # the templates compute with such a figure, so none of theirs can be trusted
             masked = ""
         return grounding.figures_added(self._job.redactor.text(self._prompt_text(scope)), masked)
@@ -46,26 +61,31 @@ class Upstream:
     def _prompt_text(self, scope: Scope) -> str:
         return "\n".join(template.text(scope) for template in self._task.prompt_templates())
 
-    def _read(self, rewrite: Rewrite | None = None) -> Scope:
-        context, task = self._context, self._task
-        tasks = self._job.read_by(task.templates(), task.upstream)
-        return task_results(
-            context.reader, context.recorder.id, tasks, task.spec.partial, context.trial, rewrite
+    def _read(self, tasks: dict[str, Task], rewrite: Rewrite | None = None) -> Scope:
+        context, partial = self._context, self._task.spec.partial
+        return task_results(context.reader, context.recorder.id, tasks, partial, context.trial, rewrite)
+
+    def _with_own_cases(self, results: Scope, case: Case, rewrite: Rewrite | None = None) -> Scope:
+        reader, run, keyed = self._context.reader, self._context.recorder.id, bool(self._task.key)
+        own = {task.id: {"case": own_case(reader, run, task, case, keyed, rewrite)} for task in self._by_row}
+        return (
+            {**results, **{id: results.get(id, {}) | found for id, found in own.items()}} if own else results
         )
 
     @cached_property
+    def _results(self) -> Scope:
+        return self._read(self._whole)
+
+    @cached_property
     def _masked_results(self) -> Scope:
-        return self._read(self._mask)
+        return self._read(self._whole, self._mask)
 
     @cached_property
     def _masked_rows(self) -> dict[str | None, object]:
         """By key. It is empty where an unsourced figure chose the rows, so that none of theirs is trusted."""
         keys = [case.key for case in self._context.cases(self._task.id)]
         with suppress(JobError):
-            rows, masked = (
-                self.rows(),
-                rows_from(self._task, {**self._job.scope, "tasks": self._masked_results}),
-            )
+            rows, masked = self.rows(), self.rows(self._mask)
             if len(masked) == len(rows) and len(keys) == len(rows[: self._job.overrides.limit]):
                 return dict(zip(keys, masked, strict=False))
         return {}

@@ -33,13 +33,17 @@ class CaseBuffer:
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(1 << 20)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        self.hash = hashlib.sha256()
+        self.hash, self._count = hashlib.sha256(), 0
+
+    def __len__(self) -> int:
+        return self._count
 
     def extend(self, cases: Iterable[Case]) -> None:
         for case in cases:
             line = json.dumps([case.task, case.key, case.row_json]).encode() + b"\n"
             self._file.write(line)
             self.hash.update(line)
+            self._count += 1
 
     def __iter__(self) -> Iterator[Case]:
         offset = 0
@@ -98,9 +102,11 @@ def row_cases(
 
 def rows_from(task: Task, scope: Scope) -> list[object]:
     assert task.rows_from
-    rows = task.rows_from.value(scope)
+    rows = task.rows_from.value(scope, rows=True)
     if not isinstance(rows, list):
-        raise JobError(task.rows_from.place, f'"from" must give a list, and gave {str(as_text(rows))[:80]!r}')
+        problem = f'"from" must give a list, and gave {str(as_text(rows))[:80]!r}'
+        fix = "; read such text with from_csv, from_markdown or from_python" if isinstance(rows, str) else ""
+        raise JobError(task.rows_from.place, problem + fix)
     return [row for row in rows if row is not None]
 
 
@@ -141,6 +147,9 @@ def check_rendering(task: Task, scope: Scope) -> None:
     """Render whatever does not wait for another task's results."""
     if task.when and (task.when.uses("tasks") or not task.when.is_true(scope)):
         return
+    for call in task.calls:
+        if not (call.uses("tasks") or call.uses("calls")):
+            call.arguments(scope)
     for prompt in task.prompts:
         if not any(template.uses("tasks") for template in prompt.templates()):
             prompt.text(scope)

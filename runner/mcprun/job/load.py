@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from mcprun.errors import JobError, SourceLocation, suggestion
+from mcprun.job.calls import CallTemplate
 from mcprun.job.cases import CaseBuffer, LocatedRow, check_rendering, row_cases, used_columns
 from mcprun.job.frozen import freeze, restore
 from mcprun.job.literal_text import check_literal_text
@@ -95,7 +96,7 @@ class _JobLoader:
         tasks = {task.id: task for task in every_task if task.id in chosen}
         for task in tasks.values():
             is_cost_limited = task.limits.cost or spec.budget.cost or spec.budget.monthly_cost
-            if is_cost_limited and not has_price(task.model):
+            if is_cost_limited and task.model and not has_price(task.model):
                 problem = f'cost is limited here, and no price is known for "{task.model.name}"'
                 raise JobError(task.place, f"{problem}; {_ADD_PRICE}")
         cases = CaseBuffer()
@@ -167,21 +168,26 @@ class _JobLoader:
         system, system_place = (job.system, self._place) if spec.system is None else (spec.system, place)
         model, model_place = (job.model, self._place) if spec.model is None else (spec.model, place)
         prompt_places = [partial(place, "prompt", n) for n in range(len(spec.prompt))]
-        if not isinstance(written["prompt"], list):  # a prompt that stands alone has no number in the file
+        if not isinstance(
+            written.get("prompt"), list
+        ):  # a prompt that stands alone has no number in the file
             prompt_places = [partial(place, "prompt")]
+        is_list = isinstance(written.get("call"), list)
+        call_places = [partial(place, "call", *([n] if is_list else [])) for n in range(len(spec.call))]
         task = Task(
             spec=spec,
             place=place(),
             upstream=frozenset(self._upstream[spec.id]),
-            model=self._model(model, model_place("model")),
+            model=self._model(model, model_place("model")) if model and spec.prompt else None,
             servers=servers,
             limits=spec.limits.over(job.limits) if spec.limits else job.limits,
+            calls=tuple(map(CallTemplate, spec.call, call_places)),
             prompts=tuple(map(partial(compile_prompt, job.servers), spec.prompt, prompt_places)),
             attachments=tuple(
                 compile_attachment(attachment, servers, job.servers, self._folder, place("attach", n))
                 for n, attachment in enumerate(spec.attach)
             ),
-            system=Template(system, system_place("system", "text")),
+            system=Template(system if spec.prompt else "", system_place("system", "text")),
             rows_from=Template.of_expression(rows_from, place("each", "from")) if rows_from else None,
             key=None if spec.key is None else Template(spec.key, place("key", "text")),
             when=None if spec.when is None else Condition(spec.when, place("when", "text")),
@@ -192,11 +198,15 @@ class _JobLoader:
             task.check_once(place("once"), has_period=bool(job.period))
         if task.key and task.key.uses("tasks"):
             raise JobError(task.key.place, 'a key names a row, so build it from "row"')
+        if len(task.calls) > task.limits.tool_calls:
+            problem = f"it has {len(task.calls)} calls, and limits.tool_calls is {task.limits.tool_calls}"
+            raise JobError(place("call"), f"{problem}; raise that")
+        later_calls = [template for call in task.calls[1:] for template in call.templates]
         for template in task.templates():
             also = ["row"] if spec.each and template is not task.rows_from else []
             if task.expect and template in task.expect.conditions:
                 also += [*EXPECT_NAMES, *(["output"] if task.output_schema else [])]
-            self._names.check(template, task.upstream, also)
+            self._names.check(template, task.upstream, [*also, "calls"] if template in later_calls else also)
         return task
 
     def _model(self, spec: ModelSpec, place: SourceLocation) -> ModelSpec:

@@ -46,10 +46,13 @@ def match_cases(
     return found | _edited_rows(ours, theirs, found, gone) | _redacted_rows(new_rows, gone)
 
 
+def has_key(case: Case, keyed: bool) -> bool:
+    """Whether a case's key is more than its row's number. `keyed` says that its task has a `key`."""
+    return keyed or (isinstance(row := case.row, Row) and "id" in row)
+
+
 def _candidate(case: Case, keyed: bool) -> _Candidate:
-    row = case.row
-    has_key = keyed or (isinstance(row, Row) and "id" in row)
-    return _Candidate(case.id, case.key if has_key else None, row_content(case))
+    return _Candidate(case.id, case.key if has_key(case, keyed) else None, row_content(case))
 
 
 def row_content(case: Case) -> str:

@@ -8,11 +8,12 @@ from mcprun.job import periods
 from mcprun.job.spec.job import JobSpec
 from mcprun.templating.template import DottedName, Scope, Template
 
-CASE_ATTRIBUTES = ("answer", "output", "calls", "files", "status")
+CASE_ATTRIBUTES = ("answer", "output", "data", "calls", "files", "status")
 ROW_CASE_ATTRIBUTES = (*CASE_ATTRIBUTES, "row", "key")
 EXPECT_NAMES = ("answer", "calls", "tool_calls", "model_calls")  # what `expect.that` sees besides
 
 _MISSING = {
+    "calls": "only a later call's arguments see the calls before it",
     "row": 'this task has no rows; add "each"',
     "period": 'the job has no period; add one, such as "period: month"',
 }
@@ -82,11 +83,15 @@ class NameChecker:
             case ("tasks", task, *_) if task not in tasks:
                 return f'add "{task}" to this task\'s "needs"'
             case ("tasks", task, attribute, *rest):
-                known: Collection[str] = ("cases",) if self._tasks[task].each else CASE_ATTRIBUTES
-                if attribute == "cases" and attribute in known and rest:
+                known: Collection[str] = ("cases", "case") if self._tasks[task].each else CASE_ATTRIBUTES
+                if attribute == "case" and attribute in known and "row" not in roots:
+                    return 'there is no row here whose case that would be; use "cases"'
+                if attribute in ("cases", "case") and attribute in known and rest:
                     attribute, known = rest[0], ROW_CASE_ATTRIBUTES
                 if attribute not in known:
                     return suggestion(attribute, known)
+                if attribute == "data" and not self._tasks[task].call:
+                    return f'"{task}" has no "call"; use its answer, or its calls'
                 if attribute == "output" and self._tasks[task].output is None:
                     return f'give "{task}" an "output" schema, or use its answer'
         return None

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mcprun.errors import JobError, SourceLocation
+from mcprun.job.calls import CallTemplate
 from mcprun.job.output_schema import OutputSchema
 from mcprun.job.periods import Period
 from mcprun.job.prompts import Attachment, ServerPrompt, TextPrompt
@@ -133,9 +134,10 @@ class Task:
     spec: TaskSpec
     place: SourceLocation
     upstream: frozenset[str]  # the tasks that it needs, directly or through others
-    model: ModelSpec
+    model: ModelSpec | None  # None where it has no prompt
     servers: tuple[str, ...]  # those whose tools it is offered
     limits: Limits
+    calls: tuple[CallTemplate, ...]
     prompts: tuple[TextPrompt | ServerPrompt, ...]
     attachments: tuple[Attachment, ...]
     system: Template
@@ -149,6 +151,11 @@ class Task:
     def id(self) -> str:
         return self.spec.id
 
+    @property
+    def models(self) -> list[ModelSpec]:
+        """Its model and the fallbacks."""
+        return list(self.model.chain) if self.model else []
+
     @cached_property
     def sources(self) -> tuple[str, ...]:
         """The servers that it takes prompts and resources from."""
@@ -159,8 +166,7 @@ class Task:
         """Raises `JobError` unless it is clear for which periods a key counts."""
         if self.spec.once == "per_period" and not has_period:
             raise JobError(place, '"once: per_period" needs a period; add one, such as "period: month"')
-        sent = (*self.prompt_templates(), *(attachment.name for attachment in self.attachments))
-        depends_on_period = has_period and any(template.uses("period") for template in sent)
+        depends_on_period = has_period and any(template.uses("period") for template in self._sent())
         if self.spec.once is True and depends_on_period and not (self.key and self.key.uses("period")):
             raise JobError(
                 place,
@@ -172,13 +178,20 @@ class Task:
         """The templates whose text goes to the model."""
         return [self.system, *(template for prompt in self.prompts for template in prompt.templates())]
 
+    def call_templates(self) -> list[Template]:
+        return [template for call in self.calls for template in call.templates]
+
+    def _sent(self) -> list[Template]:
+        names = [attachment.name for attachment in self.attachments]
+        return [*self.call_templates(), *self.prompt_templates(), *names]
+
     def templates(self) -> Iterator[Template]:
         yield from filter(None, (self.rows_from, self.key, self.when))
         yield from self.attempted()
 
     def attempted(self) -> Iterator[Template]:
         """The templates that are rendered where the case executes, which may be on a worker."""
-        yield from (*self.prompt_templates(), *(attachment.name for attachment in self.attachments))
+        yield from self._sent()
         if self.expect:
             yield from (*self.expect.templates, *self.expect.conditions)
 

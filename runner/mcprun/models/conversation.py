@@ -69,7 +69,7 @@ class MessageBuilder:
     def build(self, turns: Sequence[Turn]) -> list[Message]:
         messages: list[Message] = []
         unanswered: list[str] = []
-        is_foreign = False  # the calls that are being answered were not this model's
+        is_foreign = False  # the calls that are being answered were scripted, or another model's
         for turn in turns:
             match turn:
                 case ToolResult() if is_foreign:
@@ -82,7 +82,10 @@ class MessageBuilder:
                     # A conversation may go on after a reply that was cut off or over a limit.
                     messages += (ToolMessage(call, "This call has no result.", True) for call in unanswered)
                     unanswered = []
-                    messages.append(TextMessage(turn.role, *self._content(turn, turn.text)))
+                    if is_foreign and turn.role == "user":
+                        _add_text(messages, *self._content(turn, turn.text))
+                    else:
+                        messages.append(TextMessage(turn.role, *self._content(turn, turn.text)))
                 case ModelReply() if not turn.message:
                     is_foreign = True
                     messages += [] if turn.asks else [TextMessage("assistant", turn.text)]

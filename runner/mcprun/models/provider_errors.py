@@ -200,7 +200,7 @@ def _requested_wait(headers: Mapping[str, str], body: str) -> float | None:
 
 def provider_warnings(task: Task, tools: int) -> Iterator[str]:
     """Warnings about a task's providers. None stops a run, since a provider may have changed."""
-    for model in task.model.chain:
+    for model in task.models:
         provider, most = split_name(model.name)[0], model.preset.most_tools
         if most and tools > most:
             offer = f'task "{task.id}" offers {tools} tools'

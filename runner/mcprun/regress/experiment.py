@@ -108,7 +108,9 @@ class Experiment(ABC):
 
     def model_name(self, variant: str) -> str:
         job = self.jobs[variant]
-        return job.redactor.text(next(iter(job.tasks.values())).model.name)
+        return job.redactor.text(
+            next((task.model.name for task in job.tasks.values() if task.model), "no model")
+        )
 
     def definitions(self, variant: str) -> ToolDefinitions:
         tasks = map(self._resources[variant].for_task, self.jobs[variant].tasks.values())

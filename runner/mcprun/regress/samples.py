@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from mcprun.agent.state import CaseState
 from mcprun.checks.calls import is_named
 from mcprun.errors import JobError
-from mcprun.events import ToolCall, Usage
+from mcprun.events import Prompt, ToolCall, Usage
 from mcprun.job.plan import Job
 from mcprun.regress.statistics import PassCount
 from mcprun.store.records import StoredCase
@@ -42,8 +42,9 @@ class Samples:
         self.usage += state.usage
         self.tool_calls += case.tool_calls
         if state.model_calls:
-            self.prompts[row] = state.turns[0].text
-            self.choices[row].update(_choices(job, case, [result.call for result in state.results]))
+            self.prompts[row] = next(turn.text for turn in state.turns if isinstance(turn, Prompt))
+            chosen = [result.call for result in state.results[len(state.scripted) :]]
+            self.choices[row].update(_choices(job, case, chosen))
 
     def lost_rows(self) -> list[str]:
         """The rows of which an outage took more samples than it left."""

@@ -24,6 +24,8 @@ from mcprun.store.records import (
 )
 from mcprun.store.writer import Writer
 
+MAX_RESULT_AS_ANSWER = 2_000  # characters
+
 _OUTCOME = ("status", "reason", "answer", "output", "adopted_from", "tool_calls", "model_calls")
 _SPENT = ("input_tokens", "cached_tokens", "output_tokens", "cost", "seconds", "model_seconds", "calls")
 # An UPDATE, written as an upsert so that one statement can take many rows.
@@ -157,7 +159,7 @@ class RunRecorder:
         counted = sum(one.outcome not in ("over_limit", "unsent", "lost") for one in results)
         replies = sum(isinstance(one, ModelReply) for one in own)
         adopted = state.adopted.run if state.adopted and not state.redone else None
-        outcome = (ended.status, ended.reason, state.answer, output, adopted, counted, replies)
+        outcome = (ended.status, ended.reason, _stored_answer(state), output, adopted, counted, replies)
         spent = (usage.input_tokens, usage.cached_tokens, usage.output_tokens, usage.cost, round(seconds, 3))
         model_seconds = sum(one.seconds for one in own if isinstance(one, ModelReply | JudgeReply))
         calls = [
@@ -180,6 +182,14 @@ class RunRecorder:
         """Say what other runs are to make of a `once` key. None frees it."""
         values = (self.run.job, case.id, self.id, event and encode_event(event), self.run.period or "")
         self.writer.add("INSERT OR REPLACE INTO once VALUES {}", values)
+
+
+def _stored_answer(state: CaseState) -> str | None:
+    """A task with no prompt has its last result for an answer. That may be huge, and is among its events."""
+    answer = state.answer
+    if answer and not (state.prompts or state.reused) and len(answer) > MAX_RESULT_AS_ANSWER:
+        return f"{answer[:MAX_RESULT_AS_ANSWER]}… [{len(answer):,} characters in all]"
+    return answer
 
 
 def notices_sent(home: Path, job: str, status: str) -> dict[str, datetime]:

@@ -78,13 +78,14 @@ class Template:
                 parts.append(part)
             return "".join(parts)
 
-    def value(self, scope: Scope) -> Any:
-        """Like `text`, but one lone `{{ … }}` keeps its type."""
+    def value(self, scope: Scope, *, rows: bool = False) -> Any:
+        """Like `text`, but one lone `{{ … }}` keeps its type. A list of `rows` is measured row by row."""
         if not self._expression:
             return self.text(scope)
         with self._rendering(scope) as limiter:
             value = self._expression(scope)
-            limiter.check_size(len(str(as_text(value))))  # raises if any part of it is undefined
+            for part in value if rows and isinstance(value, list) else [value]:
+                limiter.check_size(len(str(as_text(part))))  # raises if any part of it is undefined
             return value
 
     @contextmanager

@@ -34,6 +34,7 @@ class ServerResult:
     text: str
     failed: bool = False
     blobs: tuple[Blob, ...] = ()
+    data: Any = None  # the structured content, where the text does not read as that; not yet redacted
 
 
 class NoResultError(PerRequestError):
@@ -81,6 +82,7 @@ def tool_result(
         label = "" if data is None else STRUCTURED_LABEL
         content.append(types.TextContent(text=label + json.dumps(missing, ensure_ascii=False)))
     shown = result_of(content, redactor, failed=result.is_error)
+    shown = replace(shown, data=_data_beyond_text(structured, text, data))
     if shown.failed:
         return shown
     if error_if is None:
@@ -103,6 +105,16 @@ def _parse(text: str) -> Any:
     with suppress(ValueError, RecursionError):
         return json.loads(text)
     return None
+
+
+def _data_beyond_text(structured: Any, text: str, data: Any) -> Any:
+    """The Python SDK wraps a list as {"result": […]}, and gives each of its items a text block of its own."""
+    if not (isinstance(structured, dict) and structured.keys() == {"result"}):
+        return structured if data is None else None
+    value = structured["result"]
+    first = value[0] if isinstance(value, list) and value else value
+    repeats_blocks = isinstance(first, dict) and first.get("type") == "text" and "text" in first
+    return None if repeats_blocks or value in (text, data) else value
 
 
 def _missing_from_text(result: types.CallToolResult, text: str, data: Any) -> Any:

@@ -3,6 +3,7 @@
 import asyncio
 import copy
 import json
+from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
@@ -11,6 +12,7 @@ from typing import Self
 
 from mcprun.errors import RunError, suggestion
 from mcprun.events import RawToolCall, ToolCall
+from mcprun.parsing.values import to_json
 from mcprun.secrets import REDACTED, Redactor
 from mcprun.templating.template import Scope
 from mcprun.tools.arguments import parse_arguments
@@ -69,6 +71,10 @@ class Toolbox:
         every = [tool for tools in lists.values() for tool in tools]
         if self._transform:
             every = [tool for tool in self._transform(every) if tool.server in self.connections]
+        self._every = every
+        names = Counter(tool.display_name for tool in every)
+        self._by_script_name = {tool.display_name: tool for tool in every if names[tool.display_name] == 1}
+        self._by_script_name |= {tool.label: tool for tool in every}
         chosen = [t for t in every if globs is None or matches(globs, t.name, f"{t.server}.{t.name}")]
         self.tools = by_model_name(chosen)
         self.give_up: str | None = None  # its name, which gives way to a server's tool
@@ -83,6 +89,20 @@ class Toolbox:
             for name, tool in self.offered.items()
         ]
         self.listing = json.dumps(listed, ensure_ascii=False)  # for the record; a built-in has no server
+
+    def for_script(self) -> Self:
+        """The toolbox for scripted calls. It has every tool, as `server.tool` and by a unique name."""
+        own = copy.copy(self)
+        own.tools = self._by_script_name
+        return own
+
+    def missing_for_script(self, name: str) -> str | None:
+        """Why a scripted call cannot have this name, if that is so."""
+        if name in self._by_script_name:
+            return None
+        if same := [tool.label for tool in self._every if tool.display_name == name]:
+            return f'several servers have a tool "{name}"; write {" or ".join(same)}'
+        return f'the task\'s servers have no tool "{name}"; {suggestion(name, self._by_script_name)}'
 
     def offering(self, listing: str | None) -> Self:
         """The toolbox for a resumed case, whose model goes on with the list that it had.
@@ -114,7 +134,7 @@ class Toolbox:
 
         A server does not announce a change that another case has made already, so a tool's name decides.
         """
-        tools = (self.tools[call.name] for call in calls if call.name in self.tools)
+        tools = filter(None, (self._by_script_name.get(call.label) for call in calls))
         servers = {tool.server for tool in tools if tool.name in self.connections[tool.server].list_changers}
         if not servers:
             return self
@@ -196,6 +216,9 @@ class Toolbox:
             for tool in self.tools.values()
             if not tool.read_only and may_ask(self.connections[tool.server].server, tool.name)
         ]
+
+    def data_of(self, result: ServerResult) -> str | None:
+        return None if result.data is None else to_json(self._redactor.data(result.data))
 
     async def send(self, call: ToolCall, timeout: float, waiter: Waiter | None = None) -> ServerResult:
         return await self.connection(call).call(self.tools[call.name], call.args or {}, timeout, waiter)

@@ -72,7 +72,7 @@ class CaseCards:
                 self._room -= size
                 return card
             self._oversized += 1
-        if case.model_calls or case.adopted_from:
+        if case.model_calls or case.tool_calls or case.adopted_from:
             self.untraced += 1
             self.unchecked += figures is None and any(map(str.isdigit, shown_answer(case)))
             command = attention and shlex.join(["mcp-run", "show", self._run.id, case.id])
@@ -123,7 +123,7 @@ class CaseCards:
 def _spent(case: StoredCase) -> str:
     calls = f"{case.tool_calls} call{'' if case.tool_calls == 1 else 's'}"
     cost = f" · {format_cost(case.cost)}" if case.cost else ""
-    own = f"{calls} · {format_seconds(case.seconds)}{cost}" if case.model_calls else ""
+    own = f"{calls} · {format_seconds(case.seconds)}{cost}" if case.model_calls or case.tool_calls else ""
     return " · ".join(filter(None, [case.adopted_from and f"adopted from run {case.adopted_from}", own]))
 
 
@@ -156,7 +156,7 @@ def _result_item(event: ToolResult, title: str) -> Item:
         call_duration(event),
         title != "Result" and title.removeprefix("Result: ").lower(),
         call.write and "a write",
-        call.tool not in (None, call.name) and f"as {call.name}",
+        call.name not in (call.tool, call.label) and f"as {call.name}",
     ]
     note = " · ".join(note for note in notes if isinstance(note, str))
     args = json.dumps(call.args, ensure_ascii=False) if call.args else ""

@@ -1,15 +1,20 @@
 """The results of earlier tasks, as templates see them in `tasks`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
+from functools import cached_property
 from typing import Any
 
 from mcprun.agent.state import CaseState
-from mcprun.checks.calls import calls_for_templates
+from mcprun.checks.calls import calls_for_templates, read_data
+from mcprun.errors import NotFound
 from mcprun.job.cases import EMPTY_LIST_REASON
-from mcprun.job.plan import Task
+from mcprun.job.matching import has_key
+from mcprun.job.plan import Case, Task
 from mcprun.parsing.values import from_json
 from mcprun.store.reader import Reader
+from mcprun.store.recorder import MAX_RESULT_AS_ANSWER
 from mcprun.store.records import StoredCase, Trial
 from mcprun.templating.sandbox import MissingResult
 
@@ -30,12 +35,26 @@ def task_results(
         cases = []
         for case in reader.cases(run, trial=trial, task=name):
             if _has_results(case, task):
-                cases.append(_CaseView(reader, run, case, rewrite))
+                cases.append(_CaseView(reader, run, case, task, rewrite))
             elif case.key is None and case.reason != EMPTY_LIST_REASON and not partial:
                 found[name] = {"cases": _missing(case, "cases")}  # its rows never became known
         ok = [case for case in cases if case.usable]
         found.setdefault(name, {"cases": ok if partial else cases} if task.spec.each else cases[0])
     return found
+
+
+def own_case(
+    reader: Reader, run: str, task: Task, case: Case, keyed: bool, rewrite: Rewrite | None = None
+) -> Any:
+    """The case of `task` for the same row as this one. `keyed` says that this one's task has a `key`."""
+    with suppress(NotFound):
+        stored = reader.case(run, replace(case, task=task.id).id)
+        has_keys = has_key(case, keyed) and has_key(stored.case, bool(task.key))
+        # Two rows that merely have the same number are not the same.
+        if (has_keys or stored.row == case.row_json) and _has_results(stored, task):
+            return _CaseView(reader, run, stored, task, rewrite)
+    fix = 'give both tasks the same rows and "key", or add | default(…)'
+    return MissingResult(f'"{task.id}" has no case for the row of {case.id}; {fix}')
 
 
 def _has_results(case: StoredCase, task: Task) -> bool:
@@ -54,28 +73,50 @@ def _missing(case: StoredCase, name: str) -> MissingResult:
 
 
 class _CaseView(dict[str, Any]):
-    """One case for templates. Only an `ok` one has results, and `calls` and `files` are read on demand."""
+    """One case for templates. Only an `ok` one has results, and what may be large is read on demand."""
 
-    def __init__(self, reader: Reader, run: str, stored: StoredCase, rewrite: Rewrite | None) -> None:
-        self._reader, self._run, self._stored, self._rewrite = reader, run, stored, rewrite
+    def __init__(
+        self, reader: Reader, run: str, stored: StoredCase, task: Task, rewrite: Rewrite | None
+    ) -> None:
+        self._reader, self._run, self._stored, self._task = reader, run, stored, task
+        self._rewrite = rewrite if task.prompts else None  # with no prompt, no model wrote anything
         self.usable = stored.usable
         self.update({"key": stored.key, "row": stored.case.row} if stored.key else {})
         self["status"] = stored.status
-        if self.usable:
-            self["answer"] = self._rewritten(stored.answer or "")
-            self["output"] = self._rewritten(from_json(stored.output)) if stored.output else None
-        else:
+        if not self.usable:
             self.update(answer=_missing(stored, "answer"), output=_missing(stored, "output"))
+            return
+        if task.prompts or len(stored.answer or "") <= MAX_RESULT_AS_ANSWER:
+            self["answer"] = self._rewritten(stored.answer or "")
+        self["output"] = self._rewritten(from_json(stored.output)) if stored.output and task.prompts else None
 
     def __missing__(self, name: str) -> Any:
-        if name not in ("calls", "files"):
+        if name not in ("answer", "data", "calls", "files"):
             raise KeyError(name)
+        if name == "answer":
+            return self._state().answer
+        if name == "data" and (self["status"] == "ok" or (self.usable and not self._task.prompts)):
+            return self._data
         if self["status"] != "ok":
             return _missing(self._stored, name)
         if name == "files":
             return [asdict(file) for result in self._state().results for file in result.files]
-        calls = calls_for_templates(self._state())
+        calls = calls_for_templates(self._state().results)
         return [call | {"args": self._rewritten(call["args"])} for call in calls]
+
+    @cached_property
+    def _data(self) -> Any:
+        """The last scripted call's JSON, or else its text."""
+        state = self._state()
+        if state.reused:
+            text = state.reused.output or state.reused.answer
+        elif (last := state.last_scripted_result) and not last.failed:
+            text = last.data or last.text
+        else:
+            return MissingResult(f'"{self._stored.id}" has no data, since its last call did not succeed')
+        with suppress(ValueError, RecursionError):
+            return read_data(text)
+        return text
 
     def _rewritten(self, value: Any) -> Any:
         return self._rewrite(self._stored.id, value) if self._rewrite else value

@@ -36,6 +36,8 @@ def trace_steps(trace: Iterable[Event]) -> Iterator[TraceStep]:
                 yield _prompt(event)
             case events.ModelReply():
                 yield from _reply(event)
+            case events.ScriptedCall(ask):
+                yield TraceStep("note", "Scripted call", f"{ask.name} {ask.arguments}")
             case events.FollowUp():
                 yield TraceStep("prompt", "Follow-up", body=event.text)
             case events.GaveUp():
@@ -121,6 +123,6 @@ def call_duration(result: events.ToolResult) -> str:
 
 
 def call_text(call: ToolCall) -> str:
-    offered_as = f" (as {call.name})" if call.tool not in (None, call.name) else ""
+    offered_as = f" (as {call.name})" if call.tool and call.name not in (call.tool, call.label) else ""
     args = "" if call.args is None else " " + json.dumps(call.args, ensure_ascii=False)
     return call.label + offered_as + args

@@ -10,6 +10,7 @@ from mcprun.job.spec.fields import OneOrMany, Section, Templated, Text, Values, 
 from mcprun.parsing.patterns import compile_pattern
 from mcprun.templating.sandbox import as_text
 from mcprun.templating.template import Condition, Scope, Template
+from mcprun.templating.tree import compile_tree, templates_in
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -113,8 +114,8 @@ class ExpectTemplate:
     def __init__(self, written: dict[str, Any], spec: Expect, task_place: Locator) -> None:
         self._place = place = partial(task_place, "expect")
         self.conditions = [Condition(text, place("that", n, "text")) for n, text in enumerate(spec.that)]
-        self.templates: list[Template] = []
-        self._tree = self._compile({key: value for key, value in written.items() if key != "that"})
+        self._tree = compile_tree({key: value for key, value in written.items() if key != "that"}, place)
+        self.templates = list(templates_in(self._tree))
 
     @property
     def never(self) -> list[str]:
@@ -124,16 +125,6 @@ class ExpectTemplate:
 
     def render(self, scope: Scope) -> Expect:
         return validate(Expect, _render(self._tree, scope), self._place)
-
-    def _compile(self, value: Any, *address: str | int) -> Any:
-        if isinstance(value, dict):
-            return {key: self._compile(item, *address, key) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self._compile(item, *address, n) for n, item in enumerate(value)]
-        if isinstance(value, str) and ("{{" in value or "{%" in value):
-            self.templates.append(Template(value, self._place(*address, "text")))
-            return self.templates[-1]
-        return value
 
 
 def _render(value: Any, scope: Scope, name: str = "") -> Any:

@@ -202,14 +202,28 @@ def _check_once(value: object, validate: Callable[[object], object]) -> object:
         raise ValueError("write true, false, per_period or forever") from None
 
 
+class CallSpec(Section):
+    """A tool call that the job makes itself."""
+
+    shorthand_key = "tool"
+    tool: str = Field(min_length=1, description="A tool of the task's servers, as `tool` or `server.tool`.")
+    args: Values = Field({}, description="Its arguments. Templates in them also see the earlier `calls`.")
+
+
 class TaskSpec(Section):
-    """A prompt to run, once or for each row."""
+    """A prompt, tool calls or both, to run once or for each row."""
 
     id: Annotated[str, AfterValidator(check_name)] = Field(
         description="Letters of any script, digits, `_` and `-`."
     )
+    call: OneOrMany[CallSpec] = Field(
+        [],
+        min_length=1,
+        description="A [`{tool, args}`](calls.md) or a list, made in order before any prompt. "
+        "With no `prompt`, no model is used.",
+    )
     prompt: OneOrMany[PromptSpec] = Field(
-        min_length=1, description="A template, or a [list of them](prompts.md): one for each turn."
+        [], min_length=1, description="A template, or a [list of them](prompts.md): one for each turn."
     )
     attach: OneOrMany[AttachmentSpec] = Field(
         [], description="[Files and MCP resources](prompts.md) to put before the prompt."
@@ -258,6 +272,17 @@ class TaskSpec(Section):
     limits: Limits | None = Field(None, description="Each one given replaces the job's.")
 
     @model_validator(mode="after")
+    def _has_work(self) -> Self:
+        if not (self.prompt or self.call):
+            raise InvalidKeyError("prompt", '"prompt" is missing; add it, or a "call"')
+        for key in () if self.prompt else ("attach", "output", "model", "system"):
+            if getattr(self, key):
+                raise InvalidKeyError(key, f'"{key}" is for a model, and this task has no "prompt"')
+        if not self.prompt and self.expect and self.expect.judge:
+            raise InvalidKeyError("expect", '"judge" needs a model, and this task has no "prompt"')
+        return self
+
+    @model_validator(mode="after")
     def _key_has_rows(self) -> Self:
         if self.key is not None and self.each is None:
             raise InvalidKeyError("key", '"key" names rows, and this task has none; add "each" or remove it')
@@ -290,8 +315,10 @@ class JobSpec(Section):
         "Letters, digits, `_` and `-`.",
     )
     name: str | None = Field(None, description="Shown in reports; by default, the file's name.")
-    model: ModelSpec = Field(
-        description="A [model](models.md): `provider:name`, `local`, `local:FILE.gguf`, or a mapping."
+    model: ModelSpec | None = Field(
+        None,
+        description="A [model](models.md): `provider:name`, `local`, `local:FILE.gguf`, or a mapping. Tasks "
+        "with a `prompt` need one.",
     )
     servers: dict[str, ServerSpec] = Field(
         {}, description="[MCP servers](servers.md) by name, or files that hold them."
@@ -324,3 +351,9 @@ class JobSpec(Section):
         [], description="[Files made from the run](documents.md): HTML, Markdown, CSV or PDF."
     )
     tasks: list[TaskSpec] = Field(min_length=1, description="The [tasks](#a-tasks-keys) to run.")
+
+    @model_validator(mode="after")
+    def _has_model(self) -> Self:
+        if self.model is None and any(task.prompt and task.model is None for task in self.tasks):
+            raise InvalidKeyError("model", '"model" is missing; add it')
+        return self
