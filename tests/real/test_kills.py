@@ -13,7 +13,7 @@ from random import Random
 
 import pytest
 
-from support.audit import DuplicateWriteError, calls_in, payments_in, step_of
+from support.audit import DuplicateWriteError, calls_in, is_probe, payments_in, step_of
 from support.crash_harness import CrashHarness, payment_model
 from support.endpoint import DROP, Http
 
@@ -76,6 +76,8 @@ def test_an_endpoint_that_drops_connections_costs_no_work_and_repeats_no_write(h
     before_its_write, after_its_write = harness.random.sample(range(1, 9), 2)
 
     def unreliable(request):
+        if is_probe(request):  # the provider is up, so a request that always fails is its case's error
+            return "Yes."
         step = step_of(request)
         attempts[step] += 1
         luck = Random(f"{SEED} {step} {attempts[step]}")

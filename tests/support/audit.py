@@ -61,6 +61,11 @@ def order_of(case):
     return int(case.removeprefix("order/"))
 
 
+def is_probe(request):
+    """Whether a model request only asks if the provider is up."""
+    return not request.get("tools")
+
+
 def step_of(request):
     """Returns the order that a model request is about, and how many replies it already holds."""
     replies = sum(message["role"] == "assistant" for message in request["messages"])

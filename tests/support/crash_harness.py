@@ -167,6 +167,7 @@ class CrashHarness:
         self.stored = after = StoredRun.read(project, self._earlier_runs)
         requests, calls = project.endpoint.requests[:], calls_in(self.new_entries)
         del project.endpoint.requests[: len(requests)]
+        requests = [request for request in requests if not audit.is_probe(request)]
 
         audit.check_writes(self.ledger, after)
         if after.run == before.run:

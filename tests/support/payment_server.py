@@ -2,7 +2,8 @@
 
 A payment has a delay before it takes effect and another before its reply, so that a kill can land on
 either side. While a file `offline` exists the server does not start, and while a file `no_reply` exists
-it confirms no payment.
+it confirms no payment. A file `faults.json` maps an order to what goes wrong with its payment: "error",
+"exit", "go offline" or "hang", and then "before" or "after" it takes effect.
 """
 
 import json
@@ -15,7 +16,8 @@ from contextlib import suppress
 from pathlib import Path
 
 DELAY = 0.01  # seconds
-SCHEMA = {"type": "object", "properties": {"order": {"type": "integer"}}, "required": ["order"]}
+PROPERTIES = {"order": {"type": "integer"}, "amount": {"type": "integer"}, "memo": {"type": "string"}}
+SCHEMA = {"type": "object", "properties": PROPERTIES, "required": ["order"]}
 TOOLS = [
     {"name": name, "inputSchema": SCHEMA, "annotations": {"readOnlyHint": name != "pay"}}
     for name in ("price", "stock", "pay", "receipt")
@@ -26,11 +28,28 @@ def record(what, **facts):
     os.write(ledger, json.dumps({"what": what, "pid": os.getpid(), **facts}).encode() + b"\n")
 
 
-def call(tool, order):
+def fail(fault):
+    """Acts out a fault, and returns the reply if there is one."""
+    if fault.startswith("go offline"):
+        Path("offline").touch()
+    if fault.startswith(("exit", "go offline")):
+        os._exit(1)
+    if fault.startswith("hang"):
+        record("hung")
+        time.sleep(3600)
+    return {"content": [{"type": "text", "text": "upstream timed out"}], "isError": True}
+
+
+def call(tool, args):
+    order = args["order"]
     record("called", tool=tool, order=order)
     time.sleep(DELAY * (order % 5))  # or the cases would move in step, and a kill find all in one state
     if tool == "pay":
-        record("paid", order=order)
+        fault = faults.get(str(order), "")
+        if not fault.endswith("before"):
+            record("paid", order=order, args=args)
+        if fault:
+            return fail(fault)
         time.sleep(3600 if Path("no_reply").exists() else DELAY)
     return {"content": [{"type": "text", "text": f"{tool} {order}"}]}
 
@@ -42,7 +61,7 @@ def answer(method, params):
     if method == "tools/list":
         return {"result": {"tools": TOOLS}}
     if method == "tools/call":
-        return {"result": call(params["name"], params["arguments"]["order"])}
+        return {"result": call(params["name"], params["arguments"])}
     return {"error": {"code": -32601, "message": "Method not found"}}
 
 
@@ -54,6 +73,7 @@ def serve(request):
 
 if Path("offline").exists():
     sys.exit("the payment server is offline")
+faults = json.loads(Path("faults.json").read_text()) if Path("faults.json").exists() else {}
 # A limit that the runner passes on must not cut the ledger short.
 resource.setrlimit(resource.RLIMIT_FSIZE, (resource.getrlimit(resource.RLIMIT_FSIZE)[1],) * 2)
 ledger = os.open("payments.jsonl", os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
