@@ -16,6 +16,7 @@ from itertools import count
 from random import Random
 
 from mcprun import batching
+from mcprun.agent import retry
 from mcprun.store.writer import Writer
 from support.audit import DuplicateWriteError, payments_in
 from support.crash_harness import PAYMENT_SERVER
@@ -25,6 +26,7 @@ from support.project import is_running, wait_until
 
 STEPS = 7  # commands with faults, in one sequence
 MOST_STEPS_TO_END = 25
+BAD_REQUEST = Http(400, {"error": {"message": "bad request"}})
 HABITS = ("careful", "careful", "duplicates", "repeats", "retries", "rewords")
 FAULTS = {
     "none": 3,
@@ -70,6 +72,7 @@ def prepare_process(kill_at, commits_late, patch):
         pass_moment()
 
     Writer._commit = commit_or_die
+    retry.backoff = lambda *_: 0.01
     if commits_late:  # a kill then loses all that the product has not waited for
         batching.GATHER_SECONDS = 3600
     if patch:
@@ -101,8 +104,12 @@ class Operator:
 
     def play(self):
         print(f"once: {self.once}, ids: {self.has_ids}, concurrency: {self.concurrency}")
-        self._run_with_fault(self.job)
-        for _ in range(STEPS - 1):
+        false_starts = self.random.choice([0, 0, 0, 0, 1, 2])  # runs that fail before any write
+        self._model_fault = lambda order, replies: BAD_REQUEST
+        for _ in range(false_starts):
+            self._run(self.job)
+        self._model_fault = lambda order, replies: None
+        for _ in range(STEPS - false_starts):
             if self.random.random() < 0.35:
                 self._change_rows()
             self._take_step()
@@ -151,10 +158,10 @@ class Operator:
         weights = {"resume": 1, "resume old": 2, "redo": 1.5, "reuse": 1, "approve": 5 * bool(waiting)}
         if self.once or not self.is_done:
             # An ok run under --limit ends the work too, unless it went on from a whole one that wrote.
-            weights |= {"rerun": 4, "limit": 2 * bool(self.once or self.paid), "prune": 1.5}
+            weights |= {"rerun": 4, "limit": 2 * bool(self.once or self.paid), "prune": 2.5}
         (step,) = random.choices(list(weights), list(weights.values())) if self.runs else ["rerun"]
         self.counts[f"step: {step}"] += 1
-        errors = ["--errors"] * random.randint(0, 1)
+        errors = ["--errors"] if random.random() < 0.75 else []
         match step:
             case "rerun":
                 self._run_with_fault(self.job)
@@ -163,7 +170,7 @@ class Operator:
             case "resume":
                 self._run_with_fault("resume", *errors)
             case "resume old":
-                self._run_with_fault("resume", random.choice(self.runs), *errors)
+                self._run_with_fault("resume", random.choice(self.runs[:-1] or self.runs), *errors)
             case "redo":
                 row = random.choice(self.rows)
                 case = f"pay/{row.get('id', self.rows.index(row) + 1)}"
@@ -171,7 +178,7 @@ class Operator:
             case "reuse":
                 self._run_with_fault(self.job, "--reuse", random.choice(["last", random.choice(self.runs)]))
             case "prune":
-                self._run("prune", "--keep", str(random.randint(0, 1)))
+                self._run("prune", "--keep", random.choice(["0", "0", "0", "1"]))
             case "approve":
                 run, write = random.choice(waiting)
                 self._run_with_fault("approve", run, write["case"], self._decide(write, whim=random.random()))
@@ -211,19 +218,27 @@ class Operator:
         ran = self._run(self.job)
         for _ in range(MOST_STEPS_TO_END):
             assert ran.out, f"the product refuses the command that it named: {ran.err}"
-            left = {order for order, _, status in self._cases(ran.json["run"]) if status != "ok"}
-            left -= {order for order, _, status in self._cases(ran.json["run"]) if status == "skipped"}
-            if ran.code == 0 or (ran.code == 1 and left and left <= self.declined):
+            run = ran.json["run"]
+            left = {order for order, _, status in self._cases(run) if status not in ("ok", "skipped")}
+            if ran.code != 0 and not (ran.code == 1 and left and left <= self.declined):
+                ran = self._follow_advice(ran.err)
+            elif self.once and run != self.runs[-1]:  # that was an older run, which held a key
+                ran = self._run(self.job)
+            else:
                 assert {row["order"] for row in self.rows} <= self.paid.keys() | self.declined
                 return
-            named = re.search(r"mcp-run ((?:approve|resume) \w+(?: --errors)?)", ran.err)
-            assert named, f"the product names no way on: {ran.err}"
-            command, run, *options = named[1].split()
-            if command == "approve":
-                _, write = self._waiting(run)[0]
-                options = [write["case"], self._decide(write)]
-            ran = self._run(command, run, *options)
         raise AssertionError("the commands that the product names do not bring the work to an end")
+
+    def _follow_advice(self, said):
+        named = re.search(r"mcp-run ((?:approve|resume) \w+(?: --errors)?)", said)
+        assert named, f"the product names no way on: {said}"
+        command, run, *options = named[1].split()
+        if command == "resume":
+            return self._run(command, run, *options)
+        if not (waiting := self._waiting(run)):
+            return self._follow_advice(self.project.command("approve", run).err)
+        _, write = waiting[0]
+        return self._run(command, run, write["case"], self._decide(write))
 
     # Faults.
 
@@ -313,10 +328,11 @@ class Operator:
             "SELECT id, status, narrowed FROM runs JOIN plans ON run_id = id ORDER BY number"
         )
         ok_runs = {run for run, status, narrowed in runs if status == "ok" and not narrowed}
-        if ok_runs - self._ok_runs:
+        if ended := ok_runs - self._ok_runs:
             self.is_done = True
-            if not self.once:
-                self.removed.clear()  # the work has ended without them, so they would be new work
+            covered = {order for run in ended for order, _, _ in self._cases(run)}
+            for order in () if self.once else self.paid.keys() - covered:
+                self.allowed[order] = self.paid[order] + 1  # the work has ended without it, so it is new work
         elif any(run not in self.runs for run, _, _ in runs):
             self.is_done = False
         self.runs, self._ok_runs = [run for run, _, _ in runs], ok_runs
@@ -335,7 +351,7 @@ class Operator:
 
 
 def _reject(step, order, replies):
-    return Http(400, {"error": {"message": "bad request"}}) if (order, replies) == step else None
+    return BAD_REQUEST if (order, replies) == step else None
 
 
 def _be_down(requests, down, reply, _order, _replies):
