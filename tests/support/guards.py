@@ -1,8 +1,9 @@
 """Takes one guard against repeated writes out of the product, in the process that calls `take_out`."""
 
 from mcprun.agent import consent, failures
-from mcprun.engine import adoption, matching, reruns, runner
+from mcprun.engine import adoption, reruns, runner
 from mcprun.engine.case import CaseRun
+from mcprun.job import matching
 from mcprun.store import lineage, prune
 
 _same_write, _case_redone = consent._same_write, adoption.CaseRedone
@@ -29,10 +30,10 @@ GUARDS = {
     "repeat_in_later_reply": (consent, "_same_write", _same_write_in_this_reply),
     "approval_after_failed_write": (failures, "failed_write_before", lambda *_: None),
     "going_on_from_last_run": (reruns, "open_runs", lambda *_: []),
-    "redone_or_edited_case": (adoption, "CaseRedone", lambda reason, _writes: _case_redone(reason, ())),
+    "redone_or_edited_case": (adoption, "CaseRedone", lambda reason, *_, **__: _case_redone(reason, ())),
     "match_of_edited_rows": (matching, "_edited_rows", lambda *_: {}),
     "refusal_to_resume_replaced_run": (runner, "refuse_if_redone", lambda *_, **__: None),
-    "keeping_uncovered_sources": (lineage, "_covers", lambda *_: True),
+    "keeping_uncovered_sources": (lineage, "with_sources", lambda _reader, run, **_: [run]),
     "prune_sparing_the_run": (prune, "guards_writes", lambda *_: False),
 }
 
