@@ -92,9 +92,13 @@ def print_pending_writes(reader: Reader, name: str | None, cases: Sequence[str],
         if run.stopped_by == "kill" and (plan := reader.frozen_job(run.id)) and plan.site:
             echo(f"Workers may have more of run {run.id}; fetch it first: mcp-run resume {run.id}", err=True)
     for run, count in (left := list(left_behind(reader))):
-        echo(f"{count:,} write(s) of run {run.id} still wait; to decide them, run all of {run.job} again.")
+        note = f"{count:,} write(s) of run {run.id} still wait; to decide them, run all of {run.job} again."
+        echo(note, err=as_json)
     if not (left or any(writes for _, writes in found)):
         echo("Nothing is waiting.", err=True)
+        for run in runs:  # it may have been killed just after a decision, and still hold a `once` key
+            if run.stopped_by and run.unfinished and not replaced_by(reader, run):
+                echo(f"Go on: mcp-run resume {run.id}", err=True)
 
 
 def _print_pending_write(run: StoredRun, write: PendingWrite) -> None:

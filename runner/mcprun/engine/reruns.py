@@ -9,7 +9,7 @@ from mcprun.errors import JobError, NotFound, suggestion
 from mcprun.job.load import load_frozen, load_job
 from mcprun.job.plan import FrozenJob, Job, Overrides
 from mcprun.job.settings import JobSettings
-from mcprun.store.lineage import Work, open_runs, unguarded_tasks, with_sources
+from mcprun.store.lineage import Work, open_runs, redone_by, unguarded_tasks, with_sources
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredRun
 from mcprun.views.summary import local_time
@@ -85,6 +85,8 @@ def _reuse(job: Job, rerun: Rerun, unsettled: list[StoredRun], reader: Reader) -
                     break
     # A run that has gone on from the named one may have sent writes which that one lacks.
     runs += [*unsettled, *(run for run in reader.successors(named.id) if reader.has_written(run.id))]
+    if named.status != "ok" and (other_writer := redone_by(reader, named)):
+        runs += with_sources(reader, reader.run(other_writer), ok_settles=False)
     _check_redo(job, rerun.redo, runs, reader)
     return _adopting(job, runs, reader)
 
