@@ -5,6 +5,7 @@
 
 RATE is requests a second, or 0 for no limit.
 A prompt is JSON: `turns` of `width` calls of `tool`, each with `size` and `delay`.
+A call with `file` returns that file.
 """
 
 import asyncio
@@ -12,6 +13,7 @@ import json
 import sys
 import threading
 import time
+from pathlib import Path
 
 USAGE = {"prompt_tokens": 900, "completion_tokens": 30, "input_tokens": 900, "output_tokens": 30}
 
@@ -103,8 +105,11 @@ async def model(latency, rate):
 def answer(request, tools):
     head = {"jsonrpc": "2.0", "id": request["id"]}
     if request["method"] == "tools/call":
-        size = request["params"]["arguments"]["size"]
+        arguments = request["params"]["arguments"]
+        size = arguments.get("size", 0)
         text = ("item 12345 is in stock. " * (size // 20))[:size]
+        if "file" in arguments:
+            text = Path(arguments["file"]).read_text()
         return head | {"result": {"content": [{"type": "text", "text": text}]}}
     if request["method"] == "initialize":
         about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "mock", "version": "1"}}

@@ -72,6 +72,32 @@ def _large_store(workspace):
             )
 
 
+def rows():
+    """Compares rows that one scripted call returns with the same rows in a file. Each makes one call."""
+    for count in 10_000, 100_000:
+        for source in "a file", "a call":
+            with open_workspace() as workspace:
+                with (file := workspace.folder / "rows.jsonl").open("w") as lines:
+                    row = '{"id": %d, "customer": "Customer %d", "region": "north", "amount": 1234.5}'
+                    records = (row % (n, n) for n in range(count))  # this process's peak would count too
+                    lines.writelines(_joined(records, *(["", "\n", ""] if source == "a file" else "[,]")))
+                fetch = {"id": "rows", "call": {"tool": "fetch", "args": {"file": file.name}}}
+                work = {"id": "a", "each": file.name, "call": {"tool": "fetch", "args": {"size": 20}}}
+                fetched = [fetch, work | {"needs": "rows", "each": {"from": "tasks.rows.data"}}]
+                run = workspace.run(tasks=[work] if source == "a file" else fetched)
+                print(
+                    f"  {count:,} rows ({file.stat().st_size / 1e6:.1f} MB) from {source}: "
+                    f"{run.cpu_seconds:.1f} s of CPU, {run.megabytes:.0f} MB"
+                )
+
+
+def _joined(items, start, separator, end):
+    yield start
+    for number, item in enumerate(items):
+        yield separator + item if number else item
+    yield end
+
+
 def conversation():
     sizes = []
     for turns in 20, 200:
@@ -222,6 +248,7 @@ if __name__ == "__main__":
         report,
         features,
         scale,
+        rows,
         workers,
         temporal,
     )
