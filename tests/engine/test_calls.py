@@ -175,6 +175,23 @@ def test_a_list_from_the_python_sdk_is_a_list_of_rows_whatever_its_length(projec
     assert (ran.code, sorted(args["value"] for args in sent(project, "echo"))) == (0, list(range(count)))
 
 
+@pytest.mark.parametrize(
+    ("text", "status", "rows"),
+    [
+        (' [ {"id": 1.50} ,null,\n{"id": "a,]"} ]\n', "ok", ["1.50", "a,]"]),
+        ("[]", "ok", []),
+        ('[{"id": 1}, {"id": 2}', "failed", []),
+        ('[{"id": 1}] and more', "failed", []),
+        ("[{'id': 1}]", "failed", []),
+        ('{"id": 1}', "failed", []),
+    ],
+)
+def test_rows_come_only_from_a_result_that_is_one_whole_list(project, text, status, rows):
+    fetch = {"id": "fetch", "call": echo("{% raw %}" + text + "{% endraw %}")}
+    ran = run(project, fetch, {"id": "b", **EACH, "call": "add", "when": "false"})
+    assert (ran.json["status"], [case[2:] for case in ran.cases if "/" in case]) == (status, rows)
+
+
 def test_a_task_reaches_the_case_of_its_own_row(project, model):
     model.script(lambda request: json.dumps({"risky": "安" in request["messages"][0]["content"]}))
     classify = {"id": "classify", **EACH, "prompt": "{{ row.customer }}", "output": {"type": "object"}}

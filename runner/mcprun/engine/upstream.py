@@ -1,5 +1,8 @@
 """What a task takes from the tasks that it needs: their results, and their figures that had no source."""
 
+import re
+from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -10,10 +13,12 @@ from mcprun.engine.context import RunContext
 from mcprun.errors import JobError
 from mcprun.job.cases import rows_from
 from mcprun.job.plan import Case, Task
-from mcprun.parsing.values import from_json
+from mcprun.parsing.values import from_json, json_items
 from mcprun.rows import as_row
-from mcprun.templating.template import Scope
+from mcprun.templating.template import Scope, Template
 from mcprun.views.task_results import Rewrite, own_case, task_results
+
+_PLAIN_DATA = re.compile(r"\s*\{\{\s*tasks\.(\w+)\.data\s*\}\}\s*")
 
 
 class Upstream:
@@ -25,10 +30,10 @@ class Upstream:
 
     def __init__(self, context: RunContext, task: Task) -> None:
         self._context, self._job, self._task = context, context.job, task
-        self._prompts_use_results = any(template.uses("tasks") for template in task.prompt_templates())
         read = self._job.read_by(task.templates(), task.upstream)
         self.needs = tuple(read)
-        self._may_be_made_up = bool(task.prompts) and any(one.prompts for one in read.values())
+        self._rows_may_be_made_up = self._reads_a_model(filter(None, [task.rows_from]))
+        self._may_be_made_up = self._rows_may_be_made_up or self._reads_a_model(task.prompt_templates())
         per_case = [one for one in task.templates() if one is not task.rows_from]
         names = {name[1:3] for template in per_case for name in template.mentions if name[0] == "tasks"}
         self._by_row = [one for id, one in read.items() if (id, "case") in names]
@@ -39,24 +44,40 @@ class Upstream:
         """What this case's templates see as `tasks`."""
         return self._with_own_cases(self._results, case)
 
-    def rows(self, rewrite: Rewrite | None = None) -> list[object]:
-        """The task's rows. What they are read from is not kept, since it may be large."""
+    def rows(self) -> Iterable[object]:
+        """The task's rows. Where they are simply a call's data, they are streamed, as a file's would be."""
+        assert self._task.rows_from
+        if found := _PLAIN_DATA.fullmatch(self._task.rows_from.source):
+            context = self._context
+            source = next(context.cases(found[1]))
+            last = CaseState.of(context.reader.events(context.recorder.id, source.id)).last_scripted_result
+            with suppress(ValueError, RecursionError):  # the template then says what is wrong
+                if source.status == "ok" and last and not last.failed:
+                    text = last.data or last.text
+                    deque(json_items(text), maxlen=0)
+                    return json_items(text)
+        return self._rendered_rows()
+
+    def _rendered_rows(self, rewrite: Rewrite | None = None) -> list[object]:
         assert self._task.rows_from
         sources = self._job.read_by([self._task.rows_from], self._task.upstream)
         return rows_from(self._task, {**self._job.scope, "tasks": self._read(sources, rewrite)})
 
     def unsourced_figures(self, case: Case) -> tuple[str, ...]:
         """The figures in this case's prompts that another task gave without a source."""
-        if not (self._may_be_made_up and (self._prompts_use_results or self._task.rows_from)):
+        if not (self._task.prompts and self._may_be_made_up):
             return ()
         scope = self._job.scope_for(case, self.results(case))
-        row = as_row(self._masked_rows.get(case.key)) if self._task.rows_from else scope["row"]
+        row = as_row(self._masked_rows.get(case.key)) if self._rows_may_be_made_up else scope["row"]
         try:
             results = self._with_own_cases(self._masked_results, case, self._mask)
             masked = self._prompt_text({**scope, "tasks": results, "row": row})
         except JobError:  # the templates compute with such a figure, so none of theirs can be trusted
             masked = ""
         return grounding.figures_added(self._job.redactor.text(self._prompt_text(scope)), masked)
+
+    def _reads_a_model(self, templates: Iterable[Template]) -> bool:
+        return any(task.prompts for task in self._job.read_by(templates, self._task.upstream).values())
 
     def _prompt_text(self, scope: Scope) -> str:
         return "\n".join(template.text(scope) for template in self._task.prompt_templates())
@@ -85,7 +106,7 @@ class Upstream:
         """By key. It is empty where an unsourced figure chose the rows, so that none of theirs is trusted."""
         keys = [case.key for case in self._context.cases(self._task.id)]
         with suppress(JobError):
-            rows, masked = self.rows(), self.rows(self._mask)
+            rows, masked = self._rendered_rows(), self._rendered_rows(self._mask)
             if len(masked) == len(rows) and len(keys) == len(rows[: self._job.overrides.limit]):
                 return dict(zip(keys, masked, strict=False))
         return {}

@@ -7,7 +7,7 @@ where it stands calls for another type.
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 # A scalar is a number only if it is written almost as in JSON, so that 007 and +49 stay text.
@@ -20,6 +20,8 @@ FORMATTED_NUMBER = re.compile(r"[-+]?[$€£¥￥]? ?\d[\d.,'’ ]*+[%％€元]
 STRUCTURED_LABEL = "Structured content: "  # in a tool's result, begins the line that follows a text of JSON
 
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
+_ARRAY_START = re.compile(r"\s*\[\s*(?P<end>\]\s*\Z)?")
+_AFTER_ITEM = re.compile(r"\s*(?:,\s*|(?P<end>\]\s*\Z))")
 _DURATION = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?(ms|s|m|h|d)?")
 UNIT_SECONDS = {"ms": 0.001, "s": 1, None: 1, "m": 60, "h": 3600, "d": 86400}
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
@@ -106,6 +108,18 @@ def parse_json_as_text(text: str, **options: Any) -> Any:
 
 def from_json(text: str, **options: Any) -> Any:
     return json.loads(text, parse_float=SpelledFloat, **options)
+
+
+def json_items(text: str) -> Iterator[Any]:
+    """The items of a JSON array one by one, so that they are never all in memory. Raises `ValueError`."""
+    decode = json.JSONDecoder(parse_float=SpelledFloat).raw_decode
+    found = _ARRAY_START.match(text)
+    while found and not found["end"]:
+        item, end = decode(text, found.end())
+        yield item
+        found = _AFTER_ITEM.match(text, end)
+    if not found:
+        raise ValueError("it is not one JSON array")
 
 
 def parse_duration(value: object) -> float:

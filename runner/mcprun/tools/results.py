@@ -76,7 +76,12 @@ def tool_result(
 ) -> ServerResult:
     """A call's result, which has failed if the server says so, or by `error_if` or else its default."""
     text = "\n".join(block.text for block in result.content if block.type == "text")
-    data, structured = _parse(text), result.structured_content
+    structured = result.structured_content
+    # A list that was read is no error, and may be so long that parsing it would double a run's memory.
+    is_plain_list = (
+        text.startswith("[") and text.endswith(("}]", "}\n]")) and not (write or error_if or structured)
+    )
+    data = [] if is_plain_list else _parse(text)
     content: list[Content] = [*result.content]
     if (missing := _missing_from_text(result, text, data)) is not None:
         label = "" if data is None else STRUCTURED_LABEL
