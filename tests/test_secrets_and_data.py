@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from support.endpoint import call, prompt_of, results_in
+from support.endpoint import Http, call, prompt_of, results_in
 from support.project import server
 
 KEY = "sk-made-up-4f9a8b7c6d5e"
@@ -75,6 +75,19 @@ def test_an_answer_may_repeat_an_unused_credential_that_its_row_holds(project, m
     assert project.run({"each": "rows.csv", "prompt": "{{ row.id }}"}).case["answer"] == KEY
 
 
+@pytest.mark.parametrize("password", ["postgres", KEY])
+def test_a_secret_in_vars_changes_the_outcome_of_no_condition(project, model, password):
+    project.write(".env", f"DB_PASSWORD=made-up-{password}-prod\nADMIN_PASSWORD={password}\n")
+    model.script(call("save"), "done")
+    ran = project.run(
+        {"when": f"vars.admin_password | length == {len(password)}", "prompt": "Use {{ vars.db_password }}."},
+        vars={"db_password": "${DB_PASSWORD}", "admin_password": "${ADMIN_PASSWORD}"},
+        servers=using(writes={"save": "not vars.db_password.endswith('-prod')"}),
+    )
+    assert (ran.case["status"], project.called) == ("waiting", [])
+    assert "made-up-" not in everything(project, model, ran)
+
+
 def test_a_new_setting_does_not_make_a_once_key_new(project, model):
     model.script(call("save"), "done")
     task = {"each": [{"id": "ann@example.com"}], "once": True}
@@ -125,10 +138,12 @@ def test_a_plain_word_is_a_secret_only_where_it_stands_as_a_credential(project, 
         "Server=postgres;Pwd={};",
         "psql --password {} postgres",
         "ALTER ROLE postgres PASSWORD '{}'",
+        "machine postgres login postgres password {}",
+        "password authentication failed for user postgres",
         "password=postgresql",
     ]
-    shown = result_of(project, model, "\n".join(lines).format(*["postgres"] * 6), using("POSTGRES_PASSWORD"))
-    assert shown == "\n".join(lines).format(*["[redacted]"] * 6)
+    shown = result_of(project, model, "\n".join(lines).format(*["postgres"] * 7), using("POSTGRES_PASSWORD"))
+    assert shown == "\n".join(lines).format(*["[redacted]"] * 7)
 
 
 @pytest.mark.parametrize("password", ["hunter2", "p@ss!w", "xkcdqzt"])
@@ -152,3 +167,15 @@ def test_a_key_in_the_path_of_a_server_that_is_down_reaches_nothing(project, mod
         ran = project.run(servers={"t": {"url": url}})
     assert f"{host}/s/[redacted]/mcp" in ran.json["reason"]
     assert key not in everything(project, model, ran)
+
+
+def test_a_generated_key_in_a_query_is_not_stored_whatever_its_name_and_the_run_resumes(project, model):
+    key = "Zk3x9Qw7Lm2Pv8Rt5Yb1"
+    project.write(".env", f"MODEL_URL={model.url}?code={key}&api-version=2026-05-01\n")
+    project.model["base_url"] = "${MODEL_URL}"
+    model.script(Http(400))
+    assert key not in everything(project, model, project.run())
+    assert "api-version=2026-05-01" in project.sql("SELECT spec FROM plans")[0][0]
+    model.script("done")
+    assert project.command("resume", "--errors").code == 0
+    assert key in model.paths[-1]

@@ -58,6 +58,7 @@ _BEARER = re.compile(r"\bBearer ([\w.~+/=-]*\d[\w.~+/=-]*)")
 _NAME = re.compile(r"""(?<![\w-])(?=((--[\w-]++) ++|([\w-]++)["']?(?:=|: *+)(?!//))[^\s&;])""")
 _VALUE = re.compile(rf""""([^"]+)"|'([^']+)'|((?:{_SCHEME})?[^\s"'&;]+)""")
 _URL = re.compile(r"https?://(?:[^/\s@]*@)?([^/\s?#]+)(/[^\s?#]*)")
+_QUERY_PARAMETER = re.compile(r"[?&]([^\s=&#]+=([^\s&#]+))")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _ORDINARY_DATA = re.compile(
     r"\d{4}-\d\d(-\d\d([T ][\d:.+Z-]+)?)?"  # a date
@@ -70,7 +71,7 @@ _AFTER_NAME = re.compile(
     rf"(?<![\w-])([\w-]++)(?:(?:(?:{_QUOTE})?[ \t]*(?:=>|[=:：>])[ \t]*| is )(?:{_QUOTE})?| {_QUOTE})\Z"
     r"|(?<![\w-])(--[\w-]++) +\Z"
 )
-_AFTER_SCHEME = re.compile(rf"\b(Bearer |Basic |(?i:identified by) {_QUOTE})\Z")
+_AFTER_SCHEME = re.compile(rf"\b(Bearer |Basic |(?i:password) +|(?i:identified by) {_QUOTE})\Z")
 _AFTER_USER = re.compile(r"(://[^/\s:@]*:|https?://)\Z")
 _AFTER_SEPARATOR = re.compile(r"(\\[nrt]|%[0-9A-F]{2}|\s-p)\Z")  # which ends in a letter or a digit
 _LAST_BEFORE_CREDENTIAL = tuple("=:：>/\"'` \t")
@@ -176,7 +177,7 @@ class SecretFinder:
         return set(found)
 
     def collect_url(self, text: str, variables: Iterable[str] = (), *, is_server: bool = False) -> set[str]:
-        """Remember the parts of a URL's path that may be its key, and return them.
+        """Remember the parts of a URL's path and query that may be its key, and return them.
 
         Such a part may also be the id of an account, so most are hidden only within this URL.
         `variables` are the values that a server's URL was filled in with.
@@ -194,6 +195,10 @@ class SecretFinder:
                     self._url_parts.add((path if path.count("/") > 1 else host + path, part))
                 if is_server and _is_token(part):
                     (self.suspected if _UUID.fullmatch(part) else self.used).update((part, unquote(part)))
+        for parameter, value in _QUERY_PARAMETER.findall(text if "://" in text else ""):
+            if _is_token(value):  # whatever its name, such as the "code" of an Azure function
+                found.add(value)
+                self._url_parts.add((parameter, value))
         return found
 
     def redactor(self) -> "Redactor":

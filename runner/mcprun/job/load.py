@@ -81,6 +81,10 @@ class _JobLoader:
         now = self._find_now()
         self._period = self._find_period(overrides.tick.astimezone(now.tzinfo) if overrides.tick else now)
         self._scope = {"vars": source.redactor.data(self._spec.vars), "now": now}
+        secret_vars = {
+            name: one for name, one in self._spec.vars.items() if self._scope["vars"].get(name) != one
+        }
+        self._condition = partial(Condition, secret_vars=secret_vars)
         self._scope |= {"period": self._period} if self._period else {}
         self._names = NameChecker(self._spec, self._scope, any_vars=overrides.serving)
 
@@ -190,7 +194,7 @@ class _JobLoader:
             system=Template(system if spec.prompt else "", system_place("system", "text")),
             rows_from=Template.of_expression(rows_from, place("each", "from")) if rows_from else None,
             key=None if spec.key is None else Template(spec.key, place("key", "text")),
-            when=None if spec.when is None else Condition(spec.when, place("when", "text")),
+            when=None if spec.when is None else self._condition(spec.when, place("when", "text")),
             output_schema=None if spec.output is None else OutputSchema(spec.output, place("output")),
             expect=ExpectTemplate(written["expect"], spec.expect, place) if spec.expect else None,
         )
@@ -228,7 +232,9 @@ class _JobLoader:
         if not os.path.isdir(cwd):  # noqa: PTH112 (Path raises where a name is too long)
             raise JobError(place("cwd"), f"there is no folder {cwd}; paths are relative to the job file")
         rules = spec.writes if isinstance(spec.writes, dict) else {}
-        conditions = {glob: Condition(rule, place("writes", glob, "text")) for glob, rule in rules.items()}
+        conditions = {
+            glob: self._condition(rule, place("writes", glob, "text")) for glob, rule in rules.items()
+        }
         for condition in conditions.values():
             self._names.check(condition, (), ["args"])
         if spec.script:

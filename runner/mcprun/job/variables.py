@@ -100,7 +100,7 @@ class Variables:
         for secret in sorted(secrets, key=len, reverse=True):
             stored = stored.replace(secret, REDACTED)
         for part in url_parts:
-            stored = re.sub(rf"(?<!/)/{re.escape(part)}(?![^/?#\s])", f"/{REDACTED}", stored)
+            stored = re.sub(rf"(?<=[^/][/=]){re.escape(part)}(?![^/?&#\s])", REDACTED, stored)
         return filled, stored
 
     def _lookup(self, found: re.Match[str], place: SourceLocation) -> str:

@@ -12,6 +12,7 @@ import jinja2
 from jinja2 import meta, nodes
 
 from mcprun.errors import JobError, MissingResultError, SourceLocation, TemplateLimitError
+from mcprun.secrets import REDACTED
 from mcprun.templating.sandbox import LIMITER, RenderLimiter, Sandbox, as_text
 
 Scope = Mapping[str, Any]
@@ -127,7 +128,16 @@ class Template:
 class Condition(Template):
     """A Jinja expression, with or without its braces."""
 
-    def __init__(self, source: str, place: SourceLocation, sandbox: Sandbox = _SANDBOX) -> None:
+    def __init__(
+        self,
+        source: str,
+        place: SourceLocation,
+        sandbox: Sandbox = _SANDBOX,
+        *,
+        secret_vars: Scope | None = None,
+    ) -> None:
+        """`secret_vars` has the real values of redacted `vars`, which a mere yes or no does not give away."""
+        self._secret_vars = secret_vars or {}
         lone = _LONE.fullmatch(source)
         self.written = (lone[1] if lone else source).strip()
         if "{{" in self.written or "{%" in self.written:
@@ -135,6 +145,14 @@ class Condition(Template):
         super().__init__("{% if (" + self.written + ") %}1{% endif %}", place, sandbox)
 
     def is_true(self, scope: Scope) -> bool:
+        if self._secret_vars:
+            # On a worker, the run may have given a plain value to a variable that is a secret in its own job.
+            real = {
+                name: value
+                for name, value in self._secret_vars.items()
+                if REDACTED in str(scope["vars"].get(name))
+            }
+            scope = {**scope, "vars": {**scope["vars"], **real}}
         return bool(self.text(scope))
 
 
