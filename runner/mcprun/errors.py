@@ -84,6 +84,10 @@ class LongOutageError(RunError):
     """A provider or server has been down for all of `limits.outage`. The run stops, and can be resumed."""
 
 
+class ServerDownError(RunError):
+    """A server failed at its first start in a way that may pass. Its address may also be wrong."""
+
+
 class KeyRefusedError(RunError):
     """The provider does not accept the model's key or token."""
 

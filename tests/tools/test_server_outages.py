@@ -122,6 +122,30 @@ def test_a_call_that_fails_while_the_probe_succeeds_fails_after_its_attempts(pro
     assert remote.turned_away == ["tools/call"] * 3
 
 
+def test_calls_take_turns_while_a_gateway_answers_the_probe_and_turns_them_away(
+    project, model, serve, monkeypatch
+):
+    monkeypatch.setattr("mcprun.tools.connection.FIRST_PROBE_INTERVAL", 3600)
+    monkeypatch.setattr("mcprun.tools.connection.MAX_PROBE_INTERVAL", 3600)
+    remote = serve()
+    remote.faults["tools/call"] = [Fault(502)] * ENDLESS
+    model.script(call("save"), "done")
+    ran = project.run(rows(6), servers=at(remote), concurrency=1, limits={"outage": "200ms"})
+    assert (ran.code, Counter(ran.statuses.values())) == (3, {"waiting": 2, "pending": 4})
+    remote.faults.clear()
+    project.command("resume")
+    assert remote.called == ["save"] * 4
+
+
+def test_the_turns_end_with_the_first_call_that_gets_a_result(project, model, serve, monkeypatch):
+    monkeypatch.setattr("mcprun.tools.connection.FIRST_PROBE_INTERVAL", 3600)
+    monkeypatch.setattr("mcprun.tools.connection.MAX_PROBE_INTERVAL", 3600)
+    remote = serve()
+    remote.faults["tools/call"] = [Fault(502)]
+    model.script(call("echo"), "done")
+    assert project.run(rows(6), servers=at(remote), concurrency=1, limits={"outage": "200ms"}).code == 0
+
+
 def test_a_key_that_is_refused_after_an_outage_stops_the_run_at_once(project, model, serve):
     remote = serve()
     faults = [Fault(502)] * 2 + [Fault(401)] * ENDLESS

@@ -64,6 +64,8 @@ class TemporalExecutor:
             if done and done.outcome.ending.status == "ok":
                 self._servers = done.servers
                 return done.notes
+            if done and done.fatal and done.outcome.ending.status == "pending":
+                raise LongOutageError(f"worker {workflow.worker}: {done.outcome.ending.reason}")
             if done and done.outcome.ending.status != "pending":
                 reason = f"worker {workflow.worker}: {done.outcome.ending.reason}"
                 fix = "; or go on here, as the run began, with --temporal off"

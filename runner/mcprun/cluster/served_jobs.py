@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mcprun.cluster.job_manifest import JobManifest, job_hashes
 from mcprun.engine.resources import JobResources
-from mcprun.errors import JobError, RunError
+from mcprun.errors import JobError, LongOutageError, RunError
 from mcprun.job.plan import Job
 from mcprun.models.client import ModelRegistry
 
@@ -22,11 +22,12 @@ log = logging.getLogger(__name__)
 class _JobInstance:
     """One version of a job, with its servers and models."""
 
-    def __init__(self, job: Job, home: Path) -> None:
+    def __init__(self, job: Job, home: Path, *, after_outage: bool = False) -> None:
         self.job, self._models = job, ModelRegistry(show_progress=False)
-        self.resources = JobResources(job, self._models, home)
+        self.resources = JobResources(job, self._models, home, after_outage=after_outage)
         self.sessions: dict[str, JobResources] = {}
         self.users, self.broken = 0, False
+        self.met_outage = False  # one that outlasted `limits.outage`
         self._cached_for = "", 0
         self._secrets = job.redactor.searched  # as loaded, before any token is added
 
@@ -95,8 +96,9 @@ class ServedJobs:
         instance.users += 1
         try:
             yield instance.sessions[manifest.session]
-        except RunError:
+        except RunError as error:
             instance.broken = True
+            instance.met_outage |= isinstance(error, LongOutageError)
             raise
         finally:
             instance.users -= 1
@@ -121,11 +123,13 @@ class ServedJobs:
             log.info("%s: restarting its servers", job.name)
             self._retired.add(instance)
             await self._close_unused()
-            instance = self._instances[manifest.job] = _JobInstance(job, self.home)
+            after_outage = instance.met_outage and job.stored == instance.job.stored
+            instance = self._instances[manifest.job] = _JobInstance(job, self.home, after_outage=after_outage)
             job.redactor.own.add_hashes(manifest.secret_hashes, manifest.job)
             instance.broken = True  # unless the start both ends and succeeds
             await instance.resources.start()
             if instance.resources.error:
+                instance.met_outage = isinstance(instance.resources.error, LongOutageError)
                 raise instance.resources.error
             instance.broken = False
         if len(instance.sessions) >= MAX_SESSIONS:

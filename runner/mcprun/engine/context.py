@@ -93,6 +93,7 @@ class RunContext(RunOptions):
     budget: Budget
     slots: asyncio.Semaphore  # one for each case that may run at once
     resumed: bool  # its cases may have events already
+    after_outage: bool = False  # it is resumed after an outage stopped it
     earlier: EarlierRuns | None = None  # those whose cases it may adopt
     warning: str | None = None  # somebody must hear of this, even if the run ends `ok`
     trial: Trial = field(default_factory=Trial)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from mcprun.errors import RunError, suggestion
+from mcprun.errors import LongOutageError, RunError, ServerDownError, suggestion
 from mcprun.job.plan import Job, Task
 from mcprun.models.client import Model, ModelRegistry, Tools
 from mcprun.models.provider_errors import provider_warnings
@@ -30,8 +30,9 @@ class TaskResources:
 class JobResources:
     """A job's server connections and models, which all its cases share."""
 
-    def __init__(self, job: Job, models: ModelRegistry, home: Path) -> None:
-        self.job, self.home, self._models = job, home, models
+    def __init__(self, job: Job, models: ModelRegistry, home: Path, *, after_outage: bool = False) -> None:
+        """With `after_outage`, what cannot be reached is taken to be still down, and not a wrong address."""
+        self.job, self.home, self._models, self._after_outage = job, home, models, after_outage
         sources = {name for task in job.tasks.values() for name in task.sources}
         self.connections = {
             name: ServerConnection(server, job.redactor, home, needs_tools=name not in sources)
@@ -49,6 +50,8 @@ class JobResources:
                     group.create_task(self._start_task(task))
         except ExceptionGroup as failures:
             first = failures.exceptions[0]
+            if self._after_outage and isinstance(first, ServerDownError):
+                first = LongOutageError(f"{first}; the outage that stopped this run goes on")
             self.error = first if isinstance(first, RunError) else RunError(f"the start failed: {first!r}")
 
     async def close(self) -> None:
@@ -57,7 +60,7 @@ class JobResources:
     def for_task(self, task: Task) -> TaskResources:
         """Raises `RunError` unless everything has started."""
         if self.error:
-            raise RunError(str(self.error))
+            raise (LongOutageError if isinstance(self.error, LongOutageError) else RunError)(str(self.error))
         return self._tasks[task.id]
 
     def shared_with(self, job: Job, transform: ToolTransform | None = None) -> Self:
@@ -108,6 +111,8 @@ class JobResources:
                 raise RunError(f"{call.place}: {problem}")
 
     async def _start_model(self, task: Task) -> None:
+        if self._after_outage:
+            self._models.reached.update(spec.url for spec in task.models)
         if task.model:
             self._model_factories[task.id] = await self._models.start(task.model, self.job.redactor)
 

@@ -178,8 +178,10 @@ class Runner:
             with run_lock(self._home, recorder.id):
                 reader.run(recorder.id)  # raises if it has been pruned just now
                 restore_rows(job, recorder, reader)
+                after_outage = recorder.run.stopped_by == "outage"
                 await recorder.mark_resumed(job.frozen.site)
                 with self._context(job, recorder, start, resumed=True) as context:
+                    context = replace(context, after_outage=after_outage)
                     await run_job(context, executor_for(context))
         return recorder.id
 
@@ -252,7 +254,8 @@ def executor_for(context: RunContext) -> Executor:
     if context.job.frozen.site:
         assert context.temporal_executor
         return context.temporal_executor(context)
-    return LocalExecutor(JobResources(context.job, context.models, context.home))
+    resources = JobResources(context.job, context.models, context.home, after_outage=context.after_outage)
+    return LocalExecutor(resources)
 
 
 def _new_run(job: Job) -> StoredRun:

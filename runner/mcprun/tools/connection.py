@@ -17,10 +17,10 @@ import mcp
 from mcp import types
 from pydantic import ValidationError
 
-from mcprun.errors import CaseError, OutageError, RunError, ServerStartError
+from mcprun.errors import CaseError, LongOutageError, OutageError, RunError, ServerDownError, ServerStartError
 from mcprun.events import Retry
 from mcprun.job.plan import Server
-from mcprun.outages import WAITING_NOTE, Outage
+from mcprun.outages import FIRST_PROBE_INTERVAL, MAX_PROBE_INTERVAL, WAITING_NOTE, Outage
 from mcprun.secrets import Redactor
 from mcprun.tools.calls import ELICITATION_ADVICE, call_tool
 from mcprun.tools.catalog import Tool, offered_tools, unknown_overrides
@@ -44,6 +44,7 @@ FIRST_ATTEMPTS = 3  # a server that has been up is waited for instead
 READ_ATTEMPTS = 3  # of a request that is not a tool's
 FIRST_LISTINGS = 3  # a server may still be registering its tools while it lists them
 REGISTRATION_SECONDS = 1  # how long one that lists no tool gets to announce its first
+_TURN_POLL_SECONDS = 0.05
 
 log = logging.getLogger(__name__)
 
@@ -97,6 +98,15 @@ class _Health:
     outage: Outage = field(default_factory=Outage)
     failure: str | None = None  # how a request has failed, if no probe has succeeded since
     is_reported: bool = False  # a case has recorded that it waits for this outage to end
+    # A gateway may answer a probe and still turn calls away, so they take turns until one gets a result.
+    refusal: str | None = None  # how the last one was turned away
+    turns: asyncio.Lock = field(default_factory=asyncio.Lock)
+    interval: float = 0.0  # seconds between two turns; it doubles with each probe that succeeds
+    next_turn: float = 0.0
+    waited: float = 0.0  # for all the turns so far
+
+    def note_result(self) -> None:
+        self.refusal, self.interval, self.next_turn, self.waited = None, 0.0, 0.0, 0.0
 
 
 class ServerConnection:
@@ -180,6 +190,30 @@ class ServerConnection:
         if self.may_be_down:
             with waiter.waiting():
                 await self._wait_for_probe(waiter, on_down)
+        if self._health.refusal:
+            with waiter.waiting():
+                await self._wait_for_turn(waiter, on_down)
+
+    async def _wait_for_turn(self, waiter: Waiter, on_down: Callable[[], None] | None) -> None:
+        """Let one request through at a time, ever further apart, until one of them gets a result."""
+        health, now = self._health, asyncio.get_running_loop().time
+        if on_down and (health.turns.locked() or now() < health.next_turn):
+            on_down()
+        async with health.turns:
+            while health.refusal:
+                if waiter.case.stopping:
+                    raise WaitStoppedError
+                if self.may_be_down:
+                    await self._wait_for_probe(waiter, on_down)
+                elif now() >= health.next_turn:
+                    health.next_turn = now() + health.interval
+                    return
+                elif health.waited >= waiter.outage_limit:
+                    limit = f"limits.outage, {waiter.outage_limit:g}s"
+                    raise LongOutageError(f"{health.refusal}; no call had a result for all of {limit}")
+                else:
+                    await asyncio.sleep(_TURN_POLL_SECONDS)
+                    health.waited += _TURN_POLL_SECONDS
 
     async def start_instance(self, waiter: Waiter | None) -> None:
         """Start a case's own instance, before its clock runs, and wait for that while the server is down."""
@@ -217,7 +251,10 @@ class ServerConnection:
                 problem = str(error)
         if problem and not self._health.is_reported:
             waiter.case.record(Retry(f'server "{self.server.name}"', f"{problem}; {WAITING_NOTE}", 0.0))
-        self._health.failure, self._health.is_reported = problem, bool(problem)
+        health = self._health
+        health.failure, health.is_reported = problem, bool(problem)
+        if health.refusal and not problem:
+            health.interval = min(MAX_PROBE_INTERVAL, max(FIRST_PROBE_INTERVAL, 2 * health.interval))
         return problem
 
     async def _probe_session(self, session: Session) -> str | None:
@@ -399,7 +436,9 @@ class ServerConnection:
         session.requests += 1
         try:
             async with self._queue.timed(label, timeout, waiter.queue_listener() if waiter else None):
-                return await send(session.client)
+                result = await send(session.client)
+            self._health.note_result()
+            return result
         except TimeoutError:
             reason = f"{label} gave no result within its tool_time of {timeout:g}s"
             self._suspect_outage(reason)
@@ -408,6 +447,8 @@ class ServerConnection:
             reason = self._redactor.text(f"{label} gave no result: {lost}")
             if not isinstance(lost, CallRefusedError):
                 self._suspect_outage(reason)
+                if lost.retryable and self.server.spec.url:
+                    self._health.refusal = reason
             raise type(lost)(reason, **vars(lost)) from None
         except mcp.ConnectionClosedError:
             self._suspect_outage(f'server "{self.server.name}" dropped the connection')
@@ -419,6 +460,7 @@ class ServerConnection:
                 reason = f"{label} gave no result ({self._explain(error)})"
                 self._suspect_outage(reason)
                 raise NoResultError(reason) from None
+            self._health.note_result()
             raise
         except (ValueError, RuntimeError) as error:
             raise NoResultError(f"the reply of {label} could not be read: {self._explain(error)}") from None
@@ -448,7 +490,7 @@ class ServerConnection:
         """Open a session, or raise as `ready` does. Each attempt is kept for `close` to end."""
         name, spec, restart = self.server.name, self.server.spec, self.protocol is not None
         failed = "did not come back" if restart else "cannot be used" if spec.url else "did not start"
-        problem, limit, is_final = "", f"its start_time of {spec.start_time:g}s", not restart
+        problem, limit, is_final = "", f"its start_time of {spec.start_time:g}s", False
         try:
             async with asyncio.timeout(spec.start_time):
                 for attempt in count(1):
@@ -485,9 +527,11 @@ class ServerConnection:
             await session.close()  # which brings the exit code, and the last of stderr
             if isinstance(error, mcp.ConnectionClosedError):
                 problem = f"{session.transport.close_reason} at start"
-            is_final |= _needs_a_person(error)
+            is_final = _needs_a_person(error)
         failure = self._start_error(problem)
-        raise failure if is_final else NotSentError(str(failure), retryable=True)
+        if is_final:
+            raise failure
+        raise NotSentError(str(failure), retryable=True) if restart else ServerDownError(str(failure))
 
     def _new_transport(self) -> Transport:
         if not self.server.spec.url:
