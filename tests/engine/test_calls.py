@@ -225,6 +225,13 @@ def test_a_mistake_in_a_call_is_refused_before_anything_runs(project, task, mess
     assert (ran.code, message in ran.err, "job.yaml:" in ran.err, project.pids) == (2, True, True, [])
 
 
+def test_a_secret_is_not_sent_as_an_argument_in_redacted_form(project):
+    ran = run(
+        project, {"id": "a", "call": echo("{{ vars.api_token }}")}, vars={"api_token": "tok-8f3a9c1d2e4b"}
+    )
+    assert (ran.code, "is a secret" in ran.err, project.called) == (2, True, [])
+
+
 def test_a_tool_that_does_not_exist_stops_the_run_before_any_call(project):
     ran = run(project, {"id": "a", "call": "save"}, {"id": "b", "needs": "a", "call": "ehco"})
     assert (ran.code, 'did you mean "echo"' in ran.err, project.called) == (1, True, [])

@@ -84,7 +84,7 @@ class _JobLoader:
         secret_vars = {
             name: one for name, one in self._spec.vars.items() if self._scope["vars"].get(name) != one
         }
-        self._condition = partial(Condition, secret_vars=secret_vars)
+        self._secret_vars, self._condition = secret_vars, partial(Condition, secret_vars=secret_vars)
         self._scope |= {"period": self._period} if self._period else {}
         self._names = NameChecker(self._spec, self._scope, any_vars=overrides.serving)
 
@@ -202,9 +202,7 @@ class _JobLoader:
             task.check_once(place("once"), has_period=bool(job.period))
         if task.key and task.key.uses("tasks"):
             raise JobError(task.key.place, 'a key names a row, so build it from "row"')
-        if len(task.calls) > task.limits.tool_calls:
-            problem = f"it has {len(task.calls)} calls, and limits.tool_calls is {task.limits.tool_calls}"
-            raise JobError(place("call"), f"{problem}; raise that")
+        self._check_calls(task, place("call"))
         later_calls = [template for call in task.calls[1:] for template in call.templates]
         for template in task.templates():
             also = ["row"] if spec.each and template is not task.rows_from else []
@@ -212,6 +210,15 @@ class _JobLoader:
                 also += [*EXPECT_NAMES, *(["output"] if task.output_schema else [])]
             self._names.check(template, task.upstream, [*also, "calls"] if template in later_calls else also)
         return task
+
+    def _check_calls(self, task: Task, place: SourceLocation) -> None:
+        if len(task.calls) > task.limits.tool_calls:
+            problem = f"it has {len(task.calls)} calls, and limits.tool_calls is {task.limits.tool_calls}"
+            raise JobError(place, f"{problem}; raise that")
+        for template in task.call_templates():
+            for name in (name for name in self._secret_vars if ("vars", name) in template.mentions):
+                problem = f"vars.{name} is a secret, and a call's arguments are stored"
+                raise JobError(template.place, f'{problem}; give it to the server in its "env" or "headers"')
 
     def _model(self, spec: ModelSpec, place: SourceLocation) -> ModelSpec:
         if spec.fallback:
