@@ -128,6 +128,10 @@ class NoScheduleError(NotScheduledError):
     """It is a job, but has no `schedule`."""
 
 
+class BaseFileError(NoScheduleError):
+    """A file is a base that other jobs extend, so any schedule in it is theirs."""
+
+
 class ServerStartError(Exception):
     """The server could not be started, or what it offers could not be listed."""
 

@@ -173,12 +173,12 @@ def test_a_variable_in_a_prompt_stays_text_with_a_note(project, model):
 
 
 @pytest.mark.parametrize("key", ["prompt", "system"])
-@pytest.mark.parametrize("text", ["style.md", "./prompts/ask.txt\n", "风格 指南.html", {"file": "ask.txt"}])
+@pytest.mark.parametrize("text", ["style.md", "./prompts/ask.txt\n", "风格 指南.html", "file: ask.txt"])
 def test_a_file_name_in_place_of_text_is_refused(project, key, text):
     project.write("风格 指南.html", "Be brief.")
     result = project.run({key: text})
     assert result.code == 2
-    assert "paste the text here" in result.err
+    assert f"write {key}: {{file: " in result.err
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import click
 
 from mcprun.cli import options
 from mcprun.cli.terminal import echo, fail, one_line
-from mcprun.errors import NoScheduleError, NotScheduledError
+from mcprun.errors import BaseFileError, NoScheduleError, NotScheduledError
 from mcprun.store.database import default_home
 
 if TYPE_CHECKING:
@@ -116,16 +116,18 @@ def _add(paths: Sequence[Path], *, install: bool) -> None:
 
 
 def _read_schedules(path: Path) -> dict["JobFile", "Schedule"]:
-    from mcprun.job.schedule import job_files, read_schedule
+    from mcprun.job.schedule import job_files
 
     found = {}
     for file in job_files([path]):
         try:
-            found[file] = read_schedule(file.path)
+            found[file] = file.schedule()
         except NotScheduledError as error:
             if file.named:
                 raise
-            if isinstance(error, NoScheduleError):
+            if isinstance(error, BaseFileError):
+                echo(one_line(str(error)), err=True)
+            elif isinstance(error, NoScheduleError):
                 echo(f"{one_line(file.path.name)} has no schedule, so cron will not run it.", err=True)
     if not found:
         fail(f'{path}: no job in this folder has a schedule; add one, as in schedule: "0 6 * * *"', 2)

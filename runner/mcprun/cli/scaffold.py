@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from mcprun.job.composition import as_written
 from mcprun.job.spec.job import JobSpec
 from mcprun.job.targets import default_model, load_target, read_target
 from mcprun.parsing.values import UnquotedScalar
@@ -55,9 +56,12 @@ tasks:
 
 _TEXT = {"type": "string"}
 _TEMPLATE = {"type": "string", "pattern": r"\{[{%]|\$\{"}  # or a variable; its type is not yet known
-_TEXT_SECTIONS = ("ModelSpec", "PromptSpec", "AttachmentSpec", "NoticeSpec", "ScheduleSpec", "ExpectedCall")
+_FILE = {"type": "object", "properties": {"file": _TEXT}, "required": ["file"], "additionalProperties": False}
+_REMOVED = {"type": "null"}  # it takes away what a base has set
+_TEXT_SECTIONS = ("ModelSpec", "AttachmentSpec", "NoticeSpec", "ScheduleSpec", "ExpectedCall")
 _SHORT_FORMS: dict[str, list[dict[str, Any]]] = {
     **{name: [_TEXT] for name in _TEXT_SECTIONS},
+    "PromptSpec": [_TEXT, _FILE],
     "EachSpec": [_TEXT, {"type": "array"}],
     "Grounded": [{"type": "boolean"}],
 }
@@ -70,7 +74,7 @@ def starter_job(target: str | None, folder: Path, model: str | None) -> str:
     else:
         load_target(target, "local")
         path, document = read_target(target)
-        job, origin = document.value, _relative_path(folder, path.absolute().parent)
+        job, origin = as_written(document.value), _relative_path(folder, path.absolute().parent)
         # The servers may depend on these, and without `secrets` the new job would show them.
         kept = {key: job[key] for key in ("secrets", "vars", "period", "timezone") if key in job}
         servers = _relocate(job.get("servers", {}), origin)
@@ -140,6 +144,8 @@ def editor_schema() -> dict[str, Any]:
     for section in schema, *sections.values():
         for name, field in section["properties"].items():
             section["properties"][name] = _editor_property(name, field)
+    for section in schema, sections["ModelSpec"], sections["ScheduleSpec"]:
+        section.pop("required", None)  # another file may have those keys
     for name, forms in _SHORT_FORMS.items():
         sections[name] = {"anyOf": [sections[name], *forms]}
     servers = schema["properties"]["servers"]["anyOf"]
@@ -152,8 +158,11 @@ def _editor_property(name: str, field: dict[str, Any]) -> dict[str, Any]:
     if "description" in about:  # its links are for the manual
         about["description"] = re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", about["description"])
     field.pop("title", None)
-    listed = [{"type": "array", "items": _TEXT}] if name == "writes" else []
-    return about | {"anyOf": [json.loads(json.dumps(field), object_hook=_allow_scalars), *listed, _TEMPLATE]}
+    if isinstance(values := field.get("additionalProperties"), dict):
+        field["additionalProperties"] = {"anyOf": [values, _REMOVED]}
+    forms: dict[str, list[object]] = {"writes": [{"type": "array", "items": _TEXT}], "system": [_FILE]}
+    others = [*forms.get(name, []), _TEMPLATE, _REMOVED]
+    return about | {"anyOf": [json.loads(json.dumps(field), object_hook=_allow_scalars), *others]}
 
 
 def _allow_scalars(part: dict[str, Any]) -> dict[str, Any]:

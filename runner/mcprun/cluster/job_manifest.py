@@ -15,6 +15,7 @@ from zoneinfo import ZoneInfo
 from mcprun.errors import JobError
 from mcprun.job.periods import Period, Unit
 from mcprun.job.plan import Job
+from mcprun.job.prompt_files import INCLUDES
 from mcprun.parsing.values import from_json, to_json
 from mcprun.secrets import SecretHash
 from mcprun.templating.template import Scope
@@ -76,7 +77,7 @@ def job_hashes(job: Job) -> dict[str, str]:
     listed = stored.get("secrets", [])
     parts = {
         _VERSION: version("mcp-run-jobs"),
-        **{key: stored[key] for key in ("model", "servers", "system", "limits") if key in stored},
+        **{key: stored[key] for key in ("model", "servers", "system", "limits", INCLUDES) if key in stored},
         "tasks": {task["id"]: task | {"each": "each" in task, "once": None} for task in stored["tasks"]},
         "attach": dict(_attached(job)),
         "secrets": dict.fromkeys(listed if isinstance(listed, list) else [listed]),

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import chain, takewhile
 
-from mcprun.errors import JobError, NoScheduleError, NotScheduledError
-from mcprun.job.schedule import JobFile, Schedule, read_schedule
+from mcprun.errors import BaseFileError, JobError, NoScheduleError, NotScheduledError
+from mcprun.job.schedule import JobFile, Schedule
 from mcprun.store.ticks import CLOCK_TOLERANCE, Checkpoint, OpenRun, TickStore
 
 ON_TIME = timedelta(minutes=10)
@@ -67,7 +67,7 @@ def next_action(
     ticks.end_rewind(file.job, now, now - ON_TIME)
     mark = ticks.checkpoint(file.job)
     try:
-        schedule = read_schedule(file.path)
+        schedule = file.schedule()
     except JobError as error:
         return _without_schedule(file, ticks, error, mark, now)
     if mark is None:
@@ -130,6 +130,8 @@ def _without_schedule(
     if (old := mark.schedule) and next(old.after(mark.seen_through), now) > now:
         return None
     what = "no longer has a schedule" if isinstance(error, NoScheduleError) else "has been deleted or renamed"
+    if isinstance(error, BaseFileError) and file.path.exists():
+        what = 'is now extended by another job and has no "id"'
     reason = f"{file.path} {what}, so its ticks are not run any more; if that is meant, do nothing"
     return Problem(reason, UNSCHEDULED)
 

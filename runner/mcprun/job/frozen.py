@@ -9,11 +9,13 @@ from typing import Any
 from urllib.parse import unquote
 
 from mcprun.errors import JobError, SourceLocation
+from mcprun.job.composition import read_job
 from mcprun.job.plan import FrozenJob, Overrides
+from mcprun.job.prompt_files import locate_prompt_files
 from mcprun.job.servers import collect_servers
-from mcprun.job.source import JobSource, listed_secrets, read_job
+from mcprun.job.source import JobSource
 from mcprun.job.spec.presets import split_name
-from mcprun.job.variables import REFERENCE, Variables, takes_variables
+from mcprun.job.variables import REFERENCE, Variables, listed_secrets, takes_variables
 from mcprun.parsing.documents import Document, KeyPath
 from mcprun.parsing.files import job_id
 from mcprun.parsing.values import from_json, parse_json_as_text, to_json
@@ -50,6 +52,7 @@ def restore(frozen: FrozenJob, given: Overrides) -> tuple[Document, Overrides, l
     today = read_job(path)
     if not isinstance(today.value, dict):
         raise JobError(SourceLocation(path, 1), "this is no longer a job; put it back to resume its run")
+    locate_prompt_files(today)
     job = parse_json_as_text(frozen.spec)
     stored_vars = job.get("vars", {})
     listed = list(dict.fromkeys(listed_secrets(job, today.place) + listed_secrets(today.value, today.place)))

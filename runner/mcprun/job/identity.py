@@ -94,10 +94,12 @@ def _in_json(path: Path) -> str:
 
 def has_similar_prompt(task: str, one_job: str, other_job: str) -> bool:
     """Whether a task's prompt in one stored job may be an edit of that in another."""
-    words = [_prompt_words(json.loads(job)["tasks"], task) for job in (one_job, other_job)]
+    words = [_prompt_words(json.loads(job), task) for job in (one_job, other_job)]
     return difflib.SequenceMatcher(None, words[0], words[1], autojunk=False).ratio() >= MIN_PROMPT_SIMILARITY
 
 
-def _prompt_words(tasks: list[dict[str, Any]], id: str) -> list[str]:
-    prompt = next((task.get("prompt") for task in tasks if str(task["id"]) == id), "")
-    return _WORD.findall(_JINJA_TAG.sub(" ", str(prompt)).casefold())
+def _prompt_words(job: dict[str, Any], id: str) -> list[str]:
+    texts = [str(next((task.get("prompt") for task in job["tasks"] if str(task["id"]) == id), ""))]
+    for label, included in job.get("includes", {}).items():
+        texts += included.values() if label.startswith(f"tasks.{id}.prompt") else ()
+    return _WORD.findall(_JINJA_TAG.sub(" ", " ".join(texts)).casefold())

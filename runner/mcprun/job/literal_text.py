@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mcprun.errors import JobError, SourceLocation
@@ -31,16 +30,22 @@ _PROSE = (*_DATA, "system", "expect")
 _TEMPLATES = ("prompt", "system", "expect", "attach", "key", "path")
 
 
-def check_literal_text(document: Document, folder: Path) -> list[str]:
+def check_literal_text(document: Document, included: Iterable[tuple[str, str, SourceLocation]]) -> list[str]:
     """Refuses a `${VAR}` that is not filled in, and a prompt that is a file's name.
 
     In a prompt, a row or a schema a `${VAR}` may well be meant as text, so a note on it is returned.
+    `included` has the key, text and place of each file that a prompt includes.
     """
     notes: dict[str, str] = {}
+    texts = []
     for address, text in _texts(document.value, ()):
         key, place = _key_of(address), document.place(*address)
-        if key in ("prompt", "system") and not {"args", "from"} & set(address):
-            _refuse_file_name(key, text.strip(), folder, place)
+        if (start := document.place(*address, "text")).file != place.file:
+            place = SourceLocation(start.file)  # it is a prompt's file
+        elif key in ("prompt", "system") and not {"args", "from"} & set(address):
+            _refuse_file_name(key, text.strip(), place)
+        texts.append((key, text, place))
+    for key, text, place in (*texts, *included):
         if not (name := _variable_in(key, text)):
             continue
         problem = f'${{{name}}} is not filled in within "{key}"; {_fix(key, name)}'
@@ -88,10 +93,11 @@ def _fix(key: str, name: str) -> str:
     return 'write the value itself, since variables work only in "model", "servers", "vars" and "notify"'
 
 
-def _refuse_file_name(key: str, text: str, folder: Path, place: SourceLocation) -> None:
+def _refuse_file_name(key: str, text: str, place: SourceLocation) -> None:
     has_suffix = re.fullmatch(r".{1,200}\.\w{1,8}", text)
     # Chinese has no spaces, so a whole sentence can look like a name. There the file must exist.
-    if _FILE_NAME.fullmatch(text) or (has_suffix and os.path.isfile(resolve_path(folder, text))):  # noqa: PTH113
+    if _FILE_NAME.fullmatch(text) or (has_suffix and os.path.isfile(resolve_path(place.file.parent, text))):  # noqa: PTH113
         problem = f'"{key}" is text, so the model would get the name "{text}" and not the file'
-        fix = 'paste the text here, or list the file under the task\'s "attach" and say here what it is for'
+        name = re.sub(r"(?i)^(@|file: ?)", "", text)
+        fix = f"write {key}: {{file: {name}}}, or paste the text here"
         raise JobError(place, f"{problem}; {fix}")

@@ -1,7 +1,7 @@
 """What a task puts before the model: its prompts, turn by turn, and its attachments."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +16,7 @@ MAX_ATTACHMENT_BYTES = 20 << 20
 
 @dataclass(frozen=True)
 class TextPrompt:
-    """A prompt that is written in the job."""
+    """A prompt that is written in the job, or in a file that it names."""
 
     template: Template
 
@@ -60,7 +60,7 @@ class Attachment:
     def is_within_reach(self, path: Path, *, also_as_written: bool) -> bool:
         """Whether it is in the job's folder, or perhaps in one that the name begins with, and not hidden."""
         written = self.name.source.partition("{")[0].rpartition("/")
-        folders = [self.folder]
+        folders = [self.folder, self.name.place.file.parent]  # the second may be that of a base
         if also_as_written:
             folders.append(resolve_path(self.folder, written[0] + written[1]))
         real = path.resolve()
@@ -79,9 +79,15 @@ class Attachment:
         return path
 
 
-def compile_prompt(servers: Collection[str], spec: PromptSpec, place: Locator) -> TextPrompt | ServerPrompt:
+def compile_prompt(
+    servers: Collection[str],
+    template: Callable[[str, SourceLocation], Template],
+    spec: PromptSpec,
+    place: Locator,
+) -> TextPrompt | ServerPrompt:
+    """`template` compiles a text together with the files that it includes."""
     if spec.source is None:
-        return TextPrompt(Template(spec.text or "", place("text")))
+        return TextPrompt(template(spec.text or "", place("text")))
     server = max((name for name in servers if spec.source.startswith(f"{name}.")), key=len, default=None)
     if server is None:
         fix = suggestion(spec.source.partition(".")[0], servers)

@@ -5,17 +5,26 @@ import re
 import unicodedata
 import zoneinfo
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from typing import get_args
 
 from cronsim import CronSim, CronSimError
 
-from mcprun.errors import JobError, NoScheduleError, NotScheduledError, SourceLocation, suggestion
+from mcprun.errors import (
+    BaseFileError,
+    JobError,
+    NoScheduleError,
+    NotScheduledError,
+    SourceLocation,
+    suggestion,
+)
+from mcprun.job.bases import extended_files, overlay, read_layers
+from mcprun.job.identity import read_id
 from mcprun.job.periods import CatchUp
-from mcprun.parsing.documents import Document, parse_yaml
-from mcprun.parsing.files import MAX_FILE_BYTES, job_id, read_utf8, real_path
+from mcprun.parsing.documents import Document
+from mcprun.parsing.files import MAX_FILE_BYTES, job_id, real_path
 
 NOT_A_JOB = 'this is not a job; a job is a mapping with "model" and "tasks"'
 _NICKNAMES = {
@@ -99,6 +108,7 @@ class JobFile:
     path: Path
     named: bool  # and not just found in a folder
     history_name: Callable[[Path], str] = job_id
+    is_extended: bool = False  # by another job
 
     @property
     def job(self) -> str:
@@ -108,9 +118,18 @@ class JobFile:
     @property
     def changed_at(self) -> datetime:
         try:
-            return datetime.fromtimestamp(self.path.stat().st_ctime, UTC)
-        except OSError:
+            return datetime.fromtimestamp(
+                max(one.path.stat().st_ctime for one in read_layers(self.path)), UTC
+            )
+        except (OSError, JobError):
             return datetime.now(UTC)
+
+    def schedule(self) -> Schedule:
+        """Raises `JobError` as `read_schedule` does. A base in a folder is a job only if it has an `id`."""
+        if self.is_extended and not self.named and read_id(self.path) is None:
+            problem = 'another job extends this file, so it is not run itself; to run it too, give it an "id"'
+            raise BaseFileError(SourceLocation(self.path), problem)
+        return read_schedule(self.path)
 
 
 def job_files(
@@ -129,7 +148,8 @@ def job_files(
         for file in files:
             if file.named or file.job not in found:
                 found[file.job] = file
-    return list(found.values())
+    bases = extended_files({*(file.path for file in found.values()), *known})
+    return [replace(file, is_extended=real_path(file.path) in bases) for file in found.values()]
 
 
 def _is_yaml(path: Path) -> bool:
@@ -138,15 +158,23 @@ def _is_yaml(path: Path) -> bool:
 
 
 def read_schedule(path: Path) -> Schedule:
+    """The job's own schedule, or the one that it inherits."""
     try:
-        document = parse_yaml(read_utf8(path, SourceLocation(path)), path)
+        layers = read_layers(path)
     except JobError as error:
         if _may_be_scheduled(path):
             raise
         raise NotScheduledError(error.where, error.problem) from None
+    document = layers[0].document
+    for layer in layers[1:]:
+        overlay(document, layer.document)
     job = document.value
     if not isinstance(job, dict) or not job.keys() & {"model", "tasks"}:
         raise NotScheduledError(SourceLocation(path, 1), NOT_A_JOB)
+    if "tasks" not in job and not difflib.get_close_matches(
+        "tasks", [key.lower() for key in job], cutoff=0.7
+    ):
+        raise NotScheduledError(SourceLocation(path, 1), NOT_A_JOB)  # a base for jobs elsewhere
     if job.get("schedule") is None:
         for key in job.keys() - {"schedule"}:
             if difflib.get_close_matches(key.lower(), ["schedule", "cron", "crontab"], cutoff=0.75):
@@ -164,6 +192,8 @@ def _may_be_scheduled(path: Path) -> bool:
     except OSError as error:
         return isinstance(error, PermissionError)
     keys = set(re.findall(rb"(?m)^[^\w#\n]*(schedule|model|tasks)\b", text))
+    if re.search(rb"(?m)^(\xef\xbb\xbf)?extends *:", text):  # the schedule may be in its base
+        return bool(keys or re.search(rb"(?m)^(id|servers|system|vars) *:", text))
     return b"schedule" in keys and len(keys) > 1
 
 

@@ -1,23 +1,24 @@
 """A job file's values before they meet the schema: options applied, server sets and variables filled in."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mcprun.errors import JobError, Locator, SourceLocation
+from mcprun.errors import JobError, SourceLocation
+from mcprun.job.composition import JobDocument, read_job
 from mcprun.job.names import require_known
 from mcprun.job.notices import read_notices, read_valid_notices
 from mcprun.job.plan import BASE_VARIANT, Notice, Overrides
+from mcprun.job.prompt_files import INCLUDES, PromptFiles
 from mcprun.job.schedule import NOT_A_JOB
 from mcprun.job.servers import collect_servers
 from mcprun.job.spec.model import ModelSpec, is_local
 from mcprun.job.spec.presets import PRESETS, preset_of, split_name
-from mcprun.job.variables import Variables
+from mcprun.job.variables import Variables, listed_secrets
 from mcprun.job.variants import apply_variant, take_variants
-from mcprun.parsing.documents import Document, parse_yaml
-from mcprun.parsing.files import path_text, read_utf8, resolve_path
+from mcprun.parsing.documents import Document
+from mcprun.parsing.files import path_text, resolve_path
 from mcprun.parsing.values import UnquotedScalar, keep_spelling, to_json
 from mcprun.secrets import REDACTED, Redactor
 
@@ -35,6 +36,8 @@ class JobSource:
         variant = self.variants.get(overrides.variant, {})
         listed = listed_secrets(job, document.place) + listed_secrets(variant, document.place)
         self.variables = Variables(path.resolve().parent, listed, remote=bool(overrides.temporal))
+        if isinstance(document, JobDocument):
+            self.variables.looked_up |= document.looked_up
         read = read_valid_notices if overrides.serving else read_notices
         self.notify = read(document, self.variables, path.parent)
         job.pop("notify", None)  # its addresses are secrets, and `resume` reads it again
@@ -48,10 +51,12 @@ class JobSource:
             job["vars"] |= {name: _escape(value) for name, value in overrides.vars.items()}
         if variant:
             apply_variant(document, overrides.variant, variant, self.variables, path.parent)
-        stored = self._resolve_variables(job)
+        self.prompt_files = PromptFiles(document, job.pop(INCLUDES, {}) if overrides.began else None)
+        stored, includes = self._resolve_variables(job), self.prompt_files.includes
+        stored |= {INCLUDES: includes} if includes else {}
         self.redactor = self.variables.finder.redactor()
         tasks = [task | {"model": None} for task in _tasks(job).values()]
-        self.redactor.keep(to_json(keep_spelling([job.get("vars"), job.get("system"), tasks])))
+        self.redactor.keep(to_json(keep_spelling([job.get("vars"), job.get("system"), tasks, includes])))
         for name, value in overrides.vars.items() if overrides.temporal else ():
             if self.redactor.data({name: str(value)}) != {name: str(value)}:
                 raise JobError("--var", f"{name} is a secret, and a run on Temporal takes none from --var")
@@ -127,6 +132,7 @@ class JobSource:
                 f"redacted only where it stands as a credential, as after {name}="
             )
         texts = [job.get("system"), *(task.get("prompt") for task in _tasks(job).values())]
+        texts += [text for _, text, _ in self.prompt_files.included]
         if self.redactor.own.data(texts) != texts or self.redactor.data(job.get("vars")) != job.get("vars"):
             yield f"a prompt or a variable holds the value of a secret, so the model gets {REDACTED} there"
 
@@ -135,7 +141,7 @@ def read_notify_settings(path: Path) -> tuple[str, tuple[Notice, ...], Redactor]
     """A job's name and notices, as far as they can be read from one that may not load."""
     name, folder = path_text(Path(path.stem)), path.resolve().parent
     try:
-        document = read_job(path)
+        document = read_job(path, only=("name", "notify", "outputs", "secrets"))
         job = document.value if isinstance(document.value, dict) else {}
         variables = Variables(folder, listed_secrets(job, document.place))
     except JobError:
@@ -145,10 +151,6 @@ def read_notify_settings(path: Path) -> tuple[str, tuple[Notice, ...], Redactor]
     return redactor.text(job["name"]) if isinstance(job.get("name"), str) else name, notify, redactor
 
 
-def read_job(path: Path) -> Document:
-    return parse_yaml(read_utf8(path, SourceLocation(path)), path)
-
-
 def _escape(value: object) -> object:
     """A caller's value, as it would be written in the file so that no ${…} in it is filled in."""
     if isinstance(value, dict):
@@ -156,14 +158,6 @@ def _escape(value: object) -> object:
     if isinstance(value, list | tuple):
         return [_escape(item) for item in value]
     return value if isinstance(value, int | float | None) else UnquotedScalar(str(value).replace("${", "$${"))
-
-
-def listed_secrets(job: dict[str, Any], place: Locator) -> list[str]:
-    listed = job.get("secrets", [])
-    names = listed if isinstance(listed, list) else [listed]
-    if not all(isinstance(name, str) and re.fullmatch(r"[\w.-]+", name) for name in names):
-        raise JobError(place("secrets"), '"secrets" is a list of bare names, such as [SHOP_PIN, X-Tenant]')
-    return names
 
 
 def _tasks(job: dict[str, Any]) -> dict[int, dict[str, Any]]:

@@ -8,9 +8,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from mcprun.errors import JobError, SourceLocation
+from mcprun.job.composition import read_job
 from mcprun.job.load import load_document
 from mcprun.job.plan import Job, Overrides
-from mcprun.job.source import read_job
+from mcprun.job.prompt_files import PromptFiles
 from mcprun.job.spec.presets import PRESETS
 from mcprun.job.spec.server import SCRIPT_SUFFIXES
 from mcprun.parsing.documents import Document, parse_yaml
@@ -18,7 +19,7 @@ from mcprun.parsing.env_file import read_dotenv
 from mcprun.parsing.files import follow_link, read_utf8
 
 CHAT_TASK = "chat"
-_JOB_KEY = re.compile(r"""(?m)^["']?(tasks|model)["']?\s*:|["{ ]tasks"?\s*:\s*\[""")
+_JOB_KEY = re.compile(r"""(?m)^["']?(tasks|model|extends)["']?\s*:|["{ ]tasks"?\s*:\s*\[""")
 
 
 def default_model(folder: Path) -> str:
@@ -41,14 +42,14 @@ def read_target(target: str) -> tuple[Path, Document]:
         job["servers"] = {re.sub(r"[^\w-]", "_", path.stem): {"script": path.name}}
     else:
         path = follow_link(path)
-        if document := _parse_if_job(read_utf8(path, SourceLocation(path)), path):
-            return path, document
+        if _holds_job(read_utf8(path, SourceLocation(path)), path):
+            return path, read_job(path)
         job["servers"] = path.name
     return path, Document(job, {(): SourceLocation(path)})
 
 
-def _parse_if_job(text: str, path: Path) -> Document | None:
-    """The file as a job, or None if it is a file of servers."""
+def _holds_job(text: str, path: Path) -> bool:
+    """Whether the file is a job, and not a file of servers."""
     try:
         document = parse_yaml(text, path)
     except JobError:
@@ -58,13 +59,15 @@ def _parse_if_job(text: str, path: Path) -> Document | None:
             is_job = bool(_JOB_KEY.search(text))
         if is_job:
             raise
-        return None  # the reader of servers will say what is wrong
-    return document if _is_job(document.value) else None
+        return False  # the reader of servers will say what is wrong
+    return _is_job(document.value)
 
 
 def _is_job(value: object) -> bool:
     """A file of servers may have one that is called "tasks", but a job's tasks are no mapping."""
     top = value if isinstance(value, dict) else {}
+    if isinstance(top.get("extends"), str | list):
+        return True
     return isinstance(top.get("tasks"), list) or ("model" in top and "mcpServers" not in top)
 
 
@@ -75,11 +78,18 @@ def load_target(target: str, model: str | None = None, variables: dict[str, str]
         raise JobError(SourceLocation(path), "give a job, a file of servers, a .py or .js script, or a URL")
     for key in "outputs", "notify":
         document.value.pop(key, None)
-    if re.search(r"\{[{%][^}]*\b(row|tasks)\b", str(document.value.get("system"))):
+    if re.search(r"\{[{%][^}]*\b(row|tasks)\b", _system_text(document)):
         del document.value["system"]  # it is about a row or a result, and here there is none
     document.value.setdefault("model", default_model(path.parent))
     document.value["tasks"] = [_row_prompt_task(CHAT_TASK)]
     return load_document(document, path, Overrides(model=model, vars=variables or {}))
+
+
+def _system_text(document: Document) -> str:
+    """The job's system prompt as it is written, with all that it includes."""
+    alone = Document({"system": document.value.get("system")}, dict(document.places))
+    included = [text for _, text, _ in PromptFiles(alone).included]
+    return "\n".join([str(alone.value["system"]), *included])
 
 
 def load_toolless_job(path: Path, model: str | None, system: str) -> Job:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,14 @@ _KEYED_BY_TOOL = (("servers", "writes"), ("servers", "describe"))
 
 def takes_variables(address: KeyPath) -> bool:
     return address[:1] in (("model",), ("servers",), ("vars",)) or address[:3:2] == ("tasks", "model")
+
+
+def listed_secrets(job: dict[str, Any], place: Locator) -> list[str]:
+    listed = job.get("secrets", [])
+    names = listed if isinstance(listed, list) else [listed]
+    if not all(isinstance(name, str) and re.fullmatch(r"[\w.-]+", name) for name in names):
+        raise JobError(place("secrets"), '"secrets" is a list of bare names, such as [SHOP_PIN, X-Tenant]')
+    return names
 
 
 class Variables:
@@ -63,6 +72,12 @@ class Variables:
         # Within { } a reference must be quoted, so there quotes do not mean that it is text.
         bare = isinstance(value, UnquotedScalar) or REFERENCE.fullmatch(value)
         return (UnquotedScalar(filled), UnquotedScalar(stored)) if bare else (filled, stored)
+
+    def filled(self, written: object) -> str:
+        """Text with its references filled in. It is empty if one is not set, which `resolve` will report."""
+        with suppress(JobError):
+            return str(self.resolve(written, lambda *_: SourceLocation(Path()), ("model",))[0])
+        return ""
 
     def _set_placeholders(self, written: str, name: str) -> None:
         """Give a value to each unset variable that would be a secret, so that the job is stored alike."""

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from mcprun.errors import JobError, suggestion
+from mcprun.job.bases import overlay
 from mcprun.job.plan import BASE_VARIANT
 from mcprun.job.servers import collect_servers
 from mcprun.job.spec.job import check_name
@@ -48,14 +49,21 @@ def apply_variant(
     own = Document(dict(variant), document.places_under("variants", name))
     own.places[()] = document.place("variants", name)
     job, change = document.value, own.value
-
-    def filled(text: object) -> str:
-        with suppress(JobError):  # it is reported where the merged job is read
-            return str(variables.resolve(text, document.place, ("model",))[0])
-        return ""
-
     if change.get("servers") is not None:
         change["servers"] = collect_servers(own, variables, folder)
+    merge_job(document, own, variables)
+    for key in change.keys() & {"model", "system"} if isinstance(job.get("tasks"), list) else ():
+        if all(isinstance(task, dict) and key in task for task in job["tasks"]):
+            problem = f'every task has its own "{key}", so this changes nothing; set it under "tasks"'
+            raise JobError(own.place(key), problem)
+
+
+def merge_job(
+    document: Document, own: Document, variables: Variables, *, may_add_tasks: bool = False
+) -> None:
+    """Merge a partial job over another. The servers of both have already been collected."""
+    job, change, filled = document.value, own.value, variables.filled
+    if change.get("servers") is not None:
         job["servers"] = {
             key: _kept_of_server(server, change["servers"].get(key), filled)
             for key, server in job.get("servers", {}).items()
@@ -64,37 +72,36 @@ def apply_variant(
         change["model"] = ModelSpec.expand_shorthand(change["model"])
         job["model"] = _kept_of_model(ModelSpec.expand_shorthand(job["model"]), change["model"], filled)
     if isinstance(change.get("tasks"), list) and isinstance(job.get("tasks"), list):
-        _merge_tasks(document, own)
-    document.places |= {at: place for at, place in own.places.items() if at[:1] not in ((), ("tasks",))}
-    merged = _merged(job, change)
-    job.clear()
-    job.update(merged)
-    for key in change.keys() & {"model", "system"} if isinstance(job.get("tasks"), list) else ():
-        if all(isinstance(task, dict) and key in task for task in job["tasks"]):
-            problem = f'every task has its own "{key}", so this changes nothing; set it under "tasks"'
-            raise JobError(own.place(key), problem)
+        _merge_tasks(document, own, filled, may_add=may_add_tasks)
+        del change["tasks"]
+        own.places = {at: place for at, place in own.places.items() if at[:1] != ("tasks",)}
+    overlay(document, own)
 
 
-def _merged(base: Any, change: Any) -> Any:
-    """Mappings are merged key by key, and null removes a key. Anything else replaces."""
-    if not (isinstance(base, dict) and isinstance(change, dict)):
-        return change
-    both = base | {key: _merged(base.get(key), value) for key, value in change.items()}
-    return {key: value for key, value in both.items() if change.get(key, ...) is not None}
-
-
-def _merge_tasks(document: Document, own: Document) -> None:
+def _merge_tasks(
+    document: Document, own: Document, filled: Callable[[object], str], *, may_add: bool
+) -> None:
     tasks = document.value["tasks"]
     ids = [task.get("id") if isinstance(task, dict) else None for task in tasks]
-    for number, task in enumerate(own.value.pop("tasks")):
+    for number, task in enumerate(own.value["tasks"]):
         id = task.get("id") if isinstance(task, dict) else None
-        if id is None or id not in ids:
+        if id is not None and id in ids:
+            at = ids.index(id)
+            merged = document.part("tasks", at)
+            if "model" in merged.value:
+                merged.value["model"] = _kept_of_model(merged.value["model"], task.get("model"), filled)
+            overlay(merged, own.part("tasks", number))
+            for address in document.places_under("tasks", at):
+                del document.places["tasks", at, *address]
+            if may_add:
+                ids[at] = None  # so that a second task with this id is added, and then refused
+        elif may_add:
+            at, merged = len(tasks), own.part("tasks", number)
+            tasks.append(task)
+        else:
             fix = suggestion(str(id or ""), filter(None, ids))
             raise JobError(own.place("tasks", number), f'give the "id" of the task to change; {fix}')
-        at = ids.index(id)
-        tasks[at] = _merged(tasks[at], task)
-        places = own.places_under("tasks", number)
-        document.places |= {("tasks", at, *rest): place for rest, place in places.items()}
+        document.places |= {("tasks", at, *rest): place for rest, place in merged.places.items()}
 
 
 def _kept_of_server(server: Any, change: Any, filled: Callable[[object], str]) -> Any:

@@ -66,6 +66,13 @@ class Document:
         within = (at for at in self.places if at[:depth] == address and at[depth:])
         return {at[depth:]: self.places[at] for at in within}
 
+    def part(self, *address: str | int) -> "Document":
+        """One value within it, as a document of its own. The value is shared, and the places are copied."""
+        value = self.value
+        for key in address:
+            value = value[key]
+        return Document(value, {(): self.place(*address)} | self.places_under(*address))
+
 
 def parse_yaml(text: str, path: Path) -> Document:
     try:

@@ -62,6 +62,15 @@ def read_unicode(path: Path, named_at: SourceLocation, max_bytes: int = MAX_FILE
     return _decode_strictly(data, json.detect_encoding(data), path)
 
 
+def read_text(path: Path, named_at: SourceLocation) -> str:
+    """Text in any encoding. It is guessed only for a file that is not Unicode."""
+    data = read_bytes(path, named_at)
+    try:
+        return _decode_strictly(data, json.detect_encoding(data), path)
+    except JobError:
+        return decode_text(data, path)
+
+
 def detect_encoding(data: bytes, path: Path) -> str:
     import chardet
 

@@ -3,7 +3,7 @@
 import re
 import traceback
 from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -13,6 +13,7 @@ from jinja2 import meta, nodes
 
 from mcprun.errors import JobError, MissingResultError, SourceLocation, TemplateLimitError
 from mcprun.secrets import REDACTED
+from mcprun.templating.includes import IncludeLoader, references
 from mcprun.templating.sandbox import LIMITER, RenderLimiter, Sandbox, as_text
 
 Scope = Mapping[str, Any]
@@ -27,7 +28,7 @@ class Template:
     """Text with Jinja in it. `place` is where its first line is written.
 
     `mentions` are the names that it reads, also through other templates. `requires` are those that
-    it does not guard with `is defined` or `default`.
+    it does not guard with `is defined` or `default`. `sources` are its text and that of those others.
     """
 
     def __init__(
@@ -35,6 +36,7 @@ class Template:
     ) -> None:
         self.source, self.place = source, place
         self.files, self._limits = {place.file}, sandbox.limits
+        self.sources, self._loader = [source], sandbox.loader
         self._expression: Callable[[Scope], Any] | None = None
         try:
             self._template = sandbox.from_string(source)
@@ -50,6 +52,7 @@ class Template:
         own.add("loop")
         for other in self._included(tree, sandbox, within):
             self.files |= other.files
+            self.sources = list(dict.fromkeys(self.sources + other.sources))
             theirs = ((name, other.requires.get(name)) for name in other.mentions if name[0] not in own)
             found += [(name, at or place, at is None) for name, at in theirs]
         self.mentions: set[DottedName] = {name for name, _, _ in found}
@@ -101,15 +104,19 @@ class Template:
 
     def _included(self, tree: nodes.Template, sandbox: Sandbox, within: DottedName) -> Iterator["Template"]:
         """The templates that this one includes, extends or imports by name."""
-        for node in tree.find_all(nodes.Stmt):
-            named, optional = getattr(node, "template", None), getattr(node, "ignore_missing", False)
-            if not sandbox.loader or optional or not isinstance(named, nodes.Const) or named.value in within:
+        seen = set(within)
+        for node, names in references(tree):
+            if not sandbox.loader or not names:
                 continue
             try:
-                source, file, _ = sandbox.loader.get_source(sandbox, named.value)
+                name, source, file = _first_found(sandbox.loader, sandbox, names)
             except Exception as error:
+                if isinstance(error, jinja2.TemplateNotFound) and getattr(node, "ignore_missing", False):
+                    continue
                 raise self._job_error(error, node.lineno) from None
-            yield Template(source, SourceLocation(Path(str(file)), 1), sandbox, (*within, named.value))
+            if name not in seen:
+                seen.add(name)
+                yield Template(source, SourceLocation(file, 1), sandbox, (*within, name))
 
     def _line(self, line: int) -> SourceLocation:
         return replace(self.place, line=self.place.line + line - 1) if self.place.line else self.place
@@ -118,7 +125,16 @@ class Template:
         if isinstance(error, jinja2.TemplateSyntaxError):
             return JobError(self._line(error.lineno), _syntax_problem(error))
         # Jinja maps a template's frames to its lines, but not those of a lone expression.
+        if self._expression:
+            line = self.source.partition("{{")[0].count("\n") + 1
         frames = [] if self._expression else traceback.extract_tb(error.__traceback__)
+        if isinstance(self._loader, IncludeLoader):
+            included = {str(file) for file in self.files}
+            for frame in reversed(frames):
+                if frame.filename in included:
+                    return JobError(SourceLocation(Path(frame.filename), frame.lineno), _problem(error))
+                if frame.filename == "<template>":
+                    return JobError(self._line(frame.lineno or 1), _problem(error))
         if any(frame.name.startswith("block ") for frame in frames):
             frames.reverse()  # or it would be the line of the `extends` that led there
         line = next((frame.lineno or 1 for frame in frames if frame.filename == "<template>"), line)
@@ -165,6 +181,15 @@ class ResultCondition(Condition):
         super().__init__(source, place, sandbox)
         if unknown := {name[0] for name in self.mentions} - {"result", "data"}:
             raise JobError(place, f'"{min(unknown)}" is undefined; this condition sees "result" and "data"')
+
+
+def _first_found(loader: jinja2.BaseLoader, sandbox: Sandbox, names: list[str]) -> tuple[str, str, Path]:
+    """The name, text and file of the first of these templates that exists."""
+    for name in names:
+        with suppress(jinja2.TemplateNotFound):
+            source, file, _ = loader.get_source(sandbox, name)
+            return name, source, Path(str(file))
+    raise jinja2.TemplateNotFound(names[0])
 
 
 def _syntax_problem(error: jinja2.TemplateSyntaxError) -> str:
