@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from mcprun.cluster.job_manifest import JobManifest, job_hashes
+from mcprun.cluster.payloads import pack_results
 from mcprun.job.load import load_job
 from mcprun.job.plan import Overrides
 from mcprun.job.source import read_notify_settings
@@ -285,6 +286,31 @@ def test_resume_reads_a_bases_rules_on_writes_again(project, model):
     assert project.command(job, "--json").statuses == {"a": "waiting"}
     extending(project, {"servers": {"t": server(writes="allow")}})
     assert project.command("resume", "last", "--json").statuses == {"a": "ok"}
+
+
+def test_a_secret_in_an_include_is_not_stored(project):
+    project.write(".env", "MODEL_KEY=k7Qz-91xx-Lm20-aa7")
+    project.write("part.md", "Use k7Qz-91xx-Lm20-aa7.")
+    keyed = project.model | {"api_key": "${MODEL_KEY}"}
+    job = load_job(project.job({"prompt": '{% include "part.md" %}'}, model=keyed))
+    assert json.loads(job.stored)["includes"] == {"tasks.a.prompt": {"part.md": "Use [redacted]."}}
+
+
+def test_cron_is_told_of_a_variable_that_names_a_bases_file_of_servers(project, monkeypatch):
+    monkeypatch.setenv("SERVERS", "servers.yaml")
+    write(project, "shared/servers.yaml", t=server())
+    assert load_job(extending(project, {"servers": "${SERVERS}"})).variables == {"SERVERS": "servers.yaml"}
+
+
+def test_a_worker_is_sent_what_only_an_include_reads_of_another_task(project):
+    class OnDemand(dict):
+        def __missing__(self, name):
+            return [f"the {name}"]
+
+    project.write("part.md", "{{ tasks.a.calls }}")
+    tasks = [{"id": "a", "prompt": "Go."}, {"id": "b", "needs": "a", "prompt": '{% include "part.md" %}'}]
+    job = load_job(project.job(tasks=tasks))
+    assert "the calls" in pack_results({"a": OnDemand(answer="x")}, job, job.tasks["b"]).json
 
 
 def test_the_schema_takes_the_new_forms(project):

@@ -81,27 +81,28 @@ def merge_job(
 def _merge_tasks(
     document: Document, own: Document, filled: Callable[[object], str], *, may_add: bool
 ) -> None:
-    tasks = document.value["tasks"]
-    ids = [task.get("id") if isinstance(task, dict) else None for task in tasks]
-    for number, task in enumerate(own.value["tasks"]):
-        id = task.get("id") if isinstance(task, dict) else None
-        if id is not None and id in ids:
-            at = ids.index(id)
-            merged = document.part("tasks", at)
-            if "model" in merged.value:
-                merged.value["model"] = _kept_of_model(merged.value["model"], task.get("model"), filled)
-            overlay(merged, own.part("tasks", number))
-            for address in document.places_under("tasks", at):
-                del document.places["tasks", at, *address]
-            if may_add:
-                ids[at] = None  # so that a second task with this id is added, and then refused
+    tasks = document.items("tasks")
+    ids = [task.value.get("id") if isinstance(task.value, dict) else None for task in tasks]
+    numbers = {id: number for number, id in enumerate(ids) if isinstance(id, str)}
+    for change in own.items("tasks"):
+        id = change.value.get("id") if isinstance(change.value, dict) else None
+        if isinstance(id, str) and id in numbers:
+            # Where tasks may be added, a second one with this id is added too, and then refused.
+            task = tasks[numbers.pop(id) if may_add else numbers[id]]
+            if "model" in task.value:
+                task.value["model"] = _kept_of_model(task.value["model"], change.value.get("model"), filled)
+            overlay(task, change)
         elif may_add:
-            at, merged = len(tasks), own.part("tasks", number)
-            tasks.append(task)
+            tasks.append(change)
         else:
-            fix = suggestion(str(id or ""), filter(None, ids))
-            raise JobError(own.place("tasks", number), f'give the "id" of the task to change; {fix}')
-        document.places |= {("tasks", at, *rest): place for rest, place in merged.places.items()}
+            fix = suggestion(str(id or ""), numbers)
+            raise JobError(change.place(), f'give the "id" of the task to change; {fix}')
+    document.value["tasks"] = [task.value for task in tasks]
+    document.places = {
+        at: place for at, place in document.places.items() if at[:1] != ("tasks",) or not at[1:]
+    }
+    for number, task in enumerate(tasks):
+        document.places |= {("tasks", number, *at): place for at, place in task.places.items()}
 
 
 def _kept_of_server(server: Any, change: Any, filled: Callable[[object], str]) -> Any:

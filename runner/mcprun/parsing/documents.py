@@ -73,6 +73,14 @@ class Document:
             value = value[key]
         return Document(value, {(): self.place(*address)} | self.places_under(*address))
 
+    def items(self, key: str) -> list["Document"]:
+        """Each item of the list under a key, as `part` gives it, in one pass over the places."""
+        parts = [Document(item, {(): self.place(key, n)}) for n, item in enumerate(self.value[key])]
+        for (number, *at), place in self.places_under(key).items():
+            if isinstance(number, int) and number < len(parts):
+                parts[number].places[tuple(at)] = place
+        return parts
+
 
 def parse_yaml(text: str, path: Path) -> Document:
     try:
