@@ -69,7 +69,7 @@ class PackedResults:
 
 def pack_results(results: Scope, job: Job, reader: Task) -> PackedResults:
     """What is read on demand can be large, so it goes along only where the templates have the word."""
-    sources = "\n".join(template.source for template in reader.attempted())
+    sources = "\n".join(source for template in reader.attempted() for source in template.sources)
     results = {task: results[task] for task in job.read_by(reader.attempted(), results)}
     wanted = [name for name in _ON_DEMAND if re.search(rf"\b{name}\b", sources)]
     files = {}

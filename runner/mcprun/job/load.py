@@ -10,6 +10,7 @@ from pathlib import Path
 from mcprun.errors import JobError, SourceLocation, suggestion
 from mcprun.job.calls import CallTemplate
 from mcprun.job.cases import CaseBuffer, LocatedRow, check_rendering, row_cases, used_columns
+from mcprun.job.composition import read_job
 from mcprun.job.frozen import freeze, restore
 from mcprun.job.literal_text import check_literal_text
 from mcprun.job.names import EXPECT_NAMES, NameChecker, require_known, task_dependencies
@@ -19,7 +20,7 @@ from mcprun.job.plan import Case, FrozenJob, Job, Output, Overrides, Server, Tas
 from mcprun.job.prices import has_price
 from mcprun.job.prompts import compile_attachment, compile_prompt
 from mcprun.job.schedule import parse_schedule, zone_of
-from mcprun.job.source import JobSource, read_job
+from mcprun.job.source import JobSource
 from mcprun.job.spec.expect import ExpectTemplate
 from mcprun.job.spec.fields import UNRENDERED, validate
 from mcprun.job.spec.job import JobSpec, TaskSpec
@@ -67,7 +68,7 @@ class _JobLoader:
         self._path, self._source, self._overrides = path, source, overrides
         self._folder, self._place = path.parent, source.document.place
         if not overrides.began:  # a run that is resumed cannot change its job
-            source.notes += check_literal_text(source.document, self._folder)
+            source.notes += check_literal_text(source.document, source.prompt_files.included)
         self._spec = validate(JobSpec, source.document.value, self._place, UNRENDERED)
         if self._spec.schedule:
             parse_schedule(source.document)
@@ -168,6 +169,7 @@ class _JobLoader:
         job, written = self._spec, self._source.document.value["tasks"][number]
         place = partial(self._place, "tasks", number)
         servers = tuple(dict.fromkeys(job.servers if spec.servers is None else spec.servers))
+        prompt_template = self._source.prompt_files.template
         rows_from = spec.each and spec.each.source
         system, system_place = (job.system, self._place) if spec.system is None else (spec.system, place)
         model, model_place = (job.model, self._place) if spec.model is None else (spec.model, place)
@@ -186,12 +188,14 @@ class _JobLoader:
             servers=servers,
             limits=spec.limits.over(job.limits) if spec.limits else job.limits,
             calls=tuple(map(CallTemplate, spec.call, call_places)),
-            prompts=tuple(map(partial(compile_prompt, job.servers), spec.prompt, prompt_places)),
+            prompts=tuple(
+                map(partial(compile_prompt, job.servers, prompt_template), spec.prompt, prompt_places)
+            ),
             attachments=tuple(
                 compile_attachment(attachment, servers, job.servers, self._folder, place("attach", n))
                 for n, attachment in enumerate(spec.attach)
             ),
-            system=Template(system if spec.prompt else "", system_place("system", "text")),
+            system=prompt_template(system if spec.prompt else "", system_place("system", "text")),
             rows_from=Template.of_expression(rows_from, place("each", "from")) if rows_from else None,
             key=None if spec.key is None else Template(spec.key, place("key", "text")),
             when=None if spec.when is None else self._condition(spec.when, place("when", "text")),

@@ -223,7 +223,9 @@ class TaskSpec(Section):
         "With no `prompt`, no model is used.",
     )
     prompt: OneOrMany[PromptSpec] = Field(
-        [], min_length=1, description="A template, or a [list of them](prompts.md): one for each turn."
+        [],
+        min_length=1,
+        description="A template, `{file: PATH}`, or a [list of them](prompts.md): one for each turn.",
     )
     attach: OneOrMany[AttachmentSpec] = Field(
         [], description="[Files and MCP resources](prompts.md) to put before the prompt."
@@ -314,6 +316,9 @@ class JobSpec(Section):
         description="The job's [identity](once.md#a-jobs-id) within one state folder, in place of its path. "
         "Letters, digits, `_` and `-`.",
     )
+    extends: OneOrMany[str] = Field(
+        [], description="A file or a list of files that this job is [merged over](sharing.md)."
+    )
     name: str | None = Field(None, description="Shown in reports; by default, the file's name.")
     model: ModelSpec | None = Field(
         None,
@@ -329,7 +334,9 @@ class JobSpec(Section):
         default_factory=BudgetSpec, description="A [budget](unattended.md#budgets) for the whole run."
     )
     system: str = Field(
-        "", description="The system prompt, a template. Any instructions that the servers give follow it."
+        "",
+        description="The system prompt: a template, or `{file: PATH}`. Any instructions that the servers "
+        "give follow it.",
     )
     vars: Values = Field({}, description="Values for templates. `--var NAME=VALUE` overrides one.")
     period: Unit | None = Field(
