@@ -26,7 +26,12 @@ _GC_THRESHOLD = 50_000  # cases make many objects and few cycles
 
 
 def run_and_print(
-    work: Work, output: OutputOptions, *, named: bool = False, report: Path | None = None
+    work: Work,
+    output: OutputOptions,
+    *,
+    named: bool = False,
+    report: Path | None = None,
+    notify_ok: bool = True,
 ) -> int:
     """Run the work, and print its runs. Returns the lowest of their exit codes that is not 0."""
     display = ProgressDisplay(named=named, quiet=output.quiet, verbose=output.verbose)
@@ -35,7 +40,8 @@ def run_and_print(
         display,
         report=report,
         show_downloads=not output.quiet,
-        notify=output.notify,
+        notify=output.notify is not False,
+        notify_ok=notify_ok,
         attended=at_terminal(),
         temporal_executor=cluster.temporal_executor,
     )

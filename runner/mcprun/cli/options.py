@@ -57,7 +57,11 @@ report = output_file("--report", help="Write the report here.")
 _OVERRIDES = (
     model,
     variables,
-    click.option("--period", metavar="PERIOD", help="Such as 2026-11, in place of the last complete one."),
+    click.option(
+        "--period",
+        metavar="PERIOD",
+        help="Such as 2026-11, in place of the last complete one. `run` also takes a range, A..B.",
+    ),
     click.option(
         "--task", "tasks", metavar="ID", multiple=True, help="Run only this task and what it needs."
     ),
@@ -85,7 +89,7 @@ class OutputOptions:
     as_json: bool
     quiet: bool
     verbose: bool
-    notify: bool
+    notify: bool | None  # None leaves it to the command
 
 
 def output_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -94,12 +98,14 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
     @json_flag(help="Print one line of JSON for each run.")
     @click.option("-q", "--quiet", is_flag=True, help="Print nothing unless something goes wrong.")
     @verbose
-    @click.option("--no-notify", is_flag=True, help="Send no notices.")
+    @click.option(
+        "--notify/--no-notify", default=None, help="Send notices even for a range of periods, or send none."
+    )
     @wraps(command)
-    def with_output(as_json: bool, quiet: bool, verbose: bool, no_notify: bool, **others: Any) -> None:
+    def with_output(as_json: bool, quiet: bool, verbose: bool, notify: bool | None, **others: Any) -> None:
         if quiet and verbose:
             raise click.UsageError("choose one of --quiet and --verbose")
-        command(output=OutputOptions(as_json, quiet, verbose, not no_notify), **others)
+        command(output=OutputOptions(as_json, quiet, verbose, notify), **others)
 
     return with_output
 
@@ -110,11 +116,15 @@ def default_reader() -> AbstractContextManager["Reader"]:
     return open_reader(default_home())
 
 
+def distinct(paths: Sequence[Path]) -> list[Path]:
+    """Each job once, since one that is named twice would write twice."""
+    return list({path.resolve(): path for path in paths}.values())
+
+
 def load_jobs(paths: Sequence[Path], overrides: dict[str, Any]) -> list["Job"]:
     from mcprun.job.load import check_var_names, load_job
     from mcprun.job.plan import Overrides
 
-    distinct = {path.resolve(): path for path in paths}  # a job named twice would write twice
-    loaded = [load_job(path, Overrides(**overrides)) for path in distinct.values()]
+    loaded = [load_job(path, Overrides(**overrides)) for path in distinct(paths)]
     check_var_names(overrides["vars"], loaded)
     return loaded

@@ -11,6 +11,7 @@ import click
 from mcprun.cli import options
 from mcprun.cli.terminal import echo, one_line
 from mcprun.errors import JobError
+from mcprun.job.periods import RANGE
 from mcprun.store.database import default_home
 
 secret_vars = options.var(help="Give again a secret that the run got by --var.")
@@ -56,10 +57,15 @@ def run(
         raise click.UsageError(f"{option} names one file, so it takes one job")
     if fresh and (reuse is not None or redo):
         raise click.UsageError("--fresh adopts nothing, so it cannot go with --reuse or --redo")
+    if RANGE in (overrides["period"] or ""):
+        for_one_run = {"--report": report, "--reuse": reuse, "--redo": redo, "--moved-from": moved_from}
+        if option := next((name for name, value in for_one_run.items() if value), ""):
+            raise click.UsageError(f"{option} is about one run, so it takes one period and no range")
+        sys.exit(_backfill(paths, output, overrides, fresh=fresh))
     try:
         jobs = options.load_jobs(paths, overrides)
     except JobError as error:
-        if output.notify and not (sys.stderr and sys.stderr.isatty()):
+        if output.notify is not False and not (sys.stderr and sys.stderr.isatty()):
             _notify_of_error(paths, output, str(error))
         raise
 
@@ -74,6 +80,27 @@ def run(
         report=options.report_for(jobs[0], report),
     )
     sys.exit(code)
+
+
+def _backfill(
+    paths: Sequence[Path], output: options.OutputOptions, overrides: dict[str, Any], *, fresh: bool
+) -> int:
+    """Run each job for a range of periods, and return the exit code."""
+    from mcprun.cli.foreground import run_and_print
+    from mcprun.engine.backfill import Backfill
+    from mcprun.engine.reruns import Rerun
+    from mcprun.job.load import check_var_names
+    from mcprun.job.plan import Overrides
+
+    backfills = [Backfill(path, Overrides(**overrides)) for path in options.distinct(paths)]
+    check_var_names(overrides["vars"], [backfill.job for backfill in backfills])
+    code = run_and_print(
+        lambda runner: [backfill.run(runner, Rerun(fresh)) for backfill in backfills],
+        output,
+        named=len(backfills) > 1,
+        notify_ok=bool(output.notify),
+    )
+    return code or (3 if any(backfill.is_cut_short for backfill in backfills) else 0)
 
 
 def _notify_of_error(paths: Sequence[Path], output: options.OutputOptions, error: str) -> None:

@@ -8,6 +8,8 @@ Unit = Literal["hour", "day", "week", "month", "quarter", "year"]
 
 CatchUp = Literal["none", "last", "all"]  # which of a schedule's missed ticks are made up
 ATTRIBUTES = ("start", "end", "last_day", "previous")
+RANGE = ".."  # between the first and last periods of a back-fill
+MAX_PERIODS = 1_000
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _FORMATS = {
     "hour": "%Y-%m-%dT%H",
@@ -77,3 +79,15 @@ class Period(str):
             year, month = divmod(self.start.year * 12 + self.start.month - 1 + steps * _MONTHS[self.unit], 12)
             return date(year, month + 1, 1)
         return self.start + timedelta(days=steps * (7 if self.unit == "week" else 1))
+
+
+def periods_between(first: Period, last: Period) -> list[Period]:
+    """Both, and all that lie between them. Raises `ValueError` if they are out of order or too far apart."""
+    periods = [first]
+    while periods[-1] != last and periods[-1].start <= last.end:
+        if len(periods) == MAX_PERIODS:
+            raise ValueError(f"{first}{RANGE}{last} has over {MAX_PERIODS:,} periods; check it, or split it")
+        periods.append(Period(first.unit, periods[-1].end))
+    if periods[-1] != last:
+        raise ValueError(f"{first} is after {last}; write {last}{RANGE}{first}")
+    return periods

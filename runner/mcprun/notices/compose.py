@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from mcprun.errors import JobError, StoreError
 from mcprun.job.notices import CASE_STATUSES, RUN_ATTRIBUTES
+from mcprun.job.outputs import CASE_NAMES
 from mcprun.job.plan import Notice, NoticeAttachments, Task
 from mcprun.parsing.files import path_text, resolve_path
 from mcprun.secrets import Redactor
@@ -51,9 +52,10 @@ class AttachedFiles:
         def resolve(template: Template) -> Path:
             return resolve_path(attach.folder, template.text(scope)).resolve()
 
+        of_whole_run = [path for path in attach.output_paths if not any(map(path.uses, CASE_NAMES))]
         for template in attach.paths:
             try:
-                path, outputs = resolve(template), set(map(resolve, attach.output_paths))
+                path, outputs = resolve(template), set(map(resolve, of_whole_run))
             except JobError as error:
                 self.problems.append(f"a file is not attached: {error}")
                 continue
@@ -144,7 +146,12 @@ class NoticeComposer:
         if attach:
             made = [*(run.outputs if attach.outputs else ()), *(report if attach.report else ())]
             for path in [*map(Path, made), *files.named_paths(attach, run, self._scope)]:
-                files.add(path, self.redactor)
+                if path.is_dir() and path_text(path) in run.outputs:
+                    files.notes.append(
+                        f"the cases' own files are not attached: they are in {path_text(path)}"
+                    )
+                else:
+                    files.add(path, self.redactor)
         elif run.report and not notice.message:  # a custom message may be for outsiders, unlike the traces
             files.add(Path(run.report), self.redactor)
             files.notes, files.problems = files.problems, []  # nobody asked for it, so that is no failure

@@ -41,7 +41,8 @@ def write_atomically(path: Path, pieces: Iterable[str]) -> None:
     write_bytes_atomically(path, map(str.encode, pieces))
 
 
-def write_bytes_atomically(path: Path, pieces: Iterable[bytes]) -> None:
+def write_bytes_atomically(path: Path, pieces: Iterable[bytes], *, one_of_many: bool = False) -> None:
+    """With `one_of_many` the draft has a fixed name, so that the folder is not listed for each file."""
     if path.exists() and not path.is_file():  # such as /dev/null, which a rename would replace
         with path.open("wb") as device:
             device.writelines(pieces)
@@ -49,9 +50,9 @@ def write_bytes_atomically(path: Path, pieces: Iterable[bytes]) -> None:
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     drafts = f".mcp-run-{zlib.crc32(os.fsencode(path.name)):08x}-*.tmp"
-    for abandoned in path.parent.glob(drafts):  # by a run that was killed
+    draft = path.with_name(drafts.replace("*", "0" if one_of_many else secrets.token_hex(4)))
+    for abandoned in [draft] if one_of_many else path.parent.glob(drafts):  # by a run that was killed
         abandoned.unlink(missing_ok=True)
-    draft = path.with_name(drafts.replace("*", secrets.token_hex(4)))
     try:
         with draft.open("xb") as file:
             if path.exists():

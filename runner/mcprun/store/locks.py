@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from mcprun.errors import Busy, StoreError
+from mcprun.parsing.files import path_text
 
 
 def job_lock(home: Path, job: str) -> AbstractContextManager[None]:
@@ -30,6 +31,11 @@ def run_lock(home: Path, run: str, wait: float = 30) -> Iterator[None]:
 
 def index_lock(home: Path) -> AbstractContextManager[None]:
     return _locked(home, "index", wait=30)
+
+
+def log_lock(home: Path, file: Path) -> AbstractContextManager[None]:
+    """Held while a file is appended to. It waits, since the other job needs only a moment."""
+    return _locked(home, f"log-{_digest(path_text(file).casefold())}", wait=-1)
 
 
 def is_alive(home: Path, run: str) -> bool:

@@ -84,14 +84,15 @@ class Reader:
         latest = self._value("SELECT run_id FROM plans ORDER BY rowid DESC LIMIT 1")
         return self.run(latest if latest and name == "last" else name)
 
-    def began_runs(self, job: str) -> Iterator[tuple[StoredRun, FrozenJob]]:
+    def began_runs(self, job: str, period: str | None = None) -> Iterator[tuple[StoredRun, FrozenJob]]:
         """A job's runs, without skipped ones, tests and chats. The newest comes first."""
         clauses = """
-            WHERE job = ? AND number < coalesce((SELECT number FROM runs WHERE id = ?), 1 << 62)
+            WHERE job = ?1 AND number < coalesce((SELECT number FROM runs WHERE id = ?2), 1 << 62)
+            AND (?3 IS NULL OR period = ?3)
             AND EXISTS (SELECT 1 FROM plans WHERE run_id = id) ORDER BY number DESC LIMIT 20
         """
         last = None
-        while page := self._runs(clauses, job, last):
+        while page := self._runs(clauses, job, last, period):
             yield from ((run, frozen) for run in page if (frozen := self.frozen_job(run.id)))
             last = page[-1].id
 

@@ -169,6 +169,10 @@ class RunRecorder:
         timing = (round(model_seconds, 3), json.dumps(calls, ensure_ascii=False))
         self.writer.add(_FINISH_CASE, (self.id, position, case.id, case.task, *outcome, *spent, *timing))
 
+    def add_log_line(self, path: str, position: int, cells: str, problem: str | None) -> None:
+        values = (self.run.job, path, self.run.started_at, position, cells, problem, None)
+        self.writer.add("INSERT INTO log_lines VALUES {}", values)
+
     def add_server(self, server: StoredServer) -> None:
         self.writer.add("INSERT OR REPLACE INTO servers VALUES {}", (self.id, *astuple(server)))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
+from mcprun.job.outputs import RESULT_COLUMNS
 from mcprun.parsing.values import from_json, to_json
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
@@ -15,7 +16,6 @@ from mcprun.views.summary import SPENDING
 Cases = Callable[[], Iterable[StoredCase]]
 
 BOM = "\ufeff"  # without it, Excel reads a CSV file in the system's code page
-RESULTS = ("status", "answer", "output", "reason")
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # The JUnit element of each status. Any other is an error.
@@ -30,28 +30,28 @@ _ELEMENTS = {
 
 def cases_table(cases: Cases, format: str, *, spending: bool = False) -> Iterator[str]:
     """The cases as CSV or JSON Lines. For CSV they are read twice, since rows may differ in their columns."""
-    own = ("case", "task", *RESULTS, *SPENDING) if spending else ("case", *RESULTS)
+    own = ("case", "task", *RESULT_COLUMNS, *SPENDING) if spending else ("case", *RESULT_COLUMNS)
     if format == "jsonl":
-        yield from (to_json(_record(case, own)) + "\n" for case in cases())
+        yield from (to_json(case_record(case, own)) + "\n" for case in cases())
         return
     columns, any_output = dict[str, None](), False
     for case in cases():
-        columns |= dict.fromkeys(_columns(case, own))
+        columns |= dict.fromkeys(row_columns(case.case.row, own))
         any_output |= case.output is not None
     header = ["case", *columns, *(name for name in own[1:] if name != "output" or any_output)]
     yield _line(header)
     for case in cases():
-        yield _line(map(_record(case, own).get, header))
+        yield _line(map(case_record(case, own).get, header))
 
 
-def _record(case: StoredCase, own: tuple[str, ...]) -> dict[str, Any]:
+def case_record(case: StoredCase, own: tuple[str, ...]) -> dict[str, Any]:
     results = {name: getattr(case, name) for name in own[1:]}
     results["output"] = case.output and from_json(case.output)
-    return {"case": case.id, **_columns(case, own), **results}
+    return {"case": case.id, **row_columns(case.case.row, own), **results}
 
 
-def _columns(case: StoredCase, taken: tuple[str, ...]) -> dict[str, Any]:
-    row = case.case.row
+def row_columns(row: object, taken: tuple[str, ...]) -> dict[str, Any]:
+    """A row's values by heading. One whose name is `taken` becomes `row.NAME`."""
     if not isinstance(row, dict):
         return {} if row is None else {"row": row}
     return {f"row.{name}" if name.casefold() in taken else name: value for name, value in row.items()}
