@@ -12,6 +12,7 @@ from mcprun.engine.adoption import EarlierCase
 from mcprun.engine.approvals import new_decision
 from mcprun.engine.context import RunContext
 from mcprun.engine.executor import CaseInput, CaseResult, Executor, Fingerprint
+from mcprun.engine.logs import LOGGED_STATUSES, has_been_logged, queue_lines
 from mcprun.engine.once import completed_key, declined_key, unfinished_key
 from mcprun.engine.upstream import Upstream
 from mcprun.errors import RunError
@@ -32,7 +33,9 @@ class CaseRun:
         self._position, self._case, self._task = stored.position, stored.case, context.job.tasks[stored.task]
         self._owns_key = False  # of a task with `once`
         run, reader = self._recorder.id, context.reader
-        self.state = state or CaseState.of(reader.events(run, stored.id) if context.resumed else ())
+        trace = reader.events(run, stored.id) if context.resumed else []
+        self._stored, self._is_logged = stored, has_been_logged(trace)
+        self.state = state or CaseState.of(trace)
         spent = reader.clock(run, stored.id) if self.state.events else 0.0
         self.clock, self.on_text = CaseClock(self._task.limits.time, spent), context.on_text
         self._began = time.monotonic() - max(stored.seconds, spent)
@@ -86,6 +89,7 @@ class CaseRun:
             self.state.apply(event)
         for step in steps:
             self.record(step)
+        self._is_logged = has_been_logged([*(event for _, event in earlier.events), *steps])
         if self._task.spec.once and self._once_key(earlier.run) is None:
             self._recorder.set_once_key(self._case, unfinished_key(self._recorder.id, self.state))
 
@@ -140,7 +144,7 @@ class CaseRun:
         return CaseInput(self._case, results, upstream.needs, unsourced, system, tools, fingerprint_only)
 
     def end(self, result: CaseResult) -> None:
-        """Store the case's last event, its row and its `once` key, in one transaction."""
+        """Store the case's last event, its row, its `once` key and its log lines, in one transaction."""
         state, ending, run = self.state, result.ending, self._recorder.id
         if state.pending_write and not state.blocked:
             self.record(state.pending_write)
@@ -156,6 +160,9 @@ class CaseRun:
         elif self._owns_key:
             self._recorder.set_once_key(self._case, unfinished_key(run, state))
         self._recorder.finish_case(self._position, self._case, state, result.output, seconds)
+        if ending.status in LOGGED_STATUSES and not self._is_logged:
+            ended = replace(self._stored, status=ending.status, reason=ending.reason)
+            queue_lines(self._context, replace(ended, answer=state.answer, output=result.output), state)
         self._context.observer.case_ended(self._job, self._case, ending, seconds)
 
     # The rest is the `CaseContext`.

@@ -77,6 +77,7 @@ class RunOptions:
     report: Path | None = None  # in place of the one under `home`
     show_downloads: bool = False
     notify: bool = True
+    notify_ok: bool = True  # also of a run that needs no attention
     attended: bool = False  # somebody is at a terminal
     temporal_executor: "Callable[[RunContext], Executor] | None" = None
     on_text: OnText = None  # is given each answer as it is written

@@ -7,6 +7,7 @@ from mcprun.agent.state import CaseState
 from mcprun.engine.case import CaseRun
 from mcprun.engine.context import RunContext
 from mcprun.engine.executor import CaseResult, Executor
+from mcprun.engine.logs import check_tables
 from mcprun.engine.upstream import Upstream
 from mcprun.errors import JobError, RunError
 from mcprun.events import CaseEnded
@@ -118,6 +119,7 @@ class WorkerPool:
         try:
             rows, cases = ((task.place, row) for row in upstream.rows()), CaseBuffer()
             cases.extend(row_cases(task, rows, job.scope, job.redactor, job.overrides.limit))
+            check_tables(job, cases, task.id)
             del rows
         except JobError as error:
             return CaseEnded("error", str(error))

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 
 from mcprun.engine.adoption import is_named
+from mcprun.engine.logs import runs_with_lines
 from mcprun.errors import JobError, NotFound, suggestion
 from mcprun.job.load import load_frozen, load_job
 from mcprun.job.plan import FrozenJob, Job, Overrides
@@ -44,15 +45,18 @@ def plan_start(job: Job, rerun: Rerun, reader: Reader) -> Start:
     runs = [] if job.overrides.tick else open_runs(reader, work)
     if rerun.reuse is not None or rerun.redo:
         return _reuse(job, rerun, runs if unguarded_tasks(reader, work, runs) else [], reader)
+    logged = [] if job.overrides.tick else runs_with_lines(job, reader, datetime.now(UTC) - STALE_AFTER)
+    runs = runs or logged
     if rerun.fresh or not runs:
         return Start(job, abandoned=[run.id for run in runs])
 
     last, frozen = runs[0], _frozen(reader, runs[0])
     began = min(map(datetime.fromisoformat, (frozen.now, last.started_at)))
     is_old = datetime.now(UTC) - began > STALE_AFTER
-    must_go_on = bool(unguarded_tasks(reader, work, runs))
+    must_go_on = bool(logged or unguarded_tasks(reader, work, runs))
     is_same_command = (frozen.command, frozen.fingerprint) == (job.frozen.command, job.frozen.fingerprint)
-    note = f"run {last.id} of {local_time(last.started_at)}, which has sent writes and did not end ok"
+    note = f"run {last.id} of {local_time(last.started_at)}, which has "
+    note += f"{'logged cases' if runs is logged else 'sent writes'} and did not end ok"
     note += ", rather than starting new work; --fresh starts anew"
     note += "" if job.period else ', and "period" in the job makes each day or month new work'
     is_stale = is_old and not (job.period and last.period)

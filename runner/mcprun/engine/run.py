@@ -166,7 +166,7 @@ async def _with_report(run: StoredRun, path: Path, home: Path) -> StoredRun:
 
 async def send_notices(notifier: Notifier, run: StoredRun, options: RunOptions) -> list[str]:
     """Send a run's notices, and return what could not be delivered. A second signal does not wait for it."""
-    if not (notifier.notices and options.notify):
+    if not (notifier.notices and options.notify and (options.notify_ok or run.exit_code)):
         return []
     sending = asyncio.create_task(notifier.send(run, options.home))
     if await finishes_before(sending, options.stop.forced):

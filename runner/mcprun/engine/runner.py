@@ -16,6 +16,7 @@ from mcprun.engine.budget import Budget
 from mcprun.engine.context import RunContext, RunOptions
 from mcprun.engine.executor import Executor, LocalExecutor
 from mcprun.engine.identity import claim_history, in_job_history, locate_job
+from mcprun.engine.logs import check_tables
 from mcprun.engine.outputs import restore_outputs
 from mcprun.engine.redacted_rows import restore_rows
 from mcprun.engine.reruns import Rerun, Start, plan_start
@@ -74,6 +75,7 @@ class Runner:
                     with open_reader(self._home) as reader:
                         start = plan_start(job, rerun, reader)
                     if start.resume is None:
+                        check_tables(start.job, start.job.cases)
                         return await self._begin(start, recorder, rerun)
                     resumed = RunRecorder(recorder.writer, start.resume)
                     return await self._resume(start.job, resumed, Reopen(errors=True), start)
@@ -167,6 +169,7 @@ class Runner:
         self, job: Job, recorder: RunRecorder, which: Reopen, start: Start | None = None
     ) -> str:
         with open_reader(self._home) as reader:
+            check_tables(job, (stored.case for stored in reader.cases(recorder.id)))
             if which.settled and not all(write.is_done for write in pending_writes(reader, recorder.id)):
                 job = replace(job, notify=())  # it has said already that it waits
             reopened, notes = reopen_cases(job, which, recorder, reader)

@@ -13,10 +13,11 @@ from mcprun.job.cases import CaseBuffer, LocatedRow, check_rendering, row_cases,
 from mcprun.job.composition import read_job
 from mcprun.job.frozen import freeze, restore
 from mcprun.job.literal_text import check_literal_text
-from mcprun.job.names import EXPECT_NAMES, NameChecker, require_known, task_dependencies
+from mcprun.job.names import EXPECT_NAMES, NameChecker, task_dependencies
 from mcprun.job.output_schema import OutputSchema
+from mcprun.job.outputs import OutputCompiler, Table, is_log
 from mcprun.job.periods import Period
-from mcprun.job.plan import Case, FrozenJob, Job, Output, Overrides, Server, Task
+from mcprun.job.plan import Case, FrozenJob, Job, Overrides, Server, Task
 from mcprun.job.prices import has_price
 from mcprun.job.prompts import compile_attachment, compile_prompt
 from mcprun.job.schedule import parse_schedule, zone_of
@@ -29,7 +30,6 @@ from mcprun.job.spec.server import SCRIPT_SUFFIXES, local_path
 from mcprun.parsing.documents import Document
 from mcprun.parsing.files import follow_link, path_text, real_path, resolve_path
 from mcprun.rows.files import read_rows
-from mcprun.templating.outputs import output_template
 from mcprun.templating.template import Condition, ResultCondition, Template
 
 _ADD_PRICE = "give the model, and any fallback, a price: {input: …, output: …} in dollars a million tokens"
@@ -73,8 +73,7 @@ class _JobLoader:
         if self._spec.schedule:
             parse_schedule(source.document)
         self._upstream = task_dependencies(self._spec, self._place)
-        named = [task.each.file for task in self._spec.tasks if task.each]
-        named += [attachment.file for task in self._spec.tasks for attachment in task.attach]
+        named = [attachment.file for task in self._spec.tasks for attachment in task.attach]
         named += [output.template for output in self._spec.outputs]
         files = {place.file for place in source.document.places.values()}
         files |= {resolve_path(path.parent, name) for name in named if name}
@@ -88,12 +87,15 @@ class _JobLoader:
         self._secret_vars, self._condition = secret_vars, partial(Condition, secret_vars=secret_vars)
         self._scope |= {"period": self._period} if self._period else {}
         self._names = NameChecker(self._spec, self._scope, any_vars=overrides.serving)
+        self._row_file = {} if overrides.serving else dict(self._row_files())
+        self._inputs |= set(map(real_path, self._row_file.values()))
 
     def job(self, *, with_rows: bool) -> Job:
         spec, overrides = self._spec, self._overrides
         every_task = [self._task(number, task) for number, task in enumerate(spec.tasks)]
         servers = {name: self._server(name) for name in spec.servers}
-        outputs = () if overrides.serving else tuple(self._outputs())
+        compiler = OutputCompiler(spec, self._folder, self._scope, self._names, self._inputs)
+        outputs = () if overrides.serving else tuple(compiler.outputs(self._place))
         for notice in self._source.notify:
             for template in notice.templates():
                 self._names.check(template, self._upstream, also=["run"])
@@ -109,9 +111,14 @@ class _JobLoader:
             if task.id in chosen and with_rows:
                 cases.extend(self._cases(number, task))
         narrowed = bool(overrides.tasks or overrides.limit)
-        if outputs and narrowed:
-            self._source.notes.append("outputs are not written under --task or --limit")
-            outputs = ()
+        if narrowed:
+            if not all(map(is_log, outputs)):
+                self._source.notes.append(
+                    "outputs are not written under --task or --limit, unless they append"
+                )
+            outputs = tuple(
+                one for one in outputs if isinstance(one, Table) and one.append and one.task in chosen
+            )
         return Job(
             path=self._path.resolve(),
             id=spec.id,
@@ -262,29 +269,15 @@ class _JobLoader:
         )
         return Server(name, spec, cwd, conditions, error_if)
 
-    def _outputs(self) -> Iterator[Output]:
-        taken: set[Path] = set()
-        for number, spec in enumerate(self._spec.outputs):
-            place = partial(self._place, "outputs", number)
-            path = Template(spec.path, place("path"))
-            if path.uses("tasks"):
-                raise JobError(path.place, 'a model cannot choose a path; build it from "vars" or "period"')
-            self._names.check(path, ())
-            target = real_path(resolve_path(self._folder, path.text(self._scope)))
-            if target in taken | self._inputs or os.path.isdir(target):  # noqa: PTH112 (Path may raise)
-                raise JobError(path.place, f"{target} is a folder or is in use by this job; choose another")
-            taken.add(target)
-            if spec.template is not None:
-                template = output_template(resolve_path(self._folder, spec.template), target, place)
-                self._names.check(template, self._upstream)
-                self._inputs |= {file.resolve() for file in template.files}
-                yield Output(template, target, spec.partial)
-            elif spec.task is not None:
-                require_known("task", spec.task, self._upstream, place("task"))
-                if target.suffix.lower() not in (".csv", ".jsonl"):
-                    fix = "end the path with .csv or .jsonl"
-                    raise JobError(path.place, f"a task is written as a table; {fix}")
-                yield Output(spec.task, target, spec.partial)
+    def _row_files(self) -> Iterator[tuple[str, Path]]:
+        """Each task's file of rows, whose name is a template."""
+        for number, task in enumerate(self._spec.tasks):
+            if task.each and task.each.file is not None:
+                name = Template(task.each.file, self._place("tasks", number, "each", "file"))
+                if name.uses("tasks"):
+                    raise JobError(name.place, "to take rows from a task, write each: {from: tasks.…}")
+                self._names.check(name, ())
+                yield task.id, resolve_path(self._folder, name.text(self._scope))
 
     def _cases(self, number: int, task: Task) -> Iterator[Case]:
         each, place = task.spec.each, partial(self._place, "tasks", number, "each")
@@ -295,7 +288,7 @@ class _JobLoader:
             return
         rows: Iterable[LocatedRow] = ((place(n), row) for n, row in enumerate(each.rows or ()))
         if each.file is not None:
-            file = resolve_path(self._folder, each.file)
+            file = self._row_file[task.id]
             options = each.model_dump(include={"sheet", "encoding", "hidden_rows"})
             rows = read_rows(file, used_columns(task), place(), self._source.notes.append, **options)
         case = None
@@ -303,4 +296,4 @@ class _JobLoader:
             yield case
         if case is None and not each.allow_empty:
             fix = "add some, or write each: {file: …, allow_empty: true}" if each.file else "add some"
-            raise JobError(place(), f"{each.file or 'the list'} has no rows; {fix}")
+            raise JobError(place(), f"{file.name if each.file else 'the list'} has no rows; {fix}")

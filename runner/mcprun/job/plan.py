@@ -12,6 +12,7 @@ from typing import Any
 from mcprun.errors import JobError, SourceLocation
 from mcprun.job.calls import CallTemplate
 from mcprun.job.output_schema import OutputSchema
+from mcprun.job.outputs import Output
 from mcprun.job.periods import Period
 from mcprun.job.prompts import Attachment, ServerPrompt, TextPrompt
 from mcprun.job.spec.expect import ExpectTemplate
@@ -196,15 +197,6 @@ class Task:
             yield from (*self.expect.templates, *self.expect.conditions)
 
 
-@dataclass(frozen=True)
-class Output:
-    """A file that is written from the results of a run."""
-
-    source: Template | str  # the user's template, or the task whose cases make a table
-    path: Path
-    partial: bool
-
-
 @dataclass(frozen=True, slots=True)
 class FrozenJob:
     """What a run stores of its job, to be resumed from. The `plans` table describes each field."""
@@ -235,7 +227,7 @@ class Job:
     overrides: Overrides  # its `vars` are not redacted
     narrowed: bool  # by --task or --limit
     inputs: frozenset[Path]  # the files that it is made from, which nothing may overwrite
-    outputs: tuple[Output, ...]  # none where --task or --limit leaves part of the job out
+    outputs: tuple[Output, ...]  # only the logs, where --task or --limit leaves part of the job out
     period: Period | None
     scope: Scope  # vars, period and now
     redactor: Redactor

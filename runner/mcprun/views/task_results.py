@@ -1,6 +1,6 @@
 """The results of earlier tasks, as templates see them in `tasks`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -11,12 +11,14 @@ from mcprun.checks.calls import calls_for_templates, read_data
 from mcprun.errors import NotFound
 from mcprun.job.cases import EMPTY_LIST_REASON
 from mcprun.job.matching import has_key
+from mcprun.job.names import CASE_ATTRIBUTES
 from mcprun.job.plan import Case, Task
 from mcprun.parsing.values import from_json
 from mcprun.store.reader import Reader
 from mcprun.store.recorder import MAX_RESULT_AS_ANSWER
 from mcprun.store.records import StoredCase, Trial
 from mcprun.templating.sandbox import MissingResult
+from mcprun.templating.template import Template
 
 Rewrite = Callable[[str, Any], Any]  # is given a case's id, and a value that its model wrote
 
@@ -35,7 +37,7 @@ def task_results(
         cases = []
         for case in reader.cases(run, trial=trial, task=name):
             if _has_results(case, task):
-                cases.append(_CaseView(reader, run, case, task, rewrite))
+                cases.append(_CaseView(case, task, state_loader(reader, run, case), rewrite))
             elif case.key is None and case.reason != EMPTY_LIST_REASON and not partial:
                 found[name] = {"cases": _missing(case, "cases")}  # its rows never became known
         ok = [case for case in cases if case.usable]
@@ -52,9 +54,22 @@ def own_case(
         has_keys = has_key(case, keyed) and has_key(stored.case, bool(task.key))
         # Two rows that merely have the same number are not the same.
         if (has_keys or stored.row == case.row_json) and _has_results(stored, task):
-            return _CaseView(reader, run, stored, task, rewrite)
+            return _CaseView(stored, task, state_loader(reader, run, stored), rewrite)
     fix = 'give both tasks the same rows and "key", or add | default(…)'
     return MissingResult(f'"{task.id}" has no case for the row of {case.id}; {fix}')
+
+
+def case_scope(
+    case: StoredCase, task: Task, state: Callable[[], CaseState], templates: Iterable[Template]
+) -> dict[str, Any]:
+    """The names by which these templates of an output see one case."""
+    view, read = _CaseView(case, task, state, None), {name[0] for one in templates for name in one.mentions}
+    on_demand = {name: view[name] for name in read.intersection(CASE_ATTRIBUTES)}
+    return {**view, **on_demand, "case": case.id, "reason": case.reason}
+
+
+def state_loader(reader: Reader, run: str, case: StoredCase) -> Callable[[], CaseState]:
+    return lambda: CaseState.of(reader.events(run, case.id))
 
 
 def _has_results(case: StoredCase, task: Task) -> bool:
@@ -76,9 +91,9 @@ class _CaseView(dict[str, Any]):
     """One case for templates. Only an `ok` one has results, and what may be large is read on demand."""
 
     def __init__(
-        self, reader: Reader, run: str, stored: StoredCase, task: Task, rewrite: Rewrite | None
+        self, stored: StoredCase, task: Task, state: Callable[[], CaseState], rewrite: Rewrite | None
     ) -> None:
-        self._reader, self._run, self._stored, self._task = reader, run, stored, task
+        self._stored, self._task, self._state = stored, task, state
         self._rewrite = rewrite if task.prompts else None  # with no prompt, no model wrote anything
         self.usable = stored.usable
         self.update({"key": stored.key, "row": stored.case.row} if stored.key else {})
@@ -120,6 +135,3 @@ class _CaseView(dict[str, Any]):
 
     def _rewritten(self, value: Any) -> Any:
         return self._rewrite(self._stored.id, value) if self._rewrite else value
-
-    def _state(self) -> CaseState:
-        return CaseState.of(self._reader.events(self._run, self._stored.id))

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, Wr
 from mcprun.errors import InvalidKeyError
 from mcprun.job.periods import CatchUp, Unit
 from mcprun.job.spec.expect import Expect
-from mcprun.job.spec.fields import Duration, OneOrMany, Section, Values
+from mcprun.job.spec.fields import Duration, OneOrMany, Section, Text, Values
 from mcprun.job.spec.model import ModelSpec
 from mcprun.job.spec.server import ServerSpec
 from mcprun.parsing.values import infer_types
@@ -124,7 +124,10 @@ class BudgetSpec(Section):
 class EachSpec(Section):
     """Where a task's rows come from."""
 
-    file: str | None = Field(None, description="A CSV, TSV, JSON, JSONL, YAML or xlsx file.")
+    file: str | None = Field(
+        None,
+        description="A CSV, TSV, JSON, JSONL, YAML or xlsx file. Its name may be a [template](daily.md).",
+    )
     rows: Annotated[list[Any] | None, BeforeValidator(infer_types)] = Field(
         None, description="The rows themselves."
     )
@@ -148,7 +151,7 @@ class EachSpec(Section):
             raise ValueError('name a file of rows, list the rows here, or take them "from" another task')
         is_workbook = (self.file or "").lower().endswith(WORKBOOK_SUFFIXES)
         for key in "sheet", "hidden_rows":
-            if getattr(self, key) is not None and not is_workbook:
+            if getattr(self, key) is not None and not (is_workbook or (self.file or "").endswith("}}")):
                 raise InvalidKeyError(key, f'"{key}" is for an .xlsx file; remove it')
         if self.encoding is not None and (is_workbook or not self.file):
             raise InvalidKeyError("encoding", '"encoding" is for a text file; remove it')
@@ -300,9 +303,23 @@ class OutputSpec(Section):
     template: str | None = Field(None, description="A Jinja file to render.")
     task: str | None = Field(None, description="A task whose rows and answers are written as CSV or JSONL.")
     partial: bool = Field(False, description="Write it from whichever cases ended ok.")
+    columns: list[Text] | dict[Text, Text] | None = Field(
+        None,
+        min_length=1,
+        description="A table's [columns](daily.md#columns): names, or heading → expression.",
+    )
+    each: str | None = Field(None, description="A task, for [one file a case](daily.md#one-file-a-case).")
+    append: bool = Field(False, description="[Add each case](daily.md#a-log) to the table once.")
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
+        if self.each is not None and self.template is None:
+            raise InvalidKeyError("each", '"each" renders a file for each case; give it a "template"')
+        for key in "columns", "append":
+            if getattr(self, key) and self.task is None:
+                raise InvalidKeyError(key, f'"{key}" is for a table; give "task" in place of "template"')
+        if self.columns and len(set(self.columns)) < len(self.columns):
+            raise InvalidKeyError("columns", "a column is listed twice; keep one")
         if (self.template is None) == (self.task is None):
             raise ValueError('give either "template" or "task"')
         return self
