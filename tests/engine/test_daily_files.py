@@ -1,5 +1,7 @@
 """Dated files of rows, a table's `columns`, and one file for each case."""
 
+import json
+
 import pytest
 
 from support.endpoint import Http, call
@@ -136,3 +138,25 @@ def test_a_partial_output_is_kept_only_where_all_its_rows_failed(project, model,
     ]
     project.run(tasks=tasks, outputs=[{"template": "t.j2", "path": "out.txt", "partial": True}])
     assert (project.read("out.txt") == "good") == is_kept
+
+
+@pytest.mark.parametrize(
+    ("path", "file"), [("{{ key }}.md", "base/x.md"), ("{{ vars.out }}/{{ key }}.md", "base/a/b/x.md")]
+)
+def test_a_base_keeps_its_files_for_each_case_beside_itself(project, path, file):
+    project.write("base/reply.j2", "{{ answer }}")
+    outputs = [{"each": "a", "template": "reply.j2", "path": path}]
+    project.write("base/base.yaml", json.dumps({"vars": {"out": "a/b"}, "outputs": outputs}))
+    ran = project.run({"each": [{"id": "x"}]}, extends="base/base.yaml")
+    assert (ran.code, project.read(file)) == (0, "done")
+
+
+def test_a_missing_days_file_fails_only_that_tick_of_a_catch_up(project, model, time_machine):
+    for day in "01", "03":
+        project.write(f"2026-03-{day}.csv", f"day\n{day}\n")
+    task = {"each": "{{ period }}.csv", "prompt": "{{ row.day }}"}
+    job = project.job(task, period="day", timezone="UTC", schedule={"cron": "0 6 * * *", "catch_up": "all"})
+    for moment in "2026-03-02T05:00Z", "2026-03-04T07:00Z":
+        time_machine.move_to(moment)
+        ran = project.command("due", job)
+    assert (ran.code, model.prompts) == (2, ["01", "03"])

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import Path
 
 from mcprun.cron import due
@@ -74,10 +75,18 @@ class DueDispatcher:
         try:
             job = load_job(self._file.path, Overrides(tick=tick))
         except JobError as error:
-            failed = [tick, *ticks]  # each would fail alike, and send its own notice
+            # Those that fail alike share one notice. A later one may have its own file of rows, and load.
+            failed = [tick, *takewhile(lambda later: not self._loads_for(later), ticks)]
             self._ticks.free_tick(self._file.job, failed[-1])
             return await self._record(f"{error} ({_not_run(failed, schedule)})", due.INVALID, failed)
         return self._may_continue(await self._runner.start(job))
+
+    def _loads_for(self, tick: datetime) -> bool:
+        try:
+            load_job(self._file.path, Overrides(tick=tick))
+        except JobError:
+            return False
+        return True
 
     async def _skip(self, ticks: Sequence[datetime], schedule: Schedule) -> bool:
         reason = (

@@ -1,6 +1,7 @@
 """Reading a job file together with those that it `extends`, as one job whose paths start from its folder."""
 
 import posixpath
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,8 +15,9 @@ from mcprun.job.variables import Variables, listed_secrets
 from mcprun.job.variants import merge_job
 from mcprun.parsing.documents import Document
 from mcprun.parsing.files import follow_link
-from mcprun.parsing.values import map_leaves
+from mcprun.parsing.values import map_leaves, to_json
 
+_FIRST_TAG = re.compile(r"\{\{(.*?)\}\}")
 # Stands before a path that begins with a template, and so may yet turn out to be absolute.
 _UNLESS_ABSOLUTE = (
     "{{% set _path %}}{path}{{% endset %}}"
@@ -97,7 +99,7 @@ class _PathRewriter:
                 self._pin_place(document, "tasks", number, "prompt")
                 self._pin_place(document, "tasks", number, "system")
         for output in _items(job.get("outputs")):
-            self._paths(output, "path", "template")
+            self._output(output)
         for notice in _items(job.get("notify")):
             if isinstance(notice, dict) and notice.get("attach"):
                 names = _items(notice["attach"])
@@ -113,6 +115,18 @@ class _PathRewriter:
         section = document.value if len(address) == 1 else _items(document.value["tasks"])[int(address[1])]
         if address[-1] in section:
             document.places[address] = document.place(*address)
+
+    def _output(self, output: Any) -> None:
+        """The folder for one file a case ends where the path first varies, so no statement may lead."""
+        self._paths(output, "template")
+        is_per_case = isinstance(output, dict) and "each" in output and self._origin != "."
+        if not (is_per_case and (first := _FIRST_TAG.match(str(output.get("path"))))):
+            self._paths(output, "path")
+        elif "vars" in first[1]:
+            absolute = f'({first[1]} | string)[:1] in "/~" or ({first[1]} | string)[1:2] == ":"'
+            output["path"] = f'{{{{ "" if {absolute} else {to_json(self._origin + "/")} }}}}{output["path"]}'
+        else:
+            output["path"] = posixpath.join(self._origin, output["path"])
 
     def _server(self, server: Any) -> None:
         self._paths(server, "script", "cwd")
