@@ -20,7 +20,12 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from mcprun.errors import MissingResultError, TemplateLimitError
+from mcprun.parsing.sql import is_select
 from mcprun.parsing.values import FORMATTED_NUMBER, PLAIN_NUMBER, from_json, to_json
+from mcprun.rows import as_row
+from mcprun.rows.python_literals import from_python
+from mcprun.rows.results import from_columns, from_csv, from_markdown
+from mcprun.templating.sql import refuse_quoted_values, sql_name, sql_value
 from mcprun_reports.documents.numbers import money, number, percent, to_number
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -48,6 +53,7 @@ class RenderLimits:
 PROMPT_LIMITS = RenderLimits(1, 20_000_000)  # the run stands still while one of these is rendered
 OUTPUT_LIMITS = RenderLimits(10, 100_000_000)  # an output, which has a thread of its own
 EXTRA_PER_CASE = RenderLimits(0.01, 20_000)  # more, for each case in `tasks`
+EXTRA_SECONDS_PER_CHARACTER = 2e-6  # of the longest text that a filter such as `from_csv` reads
 MAX_DIGITS = 4_000
 
 _CLOCK_INTERVAL = 0.02  # seconds between two readings of the processor's clock, which is slow to read
@@ -63,15 +69,21 @@ class RenderLimiter:
             self.seconds += cases * EXTRA_PER_CASE.seconds
             self.characters += cases * EXTRA_PER_CASE.characters
         self._next_reading = monotonic() + _CLOCK_INTERVAL
-        self._deadline: float | None = None
+        self._began: float | None = None
+        self._longest_text = 0
+
+    def allow_reading(self, text: str) -> None:
+        """Adds the time to read this text and go through its rows. Reading it again adds no more."""
+        self.seconds += max(len(text) - self._longest_text, 0) * EXTRA_SECONDS_PER_CHARACTER
+        self._longest_text = max(len(text), self._longest_text)
 
     def check_time(self) -> None:
         if monotonic() < self._next_reading:
             return
         self._next_reading, now = monotonic() + _CLOCK_INTERVAL, thread_time()
-        if self._deadline is None:
-            self._deadline = now + self.seconds
-        if now > self._deadline:
+        if self._began is None:
+            self._began = now
+        if now - self._began > self.seconds:
             fix = "look for loops within loops, or a macro that calls itself"
             raise TemplateLimitError(f"the template took over {self.seconds:g}s; {fix}")
 
@@ -225,6 +237,24 @@ def _returning_list(produce: Callable[..., Any]) -> Callable[..., Any]:
     return listed
 
 
+def _from_json(text: str) -> Any:
+    value = from_json(text) if text.strip() else None
+    return list(map(as_row, value)) if isinstance(value, list) else value
+
+
+def _reading_text(read: Callable[..., Any]) -> Callable[..., Any]:
+    """Makes a filter of a function that reads text. A result such as `[]` has been read as JSON already."""
+
+    def read_text(text: Any, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(text, list) or (isinstance(text, dict) and read in (_from_json, from_python)):
+            return text
+        text = str(as_text(text))  # raises for what is undefined
+        LIMITER.get().allow_reading(text)
+        return read(text, *args, **kwargs)
+
+    return read_text
+
+
 def _test(name: str, node: nodes.Expr, *args: nodes.Expr) -> nodes.Expr:
     position = {"lineno": node.lineno, "environment": node.environment}
     return nodes.Test(node, name, list(args), [], None, None, **position)
@@ -288,7 +318,12 @@ class Sandbox(ImmutableSandboxedEnvironment):
         super().__init__(undefined=jinja2.StrictUndefined, finalize=printed, optimized=False, **options)
         self.limits = limits
         self.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "default": _refuse_as_json}
-        self.filters["from_json"] = lambda text: from_json(text) if text.strip() else None
+        self.filters |= {
+            each.__name__: _reading_text(each) for each in (from_csv, from_markdown, from_python)
+        }
+        self.filters |= {"from_json": _reading_text(_from_json), "from_columns": from_columns}
+        self.filters |= {"sql": sql_value, "sql_name": sql_name}
+        self.tests["select"] = lambda value: is_select(str(value))
         self.filters["blank_if_missing"] = lambda value: "" if isinstance(value, MissingResult) else value
         self.filters |= {each.__name__: each for each in (to_number, number, money, percent)}
         self.filters |= {name: _strict_conversion(self.filters[name]) for name in ("int", "float")}
@@ -306,6 +341,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         tree = _StrictConditions().visit(tree)
         for text in list(tree.find_all(nodes.Output)):
             _default_beside_status(text)
+            refuse_quoted_values(text)
         for loop in list(tree.find_all(nodes.For)):
             loop.body.insert(0, _time_check(loop.lineno))
         if name:  # it is loaded by another template, or by itself

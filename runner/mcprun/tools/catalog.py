@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from typing import Any
@@ -13,12 +13,13 @@ from jsonschema import Draft202012Validator
 from jsonschema.validators import validator_for
 from mcp import types
 
-from mcprun.errors import suggestion
+from mcprun.errors import JobError, suggestion
 from mcprun.job.plan import Server
 from mcprun.job.spec.server import DescriptionOverride
 from mcprun.parsing.json_schema import SchemaValidator
 from mcprun.parsing.patterns import search
 from mcprun.secrets import Redactor
+from mcprun.templating.template import Condition, Scope
 from mcprun.tools.arguments import ArgumentReader
 from mcprun.tools.schemas import properties_of
 
@@ -41,6 +42,25 @@ class Tool:
     allow_repeats: bool = False  # the model may call it again after a failure
     as_task: bool = False  # the server runs it only in the background
     faked: bool = False  # a call of it is answered and never sent
+    read_if: tuple[Condition, ...] = ()  # a call for which all of these hold is a read, and any other a write
+
+    def is_read(self, args: dict[str, Any], scope: Scope, *, is_valid: bool = True) -> bool:
+        """Whether a call only reads.
+
+        Where a condition cannot be evaluated, the call is a write. But an invalid one is never sent, and
+        counts as a read, so that the query which the model sends in its place corrects it.
+        """
+        if not self.read_if:
+            return self.read_only
+        try:
+            return all(condition.is_true({**scope, "args": args}) for condition in self.read_if)
+        except JobError:
+            return not is_valid
+
+    @cached_property
+    def for_reads(self) -> "Tool":
+        """The tool as it is for a call that only reads."""
+        return replace(self, read_only=True, repeatable=True, read_if=()) if self.read_if else self
 
     @property
     def label(self) -> str:
@@ -73,6 +93,10 @@ def matches(globs: Iterable[str], *names: str) -> bool:
     return any(name == glob or fnmatchcase(name, glob) for glob in globs for name in names)
 
 
+def conditions_for(rules: Mapping[str, Condition], tool: str) -> list[Condition]:
+    return [condition for glob, condition in rules.items() if matches([glob], tool)]
+
+
 def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redactor) -> list[Tool]:
     spec = server.spec
     withdrawn = [glob[1:] for glob in spec.read_only if glob.startswith("!")]
@@ -80,8 +104,10 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
     for tool in listed:
         if not matches(spec.tools, tool.name) or matches(spec.exclude, tool.name):
             continue
-        marked = _is_marked_read_only(tool)
-        read_only = (marked or matches(spec.read_only, tool.name)) and not matches(withdrawn, tool.name)
+        may_read = not matches(withdrawn, tool.name)
+        read_if = tuple(conditions_for(server.read_conditions, tool.name)) if may_read else ()
+        marked = _is_marked_read_only(tool) or matches(spec.read_only, tool.name)
+        read_only = marked and may_read and not read_if
         if override := spec.describe.get(tool.name):
             tool = _with_override(tool, override)
         tools.append(
@@ -96,6 +122,7 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
                 allow_repeats=bool(tool.annotations and tool.annotations.idempotent_hint)
                 or matches(spec.allow_repeats, tool.name),
                 as_task=bool(tool.execution and tool.execution.task_support == "required"),
+                read_if=read_if,
             )
         )
     return tools

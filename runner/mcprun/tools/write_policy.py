@@ -2,24 +2,33 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
 from mcprun.errors import JobError
 from mcprun.job.plan import Server
-from mcprun.templating.template import Condition, Scope
-from mcprun.tools.catalog import matches
+from mcprun.parsing.sql import is_select
+from mcprun.templating.template import Scope
+from mcprun.tools.catalog import conditions_for
 
 Permission = Literal["allow", "deny", "ask"]
+CaseValues = Mapping[str, Callable[[], Any]]  # `row` and `calls`, each computed only if a condition uses it
+
+_MAX_LISTED_CHARACTERS = 50
 
 
-def write_permission(server: Server, tool: str, args: dict[str, Any], scope: Scope) -> Permission:
+def write_permission(
+    server: Server, tool: str, args: dict[str, Any], scope: Scope, case: CaseValues
+) -> Permission:
     """Allow a write if every condition that names its tool is true. One that fails to evaluate is false."""
     if isinstance(server.spec.writes, str):
         return server.spec.writes
-    conditions = _conditions(server, tool)
+    conditions = conditions_for(server.conditions, tool)
+    used = {name: value() for name, value in case.items() if any(one.uses(name) for one in conditions)}
     try:
-        allowed = conditions and all(condition.is_true({**scope, "args": args}) for condition in conditions)
+        allowed = conditions and all(
+            condition.is_true({**scope, **used, "args": args}) for condition in conditions
+        )
     except JobError:
         return "ask"
     return "allow" if allowed else "ask"
@@ -29,21 +38,30 @@ def may_ask(server: Server, tool: str) -> bool:
     """Whether some call of this write would be asked about."""
     if isinstance(server.spec.writes, str):
         return server.spec.writes == "ask"
-    return {condition.written for condition in _conditions(server, tool)} != {"true"}
+    return {condition.written for condition in conditions_for(server.conditions, tool)} != {"true"}
 
 
-def how_to_allow(server: Server, tool: str) -> str:
+def writes_note(tools: Sequence[str]) -> str:
+    """One short line on the tools whose calls may need approval."""
+    if len(names := ", ".join(tools)) <= _MAX_LISTED_CHARACTERS or len(tools) == 1:
+        return f"these tools write, so a call of one may need approval: {names}"
+    return f"{len(tools)} tools write, so a call of one may need approval; `mcp-run tools` lists them"
+
+
+def how_to_allow(server: Server, tool: str, args: dict[str, Any]) -> str:
     where = f"under servers.{server.name}"
-    if conditions := _conditions(server, tool):
+    if conditions := conditions_for(server.conditions, tool):
         rule = " and ".join(condition.written for condition in conditions)
-        return f"its arguments do not meet `{rule}`, the rule {where}.writes"
+        on_case = any(condition.uses("row") or condition.uses("calls") for condition in conditions)
+        return f"{'it does' if on_case else 'its arguments do'} not meet `{rule}`, the rule {where}.writes"
     rules = {glob: condition.written for glob, condition in server.conditions.items()} | {tool: "true"}
-    if set(rules.values()) == {"true"}:
-        writes = f"[{', '.join(map(_yaml, rules))}]"
-    else:
-        writes = "{" + ", ".join(f"{_yaml(glob)}: {_yaml(rule)}" for glob, rule in rules.items()) + "}"
-    marked = read_only_line(server, [tool])
-    return f"{where}, set `writes: {writes}` to allow it, or `{marked}` if it changes nothing"
+    allow = f"{where}, set `writes: {_rules_yaml(rules)}` to allow it"
+    if conditions := conditions_for(server.read_conditions, tool):
+        rule = " and ".join(condition.written for condition in conditions)
+        return f"its arguments do not meet `{rule}`, the rule for reads; {allow}"
+    queries = (name for name in ("sql", "query") if isinstance(args.get(name), str) and is_select(args[name]))
+    rule = next((f"args.{name} is select" for name in queries), "true")
+    return f"{allow}, or `{read_only_line(server, [tool], rule)}` if it changes nothing"
 
 
 def how_to_allow_repeats(server: Server, tool: str) -> str:
@@ -51,14 +69,18 @@ def how_to_allow_repeats(server: Server, tool: str) -> str:
     return f"under servers.{server.name}, set `allow_repeats: [{globs}]` if it is safe to try again"
 
 
-def read_only_line(server: Server, tools: Sequence[str]) -> str:
-    kept = (glob for glob in server.spec.read_only if not (glob[:1] == "!" and glob[1:] in tools))
-    return f"read_only: [{', '.join(map(_yaml, [*kept, *tools]))}]"
+def read_only_line(server: Server, tools: Sequence[str], rule: str = "true") -> str:
+    """The server's `read_only` with these tools added. One that has a condition keeps it."""
+    withdrawals = {f"!{tool}" for tool in tools}
+    kept = {glob: written for glob, written in server.spec.read_only.items() if glob not in withdrawals}
+    return f"read_only: {_rules_yaml(kept | {tool: kept.get(tool, rule) for tool in tools})}"
+
+
+def _rules_yaml(rules: Mapping[str, str]) -> str:
+    if set(rules.values()) == {"true"}:
+        return f"[{', '.join(map(_yaml, rules))}]"
+    return "{" + ", ".join(f"{_yaml(glob)}: {_yaml(rule)}" for glob, rule in rules.items()) + "}"
 
 
 def _yaml(text: str) -> str:
     return text if re.fullmatch(r"\w[\w.-]*", text) else json.dumps(text, ensure_ascii=False)
-
-
-def _conditions(server: Server, tool: str) -> list[Condition]:
-    return [condition for glob, condition in server.conditions.items() if matches([glob], tool)]

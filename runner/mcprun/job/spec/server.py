@@ -50,6 +50,26 @@ def _write_rules(value: object) -> object:
     raise ValueError("write ask, allow, deny, a list of tools, or a mapping of tools to conditions")
 
 
+def _read_rules(value: object) -> object:
+    rules: dict[object, object] = {}
+    for item in value if isinstance(value, list) else [value]:
+        if not isinstance(item, str | dict):
+            raise ValueError("write a list of tools, or a mapping of tools to conditions")
+        rules |= {item: "true"} if isinstance(item, str) else item
+    for glob, rule in rules.items():
+        if str(glob).startswith("!") and rule != "true":
+            raise ValueError(f'"{glob}" takes no condition; remove the "!", and say which calls only read')
+    return rules
+
+
+_ReadRules = Annotated[
+    dict[str, str],
+    BeforeValidator(
+        _read_rules, json_schema_input_type=str | dict[str, str | bool] | list[str | dict[str, str | bool]]
+    ),
+]
+
+
 def _error_condition(value: object) -> object:
     if str(value).lower() == "true":
         raise ValueError("every call would fail; write a condition or false, or remove it for the default")
@@ -162,10 +182,10 @@ class ServerSpec(Section):
     )
     tools: OneOrMany[str] = Field(["*"], description="Globs: the tools that the model is offered.")
     exclude: OneOrMany[str] = Field([], description="Globs: the tools that the model is not offered.")
-    read_only: OneOrMany[str] = Field(
-        [],
+    read_only: _ReadRules = Field(
+        {},
         description='Globs: tools that change nothing, besides those that the server marks so. `"!glob"` '
-        "withdraws a mark.",
+        "withdraws a mark. Also tool → a [condition](sql.md) on `args`, for a tool that reads and writes.",
     )
     repeatable: OneOrMany[str] = Field([], description="Globs: writes that are safe to send twice.")
     allow_repeats: OneOrMany[str] = Field(
@@ -174,7 +194,7 @@ class ServerSpec(Section):
     writes: Annotated[_WriteRules, BeforeValidator(_write_rules)] = Field(
         "ask",
         description="Which [writes](#writes) may be sent: `ask`, `allow`, `deny`, a list, or tool → a "
-        "condition on `args`.",
+        "condition on `args`, `row` and `calls`.",
     )
     error_if: _ErrorCondition = Field(
         None,
