@@ -48,12 +48,11 @@ def failed_write_before(call: ToolCall, state: CaseState, toolbox: Toolbox) -> T
     """
     if not state.failed_calls or toolbox.may_repeat(call.name):
         return None
-    sent = [
-        result for result in state.round_results.values() if result.sent and result.call.name == call.name
-    ]
+    same_tool = (result for result in state.round_results.values() if result.call.name == call.name)
+    sent = [result for result in same_tool if result.sent and result.call.write]
     if sent and sent[-1].outcome != "ok":
         return sent[-1]
-    earlier = [result for result in _uncorrected(state, toolbox).get(call.name, ()) if result.sent]
+    earlier = [result for result in _uncorrected(state, toolbox).get((call.name, True), ()) if result.sent]
     return next(iter(earlier[len(sent) :]), None)
 
 
@@ -75,19 +74,22 @@ def _rounds(turns: Sequence[Turn]) -> Iterator[list[ToolResult]]:
             yield results
 
 
-def _uncorrected(state: CaseState, toolbox: Toolbox) -> dict[str, list[ToolResult]]:
-    """By tool. One success corrects one failed write, or every failure of a tool that may be repeated."""
-    standing: dict[str, list[ToolResult]] = {}
+def _uncorrected(state: CaseState, toolbox: Toolbox) -> dict[tuple[str, bool], list[ToolResult]]:
+    """By tool and by whether they write, since a tool may do both and a read corrects no write.
+
+    One success corrects one failed write, or every failure of a tool that may be repeated.
+    """
+    standing: dict[tuple[str, bool], list[ToolResult]] = {}
     for results in _rounds(state.turns):
-        for name in {result.call.name for result in results}:
-            attempts = [result for result in results if result.call.name == name]
+        for name, write in {(result.call.name, result.call.write) for result in results}:
+            attempts = [one for one in results if (one.call.name, one.call.write) == (name, write)]
             failed = [result for result in attempts if result.outcome != "ok"]
-            earlier = sorted(standing.get(name, ()), key=lambda result: not result.sent)
-            if attempts[0].call.write and not toolbox.may_repeat(name):
+            earlier = sorted(standing.get((name, write), ()), key=lambda result: not result.sent)
+            if write and not toolbox.may_repeat(name):
                 pairs = zip_longest(earlier, attempts)
-                standing[name] = [left for old, new in pairs if (left := _after_attempt(old, new))]
+                standing[name, write] = [left for old, new in pairs if (left := _after_attempt(old, new))]
             else:
-                standing[name] = failed if len(failed) < len(attempts) else earlier + failed
+                standing[name, write] = failed if len(failed) < len(attempts) else earlier + failed
     return standing
 
 

@@ -51,7 +51,7 @@ class ToolExecutor:
             call, problem = self._toolbox.resolve(raw)
             if problem:
                 self._record_result(call, "invalid", problem)
-            elif self._toolbox.tools[call.name].faked:
+            elif (tool := self._toolbox.tools[call.name]).faked and (call.write or tool.read_only):
                 self._record(ToolResult(call, "ok", _FAKE_RESULT, faked=True))
             elif not call.write:
                 reads.append(call)

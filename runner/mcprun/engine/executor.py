@@ -9,7 +9,7 @@ from mcprun.agent.consent import check_redone
 from mcprun.agent.context import CaseContext
 from mcprun.agent.failures import FailedCalls
 from mcprun.agent.loop import STOPPED, AgentLoop, LoopConfig
-from mcprun.checks.calls import is_expected_failure
+from mcprun.checks.calls import calls_for_templates, is_expected_failure
 from mcprun.checks.expectations import check_expectations
 from mcprun.checks.judge import judge_answer
 from mcprun.checks.verdict import case_verdict
@@ -116,7 +116,10 @@ class LocalExecutor:
         task, scope = self._job.tasks[given.case.task], self._job.scope_for(given.case, given.results)
         resources, output = self._resources.for_task(task), None
         expect = task.expect.render(scope) if task.expect else None
-        async with resources.toolbox.for_case(Waiter(case, task.limits.outage)) as toolbox:
+        for_rules = {"calls": lambda: calls_for_templates(case.state.results)}
+        if given.case.row_json is not None:
+            for_rules["row"] = lambda: scope["row"]
+        async with resources.toolbox.for_case(Waiter(case, task.limits.outage), for_rules) as toolbox:
             try:
                 async with case.clock.running():
                     config = await self._loop_config(task, scope, expect, toolbox, case, given)

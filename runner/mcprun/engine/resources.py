@@ -16,6 +16,7 @@ from mcprun.store.records import StoredServer
 from mcprun.tools.catalog import matches
 from mcprun.tools.connection import ServerConnection
 from mcprun.tools.toolbox import Toolbox, ToolTransform
+from mcprun.tools.write_policy import writes_note
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ class JobResources:
         toolboxes = {task: resources.toolbox for task, resources in self._tasks.items()}
         writes = dict.fromkeys(name for one in toolboxes.values() for name in one.tools_needing_approval())
         if writes and approvals:
-            yield f"these tools write, so a call of one may need approval: {', '.join(writes)}"
+            yield writes_note(list(writes))
         for name, connection in self.connections.items():
             yield from connection.notes
             spec, conditions = connection.server.spec, connection.server.conditions

@@ -254,6 +254,15 @@ class _JobLoader:
             glob: self._condition(rule, place("writes", glob, "text")) for glob, rule in rules.items()
         }
         for condition in conditions.values():
+            self._names.check(condition, (), ["args", "row", "calls"])
+        read_conditions = {
+            glob: Condition(rule, place("read_only", glob, "text"))
+            for glob, rule in spec.read_only.items()
+            if rule != "true"
+        }
+        for condition in read_conditions.values():
+            if condition.uses("row") or condition.uses("calls"):
+                raise JobError(condition.place, 'whether a call reads follows from "args"; use only those')
             self._names.check(condition, (), ["args"])
         if spec.script:
             script = local_path(self._folder, spec.script).absolute()
@@ -267,7 +276,7 @@ class _JobLoader:
         error_if = (
             None if spec.error_if is None else ResultCondition(spec.error_if, place("error_if", "text"))
         )
-        return Server(name, spec, cwd, conditions, error_if)
+        return Server(name, spec, cwd, conditions, error_if, read_conditions)
 
     def _row_files(self) -> Iterator[tuple[str, Path]]:
         """Each task's file of rows, whose name is a template."""

@@ -126,6 +126,7 @@ class Server:
     cwd: Path
     conditions: dict[str, Condition]  # a glob of tools → when such a write is allowed
     error_if: Condition | None = None
+    read_conditions: dict[str, Condition] = field(default_factory=dict)  # a glob → when such a call is a read
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from mcprun.tools.connection import ServerConnection
 from mcprun.tools.results import ServerResult
 from mcprun.tools.waiter import Waiter
 from mcprun.tools.write_policy import (
+    CaseValues,
     Permission,
     how_to_allow,
     how_to_allow_repeats,
@@ -57,6 +58,7 @@ class Toolbox:
         """The model also gets `give_up` if it has some tools, but fewer than `give_up_below`."""
         self.connections = {connection.server.name: connection for connection in connections}
         self.waiter: Waiter | None = None  # of the case that has this toolbox
+        self._case_values: CaseValues = {}
         self._scope, self._redactor = scope, redactor
         self._globs, self._transform, self._give_up_below = globs, offer, give_up_below
         self._choose({name: connection.tools for name, connection in self.connections.items()})
@@ -144,11 +146,14 @@ class Toolbox:
         return own
 
     @asynccontextmanager
-    async def for_case(self, waiter: Waiter | None = None) -> AsyncIterator[Self]:
+    async def for_case(
+        self, waiter: Waiter | None = None, values: CaseValues | None = None
+    ) -> AsyncIterator[Self]:
         """The toolbox for one case, with its own instance of each `per_case` server, up and running."""
         instances = {connection.server.name: connection.instance() for connection in self._per_case}
         own = copy.copy(self)
         own.connections, own.waiter = self.connections | instances, waiter
+        own._case_values = values or {}
         if not instances:
             yield own
             return
@@ -179,7 +184,7 @@ class Toolbox:
         if tool is None:
             problem = f'There is no tool "{raw.name}"; {suggestion(raw.name, self.tools)}'
             return ToolCall(raw.id, raw.name), problem
-        call = ToolCall(raw.id, raw.name, tool.server, tool.display_name, write=not tool.read_only)
+        call = ToolCall(raw.id, raw.name, tool.server, tool.display_name)
         try:
             # Parsing undoes escapes, behind which a secret or a lone surrogate may hide.
             args = self._redactor.own.data(tool.arguments.read(raw.arguments))
@@ -188,16 +193,22 @@ class Toolbox:
                 if repaired != args:
                     args, mismatch = repaired, tool.validation_error(repaired)
         except (ValueError, RecursionError) as error:
+            call = replace(call, write=not tool.is_read({}, self._scope, is_valid=False))
             return call, f"The arguments must be one JSON object ({error}). You sent: {raw.arguments}"
-        return replace(call, args=args), mismatch and f"The arguments do not fit the schema: {mismatch}"
+        call = replace(call, args=args, write=not tool.is_read(args, self._scope, is_valid=not mismatch))
+        return call, mismatch and f"The arguments do not fit the schema: {mismatch}"
 
     def permission(self, call: ToolCall) -> tuple[Permission, str]:
         """Whether a write may be sent, and if not, why."""
         server, tool = self.connection(call).server, self.tools[call.name].name
         if REDACTED in json.dumps(call.args):
             return "deny", f"its arguments hold {REDACTED}, which would be written in place of a secret"
-        permission = write_permission(server, tool, call.args or {}, self._scope)
-        why = how_to_allow(server, tool) if permission == "ask" else "this job allows no writes there"
+        permission = write_permission(server, tool, call.args or {}, self._scope, self._case_values)
+        why = (
+            how_to_allow(server, tool, call.args or {})
+            if permission == "ask"
+            else "this job allows no writes there"
+        )
         return permission, self._redactor.text(why)
 
     def may_repeat(self, name: str) -> bool:
@@ -221,7 +232,8 @@ class Toolbox:
         return None if result.data is None else to_json(self._redactor.data(result.data))
 
     async def send(self, call: ToolCall, timeout: float, waiter: Waiter | None = None) -> ServerResult:
-        return await self.connection(call).call(self.tools[call.name], call.args or {}, timeout, waiter)
+        tool = self.tools[call.name] if call.write else self.tools[call.name].for_reads
+        return await self.connection(call).call(tool, call.args or {}, timeout, waiter)
 
     def connection(self, call: ToolCall) -> ServerConnection:
         return self.connections[self.tools[call.name].server]
