@@ -36,7 +36,8 @@ def test_a_server_from_a_file_is_merged_and_may_be_reached_another_way(project):
         servers="servers.yaml",
     )
     tool, web = (server.spec for server in job.servers.values())
-    assert (tool.command, tool.module, tool.args, tool.read_only, web.headers) == (None, "new", [], ["a"], {})
+    assert (tool.command, tool.module, tool.args, web.headers) == (None, "new", [], {})
+    assert tool.read_only == {"a": "true"}
 
 
 def test_tasks_are_matched_by_id(project):
