@@ -36,9 +36,14 @@ class Temporal:
             "--db-filename",
             self.folder / "temporal.db",
         ]
-        with (self.folder / "temporal.log").open("w") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log)
-        wait_until(lambda: "Metrics:" in (self.folder / "temporal.log").read_text(), 60)
+        log = self.folder / "temporal.log"
+        for _ in range(3):  # it picks its other ports itself, and exits if another process takes one first
+            with log.open("w") as output:
+                self.process = subprocess.Popen(command, stdout=output, stderr=output)
+            wait_until(lambda: "Metrics:" in log.read_text() or self.process.poll() is not None, 120)
+            if self.process.poll() is None:
+                return
+        raise AssertionError(log.read_text())
 
     def kill(self):
         self.process.kill()
