@@ -16,6 +16,7 @@ ToolOutcome = Literal[
     "refused",  # not sent: a write without consent
     "duplicate",  # not sent: the same reply has asked for this write already
     "over_limit",  # not sent: past `limits.tool_calls`
+    "read",  # not sent and never stored: a `ResultRead`, as a turn of the conversation
     # With these two the case ends and the call stays open, to be made when the case is resumed.
     "unsent",  # the case stopped between a write's intent and its sending
     "lost",  # the server of a call that is safe to repeat failed for good
@@ -162,7 +163,7 @@ class ScriptedCall:
 class FollowUp:
     """A message to a model whose answer cannot be taken yet."""
 
-    about: Literal["text_call", "new_tools", "failed_reads"]
+    about: Literal["text_call", "new_tools", "failed_reads", "truncated"]
     text: str
     type: Literal["followed_up"] = "followed_up"
 
@@ -177,7 +178,7 @@ class GaveUp:
 
 @dataclass(frozen=True, slots=True)
 class ToolsChanged:
-    """One of the case's calls has changed a server's tools. This is the hash of the new list."""
+    """A call has changed a server's tools, or `read_result` is now needed. This is the new list's hash."""
 
     tools: str
     added: tuple[str, ...]
@@ -279,9 +280,7 @@ class ToolResult:
     seconds: float = 0.0
     files: tuple[StoredFile, ...] = ()  # `text` has a line for each, for a model that cannot see them
     faked: bool = False  # under `test` and `tune`, a write gets a stand-in result
-    shown: int | None = (
-        _unless_none()
-    )  # the characters that the model gets, where `result_chars` truncates it
+    shown: int | None = _unless_none()  # the characters that the model gets, where it is truncated
     data: str | None = _unless_none()  # JSON: a scripted call's structured content, unless `text` is that
     type: Literal["returned"] = "returned"
 
@@ -291,15 +290,60 @@ class ToolResult:
 
     @property
     def failed(self) -> bool:
-        return self.outcome not in ("ok", "duplicate")
+        return self.outcome not in ("ok", "duplicate", "read")
+
+    @property
+    def is_call(self) -> bool:
+        """Whether it is among the case's `calls`, and so makes a round."""
+        return self.outcome not in ("duplicate", "read")
+
+    @property
+    def is_stub(self) -> bool:
+        return self.shown == 0
 
     @property
     def display_text(self) -> str:
-        """The text as the model and the reader get it."""
+        """The text as a reader gets it."""
         text, size = self.text[: self.shown], self.cut_from or len(self.text)
         if len(text) == size:
             return text
         return f"{text}\n[This result was cut to its first {len(text)} of {size} characters.]"
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A span of a result that a `ResultRead` quotes. It is empty for a result that was searched."""
+
+    result: str  # the id of its call
+    start: int
+    end: int
+    at: int  # where the quotation begins in the text of the `ResultRead`
+
+    def within(self, first: int, last: int) -> "Excerpt | None":
+        """The part of it that lies in this span of the quoting text."""
+        first, last = max(first, self.at), min(last, self.at + self.end - self.start)
+        shift = self.start - self.at
+        return Excerpt(self.result, first + shift, last + shift, first) if first < last else None
+
+
+@dataclass(frozen=True, slots=True)
+class ResultRead:
+    """The model has called `read_result`, and got this text."""
+
+    call: ToolCall
+    text: str
+    excerpts: tuple[Excerpt, ...] = ()
+    over_limit: bool = False
+    type: Literal["read"] = "read"
+
+
+@dataclass(frozen=True, slots=True)
+class ResultsStubbed:
+    """To make room in its context, the model is shown less of some results from here on."""
+
+    reason: str
+    shown: dict[str, int]  # by call id, the characters that are left; with none, the result is a stub
+    type: Literal["stubbed"] = "stubbed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -391,6 +435,8 @@ Event = (
     | WriteIntent
     | WriteBlocked
     | ToolResult
+    | ResultRead
+    | ResultsStubbed
     | CheckReport
     | ResultReused
     | CaseDispatched

@@ -56,7 +56,7 @@ class Process:
     """One process's go at a case. It is the case's context, its toolbox and its server's connection."""
 
     listing, stopping, store_blob, on_text = "[]", False, None, None
-    offered, give_up, may_have_changed, may_be_down = {}, None, False, False
+    offered, give_up, read_result, may_have_changed, may_be_down = {}, None, None, False, False
     tools, slots = defaultdict(lambda: SimpleNamespace(faked=False, repeatable=False)), None
 
     def __init__(self, scenario, events=()):

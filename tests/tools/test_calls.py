@@ -92,10 +92,10 @@ def test_a_tool_with_an_odd_schema_can_still_be_called(project, model, schema):
 
 def test_an_enormous_result_is_cut_and_flagged(project, model):
     model.script(call("big", size=10_000_000), "done")
-    ran = project.run()
-    note = "[This result was cut to its first 50000 of 10000000 characters.]"
-    assert (ran.code, results_in(model.requests[1])) == (0, ["x" * 50_000 + "\n" + note])
-    assert project.events("returned")[0]["cut_from"] == 10_000_000
+    ran = project.run({"allow_truncated": True})
+    note = "[This result was cut to its first 50000 of 10000000 characters. Call read_result("
+    assert (ran.code, results_in(model.requests[1])[0][50_000:][: 1 + len(note)]) == (0, f"\n{note}")
+    assert len(project.events("returned")[0]["text"]) == 10_000_000
     assert "Cut to its first 50,000 of 10,000,000 characters." in ran.report and len(ran.report) < 100_000
 
 

@@ -37,9 +37,9 @@ def test_a_url_is_a_whole_server_and_loopback_is_never_proxied(project, model, s
     for name in "NO_PROXY", "no_proxy":
         monkeypatch.delenv(name, raising=False)
     model.script(call("echo", value="你好"), call("echo", value="x", times=2_000_000), "done")
-    assert project.run(servers={"t": {"url": serve(transport).url}}).code == 0
+    assert project.run({"allow_truncated": True}, servers={"t": {"url": serve(transport).url}}).code == 0
     assert results_in(model.requests[1]) == ["你好"]
-    assert project.events("returned")[1]["cut_from"] == 2_000_000
+    assert len(project.events("returned")[1]["text"]) == 2_000_000
     assert set(model.paths) == {"/v1/chat/completions"}
 
 

@@ -68,9 +68,7 @@ def describe(result: ToolResult) -> str:
 
 def _rounds(turns: Sequence[Turn]) -> Iterator[list[ToolResult]]:
     for _, group in groupby(turns, type):
-        if results := [
-            turn for turn in group if isinstance(turn, ToolResult) and turn.outcome != "duplicate"
-        ]:
+        if results := [turn for turn in group if isinstance(turn, ToolResult) and turn.is_call]:
             yield results
 
 

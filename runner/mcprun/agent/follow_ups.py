@@ -1,7 +1,7 @@
 """What the loop says to a model whose answer it cannot take yet, and how it reads the reply."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mcprun.agent.failures import describe
 from mcprun.events import FollowUp, ToolResult
@@ -32,6 +32,16 @@ def about_failed_reads(failed: Sequence[ToolResult], give_up: str | None) -> Fol
         f"If you did, reply with the one word YES. If you did not, {otherwise}."
     )
     return FollowUp("failed_reads", text)
+
+
+def about_truncated(unread: Mapping[int, ToolResult], read_result: str | None) -> FollowUp:
+    (number, first), more = next(iter(unread.items())), len(unread) - 1
+    others = f", and of {more} more" if more else ""
+    text = (
+        f"You have not seen all of result {number} ({first.call.name}){others}, so your answer may be wrong. "
+        f"Call {read_result} to search or read the rest, or call the tool again for less. Then answer again."
+    )
+    return FollowUp("truncated", text)
 
 
 def confirms(reply: str, answer: str) -> bool:

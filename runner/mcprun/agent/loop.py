@@ -1,13 +1,13 @@
 """The agent loop: ask the model, run the calls that it asks for, and go round until it answers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from mcprun.agent import consent, failures, follow_ups, retry, text_calls
+from mcprun.agent import consent, failures, follow_ups, read_result, retry, stubs, text_calls, truncation
 from mcprun.agent.context import CaseContext
 from mcprun.agent.tool_executor import ToolExecutor
-from mcprun.errors import CaseError, ModelConfigError, OutageError
+from mcprun.errors import CaseError, ContextOverflowError, ModelConfigError, OutageError
 from mcprun.events import (
     CaseEnded,
     CaseStarted,
@@ -25,9 +25,11 @@ from mcprun.events import (
 from mcprun.job.output_schema import OutputSchema
 from mcprun.job.spec.job import Limits
 from mcprun.models.client import Model
+from mcprun.models.wires.wire import CONTEXT_FULL
 from mcprun.tools.toolbox import Toolbox
 
 NextCall = Callable[[Sequence[ToolResult]], RawToolCall]  # builds a scripted call from the results before it
+Messages = Sequence[Prompt | FollowUp]
 STOPPED = CaseEnded("pending", "the run was stopped")
 
 
@@ -44,6 +46,7 @@ class LoopConfig:
     is_accepted: failures.IsAccepted = lambda _: False
     expects_no_call: bool = False  # then giving up is a right answer
     script: Sequence[NextCall] = ()  # the calls to make first
+    allow_truncated: bool = False
 
 
 class AgentLoop:
@@ -69,38 +72,46 @@ class AgentLoop:
         system, tools = case.store_text(self._config.system), case.store_text(self._toolbox.listing)
         consent.apply_decision(case)
         started = CaseStarted(self._model.name if self._model else "", system, tools, self._config.needs)
-        if not state.started or (started != state.started and not self._ending()):
+        if not state.started or (started != replace(state.started, tools=state.tools) and not self._ending()):
             case.record(started)
         try:
             async with self._clock.running():
-                while not (ending := self._ending()):
+                while not isinstance(decision := self._decide(), CaseEnded):
                     if case.stopping:
                         return STOPPED
                     if self._clock.expired:  # a write begun now would be cut off, with its outcome unknown
                         raise TimeoutError
-                    await self._step()
+                    await self._step(decision)
         except TimeoutError:
             if not self._clock.expired:
                 raise
             return self._ending() or self._clock.timed_out(self._tools.awaited or "the model")
-        return ending
+        return decision
 
-    async def _step(self) -> None:
+    async def _step(self, messages: Messages) -> None:
         state = self._state
         if self._is_in_script():
             await self._step_script()
-        elif not state.open_calls and (not state.prompts or self._answered()):
-            self._add_prompt()
+        elif messages:
+            for message in messages:
+                self._case.record(message)
         elif not state.open_calls:
-            await self._update_tools()
-            await self._query_model()
-            # A server may announce a change only after the result of the call that made it.
-            if self._answered() and await self._update_tools():
-                self._case.record(follow_ups.NEW_TOOLS)
+            await self._take_turn()
         elif (reason := self._toolbox.reason_to_give_up(state.open_calls.values())) is not None:
             self._case.record(GaveUp(reason))
         else:
             await self._tools.run_next()
+
+    async def _take_turn(self) -> None:
+        """Get the model's next reply, or else make room for it."""
+        preamble = self._config.system + self._toolbox.listing
+        while stubbed := stubs.past_limit(self._state, self._config.limits.context, preamble):
+            self._case.record(stubbed)
+        await self._update_tools()
+        await self._query_model()
+        # A server may announce a change only after the result of the call that made it.
+        if self._answered() and await self._update_tools():
+            self._case.record(follow_ups.NEW_TOOLS)
 
     def _is_in_script(self) -> bool:
         state = self._state
@@ -117,6 +128,10 @@ class AgentLoop:
         self._tools = for_model
 
     def _ending(self) -> CaseEnded | None:
+        return decision if isinstance(decision := self._decide(), CaseEnded) else None
+
+    def _decide(self) -> CaseEnded | Messages:
+        """How the case has ended, or else the messages that are now due to the model, if any."""
         state, limits = self._state, self._config.limits
         if state.blocked and not state.ask_again:
             return CaseEnded("waiting", state.blocked.reason)
@@ -125,9 +140,12 @@ class AgentLoop:
         if (last := state.last_scripted_result) and last.failed and not self._config.is_accepted(last):
             return CaseEnded("failed", failures.describe(last))
         if self._is_in_script():
-            return None
+            return ()
         if not self._config.prompts:
             return CaseEnded("ok")
+        if state.had_last_turn and (extra := next((r for r in state.reads.values() if r.over_limit), None)):
+            most = read_result.read_limit(limits)
+            return CaseEnded("capped", f"the model called {extra.call.name} more than {most} times")
         if state.had_last_turn:
             return CaseEnded("capped", f"the model asked for more than {limits.tool_calls} tool calls")
         if state.reply and state.reply.fault:
@@ -136,7 +154,10 @@ class AgentLoop:
             return CaseEnded("error", f"the model gave a blank answer {state.blank_replies} times")
         if state.gave_up:
             return self._ending_after_giving_up(state.gave_up.reason)
-        return (self._ending_after_answer() if self._answered() else None) or self._spending_limit()
+        if not state.prompts:
+            return self._spending_limit() or self._turns[0]
+        decision = self._after_answer() if self._answered() else ()
+        return decision if isinstance(decision, CaseEnded) else self._spending_limit() or decision
 
     def _ending_after_declining(self, decision: WriteDecision) -> CaseEnded:
         reason = f"{decision.by} declined the write {decision.call.signature}"
@@ -153,21 +174,28 @@ class AgentLoop:
             return CaseEnded("ok")
         return self._incomplete(f"the model gave up: {reason}")
 
-    def _ending_after_answer(self) -> CaseEnded | None:
+    def _after_answer(self) -> CaseEnded | Messages:
+        """Take the answer, reject it for good, or say what the model is to be told next."""
         state = self._state
         if self._is_text_call():
-            return (
-                CaseEnded("error", text_calls.LIKELY_CAUSE) if state.text_calls >= retry.CORRECTIONS else None
-            )
+            if state.text_calls >= retry.CORRECTIONS:
+                return CaseEnded("error", text_calls.LIKELY_CAUSE)
+            return [follow_ups.TEXT_CALL]
         reply, answer = state.reply_text or "", state.answer_in_question
         if answer is not None and not follow_ups.confirms(reply, answer):
             return self._incomplete(f"the model did not confirm that the task was done: {reply}")
-        if state.prompts in self._turns:
-            return None
+        if turn := self._turns.get(state.prompts):
+            return turn
+        if not self._config.allow_truncated and (unread := truncation.unread(state)):
+            if ignored := [result for result in unread.values() if result.call.id in state.reminded_of]:
+                return CaseEnded("failed", truncation.describe(ignored, state))
+            return [follow_ups.about_truncated(unread, self._toolbox.with_read_result().read_result)]
         if error := self._schema_error():
-            exhausted = state.corrections >= retry.CORRECTIONS
-            return CaseEnded("failed", f'the answer does not fit "output": {error}') if exhausted else None
-        return None if self._question() else CaseEnded("ok")
+            if state.corrections >= retry.CORRECTIONS:
+                return CaseEnded("failed", f'the answer does not fit "output": {error}')
+            text = f"That answer cannot be used: {error}. Give it again, as JSON alone."
+            return [Prompt(text, correction=True)]
+        return [question] if (question := self._question()) else CaseEnded("ok")
 
     def _incomplete(self, reason: str) -> CaseEnded:
         failed = self.failed_calls()
@@ -211,37 +239,30 @@ class AgentLoop:
             return None
         return follow_ups.about_failed_reads(failed.reads, self._toolbox.give_up)
 
-    def _add_prompt(self) -> None:
-        if self._is_text_call():
-            self._case.record(follow_ups.TEXT_CALL)
-        elif turn := self._turns.get(self._state.prompts):
-            for message in turn:
-                self._case.record(message)
-        elif error := self._schema_error():
-            text = f"That answer cannot be used: {error}. Give it again, as JSON alone."
-            self._case.record(Prompt(text, correction=True))
-        elif question := self._question():
-            self._case.record(question)
-
     def _offer(self, toolbox: Toolbox) -> None:
         self._toolbox, self._tools = toolbox, ToolExecutor(toolbox, self._config.limits, self._case)
         if self._model and self._model.tools != toolbox.offered:
             self._model = self._model.with_tools(toolbox.offered)
 
     async def _update_tools(self) -> bool:
-        """Follow what the case's own calls have changed in a server's list. Say whether a tool is new."""
-        if not self._toolbox.may_have_changed:
-            return False
-        state, before = self._state, self._toolbox
-        results = (*state.history, *(failures.last_round(state.turns) if state.model_calls else state.turns))
-        after = await before.after_calls(turn.call for turn in results if isinstance(turn, ToolResult))
+        """Follow a server's changed list, and offer `read_result` once it is needed. Say if a tool is new."""
+        state = self._state
+        before = after = self._toolbox
+        if before.may_have_changed:
+            turns = (
+                *state.history,
+                *(failures.last_round(state.turns) if state.model_calls else state.turns),
+            )
+            after = await before.after_calls(turn.call for turn in turns if isinstance(turn, ToolResult))
+        if read_result.is_needed(state):
+            after = after.with_read_result()
         if after.listing == before.listing:
             return False
-        added = tuple(name for name in after.tools if name not in before.tools)
-        removed = tuple(name for name in before.tools if name not in after.tools)
+        added = tuple(name for name in after.offered if name not in before.offered)
+        removed = tuple(name for name in before.offered if name not in after.offered)
         self._case.record(ToolsChanged(self._case.store_text(after.listing), added, removed))
         self._offer(after)
-        return bool(added)
+        return any(name in after.tools for name in added)
 
     async def _query_model(self) -> None:
         assert self._model
@@ -250,6 +271,8 @@ class AgentLoop:
         try:
             reply = await self._request(self._model, leave_time=fallback is not None)
         except CaseError as error:
+            if isinstance(error, ContextOverflowError) and self._make_room(error.reason):
+                return
             if not fallback or isinstance(error, ModelConfigError):
                 raise
             self._model = fallback
@@ -257,6 +280,13 @@ class AgentLoop:
         else:
             if reply:
                 self._case.record(reply)
+                if reply.fault == CONTEXT_FULL:
+                    self._make_room(reply.fault)
+
+    def _make_room(self, reason: str) -> bool:
+        if stubbed := stubs.after_overflow(self._state, reason):
+            self._case.record(stubbed)
+        return stubbed is not None
 
     async def _request(self, model: Model, *, leave_time: bool) -> ModelReply | None:
         """With `leave_time`, a model that hangs leaves half of the remaining time to its fallback."""

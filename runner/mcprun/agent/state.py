@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Self
 
 from mcprun.events import (
@@ -22,7 +22,9 @@ from mcprun.events import (
     ProbeReply,
     Prompt,
     RawToolCall,
+    ResultRead,
     ResultReused,
+    ResultsStubbed,
     ScriptedCall,
     ToolCall,
     ToolResult,
@@ -56,6 +58,12 @@ class CaseState:
     reply: ModelReply | None = None  # the latest that was not blank
     open_calls: dict[str, RawToolCall] = field(default_factory=dict)  # its calls that have no result yet
     round_results: dict[str, ToolResult] = field(default_factory=dict)  # of its others, until all have one
+    reads: dict[str, ResultRead] = field(default_factory=dict)  # the calls of `read_result`, by id
+    unseen: set[str] = field(default_factory=set)  # the ids of the results that no reply has followed
+    truncated: dict[str, int] = field(default_factory=dict)  # by id, the characters that were first shown
+    reminded_of: set[str] = field(default_factory=set)  # those that there were at the last reminder
+    page_chars: int | None = None  # the size to which a result last had to be cut to fit the context
+    context_tokens: int = 0  # of the latest request and its reply; 0 if results have been stubbed since
     writes: list[WriteIntent] = field(default_factory=list)  # those that may have happened
     in_flight: WriteIntent | None = None  # a write with an intent and no result
     blocked: WriteBlocked | None = None
@@ -105,6 +113,11 @@ class CaseState:
         return next(iter(self.results[len(self.scripted) - 1 : len(self.scripted)]), None)
 
     @property
+    def shown_results(self) -> list[ToolResult]:
+        """The results in the conversation, as the model is shown them. It knows them as 1, 2, and so on."""
+        return [turn for turn in (*self.history, *self.turns) if isinstance(turn, ToolResult)]
+
+    @property
     def reply_text(self) -> str | None:
         """What the latest reply says, unless it asks for calls."""
         if self.blank_replies:
@@ -143,8 +156,11 @@ class CaseState:
                 self.started, self.tools, self.begun = event, event.tools, True
             case ToolsChanged():
                 self.tools = event.tools
-                self.history = without_signed_reasoning(self.history)
-                self.turns = without_signed_reasoning(self.turns)
+                self._drop_signed_reasoning()
+            case ResultsStubbed():
+                self._apply_stubs(event)
+            case ResultRead():
+                self._apply_read(event)
             case Prompt():
                 self._apply_prompt(event)
                 self.answer_in_question = None
@@ -155,10 +171,7 @@ class CaseState:
                 self.reply = ModelReply("", (ask,))
                 self.turns.append(self.reply)
             case FollowUp():
-                if event.about != "text_call":
-                    self.answer_in_question = self.answer if event.about == "failed_reads" else None
-                self._apply_prompt(Prompt(event.text, correction=True))
-                self.text_calls += event.about == "text_call"
+                self._apply_follow_up(event)
             case GaveUp():
                 self.gave_up, self.open_calls = event, {}
             case Fallback():
@@ -193,7 +206,7 @@ class CaseState:
                 self.redone = event
             case CaseEnded():
                 self.ended, self.dispatched = event, None
-                self.results += self.round_results.values()
+                self.results += self._unfinished_round()
 
     def _spend(self, usage: Usage) -> None:
         self.usage += usage
@@ -202,6 +215,14 @@ class CaseState:
     def _apply_prompt(self, prompt: Prompt) -> None:
         self.turns.append(prompt)
         self.reply, self.blank_replies = None, 0
+
+    def _apply_follow_up(self, follow_up: FollowUp) -> None:
+        if follow_up.about != "text_call":
+            self.answer_in_question = self.answer if follow_up.about == "failed_reads" else None
+        if follow_up.about == "truncated":
+            self.reminded_of = set(self.truncated)
+        self._apply_prompt(Prompt(follow_up.text, correction=True))
+        self.text_calls += follow_up.about == "text_call"
 
     def _apply_reply(self, reply: ModelReply) -> None:
         self.model_calls += 1
@@ -212,6 +233,8 @@ class CaseState:
             return
         self.reply, self.blank_replies = reply, 0
         self.turns.append(reply)
+        if not reply.fault:
+            self.unseen, self.context_tokens = set(), reply.usage.tokens
         if reply.asks:
             self.answer_in_question, self.text_calls = None, 0
         if not reply.fault and not self.had_last_turn:
@@ -240,6 +263,46 @@ class CaseState:
         self.over_limit |= result.outcome == "over_limit"
         self.tool_calls += result.outcome != "over_limit"
         self.failed_calls += result.failed
+        if result.shown is not None:
+            self.truncated[result.call.id] = result.shown
+        self._close_call(result)
+
+    def _apply_read(self, read: ResultRead) -> None:
+        self.reads[read.call.id] = read
+        self.over_limit |= read.over_limit
+        opened = {
+            excerpt.result for excerpt in read.excerpts if excerpt.start == 0 == excerpt.at < excerpt.end
+        }
+        stubs = (result for result in self.shown_results if result.is_stub and result.call.id in opened)
+        files = tuple(file for result in stubs for file in result.files)  # they come with the first page
+        self._close_call(ToolResult(read.call, "read", read.text, files=files))
+
+    def _apply_stubs(self, event: ResultsStubbed) -> None:
+        def shortened(turn: Turn) -> Turn:
+            if isinstance(turn, ToolResult) and turn.call.id in event.shown:
+                return replace(turn, shown=event.shown[turn.call.id])
+            return turn
+
+        self._drop_faulty_reply()
+        self.history, self.turns = list(map(shortened, self.history)), list(map(shortened, self.turns))
+        self._drop_signed_reasoning()
+        self.truncated |= {id: shown for id, shown in event.shown.items() if id in self.unseen}
+        self.page_chars, self.context_tokens = max(event.shown.values()) or self.page_chars, 0
+
+    def _drop_signed_reasoning(self) -> None:
+        self.history = without_signed_reasoning(self.history)
+        self.turns = without_signed_reasoning(self.turns)
+
+    def _drop_faulty_reply(self) -> None:
+        if self.reply and self.reply.fault:
+            self.turns.pop()
+            self.reply = None
+
+    def _unfinished_round(self) -> list[ToolResult]:
+        return [result for result in self.round_results.values() if result.outcome != "read"]
+
+    def _close_call(self, result: ToolResult) -> None:
+        self.unseen.add(result.call.id)
         self.round_results[result.call.id] = result
         del self.open_calls[result.call.id]
         self._close_round()
@@ -248,7 +311,7 @@ class CaseState:
         if self.reply and not self.open_calls:
             in_order = [self.round_results.pop(call.id) for call in self.reply.asks]
             self.turns += in_order
-            self.results += (result for result in in_order if result.outcome != "duplicate")
+            self.results += (result for result in in_order if result.is_call)
 
     def _apply_resume(self) -> None:
         """Undo the ending. Only a person can release a write that may have happened."""
@@ -258,12 +321,10 @@ class CaseState:
         if not self.model_calls:
             self.fallbacks = 0
         if self.ended:
-            del self.results[len(self.results) - len(self.round_results) :]
+            del self.results[len(self.results) - len(self._unfinished_round()) :]
         if self.ended and self.ended.status == "error":
             self.blank_replies = self.text_calls = 0
-            if self.reply and self.reply.fault:
-                self.turns.pop()
-                self.reply = None
+            self._drop_faulty_reply()
         self.ended = self.dispatched = None
 
     def _apply_adoption(self, event: CaseAdopted) -> None:
@@ -308,6 +369,7 @@ class CaseState:
         self.results = [result for result in self.results if result.call.id not in asked]
         for result in [result for result in self.round_results.values() if result.failed]:
             del self.round_results[result.call.id]
+            self.truncated.pop(result.call.id, None)
             self.failed_calls -= 1
             self.tool_calls -= result.outcome != "over_limit"
         self.over_limit = False

@@ -9,6 +9,7 @@ from itertools import count, islice
 
 from mcprun.agent import consent, retry
 from mcprun.agent.context import CaseContext
+from mcprun.agent.read_result import read_result
 from mcprun.errors import CaseError, OutageError, RunError
 from mcprun.events import Blob, Retry, ToolCall, ToolOutcome, ToolResult, WriteBlocked, WriteIntent
 from mcprun.job.spec.job import Limits
@@ -40,6 +41,8 @@ class ToolExecutor:
     async def run_next(self) -> None:
         """Run the reads that come before the next write, or else that write. The model's order is kept."""
         state = self._state
+        for raw in [raw for raw in state.open_calls.values() if raw.name == self._toolbox.read_result]:
+            self._record(read_result(*self._toolbox.resolve(raw), state, self._limits))
         room = self._limits.tool_calls - state.tool_calls
         if room <= 0:
             for raw in list(state.open_calls.values()):

@@ -10,6 +10,7 @@ from functools import cached_property
 from operator import itemgetter
 
 from mcprun.agent.state import CaseState
+from mcprun.agent.truncation import seen_spans
 from mcprun.checks import figure_matching
 from mcprun.checks.figure_matching import FigureQuery, NumberKind
 from mcprun.checks.figures import Number, ParsedText
@@ -17,6 +18,7 @@ from mcprun.events import CheckReport, Prompt, ToolResult
 
 _WORD = re.compile(r"[^\W\d_一-鿿]{3,}|[一-鿿]{2}|\d{3,}")
 _MAX_CANDIDATES = 40  # equal sources whose surroundings are compared; a bound keeps the time linear
+_NUMBER_PART = re.compile(r"(?:\d|[.,](?=\d)){1,40}")
 _VALUE = itemgetter(0)
 _UNGROUPED = str.maketrans("", "", ".,' ")
 
@@ -39,14 +41,15 @@ class TracedFigure:
     source: Source | None
 
 
-_Entry = tuple[Decimal, Number, ParsedText, int | None]  # a value, its number, and that one's text and event
+_Origin = tuple[int | None, int]  # a text's event, and where in that event's text it begins
+_Entry = tuple[Decimal, Number, ParsedText, _Origin]  # a value, its number, and that one's text
 
 
 class _Index:
     """The numbers of some texts, by kind and in order of value."""
 
     def __init__(
-        self, texts: Iterable[tuple[int | None, str]], excluded: Collection[Decimal] = (), words: bool = False
+        self, texts: Iterable[tuple[_Origin, str]], excluded: Collection[Decimal] = (), words: bool = False
     ) -> None:
         self._texts = [(event, ParsedText(text)) for event, text in texts]
         self._entries: dict[NumberKind, list[_Entry]] = defaultdict(list)
@@ -83,8 +86,8 @@ class _Index:
 class _Results:
     """The numbers of tool results. To save time, one is parsed only if it has a figure's digits."""
 
-    def __init__(self, texts: dict[int, str]) -> None:
-        self._texts, self._read = texts, dict[int, _Index]()
+    def __init__(self, texts: dict[_Origin, str]) -> None:
+        self._texts, self._read = texts, dict[_Origin, _Index]()
         # Other scripts, and escapes for them, have more queries to write a number.
         plain = {at: text for at, text in texts.items() if text.isascii() and "\\u" not in text}
         self._digits = {at: text.translate(_UNGROUPED) for at, text in plain.items()}
@@ -113,7 +116,7 @@ class SourceIndex:
     """Finds the sources of figures in a case. Its texts are parsed once, when a figure needs them."""
 
     def __init__(self, state: CaseState, system: str = "", allow: Collection[str] = ()) -> None:
-        self._events, self._system, self._allow = state.events, system, allow
+        self._state, self._events, self._system, self._allow = state, state.events, system, allow
 
     def trace(self, text: str) -> list[TracedFigure]:
         """Every figure of the text, in order."""
@@ -129,20 +132,26 @@ class SourceIndex:
 
     @cached_property
     def _results(self) -> _Results:
-        results = ((at, event) for at, event in enumerate(self._events) if isinstance(event, ToolResult))
-        return _Results({at: result.text for at, result in results if result.outcome == "ok"})
+        """Of a truncated result, only the parts that the model was given."""
+        seen, texts = seen_spans(self._state), dict[_Origin, str]()
+        for at, event in enumerate(self._events):
+            if isinstance(event, ToolResult) and event.outcome == "ok":
+                for span in seen.get(event.call.id, [(0, len(event.text))]):
+                    start, end = _without_cut_numbers(event.text, *span)
+                    texts[at, start] = event.text[start:end]
+        return _Results(texts)
 
     @cached_property
     def _prompts(self) -> _Index:
         events = enumerate(self._events)
         prompts = {at: event for at, event in events if isinstance(event, Prompt) and not event.correction}
         excluded = _all_values(figure for prompt in prompts.values() for figure in prompt.unsourced)
-        texts = [(at, prompt.text) for at, prompt in prompts.items()]
-        return _Index([*texts, (None, self._system)], excluded, words=True)
+        texts = [((at, 0), prompt.text) for at, prompt in prompts.items()]
+        return _Index([*texts, ((None, 0), self._system)], excluded, words=True)
 
     @cached_property
     def _allowed(self) -> _Index:
-        return _Index((None, figure) for figure in self._allow)
+        return _Index(((None, 0), figure) for figure in self._allow)
 
     def _indexes(self) -> Iterator[_Index | _Results]:
         yield self._results
@@ -154,9 +163,19 @@ class SourceIndex:
         for index in self._indexes():
             for query in queries:
                 if entries := index.find(query):
-                    _, found, origin, event = _best_fit(entries, text, number)
-                    return Source(event, *origin.span(found.start, found.end))
+                    _, found, origin, (event, offset) = _best_fit(entries, text, number)
+                    start, end = origin.span(found.start, found.end)
+                    return Source(event, offset + start, offset + end)
         return None
+
+
+def _without_cut_numbers(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span without a number that one of its ends cuts through, since that part is another number."""
+    if start and (cut := _NUMBER_PART.match(text, start - 1)):
+        start = cut.end()
+    if _NUMBER_PART.match(text, end):
+        end = start + len(text[start:end].rstrip("0123456789.,"))
+    return start, end
 
 
 def figures(text: str) -> list[str]:
@@ -167,6 +186,8 @@ def figures(text: str) -> list[str]:
 
 def unsourced(text: str, state: CaseState, system: str = "", allow: Collection[str] = ()) -> list[str]:
     """The figures that the model wrote in this text with no source in its case, as it wrote them."""
+    if state.scripted and not state.prompts:  # no model wrote it
+        return []
     traced = SourceIndex(state, system, allow).trace(text)
     return list(dict.fromkeys(text[one.start : one.end] for one in traced if not one.source))
 

@@ -31,11 +31,20 @@ from mcprun.models.rate_limit import RateLimiter
 from mcprun.models.reasoning import AnswerStream, split_reasoning
 from mcprun.models.tool_schemas import adapt_schema
 from mcprun.models.wires import WIRES
-from mcprun.models.wires.wire import CUT_OFF, KEYWORDS, UNCLOSED_REASONING, Json, ParsedReply, ToolCallReader
+from mcprun.models.wires.wire import (
+    CONTEXT_FULL,
+    CUT_OFF,
+    KEYWORDS,
+    UNCLOSED_REASONING,
+    Json,
+    ParsedReply,
+    ToolCallReader,
+)
 from mcprun.outages import Outage
 from mcprun.parsing.values import is_nested_deeper
 from mcprun.secrets import Redactor, StreamRedactor
 from mcprun.tools.catalog import Tool
+from mcprun.tools.tool_list import READ_RESULT, name_of
 
 Tools = Mapping[str, Tool]
 OnText = Callable[[str], None] | None  # is given the answer piece by piece, redacted
@@ -63,7 +72,7 @@ class Model:
         self.outage, self._reached = registry.outage(spec), registry.reached
         self._params = _default_params(spec) | spec.params
         self._wire = WIRES[spec.wire]
-        self._messages = MessageBuilder()
+        self._messages = MessageBuilder(name_of(READ_RESULT, tools) or READ_RESULT.name)
         self._tools = [
             self._wire.tool(name, tool.description, adapt_schema(tool.schema, flat=spec.preset.flat_schemas))
             for name, tool in tools.items()
@@ -170,7 +179,7 @@ class Model:
             text=parsed.text,
             asks=parsed.calls,
             reasoning=parsed.reasoning,
-            fault=parsed.fault or (CUT_OFF if self._hit_token_limit(parsed) else None),
+            fault=self._fault(parsed),
             usage=usage_of(self._spec, parsed.tokens),
             seconds=round(time.monotonic() - began, 3),
             message=parsed.message,
@@ -202,14 +211,17 @@ class Model:
             fault=parsed.fault or (UNCLOSED_REASONING if unclosed and not parsed.calls else None),
         )
 
-    def _hit_token_limit(self, reply: ParsedReply) -> bool:
-        """Whether a reply was cut off. In the Responses format, llama.cpp calls even that one completed."""
+    def _fault(self, reply: ParsedReply) -> str | None:
+        """Why a reply is unusable. In the Responses format, llama.cpp calls even a cut-off one completed."""
         params, tokens = self._params, reply.tokens
         cap = params.get("max_output_tokens")
         if not reply.has_finish_reason:
             cap = params.get("max_completion_tokens") or params.get("max_tokens")
-        full = self._spec.local and tokens.input + tokens.output >= CONTEXT
-        return full or (isinstance(cap, int) and 0 < cap <= tokens.output)
+        if self._spec.local and tokens.input + tokens.output >= CONTEXT:
+            return CONTEXT_FULL
+        if reply.fault == CUT_OFF and self._wire.stops_only_when_full(params):
+            return CONTEXT_FULL
+        return reply.fault or (CUT_OFF if isinstance(cap, int) and 0 < cap <= tokens.output else None)
 
     def _classify(self, rejection: ProviderError, turns: Sequence[Turn]) -> Exception:
         body = self._redactor.data(parse_upstream_error(rejection.body))

@@ -4,6 +4,7 @@ import base64
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from mcprun.errors import CaseError
@@ -61,7 +62,9 @@ Message = TextMessage | ModelReply | ToolMessage
 class MessageBuilder:
     """Prepares the conversations of one model, and remembers which of their files it has refused."""
 
-    def __init__(self) -> None:
+    def __init__(self, read_result: str) -> None:
+        """`read_result` is the name under which the model is offered that tool."""
+        self._read_result = read_result
         # By the turn's identity, so that one case's refusal hides nothing from a case with the same file.
         # Holding the turn keeps its id from being used again.
         self._refused: dict[tuple[int, str], Turn] = {}
@@ -70,13 +73,15 @@ class MessageBuilder:
         messages: list[Message] = []
         unanswered: list[str] = []
         is_foreign = False  # the calls that are being answered were scripted, or another model's
+        numbers = count(1)
         for turn in turns:
             match turn:
                 case ToolResult() if is_foreign:
-                    _add_text(messages, *self._content(turn, _result_as_text(turn)))
+                    text = _call_as_text(turn, self._result_text(turn, next(numbers)))
+                    _add_text(messages, *self._content(turn, text))
                 case ToolResult():
                     unanswered = [call for call in unanswered if call != turn.call.id]
-                    text, media = self._content(turn, turn.display_text)
+                    text, media = self._content(turn, self._result_text(turn, next(numbers)))
                     messages.append(ToolMessage(turn.call.id, text, turn.failed, media))
                 case Prompt():
                     # A conversation may go on after a reply that was cut off or over a limit.
@@ -107,8 +112,23 @@ class MessageBuilder:
         pdfs = [(turn, file) for turn, file in shown if file.mime_type == _PDF]
         self._refused |= {(id(turn), file.path): turn for turn, file in pdfs or shown}
 
+    def _result_text(self, result: ToolResult, number: int) -> str:
+        """A stub is short, since a long case has hundreds of them."""
+        if result.shown is None:
+            return result.display_text
+        if result.is_stub:
+            return f"[Hidden to save room. Use {self._read_result}(result={number}).]"
+        return (
+            f"{result.text[: result.shown]}\n"
+            f"[This result was cut to its first {result.shown} of {len(result.text)} characters. "
+            f"Call {self._read_result}(result={number}, offset={result.shown}) to read on, "
+            f"or {self._read_result}(result={number}, search=...) to search it.]"
+        )
+
     def _shown(self, turn: Turn) -> list[StoredFile]:
         if isinstance(turn, ModelReply) or (isinstance(turn, Prompt) and turn.role == "assistant"):
+            return []
+        if _is_stub(turn):
             return []
         supported = (file for file in turn.files if file.mime_type in SUPPORTED_MEDIA)
         return [file for file in supported if (id(turn), file.path) not in self._refused]
@@ -116,7 +136,7 @@ class MessageBuilder:
     def _content(self, turn: Prompt | ToolResult, text: str) -> tuple[str, tuple[Media, ...]]:
         if not text.strip():
             text = "(no output)" if isinstance(turn, ToolResult) else "(no text)"
-        if not turn.files:
+        if not turn.files or _is_stub(turn):
             return text, ()
         shown = self._shown(turn)
         # A model that is not told so may describe a file that it never saw.
@@ -126,7 +146,7 @@ class MessageBuilder:
 
 
 def without_signed_reasoning(turns: Sequence[Turn]) -> list[Turn]:
-    """Drop Claude's thinking, which is signed over the tools and so is refused once those have changed."""
+    """Drop Claude's thinking, which is signed over all before it and so is refused once that has changed."""
 
     def is_signed(part: object) -> bool:
         return isinstance(part, dict) and (
@@ -147,11 +167,15 @@ def of_another_model(turns: Sequence[Turn]) -> list[Turn]:
     return [replace(turn, message={}) if isinstance(turn, ModelReply) else turn for turn in turns]
 
 
-def _result_as_text(result: ToolResult) -> str:
+def _is_stub(turn: Turn) -> bool:
+    return isinstance(turn, ToolResult) and turn.is_stub
+
+
+def _call_as_text(result: ToolResult, text: str) -> str:
     """A call that this model did not make. Some providers refuse a tool call that they have not signed."""
     call, status = result.call, "failed" if result.failed else "has been made"
     arguments = json.dumps(call.args or {}, ensure_ascii=False)
-    return f"The call {call.name}({arguments}) {status}:\n<result>\n{result.display_text}\n</result>"
+    return f"The call {call.name}({arguments}) {status}:\n<result>\n{text}\n</result>"
 
 
 def _add_text(messages: list[Message], text: str, media: tuple[Media, ...]) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from mcprun.errors import (
     CaseError,
+    ContextOverflowError,
     FilesRefusedError,
     KeyRefusedError,
     ModelConfigError,
@@ -38,7 +39,10 @@ _TOO_LONG = re.compile(
     r"context_length_exceeded|exceeds the context window|maximum context length|prompt is too long"
     r"|input token count .*exceeds|range of input length|exceeds the available context size"
     r"|no user query found|request too large|exceeds the context length|context window exceeds limit"
-    r"|exceeded model token limit|input token length too long|input is too long",
+    r"|exceeded model token limit|input token length too long|input is too long"
+    r"|maximum prompt length|reduce the length of the messages|greater than the context length"
+    r"|context length exceeded|exceeds? (the )?(model.s )?(maximum )?context (limit|size|length)"
+    r"|longer than the (model.s context|maximum model) length|exceed_context_size_error",
     re.IGNORECASE,
 )
 # These are searched for in an error's code and the start of its message, since the rest may quote a prompt.
@@ -126,7 +130,10 @@ def classify_error(
         return CaseError(reason)
     if status == 413 or _TOO_LONG.search(whole):
         larger = "raise `num_ctx` in the model's params, " if preset.api == "ollama" else ""
-        return CaseError(f"{reason}; {larger}lower `limits.result_chars`, or shorten the prompt")
+        fix = f"{larger}shorten the prompt, offer fewer tools, or use a model with a larger context"
+        return ContextOverflowError(
+            reason, f"the request does not fit even with no long result in it, so {fix}"
+        )
     if _TOO_MANY_TOOLS.search(message):
         return CaseError(f"{reason}; it takes fewer tools, so {FEWER_TOOLS}")
     bad_key = status in (401, 403) or "valid API key" in message

@@ -16,9 +16,10 @@ from mcprun.parsing.values import to_json
 from mcprun.secrets import REDACTED, Redactor
 from mcprun.templating.template import Scope
 from mcprun.tools.arguments import parse_arguments
-from mcprun.tools.catalog import Tool, by_model_name, matches
+from mcprun.tools.catalog import Tool, matches
 from mcprun.tools.connection import ServerConnection
 from mcprun.tools.results import ServerResult
+from mcprun.tools.tool_list import GIVE_UP, READ_RESULT, ToolList
 from mcprun.tools.waiter import Waiter
 from mcprun.tools.write_policy import (
     CaseValues,
@@ -27,16 +28,6 @@ from mcprun.tools.write_policy import (
     how_to_allow_repeats,
     may_ask,
     write_permission,
-)
-
-GIVE_UP = Tool(
-    server="",
-    name="give_up",
-    display_name="give_up",
-    description="Call this instead of answering if you cannot complete the task.",
-    schema={"type": "object", "properties": {"reason": {"type": "string"}}, "required": ["reason"]},
-    read_only=True,
-    repeatable=True,
 )
 
 ToolTransform = Callable[[list[Tool]], list[Tool]]  # changes the tools, their descriptions or their order
@@ -78,24 +69,27 @@ class Toolbox:
         self._by_script_name = {tool.display_name: tool for tool in every if names[tool.display_name] == 1}
         self._by_script_name |= {tool.label: tool for tool in every}
         chosen = [t for t in every if globs is None or matches(globs, t.name, f"{t.server}.{t.name}")]
-        self.tools = by_model_name(chosen)
-        self.give_up: str | None = None  # its name, which gives way to a server's tool
-        if 0 < len(self.tools) < self._give_up_below:
-            self.give_up = GIVE_UP.name
-            while self.give_up in self.tools:
-                self.give_up += "_task"
-        self.offered = self.tools | ({self.give_up: GIVE_UP} if self.give_up else {})
-        fields = ("server", "description", "schema", "read_only")
-        listed = [
-            {"name": name, "tool": tool.display_name} | {field: getattr(tool, field) for field in fields}
-            for name, tool in self.offered.items()
-        ]
-        self.listing = json.dumps(listed, ensure_ascii=False)  # for the record; a built-in has no server
+        tool_list = ToolList.of(chosen)
+        self._offer(tool_list.with_built_in(GIVE_UP) if 0 < len(chosen) < self._give_up_below else tool_list)
+
+    def _offer(self, tool_list: ToolList) -> None:
+        self._list, self.listing = tool_list, tool_list.listing
+        self.tools, self.offered = tool_list.callable, tool_list.offered
+        self.give_up, self.read_result = tool_list.give_up, tool_list.read_result  # their names, if offered
+
+    def with_read_result(self) -> Self:
+        """The toolbox that also offers `read_result`, in place of `give_up` if the provider takes no more."""
+        if self.read_result:
+            return self
+        is_full = len(self.offered) >= self._give_up_below
+        own = copy.copy(self)
+        own._offer(self._list.without(self.give_up if is_full else None).with_built_in(READ_RESULT))
+        return own
 
     def for_script(self) -> Self:
         """The toolbox for scripted calls. It has every tool, as `server.tool` and by a unique name."""
         own = copy.copy(self)
-        own.tools = self._by_script_name
+        own.tools, own.read_result = self._by_script_name, None
         return own
 
     def missing_for_script(self, name: str) -> str | None:
@@ -113,18 +107,8 @@ class Toolbox:
         """
         if listing is None or listing == self.listing:
             return self
-        own, current = copy.copy(self), {tool.label: tool for tool in self.tools.values()}
-        own.listing, own.tools, own.offered, own.give_up = listing, {}, {}, None
-        for stored in json.loads(listing):
-            name, server, tool = stored["name"], stored["server"], stored["tool"]
-            then = Tool(
-                server, tool, tool, stored["description"], stored["schema"], stored["read_only"], False
-            )
-            own.offered[name] = then
-            if not server:
-                own.give_up = name
-            elif then.label in current:
-                own.tools[name] = current[then.label]
+        own = copy.copy(self)
+        own._offer(ToolList.restored(listing, self.tools.values()))
         return own
 
     @property
@@ -180,7 +164,7 @@ class Toolbox:
 
     def resolve(self, raw: RawToolCall) -> tuple[ToolCall, str | None]:
         """The call that the model asked for, and what is wrong with it if it cannot be sent."""
-        tool = self.tools.get(raw.name)
+        tool = READ_RESULT if raw.name == self.read_result else self.tools.get(raw.name)
         if tool is None:
             problem = f'There is no tool "{raw.name}"; {suggestion(raw.name, self.tools)}'
             return ToolCall(raw.id, raw.name), problem

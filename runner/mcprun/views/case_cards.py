@@ -11,6 +11,7 @@ from typing import Any
 
 from mcprun import events
 from mcprun.agent.state import CaseState
+from mcprun.agent.truncation import partly_seen
 from mcprun.events import CaseStarted, CheckReport, Event, JudgeReply, ModelReply, Prompt, ToolResult
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
@@ -25,6 +26,7 @@ MAX_PAGE_BYTES = 9_300_000
 UNTRACED_CASES = 3_500_000  # kept free, at most, for the cases that get no trace
 OTHER_TRACES = 2_000_000  # those of the cases that need no attention
 _MARKUP_OF_A_CASE = 260
+MAX_SHARES = 5  # of results that the model saw in part, named on a card
 _MAX_OVERSIZED = 20  # traces that do not fit, before no more are tried
 
 SHOWN_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # not SVG, which is a document
@@ -91,6 +93,7 @@ class CaseCards:
         return {
             "blocked": state.blocked and call_text(state.blocked.call),
             "checks": next(reports, ()),
+            "shares": _shares(state),
             "trace": len(events) > 1 and _timeline(events, self._reader.clocks(self._run.id, case.id)),
             "setup": state.started and self._setup(state.started),
             "times": f"model {format_seconds(case.model_seconds)}, tools {format_seconds(in_tools)}",
@@ -127,6 +130,16 @@ def _spent(case: StoredCase) -> str:
     return " · ".join(filter(None, [case.adopted_from and f"adopted from run {case.adopted_from}", own]))
 
 
+def _shares(state: CaseState) -> list[str]:
+    """How much the model saw of each result that it did not see whole."""
+    shares = partly_seen(state) if state.model_calls else {}
+    calls = [result.call for result in state.results if result.call.id in shares]
+    lines = [f"The model saw {shares[call.id]} of {call.signature}." for call in calls[:MAX_SHARES]]
+    if more := len(calls[MAX_SHARES:]):
+        lines.append(f"It saw only a part of {more} more.")
+    return lines
+
+
 def _timeline(events: Sequence[Event], clocks: Sequence[float]) -> list[list[Item]]:
     """The steps of a trace in rows. Reads that follow one another share a row."""
     rows: list[list[Item]] = []
@@ -160,7 +173,9 @@ def _result_item(event: ToolResult, title: str) -> Item:
     ]
     note = " · ".join(note for note in notes if isinstance(note, str))
     args = json.dumps(call.args, ensure_ascii=False) if call.args else ""
-    return {"title": call.label, "note": note, "args": args, "cut_from": event.cut_from}
+    body, size = event.text[: event.shown], event.cut_from or len(event.text)
+    cut_from = size if len(body) < size else None
+    return {"title": call.label, "note": note, "args": args, "body": body, "cut_from": cut_from}
 
 
 def _image_url(file: events.StoredFile) -> str | None:

@@ -1,5 +1,6 @@
 """Where each figure of an answer came from, followed through `needs` back to a tool's result."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,7 +10,7 @@ from typing import Literal
 from mcprun.agent.state import CaseState
 from mcprun.checks import grounding
 from mcprun.checks.grounding import Source, SourceIndex
-from mcprun.events import Prompt, ToolResult
+from mcprun.events import Prompt, ResultRead, ToolResult
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase
 
@@ -60,7 +61,7 @@ class FigureTracer:
         event = state.events[source.event]
         assert isinstance(event, Prompt | ToolResult)
         quote = " ".join(event.text[max(0, source.start - QUOTE_MARGIN) : source.end + QUOTE_MARGIN].split())
-        location = case.position, state.seqs[source.event], (source.start, source.end)
+        location = case.position, *_place_in_trace(state, source.event, source)
         if isinstance(event, ToolResult):
             return FigureOrigin("result", f"From {event.call.label} in {case.id}: {quote}", *location)
         earlier = self._upstream(case, state, event.text, source)
@@ -84,6 +85,7 @@ class FigureTracer:
         for one in islice(chain(sorted(quoting, key=lambda one: one.key != case.key), cases), MAX_SEARCHED):
             its_state, sources = self._read(one.id)
             found = next((each.source for each in sources.trace(figure)), None)
+            found = found or _in_truncated_results(its_state, figure)
             if found and (origin := self._origin(one, its_state, found)).kind == "result":
                 return origin
         return None
@@ -97,3 +99,26 @@ class FigureTracer:
 
     def _sources(self, state: CaseState) -> SourceIndex:
         return SourceIndex(state, self._reader.text(state.started.system) if state.started else "")
+
+
+def _place_in_trace(state: CaseState, index: int, source: Source) -> tuple[int, tuple[int, int]]:
+    """The step that shows a source, and its span there. Past a result's first part, that is a later read."""
+    result = state.events[index]
+    if isinstance(result, ToolResult) and result.shown is not None and source.end > result.shown:
+        for seq, event in zip(state.seqs, state.events, strict=True):
+            for part in event.excerpts if isinstance(event, ResultRead) else ():
+                if part.result == result.call.id and part.start <= source.start < part.end:
+                    return seq, (part.at + source.start - part.start, part.at + source.end - part.start)
+    return state.seqs[index], (source.start, source.end)
+
+
+def _in_truncated_results(state: CaseState, figure: str) -> Source | None:
+    """A template gets whole results. Those may be too large to parse, so look for the figure as written."""
+    written = re.escape(figure)
+    whole_number = re.compile(rf"{written}(?<!\d{written})(?<!\d[.,]{written})(?![.,]?\d)")
+    for index, event in enumerate(state.events):
+        if not isinstance(event, ToolResult) or event.failed or event.call.id not in state.truncated:
+            continue
+        if match := whole_number.search(event.text):
+            return Source(index, *match.span())
+    return None

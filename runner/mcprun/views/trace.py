@@ -68,6 +68,10 @@ def trace_steps(trace: Iterable[Event]) -> Iterator[TraceStep]:
                 note = f"{call_text(event.call)} · {call_duration(event)}"
                 body = _with_files(event.display_text, event.files)
                 yield TraceStep("tool", title, note, body, bad=event.failed)
+            case events.ResultRead():
+                yield TraceStep("tool", "Read", call_text(event.call), event.text, bad=event.over_limit)
+            case events.ResultsStubbed():
+                yield _stubbed(event)
             case events.CheckReport():
                 for check in event.checks:
                     title = f"{'Passed' if check.passed else 'Failed'}: {check.name}"
@@ -97,6 +101,12 @@ def _prompt(prompt: events.Prompt) -> TraceStep:
     note = f"brings figures with no source: {', '.join(prompt.unsourced)}" if prompt.unsourced else ""
     body = _with_files(prompt.text, prompt.files)
     return TraceStep("prompt", "Correction" if prompt.correction else title, note, body)
+
+
+def _stubbed(event: events.ResultsStubbed) -> TraceStep:
+    if kept := max(event.shown.values()):
+        return TraceStep("note", "Result truncated", f"to its first {kept:,} characters", event.reason)
+    return TraceStep("note", "Results stubbed", f"the oldest {len(event.shown)}", event.reason)
 
 
 def _reply(reply: events.ModelReply) -> Iterator[TraceStep]:

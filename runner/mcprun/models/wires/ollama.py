@@ -37,6 +37,9 @@ class OllamaWire(Wire):
         options = rest.pop("options", {})
         return fields | {"options": rest | options if isinstance(options, dict) else options}
 
+    def stops_only_when_full(self, params: Json) -> bool:
+        return "num_predict" not in self.request_params(params)["options"]
+
     def history(self, system: str, conversation: Sequence[Message]) -> Json:
         replies = (entry for entry in conversation if isinstance(entry, ModelReply))
         names = {call.id: call.name for reply in replies for call in reply.asks}

@@ -22,6 +22,7 @@ MAX_CALLS = 1000  # in one reply
 KEYWORDS = ("role", "type", "status", "phase", "finish_reason", "stop_reason", "done_reason")
 
 CUT_OFF = "the reply was cut off at the model's token limit"
+CONTEXT_FULL = f"{CUT_OFF}, since its context is full"
 FILTERED = "the reply was stopped by the provider's content filter"
 REFUSED = "the model refused"
 ENDED_EARLY = "the model's stream ended before its reply did"
@@ -32,10 +33,8 @@ STREAM_END: Json = {"type": "[DONE]"}  # the event that stands for a stream's `d
 # Why a reply ended. The formats share these, since a gateway may pass on the reason of any provider.
 _CALL_REASONS = ("tool_calls", "tool_call", "tool_use", "function_call")
 _NORMAL_REASONS = ("stop", "end_turn", "stop_sequence", "eos", "eos_token", "complete", "completed")
-_LENGTH_REASONS = (
-    "length",
-    "max_tokens",
-    "max_output_tokens",
+_LENGTH_REASONS = ("length", "max_tokens", "max_output_tokens")
+_CONTEXT_REASONS = (
     "model_length",  # Mistral
     "model_context_window_exceeded",  # Anthropic, Bedrock and GLM
 )
@@ -48,6 +47,7 @@ _FILTER_REASONS = (
 )
 _FAULTS = {
     **dict.fromkeys(_LENGTH_REASONS, CUT_OFF),
+    **dict.fromkeys(_CONTEXT_REASONS, CONTEXT_FULL),
     **dict.fromkeys(_FILTER_REASONS, FILTERED),
     "refusal": REFUSED,
     "schema_enforcement_failed": "the model could not keep its reply to the schema",
@@ -117,6 +117,10 @@ class Wire(ABC):
     def request_params(self, params: Json) -> Json:
         """The job's `params`, each where this format expects it in a request."""
         return params
+
+    def stops_only_when_full(self, params: Json) -> bool:
+        """Whether, with these `params`, nothing but a full context cuts a reply off."""
+        return False
 
     @abstractmethod
     def history(self, system: str, conversation: Sequence[Message]) -> Json:
