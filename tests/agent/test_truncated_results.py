@@ -51,6 +51,13 @@ def test_a_search_with_many_matches_counts_them_and_says_where_to_go_on(project,
     assert "[199 matches, not all shown. Search with result=1 and offset=" in found
 
 
+def test_a_search_that_finds_nothing_in_one_result_goes_on_in_the_others(project, model, ledger):
+    search = call("read_result", result=2, search="overdue")
+    model.script([call("raw", **ledger), call("big", size=4000)], search, "Done.")
+    assert project.run(limits=LIMITS).code == 0
+    assert results_in(model.requests[-1])[-1].startswith("[Result 1, offset")
+
+
 def test_an_answer_from_the_start_alone_fails_after_one_reminder(project, model):
     model.script(call("big", size=4000), "Done.")
     ran = project.run(limits=LIMITS)

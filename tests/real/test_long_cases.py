@@ -10,6 +10,7 @@ def test_the_local_model_finds_a_fact_in_a_result_that_has_become_a_stub(project
     task = {
         "call": [*reads, last],
         "tools": [],
+        "allow_truncated": True,  # it need not open the other files
         "prompt": 'What is the mascot? Search for "mascot" with read_result.',
         "expect": {"contains": "walrus", "max_calls": 61},
     }

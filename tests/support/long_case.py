@@ -29,7 +29,7 @@ def write_files(project, count=60, size=20_000):
 
 
 class SmallContext(Provider):
-    """Makes its `calls` in turn, looks for the fact, and answers with it. It refuses a request that is too large.
+    """Makes its `calls` in turn, and then finds the fact. It refuses a request that is too large.
 
     On Anthropic's wire it signs its thinking over all that came before, and refuses it after any change.
     """

@@ -41,7 +41,7 @@ def about_truncated(unread: Mapping[int, ToolResult], read_result: str | None) -
         f"You have not seen all of result {number} ({first.call.name}){others}, so your answer may be wrong. "
         f"Call {read_result} to search or read the rest, or call the tool again for less. Then answer again."
     )
-    return FollowUp("truncated", text)
+    return FollowUp("truncated", text + (' A search with no "result" covers them all.' if more else ""))
 
 
 def confirms(reply: str, answer: str) -> bool:

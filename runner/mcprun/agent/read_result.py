@@ -33,16 +33,19 @@ def read_result(call: ToolCall, problem: str | None, state: CaseState, limits: L
         return ResultRead(call, f"Error: {problem}")
     args: dict[str, Any] = call.args or {}
     results = dict(enumerate(state.shown_results, 1))
-    chosen = {n: one for n, one in results.items() if one.shown is not None and one.outcome != "read"}
-    if (number := args.get("result")) in results:
-        chosen = {int(number): results[number]}
-    elif number is not None or not chosen:
+    shortened = {n: one for n, one in results.items() if one.shown is not None and one.outcome != "read"}
+    number = args.get("result", max(shortened, default=len(results)))
+    if number not in results:
         return ResultRead(call, f"Error: there is no result {number}. They run from 1 to {len(results)}.")
+    number, result = int(number), results[number]
     reply = _Reply(call, state, min(limits.result_chars, state.page_chars or limits.result_chars))
-    if args.get("search"):
-        return reply.search(chosen, args["search"], int(args.get("offset", 0)))
-    number, result = chosen.popitem()
-    return reply.page(number, result, int(args.get("offset", result.shown or 0)))
+    if not (wanted := args.get("search")):
+        return reply.page(number, result, int(args.get("offset", result.shown or 0)))
+    offset, named = int(args.get("offset", 0)), {number: result}
+    # A small model guesses a number rather than leave it out, so a search that finds nothing goes on.
+    if "result" in args and (offset or any(_matches(named, wanted, offset))):
+        return reply.search(named, wanted, offset)
+    return reply.search(shortened | named, wanted, offset)
 
 
 class _Reply:
