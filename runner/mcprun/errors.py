@@ -72,6 +72,14 @@ class CaseError(Exception):
     """The model or a server failed in a way that leaves this case without an answer."""
 
 
+class ContextOverflowError(CaseError):
+    """The request is too large for the model. A case ends with this only once no result can be shortened."""
+
+    def __init__(self, reason: str, fix: str) -> None:
+        super().__init__(f"{reason}; {fix}")
+        self.reason = reason
+
+
 class OutageError(CaseError):
     """The provider or a connection failed, which says nothing of how the model would have done."""
 

@@ -83,6 +83,15 @@ def test_chat_keeps_the_conversation_until_it_is_reset(project, model):
     ]
 
 
+def test_chat_keeps_its_stubs_and_opens_a_result_of_an_earlier_message(project, model):
+    big, overflow = call("big", size=900), Http(400, "prompt is too long")
+    model.script(big, big, "One.", overflow, "Two.", call("read_result", result=1), "Three.")
+    assert chat(project, "A", "B", "C").out == "One.\nTwo.\nThree.\n"
+    stub, _, page = results_in(model.requests[-1])
+    assert stub.startswith("[Hidden")
+    assert page.startswith("x" * 900)
+
+
 def test_chat_goes_on_after_a_failed_message_and_a_write_that_waits(project, model):
     model.script(Http(400, "too long"), on="Break")
     model.script([call("echo"), call("save")], "done", on="Save")

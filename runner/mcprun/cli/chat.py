@@ -40,13 +40,17 @@ class Conversation:
         if state.model_calls:
             # A model that forgot a write which was under way would ask for it again.
             unfinished = state.reply.asks if state.open_calls and state.reply else ()
-            self._history += [*state.turns, *(_tool_result(call, state) for call in unfinished)]
+            self._history = [
+                *state.history,
+                *state.turns,
+                *(_tool_result(call, state) for call in unfinished),
+            ]
             self._fallbacks = state.fallbacks
 
 
 def _tool_result(call: events.RawToolCall, state: CaseState) -> events.ToolResult:
     if call.id not in state.open_calls:
-        return next(result for result in state.results if result.call.id == call.id)
+        return state.round_results[call.id]
     unknown = state.blocked and state.blocked.why == "unknown" and state.blocked.call.id == call.id
     warning = "It was sent, and may have happened. Do not repeat it unless the user has checked."
     text = warning if unknown else "This call did not finish."
@@ -125,7 +129,10 @@ class _ChatDisplay(ProgressDisplay):
             echo()
         elif isinstance(event, events.ModelReply) and event.text.strip():  # the endpoint did not stream
             echo(event.text)
-        if isinstance(event, events.ToolResult | events.Retry | events.Fallback):
+        if isinstance(
+            event,
+            events.ToolResult | events.ResultRead | events.ResultsStubbed | events.Retry | events.Fallback,
+        ):
             for step in trace_steps([event]):
                 text = one_line(f"{step.title}: {step.note[:300]} → {step.body[:200]}")
                 self.line("  " + click.style(text, fg="red" if step.bad else "bright_black"))

@@ -18,7 +18,7 @@ from mcprun.cluster.service import TemporalService
 from mcprun.engine.context import RunContext
 from mcprun.engine.executor import CaseInput, CaseResult
 from mcprun.errors import LongOutageError, OutageError, RunError, WorkflowGoneError
-from mcprun.events import CaseDispatched, Event, ModelReply, ToolResult
+from mcprun.events import CaseDispatched, Event, ModelReply, ResultRead, ToolResult
 from mcprun.job.plan import Task
 from mcprun.models.wires.wire import KEYWORDS
 from mcprun.store.records import StoredServer
@@ -148,7 +148,9 @@ class TemporalExecutor:
         redactor = self._context.job.redactor
         if not isinstance(message, messages.EventMessage | CaseDone) or not redactor.searched:
             return message
-        if isinstance(message, messages.EventMessage) and isinstance(message.event, ToolResult | ModelReply):
+        if isinstance(message, messages.EventMessage) and isinstance(
+            message.event, ToolResult | ResultRead | ModelReply
+        ):
             message = replace(message, event=replace(message.event, text=redactor.text(message.event.text)))
         plain = messages.CODEC.dump_python(message, mode="json", by_alias=True)
         return messages.CODEC.validate_python(redactor.own.data(plain, _KEYWORDS))

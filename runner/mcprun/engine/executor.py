@@ -170,6 +170,7 @@ class LocalExecutor:
             prompts,
             task.limits,
             allow_empty=task.spec.allow_empty,
+            allow_truncated=task.spec.allow_truncated,
             output_schema=task.output_schema,
             needs=given.needs,
             is_accepted=lambda result: task.spec.allow_tool_errors or is_expected_failure(result, expected),

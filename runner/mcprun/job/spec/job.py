@@ -88,7 +88,16 @@ class Limits(Section):
         "stops, with its cases `pending`.",
     )
     result_chars: int = Field(
-        50_000, ge=1, description="A longer result is cut, with a note to the model and in the report."
+        50_000,
+        ge=1,
+        description="The model gets only the start of a longer result, and [`read_result`](large-results.md) "
+        "for the rest.",
+    )
+    context: int | None = Field(
+        None,
+        ge=1,
+        description="Tokens past which the oldest results become [stubs](large-results.md#long-cases). "
+        "Unset, that happens when the provider reports an overflow.",
     )
     tokens: int | None = Field(
         None,
@@ -261,6 +270,9 @@ class TaskSpec(Section):
     )
     allow_empty: bool = Field(False, description="`true` accepts a blank answer.")
     allow_tool_errors: bool = Field(False, description="`true` accepts an answer given after failed calls.")
+    allow_truncated: bool = Field(
+        False, description="`true` accepts an answer given from a [truncated result](large-results.md)."
+    )
     give_up: bool = Field(
         True,
         description="A model that is offered tools also gets `give_up(reason)`, which ends the case "
