@@ -8,6 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from mcprun.agent import text_calls
+from mcprun.engine.logs import check_tables
 from mcprun.engine.prompts import PromptBuilder, scripted_call
 from mcprun.engine.resources import JobResources
 from mcprun.errors import CaseError, JobError, RetryableModelError, suggestion
@@ -40,6 +41,10 @@ async def check_job(job: Job, home: Path) -> AsyncIterator[PreflightResult]:
     yield PreflightResult(str(job.path), f"{len(job.tasks)} task(s), {cases:,} case(s)", True)
     for note in job.notes:
         yield PreflightResult("note", note, None)
+    try:
+        check_tables(job, job.cases)
+    except JobError as error:
+        yield PreflightResult("outputs", job.redactor.text(str(error)), False)
     async with aclosing(ModelRegistry(show_progress=True)) as models:
         resources = JobResources(job, models, home)
         try:

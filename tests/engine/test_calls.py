@@ -182,7 +182,8 @@ def test_a_list_from_the_python_sdk_is_a_list_of_rows_whatever_its_length(projec
         ("[]", "ok", []),
         ('[{"id": 1}, {"id": 2}', "failed", []),
         ('[{"id": 1}] and more', "failed", []),
-        ("[{'id': 1}]", "failed", []),
+        ("[{'id': 1}]", "ok", ["1"]),
+        ("[{'id': 1}] and more", "failed", []),
         ('{"id": 1}', "failed", []),
     ],
 )

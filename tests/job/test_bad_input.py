@@ -45,8 +45,8 @@ MISTAKES = {
         5,
         '"output" schema',
     ),
-    "rows from a task not needed": (
-        TASK + "  - {id: b, prompt: x, each: {from: tasks.a.answer}}\n",
+    "a result of a task not needed": (
+        TASK + "  - {id: b, prompt: '{{ tasks.a.answer }}'}\n",
         5,
         '"needs"',
     ),

@@ -122,7 +122,7 @@ def test_rows_from_a_skipped_task_are_not_an_empty_list(project, model, when, wr
         ({}, {"name": "${DIR}"}, "the value itself"),
         ({}, {"timezone": "${DIR}"}, "the value itself"),
         ({}, {"concurrency": "${DIR}"}, "the value itself"),
-        ({"each": "${DIR}/rows.csv"}, {}, "the value itself"),
+        ({"each": "${DIR}/rows.csv"}, {}, "{{ vars.dir }}"),
         ({"attach": "${DIR}/a.md"}, {}, "{{ vars.dir }}"),
         ({"when": "'${DIR}' == 'a'"}, {}, "write vars.dir"),
         ({"expect": {"not_contains": "${DIR}"}}, {}, "{{ vars.dir }}"),

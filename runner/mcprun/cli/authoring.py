@@ -78,6 +78,7 @@ def init(target: str | None, example: str | None, output: Path | None, model: st
 @options.jobs
 @options.model
 @options.variables
+@options.period
 @options.verbose
 def check(paths: Sequence[Path], verbose: bool, **overrides: Any) -> None:
     """Prove that a job can run, without running it.

@@ -54,14 +54,15 @@ variables = var(help="Set one of `vars`.")
 verbose = click.option("-v", "--verbose", is_flag=True, help="Log each connection, request and call.")
 concurrency = number("--concurrency", help="Cases at once, in each job.")
 report = output_file("--report", help="Write the report here.")
+period = click.option(
+    "--period",
+    metavar="PERIOD",
+    help="Such as 2026-11, in place of the last complete one. `run` also takes a range, A..B.",
+)
 _OVERRIDES = (
     model,
     variables,
-    click.option(
-        "--period",
-        metavar="PERIOD",
-        help="Such as 2026-11, in place of the last complete one. `run` also takes a range, A..B.",
-    ),
+    period,
     click.option(
         "--task", "tasks", metavar="ID", multiple=True, help="Run only this task and what it needs."
     ),

@@ -83,6 +83,7 @@ class ProgressDisplay(logging.Handler, RunObserver):
 
     def run_started(self, job: Job, run: str, cases: int) -> None:
         self._totals[job.path] = cases
+        self._counts[job.path].clear()  # a range of periods runs one job many times
         period = f" for {job.period}" if job.period else ""
         count = f", {cases:,} case{'' if cases == 1 else 's'}" if cases else ""
         self.line(one_line(f"{job.name}{period}: run {run}{count}"))

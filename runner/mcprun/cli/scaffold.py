@@ -58,7 +58,7 @@ _TEXT = {"type": "string"}
 _TEMPLATE = {"type": "string", "pattern": r"\{[{%]|\$\{"}  # or a variable; its type is not yet known
 _FILE = {"type": "object", "properties": {"file": _TEXT}, "required": ["file"], "additionalProperties": False}
 _REMOVED = {"type": "null"}  # it takes away what a base has set
-_TEXT_SECTIONS = ("ModelSpec", "AttachmentSpec", "NoticeSpec", "ScheduleSpec", "ExpectedCall")
+_TEXT_SECTIONS = ("ModelSpec", "CallSpec", "AttachmentSpec", "NoticeSpec", "ScheduleSpec", "ExpectedCall")
 _SHORT_FORMS: dict[str, list[dict[str, Any]]] = {
     **{name: [_TEXT] for name in _TEXT_SECTIONS},
     "PromptSpec": [_TEXT, _FILE],

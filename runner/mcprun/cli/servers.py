@@ -79,6 +79,7 @@ def _describe_tools(servers: Sequence[dict[str, Any]]) -> None:
                 "description": tool.description,
                 "schema": tool.schema,
                 "read_only": tool.read_only,
+                "reads_if": " and ".join(condition.written for condition in tool.read_if) or None,
                 "estimated_tokens": estimated_tokens(tool),
                 "advice": list(map(asdict, next(advice))),
             }
@@ -95,9 +96,10 @@ def _print_inventory(server: dict[str, Any]) -> None:
     counts = ", ".join(f"{len(server[kind])} {kind}" for kind in ("tools", "resources", "prompts"))
     echo(one_line(f"{server['server']} (MCP {server['protocol']}): {counts}"))
     for tool in server["tools"]:
+        otherwise = f"reads if {tool['reads_if']}, else writes" if tool["reads_if"] else "writes"
         entry(
             f"{tool['name']}({_parameters(tool['schema'])})",
-            "reads" if tool["read_only"] else "writes",
+            "reads" if tool["read_only"] else otherwise,
             tool["description"],
         )
         echo_styled(click.style(f"      about {tool['estimated_tokens']:,} tokens", dim=True))

@@ -16,9 +16,9 @@ from mcprun.job.plan import Case, Task
 from mcprun.parsing.values import from_json, json_items
 from mcprun.rows import as_row
 from mcprun.templating.template import Scope, Template
-from mcprun.views.task_results import Rewrite, own_case, task_results
+from mcprun.views.task_results import Rewrite, case_as_row, own_case, task_results
 
-_PLAIN_DATA = re.compile(r"\s*\{\{\s*tasks\.(\w+)\.data\s*\}\}\s*")
+_PLAIN_RESULT = re.compile(r"""\s*\{\{\s*tasks(?:\.|\[["'])([\w-]+)(?:["']\])?\.(data|cases)\s*\}\}\s*""")
 
 
 class Upstream:
@@ -46,10 +46,9 @@ class Upstream:
 
     def rows(self) -> Iterable[object]:
         """The task's rows. Where they are simply a call's data, they are streamed, as a file's would be."""
-        assert self._task.rows_from
-        if found := _PLAIN_DATA.fullmatch(self._task.rows_from.source):
+        if name := self._plain_source("data"):
             context = self._context
-            source = next(context.cases(found[1]))
+            source = next(context.cases(name))
             last = CaseState.of(context.reader.events(context.recorder.id, source.id)).last_scripted_result
             with suppress(ValueError, RecursionError):  # the template then says what is wrong
                 if source.status == "ok" and last and not last.failed:
@@ -61,7 +60,16 @@ class Upstream:
     def _rendered_rows(self, rewrite: Rewrite | None = None) -> list[object]:
         assert self._task.rows_from
         sources = self._job.read_by([self._task.rows_from], self._task.upstream)
-        return rows_from(self._task, {**self._job.scope, "tasks": self._read(sources, rewrite)})
+        results = self._read(sources, rewrite)
+        if (name := self._plain_source("cases")) and isinstance(cases := results[name]["cases"], list):
+            results = {name: {"cases": [case for case in cases if case.usable]}}
+        rows = rows_from(self._task, {**self._job.scope, "tasks": results})
+        return [case_as_row(row, self._task) for row in rows]
+
+    def _plain_source(self, result: str) -> str | None:
+        """The task whose `data` or `cases` are the rows, where no filter is applied to them."""
+        found = self._task.rows_from and _PLAIN_RESULT.fullmatch(self._task.rows_from.source)
+        return found[1] if found and found[2] == result else None
 
     def unsourced_figures(self, case: Case) -> tuple[str, ...]:
         """The figures in this case's prompts that another task gave without a source."""

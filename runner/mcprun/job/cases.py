@@ -13,6 +13,7 @@ from mcprun.job.plan import Case, Task
 from mcprun.parsing.documents import MAX_DEPTH
 from mcprun.parsing.values import is_nested_deeper, to_json
 from mcprun.rows import Row, as_row, normalize_column
+from mcprun.rows.python_literals import from_python
 from mcprun.rows.tables import MAX_ROW_LENGTH, TOO_LONG
 from mcprun.secrets import NO_SECRETS, Redactor
 from mcprun.templating.sandbox import as_text
@@ -103,6 +104,12 @@ def row_cases(
 def rows_from(task: Task, scope: Scope) -> list[object]:
     assert task.rows_from
     rows = task.rows_from.value(scope, rows=True)
+    is_data = any(name[::2] == ("tasks", "data") for name in task.rows_from.mentions)
+    if is_data and isinstance(rows, str) and re.match(r"\s*\[\s*\{'", rows):  # as postgres-mcp prints them
+        try:
+            rows = from_python(rows)
+        except ValueError as error:
+            raise JobError(task.rows_from.place, str(error)) from None
     if not isinstance(rows, list):
         problem = f'"from" must give a list, and gave {str(as_text(rows))[:80]!r}'
         fix = "; read such text with from_csv, from_markdown or from_python" if isinstance(rows, str) else ""

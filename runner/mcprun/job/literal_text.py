@@ -27,7 +27,7 @@ _CODE = re.compile(
 _FILE_NAME = re.compile(r"(?ai)(@|file: ?)?[\w./\\~-]+\.(md|markdown|txt|text|rst|prompt|j2|jinja2?|tmpl)")
 _DATA = ("prompt", "output", "rows")  # these may be about any text at all
 _PROSE = (*_DATA, "system", "expect")
-_TEMPLATES = ("prompt", "system", "expect", "attach", "key", "path")
+_TEMPLATES = ("prompt", "system", "expect", "attach", "key", "path", "each", "call")
 
 
 def check_literal_text(document: Document, included: Iterable[tuple[str, str, SourceLocation]]) -> list[str]:

@@ -13,7 +13,7 @@ from mcprun.job.cases import CaseBuffer, LocatedRow, check_rendering, row_cases,
 from mcprun.job.composition import read_job
 from mcprun.job.frozen import freeze, restore
 from mcprun.job.literal_text import check_literal_text
-from mcprun.job.names import EXPECT_NAMES, NameChecker, task_dependencies
+from mcprun.job.names import EXPECT_NAMES, NameChecker, task_dependencies, with_implied_needs
 from mcprun.job.output_schema import OutputSchema
 from mcprun.job.outputs import OutputCompiler, Table, is_log
 from mcprun.job.periods import Period
@@ -69,7 +69,8 @@ class _JobLoader:
         self._folder, self._place = path.parent, source.document.place
         if not overrides.began:  # a run that is resumed cannot change its job
             source.notes += check_literal_text(source.document, source.prompt_files.included)
-        self._spec = validate(JobSpec, source.document.value, self._place, UNRENDERED)
+        spec = validate(JobSpec, source.document.value, self._place, UNRENDERED)
+        self._spec = with_implied_needs(spec, self._place)
         if self._spec.schedule:
             parse_schedule(source.document)
         self._upstream = task_dependencies(self._spec, self._place)

@@ -24,6 +24,27 @@ def require_known(kind: str, name: str, known: Collection[str], place: SourceLoc
         raise JobError(place, f'there is no {kind} "{name}"; {suggestion(name, known)}')
 
 
+def with_implied_needs(spec: JobSpec, place: Locator) -> JobSpec:
+    """The job, in which each task also needs those that it takes its rows from."""
+    tasks, ids = list(spec.tasks), {task.id for task in spec.tasks}
+    for number, task in enumerate(spec.tasks):
+        if task.each and task.each.source:
+            rows = Template.of_expression(task.each.source, place("tasks", number, "each", "from"))
+            read = {name[1] for name in rows.mentions if name[0] == "tasks" and name[1:]}
+            implied = (read & ids) - _listed_needs(spec, task.needs)
+            tasks[number] = task.model_copy(update={"needs": [*task.needs, *sorted(implied)]})
+    return spec.model_copy(update={"tasks": tasks})
+
+
+def _listed_needs(spec: JobSpec, needs: Collection[str]) -> set[str]:
+    """These tasks and all that they list. One that is needed only through a `partial` task must stay so."""
+    listed, found, left = {task.id: task.needs for task in spec.tasks}, set[str](), set(needs)
+    while left:
+        found |= left
+        left = {need for name in left for need in listed.get(name, ())} - found
+    return found
+
+
 def task_dependencies(spec: JobSpec, place: Locator) -> dict[str, set[str]]:
     """For each task, all that it needs, directly or through others."""
     numbers: dict[str, int] = {}

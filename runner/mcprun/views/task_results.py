@@ -9,7 +9,7 @@ from typing import Any
 from mcprun.agent.state import CaseState
 from mcprun.checks.calls import calls_for_templates, read_data
 from mcprun.errors import NotFound
-from mcprun.job.cases import EMPTY_LIST_REASON
+from mcprun.job.cases import EMPTY_LIST_REASON, used_columns
 from mcprun.job.matching import has_key
 from mcprun.job.names import CASE_ATTRIBUTES
 from mcprun.job.plan import Case, Task
@@ -59,6 +59,19 @@ def own_case(
     return MissingResult(f'"{task.id}" has no case for the row of {case.id}; {fix}')
 
 
+def case_as_row(value: object, task: Task) -> object:
+    """A row of `task`. Where it is another task's case, it gets the large results that `task` reads.
+
+    For `once`, it also gets that case's key as its `id`, if that is more than a row's number.
+    """
+    if not isinstance(value, _CaseView):
+        return value
+    results = {name: value[name] for name in CASE_ATTRIBUTES if name in used_columns(task)}
+    row = {**value, **{name: one for name, one in results.items() if not isinstance(one, MissingResult)}}
+    needs_id = task.spec.once and not task.key and value.has_stable_key
+    return {"id": value["key"], **row} if needs_id else row
+
+
 def case_scope(
     case: StoredCase, task: Task, state: Callable[[], CaseState], templates: Iterable[Template]
 ) -> dict[str, Any]:
@@ -104,6 +117,10 @@ class _CaseView(dict[str, Any]):
         if task.prompts or len(stored.answer or "") <= MAX_RESULT_AS_ANSWER:
             self["answer"] = self._rewritten(stored.answer or "")
         self["output"] = self._rewritten(from_json(stored.output)) if stored.output and task.prompts else None
+
+    @property
+    def has_stable_key(self) -> bool:
+        return has_key(self._stored.case, bool(self._task.key))
 
     def __missing__(self, name: str) -> Any:
         if name not in ("answer", "data", "calls", "files"):
