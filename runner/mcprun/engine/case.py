@@ -11,9 +11,9 @@ from mcprun.agent.state import CaseState
 from mcprun.engine.adoption import EarlierCase
 from mcprun.engine.approvals import new_decision
 from mcprun.engine.context import RunContext
-from mcprun.engine.executor import CaseInput, CaseResult, Executor, Fingerprint
+from mcprun.engine.executor import CaseInput, CaseResult, Executor
 from mcprun.engine.logs import LOGGED_STATUSES, has_been_logged, queue_lines
-from mcprun.engine.once import completed_key, declined_key, unfinished_key
+from mcprun.engine.once import OnceKey
 from mcprun.engine.upstream import Upstream
 from mcprun.errors import RunError
 from mcprun.events import CaseEnded, Event
@@ -30,12 +30,13 @@ class CaseRun:
     def __init__(self, context: RunContext, stored: StoredCase, state: CaseState | None = None) -> None:
         """`state` is for a chat, whose cases begin with what has been said so far."""
         self._context, self._job, self._recorder = context, context.job, context.recorder
-        self._position, self._case, self._task = stored.position, stored.case, context.job.tasks[stored.task]
-        self._owns_key = False  # of a task with `once`
+        self._stored, self._case, self._task = stored, stored.case, context.job.tasks[stored.task]
         run, reader = self._recorder.id, context.reader
         trace = reader.events(run, stored.id) if context.resumed else []
-        self._stored, self._is_logged = stored, has_been_logged(trace)
+        self._is_logged = has_been_logged(trace)
         self.state = state or CaseState.of(trace)
+        has_key = self._task.spec.once and not self._case.variant  # a test neither reads nor stores keys
+        self._key = OnceKey(context, self._case, self.state) if has_key else None
         spent = reader.clock(run, stored.id) if self.state.events else 0.0
         self.clock, self.on_text = CaseClock(self._task.limits.time, spent), context.on_text
         self._began = time.monotonic() - max(stored.seconds, spent)
@@ -46,19 +47,12 @@ class CaseRun:
         try:
             if self.state.dispatched:
                 await executor.catch_up(self)
-            earlier = self._earlier_case(upstream)
+            if earlier := self._earlier_case(upstream):
+                result = await self._compare_and_adopt(earlier, executor, upstream)
             while result is None:  # a case that has lost its worker goes round again
-                if earlier and not self.state.begun:
-                    probe = await executor.execute(self, await self._input(upstream, fingerprint_only=True))
-                    if probe and probe.fingerprint:
-                        self._adopt(earlier, probe.fingerprint, upstream)
-                        earlier = None
-                    else:
-                        result = probe
-                else:
-                    result = self._skip_or_wait(upstream) or await executor.execute(
-                        self, await self._input(upstream)
-                    )
+                result = self._skip_or_wait(upstream) or await executor.execute(
+                    self, await self._input(upstream)
+                )
                 if result is None and self.stopping:
                     result = CaseResult(STOPPED)
         except asyncio.CancelledError:
@@ -77,21 +71,34 @@ class CaseRun:
         earlier = runs.find(self._case) if runs and not self.state.begun else None
         if not earlier or self._is_excluded(upstream):
             return None
-        key = self._once_key(earlier.run)
-        return earlier if key is None or (earlier.redo and not isinstance(key, events.WriteBlocked)) else None
+        return earlier if not self._key or self._key.may_adopt(earlier.run, redo=earlier.redo) else None
 
-    def _adopt(self, earlier: EarlierCase, fingerprint: Fingerprint, upstream: Upstream) -> None:
-        """Copy the earlier case's events, if it can be adopted, in one transaction with what follows."""
-        if not (steps := earlier.adoption(self._case, fingerprint, self._scope(upstream))):
-            return
+    async def _compare_and_adopt(
+        self, earlier: EarlierCase, executor: Executor, upstream: Upstream
+    ) -> CaseResult | None:
+        """Adopt the earlier case, unless this one is to run anew. Returns a result only after a failure."""
+        while not (
+            result := await executor.execute(self, await self._input(upstream, fingerprint_only=True))
+        ):
+            if self.stopping:
+                return CaseResult(STOPPED)
+        if not result.fingerprint:
+            return result
+        if steps := earlier.adoption(self._case, result.fingerprint, self._scope(upstream)):
+            self._adopt(earlier, steps)
+        return None
+
+    def _adopt(self, earlier: EarlierCase, steps: list[Event]) -> None:
+        """Store the earlier case's events, those that follow from them, and its key, in one transaction."""
         for stored, event in earlier.events:
             self._recorder.copy_event(self._case, self.state.seq, stored)
             self.state.apply(event)
         for step in steps:
             self.record(step)
         self._is_logged = has_been_logged([*(event for _, event in earlier.events), *steps])
-        if self._task.spec.once and self._once_key(earlier.run) is None:
-            self._recorder.set_once_key(self._case, unfinished_key(self._recorder.id, self.state))
+        if self._key:
+            self._key.take()
+            self._key.store_progress()
 
     def _skip_or_wait(self, upstream: Upstream) -> CaseResult | None:
         """The result of a case that is not to be executed, because of a pending write, `when` or `once`."""
@@ -102,7 +109,20 @@ class CaseRun:
             return CaseResult(CaseEnded("waiting", pending.reason))
         if self._task.when and not state.started and self._is_excluded(upstream):
             return CaseResult(CaseEnded("skipped", f"its condition is false: {self._task.when.written}"))
-        return self._take_once_key() if self._task.spec.once and not self._case.variant else None
+        return self._result_of_key(self._key.take()) if self._key else None
+
+    def _result_of_key(self, stored: KeyEvent) -> CaseResult | None:
+        match stored:
+            case CaseEnded():
+                return CaseResult(stored)
+            case events.WriteBlocked():
+                self.record(stored)
+                return CaseResult(CaseEnded("waiting", stored.reason))
+            case events.ResultReused():
+                self.record(stored)
+                ending = CaseEnded("skipped", f"it has been done since run {stored.run}")
+                return CaseResult(ending, stored.output if self._task.prompts else None)
+        return None
 
     def _is_excluded(self, upstream: Upstream) -> bool:
         when = self._task.when
@@ -110,27 +130,6 @@ class CaseRun:
 
     def _scope(self, upstream: Upstream) -> Scope:
         return self._job.scope_for(self._case, upstream.results(self._case))
-
-    def _once_key(self, source: str | None) -> KeyEvent:
-        run, reader = self._recorder.run, self._context.reader
-        return reader.once_key(run.job, self._case.id, run.id, source) if self._task.spec.once else None
-
-    def _take_once_key(self) -> CaseResult | None:
-        earlier = self._once_key(self.state.adopted.run if self.state.adopted else None)
-        if earlier is None:
-            self._owns_key = True
-            return None
-        if self.state.redone and not isinstance(earlier, events.WriteBlocked):
-            return None  # the key stays as it is, unless the case ends `ok`
-        if isinstance(earlier, CaseEnded):
-            return CaseResult(earlier)
-        self.record(earlier)
-        if isinstance(earlier, events.WriteBlocked):
-            return CaseResult(CaseEnded("waiting", earlier.reason))
-        return CaseResult(
-            CaseEnded("skipped", f"it has been done since run {earlier.run}"),
-            earlier.output if self._task.prompts else None,
-        )
 
     async def _input(self, upstream: Upstream, *, fingerprint_only: bool = False) -> CaseInput:
         system = tools = None
@@ -145,7 +144,7 @@ class CaseRun:
 
     def end(self, result: CaseResult) -> None:
         """Store the case's last event, its row, its `once` key and its log lines, in one transaction."""
-        state, ending, run = self.state, result.ending, self._recorder.id
+        state, ending = self.state, result.ending
         if state.pending_write and not state.blocked:
             self.record(state.pending_write)
         if state.blocked:  # outranks whatever else happened: somebody must look
@@ -153,13 +152,9 @@ class CaseRun:
         ending = replace(ending, reason=ending.reason and self._job.redactor.text(ending.reason))
         seconds = time.monotonic() - self._began
         self.record(ending)
-        if (self._owns_key or (state.redone and self._task.spec.once)) and ending.status == "ok":
-            self._recorder.set_once_key(self._case, completed_key(run, state, result.output, result.system))
-        elif self._owns_key and ending.status == "declined":
-            self._recorder.set_once_key(self._case, declined_key(run))
-        elif self._owns_key:
-            self._recorder.set_once_key(self._case, unfinished_key(run, state))
-        self._recorder.finish_case(self._position, self._case, state, result.output, seconds)
+        if self._key:
+            self._key.store_end(ending.status, result)
+        self._recorder.finish_case(self._stored.position, self._case, state, result.output, seconds)
         if ending.status in LOGGED_STATUSES and not self._is_logged:
             ended = replace(self._stored, status=ending.status, reason=ending.reason)
             queue_lines(self._context, replace(ended, answer=state.answer, output=result.output), state)
@@ -176,8 +171,8 @@ class CaseRun:
         self._recorder.add_event(self._case, self.state.seq - 1, self.clock.spent, event)
         if isinstance(event, events.ModelReply | events.JudgeReply | events.ProbeReply):
             self._context.budget.spend(event.usage)
-        elif self._owns_key and isinstance(event, events.WriteIntent):  # the two reach the disk together
-            self._recorder.set_once_key(self._case, unfinished_key(self._recorder.id, self.state))
+        elif self._key and isinstance(event, events.WriteIntent):  # the two reach the disk together
+            self._key.store_progress()
         self._context.observer.event_recorded(self._job, self._case, event)
 
     def store_text(self, text: str) -> str:

@@ -5,7 +5,7 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from mcprun.engine.once import check_key_owners, check_key_periods
+from mcprun.engine.once_checks import check_key_owners, check_key_periods
 from mcprun.errors import JobError, SourceLocation
 from mcprun.events import ResultReused
 from mcprun.job.identity import Move, read_id, server_addresses

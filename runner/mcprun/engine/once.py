@@ -1,138 +1,68 @@
-"""`once`: what a case stores on its key, and refusing a run that would overlook stored keys."""
-
-import json
-import os
-import shlex
-from collections.abc import Iterator
-from itertools import chain
+"""`once`: what other runs have stored on a case's key, and what the case stores there for them."""
 
 from mcprun.agent.state import CaseState
 from mcprun.checks import grounding
-from mcprun.errors import JobError
-from mcprun.events import (
-    CaseEnded,
-    ResultReused,
-    WriteBlocked,
-)
-from mcprun.job.identity import Move, has_similar_prompt, server_addresses
-from mcprun.job.plan import Case, Job, Task
-from mcprun.store.job_history import JobHistory
+from mcprun.engine.context import RunContext
+from mcprun.engine.executor import CaseResult
+from mcprun.events import CaseEnded, ResultReused, WriteBlocked
+from mcprun.job.plan import Case
+from mcprun.store.records import KeyEvent
 
 
-def completed_key(run: str, state: CaseState, output: str | None, system: str) -> ResultReused:
-    """What other runs carry over from a case that ended `ok`."""
-    answer = state.answer or ""
-    if not state.prompts:  # its answer is a tool's result
-        last = state.last_scripted_result
-        return ResultReused(run, answer, last.data if last else None)
-    unsourced = (
-        []
-        if grounding.passed_grounded(state)
-        else grounding.unsourced(f"{answer}\n{output or ''}", state, system)
-    )
-    return ResultReused(run, answer, output, tuple(unsourced))
+class OnceKey:
+    """The key of one case of a task with `once`."""
 
+    def __init__(self, context: RunContext, case: Case, state: CaseState) -> None:
+        self._reader, self._recorder, self._run = context.reader, context.recorder, context.recorder.run
+        self._case, self._state = case, state
+        self._is_owned = False
 
-def unfinished_key(run: str, state: CaseState) -> WriteBlocked | None:
-    """What blocks the key for other runs. Nothing does if the case neither waits nor has written."""
-    if state.blocked:
-        return WriteBlocked(
-            state.blocked.call, "earlier", f"this key waits in run {run}; see: mcp-run approve {run}"
-        )
-    if writes := state.sent_writes or [intent.call for intent in state.writes]:
-        reason = (
-            f"run {run} sent {writes[-1].label} for this key and did not end ok; check whether it is done"
-        )
-        return WriteBlocked(writes[-1], "earlier", reason)
-    return None
+    def may_adopt(self, source: str, *, redo: bool) -> bool:
+        """Whether the case may go on from that run's. Only --redo takes up a key that is done."""
+        stored = self._stored(source)
+        return stored is None or (redo and not isinstance(stored, WriteBlocked))
 
+    def take(self) -> KeyEvent:
+        """Take the key if it is free. Returns what keeps the case from running, if anything does."""
+        state = self._state
+        stored = self._stored(state.adopted.run if state.adopted else None)
+        self._is_owned = stored is None
+        return None if state.redone and not isinstance(stored, WriteBlocked) else stored
 
-def declined_key(run: str) -> CaseEnded:
-    """How the key's cases end in other runs, so that nobody is asked again."""
-    return CaseEnded("skipped", f"its write was declined in run {run}")
+    def store_progress(self) -> None:
+        """Block the key for other runs if the case waits or has written, and else free it."""
+        if self._is_owned:
+            self._recorder.set_once_key(self._case, self._unfinished())
 
+    def store_end(self, status: str, result: CaseResult) -> None:
+        """A key that was done before the case was redone stays so, however the case ends."""
+        if status == "ok" and (self._is_owned or self._state.redone):
+            self._recorder.set_once_key(self._case, self._completed(result))
+        elif status == "declined" and self._is_owned:  # so that nobody is asked again
+            ending = CaseEnded("skipped", f"its write was declined in run {self._run.id}")
+            self._recorder.set_once_key(self._case, ending)
+        else:
+            self.store_progress()
 
-def check_key_periods(job: Job, history: JobHistory, *, moved: bool, fresh: bool) -> None:
-    """Raise `JobError` until the user has said whether keys with no known period are this period's."""
-    path = job.frozen.job
-    for task in job.tasks.values():
-        if task.spec.once != "per_period" or not (keys := history.keys_without_period(path, task.id)):
-            continue
-        if not (moved or fresh):
-            raise JobError(
-                task.place,
-                f"the period of {len(keys):,} `once` key(s), such as {min(keys)}, was lost when their run "
-                f"was pruned; if they were done for {job.period}, run it once with --moved-from "
-                f"{shlex.quote(path)}, and if for an earlier period, with --fresh",
-            )
-        history.assign_period(path, task.id, str(job.period) if moved else "")
+    def _stored(self, source: str | None) -> KeyEvent:
+        return self._reader.once_key(self._run.job, self._case.id, self._run.id, source)
 
+    def _completed(self, result: CaseResult) -> ResultReused:
+        state, answer = self._state, self._state.answer or ""
+        if not state.prompts:  # its answer is a tool's result
+            last = state.last_scripted_result
+            return ResultReused(self._run.id, answer, last.data if last else None)
+        if grounding.passed_grounded(state):
+            return ResultReused(self._run.id, answer, result.output)
+        unsourced = grounding.unsourced(f"{answer}\n{result.output or ''}", state, result.system)
+        return ResultReused(self._run.id, answer, result.output, tuple(unsourced))
 
-def check_key_owners(job: Job, history: JobHistory, *, fresh: bool) -> list[Case]:
-    """Raise `JobError` where a task's keys seem to be stored under another task id or another path.
-
-    `fresh` says that they are not the task's. The keys that this returns record that answer.
-    """
-    tasks = [task for task in job.tasks.values() if task.spec.once]
-    owners, markers = history.tasks_with_keys() if tasks else [], []
-    for task in tasks:
-        if history.has_key(job.frozen.job, _fresh_marker(task).id):
-            continue
-        doubt = next(
-            chain(_renamed_tasks(job, task, owners), _other_checkouts(job, task, owners, history)), None
-        )
-        if doubt and not fresh:
-            raise JobError(task.place, f"{doubt}; if its keys are not this task's, run it once with --fresh")
-        if doubt:
-            markers.append(_fresh_marker(task))
-    return markers
-
-
-def _fresh_marker(task: Task) -> Case:
-    """A blank key, which no row has."""
-    return Case(task.id, "")
-
-
-def _renamed_tasks(job: Job, task: Task, owners: list[tuple[str, str]]) -> Iterator[str]:
-    if (job.frozen.job, task.id) in owners:
-        return
-    ids = {str(one["id"]) for one in json.loads(job.stored)["tasks"]}
-    for path, owner in owners:
-        if path == job.frozen.job and owner not in ids:
-            yield f'this job has `once` keys for a task "{owner}"; if that was renamed, put its id back'
-
-
-def _other_checkouts(
-    job: Job, task: Task, owners: list[tuple[str, str]], history: JobHistory
-) -> Iterator[str]:
-    for path, owner in owners:
-        if path == job.frozen.job or owner != task.id:
-            continue
-        if (known := history.by_job(path)) and (job.id or known.is_displaced):
-            continue  # its id says that it is another job
-        if (job.frozen.job, task.id) in owners and history.has_key(path, _fresh_marker(task).id):
-            continue  # the user has said so there
-        if _may_be_same_job(job, task, path, history) and _would_repeat(job, task, path, history):
-            keep = "" if job.id else ', and give it an "id" so that its checkouts share their keys'
-            fix = f"if this is the same job, run it once with --moved-from {shlex.quote(path)}{keep}"
-            yield f'{path} has `once` keys for a task "{owner}"; {fix}'
-
-
-def _may_be_same_job(job: Job, task: Task, path: str, history: JobHistory) -> bool:
-    """Whether the job at that path, which has a task of this id, may be this one. In doubt, it is."""
-    move, spec = Move(path, job.frozen.job), history.latest_spec(path)
-    if spec is None or not os.path.exists(path):  # noqa: PTH110 (Path may raise)
-        return True
-    # A deployment that switches a link keeps the old release.
-    linked = os.path.abspath(task.place.file) != str(job.path)  # noqa: PTH100 (it must not follow links)
-    if move.keeps_name and (linked or move.is_between_builds):
-        return True
-    same_servers = not move.changed_servers(server_addresses(spec), server_addresses(job.stored))
-    return (move.keeps_name or same_servers) and has_similar_prompt(task.id, spec, job.stored)
-
-
-def _would_repeat(job: Job, task: Task, path: str, history: JobHistory) -> bool:
-    """Whether this run may do a key that is stored under that path. Rows from a task are not yet known."""
-    period = str(job.period) if task.spec.once == "per_period" else None
-    theirs = history.keys(path, task.id, period) - history.keys(job.frozen.job, task.id, period)
-    return bool(theirs) and (task.rows_from is not None or any(case.id in theirs for case in job.cases))
+    def _unfinished(self) -> WriteBlocked | None:
+        state, run = self._state, self._run.id
+        if state.blocked:
+            reason = f"this key waits in run {run}; see: mcp-run approve {run}"
+            return WriteBlocked(state.blocked.call, "earlier", reason)
+        if writes := state.sent_writes or [intent.call for intent in state.writes]:
+            sent = f"run {run} sent {writes[-1].label} for this key and did not end ok"
+            return WriteBlocked(writes[-1], "earlier", f"{sent}; check whether it is done")
+        return None

@@ -194,10 +194,9 @@ class Runner:
             waiting = list(runs_that_waited(run, reader))
             writes = waiting and unguarded_tasks(reader, Work.of_job(job), [run])
         for other in waiting:
+            needs_a_person = other.stopped_by or (other.unfinished and writes)
             with suppress(Busy, JobError):
-                if not (
-                    other.stopped_by or (other.unfinished and writes) or self.options.stop.requested.is_set()
-                ):
+                if not (needs_a_person or self.options.stop.requested.is_set()):
                     await self.resume(other.id, given, Reopen(settled=True))
                     continue
             self.options.observer.say(f"run {other.id} waited for this too; go on: mcp-run resume {other.id}")
