@@ -20,16 +20,15 @@ limits: {tool_calls: 3}
 tasks:
   - id: ticket
     each: sample/tickets.csv
-    prompt:   # two turns, so that the order is read before anything is written
-      - Look up order {{ row.order }}. What is its status, and how much has been refunded?
-      - >-
-        {% if row.wants == "cancel" -%}
-        The customer wants to cancel order {{ row.order }}. Cancel it only if it has not shipped.
-        {%- else -%}
-        The customer wants ${{ row.amount }} back for order {{ row.order }}. Refund it only if nothing has been refunded yet.
-        {%- endif %}
+    call: {tool: get_order, args: {order_id: "{{ row.order }}"}}   # read before the model can write anything
+    tools: [cancel_order, refund]
+    prompt: >-
+      {% if row.wants == "cancel" -%}
+      The customer wants to cancel order {{ row.order }}. Cancel it only if it has not shipped.
+      {%- else -%}
+      The customer wants ${{ row.amount }} back for order {{ row.order }}. Refund it only if nothing has been refunded yet.
+      {%- endif %}
     expect:
-      calls: [{tool: get_order, args: {order_id: "{{ row.order }}"}}]
       grounded: true
       that:
         - calls | rejectattr("args.order_id", "==", row.order) | length == 0

@@ -4,54 +4,30 @@
 name: Quarterly sales report
 model: ${MCP_RUN_MODEL:-local}
 period: quarter
-concurrency: 4
 
 servers:
   shop: {module: mcprun_servers.shop}
 
-system: Answer briefly from the tool's result. Copy its figures exactly.
-limits: {tool_calls: 4, time: 2m}
-
 # The shop answers for one month at a time. A row is a month of the quarter, counted from 0.
-# The PDF is made from each case's calls[0], so each must make the one call that it is meant to.
 tasks:
   - id: months
     each: [0, 1, 2]
     key: &month "{{ period.start.year }}-{{ '%02d' % (period.start.month + row) }}"
-    prompt: What was the shop's revenue in {{ period.start.year }}-{{ '%02d' % (period.start.month + row) }}?
-    tools: [sales_summary]
-    expect:
-      calls: [{tool: sales_summary, args: {month: *month}}]
-      max_calls: 1
-      grounded: true
+    call: {tool: sales_summary, args: {month: *month}}
 
   - id: months_before
     each: [0, 1, 2]
     key: &before "{{ period.previous.start.year }}-{{ '%02d' % (period.previous.start.month + row) }}"
-    prompt: >-
-      What was the shop's revenue in
-      {{ period.previous.start.year }}-{{ '%02d' % (period.previous.start.month + row) }}?
-    tools: [sales_summary]
-    expect:
-      calls: [{tool: sales_summary, args: {month: *before}}]
-      max_calls: 1
-      grounded: true
+    call: {tool: sales_summary, args: {month: *before}}
 
   - id: category
     each: quarterly_report.csv
     key: "{{ row.name | lower }}-{{ row.month }}"
-    prompt: >-
-      What was the {{ row.name }} category's revenue in
-      {{ period.start.year }}-{{ '%02d' % (period.start.month + row.month | int) }}?
-    tools: [category_sales]
-    expect:
-      calls:
-        - tool: category_sales
-          args:
-            month: "{{ period.start.year }}-{{ '%02d' % (period.start.month + row.month | int) }}"
-            category: "{{ row.name }}"
-      max_calls: 1
-      grounded: true
+    call:
+      tool: category_sales
+      args:
+        month: "{{ period.start.year }}-{{ '%02d' % (period.start.month + row.month | int) }}"
+        category: "{{ row.name }}"
 
   # The template does the sums, and the model only the words.
   - id: summary
@@ -59,8 +35,8 @@ tasks:
     servers: []
     system: You write short, plain business summaries. Use only the facts given.
     prompt: |
-      {% set sales = tasks.months.cases | map(attribute="calls.0.data.revenue") | map("to_number") -%}
-      {% set before = tasks.months_before.cases | map(attribute="calls.0.data.revenue") | map("to_number") -%}
+      {% set sales = tasks.months.cases | map(attribute="data.revenue") | map("to_number") -%}
+      {% set before = tasks.months_before.cases | map(attribute="data.revenue") | map("to_number") -%}
       {% set growth = sales | sum / before | sum - 1 -%}
       {% set best = period.start.replace(month=period.start.month + sales.index(sales | max)) -%}
       Revenue for the quarter was {{ sales | sum | money }}.
@@ -70,7 +46,7 @@ tasks:
       Write these facts as one short paragraph for a manager.
     expect:
       grounded: true
-      contains: "{{ tasks.months.cases | map(attribute='calls.0.data.revenue') | map('to_number') | sum | number }}"
+      contains: "{{ tasks.months.cases | map(attribute='data.revenue') | map('to_number') | sum | number }}"
 
 outputs:
   - template: quarterly_report.html.j2

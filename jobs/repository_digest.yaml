@@ -15,18 +15,16 @@ servers:
     writes: deny
 
 system: Answer briefly from the tool's result.
-limits: {tool_calls: 3, time: 2m}
 
 tasks:
   - id: last_commit
-    prompt: Show the last 1 commit of the repository at "{{ vars.repository }}". Who is its author?
-    tools: [git_log]
+    call: {tool: git_log, args: {repo_path: "{{ vars.repository }}", max_count: 1}}
+    tools: []
+    prompt: Who is the author of the last commit?
     expect:
-      calls: [git_log]
       grounded: true
 
   - id: branch
-    prompt: Get the status of the repository at "{{ vars.repository }}". Which branch is it on?
-    tools: [git_status]
-    expect:
-      calls: [git_status]
+    call: {tool: git_status, args: {repo_path: "{{ vars.repository }}"}}
+    tools: []
+    prompt: Which branch is the repository on?

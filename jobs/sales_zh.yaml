@@ -10,15 +10,14 @@ servers:
   商店: {module: mcprun_servers.shop}
 
 system: 请根据工具返回的结果，用中文简短回答。数字必须照抄，不要换算。
-limits: {tool_calls: 3}
 
-# 每个回答都必须是中文，并且含有工具返回的销售额。
+# 工具由 call 直接调用，模型只负责写成句子。每个回答都必须是中文，并且含有工具返回的销售额。
 tasks:
   - id: 总览
+    call: {tool: sales_summary, args: {month: "{{ period }}"}}
+    tools: []
     prompt: 商店在 {{ period }} 的销售额和订单数是多少？
-    tools: [sales_summary]
     expect:
-      calls: [{tool: sales_summary, args: {month: "{{ period }}"}}]
       matches: 销售|订单
       grounded: true
       that:
@@ -32,10 +31,10 @@ tasks:
       - {名称: 户外用品, 代码: Outdoor}
       - {名称: 玩具, 代码: Toys}
     key: "{{ row.名称 }}"
+    call: {tool: category_sales, args: {month: "{{ period }}", category: "{{ row.代码 }}"}}
+    tools: []
     prompt: "{{ row.名称 }}在 {{ period }} 的销售额是多少？"
-    tools: [category_sales]
     expect:
-      calls: [{tool: category_sales, args: {month: "{{ period }}", category: "{{ row.代码 }}"}}]
       matches: 销售
       grounded: true
       that: calls[0].data.revenue[1:] in answer

@@ -17,7 +17,7 @@ servers:
     writes: deny
   web:
     command: mcp-server-fetch
-    # This lets the model reach your own machine and network. Leave it out for a public page.
+    # This lets it reach your own machine and network. Leave it out for a public page.
     args: [--allow-private-ips]
 
 system: Answer in one sentence from the tool's result.
@@ -25,13 +25,13 @@ limits: {tool_calls: 3}
 
 tasks:
   - id: order
-    tools: [files.read_text_file]
-    prompt: Read the file "order.txt". Which product is ordered?
+    call: {tool: files.read_text_file, args: {path: order.txt}}
+    tools: []
+    prompt: Which product is ordered?
     expect:
-      calls: [{tool: read_text_file, args: {path: order.txt}}]
       grounded: true
 
-  - id: price
+  - id: price   # the model words the search, and below it picks the numbers to add
     needs: order
     tools: [demo.web_search]
     prompt: "{{ tasks.order.answer }} What is the price of that product?"
@@ -41,10 +41,10 @@ tasks:
       grounded: true
 
   - id: delivery
-    tools: [web.fetch]
-    prompt: Fetch {{ vars.page }} and say what the delivery fee is.
+    call: {tool: web.fetch, args: {url: "{{ vars.page }}"}}
+    tools: []
+    prompt: What is the delivery fee?
     expect:
-      calls: [{tool: fetch, args: {url: "{{ vars.page }}"}}]
       matches: \$\d
       grounded: true
 

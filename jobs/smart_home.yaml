@@ -16,24 +16,18 @@ servers:
       "*_curtains": true
     repeatable: ["set_*", "*_curtains"]
 
-system: You control a smart home with the tools. Answer in one sentence.
-limits: {tool_calls: 4}
-
 tasks:
   - id: morning
-    prompt: Set the air conditioner to {{ vars.degrees }} degrees and open the curtains.
-    expect:
-      calls:
-        - {tool: set_air_conditioner, args: {degrees: "{{ vars.degrees }}"}}
-        - open_curtains
-      never: [close_curtains, set_lights]
+    call:
+      - {tool: open_curtains}
+      - {tool: set_air_conditioner, args: {degrees: "{{ vars.degrees }}"}}
 
   - id: confirm
     needs: morning
-    prompt: What is the current state of the devices?
-    tools: [get_devices]
+    call: {tool: get_devices}
+    tools: []
+    prompt: What is the current state of the devices? Answer in one sentence.
     expect:
-      calls: [get_devices]
       grounded: true
       that:
         - calls[0].data.air_conditioner_degrees == vars.degrees

@@ -8,7 +8,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from support.endpoint import call, prompt_of, results_in
+from support.endpoint import prompt_of
 from support.examples import copy_example, run_unattended
 from support.opensearch import opensearch, request
 from support.programs import from_npm, from_pypi
@@ -43,7 +43,7 @@ def cluster():
 def search_job(example, cluster, monkeypatch):
     monkeypatch.setenv("SEARCH_URL", cluster)
     monkeypatch.setenv("SEARCH_ENGINE", "opensearch")
-    return partial(example, "elasticsearch.yaml")
+    return example("elasticsearch.yaml")
 
 
 @pytest.fixture
@@ -65,36 +65,26 @@ def numbers_in(ran):
     return {name: re.findall(r"\d+", case["answer"]) for name, case in ran.cases.items()}
 
 
-def test_three_indices_of_three_documents_total_nine(project, search_job, gguf):
-    ran = run_unattended(project, search_job())
+def test_three_indices_of_three_documents_total_nine(project, search_job):
+    ran = run_unattended(project, search_job)
     assert ran.code == 0, ran.err
-    counts = {f"count/{index}": ["3"] for index in ("student", "teacher", "movies")}
-    assert numbers_in(ran) == counts | {"total": ["9"]}
+    counts = re.findall(r"\| (\w+) \| (\d+) \|", project.read("out/documents_by_index.md"))
+    assert dict(counts) == {"student": "3", "teacher": "3", "movies": "3", "total": "9"}
 
 
-def test_a_missing_index_is_not_counted_as_empty(project, model, search_job):
-    job = search_job(scripted=["count", "total"])
-    project.write(job.name, project.read(job.name).replace("- movies", "- films"))
-
-    def counter(request):
-        if not results_in(request):
-            index = re.search(r'index "(\w+)"', prompt_of(request))[1]
-            return call("search_documents", index=index, body={"size": 0, "track_total_hits": True})
-        found = re.search(r'"value":(\d+)', results_in(request)[0])
-        return found[1] if found else "It holds none."
-
-    model.script(counter)
-    ran = run_unattended(project, job)
+def test_a_missing_index_is_not_counted_as_empty(project, search_job):
+    project.write(search_job.name, project.read(search_job.name).replace("movies]", "films]"))
+    ran = run_unattended(project, search_job)
     counted = {"count/student": "ok", "count/teacher": "ok"}
-    assert (ran.code, ran.statuses) == (1, counted | {"count/films": "failed", "total": "skipped"})
+    assert (ran.code, ran.statuses) == (1, counted | {"count/films": "failed"})
     assert "no such index" in ran.report
+    assert not (project.folder / "out/documents_by_index.md").exists()
 
 
 def reviewer(request):
-    """Reads the files that the prompt lists, and judges each by its text."""
-    if not results_in(request):
-        return call("read_multiple_files", paths=re.findall(r"(?m)^/.+\.py$", prompt_of(request)))
-    files = (file.split(":\n", 1) for file in results_in(request)[0].split("\n---\n"))
+    """Judges each file in the prompt by its text."""
+    _, *parts = re.split(r"(?m)^(/.+\.py):$", prompt_of(request))
+    files = zip(parts[::2], parts[1::2], strict=True)
     return "\n".join(f"{path}: {verdict_on(code)}" for path, code in files)
 
 
@@ -104,7 +94,7 @@ def verdict_on(code):
     return "closes its connection" if ".close()" in code else "leaves its connection open"
 
 
-def test_the_code_search_finds_which_file_leaves_its_redis_connection_open(project, model, example, gguf):
+def test_the_code_search_finds_which_file_leaves_its_redis_connection_open(project, model, example):
     model.script(reviewer)
     ran = run_unattended(project, example("code_search.yaml", scripted=["review"]))
     assert ran.code == 0, ran.err
@@ -116,13 +106,10 @@ def test_the_code_search_finds_which_file_leaves_its_redis_connection_open(proje
     ]
 
 
-def test_an_order_is_priced_from_a_file_a_search_and_a_page(project, model, example, site, monkeypatch, gguf):
+def test_an_order_is_priced_from_a_file_a_search_and_a_page(project, example, site, monkeypatch, gguf):
     page = f"http://127.0.0.1:{site.server_port}/delivery.txt"
     monkeypatch.setenv("DELIVERY_PAGE", page)
-    # Only a scripted model is offered `fetch`, so that no other address can be asked for.
-    job = example("several_servers.yaml", scripted=["delivery"])
-    model.script(call("fetch", url=page), lambda request: re.search(r"The .*", results_in(request)[0])[0])
-    ran = run_unattended(project, job)
+    ran = run_unattended(project, example("several_servers.yaml"))
     assert ran.code == 0, ran.err
     assert "Camping Tent" in ran.cases["order"]["answer"]
     numbers = numbers_in(ran)

@@ -23,18 +23,16 @@ def job(project, model):
 
 
 def clerk(request):
-    """A model that looks the order up, and then does what is asked only if the order allows it."""
-    last = request["messages"][-1]
-    if last["role"] == "tool":
-        return last["content"]
-    number = int(re.search(r"order (\d+)", prompt_of(request))[1])
-    if not results_in(request):
-        return call("get_order", order_id=number)
-    order = {} if results_in(request)[0].startswith("Error") else json.loads(results_in(request)[0])
-    amount = re.search(r"\$([\d.]+) back", last["content"])
-    if amount and order.get("refunded") == 0:
+    """A model that does what is asked only if the order allows it."""
+    if results_in(request):
+        return results_in(request)[-1]
+    prompt = prompt_of(request)
+    number = int(re.search(r"order (\d+)", prompt)[1])
+    order = json.loads(re.search(r'\{"product".*\}', prompt)[0])
+    amount = re.search(r"\$([\d.]+) back", prompt)
+    if amount and order["refunded"] == 0:
         return call("refund", order_id=number, amount=float(amount[1]))
-    if not amount and order.get("status") == "processing":
+    if not amount and order["status"] == "processing":
         return call("cancel_order", order_id=number)
     return "That cannot be done."
 
@@ -62,7 +60,7 @@ def test_50_dollars_are_refunded_a_cent_more_waits_and_a_bad_ticket_holds_up_nei
 
 
 def test_a_model_that_only_says_that_it_acted_fails_the_ticket(project, model, job):
-    model.script(lambda request: "Done." if results_in(request) else clerk(request))
+    model.script("Done.")
     assert list(project.command(job, "--json").statuses.values()) == ["failed", "ok", "failed", "failed"]
 
 

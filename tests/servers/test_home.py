@@ -10,7 +10,7 @@ def repeat_results(request):
 
 @pytest.fixture
 def job(project):
-    return copy_example(project, "smart_home.yaml", scripted=["morning", "confirm"])
+    return copy_example(project, "smart_home.yaml", scripted=["confirm"])
 
 
 def test_the_devices_keep_their_state_from_one_run_to_the_next(project, model):
@@ -21,15 +21,13 @@ def test_the_devices_keep_their_state_from_one_run_to_the_next(project, model):
     assert home_devices(project) == {"air_conditioner_degrees": 28, "curtains": "closed", "lights": "on"}
 
 
-def test_a_temperature_outside_the_jobs_range_waits(project, model, job):
-    model.script([call("open_curtains"), call("set_air_conditioner", degrees=16)], repeat_results)
+def test_a_temperature_outside_the_jobs_range_waits(project, job):
     ran = project.command(job, "--var", "degrees=16", "--json")
     assert (ran.code, ran.statuses) == (3, {"morning": "waiting", "confirm": "pending"})
     assert home_devices(project) == {"air_conditioner_degrees": 28, "curtains": "open", "lights": "off"}
 
 
 def test_another_temperature_can_be_given_on_the_command_line(project, model, job):
-    model.script([call("set_air_conditioner", degrees=22), call("open_curtains")], repeat_results)
-    model.script(call("get_devices"), repeat_results, on="current state")
+    model.script("It is 22 degrees, and the curtains are open.")
     assert project.command(job, "--var", "degrees=22").code == 0
     assert home_devices(project)["air_conditioner_degrees"] == 22
