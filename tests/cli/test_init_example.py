@@ -1,5 +1,7 @@
 """`init --example`."""
 
+import re
+
 import pytest
 
 from mcprun.cli.authoring import EXAMPLES
@@ -12,13 +14,15 @@ def files_in(folder):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_a_copy_has_the_files_that_its_job_reads_and_no_others(project, monkeypatch, name):
+def test_a_copy_has_the_files_that_its_job_reads_or_is_seeded_with_and_no_others(project, monkeypatch, name):
     monkeypatch.setattr("mcprun_reports.documents.pdf.load_printer", lambda: None)
+    monkeypatch.setenv("DATABASE_URI", "postgresql:///sample")
     ran = project.command("init", "--example", name)
     assert ran.code == 0 and f" {name}.yaml" in ran.out.partition("\n")[2]
     job, copied = load_job(project.folder / f"{name}.yaml"), files_in(project.folder)
     assert list(job.cases)
-    assert {project.folder / file for file in copied} == {
+    seeds = re.findall(r"psql .* -f (\S+)", ran.out)
+    assert {project.folder / file for file in copied.keys() - seeds} == {
         path for path in job.inputs if path.is_relative_to(project.folder) and path.exists()
     }
     assert copied == {file: (ROOT / "jobs" / file).read_bytes() for file in copied}

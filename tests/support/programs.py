@@ -20,24 +20,39 @@ def from_npm(package):
     )
 
 
-def from_pypi(*requirements):
-    """The folder that holds the commands of an environment with these requirements."""
+def from_pypi(*requirements, python=sys.executable, dependencies=()):
+    """The folder that holds the commands of an environment with these requirements.
+
+    Any `dependencies` are installed in place of those that the requirements declare.
+    """
 
     def steps(to):
-        return [[sys.executable, "-m", "venv", to], [to / "bin/pip", "install", "--quiet", *requirements]]
+        create, install = [python, "-m", "venv", to], [to / "bin/pip", "install", "--quiet"]
+        if dependencies:
+            return [create, [*install, *dependencies], [*install, "--no-deps", *requirements]]
+        return [create, [*install, *requirements]]
 
-    return _installed(" ".join(requirements), sys.executable, steps) / "bin"
+    return _installed(" ".join([*requirements, *dependencies]), python, steps) / "bin"
 
 
 def from_conda_forge(*packages):
     """The folder that holds the commands of an environment with these packages."""
+    return _installed(" ".join(packages), "micromamba", lambda to: [conda_create(to, *packages)]) / "bin"
 
-    def steps(to):
-        return [
-            ["micromamba", "create", "-qy", "-p", to, "--override-channels", "-c", "conda-forge", *packages]
-        ]
 
-    return _installed(" ".join(packages), "micromamba", steps) / "bin"
+def conda_create(folder, *arguments):
+    """The command that installs packages from conda-forge in this folder."""
+    return [
+        "micromamba",
+        "create",
+        "-qy",
+        "-p",
+        folder,
+        "--override-channels",
+        "-c",
+        "conda-forge",
+        *arguments,
+    ]
 
 
 def _installed(name, installer, steps):
