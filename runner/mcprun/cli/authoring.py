@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from mcprun.preflight import PreflightResult
 
 
-# The example jobs that use only the example servers, with the files that each needs beside it.
+# The example jobs that `init` copies out, with the files that each needs beside it.
 EXAMPLES = {
     "monthly_report": ("categories.csv", "monthly_report.html.j2"),
     "quarterly_report": ("quarterly_report.csv", "quarterly_report.html.j2"),
@@ -26,6 +26,8 @@ EXAMPLES = {
     "smart_home": (),
     "customer_service": ("sample/tickets.csv",),
     "tool_descriptions": ("sample/shop_questions.csv",),
+    "month_end": ("month_end.html.j2", "sample/invoices.sql"),
+    "daily_triage": ("sample/tickets.sql",),
 }
 
 
