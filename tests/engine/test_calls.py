@@ -193,6 +193,13 @@ def test_rows_come_only_from_a_result_that_is_one_whole_list(project, text, stat
     assert (ran.json["status"], [case[2:] for case in ran.cases if "/" in case]) == (status, rows)
 
 
+def test_amounts_add_up_to_the_cent(project):
+    rows = json.dumps([{"amount": 0.1, "n": 1}] * 1000 + [{"amount": 19.99, "n": 1}])
+    sums = "{{ tasks.a.data | sum('amount') }} {{ tasks.a.data | map(attribute='n') | sum(start=1) }}"
+    ran = run(project, {"id": "a", "call": echo(rows)}, {"id": "b", "needs": "a", "call": echo(sums)})
+    assert ran.cases["b"]["answer"] == "119.99 1002"
+
+
 def test_a_task_reaches_the_case_of_its_own_row(project, model):
     model.script(lambda request: json.dumps({"risky": "安" in request["messages"][0]["content"]}))
     classify = {"id": "classify", **EACH, "prompt": "{{ row.customer }}", "output": {"type": "object"}}

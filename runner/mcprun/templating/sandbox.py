@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, MutableMapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from functools import wraps
 from itertools import pairwise
 from time import monotonic, thread_time
@@ -15,6 +16,7 @@ from typing import Any, NoReturn
 
 import jinja2
 from jinja2 import nodes
+from jinja2.filters import make_attrgetter
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
@@ -225,6 +227,18 @@ def _strict_conversion(convert: Callable[..., Any]) -> Callable[..., Any]:
     return strict
 
 
+@jinja2.pass_environment
+def _exact_sum(environment: jinja2.Environment, items: Any, attribute: Any = None, start: Any = 0) -> Any:
+    """Jinja's `sum`, which adds decimals as they are written, so that amounts add up to the cent."""
+    values = list(items if attribute is None else map(make_attrgetter(environment, attribute), items))
+    numbers = [start, *values]
+    if any(isinstance(one, float) for one in numbers) and all(
+        isinstance(one, int | float) for one in numbers
+    ):
+        return float(sum(Decimal(repr(float(one))) for one in numbers))
+    return sum(values, start)
+
+
 def _returning_list(produce: Callable[..., Any]) -> Callable[..., Any]:
     """Makes a filter return a list, since a generator counts as true even with nothing in it."""
 
@@ -327,6 +341,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.filters["blank_if_missing"] = lambda value: "" if isinstance(value, MissingResult) else value
         self.filters |= {each.__name__: each for each in (to_number, number, money, percent)}
         self.filters |= {name: _strict_conversion(self.filters[name]) for name in ("int", "float")}
+        self.filters["sum"] = _exact_sum
         self.filters |= {name: _returning_list(self.filters[name]) for name in _LAZY_FILTERS}
         self.tests |= {name: _comparing(compare) for compare, names in _COMPARISONS.items() for name in names}
         self.tests |= {"in": _is_in, "notin": lambda value, among: not _is_in(value, among)}
