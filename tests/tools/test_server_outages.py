@@ -125,8 +125,8 @@ def test_a_call_that_fails_while_the_probe_succeeds_fails_after_its_attempts(pro
 def test_calls_take_turns_while_a_gateway_answers_the_probe_and_turns_them_away(
     project, model, serve, monkeypatch
 ):
-    monkeypatch.setattr("mcprun.tools.connection.FIRST_PROBE_INTERVAL", 3600)
-    monkeypatch.setattr("mcprun.tools.connection.MAX_PROBE_INTERVAL", 3600)
+    monkeypatch.setattr("mcprun.tools.health.FIRST_PROBE_INTERVAL", 3600)
+    monkeypatch.setattr("mcprun.tools.health.MAX_PROBE_INTERVAL", 3600)
     remote = serve()
     remote.faults["tools/call"] = [Fault(502)] * ENDLESS
     model.script(call("save"), "done")
@@ -138,8 +138,8 @@ def test_calls_take_turns_while_a_gateway_answers_the_probe_and_turns_them_away(
 
 
 def test_the_turns_end_with_the_first_call_that_gets_a_result(project, model, serve, monkeypatch):
-    monkeypatch.setattr("mcprun.tools.connection.FIRST_PROBE_INTERVAL", 3600)
-    monkeypatch.setattr("mcprun.tools.connection.MAX_PROBE_INTERVAL", 3600)
+    monkeypatch.setattr("mcprun.tools.health.FIRST_PROBE_INTERVAL", 3600)
+    monkeypatch.setattr("mcprun.tools.health.MAX_PROBE_INTERVAL", 3600)
     remote = serve()
     remote.faults["tools/call"] = [Fault(502)]
     model.script(call("echo"), "done")

@@ -4,10 +4,8 @@ import asyncio
 import copy
 import json
 import logging
-from collections import defaultdict
-from collections.abc import Awaitable, Callable, Hashable, Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -17,13 +15,13 @@ import mcp
 from mcp import types
 from pydantic import ValidationError
 
-from mcprun.errors import CaseError, LongOutageError, OutageError, RunError, ServerDownError, ServerStartError
-from mcprun.events import Retry
+from mcprun.errors import CaseError, OutageError, RunError, ServerDownError, ServerStartError
 from mcprun.job.plan import Server
-from mcprun.outages import FIRST_PROBE_INTERVAL, MAX_PROBE_INTERVAL, WAITING_NOTE, Outage
 from mcprun.secrets import Redactor
+from mcprun.tools.cache import ResultCache
 from mcprun.tools.calls import ELICITATION_ADVICE, call_tool
 from mcprun.tools.catalog import Tool, offered_tools, unknown_overrides
+from mcprun.tools.health import ServerHealth
 from mcprun.tools.request_queue import RequestQueue
 from mcprun.tools.results import (
     CallRefusedError,
@@ -44,69 +42,8 @@ FIRST_ATTEMPTS = 3  # a server that has been up is waited for instead
 READ_ATTEMPTS = 3  # of a request that is not a tool's
 FIRST_LISTINGS = 3  # a server may still be registering its tools while it lists them
 REGISTRATION_SECONDS = 1  # how long one that lists no tool gets to announce its first
-_TURN_POLL_SECONDS = 0.05
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(slots=True)
-class _CacheEntry:
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    result: ServerResult | None = None
-
-
-class ResultCache:
-    """Keeps the results of a server's reads for a time, or until the next write."""
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self._entries: dict[Hashable, _CacheEntry] = defaultdict(_CacheEntry)
-
-    async def read(self, key: Hashable, send: Callable[[], Awaitable[ServerResult]]) -> ServerResult:
-        """Return the cached result, wait for an equal read under way, or send. No failure is cached."""
-        entry = self._entries[key]
-        async with entry.lock:
-            if entry.result:
-                return entry.result
-            result = await send()
-            if not result.failed:
-                entry.result = result
-                asyncio.get_running_loop().call_later(self._seconds, self._expire, key, entry)
-            return result
-
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Clear the cache around a write, so that no read which overlaps it is found afterwards."""
-        self.empty()
-        try:
-            yield
-        finally:
-            self.empty()
-
-    def empty(self) -> None:
-        self._entries.clear()
-
-    def _expire(self, key: Hashable, entry: _CacheEntry) -> None:
-        if self._entries.get(key) is entry:
-            del self._entries[key]
-
-
-@dataclass(slots=True)
-class _Health:
-    """Whether a server may be down. Its `per_case` instances share this."""
-
-    outage: Outage = field(default_factory=Outage)
-    failure: str | None = None  # how a request has failed, if no probe has succeeded since
-    is_reported: bool = False  # a case has recorded that it waits for this outage to end
-    # A gateway may answer a probe and still turn calls away, so they take turns until one gets a result.
-    refusal: str | None = None  # how the last one was turned away
-    turns: asyncio.Lock = field(default_factory=asyncio.Lock)
-    interval: float = 0.0  # seconds between two turns; it doubles with each probe that succeeds
-    next_turn: float = 0.0
-    waited: float = 0.0  # for all the turns so far
-
-    def note_result(self) -> None:
-        self.refusal, self.interval, self.next_turn, self.waited = None, 0.0, 0.0, 0.0
 
 
 class ServerConnection:
@@ -133,7 +70,7 @@ class ServerConnection:
         self._opening: asyncio.Task[Session] | None = None
         self._sessions: set[Session] = set()
         self._per_case = self._has_state = False  # a server may keep state from any call that it gets
-        self._health, self._queue = _Health(), RequestQueue()
+        self._health, self._queue = ServerHealth(server.name), RequestQueue()
         self._mode = spec.mode
         self._lists: dict[int, list[Tool]] = {}  # the latest list, by the `list_changes` that it reflects
         self._list_lock = asyncio.Lock()
@@ -192,28 +129,10 @@ class ServerConnection:
                 await self._wait_for_probe(waiter, on_down)
         if self._health.refusal:
             with waiter.waiting():
-                await self._wait_for_turn(waiter, on_down)
-
-    async def _wait_for_turn(self, waiter: Waiter, on_down: Callable[[], None] | None) -> None:
-        """Let one request through at a time, ever further apart, until one of them gets a result."""
-        health, now = self._health, asyncio.get_running_loop().time
-        if on_down and (health.turns.locked() or now() < health.next_turn):
-            on_down()
-        async with health.turns:
-            while health.refusal:
-                if waiter.case.stopping:
-                    raise WaitStoppedError
-                if self.may_be_down:
-                    await self._wait_for_probe(waiter, on_down)
-                elif now() >= health.next_turn:
-                    health.next_turn = now() + health.interval
-                    return
-                elif health.waited >= waiter.outage_limit:
-                    limit = f"limits.outage, {waiter.outage_limit:g}s"
-                    raise LongOutageError(f"{health.refusal}; no call had a result for all of {limit}")
-                else:
-                    await asyncio.sleep(_TURN_POLL_SECONDS)
-                    health.waited += _TURN_POLL_SECONDS
+                if on_down and not self._health.is_turn_free:
+                    on_down()
+                wait_for_probe = partial(self._wait_for_probe, waiter, on_down)
+                await self._health.wait_for_turn(waiter, lambda: self.may_be_down, wait_for_probe)
 
     async def start_instance(self, waiter: Waiter | None) -> None:
         """Start a case's own instance, before its clock runs, and wait for that while the server is down."""
@@ -249,12 +168,7 @@ class ServerConnection:
                 problem = None
             except NotSentError as error:
                 problem = str(error)
-        if problem and not self._health.is_reported:
-            waiter.case.record(Retry(f'server "{self.server.name}"', f"{problem}; {WAITING_NOTE}", 0.0))
-        health = self._health
-        health.failure, health.is_reported = problem, bool(problem)
-        if health.refusal and not problem:
-            health.interval = min(MAX_PROBE_INTERVAL, max(FIRST_PROBE_INTERVAL, 2 * health.interval))
+        self._health.note_probe(problem, waiter)
         return problem
 
     async def _probe_session(self, session: Session) -> str | None:
