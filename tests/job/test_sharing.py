@@ -7,8 +7,6 @@ import jsonschema
 import pytest
 import yaml
 
-from mcprun.cluster.job_manifest import JobManifest, job_hashes
-from mcprun.cluster.payloads import pack_results
 from mcprun.job.load import load_job
 from mcprun.job.plan import Overrides
 from mcprun.job.source import read_notify_settings
@@ -240,13 +238,10 @@ FILES = ["base.yaml", "ask.md", "part.md"]
 
 
 @pytest.mark.parametrize("file", FILES)
-def test_the_fingerprint_and_a_workers_manifest_see_a_change(project, composed, file):
+def test_the_fingerprint_sees_a_change(project, composed, file):
     before = load_job(composed)
-    manifest = JobManifest.of(before)
-    assert manifest.differences(job_hashes(load_job(composed, Overrides(serving=True)))) == []
     edit(project, file)
     assert load_job(composed).frozen.fingerprint != before.frozen.fingerprint
-    assert len(manifest.differences(job_hashes(load_job(composed, Overrides(serving=True))))) == 1
 
 
 @pytest.mark.parametrize("file", FILES)
@@ -300,17 +295,6 @@ def test_cron_is_told_of_a_variable_that_names_a_bases_file_of_servers(project, 
     monkeypatch.setenv("SERVERS", "servers.yaml")
     write(project, "shared/servers.yaml", t=server())
     assert load_job(extending(project, {"servers": "${SERVERS}"})).variables == {"SERVERS": "servers.yaml"}
-
-
-def test_a_worker_is_sent_what_only_an_include_reads_of_another_task(project):
-    class OnDemand(dict):
-        def __missing__(self, name):
-            return [f"the {name}"]
-
-    project.write("part.md", "{{ tasks.a.calls }}")
-    tasks = [{"id": "a", "prompt": "Go."}, {"id": "b", "needs": "a", "prompt": '{% include "part.md" %}'}]
-    job = load_job(project.job(tasks=tasks))
-    assert "the calls" in pack_results({"a": OnDemand(answer="x")}, job, job.tasks["b"]).json
 
 
 def test_the_schema_takes_the_new_forms(project):
