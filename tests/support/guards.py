@@ -30,7 +30,7 @@ GUARDS = {
     "repeat_in_later_reply": (consent, "_same_write", _same_write_in_this_reply),
     "approval_after_failed_write": (failures, "failed_write_before", lambda *_: None),
     "going_on_from_last_run": (reruns, "open_runs", lambda *_: []),
-    "redone_or_edited_case": (adoption, "CaseRedone", lambda reason, *_, **__: _case_redone(reason, ())),
+    "redone_or_edited_case": (adoption, "CaseRedone", lambda why, *_, **__: _case_redone(why, (), False)),
     "match_of_edited_rows": (matching, "_edited_rows", lambda *_: {}),
     "refusal_to_resume_replaced_run": (runner, "refuse_if_redone", lambda *_, **__: None),
     "keeping_uncovered_sources": (lineage, "with_sources", lambda _reader, run, **_: [run]),
