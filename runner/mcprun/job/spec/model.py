@@ -42,6 +42,12 @@ class Price(Section):
     cached_input: PerMillion | None = Field(
         None, description="The same for cached ones; by default, as input."
     )
+    cache_write: PerMillion | None = Field(
+        None, description="The same for those written to the cache; by default, 1.25 times input."
+    )
+    cache_write_1h: PerMillion | None = Field(
+        None, description="The same for those written for an hour; by default, twice input."
+    )
     output: PerMillion = Field(description="US dollars per million output tokens.")
 
 
@@ -94,8 +100,8 @@ class ModelSpec(Section):
     stream: bool = Field(False, description="`true` asks for each reply as a stream.")
     price: Price | None = Field(
         None,
-        description="`input`, `output` and optionally `cached_input`, in US dollars per million tokens. "
-        "See [Cost](#cost).",
+        description="`input`, `output` and optionally `cached_input`, `cache_write` and `cache_write_1h`, "
+        "in US dollars per million tokens. See [Cost](#cost).",
     )
     rate: Annotated[str, AfterValidator(_check_rate)] | None = Field(
         None,

@@ -81,16 +81,20 @@ class AnthropicWire(Wire):
 
 
 def _tokens(usage: Json) -> Tokens:
-    def total(name: str) -> int:
+    def total(*path: str) -> int:
         # A compaction is billed, but counted only among the iterations.
-        return sum(token_count(part, name) for part in usage.get("iterations") or [usage])
+        return sum(token_count(part, *path) for part in usage.get("iterations") or [usage])
 
     hits, writes = total("cache_read_input_tokens"), total("cache_creation_input_tokens")
     return Tokens(
         input=total("input_tokens") + hits + writes,
         cache_read=hits,
         cache_write=writes,
+        cache_write_1h=total("cache_creation", "ephemeral_1h_input_tokens"),
         output=total("output_tokens"),
+        reasoning=token_count(usage, "output_tokens_details", "thinking_tokens"),
+        web_searches=token_count(usage, "server_tool_use", "web_search_requests"),
+        speed=usage.get("speed"),
         billed=wire.billed_cost(usage),
     )
 

@@ -31,12 +31,13 @@ class ChatWire(Wire):
 
     async def join(self, events: AsyncIterable[Json], show: OnChunk) -> Json:
         message: Json = {}
-        finish = usage = None
+        finish = usage = tier = None
         thinking, ended, sensitive = [], False, False
         async for chunk in events:
             ended |= chunk is wire.STREAM_END
             sensitive |= bool(chunk.get("output_sensitive"))
             usage = chunk.get("usage") or (chunk.get("x_groq") or {}).get("usage") or usage
+            tier = chunk.get("service_tier") or tier
             for choice in chunk.get("choices") or ():
                 if choice.get("error"):
                     raise ProviderError(200, choice["error"])
@@ -55,7 +56,7 @@ class ChatWire(Wire):
             thought = {"type": "thinking", "thinking": _text_parts("".join(thinking))}
             message["content"] = [thought, *_text_parts(message["content"])]
         choices = [{"message": message, "finish_reason": finish}]
-        return {"choices": choices, "usage": usage, "output_sensitive": sensitive}
+        return {"choices": choices, "usage": usage, "service_tier": tier, "output_sensitive": sensitive}
 
     def read(self, reply: Json, reader: ToolCallReader) -> ParsedReply:
         choice = reply["choices"][0]
@@ -75,7 +76,7 @@ class ChatWire(Wire):
             reasoning=reasoning or _thinking(content),
             calls=calls,
             fault=fault,
-            tokens=_tokens(reply.get("usage") or {}),
+            tokens=_tokens(reply),
             message=_as_input(message),
             has_finish_reason=bool(finish),
         )
@@ -207,13 +208,19 @@ def _text_parts(text: str | None) -> list[Json]:
     return [{"type": "text", "text": text}] if text else []
 
 
-def _tokens(usage: Json) -> Tokens:
-    prompt = token_count(usage, "prompt_tokens")
+def _tokens(reply: Json) -> Tokens:
+    usage = reply.get("usage") or {}
+    prompt, details = token_count(usage, "prompt_tokens"), usage.get("prompt_tokens_details")
     return Tokens(
         input=prompt,
-        cache_read=token_count(usage, "prompt_tokens_details", "cached_tokens"),
-        cache_write=token_count(usage, "prompt_tokens_details", "cache_write_tokens"),
+        cache_read=token_count(details, "cached_tokens"),
+        cache_write=token_count(details, "cache_write_tokens")
+        or token_count(details, "cache_creation_input_tokens"),  # Qwen's
+        input_audio=token_count(details, "audio_tokens"),
         # Gemini counts its thinking only in the total.
         output=max(token_count(usage, "completion_tokens"), token_count(usage, "total_tokens") - prompt),
+        reasoning=token_count(usage, "completion_tokens_details", "reasoning_tokens"),
+        output_audio=token_count(usage, "completion_tokens_details", "audio_tokens"),
+        service_tier=reply.get("service_tier"),
         billed=wire.billed_cost(usage),
     )

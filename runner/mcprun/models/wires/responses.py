@@ -66,21 +66,31 @@ class ResponsesWire(Wire):
         reasoning = [item for item in output if item["type"] == "reasoning" or _is_commentary(item)]
         parts = _parts(item for item in output if item["type"] == "message" and not _is_commentary(item))
         calls = (item for item in output if item["type"] == "function_call")
-        usage = reply.get("usage") or {}
         return ParsedReply(
             text="".join(part["text"] for part in parts if part["type"] == "output_text"),
             reasoning="\n\n".join(filter(None, (part.get("text") for part in _parts(reasoning)))),
             calls=tuple(reader.read(call, call, id_key="call_id") for call in calls),
             fault=_fault(reply, parts),
-            tokens=Tokens(
-                input=token_count(usage, "input_tokens"),
-                cache_read=token_count(usage, "input_tokens_details", "cached_tokens"),
-                cache_write=token_count(usage, "input_tokens_details", "cache_write_tokens"),
-                output=token_count(usage, "output_tokens"),
-                billed=wire.billed_cost(usage),
-            ),
+            tokens=_tokens(reply),
             message={"output": output},
         )
+
+
+def _tokens(reply: Json) -> Tokens:
+    usage, items = reply.get("usage") or {}, reply["output"]
+    # Of what the web tool does, only a search is billed: to open a page or look in it is free.
+    web_actions = [item.get("action") or {} for item in items if item["type"] == "web_search_call"]
+    return Tokens(
+        input=token_count(usage, "input_tokens"),
+        cache_read=token_count(usage, "input_tokens_details", "cached_tokens"),
+        cache_write=token_count(usage, "input_tokens_details", "cache_write_tokens"),
+        output=token_count(usage, "output_tokens"),
+        reasoning=token_count(usage, "output_tokens_details", "reasoning_tokens"),
+        web_searches=sum(action.get("type", "search") == "search" for action in web_actions),
+        file_searches=sum(item["type"] == "file_search_call" for item in items),
+        service_tier=reply.get("service_tier"),
+        billed=wire.billed_cost(usage),
+    )
 
 
 def _content(text: str, media: Sequence[Media]) -> str | list[Json]:
