@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic_core import to_json
 
@@ -46,6 +47,7 @@ from mcprun.secrets import Redactor, StreamRedactor
 from mcprun.tools.catalog import Tool
 from mcprun.tools.tool_list import READ_RESULT, name_of
 
+T = TypeVar("T")
 Tools = Mapping[str, Tool]
 OnText = Callable[[str], None] | None  # is given the answer piece by piece, redacted
 
@@ -108,9 +110,7 @@ class Model:
     ) -> ModelReply:
         """Make one request. `last` asks for an answer with no more calls. `on_text` asks for a stream."""
         try:
-            reply = await self._with_valid_token(
-                partial(self._request, system, turns, last, on_text, on_data)
-            )
+            reply = await self.with_valid_token(partial(self._request, system, turns, last, on_text, on_data))
         except RetryableModelError as error:
             if error.throttled:
                 error.pause, error.streak = self._limiter.pause(error.wait), self._limiter.streak
@@ -131,14 +131,33 @@ class Model:
         request = partial(self.with_tools({})._request, "", [PROBE], False, None, lambda: None)
         try:
             async with asyncio.timeout(PROBE_SECONDS):
-                return await self._with_valid_token(request)
+                return await self.with_valid_token(request)
         except TimeoutError:
             raise RetryableModelError(f"the model gave no reply to a probe in {PROBE_SECONDS:g}s") from None
         except RetryableModelError as error:
             self.hold_back(error.wait or 0.0)
             raise
 
-    async def _with_valid_token(self, request: Callable[[], Awaitable[ModelReply]]) -> ModelReply:
+    def encode(self, system: str, turns: Sequence[Turn], *, last: bool, streamed: bool = False) -> bytes:
+        """The body of a request."""
+        history = self._wire.history(system, list(self._messages.build(turns)))
+        return self._head(last, streamed) + to_json(history)[1:]
+
+    def decode_batched(self, reply: Json, turns: Sequence[Turn]) -> ModelReply:
+        """A reply that came in a batch, at a batch's price. Raises `RetryableModelError` or `CaseError`."""
+        try:
+            parsed = self._read(reply, turns)
+        except _MALFORMED:
+            raise self._malformed(reply) from None
+        return self._as_event(replace(parsed, tokens=replace(parsed.tokens, batch=True)), seconds=0.0)
+
+    @property
+    def output_cap(self) -> int | None:
+        """The most tokens that `params` allows a reply."""
+        caps = (self._params.get(name) for name in _OUTPUT_CAPS)
+        return max((cap for cap in caps if isinstance(cap, int) and cap > 0), default=None)
+
+    async def with_valid_token(self, request: Callable[[], Awaitable[T]]) -> T:
         """Make a request, and make it again with a new token if one from a command is refused."""
         if self._token is None:
             return await request()
@@ -158,8 +177,7 @@ class Model:
         stream = StreamRedactor(self._redactor, on_text) if on_text else None
         streamed = self._spec.stream or stream is not None
         show = AnswerStream(stream.add).add if stream else lambda _: None
-        history = wire.history(system, list(self._messages.build(turns)))
-        body = self._head(last, streamed) + to_json(history)[1:]
+        body = self.encode(system, turns, last=last, streamed=streamed)
         began = time.monotonic()
         reply = None
         try:
@@ -169,19 +187,24 @@ class Model:
         except ProviderError as rejection:
             raise endpoint.escalate(self._classify(rejection, turns)) from None
         except _MALFORMED:
-            quoted = json.dumps(self._redactor.data(reply))[:200] if reply else "it cannot be read"
-            problem = f"the model's reply is not in the {self._spec.wire} format: {quoted}"
-            raise RetryableModelError(problem) from None
+            raise self._malformed(reply) from None
         endpoint.rejections = None
         if stream:
             stream.finish(parsed.text)
+        return self._as_event(parsed, round(time.monotonic() - began, 3))
+
+    def _malformed(self, reply: Json | None) -> RetryableModelError:
+        quoted = json.dumps(self._redactor.data(reply))[:200] if reply else "it cannot be read"
+        return RetryableModelError(f"the model's reply is not in the {self._spec.wire} format: {quoted}")
+
+    def _as_event(self, parsed: ParsedReply, seconds: float) -> ModelReply:
         return ModelReply(
             text=parsed.text,
             asks=parsed.calls,
             reasoning=parsed.reasoning,
             fault=self._fault(parsed),
             usage=usage_of(self._spec, parsed.tokens),
-            seconds=round(time.monotonic() - began, 3),
+            seconds=seconds,
             message=parsed.message,
         )
 

@@ -8,6 +8,17 @@ Api = Literal["chat", "responses", "anthropic", "ollama"]
 
 
 @dataclass(frozen=True)
+class BatchRules:
+    """What a provider's OpenAI-style Batch API takes. The sizes are OpenAI's, which the others allow too."""
+
+    apis: tuple[Api, ...] = ("chat", "responses")
+    most_requests: int = 50_000  # in one file
+    most_bytes: int = 200_000_000
+    most_request_bytes: int = 200_000_000
+    endpoint: str | None = None  # what it must be told, where that is not the URL of the file's requests
+
+
+@dataclass(frozen=True)
 class Preset:
     """A provider's address, key and quirks."""
 
@@ -21,6 +32,7 @@ class Preset:
     flat_schemas: bool = False  # it takes OpenAPI's subset of JSON Schema, with no references
     quota_refills: bool = False  # its `insufficient_quota` is a limit per minute, not an empty account
     most_tools: int | None = None  # in one request
+    batch: BatchRules | None = None
 
 
 # In order of preference, for a user who has several keys.
@@ -32,6 +44,7 @@ PRESETS = {
         "gpt-6-luna",
         api="responses",
         priced_as="openai",
+        batch=BatchRules(),
         most_tools=128,
     ),
     "anthropic": Preset(
@@ -66,8 +79,16 @@ PRESETS = {
         "DASHSCOPE_API_KEY",
         "qwen3.8-flash",
         quota_refills=True,
+        batch=BatchRules(apis=("chat",), most_request_bytes=6_000_000),
     ),
-    "azure": Preset(None, "AZURE_OPENAI_API_KEY", api="responses", priced_as="azure", most_tools=128),
+    "azure": Preset(
+        None,
+        "AZURE_OPENAI_API_KEY",
+        api="responses",
+        priced_as="azure",
+        batch=BatchRules(endpoint="/chat/completions"),
+        most_tools=128,
+    ),
     # An account on a mainland host is separate from an international one, and has its own prices.
     "glm": Preset("https://api.z.ai/api/paas/v4", "ZAI_API_KEY", "glm-5.3-flash", priced_as="zai"),
     "glm-cn": Preset(
@@ -84,7 +105,7 @@ PRESETS = {
     "llamacpp": Preset("http://localhost:8080/v1"),
     "vllm": Preset("http://localhost:8000/v1"),
 }
-NO_PRESET = Preset()
+NO_PRESET = Preset(batch=BatchRules())
 
 
 def split_name(name: str) -> tuple[str | None, str]:
