@@ -144,6 +144,7 @@ class ModelReply:
     usage: Usage = Usage()
     seconds: float = 0.0
     message: dict[str, Any] = field(default_factory=dict)  # the provider's own form, sent back as it is
+    cache_split: int | None = _unless_none()  # where its request's text was split for a cache breakpoint
     type: Literal["replied"] = "replied"
 
     @property

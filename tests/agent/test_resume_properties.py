@@ -119,7 +119,7 @@ class Process:
 
 
 class Model:
-    name, fallback, tools = "m", None, {}
+    name, fallback, prompt_cache, tools = "m", None, None, {}
 
     def __init__(self, process):
         self.process, self.outage = process, Outage()

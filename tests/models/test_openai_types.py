@@ -12,6 +12,7 @@ from openai.types.chat import completion_create_params as chat
 from openai.types.responses import response_create_params as responses
 from pydantic import TypeAdapter, ValidationError
 
+from support.caching_provider import PROVIDERS, CachingProvider, blocks_of, instructions
 from support.endpoint import Http, completion, raw_call
 from support.provider import answer, answer_events, chunk, output_text, response, stream
 
@@ -157,3 +158,13 @@ def test_a_run_does_not_import_the_openai_package(project, provider, api):
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "aiohttp" in imported
     assert "openai" not in imported
+
+
+@pytest.mark.parametrize("api", ["chat", "responses"])
+def test_a_request_with_cache_breakpoints_fits(project, api):
+    rules = instructions(2000)
+    task = {"each": [{"n": 1}, {"n": 2}], "system": rules, "prompt": rules + "Look at {{ row.n }}."}
+    with CachingProvider(PROVIDERS["openai"], latency=0) as provider:
+        project.run(task, model=provider.model | {"api": api}, servers={})
+    assert sum(bool(block.marks) for block in blocks_of(provider.requests[1])) == 2
+    validate(provider.requests[1], api)

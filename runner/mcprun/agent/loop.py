@@ -293,6 +293,9 @@ class AgentLoop:
         half = (self._config.limits.time - self._clock.spent) / 2
         deadline = self._clock.spent + half if leave_time else None
         try:
+            if model.prompt_cache and not (self._state.model_calls or self._state.history):
+                with self._clock.paused():
+                    await model.wait_for_prompt_cache(self._config.system, self._state.turns)
             return await retry.request_with_retries(
                 model, self._config.system, self._case, self._config.limits.outage, deadline
             )
@@ -300,3 +303,6 @@ class AgentLoop:
             if not leave_time:
                 raise
             raise OutageError(f"the model gave no reply within {half:.3g}s, half of the time left") from None
+        finally:
+            if model.prompt_cache:
+                model.prompt_cache.release()

@@ -51,6 +51,12 @@ def worst_case_cost(spec: ModelSpec, input_tokens: int, output_tokens: int, *, b
     return max(costs, default=None)
 
 
+def charges_for_cache_writes(spec: ModelSpec) -> bool | None:
+    """Whether the model's list price has a surcharge for them, or None if it is not listed."""
+    plain, written = (_listed_cost(spec, Tokens(input=1000, cache_write=count)) for count in (0, 1000))
+    return None if plain is None or written is None else written > plain
+
+
 def _cost(spec: ModelSpec, tokens: Tokens) -> float | None:
     billed = tokens.billed if spec.preset.reports_cost else None
     if spec.price is None and spec.local:

@@ -23,10 +23,11 @@ from mcprun.errors import (
 from mcprun.events import ModelReply, Prompt, Turn
 from mcprun.job.prices import usage_of
 from mcprun.job.spec.model import KeyCommand, ModelSpec
-from mcprun.models.conversation import MessageBuilder
+from mcprun.models.conversation import Message, MessageBuilder
 from mcprun.models.endpoint import Endpoint, OnData
 from mcprun.models.key_command import TokenCache
 from mcprun.models.local import CONTEXT, MAX_OUTPUT_TOKENS, LocalModel
+from mcprun.models.prompt_cache import PromptCache
 from mcprun.models.provider_errors import classify_error, parse_upstream_error
 from mcprun.models.rate_limit import RateLimiter
 from mcprun.models.reasoning import AnswerStream, split_reasoning
@@ -37,6 +38,7 @@ from mcprun.models.wires.wire import (
     CUT_OFF,
     KEYWORDS,
     UNCLOSED_REASONING,
+    Breakpoints,
     Json,
     ParsedReply,
     ToolCallReader,
@@ -63,12 +65,21 @@ _MALFORMED = (LookupError, TypeError, AttributeError, ValueError, OverflowError,
 class Model:
     """A model with a fixed set of tools. `reply` raises `RetryableModelError`, `CaseError` or `RunError`."""
 
-    def __init__(self, registry: "ModelRegistry", spec: ModelSpec, redactor: Redactor, tools: Tools) -> None:
+    def __init__(
+        self,
+        registry: "ModelRegistry",
+        spec: ModelSpec,
+        redactor: Redactor,
+        tools: Tools,
+        prompt_caches: dict[tuple[int, bytes], PromptCache] | None = None,
+    ) -> None:
+        """`prompt_caches` are the task's, so that cases whose tools change alike still share a prefix."""
+        caches = {} if prompt_caches is None else prompt_caches
         self.name = redactor.text(spec.name)
         # It takes over a case to which this one has failed to give a first reply.
-        self.fallback = Model(registry, spec.fallback, redactor, tools) if spec.fallback else None
+        self.fallback = Model(registry, spec.fallback, redactor, tools, caches) if spec.fallback else None
         self._spec, self._redactor, self._limiter = spec, redactor, registry.rate_limiter(spec)
-        self.tools, self.with_tools = tools, partial(Model, registry, spec, redactor)
+        self.tools, self.with_tools = tools, partial(Model, registry, spec, redactor, prompt_caches=caches)
         self._connect = partial(registry.endpoint, spec, redactor)
         self._token = registry.token_cache(spec)
         self.outage, self._reached = registry.outage(spec), registry.reached
@@ -80,6 +91,16 @@ class Model:
             for name, tool in tools.items()
         ]
         self._head = cache(self._serialise_head)
+        self.prompt_cache: PromptCache | None = None
+        if spec.caching:
+            listed = to_json(self._tools)
+            new = PromptCache(spec, spec.caching, self._params, listed)
+            self.prompt_cache = caches.setdefault((len(spec.chain), listed), new)
+
+    async def wait_for_prompt_cache(self, system: str, turns: Sequence[Turn]) -> None:
+        """Wait until a case's first request can read its prefix from the cache, where that pays."""
+        if self.prompt_cache:
+            await self.prompt_cache.wait_until_warm(system, self._messages.build(turns))
 
     async def wait_for_rate_limit(self) -> None:
         """Wait until one request may go. A local fallback starts here, so this may raise `RunError`."""
@@ -117,6 +138,9 @@ class Model:
             if error.throttled or error.unavailable:
                 self._reached.add(self._spec.url)
             raise
+        finally:
+            if self.prompt_cache:
+                self.prompt_cache.release()
         self._reached.add(self._spec.url)
         self._limiter.replied()
         self.outage.end()
@@ -138,10 +162,12 @@ class Model:
             self.hold_back(error.wait or 0.0)
             raise
 
-    def encode(self, system: str, turns: Sequence[Turn], *, last: bool, streamed: bool = False) -> bytes:
-        """The body of a request."""
-        history = self._wire.history(system, list(self._messages.build(turns)))
-        return self._head(last, streamed) + to_json(history)[1:]
+    def encode(self, system: str, turns: Sequence[Turn], *, last: bool) -> bytes:
+        """The body of a request in a batch. It is marked only if it is sure not to be refused for that."""
+        messages, prompt_cache = self._messages.build(turns), self.prompt_cache
+        is_sure = prompt_cache and prompt_cache.charges_for_writes
+        marks = prompt_cache.breakpoints(system, messages) if prompt_cache and is_sure else None
+        return self._body(system, messages, marks, last, streamed=False)
 
     def decode_batched(self, reply: Json, turns: Sequence[Turn]) -> ModelReply:
         """A reply that came in a batch, at a batch's price. Raises `RetryableModelError` or `CaseError`."""
@@ -177,12 +203,22 @@ class Model:
         stream = StreamRedactor(self._redactor, on_text) if on_text else None
         streamed = self._spec.stream or stream is not None
         show = AnswerStream(stream.add).add if stream else lambda _: None
-        body = self.encode(system, turns, last=last, streamed=streamed)
+        messages = self._messages.build(turns)
+        marks = self.prompt_cache.breakpoints(system, messages) if self.prompt_cache else None
+
+        async def send(marks: Breakpoints | None) -> Json:
+            body = self._body(system, messages, marks, last, streamed)
+            return await endpoint.post(
+                wire.PATH, body, partial(wire.join, show=show), on_data, streamed=streamed
+            )
+
         began = time.monotonic()
         reply = None
         try:
-            join = partial(wire.join, show=show)
-            reply = await endpoint.post(wire.PATH, body, join, on_data, streamed=streamed)
+            if self.prompt_cache and marks:
+                reply, marks = await self.prompt_cache.send_marked(send, marks)
+            else:
+                reply = await send(None)
             parsed = self._read(reply, turns)
         except ProviderError as rejection:
             raise endpoint.escalate(self._classify(rejection, turns)) from None
@@ -191,13 +227,13 @@ class Model:
         endpoint.rejections = None
         if stream:
             stream.finish(parsed.text)
-        return self._as_event(parsed, round(time.monotonic() - began, 3))
+        return self._as_event(parsed, round(time.monotonic() - began, 3), marks.split if marks else None)
 
     def _malformed(self, reply: Json | None) -> RetryableModelError:
         quoted = json.dumps(self._redactor.data(reply))[:200] if reply else "it cannot be read"
         return RetryableModelError(f"the model's reply is not in the {self._spec.wire} format: {quoted}")
 
-    def _as_event(self, parsed: ParsedReply, seconds: float) -> ModelReply:
+    def _as_event(self, parsed: ParsedReply, seconds: float, cache_split: int | None = None) -> ModelReply:
         return ModelReply(
             text=parsed.text,
             asks=parsed.calls,
@@ -206,15 +242,27 @@ class Model:
             usage=usage_of(self._spec, parsed.tokens),
             seconds=seconds,
             message=parsed.message,
+            cache_split=cache_split,
         )
 
-    def _serialise_head(self, last: bool, streamed: bool) -> bytes:
+    def _body(
+        self, system: str, messages: Sequence[Message], marks: Breakpoints | None, last: bool, streamed: bool
+    ) -> bytes:
+        history = self._wire.history(marks.system if marks else system, messages)
+        if marks:
+            self._wire.mark(history, marks)
+            history |= marks.fields
+        return self._head(last, streamed, bool(marks and marks.tools)) + to_json(history)[1:]
+
+    def _serialise_head(self, last: bool, streamed: bool, mark_tools: bool) -> bytes:
         """All of a request but its history, as an object that is left open for that."""
         spec, wire = self._spec, self._wire
         body = {"model": spec.id, **wire.DEFAULTS, **(wire.STREAMED if streamed else {})}
         body |= wire.request_params(self._params)
         if self._tools:
-            body |= {"tools": self._tools, **(wire.NO_CALLS if last else {})}
+            mark = self.prompt_cache.mark() if self.prompt_cache and mark_tools else None
+            tools = [*self._tools[:-1], self._tools[-1] | (mark or {})]
+            body |= {"tools": tools, **(wire.NO_CALLS if last else {})}
         else:  # providers refuse these without tools, and `params` is for the whole job
             body.pop("tool_choice", None)
             body.pop("parallel_tool_calls", None)

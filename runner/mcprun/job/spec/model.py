@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
 from mcprun.errors import InvalidKeyError, suggestion
 from mcprun.job.spec.fields import Section, Text, Values, check_header
-from mcprun.job.spec.presets import PRESETS, Api, Preset, preset_of, split_name
+from mcprun.job.spec.presets import PRESETS, Api, Caching, Preset, preset_of, split_name
 from mcprun.network import is_url
 from mcprun.parsing.values import UNIT_SECONDS
 
@@ -117,6 +117,11 @@ class ModelSpec(Section):
     @property
     def preset(self) -> Preset:
         return preset_of(self.name)
+
+    @property
+    def caching(self) -> Caching | None:
+        """How its prompts are cached, or None where no prefix is marked or warmed."""
+        return self.preset.caching
 
     @property
     def id(self) -> str:

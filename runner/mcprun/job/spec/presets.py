@@ -5,6 +5,26 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Api = Literal["chat", "responses", "anthropic", "ollama"]
+Mark = Literal["cache_control", "prompt_cache_breakpoint"]
+
+
+@dataclass(frozen=True)
+class Caching:
+    """How a provider caches a prompt's prefix. By default it does so by itself, with no marks."""
+
+    marks: Mapping[Api, Mark] = field(default_factory=dict)  # the field that ends a prefix, on each API
+    routing_field: str | None = None  # requests with one value in it reach one cache
+    splits_messages: bool = True  # a prefix may end within a message
+    min_tokens: int = 1024  # in a prefix
+    warm_up_seconds: float = 10.0  # the longest that other cases wait for the request that writes a prefix
+
+
+_AUTOMATIC = Caching()
+# Azure and Bedrock also sell Claude, on its own API.
+_AS_OPENAI = Caching(
+    {"chat": "prompt_cache_breakpoint", "responses": "prompt_cache_breakpoint", "anthropic": "cache_control"},
+    routing_field="prompt_cache_key",
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +53,7 @@ class Preset:
     quota_refills: bool = False  # its `insufficient_quota` is a limit per minute, not an empty account
     most_tools: int | None = None  # in one request
     batch: BatchRules | None = None
+    caching: Caching | None = None
 
 
 # In order of preference, for a user who has several keys.
@@ -45,6 +66,7 @@ PRESETS = {
         api="responses",
         priced_as="openai",
         batch=BatchRules(),
+        caching=_AS_OPENAI,
         most_tools=128,
     ),
     "anthropic": Preset(
@@ -54,6 +76,7 @@ PRESETS = {
         api="anthropic",
         params={"cache_control": {"type": "ephemeral"}},
         priced_as="anthropic",
+        caching=Caching({"anthropic": "cache_control"}, min_tokens=512),
     ),
     "openrouter": Preset(
         "https://openrouter.ai/api/v1",
@@ -63,22 +86,31 @@ PRESETS = {
         params={"plugins": [{"id": "context-compression", "enabled": False}]},
         priced_as="openrouter",
         reports_cost=True,
+        # It translates a mark for the model. With no session, each row may reach another provider.
+        caching=Caching({"chat": "cache_control", "anthropic": "cache_control"}, routing_field="session_id"),
     ),
     "gemini": Preset(
         "https://generativelanguage.googleapis.com/v1beta/openai",
         "GEMINI_API_KEY",
         "gemini-3.8-flash",
         priced_as="google",
+        caching=_AUTOMATIC,
         flat_schemas=True,
     ),
     "deepseek": Preset(
-        "https://api.deepseek.com", "DEEPSEEK_API_KEY", "deepseek-flash", priced_as="deepseek", most_tools=128
+        "https://api.deepseek.com",
+        "DEEPSEEK_API_KEY",
+        "deepseek-flash",
+        priced_as="deepseek",
+        caching=_AUTOMATIC,
+        most_tools=128,
     ),
     "qwen": Preset(
         "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
         "DASHSCOPE_API_KEY",
         "qwen3.8-flash",
         quota_refills=True,
+        caching=Caching({"chat": "cache_control", "anthropic": "cache_control"}, splits_messages=False),
         batch=BatchRules(apis=("chat",), most_request_bytes=6_000_000),
     ),
     "azure": Preset(
@@ -88,18 +120,33 @@ PRESETS = {
         priced_as="azure",
         batch=BatchRules(endpoint="/chat/completions"),
         most_tools=128,
+        caching=_AS_OPENAI,
     ),
     # An account on a mainland host is separate from an international one, and has its own prices.
-    "glm": Preset("https://api.z.ai/api/paas/v4", "ZAI_API_KEY", "glm-5.3-flash", priced_as="zai"),
-    "glm-cn": Preset(
-        "https://open.bigmodel.cn/api/paas/v4", "ZHIPUAI_API_KEY", "glm-5.3-flash", priced_as="zhipuai"
+    "glm": Preset(
+        "https://api.z.ai/api/paas/v4", "ZAI_API_KEY", "glm-5.3-flash", priced_as="zai", caching=_AUTOMATIC
     ),
-    "kimi": Preset("https://api.moonshot.ai/v1", "MOONSHOT_API_KEY", "kimi-k2.6", priced_as="moonshotai"),
-    "kimi-cn": Preset("https://api.moonshot.cn/v1", "MOONSHOT_API_KEY", "kimi-k2.6"),
-    "minimax": Preset("https://api.minimax.io/v1", "MINIMAX_API_KEY", "MiniMax-M3", priced_as="minimax"),
-    "minimax-cn": Preset("https://api.minimaxi.com/v1", "MINIMAX_API_KEY", "MiniMax-M3"),
+    "glm-cn": Preset(
+        "https://open.bigmodel.cn/api/paas/v4",
+        "ZHIPUAI_API_KEY",
+        "glm-5.3-flash",
+        priced_as="zhipuai",
+        caching=_AUTOMATIC,
+    ),
+    "kimi": Preset(
+        "https://api.moonshot.ai/v1",
+        "MOONSHOT_API_KEY",
+        "kimi-k2.6",
+        priced_as="moonshotai",
+        caching=_AUTOMATIC,
+    ),
+    "kimi-cn": Preset("https://api.moonshot.cn/v1", "MOONSHOT_API_KEY", "kimi-k2.6", caching=_AUTOMATIC),
+    "minimax": Preset(
+        "https://api.minimax.io/v1", "MINIMAX_API_KEY", "MiniMax-M3", priced_as="minimax", caching=_AUTOMATIC
+    ),
+    "minimax-cn": Preset("https://api.minimaxi.com/v1", "MINIMAX_API_KEY", "MiniMax-M3", caching=_AUTOMATIC),
     # The address names a region, and where data may go is the user's choice.
-    "bedrock": Preset(None, "AWS_BEARER_TOKEN_BEDROCK", priced_as="aws"),
+    "bedrock": Preset(None, "AWS_BEARER_TOKEN_BEDROCK", priced_as="aws", caching=_AS_OPENAI),
     # It drops a parameter's `$ref` and `const` without a word.
     "ollama": Preset("http://localhost:11434/v1", api="ollama", flat_schemas=True),
     "llamacpp": Preset("http://localhost:8080/v1"),

@@ -10,7 +10,15 @@ from mcprun.events import ModelReply
 from mcprun.job.prices import Tokens
 from mcprun.models.conversation import Media, Message, TextMessage, ToolMessage
 from mcprun.models.wires import wire
-from mcprun.models.wires.wire import Json, OnChunk, ParsedReply, ToolCallReader, Wire, token_count
+from mcprun.models.wires.wire import (
+    Breakpoints,
+    Json,
+    OnChunk,
+    ParsedReply,
+    ToolCallReader,
+    Wire,
+    token_count,
+)
 
 _STREAMED_FIELDS = ("text", "thinking", "signature", "partial_json")
 
@@ -33,6 +41,11 @@ class AnthropicWire(Wire):
             for role, group in groupby(map(_message, conversation), itemgetter("role"))
         ]
         return {"messages": messages} | ({"system": system} if system else {})
+
+    def mark(self, history: Json, breakpoints: Breakpoints) -> None:
+        breakpoints.mark_messages(history["messages"], "text")
+        if breakpoints.system_ends:
+            history["system"] = breakpoints.system_blocks("text")
 
     async def join(self, events: AsyncIterable[Json], show: OnChunk) -> Json:
         reply: Json = {}

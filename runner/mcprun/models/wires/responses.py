@@ -7,7 +7,15 @@ from mcprun.events import ModelReply
 from mcprun.job.prices import Tokens
 from mcprun.models.conversation import Media, Message, TextMessage, ToolMessage
 from mcprun.models.wires import wire
-from mcprun.models.wires.wire import Json, OnChunk, ParsedReply, ToolCallReader, Wire, token_count
+from mcprun.models.wires.wire import (
+    Breakpoints,
+    Json,
+    OnChunk,
+    ParsedReply,
+    ToolCallReader,
+    Wire,
+    token_count,
+)
 
 
 class ResponsesWire(Wire):
@@ -34,6 +42,13 @@ class ResponsesWire(Wire):
                     output = _content(entry.text_or_error, entry.media)
                     items.append({"type": "function_call_output", "call_id": entry.id, "output": output})
         return {"input": items} | ({"instructions": system} if system else {})
+
+    def mark(self, history: Json, breakpoints: Breakpoints) -> None:
+        breakpoints.mark_messages(history["input"], "input_text")
+        if breakpoints.system_ends:  # `instructions` cannot hold a mark
+            del history["instructions"]
+            content = breakpoints.system_blocks("input_text")
+            history["input"].insert(0, {"type": "message", "role": "developer", "content": content})
 
     async def join(self, events: AsyncIterable[Json], show: OnChunk) -> Json:
         reply: Json | None = None

@@ -5,7 +5,8 @@ import secrets
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterable, Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import pairwise
+from typing import Any, cast
 
 from mcprun.errors import CaseError, ProviderError, RetryableModelError
 from mcprun.events import RawToolCall
@@ -69,6 +70,45 @@ class ParsedReply:
     has_finish_reason: bool = True
 
 
+@dataclass(frozen=True, slots=True)
+class Breakpoints:
+    """The places in a request at which a prefix ends that the provider is to cache."""
+
+    mark: Json  # the fields that say so, on a block
+    tools: bool  # after the last tool
+    system: str  # the system prompt to send
+    system_ends: tuple[int, ...]  # after so many characters of that
+    prompt_end: int | None  # and of the first message
+    last: bool  # after the last message
+    split: int | None  # for the reply's `cache_split`
+    fields: Json  # more fields for the request
+
+    def system_blocks(self, kind: str) -> list[Json]:
+        return self._blocks(self.system, self.system_ends, kind)
+
+    def _blocks(self, text: str, ends: Sequence[int], kind: str) -> list[Json]:
+        """A text as blocks of that type, with a mark on each that stops at one of `ends`."""
+        return [
+            {"type": kind, "text": text[start:end], **(self.mark if end in ends else {})}
+            for start, end in pairwise(sorted({0, *ends, len(text)}))
+        ]
+
+    def mark_messages(self, messages: Sequence[Json], kind: str) -> None:
+        """Mark the first and the last message in place, as far as each is to be marked."""
+
+        def content(message: Json) -> list[Json]:
+            if isinstance(message["content"], str):
+                message["content"] = [{"type": kind, "text": message["content"]}]
+            return cast(list[Json], message["content"])
+
+        if self.prompt_end:
+            blocks = content(messages[0])
+            at = next(number for number, block in enumerate(blocks) if block["type"] == kind)
+            blocks[at : at + 1] = self._blocks(blocks[at]["text"], [self.prompt_end], kind)
+        if self.last and messages[-1]["role"] != "assistant":
+            content(messages[-1])[-1].update(self.mark)
+
+
 class ToolCallReader:
     """Reads the calls of one reply, and gives each an id that is unique in its conversation."""
 
@@ -125,6 +165,13 @@ class Wire(ABC):
     @abstractmethod
     def history(self, system: str, conversation: Sequence[Message]) -> Json:
         """The fields that differ from one request to the next."""
+
+    def mark(self, history: Json, breakpoints: Breakpoints) -> None:
+        """Put cache breakpoints into what `history` gave."""
+        messages = history["messages"]
+        breakpoints.mark_messages(messages[1:] if breakpoints.system else messages, "text")
+        if breakpoints.system_ends:
+            messages[0]["content"] = breakpoints.system_blocks("text")
 
     @abstractmethod
     async def join(self, events: AsyncIterable[Json], show: OnChunk) -> Json:
