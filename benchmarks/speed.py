@@ -12,6 +12,7 @@ from pathlib import Path
 
 import openpyxl
 
+from caching import caching
 from harness import open_workspace, server
 from support.temporal import Temporal
 
@@ -240,6 +241,7 @@ def _cpu_seconds(process):
 if __name__ == "__main__":
     every = (
         comparison,
+        caching,
         latency,
         rate,
         conversation,

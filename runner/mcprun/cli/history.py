@@ -114,7 +114,7 @@ def _age(_: click.Context, __: click.Parameter, given: str | None) -> float | No
 def prune(job: Path | None, older_than: float | None, keep: int | None, force: bool, dry_run: bool) -> None:
     """Erase old runs and their reports, of one job or of all.
 
-    Unfinished and waiting runs stay, as do each job's last tick, its `once` keys and the month's spending.
+    Unfinished and waiting runs stay, as do each job's last tick, its `once` keys and its costs.
     """
     if older_than is None and keep is None:
         raise click.UsageError("say which runs may go, with --older-than, --keep or both")

@@ -22,6 +22,7 @@ from mcprun.store.pending_writes import (
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 from mcprun.views import findings, summary
+from mcprun.views.costs import Total
 from mcprun.views.trace import BLOCK_TITLES, call_text, trace_steps
 
 MAX_PROBLEMS = 20
@@ -48,7 +49,16 @@ def print_run(reader: Reader, run: StoredRun) -> None:
             if case.status != "pending" or case.reason:
                 echo_styled(_headline(case) + (f"\n{_indented(case.answer)}" if case.answer else ""))
         echo()
-    _print_summary(run, err=False, cost=reader.usage(run.id).cost)
+    _print_summary(run, err=False, spent=_spent(reader, run))
+
+
+def _spent(reader: Reader, run: StoredRun) -> str:
+    """What a run cost and how much the cache helped, where it is known to have cost anything."""
+    total, usage = Total.of(reader.costs(run.id)), reader.usage(run.id)
+    if not total.dollars:
+        return ""
+    cached = f", {summary.cache_hit_rate(usage)} of input cached" if usage.cached_tokens else ""
+    return f" for {total.amount}{f' as {total.caveat}' if total.caveat else ''}{cached}"
 
 
 def _print_problems(reader: Reader, run: StoredRun) -> None:
@@ -122,11 +132,10 @@ def print_runs(runs: Sequence[StoredRun]) -> None:
         echo_styled(f"{run.id}  {when}  {coloured(run.status, 11)}  {count:{width}}  {_title(run)}")
 
 
-def _print_summary(run: StoredRun, *, err: bool, cost: float | None = None) -> None:
+def _print_summary(run: StoredRun, *, err: bool, spent: str = "") -> None:
     took = f" in {summary.duration(run)}" if run.seconds else ""
-    took += f" for {summary.format_cost(cost)}" if cost else ""
     counts = summary.format_counts(run.counts)
-    echo_styled(f"{_title(run)}: {coloured(run.status)} ({counts}{took}, run {run.id})", err=err)
+    echo_styled(f"{_title(run)}: {coloured(run.status)} ({counts}{took}{spent}, run {run.id})", err=err)
     outputs = (("Output" if os.path.exists(path) else "Output, since deleted", path) for path in run.outputs)  # noqa: PTH110 (Path may raise)
     facts = [("Problem", run.reason), *outputs, ("Report", run.report)]
     _print_facts([*facts, *summary.next_steps(run)], err=err)

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from dataclasses import replace
+from datetime import datetime
 
 from mcprun import events
 from mcprun.agent.context import CaseClock
@@ -170,10 +171,17 @@ class CaseRun:
         self.state.apply(event)
         self._recorder.add_event(self._case, self.state.seq - 1, self.clock.spent, event)
         if isinstance(event, events.ModelReply | events.JudgeReply | events.ProbeReply):
-            self._context.budget.spend(event.usage)
+            self._spend(event.usage)
         elif self._key and isinstance(event, events.WriteIntent):  # the two reach the disk together
             self._key.store_progress()
         self._context.observer.event_recorded(self._job, self._case, event)
+
+    def _spend(self, usage: events.Usage) -> None:
+        """Count a reply against the budget, and store it under the model that the case has come to."""
+        self._context.budget.spend(usage)
+        models = self._task.models
+        name = self._job.redactor.text(models[min(self.state.fallbacks, len(models) - 1)].name)
+        self._recorder.add_cost(datetime.now(self._job.scope["now"].tzinfo).isoformat()[:7], name, usage)
 
     def store_text(self, text: str) -> str:
         return self._recorder.store_text(text)

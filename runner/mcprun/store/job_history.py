@@ -26,6 +26,7 @@ _MOVE = (
     "UPDATE runs SET job = :new WHERE job = :old",
     "UPDATE plans SET job = :new WHERE job = :old",
     "UPDATE spending SET job = :new WHERE job = :old",
+    "UPDATE costs SET job = :new WHERE job = :old",
     "UPDATE log_lines SET job = :new WHERE job = :old",
     "UPDATE OR REPLACE notices SET job = :new WHERE job = :old",
     "UPDATE OR REPLACE ticks SET job = :new WHERE job = :old",

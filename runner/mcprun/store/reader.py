@@ -18,6 +18,7 @@ from mcprun.store.locks import is_alive
 from mcprun.store.records import (
     KeyEvent,
     StoredCase,
+    StoredCost,
     StoredEvent,
     StoredRun,
     StoredServer,
@@ -354,6 +355,18 @@ class Reader:
 
     def month_cost(self, job: str, month: str) -> float:
         return float(self._value("SELECT total(cost) FROM spending WHERE job = ? AND month = ?", job, month))
+
+    def costs(
+        self, run: str | None = None, job: str | None = None, month: str | None = None
+    ) -> list[StoredCost]:
+        """What has been spent, by month, job and model. Each argument that is given narrows it."""
+        given = {"run_id": run, "job": job, "month": month}
+        where = " AND ".join(f"{column} = :{column}" for column in given if given[column] is not None)
+        query = f"""
+            SELECT month, job, model, sum(tokens), total(cost), max(unpriced) FROM costs
+            WHERE {where or "TRUE"} GROUP BY month, job, model ORDER BY month, job, model
+        """
+        return [StoredCost(*row) for row in self._db.execute(query, given)]
 
     def clocks(self, run: str, case: str) -> list[float]:
         return self._column(

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mcprun.agent.state import CaseState
-from mcprun.events import CaseStatus, Event, JudgeReply, ModelReply, ToolResult
+from mcprun.events import CaseStatus, Event, JudgeReply, ModelReply, ToolResult, Usage
 from mcprun.job.plan import Case, Job
 from mcprun.store.database import connect, now
 from mcprun.store.records import (
@@ -49,6 +49,11 @@ _SEE_TICK = """
 _SPEND = """
     INSERT INTO spending VALUES {} ON CONFLICT (run_id, month)
     DO UPDATE SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost, seconds = excluded.seconds
+"""
+_ADD_COST = """
+    INSERT INTO costs VALUES {} ON CONFLICT (run_id, month, model) DO UPDATE
+    SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost,
+        unpriced = unpriced OR excluded.unpriced
 """
 # A placeholder beside its task's cases means that those were being stored when the run was killed.
 _DROP_PART_STORED = """
@@ -181,6 +186,10 @@ class RunRecorder:
 
     def add_spending(self, month: str, tokens: int, cost: float, seconds: float) -> None:
         self.writer.add(_SPEND, (self.id, month, self.run.job, tokens, cost, seconds))
+
+    def add_cost(self, month: str, model: str, usage: Usage) -> None:
+        spent = (usage.tokens, usage.cost or 0.0, usage.cost is None)
+        self.writer.add(_ADD_COST, (self.id, month, model, self.run.job, *spent))
 
     def set_once_key(self, case: Case, event: KeyEvent) -> None:
         """Say what other runs are to make of a `once` key. None frees it."""

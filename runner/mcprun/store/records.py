@@ -110,6 +110,18 @@ class StoredEvent(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class StoredCost:
+    """The rows of `costs` for one month, job and model, added up."""
+
+    month: str
+    job: str
+    model: str
+    tokens: int
+    cost: float
+    unpriced: bool
+
+
+@dataclass(frozen=True, slots=True)
 class StoredServer:
     """A row of `servers`."""
 

@@ -45,7 +45,8 @@ class _TaskTotals:
     model_seconds: float = 0.0
     tool_seconds: float = 0.0
     tokens: int = 0
-    cost: float | None = 0.0
+    cost: float = 0.0
+    is_priced: bool = True  # every case is in `cost`
 
 
 class RunOverview:
@@ -68,7 +69,8 @@ class RunOverview:
         task.model_seconds += case.model_seconds
         task.tokens += case.input_tokens + case.output_tokens
         if case.model_calls:
-            task.cost = None if task.cost is None or case.cost is None else task.cost + case.cost
+            task.cost += case.cost or 0.0
+            task.is_priced &= case.cost is not None
         for label, seconds, ok in json.loads(case.calls):
             tool = self.tools[label]
             tool.calls += 1

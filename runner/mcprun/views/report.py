@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -17,6 +18,7 @@ from mcprun.store.reader import Reader, open_reader
 from mcprun.store.records import StoredRun
 from mcprun.views import findings, summary
 from mcprun.views.case_cards import CaseCards
+from mcprun.views.costs import Total
 from mcprun.views.overview import RunOverview
 from mcprun.views.tool_diff import changed_tools, definition_diff, stored_definitions
 from mcprun_reports import index_page, run_page
@@ -48,6 +50,7 @@ def report_html(reader: Reader, run: StoredRun, *, beside_index: bool = False) -
         run=run,
         verdict=_verdict(run, found),
         usage=reader.usage(run.id),
+        total=Total.of(reader.costs(run.id)),
         findings=found,
         overview=overview,
         causes=causes,
@@ -94,6 +97,8 @@ def _changes_since_last_run(reader: Reader, run: StoredRun) -> dict[str, Any] | 
 
 def index_html(reader: Reader, folder: Path) -> Iterator[str]:
     jobs: list[dict[str, Any]] = []
+    month = datetime.now().astimezone().isoformat()[:7]
+    costs = reader.costs(month=month)
     waiting = {run.job: run.id for run, _ in all_pending_writes(reader)}
     for path in reader.jobs():
         if not (runs := reader.runs(RUNS_A_JOB + 1, path)):  # it has been pruned just now
@@ -106,21 +111,23 @@ def index_html(reader: Reader, folder: Path) -> Iterator[str]:
         latest = next((row for row in rows if row["kind"] == "run" and not row["narrowed"]), rows[0])
         needs_attention = path in waiting or latest["status"] not in ("ok", "running")
         facts = {"latest": latest, "waiting": waiting.get(path), "needs_attention": needs_attention}
-        jobs.append({"path": path, "runs": rows, "more": len(runs) > RUNS_A_JOB, **facts})
+        total = Total.of([one for one in costs if one.job == path])
+        jobs.append({"path": path, "runs": rows, "total": total, "more": len(runs) > RUNS_A_JOB, **facts})
     jobs.sort(key=lambda job: not job["needs_attention"])
-    return index_page(jobs=jobs, made=summary.local_time(now()))
+    return index_page(jobs=jobs, month=month, total=Total.of(costs), made=summary.local_time(now()))
 
 
 def _index_row(reader: Reader, run: StoredRun, folder: Path) -> dict[str, Any]:
-    tokens, cost, _ = reader.spent(run.id)
+    total = Total.of(reader.costs(run.id))
     report = Path(run.report) if run.report else None
     return summary.run_data(run) | {
         "started": summary.local_time(run.started_at),
         "duration": summary.duration(run),
         "cases": summary.format_counts(run.counts),
-        "tokens": tokens,
-        "cost": cost,
-        "dollars": summary.format_cost(cost) if cost else "",
+        "tokens": total.tokens,
+        "cost": total.dollars,
+        "is_priced": not total.unpriced,
+        "dollars": total.amount if total.dollars or total.unpriced else "",
         "link": report and (quote(report.name) if report.parent == folder else report.as_uri()),
     }
 

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
+from mcprun.events import Usage
 from mcprun.store.reader import Reader
 from mcprun.store.records import FAILED_STATUSES, StoredCase, StoredRun, event_data
 
@@ -48,8 +49,17 @@ def format_counts(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {status}" for status, count in ordered(counts).items()) or "no cases"
 
 
-def format_cost(cost: float) -> str:
+def format_cost(cost: float, *, whole: bool = True) -> str:
+    """A cost in dollars. It is not `whole` if some replies had no price."""
+    if not whole:
+        return f"at least {format_cost(cost)}" if cost else "unknown"
+    cost = round(cost, 9)  # or the order in which it was added up could decide its last digit
     return f"${cost:,.2f}" if cost >= 1 or not cost else f"${cost:.4f}" if cost >= 0.001 else f"${cost:.6f}"
+
+
+def cache_hit_rate(usage: Usage) -> str:
+    """The share of input tokens that were read from the provider's cache. Only all of them are 100%."""
+    return f"{100 * usage.cached_tokens // max(1, usage.input_tokens, usage.cached_tokens)}%"
 
 
 def local_time(stored: str) -> str:
