@@ -153,6 +153,13 @@ def on_first_request(provider, act):
     provider.reply_to = lambda request: (first.acquire(blocking=False) and act()) or answer(request)
 
 
+def test_one_refusal_for_another_cause_does_not_turn_caching_off(project):
+    with CachingProvider(PROVIDERS["anthropic"], latency=0) as provider:
+        on_first_request(provider, lambda: Http(400, {"error": {"message": "the upstream said no"}}))
+        run(project, provider, LAYOUTS["system"], concurrency=1)
+    assert misses(provider) == 2
+
+
 def test_a_first_request_that_fails_lets_the_others_go_at_once(project, monkeypatch):
     wait_at_most(monkeypatch, 3600)
     with CachingProvider(PROVIDERS["anthropic"]) as provider:

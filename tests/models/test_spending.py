@@ -13,7 +13,7 @@ from mcprun.job.prices import has_price
 from mcprun.job.spec.model import ModelSpec
 from mcprun.job.spec.presets import PRESETS
 from support.endpoint import Http, completion
-from support.provider import answer
+from support.provider import answer, answer_events, stream
 
 GO = Prompt("Go.")
 PRICE = {"input": 2, "cached_input": 0.5, "output": 10}
@@ -34,6 +34,26 @@ async def test_a_listed_model_is_priced_with_its_cache_reads_and_writes(provider
     usage = genai_prices.Usage(input_tokens=100, cache_read_tokens=40, cache_write_tokens=10, output_tokens=7)
     listed = genai_prices.calc_price(usage, "claude-haiku-5-5", provider_id="anthropic").total_price
     assert (await provider.ask(GO, name="anthropic:claude-haiku-5-5")).usage.cost == float(listed) > 0
+
+
+@pytest.mark.parametrize(
+    ("api", "served"),
+    [
+        ("responses", Http(200, answer("responses").body | {"service_tier": "priority"})),
+        ("chat", Http(200, answer("chat").body | {"service_tier": "priority"})),
+        ("chat", stream({"choices": [], "service_tier": "priority"}, *answer_events("chat", "done"))),
+    ],
+)
+async def test_a_reply_is_priced_at_the_tier_that_served_it(provider, api, served):
+    provider.play(answer(api), served)
+    standard, priority = [await provider.ask(GO, name="openai:gpt-6-luna", api=api) for _ in range(2)]
+    assert priority.usage.cost == pytest.approx(2 * standard.usage.cost)
+
+
+async def test_a_cache_write_for_an_hour_is_priced_as_one(provider):
+    written = {"cache_creation_input_tokens": 1000, "cache_creation": {"ephemeral_1h_input_tokens": 1000}}
+    provider.play(Http(200, answer("anthropic").body | {"usage": written}))
+    assert (await provider.ask(GO, name="anthropic:claude-haiku-5-5")).usage.cost == pytest.approx(0.0002)
 
 
 @pytest.mark.parametrize(

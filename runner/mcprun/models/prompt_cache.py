@@ -27,6 +27,7 @@ from mcprun.models.wires.wire import Breakpoints, Json
 BYTES_A_TOKEN = 3  # too few rather than too many, since a provider ignores a prefix that is too short
 MIN_SHARED_PROMPT = 500  # characters; fewer are not worth a breakpoint beyond the system prompt's
 REMEMBERED = 8  # openings, and prefixes: a task's rows may be of several kinds
+MAX_REFUSALS = 3  # of marked requests, with no word of the cache; one may have had another cause
 LIFETIME = 300.0  # the seconds for which every provider keeps an unused prefix
 # A case's own messages are marked once it has had this many replies. Most cases end sooner, and would pay
 # for a write that nothing reads.
@@ -93,6 +94,7 @@ class PromptCache:
         self._warm_ups: dict[str | None, _WarmUp] = {}  # by prefix; None is for the first request of all
         self._last_used = time.monotonic()
         self._takes_marks: bool | None = None  # None until the provider has shown it
+        self._refusals = 0
 
     async def wait_until_warm(self, system: str, messages: Sequence[Message]) -> None:
         """Before a case's first request, wait for the one that is writing its prefix, or become that one.
@@ -169,12 +171,15 @@ class PromptCache:
         except ProviderError as error:
             if self._takes_marks or error.status not in (400, 422):
                 raise
+            names_the_cache = "cach" in str(error.body).lower()
         else:
             self._takes_marks = True
             return reply, marks
         reply = await send(None)
-        log.info("the model refuses cache breakpoints, so it is sent no more")
-        self._takes_marks = self._takes_marks or False
+        self._refusals += 1
+        if not self._takes_marks and (names_the_cache or self._refusals >= MAX_REFUSALS):
+            log.info("the model refuses cache breakpoints, so it is sent no more")
+            self._takes_marks = False
         return reply, None
 
     def _learn(self, opening: _Opening) -> str:
@@ -185,8 +190,8 @@ class PromptCache:
         self._openings.append(opening.text)
         prefix = opening.text[:shared]
         if opening.can_split(shared) and self._is_long(prefix):
-            if len(self._prefixes) == REMEMBERED:
-                self._warm_ups.pop(self._prefixes[0], _WarmUp(0)).done.set()
+            if len(self._prefixes) == REMEMBERED and self._prefixes[0] in self._warm_ups:
+                self._warm_ups.pop(self._prefixes[0]).done.set()
             self._prefixes.append(prefix)
         return prefix
 
