@@ -72,6 +72,12 @@ def _same(wanted: Any, sent: Any) -> bool:
     return wanted is None
 
 
+def calls_for_script(earlier: Iterable[ToolResult]) -> list[dict[str, Any]]:
+    """What a scripted call sees as `calls`. One that was never sent keeps its place."""
+    calls = (next(iter(calls_for_templates([one])), {"ok": False, "result": one.text}) for one in earlier)
+    return [{"data": one["result"]} | one for one in calls]
+
+
 def calls_for_templates(results: Iterable[ToolResult]) -> list[dict[str, Any]]:
     """The calls that reached a server. `data` is there where the result is JSON or has structured content."""
     calls = []

@@ -54,7 +54,7 @@ def commands() -> None:
 
 for command in (
     *(run.run, run.resume, run.approve),
-    *(regress.test, regress.tune),
+    *(regress.optimize, regress.test, regress.tune),
     *(cron.due, cron.schedule, run.worker),
     *(authoring.init, authoring.check, authoring.schema),
     *(explore.tools, explore.call, explore.chat, explore.login),

@@ -1,4 +1,4 @@
-"""`test` and `tune`: the commands for comparing and improving tool descriptions."""
+"""`test`, `tune` and `optimize`: the commands that try changes to a job, with its writes faked."""
 
 import sys
 from functools import partial
@@ -61,3 +61,39 @@ def tune(path: Path, output: options.OutputOptions, report: Path | None, **given
     plan = load_tuning(path, overrides, **given)
     work, report = partial(run_tuning, plan), options.report_for(plan.job, report)
     sys.exit(run_and_print(lambda runner: [runner.run_adhoc(plan.job, "tune", work)], output, report=report))
+
+
+@click.command()
+@job
+@options.output_file("-o", "--output", "destination", metavar="FILE", help="Write the changed job here.")
+@options.number(
+    "--rows", type=click.IntRange(4), default=20, show_default=True, help="Prove each change on so many."
+)
+@options.model
+@options.variables
+@click.option("--period", metavar="PERIOD", help="Learn from the last run for this period.")
+@click.option("--task", "tasks", metavar="ID", multiple=True, help="Look only at this task.")
+@options.concurrency
+@options.report
+@options.output_options
+def optimize(
+    path: Path,
+    destination: Path | None,
+    rows: int,
+    output: options.OutputOptions,
+    report: Path | None,
+    **given: Any,
+) -> None:
+    """Make a job cheaper: script the reads that its last run always made, and drop unneeded tools.
+
+    Each change is first proved on other rows. No write is sent.
+    """
+    from mcprun.cli.foreground import run_and_print
+    from mcprun.job.plan import Overrides
+    from mcprun.regress.optimizing import load_optimization, run_optimization
+
+    plan = load_optimization(path, Overrides(**given), default_home(), rows=rows, destination=destination)
+    work, report = partial(run_optimization, plan), options.report_for(plan.job, report)
+    sys.exit(
+        run_and_print(lambda runner: [runner.run_adhoc(plan.job, "optimize", work)], output, report=report)
+    )

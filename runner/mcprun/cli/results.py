@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from mcprun.cli.terminal import coloured, echo, echo_all, echo_styled, escape_controls, one_line
-from mcprun.events import CaseStarted
+from mcprun.events import CaseStarted, Usage
 from mcprun.store.lineage import redone_by, replaced_by
 from mcprun.store.pending_writes import (
     PendingWrite,
@@ -43,7 +43,7 @@ def print_outcome(reader: Reader, run: StoredRun, *, as_json: bool, quiet: bool)
 
 def print_run(reader: Reader, run: StoredRun) -> None:
     if found := reader.findings(run.id):
-        _print_findings(found)
+        _print_findings(reader, run, found)
     else:
         for case in reader.cases(run.id):
             if case.status != "pending" or case.reason:
@@ -64,7 +64,7 @@ def _spent(reader: Reader, run: StoredRun) -> str:
 def _print_problems(reader: Reader, run: StoredRun) -> None:
     """Print only what went wrong, on stderr. Cron mails this."""
     if found := reader.findings(run.id):
-        _print_findings(found, err=True)
+        _print_findings(reader, run, found, err=True)
     else:
         failing = (case for case in reader.cases(run.id) if case.status in summary.NEEDS_ATTENTION)
         for case in islice(failing, MAX_PROBLEMS):
@@ -166,7 +166,33 @@ def _indented(text: str) -> str:
     return textwrap.indent(escape_controls(text), "    ")
 
 
-def _print_findings(found: findings.Findings, *, err: bool = False) -> None:
+def _print_findings(reader: Reader, run: StoredRun, found: findings.Findings, *, err: bool = False) -> None:
+    lines = _optimized(found, run, reader.usage(run.id)) if "optimized" in found else _tested(found)
+    echo_styled("\n".join(lines).strip("\n") + "\n", err=err)
+
+
+def _optimized(found: findings.Findings, run: StoredRun, usage: Usage) -> list[str]:
+    optimized, lines = found["optimized"], []
+    for task in optimized["tasks"]:
+        table = ["", *_table(findings.savings(task))] if task["change"] else []
+        lines += [
+            "",
+            _bold(task["id"]),
+            *(f"  {line}".rstrip() for line in [*map(one_line, task["findings"]), *table]),
+        ]
+    if optimized["yaml"]:
+        lines += [
+            "",
+            "Set these keys in the job, or give -o FILE:" if not optimized["written"] else "The change:",
+        ]
+        lines += ["", escape_controls(optimized["yaml"]).rstrip()]
+    verdict = findings.optimized_verdict(found) if run.status == "ok" else None
+    written = optimized["written"] and f"Wrote {optimized['written']}."
+    closing = (*findings.headline(found), verdict, findings.payback(found, run, usage), written)
+    return [*lines, "", *map(one_line, filter(None, closing))]
+
+
+def _tested(found: findings.Findings) -> list[str]:
     lines = [*_table(findings.rates(found)), "", *map(one_line, findings.headline(found))]
     for comparison in found.get("comparisons", ()):
         for title, key in ("Regressed", "rows"), ("May have regressed", "unsure"):
@@ -179,7 +205,7 @@ def _print_findings(found: findings.Findings, *, err: bool = False) -> None:
             lines += ["", "Merge this into the job:", "", escape_controls(tuned["describe"]).rstrip()]
     elif not found.get("baseline"):
         lines += _failing_rows(found)
-    echo_styled("\n".join(lines).strip("\n") + "\n", err=err)
+    return lines
 
 
 def _table(rows: list[tuple[str, ...]]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Gives a job its history before a run starts or resumes: by its `id`, or by `--moved-from`."""
+"""Gives a job its history before a run: by its `id`, by `--moved-from`, or from the file it was made of."""
 
 import asyncio
 import shlex
@@ -27,15 +27,17 @@ async def claim_history(job: Job, recorder: RunRecorder, moved_from: Path | None
     def claim() -> list[Case]:
         with open_history(recorder.writer.home) as history:
             old = job_id(moved_from) if moved_from else None
+            for other in history.held_by_other_forms(job.frozen.job):
+                with history.transaction():
+                    history.move(other, job.frozen.job, old_file=other)
             if old or (job.id and history.by_id(job.id) != _as_known(job, job.id)):
                 with history.transaction():
                     _move_history(job, history, old, fresh=fresh)
             check_key_periods(job, history, moved=bool(old), fresh=fresh)
             return check_key_owners(job, history, fresh=fresh)
 
-    if job.id or moved_from or any(task.spec.once for task in job.tasks.values()):
-        for marker in await asyncio.to_thread(claim):
-            recorder.set_once_key(marker, ResultReused(recorder.id))
+    for marker in await asyncio.to_thread(claim):
+        recorder.set_once_key(marker, ResultReused(recorder.id))
 
 
 def _as_known(job: Job, id: str) -> KnownId:
@@ -64,7 +66,7 @@ def _check_same_job(job: Job, known: KnownId, history: JobHistory, *, fresh: boo
     """Refuse an id that seems to be another job's. With `fresh`, leave that job's history where it is."""
     path, place = job.frozen.job, SourceLocation(job.path)
     confirm = f"if it is the same job, run it once with --moved-from {shlex.quote(known.file)}"
-    if known.is_copied_to(path):
+    if history.is_copy(known, path):
         raise JobError(
             place, f'{known.file} has the id "{known.id}" too; give a copy another id, or {confirm}'
         )

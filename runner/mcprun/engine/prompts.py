@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import cast
 
-from mcprun.checks.calls import calls_for_templates
+from mcprun.checks.calls import calls_for_script
 from mcprun.errors import CaseError, JobError
 from mcprun.events import Blob, Event, Prompt, RawToolCall, StoredFile, ToolResult
 from mcprun.job.calls import CallTemplate
@@ -31,9 +31,7 @@ def scripted_call(
 ) -> RawToolCall:
     """A task's next scripted call, given the results of those before it. Raises `JobError`."""
     if call.uses("calls"):
-        # One that was never sent keeps its place, so that `calls[1]` is always the second.
-        calls = [next(iter(calls_for_templates([one])), {"ok": False, "result": one.text}) for one in earlier]
-        scope = {**scope, "calls": [{"data": one["result"]} | one for one in calls]}
+        scope = {**scope, "calls": calls_for_script(earlier)}
     return RawToolCall(f"script_{len(earlier)}", call.tool, redactor.own.text(call.arguments(scope)))
 
 

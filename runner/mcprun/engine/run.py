@@ -1,6 +1,7 @@
 """A run's life, from its stored cases to its last row. `run_job` is the outline, and its steps follow."""
 
 import asyncio
+import shlex
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
@@ -15,6 +16,7 @@ from mcprun.engine.pool import WorkerPool
 from mcprun.errors import RunError
 from mcprun.notices.send import Notifier
 from mcprun.parsing.files import path_text
+from mcprun.savings.proposals import tasks_to_optimize
 from mcprun.store.database import now, reports_folder
 from mcprun.store.reader import open_reader
 from mcprun.store.recorder import RunRecorder
@@ -44,8 +46,18 @@ async def run_job(
         status = "interrupted"
     else:
         status = "waiting" if pool.counts["waiting"] or pool.counts["pending"] else "ok"
+    if not (work or stopped_by):
+        _note_savings(context)
     reasons = dict.fromkeys([context.stop_reason if stopped_by else None, *problems, context.warning])
     await end_run(context, status, "; ".join(filter(None, reasons)), stopped_by, outputs)
+
+
+def _note_savings(context: RunContext) -> None:
+    if tasks := ", ".join(tasks_to_optimize(context.reader, context.recorder.id, context.job)):
+        command = shlex.join(["mcp-run", "optimize", path_text(context.job.path)])
+        context.note(
+            f"the traces of {tasks} show that it may do with fewer requests or tools; try: {command}"
+        )
 
 
 class Startable(Protocol):

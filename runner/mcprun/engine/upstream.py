@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -96,6 +97,7 @@ class Upstream:
 
     def _with_own_cases(self, results: Scope, case: Case, rewrite: Rewrite | None = None) -> Scope:
         reader, run, keyed = self._context.reader, self._context.recorder.id, bool(self._task.key)
+        case = replace(case, variant=self._context.trial.variant, repeat=self._context.trial.repeat)
         own = {task.id: {"case": own_case(reader, run, task, case, keyed, rewrite)} for task in self._by_row}
         return (
             {**results, **{id: results.get(id, {}) | found for id, found in own.items()}} if own else results

@@ -12,18 +12,22 @@ from random import Random
 from typing import Any
 
 from mcprun.agent.state import CaseState
+from mcprun.engine.case import CaseRun
 from mcprun.engine.context import RunContext
 from mcprun.engine.executor import LocalExecutor
 from mcprun.engine.pool import WorkerPool
 from mcprun.engine.resources import JobResources
 from mcprun.engine.run import end_run, started
+from mcprun.engine.upstream import Upstream
 from mcprun.errors import ExperimentStoppedError, RunError
-from mcprun.job.plan import Case, Job
+from mcprun.job.plan import BASE_VARIANT, Case, Job, Task
 from mcprun.parsing.values import to_json
 from mcprun.regress.samples import Samples
 from mcprun.regress.statistics import PassCounts
-from mcprun.store.records import StoredServer, Trial
+from mcprun.store.recorder import RunRecorder
+from mcprun.store.records import StoredCase, StoredRun, StoredServer, Trial
 from mcprun.tools.catalog import Tool
+from mcprun.tools.toolbox import Toolbox
 from mcprun.tools.write_policy import read_only_line
 from mcprun.views.tool_diff import ToolDefinition, ToolDefinitions
 
@@ -66,7 +70,7 @@ class Arm:
 
 
 class Experiment(ABC):
-    """Samples the variants of a job for `test` and `tune`, with their servers and models kept running."""
+    """Samples the variants of a job for `test`, `tune` and `optimize`; its servers and models stay up."""
 
     def __init__(self, context: RunContext, jobs: Mapping[str, Job], order: ToolOrder) -> None:
         self.context, self.jobs, self.order = context, jobs, order
@@ -112,9 +116,12 @@ class Experiment(ABC):
             next((task.model.name for task in job.tasks.values() if task.model), "no model")
         )
 
+    def toolbox(self, variant: str, task: Task) -> Toolbox:
+        return self._resources[variant].for_task(task).toolbox
+
     def definitions(self, variant: str) -> ToolDefinitions:
-        tasks = map(self._resources[variant].for_task, self.jobs[variant].tasks.values())
-        tools = (tool for task in tasks for tool in task.toolbox.tools.values())
+        toolboxes = (self.toolbox(variant, task) for task in self.jobs[variant].tasks.values())
+        tools = (tool for toolbox in toolboxes for tool in toolbox.tools.values())
         return {t.label: ToolDefinition(t.server, t.display_name, t.description, t.schema) for t in tools}
 
     def new_repeats(self, repeats: int) -> range:
@@ -171,9 +178,7 @@ class Experiment(ABC):
         cases = [(case, CaseState.of(reader.events(run, case.id))) for case in context.cases()]
         with_outage = {case.task for case, state in cases if state.ended and state.ended.outage}
         for case, state in cases:
-            for result in state.results:
-                if result.faked and result.call.write:
-                    self.faked.setdefault(str(result.call.server), set()).add(str(result.call.tool))
+            self._note_fakes(state)
             row = case.case.row_id
             skipped = case.status == "skipped" and case.task not in pool.not_started
             if not state.ended or case.status == "pending" or skipped or not (rows is None or row in rows):
@@ -183,6 +188,49 @@ class Experiment(ABC):
             else:
                 samples.add(job, case, state)
 
+    async def run_alone(
+        self, job: Job, cases: Sequence[Case], arm: str, repeat: int, *, results_of: StoredRun
+    ) -> list[tuple[StoredCase, CaseState]]:
+        """Run some cases of one task. What they need of other tasks is read from a stored run."""
+        task = job.tasks[cases[0].task]
+        context = replace(self.context, job=job, trial=Trial(next(self._trials), arm, repeat))
+        earlier = replace(context, recorder=RunRecorder(context.recorder.writer, results_of), trial=Trial())
+        upstream, faked = Upstream(earlier, task), partial(_offered_tools, {}, None)
+        executor = LocalExecutor(
+            self._resources[BASE_VARIANT].shared_with(replace(job, tasks={task.id: task}), faked)
+        )
+        context.observer.cases_added(context.job, len(cases))
+        await context.add_cases(cases)
+
+        async def run(stored: StoredCase) -> CaseState:
+            async with context.slots:
+                case = CaseRun(context, stored)
+                try:
+                    if not context.stop_cause:
+                        await case.run(executor, upstream)
+                except RunError as error:
+                    context.errors.append(error)
+                return case.state
+
+        states = await asyncio.gather(*map(run, context.cases()))
+        await context.recorder.sync()
+        for state in states:
+            self._note_fakes(state)
+        self._stop_unless_ended(states)
+        return list(zip(context.cases(), states, strict=True))
+
+    def _stop_unless_ended(self, states: Iterable[CaseState]) -> None:
+        for ended in (state.ended for state in states):
+            if ended and ended.outage:
+                self.context.errors.append(RunError(ended.reason))
+            if not ended or ended.outage or ended.status == "pending" or self.context.errors:
+                raise ExperimentStoppedError
+
+    def _note_fakes(self, state: CaseState) -> None:
+        for result in state.results:
+            if result.faked and result.call.write:
+                self.faked.setdefault(str(result.call.server), set()).add(str(result.call.tool))
+
     async def ask(self, variant: str, question: str) -> CaseState:
         """Put a question to a job whose one task has its row as the prompt. It is stored like any case."""
         job, trial = self.jobs[variant], Trial(next(self._trials))
@@ -190,11 +238,7 @@ class Experiment(ABC):
         context.observer.cases_added(job, 1)
         pool = WorkerPool(context, LocalExecutor(self._resources[variant]))
         state = await pool.run_one(Case(task, str(trial.number), to_json(question)))
-        assert state.ended
-        if state.ended.outage:
-            context.errors.append(RunError(state.ended.reason))
-        if state.ended.outage or state.ended.status == "pending":
-            raise ExperimentStoppedError
+        self._stop_unless_ended([state])
         return state
 
     def why_unfinished(self) -> str | None:

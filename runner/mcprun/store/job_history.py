@@ -69,10 +69,6 @@ class KnownId:
         """The file that it was last seen in."""
         return self.path if self.is_displaced else self.job
 
-    def is_copied_to(self, path: str) -> bool:
-        """Whether that file has the id under another name, while the id's own file still has it too."""
-        return not Move(self.file, path).keeps_name and read_id(Path(self.file)) == self.id
-
 
 def _displaced_name(id: str) -> str:
     return f"id:{id}"
@@ -111,6 +107,23 @@ class JobHistory:
             f"SELECT 1 FROM {table} WHERE job = ?1" for table in ("runs", "once", "spending")
         )
         return bool(self._db.execute(f"{query} LIMIT 1", (job,)).fetchall())
+
+    def is_copy(self, known: KnownId, path: str) -> bool:
+        """Whether a file has an id under another name, while the id's own file still has it too."""
+        is_elsewhere = not Move(known.file, path).keeps_name and known.file not in self._other_forms(path)
+        return is_elsewhere and read_id(Path(known.file)) == known.id
+
+    def held_by_other_forms(self, path: str) -> list[str]:
+        """The other forms of this file's job that have its history, where no id says whose that is."""
+        return [other for other in self._other_forms(path) if self.exists(other) and not self.by_job(other)]
+
+    def _other_forms(self, path: str) -> list[str]:
+        """The file that `optimize` made this one from, and the others that it has made from either."""
+        query = """
+            SELECT file FROM job_files
+            WHERE original = (SELECT original FROM job_files WHERE file = ?1) AND file != ?1
+        """
+        return [file for (file,) in self._db.execute(query, (path,)).fetchall()]
 
     def bring_to(self, id: str, path: str) -> None:
         """Move an id's history to this path, and set aside another id's. Raises `Busy`."""
@@ -188,11 +201,10 @@ def open_history(home: Path) -> Iterator[JobHistory]:
 def history_name(home: Path, file: Path) -> str:
     """What this job file's history is stored under just now. Nothing is moved."""
     path, id = job_id(file), read_id(file)
-    if id is None:
-        return path
     with suppress(StoreError), open_history(home) as history:  # whatever uses the name reports that error
-        if (known := history.by_id(id)) and not known.is_copied_to(path):
+        if (known := history.by_id(id) if id else None) and not history.is_copy(known, path):
             return known.job
-        if not known and history.by_job(path):
+        if id and not known and history.by_job(path):
             return _displaced_name(id)
+        return next(iter(history.held_by_other_forms(path)), path)
     return path

@@ -92,7 +92,7 @@ def _tests(reader: Reader, run: StoredRun) -> Iterator[_TestCase]:
     found = reader.findings(run.id)
     if found.get("baseline"):
         yield from _compared(found)
-    elif run.kind != "tune":
+    elif run.kind not in ("tune", "optimize"):
         for case in reader.cases(run.id):
             element, message = _ELEMENTS.get(case.status, "error"), case.reason or case.status
             yield _TestCase(case.task, case.id, element, message, case.answer or "", case.seconds)

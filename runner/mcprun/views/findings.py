@@ -1,9 +1,12 @@
-"""The findings of `test` and `tune`, arranged in tables."""
+"""The findings of `test`, `tune` and `optimize`, arranged in tables."""
 
+import math
 from collections import Counter
 from typing import Any
 
-from mcprun.views.summary import format_cost
+from mcprun.events import Usage
+from mcprun.store.records import StoredRun
+from mcprun.views.summary import format_cost, format_seconds
 
 Findings = dict[str, Any]
 
@@ -70,3 +73,34 @@ def matrices(found: Findings) -> list[dict[str, Any]]:
 def describe_regression(row: dict[str, Any]) -> str:
     instead = f"; it took {row['instead']} instead" if row["instead"] else ""
     return "from {}/{} to {}/{}".format(*row["before"], *row["after"]) + instead
+
+
+def savings(task: dict[str, Any]) -> list[tuple[str, ...]]:
+    """What `optimize` measured for a task, as a table with its header."""
+    rows = task["measured"]["rows"]
+    table: list[tuple[str, ...]] = [(f"On {rows:,} other rows", "Pass", "Requests", "Tokens", "Time", "Cost")]
+    for name in "before", "after":
+        arm = task["measured"][name]
+        counts = (f"{arm[figure]:,}" for figure in ("passes", "requests", "tokens"))
+        cost = "no price" if arm["cost"] is None else format_cost(arm["cost"])
+        table.append((name, *counts, format_seconds(arm["seconds"]), cost))
+    return table
+
+
+def payback(found: Findings, run: StoredRun, usage: Usage) -> str | None:
+    """What `optimize` itself took, and after how many rows of each changed task that is won back."""
+    if not usage.tokens:
+        return None
+    measured = [task["measured"] for task in found["optimized"]["tasks"] if task["change"]]
+    cost = f", {format_cost(usage.cost)}" if usage.cost else ""
+    parts = []
+    for figure, name, spent in ("tokens", "tokens", usage.tokens), ("seconds", "time", run.seconds):
+        saved = sum((one["before"][figure] - one["after"][figure]) / one["rows"] for one in measured)
+        parts += [f"the {name} after {math.ceil(spent / saved):,} rows"] if saved > 0 else []
+    won_back = f" The changed job wins back {' and '.join(parts)}." if parts else ""
+    return f"The proof took {usage.tokens:,} tokens{cost} and {format_seconds(run.seconds)}.{won_back}"
+
+
+def optimized_verdict(found: Findings) -> str:
+    changed = sum(bool(task["change"]) for task in found["optimized"]["tasks"])
+    return f"{changed} task(s) can be made cheaper." if changed else "No saving was found."

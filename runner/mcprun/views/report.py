@@ -66,9 +66,13 @@ def report_html(reader: Reader, run: StoredRun, *, beside_index: bool = False) -
 def _verdict(run: StoredRun, found: findings.Findings) -> str:
     if any(comparison["regressed"] for comparison in found.get("comparisons", ())):
         return "A regression is confirmed."
+    if "optimized" in found and run.status == "ok":
+        return findings.optimized_verdict(found)
     if found.get("baseline") and run.status in _AGAINST_A_BASELINE:
         return _AGAINST_A_BASELINE[run.status]
-    return _VERDICTS[run.status].replace("run ", {"test": "test ", "tune": "search "}.get(run.kind, "run "))
+    return _VERDICTS[run.status].replace(
+        "run ", {"test": "test ", "tune": "search ", "optimize": "proof "}.get(run.kind, "run ")
+    )
 
 
 def _changes_since_last_run(reader: Reader, run: StoredRun) -> dict[str, Any] | None:
