@@ -104,6 +104,22 @@ class ModelConfigError(RunError):
     """The model's name or its key's command is wrong. A fallback would only hide that, so none is tried."""
 
 
+class BatchCancelledError(RunError):
+    """Somebody has cancelled a batch. The run stops, and can be resumed."""
+
+
+class BatchGoneError(RunError):
+    """The provider has no such file or batch, or no Batch API at all."""
+
+
+class BatchQueueFullError(RunError):
+    """The provider will queue no more tokens for the account."""
+
+
+class WaitingForBatch(Exception):
+    """A case's next reply is to come in a batch. It leaves the loop, and is run again once that is in."""
+
+
 class PatternError(Exception):
     """A regular expression is invalid or too long, or a match could not be finished."""
 

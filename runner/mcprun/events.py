@@ -207,6 +207,24 @@ class Fallback:
 
 
 @dataclass(frozen=True, slots=True)
+class BatchRequest:
+    """The case's next request is in a batch, under this id. A `ModelReply` or a `BatchFailure` answers it."""
+
+    batch: str
+    request: str
+    type: Literal["batched"] = "batched"
+
+
+@dataclass(frozen=True, slots=True)
+class BatchFailure:
+    """The batch has ended with no reply to the case's request."""
+
+    why: Literal["retryable", "too_long", "refused"]
+    reason: str
+    type: Literal["batch_failed"] = "batch_failed"
+
+
+@dataclass(frozen=True, slots=True)
 class JudgeReply:
     """A reply of the model that judges the answer."""
 
@@ -430,6 +448,8 @@ Event = (
     | ToolsChanged
     | Retry
     | Fallback
+    | BatchRequest
+    | BatchFailure
     | JudgeReply
     | ProbeReply
     | WriteDecision

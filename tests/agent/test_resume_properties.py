@@ -55,7 +55,7 @@ SCENARIOS = st.builds(
 class Process:
     """One process's go at a case. It is the case's context, its toolbox and its server's connection."""
 
-    listing, stopping, store_blob, on_text = "[]", False, None, None
+    listing, stopping, store_blob, on_text, add_to_batch = "[]", False, None, None, None
     offered, give_up, read_result, may_have_changed, may_be_down = {}, None, None, False, False
     tools, slots = defaultdict(lambda: SimpleNamespace(faked=False, repeatable=False)), None
 
@@ -119,7 +119,7 @@ class Process:
 
 
 class Model:
-    name, fallback, prompt_cache, tools = "m", None, None, {}
+    name, fallback, prompt_cache, is_batched, tools = "m", None, None, False, {}
 
     def __init__(self, process):
         self.process, self.outage = process, Outage()

@@ -12,7 +12,16 @@ from support.project import CommandResult
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
-    ["pytest", "mcprun.cli.foreground", "mcprun.cron.dispatch", "mcp", "aiohttp", "apprise", "filelock"]
+    [
+        "pytest",
+        "mcprun.cli.foreground",
+        "mcprun.cron.dispatch",
+        "mcp",
+        "aiohttp",
+        "apprise",
+        "filelock",
+        "openai",
+    ]
 )
 
 

@@ -1,13 +1,15 @@
 """What the agent loop needs from the case that it runs, and the case's time limit."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Protocol
 
 from mcprun.agent.state import CaseState
 from mcprun.events import Blob, CaseEnded, Event, StoredFile, ToolCall, WriteDecision
 from mcprun.models.client import OnText
+
+AddToBatch = Callable[[bytes], None] | None  # is given the body of a request
 
 
 class CaseClock:
@@ -73,6 +75,7 @@ class CaseContext(Protocol):
     state: CaseState  # a case that is resumed begins with its stored events applied
     clock: CaseClock
     on_text: OnText
+    add_to_batch: AddToBatch  # None where every request is an ordinary one
 
     @property
     def stopping(self) -> bool:

@@ -74,6 +74,7 @@ class AgentLoop:
         started = CaseStarted(self._model.name if self._model else "", system, tools, self._config.needs)
         if not state.started or (started != replace(state.started, tools=state.tools) and not self._ending()):
             case.record(started)
+        self._drop_reply_that_overflowed()  # one from a batch has been stored since the loop last ran
         try:
             async with self._clock.running():
                 while not isinstance(decision := self._decide(), CaseEnded):
@@ -280,8 +281,11 @@ class AgentLoop:
         else:
             if reply:
                 self._case.record(reply)
-                if reply.fault == CONTEXT_FULL:
-                    self._make_room(reply.fault)
+                self._drop_reply_that_overflowed()
+
+    def _drop_reply_that_overflowed(self) -> None:
+        if (reply := self._state.reply) and reply.fault == CONTEXT_FULL:
+            self._make_room(reply.fault)
 
     def _make_room(self, reason: str) -> bool:
         if stubbed := stubs.after_overflow(self._state, reason):
@@ -293,7 +297,8 @@ class AgentLoop:
         half = (self._config.limits.time - self._clock.spent) / 2
         deadline = self._clock.spent + half if leave_time else None
         try:
-            if model.prompt_cache and not (self._state.model_calls or self._state.history):
+            is_first = not (self._state.model_calls or self._state.history)
+            if model.prompt_cache and is_first and not retry.batch_for(model, self._case):
                 with self._clock.paused():
                     await model.wait_for_prompt_cache(self._config.system, self._state.turns)
             return await retry.request_with_retries(

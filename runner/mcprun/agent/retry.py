@@ -5,9 +5,18 @@ import logging
 import random
 from collections import Counter
 
-from mcprun.agent.context import CaseContext
-from mcprun.errors import CaseError, ModelHangError, OutageError, RetryableModelError, RunError
-from mcprun.events import CaseEnded, Event, ModelReply, ProbeReply, Retry
+from mcprun.agent.context import AddToBatch, CaseContext
+from mcprun.agent.state import CaseState
+from mcprun.errors import (
+    CaseError,
+    ContextOverflowError,
+    ModelHangError,
+    OutageError,
+    RetryableModelError,
+    RunError,
+    WaitingForBatch,
+)
+from mcprun.events import BatchFailure, CaseEnded, Event, ModelReply, ProbeReply, Retry
 from mcprun.models.client import Model
 from mcprun.models.rate_limit import MAX_PAUSE
 from mcprun.outages import WAITING_NOTE
@@ -15,6 +24,7 @@ from mcprun.outages import WAITING_NOTE
 MODEL_ATTEMPTS = 5
 RATE_LIMITED_ATTEMPTS = 12  # a rate limit only asks for a later attempt
 CONTENDED_ATTEMPTS = 40  # while other cases get replies; each attempt that is refused holds them up too
+BATCH_ATTEMPTS = 3  # each may take a day
 TOOL_ATTEMPTS = 3
 BLANK_REPLIES = 3
 CORRECTIONS = 2  # of an answer that does not fit its `output`, or is a tool call written as text
@@ -33,8 +43,18 @@ async def request_with_retries(
     """Get the model's next reply, or None if the run stops first.
 
     A `deadline`, on the case's clock, says that a fallback is ready. No outage is then waited for.
+    Raises `WaitingForBatch` where the reply is to come in a batch.
     """
+    if add_to_batch := batch_for(model, case):
+        _raise_batch_failure(case.state)
+        add_to_batch(model.encode(system, case.state.turns, last=case.state.over_limit))
+        raise WaitingForBatch
     return await _Request(model, system, case, outage_limit, deadline).run()
+
+
+def batch_for(model: Model, case: CaseContext) -> AddToBatch:
+    """What takes this model's requests for this case, or None where they are ordinary ones."""
+    return case.add_to_batch if model.is_batched else None
 
 
 def backoff(attempt: int, asked_for: float | None = None) -> float:
@@ -165,6 +185,17 @@ class _Request:
             return None
         self._case.record(ProbeReply(reply.usage, reply.seconds))
         return None
+
+
+def _raise_batch_failure(state: CaseState) -> None:
+    """Raise what came of the request in the last batch, unless it is worth another."""
+    match state.batch_failure:
+        case BatchFailure("too_long", reason):
+            raise ContextOverflowError(reason, "shorten the prompt, or use a model with a larger context")
+        case BatchFailure("refused", reason):
+            raise CaseError(reason)
+        case BatchFailure("retryable", reason) if state.batch_failures >= BATCH_ATTEMPTS:
+            raise OutageError(f"{reason} ({state.batch_failures} attempts)")
 
 
 def _has_worked(event: Event) -> bool:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Self
 
 from mcprun.events import (
+    BatchFailure,
+    BatchRequest,
     CaseAdopted,
     CaseDispatched,
     CaseEnded,
@@ -86,6 +88,8 @@ class CaseState:
     usage: Usage = field(default_factory=Usage)
     usage_unknown: bool = False  # some reply did not say what it used
     fallbacks: int = 0
+    batch_failure: BatchFailure | None = None  # of the latest request, until the loop has acted on it
+    batch_failures: int = 0  # in a row, of those that may pass
     ended: CaseEnded | None = None
 
     @classmethod
@@ -176,6 +180,12 @@ class CaseState:
                 self.gave_up, self.open_calls = event, {}
             case Fallback():
                 self.fallbacks += 1
+                self.batch_failure, self.batch_failures = None, 0
+            case BatchRequest():
+                self.batch_failure = None
+            case BatchFailure():
+                self.batch_failure = event
+                self.batch_failures += event.why == "retryable"
             case JudgeReply() | ProbeReply():
                 self._spend(event.usage)
             case ModelReply():
@@ -226,6 +236,7 @@ class CaseState:
 
     def _apply_reply(self, reply: ModelReply) -> None:
         self.model_calls += 1
+        self.batch_failure, self.batch_failures = None, 0
         self._spend(reply.usage)
         self.had_last_turn = self.over_limit
         if reply.blank and not reply.fault:  # it is asked for again, as if it had not come
@@ -284,6 +295,7 @@ class CaseState:
             return turn
 
         self._drop_faulty_reply()
+        self.batch_failure = None
         self.history, self.turns = list(map(shortened, self.history)), list(map(shortened, self.turns))
         self._drop_signed_reasoning()
         self.truncated |= {id: shown for id, shown in event.shown.items() if id in self.unseen}
@@ -323,7 +335,8 @@ class CaseState:
         if self.ended:
             del self.results[len(self.results) - len(self._unfinished_round()) :]
         if self.ended and self.ended.status == "error":
-            self.blank_replies = self.text_calls = 0
+            self.blank_replies = self.text_calls = self.batch_failures = 0
+            self.batch_failure = None
             self._drop_faulty_reply()
         self.ended = self.dispatched = None
 

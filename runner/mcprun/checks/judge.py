@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mcprun.agent.context import CaseContext
+from mcprun.agent.context import AddToBatch, CaseContext
 from mcprun.agent.loop import AgentLoop, LoopConfig
 from mcprun.agent.state import CaseState
 from mcprun.errors import SourceLocation
@@ -72,6 +72,7 @@ class _JudgeContext:
     def __init__(self, case: CaseContext, rubric: str) -> None:
         self._case, self._rubric, spent = case, rubric, case.state
         self.on_text: OnText = None
+        self.add_to_batch: AddToBatch = None  # its conversation is not stored, so it could not go on later
         self.state = CaseState(
             usage=spent.usage, usage_unknown=spent.usage_unknown, fallbacks=spent.fallbacks
         )

@@ -53,7 +53,7 @@ def commands() -> None:
 
 
 for command in (
-    *(run.run, run.resume, run.approve),
+    *(run.run, run.resume, run.approve, run.cancel),
     *(regress.optimize, regress.test, regress.tune),
     *(cron.due, cron.schedule, run.worker),
     *(authoring.init, authoring.check, authoring.schema),

@@ -1,4 +1,4 @@
-"""The commands that run jobs: `run`, `resume`, `approve` and `worker`."""
+"""The commands that run jobs: `run`, `resume`, `approve`, `cancel` and `worker`."""
 
 import os
 import sys
@@ -173,6 +173,23 @@ def _resume(name: str | None, output: options.OutputOptions, given: dict[str, An
     sys.exit(
         run_and_print(lambda runner: [runner.resume(run.id, Overrides(**given), Reopen(**choices))], output)
     )
+
+
+@click.command()
+@click.argument("run", default="last")
+@secret_vars
+@options.output_options
+def cancel(run: str, output: options.OutputOptions, **given: Any) -> None:
+    """Cancel a run's batches at the provider, and collect the replies that were finished.
+
+    RUN is an id, the start of one, or `last`.
+    """
+    from mcprun.cli.foreground import run_and_print
+    from mcprun.job.plan import Overrides
+
+    with options.default_reader() as reader:
+        found = reader.to_resume(run)
+    sys.exit(run_and_print(lambda runner: [runner.cancel(found.id, Overrides(**given))], output))
 
 
 @click.command()

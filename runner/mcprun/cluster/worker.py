@@ -11,7 +11,7 @@ from datetime import timedelta
 from temporalio import activity
 from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
-from mcprun.agent.context import CaseClock
+from mcprun.agent.context import AddToBatch, CaseClock
 from mcprun.agent.loop import STOPPED
 from mcprun.agent.state import CaseState
 from mcprun.cluster import messages
@@ -94,6 +94,7 @@ class CaseActivity:
     state: CaseState
     clock: CaseClock
     on_text: OnText = None
+    add_to_batch: AddToBatch = None
 
     def __init__(
         self, channel: Channel, jobs: ServedJobs, stop: StopSignal, say: Callable[[str], None]

@@ -145,6 +145,8 @@ class DueDispatcher:
         """
         with open_reader(self._home) as reader:
             pending = str(reader.run(run).counts.get("pending", 0))
+            if any(batch.state == "open" for batch in reader.batches(run)):  # no case can finish meanwhile
+                return 0
         try:
             with log.open("a+", encoding="ascii") as tries:
                 tries.seek(0)

@@ -94,6 +94,8 @@ def next_action(
 
 def _is_wanted(run: OpenRun, schedule: Schedule, now: datetime) -> bool:
     """Whether a stopped run is still worth resuming."""
+    if run.has_batches:  # they are paid for, and may take until the next tick
+        return True
     if run.outage_stop:  # counted from its start, or a backlog would leave one stopped run for each tick
         return now < next(schedule.after(max(run.tick, run.started)), now)
     return run.has_written or now - run.tick <= ON_TIME or schedule.catch_up != "none"

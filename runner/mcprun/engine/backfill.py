@@ -94,4 +94,4 @@ class Backfill:
 
 def _blocks_later_periods(run: StoredRun) -> bool:
     """Whether each would only end alike and send its own notice, as after a bad key or an outage."""
-    return run.stopped_by in ("fault", "outage") or run.status == "skipped"
+    return run.stopped_by in ("fault", "outage", "cancel") or run.status == "skipped"

@@ -2,11 +2,13 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from mcprun import events
-from mcprun.agent.context import CaseClock
+from mcprun.agent.context import AddToBatch, CaseClock
 from mcprun.agent.loop import STOPPED
 from mcprun.agent.state import CaseState
 from mcprun.engine.adoption import EarlierCase
@@ -16,10 +18,10 @@ from mcprun.engine.executor import CaseInput, CaseResult, Executor
 from mcprun.engine.logs import LOGGED_STATUSES, has_been_logged, queue_lines
 from mcprun.engine.once import OnceKey
 from mcprun.engine.upstream import Upstream
-from mcprun.errors import RunError
+from mcprun.errors import RunError, WaitingForBatch
 from mcprun.events import CaseEnded, Event
 from mcprun.store.files import store_blob
-from mcprun.store.records import KeyEvent, StoredCase
+from mcprun.store.records import WAITING_FOR_BATCH, KeyEvent, StoredCase
 from mcprun.templating.template import Scope
 
 _RESUMPTIONS = (events.CaseAdopted, events.CaseRedone, events.CaseRetried)
@@ -28,12 +30,22 @@ _RESUMPTIONS = (events.CaseAdopted, events.CaseRedone, events.CaseRetried)
 class CaseRun:
     """Runs one case and stores its events. It is the `CaseContext` of the case's agent loop."""
 
-    def __init__(self, context: RunContext, stored: StoredCase, state: CaseState | None = None) -> None:
+    def __init__(
+        self,
+        context: RunContext,
+        stored: StoredCase,
+        state: CaseState | None = None,
+        *,
+        add_to_batch: Callable[["CaseRun", bytes], None] | None = None,
+    ) -> None:
         """`state` is for a chat, whose cases begin with what has been said so far."""
         self._context, self._job, self._recorder = context, context.job, context.recorder
         self._stored, self._case, self._task = stored, stored.case, context.job.tasks[stored.task]
         run, reader = self._recorder.id, context.reader
-        trace = reader.events(run, stored.id) if context.resumed else []
+        trace = reader.events(run, stored.id) if context.resumed or add_to_batch else []
+        self.add_to_batch: AddToBatch = partial(add_to_batch, self) if add_to_batch else None
+        # Between two rounds of batches a case has not stopped, and all its steps are on disk.
+        self._is_between_rounds = bool(add_to_batch and trace) and stored.reason == WAITING_FOR_BATCH.reason
         self._is_logged = has_been_logged(trace)
         self.state = state or CaseState.of(trace)
         has_key = self._task.spec.once and not self._case.variant  # a test neither reads nor stores keys
@@ -43,7 +55,7 @@ class CaseRun:
         self._began = time.monotonic() - max(stored.seconds, spent)
 
     async def run(self, executor: Executor, upstream: Upstream) -> None:
-        """Take the case to its end, whatever happens. A `RunError` or a cancellation is then raised again."""
+        """Take the case to its end or its next batch. A `RunError` or a cancellation is then raised again."""
         result = None
         try:
             if self.state.dispatched:
@@ -56,6 +68,9 @@ class CaseRun:
                 )
                 if result is None and self.stopping:
                     result = CaseResult(STOPPED)
+        except WaitingForBatch:
+            self.suspend()
+            return
         except asyncio.CancelledError:
             self.end(CaseResult(STOPPED))
             raise
@@ -104,7 +119,7 @@ class CaseRun:
     def _skip_or_wait(self, upstream: Upstream) -> CaseResult | None:
         """The result of a case that is not to be executed, because of a pending write, `when` or `once`."""
         state = self.state
-        if state.events and not isinstance(state.events[-1], _RESUMPTIONS):
+        if state.events and not (self._is_between_rounds or isinstance(state.events[-1], _RESUMPTIONS)):
             self.record(events.CaseResumed())
         if (pending := state.pending_write) and not (state.ask_again and pending.why == "approval"):
             return CaseResult(CaseEnded("waiting", pending.reason))
@@ -135,13 +150,18 @@ class CaseRun:
     async def _input(self, upstream: Upstream, *, fingerprint_only: bool = False) -> CaseInput:
         system = tools = None
         if self.state.started:
-            if not isinstance(self.state.events[-1], events.CaseAdopted):
+            if not (self._is_between_rounds or isinstance(self.state.events[-1], events.CaseAdopted)):
                 await self.sync()  # an execution that has just been cut short may have stored it
             system = self._context.reader.text(self.state.started.system)
         if self.state.model_calls:
             tools = self._context.reader.text(self.state.tools)
         results, unsourced = upstream.results(self._case), upstream.unsourced_figures(self._case)
         return CaseInput(self._case, results, upstream.needs, unsourced, system, tools, fingerprint_only)
+
+    def suspend(self) -> None:
+        """Store the row of a case that waits for a batch, so that it shows what has been spent so far."""
+        seconds = time.monotonic() - self._began
+        self._recorder.finish_case(self._stored.position, self._case, self.state, None, seconds)
 
     def end(self, result: CaseResult) -> None:
         """Store the case's last event, its row, its `once` key and its log lines, in one transaction."""

@@ -10,7 +10,7 @@ from typing import Any
 from mcprun.engine.adoption import EarlierRuns
 from mcprun.engine.budget import Budget
 from mcprun.engine.executor import Executor
-from mcprun.errors import LongOutageError, RunError
+from mcprun.errors import BatchCancelledError, LongOutageError, RunError
 from mcprun.events import CaseEnded, CaseStatus, Event, ToolCall
 from mcprun.job.plan import Case, Job
 from mcprun.models.client import ModelRegistry, OnText
@@ -95,6 +95,7 @@ class RunContext(RunOptions):
     slots: asyncio.Semaphore  # one for each case that may run at once
     resumed: bool  # its cases may have events already
     after_outage: bool = False  # it is resumed after an outage stopped it
+    cancelling: bool = False  # it is resumed only to cancel its batches
     earlier: EarlierRuns | None = None  # those whose cases it may adopt
     warning: str | None = None  # somebody must hear of this, even if the run ends `ok`
     trial: Trial = field(default_factory=Trial)
@@ -108,14 +109,16 @@ class RunContext(RunOptions):
 
     @property
     def fault(self) -> RunError | None:
-        """The first error that fails the run. A long outage only interrupts it."""
-        return next((error for error in self.errors if not isinstance(error, LongOutageError)), None)
+        """The first error that fails the run. A long outage or a cancelled batch only interrupts it."""
+        faults = (one for one in self.errors if not isinstance(one, LongOutageError | BatchCancelledError))
+        return next(faults, None)
 
     @property
     def stop_cause(self) -> str | None:
         """Why no more cases may start, if that is so, as `runs.stopped_by` stores it."""
         if self.errors:
-            return "fault" if self.fault else "outage"
+            is_cancelled = any(isinstance(error, BatchCancelledError) for error in self.errors)
+            return "fault" if self.fault else "cancel" if is_cancelled else "outage"
         return "signal" if self.stop.requested.is_set() else "budget" if self.budget.exhausted else None
 
     @property

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from mcprun.agent.state import CaseState
 from mcprun.engine.case import CaseRun
@@ -14,6 +15,18 @@ from mcprun.events import CaseEnded
 from mcprun.job.cases import EMPTY_LIST_REASON, CaseBuffer, row_cases
 from mcprun.job.plan import Case, Task
 from mcprun.store.records import FAILED_STATUSES
+
+if TYPE_CHECKING:
+    from mcprun.engine.batches import TaskBatches
+
+
+def batches_of(context: RunContext, task: Task) -> "TaskBatches | None":
+    """None where the task makes ordinary requests, as any does in a test or a chat, since somebody waits."""
+    if not (task.model and task.model.batch and context.recorder.run.kind == "run"):
+        return None
+    from mcprun.engine.batches import TaskBatches  # it imports `openai`
+
+    return TaskBatches(context, task)
 
 
 class WorkerPool:
@@ -55,15 +68,21 @@ class WorkerPool:
     async def _run_task(self, task: Task) -> None:
         context = self._context
         try:
+            if batches := batches_of(context, task):
+                await batches.collect_open()
             if not (upstream := await self._prepare(task)):
                 return
-            async with asyncio.TaskGroup() as group:
-                for stored in context.cases(task.id, "pending"):
-                    await context.slots.acquire()
-                    if context.stop_cause:
-                        context.slots.release()
-                        break
-                    group.create_task(self._run_case(task, CaseRun(context, stored), upstream))
+            while True:  # a round, of which a task with no batches has one
+                async with asyncio.TaskGroup() as group:
+                    for stored in context.cases(task.id, "pending"):
+                        await context.slots.acquire()
+                        if context.stop_cause:
+                            context.slots.release()
+                            break
+                        case = CaseRun(context, stored, add_to_batch=batches.add if batches else None)
+                        group.create_task(self._run_case(task, case, upstream))
+                if not (batches and await batches.exchange()):
+                    break
         except RunError as error:
             context.errors.append(error)
         finally:

@@ -10,7 +10,7 @@ from mcprun.errors import JobError, NotFound, suggestion
 from mcprun.job.load import load_frozen, load_job
 from mcprun.job.plan import FrozenJob, Job, Overrides
 from mcprun.job.settings import JobSettings
-from mcprun.store.lineage import Work, open_runs, redone_by, unguarded_tasks, with_sources
+from mcprun.store.lineage import Work, open_runs, redone_by, replaced_by, unguarded_tasks, with_sources
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredRun
 from mcprun.views.summary import local_time
@@ -43,31 +43,76 @@ def plan_start(job: Job, rerun: Rerun, reader: Reader) -> Start:
     """Raises `JobError` where the command cannot be followed, or could repeat writes."""
     work = Work.of_job(job)
     runs = [] if job.overrides.tick else open_runs(reader, work)
+    batched = [] if job.overrides.tick else _stopped_with_batches(work, reader)
+    if not rerun.fresh and (start := _collect_batches(job, rerun, batched, reader)):
+        return start
     if rerun.reuse is not None or rerun.redo:
         return _reuse(job, rerun, runs if unguarded_tasks(reader, work, runs) else [], reader)
     logged = [] if job.overrides.tick else runs_with_lines(job, reader, datetime.now(UTC) - STALE_AFTER)
     runs = runs or logged
     if rerun.fresh or not runs:
-        return Start(job, abandoned=[run.id for run in runs])
+        left = [run.id for run in batched if _has_open_batch(run, reader)]
+        note = (
+            f"a batch of run {left[0]} goes on, and is billed; to stop it: mcp-run cancel {left[0]}"
+            if left
+            else None
+        )
+        return Start(job, abandoned=[run.id for run in (*runs, *batched)], note=note)
 
     last, frozen = runs[0], _frozen(reader, runs[0])
-    began = min(map(datetime.fromisoformat, (frozen.now, last.started_at)))
-    is_old = datetime.now(UTC) - began > STALE_AFTER
+    is_old = _is_old(last, frozen)
     must_go_on = bool(logged or unguarded_tasks(reader, work, runs))
-    is_same_command = (frozen.command, frozen.fingerprint) == (job.frozen.command, job.frozen.fingerprint)
     note = f"run {last.id} of {local_time(last.started_at)}, which has "
     note += f"{'logged cases' if runs is logged else 'sent writes'} and did not end ok"
     note += ", rather than starting new work; --fresh starts anew"
     note += "" if job.period else ', and "period" in the job makes each day or month new work'
     is_stale = is_old and not (job.period and last.period)
-    if is_same_command and last.unfinished and (must_go_on or (last.stopped_by and not is_old)):
-        given = Overrides(
-            vars=job.overrides.vars, concurrency=job.concurrency, temporal=job.overrides.temporal
-        )
-        return Start(load_frozen(frozen, given), last, note=f"resuming {note}", is_stale=is_stale)
+    if _is_same_command(job, frozen) and last.unfinished and (must_go_on or (last.stopped_by and not is_old)):
+        return Start(_restored(job, frozen), last, note=f"resuming {note}", is_stale=is_stale)
     if not must_go_on:
         return Start(job)
     return replace(_adopting(job, runs, reader), note=f"going on from {note}", is_stale=is_stale)
+
+
+def _stopped_with_batches(work: Work, reader: Reader) -> list[StoredRun]:
+    """The runs of this work that were stopped after they had submitted a batch. The newest comes first."""
+    stopped = (run for run in reader.runs_with_batches(work.job) if run.stopped_by and run.unfinished)
+    return [
+        run for run in stopped if work.is_that_of(run, _frozen(reader, run)) and not replaced_by(reader, run)
+    ]
+
+
+def _collect_batches(job: Job, rerun: Rerun, stopped: list[StoredRun], reader: Reader) -> Start | None:
+    """Resume a run whose replies a new one would pay for again, or else refuse to leave its batch behind."""
+    for run in stopped:
+        frozen, is_open = _frozen(reader, run), _has_open_batch(run, reader)
+        is_last = run.id == next(Work.of_job(job).runs(reader)).id
+        if _is_same_command(job, frozen) and rerun == Rerun() and (is_open or is_last):
+            note = f"resuming run {run.id} of {local_time(run.started_at)}, whose batches are paid for"
+            is_stale = _is_old(run, frozen) and not (job.period and run.period)
+            return Start(_restored(job, frozen), run, note=f"{note}; --fresh starts anew", is_stale=is_stale)
+        if is_open:
+            problem = "its batch has not been collected, and this command differs, so it would pay again"
+            fix = f"give `mcp-run resume {run.id}` or `mcp-run cancel {run.id}` first, or add --fresh"
+            raise JobError(f"run {run.id}", f"{problem}; {fix}")
+    return None
+
+
+def _has_open_batch(run: StoredRun, reader: Reader) -> bool:
+    return any(batch.state != "closed" for batch in reader.batches(run.id))
+
+
+def _is_old(run: StoredRun, frozen: FrozenJob) -> bool:
+    return datetime.now(UTC) - min(map(datetime.fromisoformat, (frozen.now, run.started_at))) > STALE_AFTER
+
+
+def _is_same_command(job: Job, frozen: FrozenJob) -> bool:
+    return (frozen.command, frozen.fingerprint) == (job.frozen.command, job.frozen.fingerprint)
+
+
+def _restored(job: Job, frozen: FrozenJob) -> Job:
+    given = Overrides(vars=job.overrides.vars, concurrency=job.concurrency, temporal=job.overrides.temporal)
+    return load_frozen(frozen, given)
 
 
 def _reuse(job: Job, rerun: Rerun, unsettled: list[StoredRun], reader: Reader) -> Start:

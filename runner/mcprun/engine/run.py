@@ -12,8 +12,8 @@ from typing import Protocol
 from mcprun.engine.context import RunContext, RunOptions, finishes_before
 from mcprun.engine.executor import Executor
 from mcprun.engine.outputs import write_outputs
-from mcprun.engine.pool import WorkerPool
-from mcprun.errors import RunError
+from mcprun.engine.pool import WorkerPool, batches_of
+from mcprun.errors import BatchCancelledError, RunError
 from mcprun.notices.send import Notifier
 from mcprun.parsing.files import path_text
 from mcprun.savings.proposals import tasks_to_optimize
@@ -48,7 +48,8 @@ async def run_job(
         status = "waiting" if pool.counts["waiting"] or pool.counts["pending"] else "ok"
     if not (work or stopped_by):
         _note_savings(context)
-    reasons = dict.fromkeys([context.stop_reason if stopped_by else None, *problems, context.warning])
+    why_stopped = [context.stop_reason, _uncollected(context)] if stopped_by else []
+    reasons = dict.fromkeys([*why_stopped, *problems, context.warning])
     await end_run(context, status, "; ".join(filter(None, reasons)), stopped_by, outputs)
 
 
@@ -58,6 +59,36 @@ def _note_savings(context: RunContext) -> None:
         context.note(
             f"the traces of {tasks} show that it may do with fewer requests or tools; try: {command}"
         )
+
+
+async def cancel_batches(context: RunContext) -> None:
+    """Have the provider cancel the run's batches. This needs no lock, since it stores nothing."""
+    for batches in filter(None, (batches_of(context, task) for task in context.job.tasks.values())):
+        await batches.cancel()
+
+
+async def collect_cancelled(context: RunContext) -> None:
+    """Store the replies that cancelled batches had finished, and end the run. No case is run."""
+    for batches in filter(None, (batches_of(context, task) for task in context.job.tasks.values())):
+        try:
+            await batches.collect_open()
+        except BatchCancelledError:
+            pass
+        except RunError as error:
+            context.errors.append(error)
+    reasons = [
+        "its batches were cancelled",
+        context.stop_reason if context.errors else None,
+        _uncollected(context),
+    ]
+    await end_run(context, "interrupted", "; ".join(filter(None, reasons)), "cancel")
+
+
+def _uncollected(context: RunContext) -> str | None:
+    batches = context.reader.batches(context.recorder.id)
+    if count := sum(batch.state == "open" and bool(batch.attempted_at) for batch in batches):
+        return f"{count} batch(es) go on at the provider; `resume` collects them, and `cancel` stops them"
+    return None
 
 
 class Startable(Protocol):

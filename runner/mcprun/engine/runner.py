@@ -22,7 +22,7 @@ from mcprun.engine.redacted_rows import restore_rows
 from mcprun.engine.reruns import Rerun, Start, plan_start
 from mcprun.engine.resources import JobResources
 from mcprun.engine.resume import Reopen, refuse_if_redone, reopen_cases, runs_that_waited
-from mcprun.engine.run import finish_run, run_job, send_notices
+from mcprun.engine.run import cancel_batches, collect_cancelled, finish_run, run_job, send_notices
 from mcprun.errors import Busy, JobError, StoreError
 from mcprun.job.frozen import refuse_new_vars
 from mcprun.job.load import load_frozen
@@ -116,6 +116,28 @@ class Runner:
         if not which.settled:
             await self._clear_runs_that_waited(job, stored, given)
         return run
+
+    async def cancel(self, run: str, given: Overrides) -> str | None:
+        """Cancel a run's batches, and collect what they had finished. Raises `JobError` or `RunError`.
+
+        Returns None where the run is under way, since its own process then does the collecting.
+        """
+        await locate_job(self._home, run)
+        with open_reader(self._home) as reader:
+            frozen, stored = reader.frozen_job(run), reader.run(run)
+            if frozen is None or all(batch.state == "closed" for batch in reader.batches(run)):
+                raise JobError(f"run {run}", "it has no batch to cancel; Ctrl-C or SIGTERM stops a run")
+        job = replace(load_frozen(frozen, given), notify=())
+        async with self._recorder(stored, Notifier.of(job)) as recorder:
+            with self._context(job, recorder, resumed=True) as context:
+                await cancel_batches(context)
+            with suppress(Busy), job_lock(self._home, frozen.job), run_lock(self._home, run):
+                with open_reader(self._home) as reader:
+                    recorder.run = reader.run(run)  # only now can it not change
+                with self._context(job, recorder, resumed=True) as context:
+                    await collect_cancelled(replace(context, cancelling=True))
+                return run
+        return None
 
     async def run_adhoc(self, job: Job, kind: str, work: Callable[[RunContext], Awaitable[None]]) -> str:
         """Run a chat, a test or a tuning. It takes no lock on the job, sends no notice and is not resumed."""

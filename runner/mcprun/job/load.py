@@ -107,6 +107,8 @@ class _JobLoader:
             if is_cost_limited and task.model and not has_price(task.model):
                 problem = f'cost is limited here, and no price is known for "{task.model.name}"'
                 raise JobError(task.place, f"{problem}; {_ADD_PRICE}")
+            if task.model and task.model.batch:
+                self._check_batch(task, servers)
         cases = CaseBuffer()
         for number, task in enumerate(every_task):
             if task.id in chosen and with_rows:
@@ -163,6 +165,16 @@ class _JobLoader:
             return Period.parse(unit, label, now.tzinfo)
         except ValueError as error:
             raise JobError("--period", str(error)) from None
+
+    def _check_batch(self, task: Task, servers: dict[str, Server]) -> None:
+        if self._overrides.temporal:
+            problem = '"batch" does not work on Temporal, whose workers would only wait'
+            raise JobError(task.place, f"{problem}; remove it from the model, or run without --temporal")
+        for name in task.servers if task.spec.tools != [] else ():
+            if servers[name].spec.instances == "per_case":
+                problem = f'a case cannot keep its own instance of "{name}" while it waits for a batch'
+                fix = 'remove "batch", share the server, or make the calls with "call" and set "tools: []"'
+                raise JobError(task.place, f"{problem}; {fix}")
 
     def _chosen(self) -> set[str]:
         """The tasks that --task names, with all that they need."""

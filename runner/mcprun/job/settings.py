@@ -8,7 +8,7 @@ from mcprun.job.spec.model import ModelSpec
 from mcprun.parsing.values import parse_json_as_text
 
 _FALSE = ("none", "false", "no", "n", "off", "f", "0")  # as the schema reads a flag
-_NO_EFFECT_ON_REPLIES = ("api_key", "price", "rate", "stream")
+_NO_EFFECT_ON_REPLIES = ("api_key", "batch", "price", "rate", "stream")
 
 
 class JobSettings:

@@ -78,6 +78,7 @@ class Model:
         self.name = redactor.text(spec.name)
         # It takes over a case to which this one has failed to give a first reply.
         self.fallback = Model(registry, spec.fallback, redactor, tools, caches) if spec.fallback else None
+        self.is_batched = spec.batch
         self._spec, self._redactor, self._limiter = spec, redactor, registry.rate_limiter(spec)
         self.tools, self.with_tools = tools, partial(Model, registry, spec, redactor, prompt_caches=caches)
         self._connect = partial(registry.endpoint, spec, redactor)

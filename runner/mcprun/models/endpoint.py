@@ -60,7 +60,7 @@ class Endpoint:
         sent |= {name.lower(): value.strip() for name, value in headers.items()}
         if url.username:
             sent["authorization"] = f"Basic {basic_credentials(base_url)}"
-        self._headers = sent  # not the session's, which aiohttp would send to a proxy too
+        self.headers = sent  # not the session's, which aiohttp would send to a proxy too
         try:
             proxy = network.proxy_for(self._url)
             trust = httpx2.create_ssl_context() if url.scheme == "https" or proxy else True
@@ -82,7 +82,7 @@ class Endpoint:
         url = _request_url(self._url, path)
         # llama.cpp drops the connection after a stream without saying so, and the next request would
         # fail on it. Without TLS, a new one costs next to nothing.
-        headers = self._headers | ({"connection": "close"} if streamed and self._url.scheme == "http" else {})
+        headers = self.headers | ({"connection": "close"} if streamed and self._url.scheme == "http" else {})
         try:
             # The job's headers are for this host alone, so no redirect is followed.
             async with self._session.post(url, data=body, headers=headers, allow_redirects=False) as response:

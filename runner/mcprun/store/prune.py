@@ -137,7 +137,7 @@ class _Steps:
 def _erase(steps: _Steps, home: Path, run: str) -> None:
     """Erase a run, its frozen job first and its row last, so that half erased it cannot be resumed."""
     (reports_folder(home) / f"{run}.html").unlink(missing_ok=True)  # which makes room for the rest
-    for table in "plans", "findings", "events", "cases", "servers":
+    for table in "plans", "findings", "events", "cases", "servers", "batches":
         steps.delete(table, "run_id = ?", run)
     steps.delete("sources", "source = ?", run)
     steps.delete("runs", "id = ?", run)

@@ -17,6 +17,7 @@ from mcprun.store.database import connect
 from mcprun.store.locks import is_alive
 from mcprun.store.records import (
     KeyEvent,
+    StoredBatch,
     StoredCase,
     StoredCost,
     StoredEvent,
@@ -367,6 +368,33 @@ class Reader:
             WHERE {where or "TRUE"} GROUP BY month, job, model ORDER BY month, job, model
         """
         return [StoredCost(*row) for row in self._db.execute(query, given)]
+
+    def batches(self, run: str) -> list[StoredBatch]:
+        return [
+            StoredBatch(*row) for row in self._db.execute("SELECT * FROM batches WHERE run_id = ?", (run,))
+        ]
+
+    def open_batches(self, job: str) -> list[StoredBatch]:
+        """The job's batches that have not been collected, and may still be billed."""
+        query = "SELECT batches.* FROM batches JOIN plans USING (run_id) WHERE state = 'open' AND job = ?"
+        return [StoredBatch(*row) for row in self._db.execute(query, (job,))]
+
+    def runs_with_batches(self, job: str) -> list[StoredRun]:
+        """Those of the job's runs that have not ended `ok` or been abandoned. The newest comes first."""
+        clauses = """
+            WHERE id IN (SELECT run_id FROM batches JOIN plans USING (run_id) WHERE job = ? AND NOT abandoned)
+            AND status != 'ok' ORDER BY number DESC
+        """
+        return self._runs(clauses, job)
+
+    def cases_waiting_for(self, run: str, batch: str) -> dict[str, str]:
+        """By the id of its request, each case that has taken no step since it joined this batch."""
+        query = """
+            SELECT json_extract(data, '$.request'), case_id FROM events AS own
+            WHERE run_id = ?1 AND type = 'batched' AND json_extract(data, '$.batch') = ?2
+            AND seq = (SELECT max(seq) FROM events WHERE run_id = ?1 AND case_id = own.case_id)
+        """
+        return dict(self._db.execute(query, (run, batch)))
 
     def clocks(self, run: str, case: str) -> list[float]:
         return self._column(

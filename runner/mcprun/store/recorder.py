@@ -14,7 +14,9 @@ from mcprun.events import CaseStatus, Event, JudgeReply, ModelReply, ToolResult,
 from mcprun.job.plan import Case, Job
 from mcprun.store.database import connect, now
 from mcprun.store.records import (
+    WAITING_FOR_BATCH,
     KeyEvent,
+    StoredBatch,
     StoredEvent,
     StoredRun,
     StoredServer,
@@ -158,8 +160,7 @@ class RunRecorder:
         self, position: int, case: Case, state: CaseState, output: str | None, seconds: float
     ) -> None:
         """Store the case's row. What it has adopted counts as no call, time or cost of this run."""
-        ended, usage, own = state.ended, state.usage, state.own_events
-        assert ended
+        ended, usage, own = state.ended or WAITING_FOR_BATCH, state.usage, state.own_events
         results = [one for one in own if isinstance(one, ToolResult)]
         counted = sum(one.outcome not in ("over_limit", "unsent", "lost") for one in results)
         replies = sum(isinstance(one, ModelReply) for one in own)
@@ -187,6 +188,10 @@ class RunRecorder:
         self.writer.add(
             f"INSERT OR IGNORE INTO job_files VALUES (?2, {first}), (?1, {first})", (file, original)
         )
+
+    async def store_batch(self, batch: StoredBatch) -> None:
+        self.writer.add("INSERT OR REPLACE INTO batches VALUES {}", astuple(batch))
+        await self.sync()
 
     def add_findings(self, data: dict[str, Any]) -> None:
         self.writer.add("INSERT INTO findings VALUES {}", (self.id, json.dumps(data, ensure_ascii=False)))

@@ -2,7 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
@@ -13,6 +13,7 @@ from mcprun.store.database import now
 # What a `once` key holds: it is done, its write was declined, it is unfinished, or it is free.
 KeyEvent = ResultReused | CaseEnded | WriteBlocked | None
 FAILED_STATUSES: tuple[CaseStatus, ...] = ("failed", "capped", "error")
+WAITING_FOR_BATCH = CaseEnded("pending", "it waits for a batch")  # is only in a case's row, never an event
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])
 _ROWS_A_TASK, _POSITIONS_A_TRIAL = 10**8, 10**13
@@ -128,6 +129,26 @@ class StoredServer:
     name: str
     protocol: str | None
     output: str
+
+
+@dataclass(frozen=True, slots=True)
+class StoredBatch:
+    """A row of `batches`."""
+
+    id: str
+    run_id: str
+    task: str
+    requests: int
+    tokens: int
+    cost: float
+    state: Literal["open", "collected", "closed"] = "open"
+    input_file: str | None = None
+    attempted_at: str | None = None
+    remote_id: str | None = None
+
+    @property
+    def file_name(self) -> str:
+        return f"mcp-run-{self.run_id}-{self.id}.jsonl"
 
 
 def encode_event(event: Event) -> str:

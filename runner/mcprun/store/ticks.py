@@ -21,6 +21,7 @@ _HAS_WRITTEN = "EXISTS (SELECT 1 FROM events INDEXED BY intents WHERE run_id = r
 _OPEN_RUNS = f"""
     SELECT id, tick, started_at, status = 'running', tick = (SELECT max(tick) FROM runs WHERE {_HANDLED}),
            EXISTS (SELECT 1 FROM plans WHERE run_id = runs.id), {_HAS_WRITTEN},
+           EXISTS (SELECT 1 FROM batches WHERE run_id = runs.id),
            CASE stopped_by WHEN 'outage' THEN coalesce(ended_at, started_at) END
     FROM runs
     WHERE number IN (SELECT number FROM runs WHERE {_HANDLED} ORDER BY tick DESC LIMIT 100)
@@ -59,6 +60,7 @@ class OpenRun:
     killed: bool
     resumable: bool  # it is the latest tick's, and all its cases were stored
     has_written: bool
+    has_batches: bool
     outage_stop: datetime | None  # when an outage last stopped it
 
 
@@ -93,11 +95,11 @@ class TickStore:
     def open_runs(self, job: str) -> list[OpenRun]:
         found = []
         rows = self._db.execute(_OPEN_RUNS, (job,)).fetchall()
-        for id, tick, started, running, latest, planned, written, outage in rows:
+        for id, tick, started, running, latest, planned, written, batched, outage in rows:
             alive = running and is_alive(self._home, id)
             times = datetime.fromisoformat(tick), datetime.fromisoformat(started)
             killed, stop = running and not alive, outage and datetime.fromisoformat(outage)
-            found.append(OpenRun(id, *times, alive, killed, latest and planned, written, stop))
+            found.append(OpenRun(id, *times, alive, killed, latest and planned, written, batched, stop))
         return found
 
     def reported_since(self, job: str, exit_code: int, moment: datetime) -> bool:

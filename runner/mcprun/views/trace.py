@@ -50,6 +50,10 @@ def trace_steps(trace: Iterable[Event]) -> Iterator[TraceStep]:
                 yield TraceStep("note", "Retry", note, event.reason, bad=True)
             case events.Fallback():
                 yield TraceStep("note", "Fallback", f"to {event.model}", event.reason, bad=True)
+            case events.BatchRequest():
+                yield TraceStep("note", "Added to a batch", event.batch)
+            case events.BatchFailure():
+                yield TraceStep("note", "No reply in the batch", body=event.reason, bad=True)
             case events.JudgeReply():
                 yield TraceStep("model", "Judge", f"{event.rubric} · {_spending(event)}", event.text)
             case events.ProbeReply():

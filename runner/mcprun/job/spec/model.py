@@ -98,6 +98,9 @@ class ModelSpec(Section):
         "32000`, and `responses` from `store: false`.",
     )
     stream: bool = Field(False, description="`true` asks for each reply as a stream.")
+    batch: bool = Field(
+        False, description="`true` sends a run's requests through the [Batch API](batch.md), at half price."
+    )
     price: Price | None = Field(
         None,
         description="`input`, `output` and optionally `cached_input`, `cache_write` and `cache_write_1h`, "
@@ -174,6 +177,24 @@ class ModelSpec(Section):
         if self.params.get("background") and not self.stream:
             fix = "remove it from params, and raise `limits.time` if replies are slow"
             raise InvalidKeyError("params", f'a "background" reply would never be collected; {fix}')
+        return self
+
+    @model_validator(mode="after")
+    def _check_batch(self) -> Self:
+        if self.fallback and self.fallback.batch:
+            raise InvalidKeyError("fallback", 'a fallback makes ordinary requests; remove its "batch"')
+        if not self.batch:
+            return self
+        if self.local or not (rules := self.preset.batch):
+            known = ", ".join(name for name, preset in PRESETS.items() if preset.batch)
+            fix = f"remove it, or use {known}, or another endpoint with that API by its base_url"
+            raise InvalidKeyError(
+                "batch",
+                f'"batch" needs OpenAI\'s Batch API, and "{self.name}" is not known to have it; {fix}',
+            )
+        if self.wire not in rules.apis:
+            fix = f'remove it, or set "api" to {" or ".join(rules.apis)}'
+            raise InvalidKeyError("batch", f'"batch" cannot carry the {self.wire} format here; {fix}')
         return self
 
     def _base_url_hint(self) -> str:

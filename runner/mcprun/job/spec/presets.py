@@ -35,6 +35,7 @@ class BatchRules:
     most_requests: int = 50_000  # in one file
     most_bytes: int = 200_000_000
     most_request_bytes: int = 200_000_000
+    imports_files: bool = False  # an uploaded file may take a moment before a batch can use it
     endpoint: str | None = None  # what it must be told, where that is not the URL of the file's requests
 
 
@@ -118,7 +119,7 @@ PRESETS = {
         "AZURE_OPENAI_API_KEY",
         api="responses",
         priced_as="azure",
-        batch=BatchRules(endpoint="/chat/completions"),
+        batch=BatchRules(imports_files=True, endpoint="/chat/completions"),
         most_tools=128,
         caching=_AS_OPENAI,
     ),
