@@ -1,6 +1,7 @@
 """Proving a proposed change to a task: it is run beside the task as it is, on the same rows."""
 
 import glob
+import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -124,6 +125,8 @@ class Proof(Experiment):
             return 'the job\'s own answers vary too much to compare with; add an "expect" on the answer'
         if (spent[1]["tokens"], spent[1]["requests"]) >= (spent[0]["tokens"], spent[0]["requests"]):
             return "it saves no tokens"
+        if (spent[1]["cost"] or 0) > (spent[0]["cost"] or math.inf):
+            return "it costs more, with less read from the cache; put the prompt's instructions in `system`"
         study.measured = {
             "rows": len(rows),
             "before": spent[0] | {"passes": old},
