@@ -23,7 +23,7 @@ from mcprun_servers.shop.sales import Sales, months_before
 
 COMMAND = Path(sys.executable).with_name("mcp-run")
 SEED = 1
-LEARNING_ROWS = 16
+LEARNING_ROWS = 24
 Row = dict[str, str]
 
 

@@ -67,6 +67,17 @@ async def test_it_is_served_on_loopback_behind_a_key_and_stops_afterwards(gguf):
     assert not is_running(pid)
 
 
+def test_cases_that_start_together_read_their_shared_prefix_once(project):
+    task = {
+        "each": ["France", "Spain", "Italy", "Japan"],
+        "prompt": "What is the capital of {{ row }}? One word.",
+    }
+    ran = project.run(task, model="local", servers={}, system="You answer questions on geography. " * 30)
+    cached = sorted(case["cached_tokens"] for case in ran.json["cases"])
+    assert cached[0] == 0
+    assert cached[1] > 150
+
+
 def test_a_users_own_gguf_file_is_served(project, gguf):
     (project.folder / "mine.gguf").symlink_to(gguf)
     assert project.run(QUESTION, model="local:mine.gguf", servers={}).code == 0

@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -82,7 +82,7 @@ class Model:
         self._spec, self._redactor, self._limiter = spec, redactor, registry.rate_limiter(spec)
         self.tools, self.with_tools = tools, partial(Model, registry, spec, redactor, prompt_caches=caches)
         self._connect = partial(registry.endpoint, spec, redactor)
-        self._token = registry.token_cache(spec)
+        self._token, self._local_model = registry.token_cache(spec), partial(registry.local_model, spec)
         self.outage, self._reached = registry.outage(spec), registry.reached
         self._params = _default_params(spec) | spec.params
         self._wire = WIRES[spec.wire]
@@ -209,9 +209,9 @@ class Model:
 
         async def send(marks: Breakpoints | None) -> Json:
             body = self._body(system, messages, marks, last, streamed)
-            return await endpoint.post(
-                wire.PATH, body, partial(wire.join, show=show), on_data, streamed=streamed
-            )
+            async with self._sharing(system):
+                join = partial(wire.join, show=show)
+                return await endpoint.post(wire.PATH, body, join, on_data, streamed=streamed)
 
         began = time.monotonic()
         reply = None
@@ -229,6 +229,11 @@ class Model:
         if stream:
             stream.finish(parsed.text)
         return self._as_event(parsed, round(time.monotonic() - began, 3), marks.split if marks else None)
+
+    def _sharing(self, system: str) -> AbstractAsyncContextManager[None]:
+        if not self._spec.local:
+            return nullcontext()
+        return self._local_model().sharing(to_json(self._tools or system))
 
     def _malformed(self, reply: Json | None) -> RetryableModelError:
         quoted = json.dumps(self._redactor.data(reply))[:200] if reply else "it cannot be read"
@@ -351,12 +356,15 @@ class ModelRegistry:
             return None
         return self._tokens.setdefault(str(spec.api_key), TokenCache(spec.api_key))
 
+    def local_model(self, spec: ModelSpec) -> LocalModel:
+        if spec.gguf not in self._local:
+            self._local[spec.gguf] = LocalModel(spec.gguf, show_progress=self._show_progress)
+        return self._local[spec.gguf]
+
     async def endpoint(self, spec: ModelSpec, redactor: Redactor) -> Endpoint:
         url, key = spec.url, spec.api_key if isinstance(spec.api_key, str) else None
         if url is None:
-            if spec.gguf not in self._local:
-                self._local[spec.gguf] = LocalModel(spec.gguf, show_progress=self._show_progress)
-            url, key = await self._local[spec.gguf].base_url(), self._local[spec.gguf].key
+            url, key = await self.local_model(spec).base_url(), self.local_model(spec).key
         elif token := self.token_cache(spec):
             key = await token.get(redactor)
         identity = (url, key, spec.wire, *spec.headers.items(), redactor)

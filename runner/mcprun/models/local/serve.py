@@ -28,11 +28,13 @@ def main() -> None:
     request = json.loads(sys.stdin.readline())
     answers = os.fdopen(os.dup(1), "w")
     # On Windows, NumPy's import hangs while a thread reads stdin, so the pipe moves out of that place.
-    watcher = threading.Thread(target=_exit_with_runner, args=[os.dup(0)], daemon=True)
+    watcher = threading.Thread(target=_exit_with_runner, args=[os.dup(0), request["slots"]], daemon=True)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     watcher.start()
     try:
-        server = _serve(Path(request["file"]) if request["file"] else built_in_model(), request["key"])
+        server = _serve(
+            Path(request["file"]) if request["file"] else built_in_model(), request["key"], request["slots"]
+        )
     except Exception as error:
         print(json.dumps({"error": str(error)}), file=answers, flush=True)
         os._exit(1)
@@ -40,18 +42,20 @@ def main() -> None:
     watcher.join()
 
 
-def _exit_with_runner(pipe: int) -> None:
+def _exit_with_runner(pipe: int, slot_files: str) -> None:
     os.read(pipe, 1)
+    shutil.rmtree(slot_files, ignore_errors=True)
     os._exit(0)
 
 
-def _serve(file: Path, key: str) -> Any:
+def _serve(file: Path, key: str, slot_files: str) -> Any:
     with file.open("rb") as model:
         if model.read(4) != b"GGUF":
             raise ValueError(f"{file} is not a GGUF file")
     params = xllamacpp.CommonParams()
     params.model.path = str(file)
-    params.hostnames, params.api_keys, params.ui, params.endpoint_slots = ["127.0.0.1"], [key], False, False
+    params.hostnames, params.api_keys, params.ui = ["127.0.0.1"], [key], False
+    params.endpoint_slots, params.slot_save_path = True, slot_files + os.sep
     params.n_parallel, params.n_ctx, params.use_jinja = SLOTS, SLOTS * CONTEXT, True
     params.cache_ram_mib = 512
     params.sampling.temp = 0  # a small model errs least so; the job's `params` can raise it
