@@ -4,7 +4,7 @@ PYTHON ?= python3
 VENV = .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-real lint docs simulate compare bench compiled
+.PHONY: demo test test-real lint docs simulate compare compare-real bench compiled
 
 demo: $(VENV)/has-local compiled
 	$(BIN)/mcp-run jobs/monthly_report.yaml $(ARGS)
@@ -18,6 +18,9 @@ test-real: $(VENV)/has-local $(VENV)/has-test $(VENV)/has-test-real compiled
 
 compare: $(VENV)/has-test compiled
 	$(BIN)/python benchmarks/comparison/compare.py $(ARGS)
+
+compare-real: $(VENV)/has-local compiled
+	$(BIN)/python benchmarks/real_model/compare.py $(ARGS)
 
 bench: $(VENV)/has-test $(VENV)/has-temporal compiled
 	PYTHONPATH=tests $(BIN)/python benchmarks/speed.py $(ARGS)

@@ -1,15 +1,18 @@
-"""Measures the figures under "Prompt caching" in docs/speed.md, against a stand-in for each provider.
+"""Measures the figures under "Prompt caching" and "Batches" in docs/speed.md, against stand-ins.
 
 `make bench ARGS=caching` runs it. `PYTHONPATH=tests python benchmarks/caching.py COMMAND...` measures another
 mcp-run, such as an earlier release.
 """
 
 import json
+import sqlite3
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 from harness import COMMAND, Workspace
+from support.batch_api import open_batch_endpoint
 from support.caching_provider import PROVIDERS, CachingProvider, instructions
 
 ROWS, PREFIX = 1000, 10_000
@@ -39,6 +42,27 @@ def caching(program=(COMMAND,)):
                 f"  {name}, prefix in the {place}: {share:.1%} read from the cache, ${dollars:.2f}",
                 flush=True,
             )
+
+
+def batch():
+    for is_batched in False, True:
+        with open_batch_endpoint() as endpoint, tempfile.TemporaryDirectory() as folder:
+            model = {
+                "name": "m",
+                "base_url": endpoint.url,
+                "batch": is_batched,
+                "price": {"input": 1, "output": 4},
+            }
+            task = {"id": "a", "each": [{"n": n} for n in range(ROWS)], "prompt": QUESTION}
+            Path(folder, "job.yaml").write_text(json.dumps({"model": model, "tasks": [task]}))
+            workspace = Workspace(Path(folder), endpoint.url)
+            workspace.measure("job.yaml", "--quiet")
+            with closing(sqlite3.connect(workspace.database)) as db:
+                ((dollars,),) = db.execute("SELECT total(cost) FROM cases")
+        sent = (
+            f"{len(endpoint.requests):,} requests, and batches of {list(map(len, endpoint.batched_prompts))}"
+        )
+        print(f"  batch: {is_batched}: ${dollars:.3f}, {sent}", flush=True)
 
 
 if __name__ == "__main__":

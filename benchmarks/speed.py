@@ -12,7 +12,7 @@ from pathlib import Path
 
 import openpyxl
 
-from caching import caching
+from caching import batch, caching
 from harness import open_workspace, server
 from support.temporal import Temporal
 
@@ -242,6 +242,7 @@ if __name__ == "__main__":
     every = (
         comparison,
         caching,
+        batch,
         latency,
         rate,
         conversation,
