@@ -179,6 +179,22 @@ def test_a_signal_leaves_the_batch_running_and_a_changed_job_may_not_pay_for_it_
     assert "goes on, and is billed" in fresh.err
 
 
+def test_a_batch_that_was_left_behind_is_reserved_for_in_its_own_month_alone(project, model):
+    def run_in(month):
+        with time_machine.travel(datetime(2026, month, 10, tzinfo=UTC)):
+            return run(
+                project, {"each": [{"id": "one"}], "system": "-"}, "--fresh", budget={"monthly_cost": 1.5}
+            )
+
+    project.model["params"] = {"max_tokens": 200}  # which may cost $1
+    model.once["after create"] = lambda: os.kill(os.getpid(), signal.SIGTERM)
+    model.holding = True
+    assert run_in(5).code == 3
+    model.holding = False
+    assert run_in(5).json["stopped_by"] == "budget"
+    assert run_in(6).code == 0
+
+
 def test_due_collects_a_stopped_tick_s_batch_however_late(project, model):
     def due(hour):
         with time_machine.travel(datetime(2026, 5, 1, hour, tzinfo=UTC)):

@@ -3,15 +3,17 @@
 import asyncio
 import time
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from mcprun.events import Usage
 from mcprun.job.plan import Job
 from mcprun.store.reader import Reader
 from mcprun.store.recorder import RunRecorder
+from mcprun.store.records import StoredBatch
 from mcprun.views.summary import format_cost
 
 _POLL_SECONDS = 0.2
+_BATCH_WINDOW = timedelta(hours=24)
 
 
 class Budget:
@@ -26,7 +28,8 @@ class Budget:
         self._exhausted = self._money_or_tokens()
         batches = reader.open_batches(recorder.run.job)
         self._reserved = {one.id: (one.tokens, one.cost) for one in batches if one.run_id == recorder.id}
-        self._reserved_by_other_runs = sum(one.cost for one in batches if one.run_id != recorder.id)
+        others = (one for one in batches if one.run_id != recorder.id)
+        self._reserved_by_other_runs = sum(one.cost for one in others if self._may_be_billed_this_month(one))
         self.problem: str | None = None
 
     @property
@@ -52,14 +55,14 @@ class Budget:
             self._exhausted = f"the run has taken all of budget.time, {self._spec.time:g}s; raise it to go on"
         return self._exhausted
 
-    def spend(self, usage: Usage) -> None:
+    def spend(self, model: str, usage: Usage) -> None:
         spec, tokens, cost = self._spec, usage.tokens, usage.cost or 0.0
         if (month := self._this_month()) != self._month:
             self._month, self._month_cost = month, 0.0
         self._tokens += tokens
         self._cost += cost
         self._month_cost += cost
-        self._recorder.add_spending(month, tokens, cost, self.seconds)
+        self._recorder.add_spending(month, model, usage, self.seconds)
         if (spec.tokens and not tokens) or ((spec.cost or spec.monthly_cost) and usage.cost is None):
             self.problem = "the provider did not say what its reply used, so the budget cannot be kept"
         self._exhausted = self._exhausted or self.problem or self._money_or_tokens()
@@ -118,6 +121,11 @@ class Budget:
         else:
             return None
         return f"{spent}; raise it to go on"
+
+    def _may_be_billed_this_month(self, batch: StoredBatch) -> bool:
+        """A batch that `--fresh` has left behind stays open for ever, but is billed only once."""
+        end = batch.attempted_at and datetime.fromisoformat(batch.attempted_at) + _BATCH_WINDOW
+        return bool(end and end.astimezone(self._zone).isoformat()[:7] >= self._month)
 
     def _this_month(self) -> str:
         return datetime.now(self._zone).isoformat()[:7]

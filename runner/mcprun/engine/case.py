@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 
 from mcprun import events
@@ -197,11 +196,10 @@ class CaseRun:
         self._context.observer.event_recorded(self._job, self._case, event)
 
     def _spend(self, usage: events.Usage) -> None:
-        """Count a reply against the budget, and store it under the model that the case has come to."""
-        self._context.budget.spend(usage)
+        """Count a reply against the budget, under the model that the case has come to."""
         models = self._task.models
         name = self._job.redactor.text(models[min(self.state.fallbacks, len(models) - 1)].name)
-        self._recorder.add_cost(datetime.now(self._job.scope["now"].tzinfo).isoformat()[:7], name, usage)
+        self._context.budget.spend(name, usage)
 
     def store_text(self, text: str) -> str:
         return self._recorder.store_text(text)

@@ -196,12 +196,11 @@ class RunRecorder:
     def add_findings(self, data: dict[str, Any]) -> None:
         self.writer.add("INSERT INTO findings VALUES {}", (self.id, json.dumps(data, ensure_ascii=False)))
 
-    def add_spending(self, month: str, tokens: int, cost: float, seconds: float) -> None:
-        self.writer.add(_SPEND, (self.id, month, self.run.job, tokens, cost, seconds))
-
-    def add_cost(self, month: str, model: str, usage: Usage) -> None:
-        spent = (usage.tokens, usage.cost or 0.0, usage.cost is None)
-        self.writer.add(_ADD_COST, (self.id, month, model, self.run.job, *spent))
+    def add_spending(self, month: str, model: str, usage: Usage, seconds: float) -> None:
+        """Count a reply for budgets, and under its model for `cost`."""
+        spent = (self.run.job, usage.tokens, usage.cost or 0.0)
+        self.writer.add(_SPEND, (self.id, month, *spent, seconds))
+        self.writer.add(_ADD_COST, (self.id, month, model, *spent, usage.cost is None))
 
     def set_once_key(self, case: Case, event: KeyEvent) -> None:
         """Say what other runs are to make of a `once` key. None frees it."""
