@@ -1,8 +1,12 @@
 """`optimize` from a run to a proved change."""
 
+from functools import partial
+
 import pytest
 import yaml
 
+from mcprun.job.schedule import job_files
+from mcprun.store.job_history import history_name
 from support.endpoint import Http, call
 
 WRITES = ["set_label", "execute_sql"]
@@ -216,3 +220,55 @@ def test_a_destination_that_would_break_the_job_is_refused(agent, file, problem)
     found = agent.optimize("-o", file)
     assert found.code == 2
     assert problem in found.err
+
+
+@pytest.mark.parametrize("made_by", ["a run", "optimize"])
+def test_another_job_s_file_is_no_destination(agent, project, made_by):
+    agent.follows(agent.chain)
+    agent.run(rows=8)
+    project.write("other.yaml", project.read("job.yaml"))
+    project.command("other.yaml")
+    taken = "other.yaml" if made_by == "a run" else "fast.yaml"
+    assert project.command("optimize", "other.yaml", "-o", taken).code == 0
+
+    found = agent.optimize("-o", taken)
+    assert found.code == 2
+    assert "another job's file" in found.err
+
+
+def test_due_goes_on_with_the_file_that_ran_last(agent, project):
+    def due_files():
+        return [
+            file.path.name for file in job_files([project.folder], (), partial(history_name, project.home))
+        ]
+
+    agent.follows(agent.chain)
+    agent.run(rows=8)
+    agent.optimize("-o", "fast.yaml")
+    assert due_files() == ["job.yaml"]
+    project.command("fast.yaml")
+    assert due_files() == ["fast.yaml"]
+
+
+def test_a_model_that_has_given_up_on_a_row_still_can(agent, project):
+    def honest(n, _):
+        yield call("get_ticket", id=n)
+        if n == 3:
+            yield call("give_up", reason="The ticket is empty.")
+        return "Done."
+
+    agent.follows(honest)
+    agent.run(task={"tools": ["get_*"]})
+    assert "1 case(s) gave up" in agent.optimize("-o", "job.yaml").out
+    assert project.command("job.yaml", "--json").json["counts"] == {"ok": 11, "failed": 1}
+
+
+def test_few_cases_are_all_learnt_from_where_other_rows_can_prove_the_change(agent):
+    assert agent.study(agent.chain, "--limit", 5, rows=10)["change"]["call"] == CHAIN
+
+
+def test_a_run_does_not_wait_long_for_its_note(agent, monkeypatch):
+    monkeypatch.setattr("mcprun.engine.run.SAVINGS_SECONDS", -1)
+    agent.follows(agent.chain)
+    result = agent.run(rows=8)
+    assert (result.code, "optimize" in result.err) == (0, False)

@@ -1,7 +1,9 @@
 """A run's life, from its stored cases to its last row. `run_job` is the outline, and its steps follow."""
 
 import asyncio
+import logging
 import shlex
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
@@ -13,10 +15,11 @@ from mcprun.engine.context import RunContext, RunOptions, finishes_before
 from mcprun.engine.executor import Executor
 from mcprun.engine.outputs import write_outputs
 from mcprun.engine.pool import WorkerPool, batches_of
+from mcprun.engine.upstream import Upstream
 from mcprun.errors import BatchCancelledError, RunError
 from mcprun.notices.send import Notifier
 from mcprun.parsing.files import path_text
-from mcprun.savings.proposals import tasks_to_optimize
+from mcprun.savings.proposals import TaskTraces
 from mcprun.store.database import now, reports_folder
 from mcprun.store.reader import open_reader
 from mcprun.store.recorder import RunRecorder
@@ -26,6 +29,10 @@ from mcprun.views.report import write_index, write_report
 GRACE_SECONDS = 2.0  # for running cases, after the first signal or once `budget.time` has passed
 EXIT_CODES = {"ok": 0, "failed": 1, "waiting": 3, "interrupted": 3}
 _FALLBACK_NOTE = "the fallback model"
+
+SAVINGS_SECONDS = 0.5  # of the processor, for the note that mentions `optimize`
+
+log = logging.getLogger(__name__)
 
 
 async def run_job(
@@ -54,8 +61,16 @@ async def run_job(
 
 
 def _note_savings(context: RunContext) -> None:
-    if tasks := ", ".join(tasks_to_optimize(context.reader, context.recorder.id, context.job)):
-        command = shlex.join(["mcp-run", "optimize", path_text(context.job.path)])
+    job, found, deadline = context.job, [], time.thread_time() + SAVINGS_SECONDS
+    try:
+        for task in (task for task in job.tasks.values() if task.model and task.spec.each):
+            results = Upstream(context, task).results
+            if TaskTraces(context.reader, context.recorder.id, job, task, results, deadline).show_a_saving():
+                found.append(task.id)
+    except Exception as error:  # the work is done, and a mere hint must not keep its run from ending
+        log.debug("the traces were not searched for savings: %r", error)
+    if tasks := ", ".join(found):
+        command = shlex.join(["mcp-run", "optimize", path_text(job.path)])
         context.note(
             f"the traces of {tasks} show that it may do with fewer requests or tools; try: {command}"
         )

@@ -1,6 +1,7 @@
 """Cron expressions, and reading just a job's schedule. `due` does this every minute, so it imports little."""
 
 import difflib
+import os
 import re
 import unicodedata
 import zoneinfo
@@ -145,11 +146,16 @@ def job_files(
             files = [JobFile(each, named=False, history_name=history_name) for each in inside]
         except OSError:  # a file; or a folder that cannot be listed, and reading says why
             files = [JobFile(each, named=True, history_name=history_name) for each in expected or [path]]
-        for file in files:
+        for file in sorted(files, key=_has_the_history, reverse=True):
             if file.named or file.job not in found:
                 found[file.job] = file
     bases = extended_files({*(file.path for file in found.values()), *known})
     return [replace(file, is_extended=real_path(file.path) in bases) for file in found.values()]
+
+
+def _has_the_history(file: JobFile) -> bool:
+    """Of one job's files, as `optimize -o` makes them, whether this is the one that ran last."""
+    return os.path.exists(file.path) and file.job == job_id(file.path)  # noqa: PTH110 (Path may raise)
 
 
 def _is_yaml(path: Path) -> bool:

@@ -6,8 +6,8 @@ from datetime import datetime
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from mcprun.agent.state import CaseState
 from mcprun.engine.context import RunContext
+from mcprun.engine.upstream import Upstream
 from mcprun.errors import JobError, SourceLocation
 from mcprun.job.editing import change_as_yaml, changed_text, check_destination
 from mcprun.job.load import check_var_names, load_frozen
@@ -16,11 +16,12 @@ from mcprun.parsing.files import job_id, read_utf8
 from mcprun.parsing.values import from_json
 from mcprun.regress.proof import Proof, Study
 from mcprun.regress.suites import load_variants
-from mcprun.savings.proposals import MIN_CASES, Proposal, TaskTraces, Trace, asked_cases
+from mcprun.savings.proposals import MIN_CASES, Proposal, TaskTraces, asked_cases
 from mcprun.secrets import REDACTED
 from mcprun.store.files import write_atomically
-from mcprun.store.job_history import history_name
+from mcprun.store.job_history import history_name, open_history
 from mcprun.store.reader import Reader, open_reader
+from mcprun.store.recorder import RunRecorder
 from mcprun.store.records import StoredCase, StoredRun
 
 PROOF_ROWS = 20
@@ -58,17 +59,23 @@ def load_optimization(
     check_var_names(overrides.vars, [job])
     if destination:
         check_destination(job, destination)
+        _check_owner(job, destination, home)
     return Optimization(
         job, read_utf8(job.path, SourceLocation(path)), run, load_frozen(frozen, overrides), rows, destination
     )
 
 
+def _check_owner(job: Job, destination: Path, home: Path) -> None:
+    """Refuse another job's file, since the two jobs would get each other's runs and `once` keys."""
+    with open_history(home) as history:
+        if history.belongs_to_another_job(job_id(destination), job.frozen.job):
+            raise JobError("-o", f"{destination} is or was another job's file; choose another name")
+
+
 async def run_optimization(plan: Optimization, context: RunContext) -> None:
     wanted = plan.job.overrides.tasks or plan.job.tasks
     studies = [
-        _study(plan, task, context.reader)
-        for task in plan.job.tasks.values()
-        if task.id in wanted and task.model
+        _study(plan, task, context) for task in plan.job.tasks.values() if task.id in wanted and task.model
     ]
     proof = Proof(context, plan.run, [study for study in studies if not study.proposal.problem])
     if proof.studies:
@@ -98,16 +105,20 @@ async def run_optimization(plan: Optimization, context: RunContext) -> None:
     await proof.end(status, reason, {"variants": [], "optimized": optimized})
 
 
-def _study(plan: Optimization, task: Task, reader: Reader) -> Study:
-    run, earlier = plan.run.id, plan.job_of_run.tasks.get(task.id)
+def _study(plan: Optimization, task: Task, context: RunContext) -> Study:
+    reader, run, earlier = context.reader, plan.run.id, plan.job_of_run.tasks.get(task.id)
     if not task.spec.each:
         return Study(task, Proposal(problem="it has one case, and that is too few to learn from"))
     if not earlier or _shape(earlier) != _shape(task):
         return Study(task, Proposal(problem=f"run {run} did not run it as it is now; run the job again"))
     rows = _new_rows(plan, task, reader)
     if len(rows) < plan.rows:
-        rows += islice(_held_out(asked_cases(reader, run, task.id), plan.rows), plan.rows - len(rows))
-    traces, held_out = TaskTraces(reader, run, plan.job_of_run, task), {case.id for case in rows}
+        spare = sum(case.status == "ok" for case in asked_cases(reader, run, task.id)) - MIN_CASES
+        wanted = max(0, min(plan.rows - len(rows), spare))
+        rows += islice(_held_out(asked_cases(reader, run, task.id), plan.rows), wanted)
+    then = replace(context, job=plan.job_of_run, recorder=RunRecorder(context.recorder.writer, plan.run))
+    traces = TaskTraces(reader, run, plan.job_of_run, task, Upstream(then, earlier).results)
+    held_out = {case.id for case in rows}
     if len(rows) < MIN_CASES:
         fix = f"it takes {MIN_CASES} that ended ok to learn from, and {MIN_CASES} more to prove a change on"
         return Study(task, Proposal(problem=f"too few cases were seen; {fix}"))
@@ -115,8 +126,7 @@ def _study(plan: Optimization, task: Task, reader: Reader) -> Study:
         lambda: (case for case in asked_cases(reader, run, task.id) if case.id not in held_out)
     )
     for case in (case for case in asked_cases(reader, run, task.id) if case.id in held_out):
-        trace = Trace.of(case, CaseState.of(reader.events(run, case.id)))
-        proposal.needed.update(traces.calls_beyond(proposal.steps, trace))
+        proposal.needed.update(traces.calls_beyond(proposal.steps, traces.trace(case)))
     return Study(task, proposal, traces, rows)
 
 

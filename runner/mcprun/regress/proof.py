@@ -78,6 +78,7 @@ class Proof(Experiment):
         assert study.traces
         before = _Arm("before", study.task)
         for trace in await self._sample(before, study.rows):
+            study.proposal.gave_up += trace.gave_up
             beyond = study.traces.calls_beyond(study.proposal.steps, trace)
             study.proposal.needed.update(beyond - study.proposal.needed.keys())
         if (count := sum(samples[0].case.status == "ok" for samples in before.samples.values())) < MIN_CASES:
@@ -157,6 +158,12 @@ def _changes(proposal: Proposal, toolbox: Toolbox) -> list[TaskChange]:
 
     def narrowed(spare: set[str]) -> TaskChange:
         kept = [tool for tool in toolbox.tools.values() if not (tool.read_only and tool.label in spare)]
+        if (
+            proposal.gave_up and not kept
+        ):  # with no tool it could not, and its excuse would pass for an answer
+            kept = sorted(toolbox.tools.values(), key=lambda tool: len(f"{tool.description}{tool.schema}"))[
+                :1
+            ]
         names = [glob.escape(_shortest_name(tool, toolbox)) for tool in kept]
         return {"tools": names} if len(kept) < len(toolbox.tools) else {}
 
@@ -201,3 +208,7 @@ def _support(proposal: Proposal, change: TaskChange, toolbox: Toolbox) -> Iterat
         gone = len(toolbox.tools) - len(change["tools"])
         evidence = f"the model needs them in none of {proposal.cases:,} cases"
         yield f"{gone:,} of {len(toolbox.tools):,} tools are no longer offered: {evidence}."
+        if not change["tools"]:
+            yield "With no tools the model cannot give up, so only `expect` or `output` can fail its answer."
+        elif proposal.gave_up:
+            yield f"The model keeps a tool, and with it `give_up`: {proposal.gave_up:,} case(s) gave up."

@@ -5,7 +5,9 @@ today's setting. So it is taken for one only where nothing that may change could
 """
 
 import json
+import math
 import re
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
@@ -18,7 +20,15 @@ from mcprun.parsing.documents import KeyPath
 from mcprun.parsing.sql import is_select
 from mcprun.parsing.values import to_json
 from mcprun.rows import normalize_column
-from mcprun.savings.sources import MISSING, Source, evaluate, expression_of, prompt_inputs, sources_in
+from mcprun.savings.sources import (
+    MISSING,
+    Source,
+    calendar_numbers,
+    evaluate,
+    expression_of,
+    prompt_inputs,
+    sources_in,
+)
 from mcprun.secrets import REDACTED
 from mcprun.templating.template import DottedName, Scope, Template
 from mcprun.tools.catalog import Tool
@@ -27,11 +37,20 @@ from mcprun.tools.schemas import properties_of
 Arguments = dict[str, Any]
 
 MAX_ATTEMPTS = 2_000  # templates that are tried for one call
+MAX_VALUES = 100  # in a call's arguments; with more, a list or a mapping must follow as a whole
 MAX_PIVOTS = 4  # cases from which a text's template is drafted; in one, a row's 1 may also be a LIMIT 1
 
 _SPELLINGS = {"": "", " | trim": "strip", " | lower": "lower", " | upper": "upper"}  # a filter → its method
 _DATE = re.compile(r"(?<!\d)(?:(?:19|20)\d\d(?:[-/.年]?\d\d?){0,2}|1[5-9]\d{8}(?:\d{3})?)(?!\d)")
-_TIME_NAME = re.compile(r"(?i)year|quarter|month|week(?!s)|day(?!s)|hour(?!s)|date|period|since|until")
+_TIME_NAME = re.compile(
+    r"(?i)(?:year|quarter|month|week|day|hour)(?!s)|date|period|since|until|[年季月周日](?!数)"
+)
+_TIME_WORD = re.compile(
+    r"(?i)(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|q[1-4]|h[12]|fy\d\d)(?![a-z\d])|[\d一二三四五六七八九十][月季]|(?:周|星期)[一二三四五六日天]|[上下]半年"
+)
+_COMPUTED = re.compile(r"\{%[-+]?\s*if\b.*endif|\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)  # parts of a template
 _SQL_STRING = re.compile(r"('(?:[^']|'')*')")
 _PLAIN_TEXT = re.compile(r"[\w\s./@#,+-]*")  # it is no query language, in which a value would need quoting
 
@@ -42,7 +61,7 @@ class Example:
 
     scope: Scope  # with the `calls` that are scripted so far
     calls: list[Arguments]  # those of the tool that are not
-    seen: str  # the results that the model had when it made the first
+    seen: str  # the prompts and results that the model had when it made the first
 
 
 @dataclass(frozen=True)
@@ -62,19 +81,23 @@ class ArgumentFinder:
     tool: Tool
     examples: Sequence[Example]
     explained: set[DottedName]  # the prompt's inputs that earlier calls use; those of this one are added
+    deadline: float = math.inf  # for `check_time`
     problem: str = "its arguments vary"
     _attempts: int = field(default=0, init=False)
+    _is_small: bool = field(default=True, init=False)
 
     def __post_init__(self) -> None:
         self._sources = sources_in(self.task, self.examples[0].scope)
         texts = (text for template in self.task.prompt_templates() for text in template.sources)
-        self._prompt = " ".join(texts).casefold()
+        self._prompt = " ".join(_COMPUTED.sub(" ", text) for text in texts).casefold()  # what every run says
+        self._calendar = calendar_numbers(self.task, self.examples[0].scope)
 
     def find(self, first: Arguments) -> Arguments | None:
         """The templates for a call like this one, which the first example made."""
         calls = [[one for one in example.calls if one.keys() == first.keys()] for example in self.examples]
         if not all(calls):
             return None
+        self._is_small = _count_values(first) <= MAX_VALUES
         for values in self._solve([(name,) for name in first], [[first], *calls[1:]]):
             used = self.explained | {source.origin for value in values.values() for source in value.sources}
             doubts = (self._doubt(path, value.literal, used) for path, value in values.items())
@@ -96,7 +119,7 @@ class ArgumentFinder:
             if left := self._matching(path, value, calls):
                 is_explained = True
                 yield from ({path: value} | others for others in self._solve(rest, left))
-        if isinstance(own, dict | list):
+        if isinstance(own, dict | list) and self._is_small:
             alike = [[one for one in some if _keys(_at(one, path)) == _keys(own)] for some in calls]
             if all(alike):
                 yield from self._solve([*((*path, key) for key in _keys(own) or ()), *rest], alike)
@@ -115,13 +138,14 @@ class ArgumentFinder:
             for example, some in list(zip(self.examples, calls, strict=True))[:MAX_PIVOTS]:
                 if value := self._text_template(_at(some[0], path), example.scope, path, calls):
                     yield value
-        if not isinstance(own, dict | list) and not re.search(r"\{[{%]", str(own)):
+        if not isinstance(own, dict | list) and not re.search(r"\{[{%#]", str(own)):
             yield _Value(own, literal=own)
 
     def _matching(
         self, path: KeyPath, value: _Value, calls: list[list[Arguments]]
     ) -> list[list[Arguments]] | None:
         """The calls of each example that have this value, unless one example has none."""
+        check_time(self.deadline)
         self._attempts += 1
         if self._attempts > MAX_ATTEMPTS:
             return None
@@ -143,6 +167,7 @@ class ArgumentFinder:
         return len(path) == 1 and isinstance(schema, dict) and isinstance(schema.get("type"), str)
 
     def _varies(self, expression: str) -> bool:
+        check_time(self.deadline)
         first, *others = (example.scope for example in self.examples)
         value = evaluate(expression, first)
         return any(evaluate(expression, scope) != value for scope in others)
@@ -152,11 +177,14 @@ class ArgumentFinder:
         own, other = normalize_column(_name(path)), normalize_column(source.name)
         is_namesake = bool(other) and (own in other or other in own)
         if source.kind in ("time", "time_part"):
-            return source.kind == "time" or is_namesake
+            return source.kind == "time" or (is_namesake and bool(_TIME_NAME.search(own)))  # not `days: 7`
         if self._varies(source.expression):
             return True
         if source.kind == "prompt":
-            return is_namesake or not isinstance(value, bool | None)
+            # The first rows of a sorted file share many a small number with a page or a limit.
+            number, common = _number(value), 100 if source.origin[0] == "row" else 1
+            is_common = isinstance(value, bool | None) or (number is not None and abs(number) <= common)
+            return is_namesake or not is_common
         # From a list that was always the same, the model has picked an item by some rule of its own.
         is_distinctive = not isinstance(value, bool | None) and len(str(value)) > 3
         return source.kind == "result" and not source.is_list_item and (is_namesake or is_distinctive)
@@ -186,23 +214,38 @@ class ArgumentFinder:
 
     def _doubt(self, path: KeyPath, literal: Any, explained: set[DottedName]) -> str | None:
         """Why a value that never varied may yet be another in the next run."""
-        if isinstance(literal, bool | None) or not str(literal).strip(" ./-"):
+        if literal is None or not str(literal).strip(" ./-"):
             return None
         text, always = str(literal), f"its {_shown(path)} was always {to_json(literal)[:60]}"
         if REDACTED in text:
             return f"its {_shown(path)} holds a secret"
         if _is_in(text.casefold(), self._prompt):
             return None
-        dates = [date for date in _DATE.findall(text) if date not in self._prompt]
-        if dates or (_TIME_NAME.search(_name(path)) and any(map(str.isdigit, text))):
+        if self._may_be_a_time(_name(path), text):
             return f"{always}, which may follow from the date"
-        if all(_is_in(text, example.seen) for example in self.examples):
-            return f"{always}, which the model may have chosen from a result"
         for name in prompt_inputs(self.task):
             is_fixed_for_now = name[0] in ("vars", "row", "tasks") and not self._varies(expression_of(name))
             if is_fixed_for_now and name not in explained:
                 return f"{always}, which may follow from {'.'.join(name)}"
+        if all(_is_in(text, example.seen) for example in self.examples):
+            return f"{always}, which the model may have chosen from a result or an attachment"
         return None
+
+    def _may_be_a_time(self, name: str, text: str) -> bool:
+        parts = _DATE.findall(text)
+        if self._calendar:
+            parts += _TIME_WORD.findall(text)
+            parts += [
+                digits for digits in re.findall(r"[0-9]+", text) if digits.lstrip("0") in self._calendar
+            ]
+        is_named_so = bool(_TIME_NAME.search(name)) and any(map(str.isdigit, text))
+        return is_named_so or not all(_is_in(part.casefold(), self._prompt) for part in parts)
+
+
+def check_time(deadline: float) -> None:
+    """Raises `TimeoutError` once this thread has used so much of the processor."""
+    if time.thread_time() > deadline:
+        raise TimeoutError
 
 
 def _plain_template(text: str, parts: dict[str, Source]) -> _Value | None:
@@ -266,7 +309,8 @@ def _as_a_word(text: str) -> str:
 def _is_in(value: Any, text: Any) -> bool:
     if not (isinstance(text, str) and str(value)):
         return False
-    return any(re.search(_as_a_word(form), text) for form in {str(value), str(value).replace("'", "''")})
+    forms = {str(value), str(value).replace("'", "''")}
+    return any(form in text and re.search(_as_a_word(form), text) for form in forms)
 
 
 def _is_scalar(value: Any) -> bool:
@@ -303,6 +347,10 @@ def _keys(value: Any) -> list[str] | list[int] | None:
     if isinstance(value, dict):
         return sorted(value)
     return list(range(len(value))) if isinstance(value, list) else None
+
+
+def _count_values(value: Any) -> int:
+    return 1 + sum(_count_values(value[key]) for key in _keys(value) or ())
 
 
 def _at(value: Any, path: KeyPath) -> Any:

@@ -1,21 +1,22 @@
 """What a task's traces suggest: the calls to script, and the tools that its model would still need."""
 
 import json
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import islice
+from functools import cached_property, lru_cache, partial
+from itertools import islice, takewhile
 from typing import Any
 
 from mcprun.agent.state import CaseState
 from mcprun.checks.calls import calls_for_script
 from mcprun.errors import JobError
-from mcprun.events import CheckReport, Prompt, ToolResult, ToolsChanged
+from mcprun.events import CheckReport, ModelReply, Prompt, ToolResult, ToolsChanged
 from mcprun.job.calls import CallTemplate
-from mcprun.job.plan import Job, Task
+from mcprun.job.plan import Case, Job, Task
 from mcprun.job.spec.job import CallSpec
-from mcprun.savings.arguments import ArgumentFinder, Arguments, Example
+from mcprun.savings.arguments import ArgumentFinder, Arguments, Example, check_time
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase
 from mcprun.templating.template import DottedName, Scope
@@ -32,11 +33,13 @@ class Trace:
     """The calls of one stored case."""
 
     case: StoredCase
+    prompt: str  # the first, with its attachments
     scripted: list[ToolResult]
     made: list[ToolResult]  # by the model
     reads: list[ToolResult]  # those among them that succeeded before any write and any second prompt
     answer_is_wrong: bool
     tools_changed: bool
+    gave_up: bool
 
     @classmethod
     def of(cls, case: StoredCase, state: CaseState) -> "Trace":
@@ -53,7 +56,13 @@ class Trace:
         checks = (check for event in state.events if isinstance(event, CheckReport) for check in event.checks)
         added = {name for event in state.events if isinstance(event, ToolsChanged) for name in event.added}
         is_wrong = not all(check.passed for check in checks) and not state.failed_calls
-        return cls(case, scripted, made, reads, is_wrong, bool(added - {READ_RESULT.name}))
+        prompt = "\n".join(
+            turn.text
+            for turn in takewhile(lambda turn: not isinstance(turn, ModelReply), state.turns)
+            if isinstance(turn, Prompt)
+        )
+        has_new_tools = bool(added - {READ_RESULT.name})
+        return cls(case, prompt, scripted, made, reads, is_wrong, has_new_tools, bool(state.gave_up))
 
 
 def _repeats(result: ToolResult, other: ToolResult) -> bool:
@@ -84,6 +93,7 @@ class Proposal:
     )  # a tool's label → the cases that call it unscripted
     offered: dict[str, Tool] = field(default_factory=dict)  # by label
     unscripted: dict[str, str] = field(default_factory=dict)  # a tool's label → why its calls are the model's
+    gave_up: int = 0  # the cases in which the model did
     problem: str | None = None
 
     @property
@@ -94,17 +104,30 @@ class Proposal:
 class TaskTraces:
     """The stored cases of one task. `job` is that of their run, since its period and `vars` are theirs."""
 
-    def __init__(self, reader: Reader, run: str, job: Job, task: Task) -> None:
+    def __init__(
+        self,
+        reader: Reader,
+        run: str,
+        job: Job,
+        task: Task,
+        results: Callable[[Case], Scope],
+        deadline: float = math.inf,
+    ) -> None:
+        """`results` gives what a case saw as `tasks`. Past the `deadline`, methods raise `TimeoutError`."""
         self._reader, self._run, self._job, self._task = reader, run, job, task
-        setup = reader.setups(run).get(task.id)
-        listed = ToolList.restored(reader.text(setup.tools), ()).offered.values() if setup else ()
-        self._tools = {tool.label: tool for tool in listed if tool.server}
+        self._deadline, self._results = deadline, lru_cache(2 * EXAMPLES)(results)
+
+    @cached_property
+    def _tools(self) -> dict[str, Tool]:
+        setup = self._reader.setups(self._run).get(self._task.id)
+        listed = ToolList.restored(self._reader.text(setup.tools), ()).offered.values() if setup else ()
+        return {tool.label: tool for tool in listed if tool.server}
 
     def propose(self, cases: Callable[[], Iterable[StoredCase]]) -> Proposal:
         """Analyse these cases. They are read again each time that one of them refutes the script."""
 
         def traces() -> Iterator[Trace]:
-            return (Trace.of(case, CaseState.of(self._reader.events(self._run, case.id))) for case in cases())
+            return map(self.trace, cases())
 
         examples = list(islice((trace for trace in traces() if trace.case.status == "ok"), EXAMPLES))
         if len(examples) < MIN_CASES:
@@ -116,6 +139,15 @@ class TaskTraces:
             if any(refuting.case.id == example.case.id for example in examples):
                 return Proposal(problem="the calls vary")
             examples.append(refuting)
+
+    def show_a_saving(self) -> bool:
+        """Whether the first cases do. This is quick, and `optimize` has the last word."""
+        cases = list(islice(asked_cases(self._reader, self._run, self._task.id), EXAMPLES))
+        return len(cases) >= 2 * MIN_CASES and not self.propose(cases.copy).problem
+
+    def trace(self, case: StoredCase) -> Trace:
+        check_time(self._deadline)
+        return Trace.of(case, CaseState.of(self._reader.events(self._run, case.id)))
 
     def calls_beyond(self, steps: Sequence[Step], trace: Trace) -> set[str]:
         """The tools that this case's model would still have to call, if these steps were scripted."""
@@ -149,7 +181,7 @@ class TaskTraces:
                 continue
             some = list(map(partial(self._example, tool), examples, done))
             if all(example.calls for example in some):
-                finder = ArgumentFinder(self._task, tool, some, explained)
+                finder = ArgumentFinder(self._task, tool, some, explained, self._deadline)
                 if (args := finder.find(_without_defaults(tool, first.call.args))) is not None:
                     spec = CallSpec.model_construct(tool=tool.label, args=args)
                     return Step(tool, args, CallTemplate(spec, lambda *_: self._task.place))
@@ -160,11 +192,16 @@ class TaskTraces:
         own = [read for read in trace.reads if read.call.label == tool.label and read not in done]
         before = [*trace.scripted, *trace.made[: trace.made.index(own[0])]] if own else []
         calls = [_without_defaults(tool, read.call.args) for read in own]
-        return Example(self._scope(trace, done), calls, "\n".join(result.text for result in before))
+        seen = "\n".join([trace.prompt, *(result.text for result in before)])
+        return Example(self._scope(trace, done), calls, seen)
 
     def _scope(self, trace: Trace, done: list[ToolResult]) -> Scope:
-        calls = calls_for_script([*trace.scripted, *done])
-        return {**self._job.scope, "row": trace.case.case.row, "calls": calls}
+        check_time(self._deadline)
+        case, calls = trace.case.case, calls_for_script([*trace.scripted, *done])
+        results = (
+            self._results(case) if any(one.uses("tasks") for one in self._task.prompt_templates()) else {}
+        )
+        return {**self._job.scope, "tasks": results, "row": case.row, "calls": calls}
 
     def _matched(self, steps: Sequence[Step], trace: Trace) -> list[ToolResult]:
         """The case's own call for each step, up to the first step that would have sent something else."""
@@ -191,6 +228,7 @@ class TaskTraces:
             if trace.case.status == "ok" and len(self._matched(proposal.steps, trace)) < len(proposal.steps):
                 return trace
             proposal.cases += trace.case.status == "ok"
+            proposal.gave_up += trace.gave_up
             proposal.needed.update(self.calls_beyond(proposal.steps, trace))
             if trace.tools_changed:
                 proposal.problem = "its tools change while a case runs"
@@ -245,11 +283,3 @@ def _without_defaults(tool: Tool, args: Arguments | None) -> Arguments:
 def asked_cases(reader: Reader, run: str, task: str) -> Iterator[StoredCase]:
     """A task's cases in which its model had a say."""
     return (case for case in reader.cases(run, task=task) if case.model_calls or case.adopted_from)
-
-
-def tasks_to_optimize(reader: Reader, run: str, job: Job) -> Iterator[str]:
-    """The tasks whose first cases show a saving. This is quick, and `optimize` has the last word."""
-    for task in job.tasks.values():
-        cases = list(islice(asked_cases(reader, run, task.id), EXAMPLES)) if task.spec.each else []
-        if len(cases) >= 2 * MIN_CASES and not TaskTraces(reader, run, job, task).propose(cases.copy).problem:
-            yield task.id

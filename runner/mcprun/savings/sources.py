@@ -65,6 +65,15 @@ def expression_of(name: DottedName) -> str:
     return name[0] + "".join(map(_lookup, name[1:]))
 
 
+def calendar_numbers(task: Task, scope: Scope) -> set[str]:
+    """The month, week and day of each date that the prompts can have led the model to."""
+    roots = {name[0] for name in prompt_inputs(task)}
+    dates = [scope["now"]] if "now" in roots else []
+    if "period" in roots and (period := scope.get("period")):
+        dates += [period.last_day, period.previous.last_day]
+    return {str(number) for date in dates for number in (date.month, date.isocalendar().week, date.day)}
+
+
 def sources_in(task: Task, scope: Scope) -> dict[Source, Any]:
     """Every source and its value in one case. What the model was told comes before what it looked up."""
     found: dict[str, tuple[Source, Any]] = {}
@@ -81,7 +90,7 @@ def _sources(task: Task, scope: Scope) -> Iterator[tuple[Source, Any]]:
         for part in "year", "month", "day":
             form = f"{_TIME_PARTS[root]}.{part}"
             yield Source(form, "time_part", part), evaluate(form, scope)
-    for name in (name for name in names if name[0] in ("row", "vars")):
+    for name in (name for name in names if name[0] in ("row", "vars", "tasks")):
         start = expression_of(name)
         for expression, field, value in _within(start, name[-1], evaluate(start, scope)):
             yield Source(expression, "prompt", field, name), value

@@ -117,6 +117,11 @@ class JobHistory:
         """The other forms of this file's job that have its history, where no id says whose that is."""
         return [other for other in self._other_forms(path) if self.exists(other) and not self.by_job(other)]
 
+    def belongs_to_another_job(self, file: str, job: str) -> bool:
+        """Whether a file has a history or other forms, and is no form of this job's file."""
+        is_own = file == job or job in self._other_forms(file)
+        return not is_own and (self.exists(file) or bool(self._other_forms(file)))
+
     def _other_forms(self, path: str) -> list[str]:
         """The file that `optimize` made this one from, and the others that it has made from either."""
         query = """
