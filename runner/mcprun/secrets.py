@@ -283,6 +283,10 @@ class UsedSecrets(_Replacer):
     def spellings(self) -> set[str]:
         return self._spellings | (self._parent.spellings if self._parent else set())
 
+    @property
+    def has_hashes(self) -> bool:
+        return bool(self._hashes or (self._parent and self._parent.has_hashes))
+
     def add(self, spellings: set[str]) -> None:
         self._spellings = self._spellings | spellings  # a new set, since another thread may be reading
 
@@ -373,6 +377,16 @@ class Redactor(_Replacer):
             for start, _ in _spans(url, text):
                 yield (at := start + url.rindex(part)), at + len(part)
 
+    def data(self, value: Any, structure: Collection[str] = ()) -> Any:
+        """Nearly every reply of a model holds no secret, and one search of it as a whole shows that."""
+        if structure and isinstance(value, dict) and not self.own.has_hashes:
+            whole = _as_json(value)
+            if _encodable(whole) == whole and not any(
+                _as_json(each)[1:-1] in whole for each in self.searched
+            ):
+                return value
+        return super().data(value, structure)
+
     def tail(self, text: str) -> str:
         """Redact text whose start is lost, so that it may begin in the middle of a secret."""
         return self.text(text)[max(map(len, self.searched), default=0) :]
@@ -397,6 +411,9 @@ class Redactor(_Replacer):
     def _field(self, name: str, value: Any) -> Any:
         is_secret = isinstance(value, str) and value in self._as_credentials and value not in self._kept
         return REDACTED if is_secret and self._names_credential(name) else self.data(value)
+
+
+_as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def _replace(text: str, spans: Iterable[Span]) -> str:

@@ -19,6 +19,7 @@ class CaseClock:
         self.limit, self._spent = limit, spent
         self._since: float | None = None  # None while it is paused
         self._timeout = asyncio.timeout(None)
+        self._timer: asyncio.TimerHandle | None = None
 
     def timed_out(self, awaited: str) -> CaseEnded:
         return CaseEnded("capped", f"the time limit of {self.limit:g}s ran out while waiting for {awaited}")
@@ -44,6 +45,7 @@ class CaseClock:
                 yield
             finally:
                 self._stop()
+                self._cancel_timer()
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -55,13 +57,32 @@ class CaseClock:
 
     def _start(self) -> None:
         self._since = _now()
-        if not self._timeout.expired():
-            self._timeout.reschedule(self._since + self.limit - self._spent)
+        self._set_timer(self._since + self.limit - self._spent)
 
     def _stop(self) -> None:
         self._spent, self._since = self.spent, None
-        if not self._timeout.expired():
+        if self._timeout.when() is not None and not self._timeout.expired():
             self._timeout.reschedule(None)
+
+    def _set_timer(self, due: float) -> None:
+        """A case pauses many times, so a timer that is set too early is left to fire and set itself anew."""
+        if self._timer is None or self._timer.when() > due:
+            self._cancel_timer()
+            self._timer = asyncio.get_running_loop().call_at(due, self._on_timer)
+
+    def _on_timer(self) -> None:
+        self._timer = None
+        if self._since is None or self._timeout.expired():
+            return
+        if self.spent >= self.limit:
+            self._timeout.reschedule(0)
+        else:
+            self._set_timer(self._since + self.limit - self._spent)
+
+    def _cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
 
 
 def _now() -> float:

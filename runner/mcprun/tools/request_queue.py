@@ -6,9 +6,11 @@ can be ahead of it.
 """
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from itertools import takewhile
 
 _REORDER_SECONDS = 0.25  # requests that are sent this close together may be taken up in any order
 
@@ -34,6 +36,7 @@ class RequestQueue:
 
     def __init__(self) -> None:
         self._requests: list[_Request] = []
+        self._labels = Counter[str]()  # of those requests
         self._fastest: dict[str, float] = {}  # by label, among the requests that were surely not queued
 
     @asynccontextmanager
@@ -48,6 +51,7 @@ class RequestQueue:
                 label, limit, timeout, on_change or (lambda *_: None), sent, sent, bool(self._requests)
             )
             self._requests.append(request)
+            self._labels[label] += 1
             if request.was_queued:
                 request.on_change(True, 0.0)
             else:
@@ -60,6 +64,7 @@ class RequestQueue:
                 raise
             finally:
                 self._requests.remove(request)
+                self._labels[label] -= 1
                 seconds = max(0.0, now() - self._own_start(request))
                 if not cancelled:
                     seconds = max(seconds, self._least_seconds(request, now()))
@@ -76,8 +81,10 @@ class RequestQueue:
         A server that blocks its event loop, as Node's can, takes up all the requests that are waiting and
         replies only after the last. So the time that the others are known to need is left out.
         """
-        others = (each for each in self._requests if each is not request and each.sent < request.began)
-        return request.began + sum(self._fastest.get(each.label, 0.0) for each in others)
+        later = takewhile(lambda each: each.sent >= request.began, reversed(self._requests))
+        left_out = {*later, request} if request in self._requests else later
+        everyone = sum(count * self._fastest.get(label, 0.0) for label, count in self._labels.items())
+        return request.began + everyone - sum(self._fastest.get(each.label, 0.0) for each in left_out)
 
     def _least_seconds(self, answered: _Request, now: float) -> float:
         """The least time that the server can have worked on a request: that of the fastest of its kind.
