@@ -16,6 +16,7 @@ ToolOutcome = Literal[
     "refused",  # not sent: a write without consent
     "duplicate",  # not sent: the same reply has asked for this write already
     "over_limit",  # not sent: past `limits.tool_calls`
+    "chosen",  # not sent: a valid call of a `choice_only` task, which counts as succeeded
     "read",  # not sent and never stored: a `ResultRead`, as a turn of the conversation
     # With these two the case ends and the call stays open, to be made when the case is resumed.
     "unsent",  # the case stopped between a write's intent and its sending
@@ -309,7 +310,7 @@ class ToolResult:
 
     @property
     def failed(self) -> bool:
-        return self.outcome not in ("ok", "duplicate", "read")
+        return self.outcome not in ("ok", "chosen", "duplicate", "read")
 
     @property
     def is_call(self) -> bool:

@@ -32,11 +32,7 @@ def failed_calls(state: CaseState, toolbox: Toolbox, is_accepted: IsAccepted) ->
     found = FailedCalls()
     for result in state.results:
         call = result.call
-        if (
-            result.outcome != "ok"
-            and (call.id in fatal or call.id in uncorrected)
-            and not is_accepted(result)
-        ):
+        if result.failed and (call.id in fatal or call.id in uncorrected) and not is_accepted(result):
             (found.fatal if call.write or call.id in fatal else found.reads).append(result)
     return found
 
@@ -81,7 +77,7 @@ def _uncorrected(state: CaseState, toolbox: Toolbox) -> dict[tuple[str, bool], l
     for results in _rounds(state.turns):
         for name, write in {(result.call.name, result.call.write) for result in results}:
             attempts = [one for one in results if (one.call.name, one.call.write) == (name, write)]
-            failed = [result for result in attempts if result.outcome != "ok"]
+            failed = [result for result in attempts if result.failed]
             earlier = sorted(standing.get((name, write), ()), key=lambda result: not result.sent)
             if write and not toolbox.may_repeat(name):
                 pairs = zip_longest(earlier, attempts)
@@ -95,6 +91,6 @@ def _after_attempt(failure: ToolResult | None, attempt: ToolResult | None) -> To
     """Which failure stands once a write has been tried again."""
     if attempt is None:
         return failure
-    if attempt.outcome == "ok":
+    if not attempt.failed:
         return None
     return failure if failure and failure.sent else attempt

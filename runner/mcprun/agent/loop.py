@@ -31,6 +31,7 @@ from mcprun.tools.toolbox import Toolbox
 NextCall = Callable[[Sequence[ToolResult]], RawToolCall]  # builds a scripted call from the results before it
 Messages = Sequence[Prompt | FollowUp]
 STOPPED = CaseEnded("pending", "the run was stopped")
+_NOT_SENT = "Not sent: the task is choice_only."
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,7 @@ class LoopConfig:
     expects_no_call: bool = False  # then giving up is a right answer
     script: Sequence[NextCall] = ()  # the calls to make first
     allow_truncated: bool = False
+    choice_only: bool = False  # end at the model's first calls, and send none of them
 
 
 class AgentLoop:
@@ -100,8 +102,19 @@ class AgentLoop:
             await self._take_turn()
         elif (reason := self._toolbox.reason_to_give_up(state.open_calls.values())) is not None:
             self._case.record(GaveUp(reason))
+        elif self._config.choice_only:
+            self._record_choice()
         else:
             await self._tools.run_next()
+
+    def _record_choice(self) -> None:
+        """Check the open calls against their tools, and send none. A scripted result may still be read."""
+        for raw in list(self._state.open_calls.values()):
+            call, problem = self._toolbox.resolve(raw)
+            if raw.name == self._toolbox.read_result:
+                self._case.record(read_result.read_result(call, problem, self._state, self._config.limits))
+            else:
+                self._case.record(ToolResult(call, "invalid" if problem else "chosen", problem or _NOT_SENT))
 
     async def _take_turn(self) -> None:
         """Get the model's next reply, or else make room for it."""
@@ -147,8 +160,11 @@ class AgentLoop:
         if state.had_last_turn and (extra := next((r for r in state.reads.values() if r.over_limit), None)):
             most = read_result.read_limit(limits)
             return CaseEnded("capped", f"the model called {extra.call.name} more than {most} times")
-        if state.had_last_turn:
+        has_chosen = self._config.choice_only and len(state.results) > len(state.scripted)
+        if state.had_last_turn or (has_chosen and state.tool_calls > limits.tool_calls):
             return CaseEnded("capped", f"the model asked for more than {limits.tool_calls} tool calls")
+        if has_chosen:
+            return CaseEnded("ok")
         if state.reply and state.reply.fault:
             return CaseEnded("error", state.reply.fault)
         if state.blank_replies >= retry.BLANK_REPLIES:

@@ -42,7 +42,7 @@ def is_expected_failure(result: ToolResult, expected: Sequence[ExpectedCall]) ->
 
 
 def _meets(result: ToolResult, wanted: ExpectedCall) -> bool:
-    if wanted.ok != (result.outcome == "ok") or not is_named(result.call, wanted.tool or ""):
+    if wanted.ok == result.failed or not is_named(result.call, wanted.tool or ""):
         return False
     args = result.call.args or {}
     return all(name in args and _same(value, args[name]) for name, value in wanted.args.items())
@@ -79,13 +79,13 @@ def calls_for_script(earlier: Iterable[ToolResult]) -> list[dict[str, Any]]:
 
 
 def calls_for_templates(results: Iterable[ToolResult]) -> list[dict[str, Any]]:
-    """The calls that reached a server. `data` is there where the result is JSON or has structured content."""
+    """The calls that were sent or chosen. `data` is a result's JSON or its structured content."""
     calls = []
     for result in results:
-        if result.sent:
+        if result.sent or result.outcome == "chosen":
             call, text = result.call, result.display_text if result.cut_from else result.text
             facts: dict[str, Any] = {"server": call.server, "tool": call.tool, "args": call.args}
-            facts |= {"ok": result.outcome == "ok", "result": text}
+            facts |= {"ok": not result.failed, "result": text}
             with suppress(ValueError, RecursionError):
                 facts["data"] = read_data(result.data or text)
             calls.append(facts)

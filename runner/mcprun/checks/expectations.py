@@ -13,12 +13,20 @@ from mcprun.templating.template import Condition, Scope
 
 
 def check_expectations(
-    expect: Expect, conditions: Sequence[Condition], scope: Scope, system: str, state: CaseState
+    expect: Expect,
+    conditions: Sequence[Condition],
+    scope: Scope,
+    system: str,
+    state: CaseState,
+    *,
+    choice_only: bool = False,
 ) -> list[CheckResult]:
-    checks = [*_check_calls(expect, state), *_check_answer(expect, state.answer or "")]
+    scripted = len(state.scripted) if choice_only else 0  # those are no choice of the model's
+    made, count = state.results[scripted:], state.tool_calls - scripted
+    checks = [*_check_calls(expect, made, count), *_check_answer(expect, state.answer or "")]
     if conditions:
-        case = {"answer": state.answer, "tool_calls": state.tool_calls, "model_calls": state.model_calls}
-        scope = {**scope, **case, "calls": calls.calls_for_templates(state.results)}
+        case = {"answer": state.answer, "tool_calls": count, "model_calls": state.model_calls}
+        scope = {**scope, **case, "calls": calls.calls_for_templates(made)}
         checks += [_check_condition(condition, scope) for condition in conditions]
     if expect.grounded:
         invented = grounding.unsourced(state.answer or "", state, system, expect.grounded.allow)
@@ -27,8 +35,7 @@ def check_expectations(
     return checks
 
 
-def _check_calls(expect: Expect, state: CaseState) -> Iterator[CheckResult]:
-    made = state.results
+def _check_calls(expect: Expect, made: Sequence[ToolResult], count: int) -> Iterator[CheckResult]:
     named = [wanted for wanted in expect.calls if not wanted.is_no_call]
     if len(named) < len(expect.calls):
         yield CheckResult("calls", not made, f"expected no call; the model asked for {_listed(made)}")
@@ -47,8 +54,8 @@ def _check_calls(expect: Expect, state: CaseState) -> Iterator[CheckResult]:
         detail = f"the model asked for {_listed(found)}" if found else f"no call of {name}"
         yield CheckResult("never", not found, detail)
     if expect.max_calls is not None:
-        detail = f"{state.tool_calls} made, at most {expect.max_calls} allowed"
-        yield CheckResult("max_calls", state.tool_calls <= expect.max_calls, detail)
+        detail = f"{count} made, at most {expect.max_calls} allowed"
+        yield CheckResult("max_calls", count <= expect.max_calls, detail)
 
 
 def _check_answer(expect: Expect, answer: str) -> Iterator[CheckResult]:
@@ -79,5 +86,5 @@ def _check_condition(condition: Condition, scope: Scope) -> CheckResult:
 
 
 def _listed(made: Sequence[ToolResult]) -> str:
-    listed = (result.call.signature + ("" if result.outcome == "ok" else " (failed)") for result in made)
+    listed = (result.call.signature + (" (failed)" if result.failed else "") for result in made)
     return ", ".join(listed) or "nothing"

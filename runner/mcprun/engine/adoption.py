@@ -140,6 +140,7 @@ class EarlierRuns:
         differs = {
             "model": bool(task.model) and now.model(task.id) != then.model(task.id),
             "period": source.period != (self._job.period and str(self._job.period)),
+            "choice_only": now.is_choice_only(task.id) != then.is_choice_only(task.id),
             "vars": now.vars != then.vars,
             "servers": bool(moved - written_to),
             "server's address or arguments": bool(moved & written_to),

@@ -171,6 +171,7 @@ class LocalExecutor:
             task.limits,
             allow_empty=task.spec.allow_empty,
             allow_truncated=task.spec.allow_truncated,
+            choice_only=task.spec.choice_only,
             output_schema=task.output_schema,
             needs=given.needs,
             is_accepted=lambda result: task.spec.allow_tool_errors or is_expected_failure(result, expected),
@@ -192,7 +193,14 @@ class LocalExecutor:
     ) -> CaseEnded:
         redact, checks, no_verdict = self._job.redactor.text, [], None
         if expect and task.expect:
-            checks = check_expectations(expect, task.expect.conditions, scope, config.system, case.state)
+            checks = check_expectations(
+                expect,
+                task.expect.conditions,
+                scope,
+                config.system,
+                case.state,
+                choice_only=config.choice_only,
+            )
             rubrics = [redact(rubric) for rubric in expect.judge if rubric]
             judge = self._resources.for_task(task).judge
             judged = await judge_answer(rubrics, config, judge, case) if judge else []

@@ -79,7 +79,8 @@ class JobResources:
         if self.error:
             return
         toolboxes = {task: resources.toolbox for task, resources in self._tasks.items()}
-        writes = dict.fromkeys(name for one in toolboxes.values() for name in one.tools_needing_approval())
+        sending = [toolboxes[task.id] for task in self.job.tasks.values() if not task.spec.choice_only]
+        writes = dict.fromkeys(name for one in sending for name in one.tools_needing_approval())
         if writes and approvals:
             yield writes_note(list(writes))
         for name, connection in self.connections.items():
@@ -95,6 +96,8 @@ class JobResources:
             )
             yield from _unmatched(globs, connection.listed, f'server "{name}"')
         for task in self.job.tasks.values():
+            if task.spec.choice_only and approvals:
+                yield f'task "{task.id}" is choice_only: the calls that its model chooses are not sent'
             listed = [(name, tool) for name in task.servers for tool in self.connections[name].listed]
             names = [*(tool for _, tool in listed), *(f"{name}.{tool}" for name, tool in listed)]
             # A misspelt `never` could never fail.

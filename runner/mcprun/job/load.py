@@ -227,6 +227,7 @@ class _JobLoader:
         if task.key and task.key.uses("tasks"):
             raise JobError(task.key.place, 'a key names a row, so build it from "row"')
         self._check_calls(task, place("call"))
+        self._check_choice_only(task, place("needs"))
         later_calls = [template for call in task.calls[1:] for template in call.templates]
         for template in task.templates():
             also = ["row"] if spec.each and template is not task.rows_from else []
@@ -243,6 +244,15 @@ class _JobLoader:
             for name in (name for name in self._secret_vars if ("vars", name) in template.mentions):
                 problem = f"vars.{name} is a secret, and a call's arguments are stored"
                 raise JobError(template.place, f'{problem}; give it to the server in its "env" or "headers"')
+
+    def _check_choice_only(self, task: Task, needs: SourceLocation) -> None:
+        for other in self._spec.tasks:
+            if other.choice_only and other.id in task.spec.needs:
+                problem = f'"{other.id}" is choice_only, so its work is never done'
+                raise JobError(needs, f'{problem}; remove that key, or the need for "{other.id}"')
+        for condition in task.expect.conditions if task.expect and task.spec.choice_only else ():
+            if condition.uses("answer"):
+                raise JobError(condition.place, 'a choice_only task stops before its answer; check "calls"')
 
     def _model(self, spec: ModelSpec, place: SourceLocation) -> ModelSpec:
         if spec.fallback:

@@ -35,6 +35,9 @@ class JobSettings:
     def task(self, id: str) -> dict[str, Any]:
         return self._tasks.get(id, {})
 
+    def is_choice_only(self, task: str) -> bool:
+        return str(self.task(task).get("choice_only")).lower() not in _FALSE
+
     def model(self, task: str) -> dict[str, Any]:
         model = ModelSpec.expand_shorthand(self.task(task).get("model") or self._job.get("model") or {})
         return {key: value for key, value in model.items() if key not in _NO_EFFECT_ON_REPLIES}

@@ -12,6 +12,7 @@ from mcprun.templating.sandbox import as_text
 from mcprun.templating.template import Condition, Scope, Template
 from mcprun.templating.tree import compile_tree, templates_in
 
+ON_THE_CALLS = {"calls", "in_order", "never", "max_calls", "that"}  # the keys that need no answer
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 

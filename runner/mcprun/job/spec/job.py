@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, Wr
 
 from mcprun.errors import InvalidKeyError
 from mcprun.job.periods import CatchUp, Unit
-from mcprun.job.spec.expect import Expect
+from mcprun.job.spec.expect import ON_THE_CALLS, Expect
 from mcprun.job.spec.fields import Duration, OneOrMany, Section, Text, Values
 from mcprun.job.spec.model import ModelSpec
 from mcprun.job.spec.server import ServerSpec
@@ -268,6 +268,11 @@ class TaskSpec(Section):
     expect: Expect | None = Field(
         None, description="[What must hold](expectations.md) for a case to be `ok`."
     )
+    choice_only: bool = Field(
+        False,
+        description="`true` [checks the first reply's calls](expectations.md#checking-only-the-choice) "
+        "against `expect`, sends none of them, and stops.",
+    )
     allow_empty: bool = Field(False, description="`true` accepts a blank answer.")
     allow_tool_errors: bool = Field(False, description="`true` accepts an answer given after failed calls.")
     allow_truncated: bool = Field(
@@ -297,6 +302,24 @@ class TaskSpec(Section):
                 raise InvalidKeyError(key, f'"{key}" is for a model, and this task has no "prompt"')
         if not self.prompt and self.expect and self.expect.judge:
             raise InvalidKeyError("expect", '"judge" needs a model, and this task has no "prompt"')
+        return self
+
+    @model_validator(mode="after")
+    def _has_only_a_choice(self) -> Self:
+        """Refuse whatever would take a choice for an answer, or for work done."""
+        if not self.choice_only:
+            return self
+        if len(self.prompt) != 1:
+            raise InvalidKeyError("choice_only", '"choice_only" checks the reply to one prompt; give it one')
+        expected = self.expect.model_fields_set if self.expect else set()
+        unusable = [key for key in ("once", "output") if getattr(self, key)]
+        for key in unusable + sorted(expected - ON_THE_CALLS):
+            problem = f'"{key}" needs the task to be done, and "choice_only" stops at the choice of a tool'
+            raise InvalidKeyError(key if key in unusable else "expect", f"{problem}; remove one of the two")
+        if not expected:
+            raise InvalidKeyError(
+                "choice_only", '"choice_only" has nothing to check; add "expect" with "calls"'
+            )
         return self
 
     @model_validator(mode="after")
