@@ -64,16 +64,16 @@ def estimated_tokens(tool: Tool) -> int:
 def _check_description(tool: Tool) -> Iterator[Advice]:
     if not _WORD.search(tool.description):
         yield Advice("missing", f"no description; {_FIX}")
-    elif _is_vague(tool.description):
+    elif is_vague(tool.description):
         yield Advice("vague", f"vague description; {_FIX}")
 
 
-def _is_vague(description: str) -> bool:
+def is_vague(description: str) -> bool:
     """One telling word is too few: "Get product info" has only "product", where "Open curtains" has two."""
-    return len(_terms(description)) < 2
+    return len(telling_words(description)) < 2
 
 
-def _terms(text: str) -> frozenset[str]:
+def telling_words(text: str) -> frozenset[str]:
     """The words that tell one tool from another. In Chinese, each pair of neighbouring characters is one."""
     terms: set[str] = set()
     for unspaced, word in _WORD.findall(_VAGUE_CHINESE.sub(" ", _CAMEL_CASE.sub(" ", text).casefold())):
@@ -130,7 +130,7 @@ def _is_documented(name: str, description: str) -> bool:
 
 
 def _duplicates(tools: Sequence[Tool]) -> list[list[Tool]]:
-    terms = [_terms(tool.description) for tool in tools]
+    terms = [telling_words(tool.description) for tool in tools]
     duplicates: list[list[Tool]] = [[] for _ in tools]
     for (first, ours), (second, theirs) in combinations(enumerate(terms), 2):
         shared = len(ours & theirs)
