@@ -30,6 +30,8 @@ def test_each_yaml_example_loads(project, monkeypatch, example):
     for file in re.findall(r"[\w./-]+\.(?:j2|py|js|txt|md|png)\b", example):
         if not file.startswith(("/", "..")):
             project.write(file, "")
+    for folder in re.findall(r"sandbox: (\S+)", example):
+        (project.folder / folder).mkdir()
     rest = {"model": "local", "period": "month", "tasks": [{"id": "a", "prompt": "Go."}]}
     missing = {key: value for key, value in rest.items() if key not in yaml.safe_load(example)}
     assert list(

@@ -120,6 +120,10 @@ class WaitingForBatch(Exception):
     """A case's next reply is to come in a batch. It leaves the loop, and is run again once that is in."""
 
 
+class SandboxError(Exception):
+    """A `sandbox` folder cannot be read, or holds something that is not safe to copy."""
+
+
 class PatternError(Exception):
     """A regular expression is invalid or too long, or a match could not be finished."""
 

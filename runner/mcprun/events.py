@@ -299,9 +299,10 @@ class ToolResult:
     cut_from: int | None = None  # its whole length, where an earlier version stored only its start
     seconds: float = 0.0
     files: tuple[StoredFile, ...] = ()  # `text` has a line for each, for a model that cannot see them
-    faked: bool = False  # under `test` and `tune`, a write gets a stand-in result
+    faked: bool = False  # under `test` and `tune`, a write is not sent
     shown: int | None = _unless_none()  # the characters that the model gets, where it is truncated
     data: str | None = _unless_none()  # JSON: a scripted call's structured content, unless `text` is that
+    stand_in: bool | None = _unless_none()  # a faked result is the job's `stand_in`, and not the default
     type: Literal["returned"] = "returned"
 
     @property

@@ -12,7 +12,7 @@ _DUPLICATE = "Not sent: your reply holds this same call earlier, and it is made 
 
 async def is_permitted(call: ToolCall, toolbox: Toolbox, case: CaseContext) -> bool:
     """Say whether to send this write now. If not, its result or the reason why it waits is recorded."""
-    state = case.state
+    state, tool = case.state, toolbox.tools[call.name]
     permission, why = toolbox.permission(call)
     if permission == "deny":
         case.record(ToolResult(call, "refused", f"This write was refused: {why}."))
@@ -23,7 +23,7 @@ async def is_permitted(call: ToolCall, toolbox: Toolbox, case: CaseContext) -> b
         return False
     if warning := _repeat_warning(call, same, state, toolbox):
         why = f"{warning}; {toolbox.how_to_allow_repeats(call)}"
-    elif state.redone and state.redone.writes and not toolbox.tools[call.name].repeatable:
+    elif state.redone and state.redone.writes and not (tool.repeatable or tool.sandboxed):
         why = warning = _redone_warning(state.redone)
     elif permission == "allow":
         return True

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import count, islice
 
@@ -13,7 +14,7 @@ from mcprun.agent.read_result import read_result
 from mcprun.errors import CaseError, OutageError, RunError
 from mcprun.events import Blob, Retry, ToolCall, ToolOutcome, ToolResult, WriteBlocked, WriteIntent
 from mcprun.job.spec.job import Limits
-from mcprun.tools.results import CallRefusedError, NoResultError, NotSentError
+from mcprun.tools.results import CallRefusedError, NoResultError, NotSentError, ServerResult
 from mcprun.tools.toolbox import Toolbox
 from mcprun.tools.waiter import Waiter
 
@@ -54,8 +55,8 @@ class ToolExecutor:
             call, problem = self._toolbox.resolve(raw)
             if problem:
                 self._record_result(call, "invalid", problem)
-            elif (tool := self._toolbox.tools[call.name]).faked and (call.write or tool.read_only):
-                self._record(ToolResult(call, "ok", _FAKE_RESULT, faked=True))
+            elif self._is_faked(call):
+                self._record(self._fake_result(call))
             elif not call.write:
                 reads.append(call)
             elif reads:
@@ -67,6 +68,15 @@ class ToolExecutor:
                         await self._write(call)
                 return
         await (self._read(reads[0]) if len(reads) == 1 else self._read_side_by_side(reads))
+
+    def _is_faked(self, call: ToolCall) -> bool:
+        tool = self._toolbox.tools[call.name]
+        return tool.faked and not tool.sandboxed and (call.write or tool.read_only)
+
+    def _fake_result(self, call: ToolCall) -> ToolResult:
+        if given := self._toolbox.connection(call).stand_in(self._toolbox.tools[call.name]):
+            return ToolResult(call, "error" if given.failed else "ok", given.text, faked=True, stand_in=True)
+        return ToolResult(call, "ok", _FAKE_RESULT, faked=True)
 
     async def _read_side_by_side(self, calls: list[ToolCall]) -> None:
         async def read(call: ToolCall) -> None:
@@ -99,6 +109,9 @@ class ToolExecutor:
 
     async def _write(self, call: ToolCall) -> None:
         """Send a write. It is sent again only if it is repeatable, or with proof that no tool got it."""
+        if self._toolbox.tools[call.name].sandboxed:
+            await self._write_to_sandbox(call)
+            return
         for attempt in count(1):
             if not await self._prepare_write(call):
                 return
@@ -113,6 +126,17 @@ class ToolExecutor:
                     if not not_sent.retryable or attempt == retry.TOOL_ATTEMPTS:
                         raise _case_error(not_sent, attempt) from None
                     await self._back_off(call, not_sent, attempt)
+
+    async def _write_to_sandbox(self, call: ToolCall) -> None:
+        """Send a write that needs no intent on disk, since its effect ends with the case's copy."""
+        try:
+            await self._toolbox.connection(call).wait_until_up(self._waiter)
+            await self._send(call)
+        except CallRefusedError as refusal:
+            self._record_result(call, "error", str(refusal))
+        except NoResultError as error:
+            self._record_result(call, "lost", str(error))
+            raise CaseError(f"{error}, so the state of its sandbox is not known") from None
 
     async def _prepare_write(self, call: ToolCall) -> bool:
         """Wait until the server is up and the write's intent is on disk, with no wait after that.
@@ -220,6 +244,32 @@ class ToolExecutor:
         seconds = round(time.monotonic() - began, 3) if began else 0.0
         files = tuple(map(self._case.store_blob, blobs))
         self._record(ToolResult(call, outcome, text, None, seconds, files, shown=shown, data=data))
+
+
+async def restore_sandboxes(toolbox: Toolbox, limits: Limits, case: CaseContext) -> None:
+    """Make a resumed or adopted case's writes again on its new copies. Raises `CaseError` if one differs."""
+    every_tool = toolbox.for_script()
+    for result in [event for event in case.state.events if isinstance(event, ToolResult)]:
+        call = replace(result.call, name=result.call.label)
+        if not call.write or result.faked or result.outcome not in ("ok", "error"):
+            continue
+        tool, connection = every_tool.tools.get(call.name), toolbox.connections.get(str(call.server))
+        was_real = any(intent.call.id == call.id for intent in case.state.writes)
+        if was_real or not (connection and connection.server.sandbox):
+            continue
+        problem = "the job no longer lets it be sent"
+        if tool and tool.sandboxed and every_tool.permission(call)[0] != "deny":
+            try:
+                again = await every_tool.send(call, limits.tool_time, toolbox.waiter)
+            except CallRefusedError as refusal:
+                again = ServerResult(str(refusal), failed=True)
+            except NoResultError as error:
+                raise CaseError(f"its sandbox could not be restored: {error}") from None
+            if again.failed == result.failed:
+                continue
+            problem = f"it now {'fails' if again.failed else 'succeeds'}: {again.text[:300]}"
+        fix = "start the case anew with --redo"
+        raise CaseError(f"its sandbox could not be restored with {call.signature}, since {problem}; {fix}")
 
 
 def _case_error(cause: NoResultError, attempts: int) -> CaseError:

@@ -17,6 +17,7 @@ from mcprun.engine.context import RunContext, RunOptions, StopSignal, finishes_b
 from mcprun.engine.pool import WorkerPool
 from mcprun.engine.run import run_job
 from mcprun.engine.runner import executor_for, run_all
+from mcprun.errors import JobError
 from mcprun.job.plan import Case, Job
 from mcprun.job.targets import CHAT_TASK
 from mcprun.parsing.values import to_json
@@ -58,6 +59,11 @@ def _tool_result(call: events.RawToolCall, state: CaseState) -> events.ToolResul
 
 
 def run_chat(job: Job, *, verbose: bool) -> int:
+    for server in (server for server in job.servers.values() if server.sandbox):
+        problem = f'"{server.name}" has a sandbox, so each line of a chat would undo the writes before it'
+        raise JobError(
+            str(job.path), f'{problem}; chat with a job that has no "sandbox", or use `mcp-run call`'
+        )
     display = _ChatDisplay(verbose=verbose)
     options = RunOptions(default_home(), display, show_downloads=True, on_text=display.write)
 

@@ -9,14 +9,16 @@ from mcprun.agent.consent import check_redone
 from mcprun.agent.context import CaseContext
 from mcprun.agent.failures import FailedCalls
 from mcprun.agent.loop import STOPPED, AgentLoop, LoopConfig
+from mcprun.agent.tool_executor import restore_sandboxes
 from mcprun.checks.calls import calls_for_templates, is_expected_failure
 from mcprun.checks.expectations import check_expectations
 from mcprun.checks.judge import judge_answer
 from mcprun.checks.verdict import case_verdict
+from mcprun.checks.verify import verify
 from mcprun.engine.prompts import PromptBuilder, scripted_call, turn_hashes
 from mcprun.engine.resources import JobResources
 from mcprun.errors import CaseError, JobError, LongOutageError, OutageError, RunError
-from mcprun.events import CaseEnded, CheckReport
+from mcprun.events import CaseEnded, CheckReport, CheckResult
 from mcprun.job.plan import Case, Task
 from mcprun.job.spec.expect import Expect
 from mcprun.parsing.values import to_json
@@ -129,8 +131,11 @@ class LocalExecutor:
                 own, tools = self._own_system(task, scope), text_hash(toolbox.listing)
                 fingerprint = Fingerprint(turn_hashes(config.prompts), own, config.system, tools)
                 return CaseResult(CaseEnded("ok"), fingerprint=fingerprint)
+            if toolbox.case_dirs:
+                await restore_sandboxes(toolbox, task.limits, case)
             loop = AgentLoop(config, resources.model, toolbox.offering(given.tools), case)
             ending = await loop.run()
+            verified = await self._verify(task, expect, toolbox) if ending.status == "ok" else []
         if ending.status == "ok":
             ending = check_redone(case) or ending
         if ending.status != "ok":
@@ -138,7 +143,7 @@ class LocalExecutor:
         if task.output_schema:
             scope["output"] = self._job.redactor.data(task.output_schema.read(case.state.answer or ""))
             output = to_json(scope["output"])
-        ending = await self._check(task, scope, expect, config, case, loop.failed_calls())
+        ending = await self._check(task, scope, expect, config, case, loop.failed_calls(), verified)
         return CaseResult(ending, output, config.system)
 
     async def _loop_config(
@@ -182,6 +187,13 @@ class LocalExecutor:
     def _own_system(self, task: Task, scope: Scope) -> str:
         return self._job.redactor.own.text(task.system.text(scope))
 
+    async def _verify(self, task: Task, expect: Expect | None, toolbox: Toolbox) -> list[CheckResult]:
+        if not (expect and expect.verify):
+            return []
+        await toolbox.stop_instances()
+        job, (folder,) = self._job, toolbox.case_dirs.values()
+        return [await verify(expect.verify, folder, job.path.parent, task.limits.tool_time, job.redactor)]
+
     async def _check(
         self,
         task: Task,
@@ -190,6 +202,7 @@ class LocalExecutor:
         config: LoopConfig,
         case: CaseContext,
         failed: FailedCalls,
+        verified: list[CheckResult],
     ) -> CaseEnded:
         redact, checks, no_verdict = self._job.redactor.text, [], None
         if expect and task.expect:
@@ -201,6 +214,7 @@ class LocalExecutor:
                 case.state,
                 choice_only=config.choice_only,
             )
+            checks += verified
             rubrics = [redact(rubric) for rubric in expect.judge if rubric]
             judge = self._resources.for_task(task).judge
             judged = await judge_answer(rubrics, config, judge, case) if judge else []

@@ -92,6 +92,7 @@ class JobResources:
                 *spec.read_only,
                 *spec.repeatable,
                 *spec.allow_repeats,
+                *spec.stand_in,
                 *conditions,
             )
             yield from _unmatched(globs, connection.listed, f'server "{name}"')

@@ -11,6 +11,7 @@ from mcprun.errors import SourceLocation
 from mcprun.job.bases import DefaultFolder, is_absolute, origin_of, read_layers
 from mcprun.job.servers import collect_servers
 from mcprun.job.spec.job import AttachmentSpec
+from mcprun.job.spec.server import CASE_DIR
 from mcprun.job.variables import Variables, listed_secrets
 from mcprun.job.variants import merge_job
 from mcprun.parsing.documents import Document
@@ -129,7 +130,7 @@ class _PathRewriter:
             output["path"] = posixpath.join(self._origin, output["path"])
 
     def _server(self, server: Any) -> None:
-        self._paths(server, "script", "cwd")
+        self._paths(server, "script", "cwd", "sandbox")
         if isinstance(server, dict) and any(server.get(key) for key in ("command", "module", "script")):
             server.setdefault("cwd", DefaultFolder(self._origin))
 
@@ -166,6 +167,8 @@ class _PathRewriter:
 
     def _path(self, written: Any) -> Any:
         if self._origin == "." or not isinstance(written, str) or not written.strip() or "://" in written:
+            return written
+        if written.startswith(CASE_DIR):
             return written
         if written.startswith(("{{", "{%")):
             return _UNLESS_ABSOLUTE.format(path=written, origin=self._origin) + written

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mcprun.errors import JobError, SourceLocation
+from mcprun.job.spec.server import CASE_DIR
 from mcprun.job.variables import takes_variables
 from mcprun.parsing.documents import Document, KeyPath
 from mcprun.parsing.files import resolve_path
@@ -27,6 +28,7 @@ _CODE = re.compile(
 _FILE_NAME = re.compile(r"(?ai)(@|file: ?)?[\w./\\~-]+\.(md|markdown|txt|text|rst|prompt|j2|jinja2?|tmpl)")
 _DATA = ("prompt", "output", "rows")  # these may be about any text at all
 _PROSE = (*_DATA, "system", "expect")
+_SEE_CASE_DIR = ("prompt", "system", "rows", "call", "expect")  # their text may reach a tool or `verify`
 _TEMPLATES = ("prompt", "system", "expect", "attach", "key", "path", "each", "call")
 
 
@@ -45,14 +47,21 @@ def check_literal_text(document: Document, included: Iterable[tuple[str, str, So
         elif key in ("prompt", "system") and not {"args", "from"} & set(address):
             _refuse_file_name(key, text.strip(), place)
         texts.append((key, text, place))
+    has_sandbox = _has_sandbox(document.value)
     for key, text, place in (*texts, *included):
-        if not (name := _variable_in(key, text)):
+        may_name_copy = has_sandbox and key in _SEE_CASE_DIR
+        if not (name := _variable_in(key, text.replace(CASE_DIR, "") if may_name_copy else text)):
             continue
         problem = f'${{{name}}} is not filled in within "{key}"; {_fix(key, name)}'
         if key not in _DATA:
             raise JobError(place, problem)
         notes.setdefault(key, f"{place}: {problem}")
     return list(notes.values())
+
+
+def _has_sandbox(job: dict[str, Any]) -> bool:
+    servers = job["servers"].values() if isinstance(job.get("servers"), dict) else ()
+    return any(isinstance(server, dict) and server.get("sandbox") for server in servers)
 
 
 def _texts(value: Any, address: KeyPath) -> Iterator[tuple[KeyPath, str]]:
@@ -85,6 +94,8 @@ def _variable_in(key: str, text: str) -> str | None:
 
 def _fix(key: str, name: str) -> str:
     declare = f'add {name.lower()}: "${{{name}}}" to "vars", and write'
+    if name == "CASE_DIR" and key in _SEE_CASE_DIR:
+        return 'it names the copy of a folder, so give a server a "sandbox"'
     if key == "when":
         return f"{declare} vars.{name.lower()} here, without quotes"
     if key in _TEMPLATES:

@@ -20,13 +20,14 @@ from mcprun.job.periods import Period
 from mcprun.job.plan import Case, FrozenJob, Job, Overrides, Server, Task
 from mcprun.job.prices import has_price
 from mcprun.job.prompts import compile_attachment, compile_prompt
+from mcprun.job.sandbox import check_sandbox, check_sandbox_use
 from mcprun.job.schedule import parse_schedule, zone_of
 from mcprun.job.source import JobSource
 from mcprun.job.spec.expect import ExpectTemplate
 from mcprun.job.spec.fields import UNRENDERED, validate
 from mcprun.job.spec.job import JobSpec, TaskSpec
 from mcprun.job.spec.model import KeyCommand, ModelSpec
-from mcprun.job.spec.server import SCRIPT_SUFFIXES, local_path
+from mcprun.job.spec.server import CASE_DIR, SCRIPT_SUFFIXES, local_path
 from mcprun.parsing.documents import Document
 from mcprun.parsing.files import follow_link, path_text, real_path, resolve_path
 from mcprun.rows.files import read_rows
@@ -95,6 +96,8 @@ class _JobLoader:
         spec, overrides = self._spec, self._overrides
         every_task = [self._task(number, task) for number, task in enumerate(spec.tasks)]
         servers = {name: self._server(name) for name in spec.servers}
+        for number, task in enumerate(every_task):
+            check_sandbox_use(task, servers, partial(self._place, "tasks", number))
         compiler = OutputCompiler(spec, self._folder, self._scope, self._names, self._inputs)
         outputs = () if overrides.serving else tuple(compiler.outputs(self._place))
         for notice in self._source.notify:
@@ -269,7 +272,10 @@ class _JobLoader:
 
     def _server(self, name: str) -> Server:
         spec, place = self._spec.servers[name], partial(self._place, "servers", name)
-        cwd = real_path(local_path(self._folder, spec.cwd))
+        sandbox = real_path(local_path(self._folder, spec.sandbox)) if spec.sandbox else None
+        if sandbox:
+            check_sandbox(sandbox, partial(place, "sandbox"))
+        cwd = real_path(local_path(self._folder, spec.cwd.replace(CASE_DIR, str(sandbox or CASE_DIR))))
         if not os.path.isdir(cwd):  # noqa: PTH112 (Path raises where a name is too long)
             raise JobError(place("cwd"), f"there is no folder {cwd}; paths are relative to the job file")
         rules = spec.writes if isinstance(spec.writes, dict) else {}
@@ -299,7 +305,7 @@ class _JobLoader:
         error_if = (
             None if spec.error_if is None else ResultCondition(spec.error_if, place("error_if", "text"))
         )
-        return Server(name, spec, cwd, conditions, error_if, read_conditions)
+        return Server(name, spec, cwd, conditions, error_if, read_conditions, sandbox)
 
     def _row_files(self) -> Iterator[tuple[str, Path]]:
         """Each task's file of rows, whose name is a template."""

@@ -127,6 +127,7 @@ class Server:
     conditions: dict[str, Condition]  # a glob of tools → when such a write is allowed
     error_if: Condition | None = None
     read_conditions: dict[str, Condition] = field(default_factory=dict)  # a glob → when such a call is a read
+    sandbox: Path | None = None  # the folder that each case gets a copy of
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from mcprun.errors import JobError, Locator, SourceLocation
+from mcprun.job.spec.server import PROCESS_KEYS
 from mcprun.parsing.documents import KeyPath
 from mcprun.parsing.env_file import read_dotenv
-from mcprun.parsing.values import UnquotedScalar
+from mcprun.parsing.values import UnquotedScalar, map_leaves
 from mcprun.secrets import LONG, REDACTED, SecretFinder, is_plain_word
 
 REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
-_KEYED_BY_TOOL = (("servers", "writes"), ("servers", "describe"))
+_KEYED_BY_TOOL = (("servers", "writes"), ("servers", "describe"), ("servers", "stand_in"))
+_CASE_DIR = re.compile(r"(?<!\$)\$\{CASE_DIR\}")
 
 
 def takes_variables(address: KeyPath) -> bool:
@@ -27,6 +29,10 @@ def listed_secrets(job: dict[str, Any], place: Locator) -> list[str]:
     if not all(isinstance(name, str) and re.fullmatch(r"[\w.-]+", name) for name in names):
         raise JobError(place("secrets"), '"secrets" is a list of bare names, such as [SHOP_PIN, X-Tenant]')
     return names
+
+
+def _escape_case_dir(leaf: Any) -> Any:
+    return _CASE_DIR.sub(r"$\g<0>", leaf) if isinstance(leaf, str) and _CASE_DIR.search(leaf) else leaf
 
 
 class Variables:
@@ -53,6 +59,10 @@ class Variables:
     def resolve(self, value: Any, place: Locator, address: KeyPath, name: str = "") -> tuple[Any, Any]:
         """A value with its references filled in, and the form to store, which keeps those to secrets."""
         if isinstance(value, dict):
+            if address[:-1] == ("servers",) and value.get("sandbox"):  # each case fills that one in
+                value = value | {
+                    key: map_leaves(_escape_case_dir, value[key]) for key in value.keys() & PROCESS_KEYS
+                }
             # There the keys name servers, tools or parameters, and not the values under them.
             named = address != ("servers",) and address[:3:2] not in _KEYED_BY_TOOL
             pairs = {
@@ -132,6 +142,8 @@ class Variables:
             value = default
         if value is None:
             fix = f"export it, put it in .env beside the job, or give a default: ${{{name}:-value}}"
+            if name == "CASE_DIR":
+                fix = 'it is set in the "args", "env" and "cwd" of a server that has a "sandbox"'
             raise JobError(place, f"the variable {name} is not set; {fix}")
         self.finder.collect(name, value)
         return value

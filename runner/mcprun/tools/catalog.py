@@ -43,6 +43,7 @@ class Tool:
     as_task: bool = False  # the server runs it only in the background
     faked: bool = False  # a call of it is answered and never sent
     read_if: tuple[Condition, ...] = ()  # a call for which all of these hold is a read, and any other a write
+    sandboxed: bool = False  # it changes only the case's copy of a folder, so it is never faked
 
     def is_read(self, args: dict[str, Any], scope: Scope, *, is_valid: bool = True) -> bool:
         """Whether a call only reads.
@@ -110,6 +111,7 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
         read_only = marked and may_read and not read_if
         if override := spec.describe.get(tool.name):
             tool = _with_override(tool, override)
+        sandboxed = bool(spec.sandbox) and tool.name not in spec.stand_in
         tools.append(
             Tool(
                 server=server.name,
@@ -120,9 +122,11 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
                 read_only=read_only,
                 repeatable=read_only or matches(spec.repeatable, tool.name),
                 allow_repeats=bool(tool.annotations and tool.annotations.idempotent_hint)
-                or matches(spec.allow_repeats, tool.name),
+                or matches(spec.allow_repeats, tool.name)
+                or sandboxed,
                 as_task=bool(tool.execution and tool.execution.task_support == "required"),
                 read_if=read_if,
+                sandboxed=sandboxed,
             )
         )
     return tools

@@ -5,7 +5,8 @@ import copy
 import json
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
+from contextlib import AsyncExitStack, nullcontext
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -20,6 +21,7 @@ from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
 from mcprun.tools.cache import ResultCache
 from mcprun.tools.calls import ELICITATION_ADVICE, call_tool
+from mcprun.tools.case_folders import case_folder, server_in, with_path, without_path
 from mcprun.tools.catalog import Tool, offered_tools, unknown_overrides
 from mcprun.tools.health import ServerHealth
 from mcprun.tools.request_queue import RequestQueue
@@ -64,7 +66,10 @@ class ServerConnection:
         self.crash_lock = asyncio.Lock()
         self.slots = asyncio.Semaphore(spec.max_parallel) if spec.max_parallel else None
         self.cache = ResultCache(spec.cache) if spec.cache else None
-        self._redactor, self._home = redactor.child(), home  # the child also gets sign-in tokens
+        self.home = home
+        self._case_dir: Path | None = None  # the copy of its sandbox that this instance works on
+        self._own_copy = AsyncExitStack()  # holds that, for the instance that lists the tools
+        self._redactor = redactor.child()  # the child also gets sign-in tokens
         self._stderr, self._stdout = OutputTail(), OutputTail()
         self._session: Session | None = None
         self._opening: asyncio.Task[Session] | None = None
@@ -185,8 +190,8 @@ class ServerConnection:
                 return f'server "{name}" is down: {self._explain(error)}'
         return None
 
-    def instance(self) -> Self:
-        """A connection for one case. The first takes over the session that listed the tools."""
+    def instance(self, case_dir: Path | None = None) -> Self:
+        """A connection for one case. With no sandbox, the first takes over the listing's session."""
         if self._session and not self._session.transport.alive:
             self._session = self._opening = None
         own = copy.copy(self)
@@ -194,11 +199,12 @@ class ServerConnection:
         if not self.server.spec.url:  # a process of its own
             own._queue = RequestQueue()
         own._lists, own._list_lock, own._calling = {}, asyncio.Lock(), []
-        if self._session:
+        own._case_dir, own._own_copy = case_dir, AsyncExitStack()
+        if self._session and not case_dir:
             self._session.on_list_change = own._count_list_change
             self._session, self._opening, self._sessions = None, None, set()
         else:
-            own._opening, own._sessions, own.list_changes = None, set(), 0
+            own._session, own._opening, own._sessions, own.list_changes = None, None, set(), 0
         return own
 
     async def current_tools(self, waiter: Waiter | None = None) -> list[Tool]:
@@ -211,25 +217,37 @@ class ServerConnection:
             changes, limit = self.list_changes, self.server.spec.start_time
             if changes not in self._lists:
                 listed = await self._read("the new list of tools", _list_tools, limit, waiter)
-                self._lists = {changes: offered_tools(self.server, listed.values(), self._redactor)}
+                self._lists = {changes: self._offered(listed)}
             return self._lists[changes]
         finally:
             self._list_lock.release()
+
+    def _offered(self, listed: dict[str, types.Tool]) -> list[Tool]:
+        tools = offered_tools(self.server, listed.values(), self._redactor)
+        if not self._case_dir:
+            return tools
+        return [
+            replace(tool, description=without_path(tool.description), schema=without_path(tool.schema))
+            for tool in tools
+        ]
 
     def _count_list_change(self) -> None:
         self.list_changes += 1
         self.list_changers.update(self._calling or [self._last_called])
 
     async def close(self) -> None:
-        if self._opening:
-            self._opening.cancel()
-            await asyncio.gather(self._opening, return_exceptions=True)
-        await asyncio.gather(*(session.close() for session in self._sessions))
+        async with self._own_copy:
+            if self._opening:
+                self._opening.cancel()
+                await asyncio.gather(self._opening, return_exceptions=True)
+            await asyncio.gather(*(session.close() for session in self._sessions))
 
     async def call(
         self, tool: Tool, args: dict[str, Any], timeout: float, waiter: Waiter | None = None
     ) -> ServerResult:
         """Send a call once. Raises `NoResultError`."""
+        if self._case_dir:
+            args = with_path(args, self._case_dir)
 
         async def send(client: mcp.Client) -> ServerResult:
             try:
@@ -266,6 +284,15 @@ class ServerConnection:
             self._calling.remove(tool.name)
             self._last_called = tool.name
             self._has_state |= was_sent
+
+    def stand_in(self, tool: Tool) -> ServerResult | None:
+        """The result that the job gives for a faked call. It can be a failure, as a real one can."""
+        if tool.name not in self.server.spec.stand_in:
+            return None
+        given = self.server.spec.stand_in[tool.name]
+        text = given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
+        result = types.CallToolResult(content=[types.TextContent(text=text)])
+        return tool_result(result, self._redactor, self.server.error_if, write=True)
 
     async def resources(self) -> list[dict[str, str]]:
         """Its resources, and then its templates for more."""
@@ -391,6 +418,10 @@ class ServerConnection:
     async def _open(self) -> Session:
         # A server that takes no new requests may still answer those that it has.
         self._sessions = {old for old in self._sessions if old.requests or old.retire()}
+        if self.server.sandbox and not self._case_dir:
+            self._case_dir = await self._own_copy.enter_async_context(
+                case_folder(self.server.sandbox, self.home)
+            )
         session = await self._start()
         if self._needs_tools and not self.tools:
             await session.close()
@@ -404,11 +435,12 @@ class ServerConnection:
         """Open a session, or raise as `ready` does. Each attempt is kept for `close` to end."""
         name, spec, restart = self.server.name, self.server.spec, self.protocol is not None
         failed = "did not come back" if restart else "cannot be used" if spec.url else "did not start"
+        server = server_in(self.server, self._case_dir) if self._case_dir else self.server
         problem, limit, is_final = "", f"its start_time of {spec.start_time:g}s", False
         try:
             async with asyncio.timeout(spec.start_time):
                 for attempt in count(1):
-                    session = Session(self.server, self._new_transport(), self._mode, self._count_list_change)
+                    session = Session(server, self._new_transport(), self._mode, self._count_list_change)
                     self._sessions.add(session)
                     awaited = "the handshake"
                     try:
@@ -452,7 +484,7 @@ class ServerConnection:
             return StdioTransport(self._stderr, self._stdout)
         from mcprun.tools.http import HttpTransport
 
-        return HttpTransport(self._home, self._redactor)
+        return HttpTransport(self.home, self._redactor)
 
     async def _load_tools(self, client: mcp.Client) -> None:
         if self.protocol is not None:  # a restart
@@ -471,8 +503,10 @@ class ServerConnection:
                 break
         redact = self._redactor.text
         self.protocol, self.instructions = client.protocol_version, redact(client.instructions or "")
+        if self._case_dir:
+            self.instructions = without_path(self.instructions)
         self.listed = list(map(redact, listed))
-        self.tools = offered_tools(self.server, listed.values(), self._redactor)
+        self.tools = self._offered(listed)
         self.notes = list(map(redact, unknown_overrides(self.server, listed)))
 
     def _start_error(self, problem: str) -> RunError:

@@ -5,9 +5,10 @@ import copy
 import json
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Self
 
 from mcprun.errors import RunError, suggestion
@@ -16,6 +17,7 @@ from mcprun.parsing.values import to_json
 from mcprun.secrets import REDACTED, Redactor
 from mcprun.templating.template import Scope
 from mcprun.tools.arguments import parse_arguments
+from mcprun.tools.case_folders import case_folder, without_path
 from mcprun.tools.catalog import Tool, matches
 from mcprun.tools.connection import ServerConnection
 from mcprun.tools.results import ServerResult
@@ -49,6 +51,7 @@ class Toolbox:
         """The model also gets `give_up` if it has some tools, but fewer than `give_up_below`."""
         self.connections = {connection.server.name: connection for connection in connections}
         self.waiter: Waiter | None = None  # of the case that has this toolbox
+        self.case_dirs: dict[Path, Path] = {}  # that case's copy of each sandbox
         self._case_values: CaseValues = {}
         self._scope, self._redactor = scope, redactor
         self._globs, self._transform, self._give_up_below = globs, offer, give_up_below
@@ -133,19 +136,32 @@ class Toolbox:
     async def for_case(
         self, waiter: Waiter | None = None, values: CaseValues | None = None
     ) -> AsyncIterator[Self]:
-        """The toolbox for one case, with its own instance of each `per_case` server, up and running."""
-        instances = {connection.server.name: connection.instance() for connection in self._per_case}
+        """The toolbox for one case, with its own instance of each `per_case` server, up and running.
+
+        Servers with the same `sandbox` share one copy of it.
+        """
         own = copy.copy(self)
-        own.connections, own.waiter = self.connections | instances, waiter
-        own._case_values = values or {}
-        if not instances:
+        own.waiter, own._case_values = waiter, values or {}
+        if not self._per_case:
             yield own
             return
-        try:
-            await asyncio.gather(*(instance.start_instance(waiter) for instance in instances.values()))
+        async with AsyncExitStack() as stack:
+            own.case_dirs = {}
+            for each in self._per_case:
+                if (folder := each.server.sandbox) and folder not in own.case_dirs:
+                    own.case_dirs[folder] = await stack.enter_async_context(case_folder(folder, each.home))
+            own._per_case = [
+                each.instance(each.server.sandbox and own.case_dirs[each.server.sandbox])
+                for each in self._per_case
+            ]
+            own.connections = self.connections | {each.server.name: each for each in own._per_case}
+            stack.push_async_callback(own.stop_instances)
+            await asyncio.gather(*(instance.start_instance(waiter) for instance in own._per_case))
             yield own
-        finally:
-            await asyncio.gather(*(instance.close() for instance in instances.values()))
+
+    async def stop_instances(self) -> None:
+        """Stop a case's own instances, so that all they have written is in its copies."""
+        await asyncio.gather(*(instance.close() for instance in self._per_case))
 
     @cached_property
     def instructions(self) -> str:
@@ -179,6 +195,8 @@ class Toolbox:
         except (ValueError, RecursionError) as error:
             call = replace(call, write=not tool.is_read({}, self._scope, is_valid=False))
             return call, f"The arguments must be one JSON object ({error}). You sent: {raw.arguments}"
+        if tool.sandboxed:  # the call then holds for any copy, and `expect` can name its paths
+            args = without_path(args)
         call = replace(call, args=args, write=not tool.is_read(args, self._scope, is_valid=not mismatch))
         return call, mismatch and f"The arguments do not fit the schema: {mismatch}"
 

@@ -1,5 +1,6 @@
 """The schema of a task's `expect`."""
 
+import re
 from functools import partial
 from typing import Annotated, Any, Self
 
@@ -22,6 +23,14 @@ def _check_pattern(pattern: str) -> str:
     except PatternError as error:
         raise ValueError(str(error)) from None
     return pattern
+
+
+def _check_command(value: object) -> object:
+    if not isinstance(value, list) or not value:
+        raise ValueError("write the program and its arguments as a list, such as [grep, -q, done, notes.md]")
+    if not str(value[0]).strip() or re.search(r"{[{%]", str(value[0])):
+        raise ValueError("name the program first; only its arguments may be templates")
+    return value
 
 
 class ExpectedCall(Section):
@@ -95,6 +104,11 @@ class Expect(Section):
         None,
         description="Every [figure](figures.md) in the answer has a source: `true`, or `{allow: [100]}` "
         "for figures that need none.",
+    )
+    verify: Annotated[list[Text], BeforeValidator(_check_command)] = Field(
+        [],
+        description="A command as a list, with no shell. It is run in a [sandbox](sandbox.md)'s "
+        "`${CASE_DIR}` after the answer, and must exit with 0.",
     )
 
     @model_validator(mode="after")

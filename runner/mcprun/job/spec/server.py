@@ -8,10 +8,11 @@ from urllib.parse import urlsplit
 from pydantic import BeforeValidator, Field, model_validator
 
 from mcprun.errors import InvalidKeyError
-from mcprun.job.spec.fields import Duration, OneOrMany, Section, check_header
+from mcprun.job.spec.fields import Duration, OneOrMany, Section, Values, check_header
 from mcprun.network import is_loopback, is_url
 from mcprun.parsing.files import resolve_path
 
+CASE_DIR = "${CASE_DIR}"  # stands for a case's copy of a sandbox
 LAUNCH_KEYS = ("command", "module", "script", "url")
 PROCESS_KEYS = ("args", "env", "cwd")
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs")
@@ -210,6 +211,16 @@ class ServerSpec(Section):
         description="`shared`, or `per_case` for a process or HTTP session that no other case uses. If "
         "that ends after a call, so does its case.",
     )
+    sandbox: str | None = Field(
+        None,
+        min_length=1,
+        description="A folder that is [copied for each case](sandbox.md). `${CASE_DIR}` names the copy. Each "
+        "case gets its own instance, whose writes are really sent, in `test` too.",
+    )
+    stand_in: Values = Field(
+        {},
+        description="Tool → the [result](sandbox.md#stand-in-results) that a faked write returns in `test`.",
+    )
     max_parallel: int | None = Field(
         None, ge=1, description="The most calls that it gets at once, over all cases and instances."
     )
@@ -234,6 +245,23 @@ class ServerSpec(Section):
         if self.auth and self._has_credentials:
             raise InvalidKeyError("auth", 'the url or "headers" has credentials too; keep those or "auth"')
         return self
+
+    @model_validator(mode="after")
+    def _check_sandbox(self) -> Self:
+        if not self.sandbox:
+            return self
+        if self.url:
+            problem = "a server with a url cannot be started on a copy"
+            raise InvalidKeyError("sandbox", f'{problem}; remove "sandbox", or start it with "command"')
+        if not any(CASE_DIR in text for text in (*self.args, *self.env.values(), self.cwd)):
+            problem = f'the server would not work on the copy; use {CASE_DIR} in its "args", "env" or "cwd"'
+            raise InvalidKeyError("sandbox", problem)
+        if CASE_DIR in self.cwd and not self.cwd.startswith(CASE_DIR):
+            raise InvalidKeyError("cwd", f'{CASE_DIR} is a full path; begin "cwd" with it')
+        if "instances" in self.model_fields_set and self.instances == "shared":
+            raise InvalidKeyError("instances", 'with a sandbox each case has its own; remove "instances"')
+        writes = self.writes if "writes" in self.model_fields_set else "allow"
+        return self.model_copy(update={"instances": "per_case", "writes": writes})
 
     @property
     def _has_credentials(self) -> bool:
