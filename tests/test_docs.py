@@ -21,7 +21,11 @@ def blocks(language, *pages):
     return [block for page in pages for block in re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)]
 
 
-@pytest.mark.parametrize("example", sorted(blocks("yaml", *PAGES.values())), ids=lambda text: text[:30])
+# An example that begins with a CI system's file name is no job. tests/real checks those.
+JOBS = [block for block in blocks("yaml", *PAGES.values()) if not block.startswith("# .git")]
+
+
+@pytest.mark.parametrize("example", sorted(JOBS), ids=lambda text: text[:30])
 def test_each_yaml_example_loads(project, monkeypatch, example):
     monkeypatch.setattr("mcprun_reports.documents.pdf.load_printer", lambda: None)  # `make test` has none
     presets = [f"{provider.upper()}_API_KEY" for provider in re.findall(r"(\w+):\S", example)]

@@ -324,7 +324,7 @@ def test_a_plain_run_exports_as_junit_with_any_text(project, model):
     project.command("export", "-o", "junit.xml")
     cases = list(ElementTree.parse("junit.xml").iter("testcase"))
     assert [case[0].tag for case in cases] == ["failure", "error", "skipped"]
-    assert cases[0][0].text.startswith("]]><b>")
+    assert cases[0][0].text == f"{cases[0][0].get('message')}\n\n]]><b>\ufffd"
 
 
 def test_the_example_has_its_questions_and_its_variants_reach_the_model(project, model):

@@ -7,6 +7,7 @@ failure means that an upgrade would break what users have stored.
 import hashlib
 import json
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -159,7 +160,28 @@ def test_a_case_is_shown_with_its_steps(project, name, case, texts):
 @pytest.mark.parametrize("format", ["csv", "jsonl"])
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_is_exported_as_the_same_table(project, printed, name, format):
-    assert project.command("export", RUNS[name], "--format", format).out.splitlines() == printed[name][format]
+    lines = project.command("export", RUNS[name], "--format", format).out.splitlines()
+    if printed[name]["show"]["kind"] == "test":  # it has gained four columns at its end
+        added = r"(,[^,]*){4}$" if format == "csv" else r', ?"variant":.*(?=}$)'
+        lines = [re.sub(added, "", line) for line in lines]
+    assert lines == printed[name][format]
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_is_summarized_in_markdown(project, printed, name):
+    heading = project.command("export", RUNS[name], "--format", "markdown").out.splitlines()[0]
+    assert heading.endswith(f": {printed[name]['show']['status']}")
+
+
+def test_a_tests_rates_follow_from_its_exported_cases(project, printed):
+    tests = [one["show"] for one in printed.values() if one["show"]["kind"] == "test"]
+    assert tests
+    for test in tests:
+        cases = map(json.loads, project.command("export", test["run"], "--format", "jsonl").out.splitlines())
+        counted = [(case["variant"], case["status"]) for case in cases if case["counted"]]
+        for arm in (arm for arm in test["variants"] if arm["tokens"]):
+            own = [status for variant, status in counted if variant == arm["name"]]
+            assert (own.count("ok"), len(own)) == (arm["passes"], arm["runs"])
 
 
 @pytest.mark.parametrize("name", RUNS)

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from mcprun.job.sandbox import sandbox_digest
 from support.endpoint import DRIP, call, results_in
 from support.project import server, wait_until
 
@@ -195,12 +194,12 @@ def test_a_way_out_of_the_folder_is_refused(project, name):
     assert (ran.code, "outside the sandbox" in ran.err) == (2, True)
 
 
-def test_the_digest_follows_names_and_contents_alone(project):
-    def digest(name, text):
-        return sandbox_digest(project.write(name, text).parent)
-
-    assert digest("one/a", "x") == digest("two/a", "x")
-    assert len({digest("one/a", "x"), digest("two/a", "y"), digest("three/b", "x")}) == 3
+def test_optimize_proves_a_change_with_real_writes_to_copies(project, model):
+    model.script(lambda request: [call("where"), ADD, "done"][len(results_in(request))])
+    project.run({"each": list(range(8)), "prompt": "Go {{ row }}.", **holds("ab")}, servers=notes())
+    (task,) = project.command("optimize", "job.yaml", "--rows", 4, "--json").json["optimized"]["tasks"]
+    assert (task["change"]["call"], task["measured"]["after"]["passes"]) == ([{"tool": "where"}], 4)
+    assert "1 task(s) can be made cheaper." in project.command("export", "--format", "markdown").out
 
 
 @pytest.mark.parametrize(

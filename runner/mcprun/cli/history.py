@@ -11,7 +11,7 @@ from mcprun.cli.options import default_reader, json_flag, number, output_file
 from mcprun.cli.terminal import echo, echo_all, fail
 from mcprun.store.database import default_home, reports_folder
 
-FORMATS = ("html", "csv", "jsonl", "junit")
+FORMATS = ("html", "csv", "jsonl", "junit", "markdown")
 
 
 @click.command()
@@ -66,15 +66,17 @@ def show(run: str, case: str | None, as_json: bool) -> None:
 @click.option("--format", type=click.Choice(FORMATS), help="By default the file's own, or else html.")
 @output_file("-o", "--output", help="A file, in place of stdout.")
 def export(run: str, format: str | None, output: Path | None) -> None:
-    """Write a run's report, a table of its cases, or JUnit XML."""
+    """Write a run's report, a table of its cases, JUnit XML, or a summary in Markdown."""
     from mcprun.store.files import write_atomically
     from mcprun.views.export import BOM, cases_table, junit_xml
+    from mcprun.views.markdown import markdown_summary
     from mcprun.views.report import report_html
+    from mcprun.views.stages import Stages
 
     format = format or (output and output.suffix.lower().removeprefix(".")) or "html"
-    if format not in (*FORMATS, "htm", "xml"):
+    if format not in (*FORMATS, "htm", "xml", "md"):
         raise click.UsageError(
-            f"a run cannot be written as .{format}; use .html, .csv, .jsonl or .xml, or give --format"
+            f"a run cannot be written as .{format}; use .html, .csv, .jsonl, .xml or .md, or give --format"
         )
     with default_reader() as reader:
         stored = reader.run(run)
@@ -82,8 +84,11 @@ def export(run: str, format: str | None, output: Path | None) -> None:
             pieces = report_html(reader, stored)
         elif format in ("junit", "xml"):
             pieces = junit_xml(reader, stored)
+        elif format in ("markdown", "md"):
+            pieces = markdown_summary(reader, stored)
         else:
-            pieces = cases_table(lambda: reader.cases(stored.id), format, spending=True)
+            stages = Stages(reader, stored)
+            pieces = cases_table(lambda: reader.cases(stored.id), format, spending=True, stages=stages)
         if output is None:
             echo_all(pieces)
             return

@@ -1,6 +1,5 @@
 """A server's `sandbox` folder: what it holds, whether it is safe to copy, and which tasks may use it."""
 
-import hashlib
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -44,23 +43,6 @@ def _check_entry(path: Path, folder: Path) -> None:
 def link_target(link: Path) -> str:
     """Where a link leads, as a relative path, so that its copy stays within the folder's copy."""
     return os.path.relpath(real_path(link), link.parent)
-
-
-def sandbox_digest(folder: Path) -> str:
-    """A hash of the folder's names, contents and links. It is the same in every checkout."""
-    digest = hashlib.sha256()
-    for path in sandbox_entries(folder):
-        content = b"folder"
-        if path.is_symlink():
-            content = b"link " + os.fsencode(link_target(path))
-        elif path.is_file():
-            try:
-                with path.open("rb") as file:
-                    content = hashlib.file_digest(file, "sha256").digest()
-            except OSError as error:
-                raise SandboxError(f"cannot read {path}: {error.strerror}") from None
-        digest.update(os.fsencode(path.relative_to(folder).as_posix()) + b"\0" + content + b"\0")
-    return digest.hexdigest()
 
 
 def check_sandbox(folder: Path, place: Locator) -> None:

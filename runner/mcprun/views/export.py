@@ -11,6 +11,7 @@ from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 from mcprun.templating.outputs import csv_cell
 from mcprun.views import findings
+from mcprun.views.stages import Stages
 from mcprun.views.summary import SPENDING
 
 Cases = Callable[[], Iterable[StoredCase]]
@@ -28,11 +29,14 @@ _ELEMENTS = {
 }
 
 
-def cases_table(cases: Cases, format: str, *, spending: bool = False) -> Iterator[str]:
+def cases_table(
+    cases: Cases, format: str, *, spending: bool = False, stages: Stages | None = None
+) -> Iterator[str]:
     """The cases as CSV or JSON Lines. For CSV they are read twice, since rows may differ in their columns."""
-    own = ("case", "task", *RESULT_COLUMNS, *SPENDING) if spending else ("case", *RESULT_COLUMNS)
+    results = ("task", *RESULT_COLUMNS, *SPENDING) if spending else RESULT_COLUMNS
+    own = ("case", *results, *(stages.columns if stages else ()))
     if format == "jsonl":
-        yield from (to_json(case_record(case, own)) + "\n" for case in cases())
+        yield from (to_json(case_record(case, own, stages)) + "\n" for case in cases())
         return
     columns, any_output = dict[str, None](), False
     for case in cases():
@@ -41,11 +45,12 @@ def cases_table(cases: Cases, format: str, *, spending: bool = False) -> Iterato
     header = ["case", *columns, *(name for name in own[1:] if name != "output" or any_output)]
     yield _line(header)
     for case in cases():
-        yield _line(map(case_record(case, own).get, header))
+        yield _line(map(case_record(case, own, stages).get, header))
 
 
-def case_record(case: StoredCase, own: tuple[str, ...]) -> dict[str, Any]:
-    results = {name: getattr(case, name) for name in own[1:]}
+def case_record(case: StoredCase, own: tuple[str, ...], stages: Stages | None = None) -> dict[str, Any]:
+    trial = stages.of(case) if stages else {}
+    results = {name: getattr(case, name) for name in own[1:] if name not in trial} | trial
     results["output"] = case.output and from_json(case.output)
     return {"case": case.id, **row_columns(case.case.row, own), **results}
 
@@ -82,7 +87,8 @@ def junit_xml(reader: Reader, run: StoredRun) -> Iterator[str]:
         yield f'<testcase classname={group} name={_attribute(test.name)} time="{test.seconds}">'
         if test.element:
             yield f"<{test.element} message={_attribute(test.message)}>"
-            yield f"{escape(_legal(test.body))}</{test.element}>"
+            body = "\n\n".join(filter(None, (test.message, test.body)))  # GitLab shows only this
+            yield f"{escape(_legal(body))}</{test.element}>"
         yield "</testcase>\n"
     yield "</testsuite>\n</testsuites>\n"
 
