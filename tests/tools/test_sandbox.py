@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from support.endpoint import DRIP, call, results_in
+from support.endpoint import DRIP, call, prompt_of, results_in
 from support.project import server, wait_until
 
 SERVER = str(Path(__file__).parents[1] / "support/notes_server.py")
@@ -195,7 +195,8 @@ def test_a_way_out_of_the_folder_is_refused(project, name):
 
 
 def test_optimize_proves_a_change_with_real_writes_to_copies(project, model):
-    model.script(lambda request: [call("where"), ADD, "done"][len(results_in(request))])
+    steps = [call("where"), ADD, "done"]
+    model.script(lambda request: steps[len(results_in(request)) + prompt_of(request).count("<result>")])
     project.run({"each": list(range(8)), "prompt": "Go {{ row }}.", **holds("ab")}, servers=notes())
     (task,) = project.command("optimize", "job.yaml", "--rows", 4, "--json").json["optimized"]["tasks"]
     assert (task["change"]["call"], task["measured"]["after"]["passes"]) == ([{"tool": "where"}], 4)

@@ -86,7 +86,7 @@ def optimize(
 ) -> None:
     """Make a job cheaper: script the reads that its last run always made, and drop unneeded tools.
 
-    Each change is first proved on other rows. No write is sent.
+    Each change is first proved on other rows. Writes are faked, except in a sandbox.
     """
     from mcprun.cli.foreground import run_and_print
     from mcprun.job.plan import Overrides
