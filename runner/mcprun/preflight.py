@@ -73,11 +73,12 @@ async def check_job(job: Job, home: Path) -> AsyncIterator[PreflightResult]:
 async def _check_server(connection: ServerConnection) -> PreflightResult:
     subject = f"server {connection.server.name}"
     try:
-        await connection.ready()
+        await connection.start()
     except CaseError as error:
         return PreflightResult(subject, str(error), False)
     tools = len(connection.tools)
-    return PreflightResult(subject, f"MCP {connection.protocol}, {tools} tool(s) offered", True)
+    kind = "a saved listing" if connection.server.listing else f"MCP {connection.protocol}"
+    return PreflightResult(subject, f"{kind}, {tools} tool(s) offered", True)
 
 
 async def _check_models(

@@ -17,7 +17,7 @@ def conversation(model):
         ({"calls": ["add", "t.find"]}, {"calls": ["echo"]}),
         ({"calls": [FIND]}, {"calls": [{"tool": "find", "args": {"id": 5}}]}),
         ({"calls": ["f*", "*"]}, {"calls": [FIND, FIND]}),
-        ({"calls": ["*", "find"]}, {"calls": ["nothing"]}),
+        ({"calls": ["*", "find"]}, {"calls": ["*", "*", "*"]}),
         (
             {
                 "calls": [

@@ -1,13 +1,12 @@
 """Matching the calls that a task expects to the calls that were made."""
 
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from mcprun.events import ToolCall, ToolResult
 from mcprun.job.spec.expect import ExpectedCall
+from mcprun.parsing.matchers import differences
 from mcprun.parsing.values import STRUCTURED_LABEL, from_json
 from mcprun.tools.catalog import matches
 
@@ -41,35 +40,23 @@ def is_expected_failure(result: ToolResult, expected: Sequence[ExpectedCall]) ->
     return any(not wanted.ok and _meets(result, wanted) for wanted in expected)
 
 
+def nearest_miss(wanted: ExpectedCall, made: Sequence[ToolResult]) -> list[str]:
+    """How the arguments differed in the closest call of the expected tool, if there was one."""
+    found = (list(_differences(one.call, wanted)) for one in made if _is_of(one.call, wanted))
+    return min(filter(None, found), key=len, default=[])
+
+
 def _meets(result: ToolResult, wanted: ExpectedCall) -> bool:
-    if wanted.ok == result.failed or not is_named(result.call, wanted.tool or ""):
-        return False
-    args = result.call.args or {}
-    return all(name in args and _same(value, args[name]) for name, value in wanted.args.items())
+    call = result.call
+    return wanted.ok != result.failed and _is_of(call, wanted) and not any(_differences(call, wanted))
 
 
-def _same(wanted: Any, sent: Any) -> bool:
-    """Whether an argument is as expected. It has passed the tool's schema, so its type decides."""
-    if isinstance(sent, bool) or isinstance(wanted, bool):
-        return str(wanted).lower() == str(sent).lower()
-    if isinstance(sent, str):
-        return wanted is not None and sent == str(wanted)
-    if isinstance(sent, int | float):
-        try:
-            return Decimal(str(wanted)) == Decimal(str(sent))
-        except InvalidOperation:
-            return False
-    if isinstance(wanted, str):  # a cell that holds JSON
-        try:
-            wanted = json.loads(wanted)
-        except ValueError:
-            return False
-    if isinstance(sent, list):
-        return isinstance(wanted, list) and len(wanted) == len(sent) and all(map(_same, wanted, sent))
-    if isinstance(sent, dict):
-        same_keys = isinstance(wanted, dict) and wanted.keys() == sent.keys()
-        return same_keys and all(_same(wanted[name], sent[name]) for name in sent)
-    return wanted is None
+def _is_of(call: ToolCall, wanted: ExpectedCall) -> bool:
+    return any(is_named(call, name) for name in wanted.names)
+
+
+def _differences(call: ToolCall, wanted: ExpectedCall) -> Iterator[str]:
+    return differences(wanted.args, call.args or {}, exact=wanted.exact)
 
 
 def calls_for_script(earlier: Iterable[ToolResult]) -> list[dict[str, Any]]:

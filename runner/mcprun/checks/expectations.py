@@ -11,6 +11,8 @@ from mcprun.parsing.patterns import search
 from mcprun.parsing.values import to_json
 from mcprun.templating.template import Condition, Scope
 
+MAX_DIFFERENCES = 3  # of one call's arguments, in a reason
+
 
 def check_expectations(
     expect: Expect,
@@ -41,10 +43,13 @@ def _check_calls(expect: Expect, made: Sequence[ToolResult], count: int) -> Iter
         yield CheckResult("calls", not made, f"expected no call; the model asked for {_listed(made)}")
     left_over = calls.unmet(named, made)
     for wanted in named:
-        call = f"{wanted.tool} {to_json(wanted.args)}" if wanted.args else wanted.tool
+        call = f"{wanted.label} {to_json(wanted.args)}" if wanted.args else wanted.label
         call = call if wanted.ok else f"{call} (failed)"
         if any(wanted is other for other in left_over):
-            yield CheckResult("calls", False, f"expected {call}; the model called {_listed(made)}")
+            detail = f"expected {call}; the model called {_listed(made)}"
+            yield CheckResult(
+                "calls", False, "; ".join([*calls.nearest_miss(wanted, made)[:MAX_DIFFERENCES], detail])
+            )
         else:
             yield CheckResult("calls", True, f"called {call}")
     if expect.in_order:

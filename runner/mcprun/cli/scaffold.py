@@ -100,7 +100,7 @@ def _relocate(servers: Any, origin: str) -> Any:
     moved = dict(servers)
     for name, server in servers.items():
         if origin != "." and "url" not in server:
-            keys = ("cwd", "script") if "script" in server else ("cwd",)
+            keys = ("cwd", *(key for key in ("script", "listing") if key in server))
             moved[name] = server | {key: Path(origin, server.get(key, ".")).as_posix() for key in keys}
     return moved
 

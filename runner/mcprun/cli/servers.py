@@ -24,6 +24,7 @@ from mcprun.store.database import default_home
 from mcprun.store.files import store_blob
 from mcprun.tools.catalog import Tool
 from mcprun.tools.connection import ServerConnection
+from mcprun.tools.listed_server import connection_to
 from mcprun.tools.results import NoResultError
 from mcprun.tools.toolbox import Toolbox
 
@@ -31,7 +32,7 @@ from mcprun.tools.toolbox import Toolbox
 @asynccontextmanager
 async def _connect(job: Job, servers: Iterable[Server]) -> AsyncIterator[list[ServerConnection]]:
     home = default_home()
-    connections = [ServerConnection(server, job.redactor, home, needs_tools=False) for server in servers]
+    connections = [connection_to(server, job.redactor, home, needs_tools=False) for server in servers]
     try:
         yield connections
     finally:
@@ -57,12 +58,13 @@ async def list_servers(job: Job, *, as_json: bool) -> int:
 async def _inventory(connection: ServerConnection) -> dict[str, Any]:
     about: dict[str, Any] = {"server": connection.server.name}
     try:
-        await connection.ready()
+        await connection.start()
         resources, prompts = await connection.resources(), await connection.prompts()
     except CaseError as error:
         return about | {"error": str(error)}
     return about | {
         "protocol": connection.protocol,
+        "instructions": connection.instructions,
         "tools": connection.tools,
         "resources": resources,
         "prompts": prompts,

@@ -116,7 +116,10 @@ class LocalExecutor:
     async def execute(self, case: CaseContext, given: CaseInput) -> CaseResult:
         """Raises `CaseError` or `JobError`."""
         task, scope = self._job.tasks[given.case.task], self._job.scope_for(given.case, given.results)
-        resources, output = self._resources.for_task(task), None
+        resources, output = (
+            self._resources.for_case(task, given.case, scope, is_new=not case.state.begun),
+            None,
+        )
         expect = task.expect.render(scope) if task.expect else None
         for_rules = {"calls": lambda: calls_for_templates(case.state.results)}
         if given.case.row_json is not None:

@@ -165,5 +165,7 @@ def check_rendering(task: Task, scope: Scope) -> None:
             (attachment.name.text if attachment.server else attachment.path)(scope)
     if not task.system.uses("tasks"):
         task.system.text(scope)
+    if task.row_tools and not any(template.uses("tasks") for template in task.row_tools.templates):
+        task.row_tools.render(scope)
     if task.expect and not any(template.uses("tasks") for template in task.expect.templates):
         task.expect.render(scope)

@@ -130,7 +130,7 @@ class _PathRewriter:
             output["path"] = posixpath.join(self._origin, output["path"])
 
     def _server(self, server: Any) -> None:
-        self._paths(server, "script", "cwd", "sandbox")
+        self._paths(server, "script", "listing", "cwd", "sandbox")
         if isinstance(server, dict) and any(server.get(key) for key in ("command", "module", "script")):
             server.setdefault("cwd", DefaultFolder(self._origin))
 

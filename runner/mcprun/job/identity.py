@@ -14,7 +14,7 @@ from mcprun.parsing.files import read_utf8
 Addresses = dict[str, str]  # a server's name → its address
 
 MIN_PROMPT_SIMILARITY = 0.6
-_ADDRESS_KEYS = ("url", "command", "module", "script", "args", "cwd")
+_ADDRESS_KEYS = ("url", "command", "module", "script", "listing", "args", "cwd")
 _ADDRESS_VARIABLE = re.compile(r"(URL|URI|DSN|HOST|HOSTNAME|PORT|ENDPOINT|ADDRESS|DATABASE)$", re.IGNORECASE)
 _SECRET = re.compile(r"\$\{\w+\}|\[redacted\]")  # as it stands in a stored job
 _BUILD_NUMBER = re.compile(r"[0-9a-f]{7,}|\d+")

@@ -12,6 +12,7 @@ from mcprun.job.calls import CallTemplate
 from mcprun.job.cases import CaseBuffer, LocatedRow, check_rendering, row_cases, used_columns
 from mcprun.job.composition import read_job
 from mcprun.job.frozen import freeze, restore
+from mcprun.job.listings import ToolSetTemplate, read_listing
 from mcprun.job.literal_text import check_literal_text
 from mcprun.job.names import EXPECT_NAMES, NameChecker, task_dependencies, with_implied_needs
 from mcprun.job.output_schema import OutputSchema
@@ -77,6 +78,7 @@ class _JobLoader:
         self._upstream = task_dependencies(self._spec, self._place)
         named = [attachment.file for task in self._spec.tasks for attachment in task.attach]
         named += [output.template for output in self._spec.outputs]
+        named += [server.listing for server in self._spec.servers.values()]
         files = {place.file for place in source.document.places.values()}
         files |= {resolve_path(path.parent, name) for name in named if name}
         self._inputs = set(map(real_path, files))
@@ -224,6 +226,7 @@ class _JobLoader:
             when=None if spec.when is None else self._condition(spec.when, place("when", "text")),
             output_schema=None if spec.output is None else OutputSchema(spec.output, place("output")),
             expect=ExpectTemplate(written["expect"], spec.expect, place) if spec.expect else None,
+            row_tools=ToolSetTemplate.of(spec.tools or (), place("tools"), may_define=spec.choice_only),
         )
         if not (self._overrides.began or self._overrides.serving):  # a run that has begun keeps its job
             task.check_once(place("once"), has_period=bool(job.period))
@@ -253,6 +256,11 @@ class _JobLoader:
             if other.choice_only and other.id in task.spec.needs:
                 problem = f'"{other.id}" is choice_only, so its work is never done'
                 raise JobError(needs, f'{problem}; remove that key, or the need for "{other.id}"')
+        is_sending = task.prompts and not task.spec.choice_only and task.spec.tools != []
+        for name in (*(task.servers if is_sending else ()), *task.sources):
+            if self._spec.servers[name].listing:
+                problem = f'server "{name}" is only a listing, so this task can send it nothing'
+                raise JobError(task.place, f'{problem}; set "choice_only: true", or give it a "command"')
         for condition in task.expect.conditions if task.expect and task.spec.choice_only else ():
             if condition.uses("answer"):
                 raise JobError(condition.place, 'a choice_only task stops before its answer; check "calls"')
@@ -305,7 +313,10 @@ class _JobLoader:
         error_if = (
             None if spec.error_if is None else ResultCondition(spec.error_if, place("error_if", "text"))
         )
-        return Server(name, spec, cwd, conditions, error_if, read_conditions, sandbox)
+        listing = None
+        if spec.listing:
+            listing = read_listing(local_path(self._folder, spec.listing), name, place("listing"))
+        return Server(name, spec, cwd, conditions, error_if, read_conditions, sandbox, listing)
 
     def _row_files(self) -> Iterator[tuple[str, Path]]:
         """Each task's file of rows, whose name is a template."""

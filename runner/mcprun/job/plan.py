@@ -11,6 +11,7 @@ from typing import Any
 
 from mcprun.errors import JobError, SourceLocation
 from mcprun.job.calls import CallTemplate
+from mcprun.job.listings import Listing, ToolSetTemplate
 from mcprun.job.output_schema import OutputSchema
 from mcprun.job.outputs import Output
 from mcprun.job.periods import Period
@@ -128,6 +129,7 @@ class Server:
     error_if: Condition | None = None
     read_conditions: dict[str, Condition] = field(default_factory=dict)  # a glob → when such a call is a read
     sandbox: Path | None = None  # the folder that each case gets a copy of
+    listing: Listing | None = None  # its tools, where it is not run
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,7 @@ class Task:
     when: Condition | None
     output_schema: OutputSchema | None
     expect: ExpectTemplate | None
+    row_tools: ToolSetTemplate | None = None  # in place of `spec.tools`, where that holds templates
 
     @property
     def id(self) -> str:
@@ -195,6 +198,8 @@ class Task:
     def attempted(self) -> Iterator[Template]:
         """The templates that are rendered where the case executes, which may be on a worker."""
         yield from self._sent()
+        if self.row_tools:
+            yield from self.row_tools.templates
         if self.expect:
             yield from (*self.expect.templates, *self.expect.conditions)
 

@@ -113,6 +113,8 @@ def _kept_of_server(server: Any, change: Any, filled: Callable[[object], str]) -
     if "url" in change:
         moved = _host(filled(server.get("url"))) != _host(filled(change["url"]))
         dropped |= {*PROCESS_KEYS, *(URL_KEYS if moved else ())}  # credentials stay with their host
+    elif "listing" in change:
+        dropped |= {*PROCESS_KEYS, *URL_KEYS, "instances", "sandbox"}
     else:
         dropped |= {*URL_KEYS, *(() if server.keys() & change.keys() & set(LAUNCH_KEYS) else ["args"])}
     return {key: value for key, value in server.items() if key not in dropped}

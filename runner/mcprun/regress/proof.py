@@ -87,7 +87,7 @@ class Proof(Experiment):
             ]
             return
         toolbox = self.toolbox(BASE_VARIANT, study.task)
-        for number, change in enumerate(_changes(study.proposal, toolbox), 1):
+        for number, change in enumerate(_changes(study.proposal, toolbox, study.task), 1):
             after = _Arm("after" if number == 1 else f"after{number}", _changed(study.task, change))
             if objection := await self._compare(study, before, after):
                 study.findings.append(f"Not kept: {_title(change)}, since {objection}.")
@@ -149,7 +149,7 @@ class Proof(Experiment):
         return [Trace.of(*one) for one in ended]
 
 
-def _changes(proposal: Proposal, toolbox: Toolbox) -> list[TaskChange]:
+def _changes(proposal: Proposal, toolbox: Toolbox, task: Task) -> list[TaskChange]:
     """Scripting and narrowing together, and then each alone. Every write stays on offer."""
     calls = [
         {"tool": _shortest_name(step.tool, toolbox)} | ({"args": step.args} if step.args else {})
@@ -157,6 +157,8 @@ def _changes(proposal: Proposal, toolbox: Toolbox) -> list[TaskChange]:
     ]
 
     def narrowed(spare: set[str]) -> TaskChange:
+        if task.row_tools:  # each row has its own
+            return {}
         kept = [tool for tool in toolbox.tools.values() if not (tool.read_only and tool.label in spare)]
         if (
             proposal.gave_up and not kept

@@ -55,9 +55,11 @@ def _choices(job: Job, case: StoredCase, made: list[ToolCall]) -> Iterator[Choic
     template, expected = job.tasks[case.task].expect, []
     with suppress(JobError):  # it is built from another task's results
         calls = template.render({**job.scope, "row": case.case.row}).calls if template else []
-        expected = [(call.tool or "").strip() or NO_TOOL for call in calls]
-    others = (call for call in made if not any(is_named(call, name) for name in expected))
+        expected = [call.names or [NO_TOOL] for call in calls]
+    others = (call for call in made if not any(is_named(call, name) for names in expected for name in names))
     instead = next((call.tool or call.name for call in others), NO_TOOL)
-    for name in expected:
-        chosen = next((call.tool or call.name for call in made if is_named(call, name)), None)
-        yield (chosen, chosen) if chosen else (name, instead)
+    for names in expected:
+        chosen = next(
+            (call.tool or call.name for call in made for name in names if is_named(call, name)), None
+        )
+        yield (chosen, chosen) if chosen else (names[0], instead)

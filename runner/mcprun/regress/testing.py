@@ -36,6 +36,8 @@ class _RegressionTest(Experiment):
         order = ToolOrder(suite.stored.seed, suite.stored.repeats) if suite.stored else ToolOrder(suite.seed)
         super().__init__(context, suite.variants, order)
         self._suite = suite
+        if suite.baseline in self._resources:
+            self._resources[suite.baseline].is_baseline = True
         self.screened = {name: Samples() for name in suite.variants}
         self.results: dict[str, Baseline] = {}
         self.comparisons: list[Comparison] = []

@@ -55,6 +55,7 @@ class ServerConnection:
         spec = server.spec
         self.server, self._needs_tools = server, needs_tools
         self.tools: list[Tool] = []  # listed once, so that every case is offered the same
+        self.may_add_tools = False  # it has said that its list can change
         self.list_changes = 0  # how often the server's list has changed since then
         self.list_changers: set[str] = set()  # the tools whose calls have changed it
         self._calling: list[str] = []  # the tools whose calls are under way
@@ -102,6 +103,10 @@ class ServerConnection:
     @property
     def _is_connected(self) -> bool:
         return bool(self._session and self._session.transport.alive)
+
+    async def start(self) -> None:
+        """Get the server's tools, or raise as `ready` does."""
+        await self.ready()
 
     async def ready(self) -> Session:
         """Start the server unless it is up. Callers share one attempt.
@@ -501,8 +506,12 @@ class ServerConnection:
                 await asyncio.sleep(REGISTRATION_SECONDS)
             if not self.list_changes:
                 break
+        self.may_add_tools = bool(offer and offer.list_changed)
+        self._set_tools(listed, client.protocol_version, client.instructions or "")
+
+    def _set_tools(self, listed: dict[str, types.Tool], protocol: str | None, instructions: str) -> None:
         redact = self._redactor.text
-        self.protocol, self.instructions = client.protocol_version, redact(client.instructions or "")
+        self.protocol, self.instructions = protocol, redact(instructions)
         if self._case_dir:
             self.instructions = without_path(self.instructions)
         self.listed = list(map(redact, listed))

@@ -4,16 +4,19 @@ import re
 from functools import partial
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
-from mcprun.errors import InvalidKeyError, Locator, PatternError
-from mcprun.job.spec.fields import OneOrMany, Section, Templated, Text, Values, validate
+from mcprun.errors import InvalidKeyError, JobError, Locator, PatternError
+from mcprun.job.spec.fields import UNRENDERED, OneOrMany, Section, Templated, Text, Values, validate
+from mcprun.parsing.matchers import ANY_OF, MATCHERS, MATCHES, check_matchers
 from mcprun.parsing.patterns import compile_pattern
+from mcprun.parsing.values import from_json
 from mcprun.templating.sandbox import as_text
 from mcprun.templating.template import Condition, Scope, Template
 from mcprun.templating.tree import compile_tree, templates_in
 
 ON_THE_CALLS = {"calls", "in_order", "never", "max_calls", "that"}  # the keys that need no answer
+_MATCHER_IN_JSON = re.compile(r"""[{,]\s*["']?\$(any|matches|optional)""", re.IGNORECASE)
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -33,17 +36,32 @@ def _check_command(value: object) -> object:
     return value
 
 
+def _check_args(args: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+    """A matcher's operand may be a template, so they are checked once they are rendered."""
+    return args if info.context == UNRENDERED and re.search(r"{[{%]", str(args)) else check_matchers(args)
+
+
 class ExpectedCall(Section):
     """A tool call that the model must make."""
 
     shorthand_key = "tool"
-    tool: Text | None
-    args: Templated[Values] = {}
+    tool: OneOrMany[Text | None]
+    args: Templated[Annotated[Values, AfterValidator(_check_args)]] = {}
+    exact: Templated[bool] = False
     ok: Templated[bool] = True
 
     @property
+    def names(self) -> list[str]:
+        """The tools of which any one will do."""
+        return [name.strip() for name in self.tool if name and name.strip()]
+
+    @property
+    def label(self) -> str:
+        return " or ".join(self.names)
+
+    @property
     def is_no_call(self) -> bool:
-        return not (self.tool or "").strip()
+        return not self.names
 
 
 class Grounded(Section):
@@ -69,8 +87,9 @@ class Expect(Section):
     calls: Templated[OneOrMany[ExpectedCall]] = Field(
         [],
         description="Each `{tool, args}` is met by its own call that succeeded, with at least those "
-        "arguments. With `ok: false` it is met by one that failed, which then does not fail the case. A "
-        "blank `tool`, or `calls: []`, means that the model asked for no call.",
+        "arguments, which may be [matchers](#matching-arguments). With `ok: false` it is met by one "
+        "that failed, which then does not fail the case. A blank `tool`, or `calls: []`, means that "
+        "the model asked for no call.",
     )
     in_order: Templated[bool] = Field(
         False, description="Those calls came in that order; others may lie between."
@@ -119,7 +138,7 @@ class Expect(Section):
             raise InvalidKeyError("in_order", '"in_order" is about "calls"; add those, or remove it')
         if "calls" in self.model_fields_set and not self.calls:
             # An empty list reads as "nothing was called", and would otherwise always hold.
-            return self.model_copy(update={"calls": [ExpectedCall(tool=None)]})
+            return self.model_copy(update={"calls": [ExpectedCall(tool=[])]})
         return self
 
 
@@ -131,6 +150,9 @@ class ExpectTemplate:
         self.conditions = [Condition(text, place("that", n, "text")) for n, text in enumerate(spec.that)]
         self._tree = compile_tree({key: value for key, value in written.items() if key != "that"}, place)
         self.templates = list(templates_in(self._tree))
+        self._calls = {key: value for key, value in self._tree.items() if key == "calls"}
+        self.call_templates = list(templates_in(self._calls))
+        self.place = place("calls")
 
     @property
     def never(self) -> list[str]:
@@ -141,19 +163,36 @@ class ExpectTemplate:
     def render(self, scope: Scope) -> Expect:
         return validate(Expect, _render(self._tree, scope), self._place)
 
+    def render_calls(self, scope: Scope) -> list[ExpectedCall]:
+        return validate(Expect, _render(self._calls, scope), self._place).calls
 
-def _render(value: Any, scope: Scope, name: str = "") -> Any:
+
+def _render(value: Any, scope: Scope, path: tuple[str, ...] = ()) -> Any:
     if isinstance(value, dict):
-        items = ((key, item, _render(item, scope, key)) for key, item in value.items())
+        items = ((key, item, _render(item, scope, (*path, key))) for key, item in value.items())
         # A blank cell expects nothing, but for a tool, the answer or an argument, where blank has a meaning.
-        kept = value.keys() if name == "args" else ("tool", "equals")
+        kept = value.keys() if path[-1:] == ("args",) else ("tool", "equals", *MATCHERS)
         return {
             key: new for key, old, new in items if new != "" or key in kept or not isinstance(old, Template)
         }
     if isinstance(value, list):
-        return [_render(item, scope) for item in value]
+        return [_render(item, scope, (*path, "")) for item in value]
     if not isinstance(value, Template):
         return value
     result = value.value(scope)
+    if isinstance(result, str) and _is_json(result, path):
+        try:
+            return from_json(result)
+        except (ValueError, RecursionError) as error:
+            raise JobError(value.place, f"{result[:80]} is not valid JSON: {error}") from None
     # A period or a date stands for its text.
     return result if isinstance(result, dict | list | int | float) else str(as_text(result))
+
+
+def _is_json(cell: str, path: tuple[str, ...]) -> bool:
+    """Whether a cell under `calls` is meant as JSON. An argument may be text that only looks like it."""
+    if path[0] != "calls" or path[-1] == MATCHES or not cell.lstrip().startswith(("{", "[")):
+        return False
+    if "args" in path[:-1]:
+        return path[-1] == ANY_OF or bool(_MATCHER_IN_JSON.search(cell))
+    return bool(re.match(r"\s*(\{|\[\s*[]{\"'])", cell))  # a glob may begin with "[" too

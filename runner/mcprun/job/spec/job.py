@@ -287,7 +287,9 @@ class TaskSpec(Section):
         None, description="The job's servers that it uses: all by default, `[]` for none."
     )
     tools: OneOrMany[str] | None = Field(
-        None, description="Globs of `tool` or `server.tool` that it is offered: all by default."
+        None,
+        description="Globs of `tool` or `server.tool` that it is offered: all by default. With a template, "
+        "[each row has its own](expectations.md#tools-from-rows).",
     )
     model: ModelSpec | None = Field(None, description="In place of the job's model.")
     system: str | None = Field(None, description="In place of the job's system prompt.")

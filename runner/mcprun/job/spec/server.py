@@ -13,7 +13,7 @@ from mcprun.network import is_loopback, is_url
 from mcprun.parsing.files import resolve_path
 
 CASE_DIR = "${CASE_DIR}"  # stands for a case's copy of a sandbox
-LAUNCH_KEYS = ("command", "module", "script", "url")
+LAUNCH_KEYS = ("command", "module", "script", "url", "listing")
 PROCESS_KEYS = ("args", "env", "cwd")
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs")
 URL_KEYS = ("headers", "transport", "auth")
@@ -155,6 +155,11 @@ class ServerSpec(Section):
         description="In place of `command`: a `.js` file to run on node, or a `.py` file to run on the "
         "`.venv` beside it, else on mcp-run's own Python.",
     )
+    listing: str | None = Field(
+        None,
+        description="In place of `command`: a file saved by `tools --json`, for "
+        "[`choice_only` tasks](expectations.md#with-no-server).",
+    )
     args: list[str] = Field([], description="The program's arguments.")
     env: dict[str, str] = Field(
         {},
@@ -234,7 +239,9 @@ class ServerSpec(Section):
     @model_validator(mode="after")
     def _check_launch_keys(self) -> Self:
         if sum(bool(getattr(self, key)) for key in LAUNCH_KEYS) != 1:
-            raise ValueError('give one of "command", "module", "script" and "url"')
+            raise ValueError('give one of "command", "module", "script", "url" and "listing"')
+        for key in sorted(self.model_fields_set & {"instances", "sandbox"}) if self.listing else ():
+            raise InvalidKeyError(key, f'"{key}" is for a server that runs, and this is a listing; remove it')
         for key in PROCESS_KEYS if self.url else URL_KEYS:
             if getattr(self, key) not in (None, ".", [], {}):
                 kind = "a program, and this server has a url" if self.url else "a server with a url"
