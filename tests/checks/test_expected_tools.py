@@ -66,6 +66,13 @@ def test_a_variant_that_is_the_baseline_may_lack_a_new_tool(project, model):
     assert project.command("test", job, "--baseline", "old").code == 0
 
 
+def test_a_tool_that_no_variant_has_is_refused(project, model):
+    job = project.job({"expect": {"calls": ["ehco"]}}, variants={"b": {"system": "Be brief."}})
+    ran = project.command("test", job, "--baseline", "job")
+    assert 'did you mean "echo"?' in ran.out + ran.err
+    assert model.requests == []
+
+
 def test_a_tool_that_a_call_adds_may_be_expected(project, model):
     model.script(call("echo", then="add_tool", name="later"), call("later", then="echo", value=1), "Done.")
     ran = project.run({"expect": {"calls": ["echo", "later"]}}, servers={"t": server(faults=GROWING)})

@@ -50,6 +50,11 @@ def test_a_chain_of_three_calls_is_learnt_and_four_requests_become_one(agent, pr
     assert "optimize" not in cheaper.err
 
 
+def test_tools_that_come_from_rows_are_left_alone(agent):
+    found = agent.study(agent.chain, task={"tools": "{{ '*' if row.id }}"})
+    assert found["change"] == {"call": CHAIN}
+
+
 def test_a_run_mentions_optimize_only_where_its_traces_show_a_saving(agent):
     agent.follows(agent.chain)
     assert agent.run().err.count("mcp-run optimize") == 1

@@ -19,7 +19,8 @@ NEAR_MISS = 0.85  # the similarity from which a name is taken for another, missp
 class Doubt:
     """Why an expected call may never be met. One that is sure stops the run, and any other is a note."""
 
-    text: str
+    problem: str
+    fix: str
     is_sure: bool
 
 
@@ -43,12 +44,12 @@ def doubts_about(
         for name in (name for name in wanted.names if not matches([name], *listed)):
             fix = suggestion(name, listed if "." in name else plain)
             may_appear = any(sign in name for sign in "*?[") or (may_grow and not _is_near(name, listed))
-            yield Doubt(f'there is no tool "{name}"; {fix}', is_sure=choice_only or not may_appear)
+            yield Doubt(f'there is no tool "{name}"', fix, is_sure=choice_only or not may_appear)
         tools = [
             one for name, one in usable.items() if matches(wanted.names, name, one.display_name, one.label)
         ]
         if not tools and matches(wanted.names, *listed):
-            yield Doubt(f'"{wanted.label}" is expected, and the model is not offered it', is_sure=False)
+            yield Doubt(f'"{wanted.label}" is not offered', 'see "tools" and "exclude"', is_sure=False)
         found = [_worst(_doubts(wanted.args, tool.schema, tool.display_name)) for tool in tools]
         if found and all(found):  # one alternative that fits is enough
             yield min(filter(None, found), key=lambda doubt: doubt.is_sure)
@@ -64,8 +65,8 @@ def _doubts(args: dict[str, Any], schema: Schema, owner: str) -> Iterator[Doubt]
         return
     for name in (name for name in args if name not in known):
         if others is False or (known and not name.startswith("$")):
-            text = f'{owner} has no argument "{name}"; {suggestion(name, known)}'
-            yield Doubt(text, is_sure=others is False or _is_near(name, known))
+            is_sure = others is False or _is_near(name, known)
+            yield Doubt(f'{owner} has no argument "{name}"', suggestion(name, known), is_sure)
     for name, value in args.items():
         if isinstance(known.get(name), dict):
             yield from _value_doubts(value, known[name], f"{owner}.{name}")
@@ -80,7 +81,7 @@ def _value_doubts(value: Any, schema: Schema, owner: str) -> Iterator[Doubt]:
             yield from _value_doubts(item, schema["items"], f"{owner}[]")
     elif isinstance(value, dict) and value and not _may_be_object(schema):
         key = next(iter(value))
-        yield Doubt(f'{owner} takes no mapping, and "{key}" is no matcher; {suggestion(key, MATCHERS)}', True)
+        yield Doubt(f'{owner} takes no mapping, and "{key}" is no matcher', suggestion(key, MATCHERS), True)
     elif isinstance(value, dict):
         yield from _doubts(value, schema, owner)
 

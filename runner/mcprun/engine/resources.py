@@ -53,7 +53,8 @@ class JobResources:
         self._tool_sets: dict[tuple[str, ToolSet], TaskResources] = {}
         self._doubts: dict[str, None] = {}
         self._checked: set[str] = set()  # the tasks whose expected calls need no more checking
-        self.is_baseline = False  # of a test, which may lack the tools that rows now expect
+        self.is_compared = False  # with other variants, so it may lack a tool that one of those has
+        self.lacks: dict[str, str] = {}  # then, each problem that would have stopped it → its message
         self.error: RunError | None = None
 
     async def start(self) -> None:
@@ -183,9 +184,11 @@ class JobResources:
             return
         expected, scripted = task.expect.render_calls(scope), [call.tool for call in task.calls]
         for doubt in doubts_about(expected, toolbox, scripted, choice_only=task.spec.choice_only):
-            text = self.job.redactor.text(f"{task.expect.place}: {row}{doubt.text}")
-            if doubt.is_sure and not self.is_baseline:
+            text = self.job.redactor.text(f"{task.expect.place}: {row}{doubt.problem}; {doubt.fix}")
+            if doubt.is_sure and not self.is_compared:
                 raise RunError(text)
+            if doubt.is_sure:
+                self.lacks.setdefault(f"{task.id}: {doubt.problem}", text)
             if len(self._doubts) < MAX_DOUBTS:
                 self._doubts[text] = None
 
@@ -221,7 +224,7 @@ class JobResources:
                 for tool in one.listed
                 for name in (tool, f"{one.server.name}.{tool}")
             ]
-            for problem in () if self.is_baseline else _unmatched(own.globs, listed, "the task's servers"):
+            for problem in () if self.is_compared else _unmatched(own.globs, listed, "the task's servers"):
                 raise RunError(problem)
         if own and own.defined:
             name = ROW_SERVER + "_" * (ROW_SERVER in task.servers)

@@ -1,10 +1,11 @@
 """`mcp-run test`: screen every row, confirm the suspects, and find the description at fault."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from mcprun.engine.context import RunContext
+from mcprun.errors import RunError
 from mcprun.regress.baselines import Baseline
 from mcprun.regress.blame import blame
 from mcprun.regress.experiment import Arm, Experiment, ToolOrder
@@ -36,11 +37,20 @@ class _RegressionTest(Experiment):
         order = ToolOrder(suite.stored.seed, suite.stored.repeats) if suite.stored else ToolOrder(suite.seed)
         super().__init__(context, suite.variants, order)
         self._suite = suite
-        if suite.baseline in self._resources:
-            self._resources[suite.baseline].is_baseline = True
+        for resources in self._resources.values():
+            resources.is_compared = len(self._resources) > 1
         self.screened = {name: Samples() for name in suite.variants}
         self.results: dict[str, Baseline] = {}
         self.comparisons: list[Comparison] = []
+
+    async def start(self) -> Iterable[str]:
+        """An expected call that only some variants can meet is a difference. Refuse one that none can."""
+        notes = await super().start()
+        first, *others = (resources.lacks for resources in self._resources.values())
+        for problem, message in first.items():
+            if all(problem in lacks for lacks in others):
+                raise RunError(message)
+        return notes
 
     async def work(self) -> None:
         suite = self._suite

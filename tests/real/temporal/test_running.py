@@ -274,3 +274,17 @@ async def test_the_python_api_submits_too(project, cluster):
     worker = cluster.worker(apart=True)
     run = await mcprun.run(mcprun.load_job("job.yaml", temporal=cluster.temporal.address))
     assert (run.status, run.case("a").answer, "a: ok" in worker.said()) == ("ok", "done", True)
+
+
+def test_a_worker_offers_each_row_its_own_tools_and_refuses_a_misspelt_one(project, model, cluster):
+    model.script(lambda request: call(request["tools"][0]["function"]["name"]))
+    task = {"each": "rows.csv", "tools": "{{ row.offer }}", "choice_only": True}
+    job = project.job(task | {"expect": {"calls": "{{ row.want }}"}}).name
+    project.write("rows.csv", "offer,want\nsave,save\nfind,find\nadd,find\n")
+    cluster.workers(1, job)
+    assert list(cluster.run(job).statuses.values()) == ["ok", "ok", "failed"]
+    assert project.called == []
+
+    project.write("rows.csv", "offer,want\nfind,fnid\n")
+    assert 'did you mean "find"?' in cluster.run(job).json["reason"]
+    assert len(model.requests) == 3
