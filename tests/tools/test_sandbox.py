@@ -136,6 +136,22 @@ def test_a_stopped_case_goes_on_with_its_writes_and_no_copy_is_left(project, mod
     assert project.command("resume", "--json").case["status"] == "ok"
 
 
+def test_a_path_in_the_copy_is_no_secret_whatever_its_name(project, model):
+    model.script(ADD, "done")
+    assert project.run(holds("ab"), servers=notes(env={"SESSION_KEY": "${CASE_DIR}"})).case["status"] == "ok"
+    assert "[redacted]" not in project.sql("SELECT spec FROM plans")[0][0]
+
+
+def test_a_write_with_no_result_is_an_error_and_is_not_sent_again(project, model):
+    model.script(call("append", path="notes.txt"), "done")  # with no text, the server crashes
+    ran = project.run(servers=notes())
+    assert (ran.case["status"], "the state of its sandbox is not known" in ran.case["reason"]) == (
+        "error",
+        True,
+    )
+    assert [event["outcome"] for event in project.events("returned")] == ["lost"]
+
+
 def test_a_link_within_the_folder_leads_into_the_copy(project, model):
     (project.folder / "fixture/link").symlink_to(project.folder / "fixture/notes.txt")
     model.script(call("append", path="link", text="b"), "done")

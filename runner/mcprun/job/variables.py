@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mcprun.errors import JobError, Locator, SourceLocation
-from mcprun.job.spec.server import PROCESS_KEYS
+from mcprun.job.spec.server import CASE_DIR, PROCESS_KEYS
 from mcprun.parsing.documents import KeyPath
 from mcprun.parsing.env_file import read_dotenv
 from mcprun.parsing.values import UnquotedScalar, map_leaves
@@ -103,6 +103,8 @@ class Variables:
         if name == "api_key" and re.fullmatch(r"\$[A-Z_][A-Z0-9_]*", written):
             raise JobError(place, f"write a variable with braces: ${{{written[1:]}}}")
         filled = REFERENCE.sub(lambda found: self._lookup(found, place), written)
+        if filled.startswith(CASE_DIR):  # a path, even under a name such as SSH_KEY
+            name = ""
         secrets = self.finder.collect(name, filled, in_vars=address[0] == "vars")
         url_parts: set[str] = set()
         if address[0] != "vars" and (address[-1] == "base_url" or address[2:3] in (("url",), ("args",))):
