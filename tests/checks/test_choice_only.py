@@ -17,6 +17,11 @@ def test_choice_only_halves_the_requests_of_a_suite(project, model):
     assert requests == [80, 40]
 
 
+def test_a_run_does_not_advise_taking_the_other_choices_away(project, model):
+    model.script(call("add", a=1, b=2))
+    assert "mcp-run optimize" not in project.run(CHOICE | {"each": list(range(10))}).err
+
+
 def test_a_chosen_write_is_neither_sent_nor_held_for_approval(project, model):
     model.script(call("save", then="x"))
     ran = project.run(CHOICE | {"expect": {"calls": ["save"], "that": "calls[0].args.then == 'x'"}})

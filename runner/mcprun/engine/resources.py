@@ -79,8 +79,9 @@ class JobResources:
         return self._tasks[task.id]
 
     def for_case(self, task: Task, case: Case, scope: Scope, *, is_new: bool) -> TaskResources:
-        """The task's resources, with the row's own tools. A new case's expected calls are checked here if
-        its row was not known at the start. Raises `RunError` or `JobError`.
+        """The task's resources, with the row's own tools. Raises `RunError` or `JobError`.
+
+        A new case's expected calls are checked here if its row was not known at the start.
         """
         resources = self.for_task(task)
         if is_new and task.id not in self._checked:
@@ -98,7 +99,7 @@ class JobResources:
         """The same running servers and models, for the job with other `vars`, or with its tools changed."""
         other = copy.copy(self)
         other.job, other._transform, other._tool_sets = job, transform, {}
-        other._checked = set(self._checked if transform else ())
+        other._checked = set(self._checked if transform else ())  # other `vars` may expect other calls
         other._tasks = {task.id: other._task_resources(task, transform) for task in job.tasks.values()}
         return other
 

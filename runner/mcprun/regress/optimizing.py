@@ -109,8 +109,6 @@ def _study(plan: Optimization, task: Task, context: RunContext) -> Study:
     reader, run, earlier = context.reader, plan.run.id, plan.job_of_run.tasks.get(task.id)
     if not task.spec.each:
         return Study(task, Proposal(problem="it has one case, and that is too few to learn from"))
-    if task.spec.choice_only:
-        return Study(task, Proposal(problem="it is choice_only, so the choice of tools is what it tests"))
     if not earlier or _shape(earlier) != _shape(task):
         return Study(task, Proposal(problem=f"run {run} did not run it as it is now; run the job again"))
     rows = _new_rows(plan, task, reader)

@@ -129,6 +129,8 @@ class TaskTraces:
         def traces() -> Iterator[Trace]:
             return map(self.trace, cases())
 
+        if self._task.spec.choice_only:
+            return Proposal(problem="it is choice_only, so the choice of tools is what it tests")
         examples = list(islice((trace for trace in traces() if trace.case.status == "ok"), EXAMPLES))
         if len(examples) < MIN_CASES:
             return Proposal(problem=f"too few cases ended ok to learn from: {len(examples)}, of {MIN_CASES}")
@@ -251,6 +253,8 @@ class TaskTraces:
                 else f"{label}, the commonest, is in {count:,} case(s)"
             )
             proposal.problem = f"the calls vary, so they are left to the model: {detail}"
+        elif self._task.row_tools:
+            proposal.problem = "it makes no read that is not scripted, and its rows choose its tools"
         elif not proposal.unneeded:
             proposal.problem = "it makes no read that is not scripted, and has no read-only tool to spare"
             if proposal.needed:
