@@ -27,6 +27,7 @@ bench: $(VENV)/has-test $(VENV)/has-temporal compiled
 
 simulate: $(VENV)/has-test
 	$(BIN)/python benchmarks/verdict_simulation.py
+	$(BIN)/python benchmarks/tuning_simulation.py
 
 docs: $(VENV)/has-test
 	$(BIN)/python docs/tables.py

@@ -16,6 +16,7 @@ tasks:
   - id: question
     each: sample/shop_questions.csv
     prompt: "{{ row.question }}"
+    choice_only: true   # one request a case, and no call is sent
     expect:
       calls: [{tool: "{{ row.tool }}"}]
 

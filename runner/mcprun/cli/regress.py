@@ -10,7 +10,7 @@ import click
 from mcprun.cli import options
 from mcprun.store.database import default_home
 
-REPEATS, PROPOSALS = click.IntRange(1, 1000), click.IntRange(1, 100)
+REPEATS, PROPOSALS = click.IntRange(1, 1000), click.IntRange(0, 100)
 job = click.argument("path", metavar="JOB", type=options.JOB_PATH)
 seed = click.option("--seed", metavar="N", type=int, default=0, help="For the order of the tools.")
 _OVERRIDES = ("model", "vars", "period", "tasks", "limit", "concurrency")
@@ -45,8 +45,10 @@ def test(path: Path, output: options.OutputOptions, report: Path | None, **given
 @job
 @click.option("--variant", metavar="NAME", default="job", help="Start from this one.")
 @click.option("--proposer", metavar="MODEL", help="The model that writes the descriptions (the job's).")
-@options.number("--proposals", type=PROPOSALS, default=6, show_default=True, help="At most so many.")
-@options.number("--repeat", type=REPEATS, help="Run each row N times for each.")
+@options.number(
+    "--proposals", type=PROPOSALS, default=6, show_default=True, help="Ask the proposer at most so often."
+)
+@options.number("--repeat", type=REPEATS, help="Run each row in N tool orders (2 to train, 4 held out).")
 @seed
 @options.report
 @options.overrides

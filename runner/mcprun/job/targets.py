@@ -1,4 +1,7 @@
-"""What `tools`, `call`, `chat` and `init` are pointed at: a job, a file of servers, a script or a URL."""
+"""What `tools`, `call`, `chat` and `init` are pointed at: a job, a file of servers, a script or a URL.
+
+`init` also takes the command that starts a server.
+"""
 
 import json
 import os
@@ -18,6 +21,8 @@ from mcprun.parsing.documents import Document, parse_yaml
 from mcprun.parsing.env_file import read_dotenv
 from mcprun.parsing.files import follow_link, read_utf8
 
+Target = str | tuple[str, ...]  # a tuple is a command and its arguments
+
 CHAT_TASK = "chat"
 _JOB_KEY = re.compile(r"""(?m)^["']?(tasks|model|extends)["']?\s*:|["{ ]tasks"?\s*:\s*\[""")
 
@@ -31,8 +36,12 @@ def default_model(folder: Path) -> str:
     return "local"
 
 
-def read_target(target: str) -> tuple[Path, Document]:
+def read_target(target: Target) -> tuple[Path, Document]:
     """The target as a job file, and where that stands. It has `servers`, and may lack the rest."""
+    if isinstance(target, tuple):
+        path, (program, *args) = Path("server"), target
+        server = {"script" if program.lower().endswith(SCRIPT_SUFFIXES) else "command": program, "args": args}
+        return path, Document({"servers": {"server": server}}, {(): SourceLocation(path)})
     is_url = re.match(r"https?://", target, re.IGNORECASE)
     path = Path("server" if is_url else target)
     job: dict[str, Any] = {"name": path.stem}
@@ -71,9 +80,15 @@ def _is_job(value: object) -> bool:
     return isinstance(top.get("tasks"), list) or ("model" in top and "mcpServers" not in top)
 
 
-def load_target(target: str, model: str | None = None, variables: dict[str, str] | None = None) -> Job:
+def load_target(target: Target, model: str | None = None, variables: dict[str, str] | None = None) -> Job:
     """The target's model, servers and settings, with one task whose prompt is its row."""
     path, document = read_target(target)
+    return load_for_chat(document, path, model, variables)
+
+
+def load_for_chat(
+    document: Document, path: Path, model: str | None = None, variables: dict[str, str] | None = None
+) -> Job:
     if not isinstance(document.value, dict):
         raise JobError(SourceLocation(path), "give a job, a file of servers, a .py or .js script, or a URL")
     for key in "outputs", "notify":
@@ -92,9 +107,8 @@ def _system_text(document: Document) -> str:
     return "\n".join([str(alone.value["system"]), *included])
 
 
-def load_toolless_job(path: Path, model: str | None, system: str) -> Job:
+def load_toolless_job(document: Document, path: Path, model: str | None, system: str) -> Job:
     """The job's model with no tools, and one task whose prompt is its row."""
-    document = read_job(path := follow_link(path))
     kept = {key: one for key, one in document.value.items() if key in ("name", "model", "budget", "secrets")}
     document.value = kept | {"system": system, "tasks": [_row_prompt_task("propose")]}
     return load_document(document, path, Overrides(model=model))

@@ -68,6 +68,9 @@ def _verdict(run: StoredRun, found: findings.Findings) -> str:
         return "A regression is confirmed."
     if "optimized" in found and run.status == "ok":
         return findings.optimized_verdict(found)
+    if "tuned" in found and run.status == "ok":
+        better = len(found["tuned"]["changes"])
+        return f"{better} better description(s) were found." if better else "No improvement was found."
     if found.get("baseline") and run.status in _AGAINST_A_BASELINE:
         return _AGAINST_A_BASELINE[run.status]
     return _VERDICTS[run.status].replace(
