@@ -1,9 +1,10 @@
-"""The files that `init` and `schema` write: a starter job, the examples, and the job file's JSON Schema."""
+"""The files that `init` and `schema` write: a starter job, a suite, the examples, and the JSON Schema."""
 
 import json
 import os
 import re
 import secrets
+from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,9 @@ import yaml
 
 from mcprun.job.composition import as_written
 from mcprun.job.spec.job import JobSpec
-from mcprun.job.targets import default_model, load_target, read_target
+from mcprun.job.targets import Target, default_model, load_target, read_target
 from mcprun.parsing.values import UnquotedScalar
+from mcprun.templating.outputs import csv_cell
 
 _HEADER = """\
 # `mcp-run FILE` runs this job, `mcp-run tools FILE` lists its tools, and `mcp-run chat FILE` tries prompts.
@@ -54,6 +56,23 @@ tasks:
     #   grounded: true
 """
 
+_SUITE = """\
+# Tests whether the model picks the right tool for each question. `mcp-run test FILE` runs it.
+# The questions are model-written and model-labelled, so read them first.
+# A blank `tool` means that none is needed.
+name: Tool choice
+id: {id}   # keeps its history when the file moves; give a copy another one
+{model}
+{servers}
+tasks:
+  - id: question
+    each: {rows}
+    prompt: "{{{{ row.question }}}}"
+    choice_only: true   # one request a case, and no call is sent
+    expect:
+      calls: [{{tool: "{{{{ row.tool }}}}"}}]
+"""
+
 _TEXT = {"type": "string"}
 _TEMPLATE = {"type": "string", "pattern": r"\{[{%]|\$\{"}  # or a variable; its type is not yet known
 _FILE = {"type": "object", "properties": {"file": _TEXT}, "required": ["file"], "additionalProperties": False}
@@ -67,21 +86,43 @@ _SHORT_FORMS: dict[str, list[dict[str, Any]]] = {
 }
 
 
-def starter_job(target: str | None, folder: Path, model: str | None) -> str:
+def starter_job(target: Target | None, folder: Path, model: str | None) -> str:
     """The text of a new job in `folder`. Raises `JobError` for a target that cannot be loaded."""
-    if target is None:
-        body = _SHOP
-    else:
-        load_target(target, "local")
-        path, document = read_target(target)
-        job, origin = as_written(document.value), _relative_path(folder, path.absolute().parent)
-        # The servers may depend on these, and without `secrets` the new job would show them.
-        kept = {key: job[key] for key in ("secrets", "vars", "period", "timezone") if key in job}
-        servers = _relocate(job.get("servers", {}), origin)
-        body = _OWN_SERVERS.format(servers=_to_yaml(kept | {"servers": servers}))
-        model = model or job.get("model")
-    header = _HEADER.format(id=f"job-{secrets.token_hex(6)}")
-    return header + _to_yaml({"model": model or default_model(folder)}) + body
+    servers, own_model = _servers_and_model(target, folder) if target else (None, None)
+    body = _OWN_SERVERS.format(servers=servers) if servers else _SHOP
+    return (
+        _HEADER.format(id=_new_id()) + _to_yaml({"model": model or own_model or default_model(folder)}) + body
+    )
+
+
+def suite_job(target: Target, folder: Path, model: str | None, rows: str) -> str:
+    """The text of a job in `folder` that tests the choice of the target's tools on the file `rows`."""
+    servers, own_model = _servers_and_model(target, folder)
+    model_line = _to_yaml({"model": model or own_model or default_model(folder)})
+    return _SUITE.format(
+        id=_new_id(), model=model_line, servers=servers, rows=json.dumps(rows, ensure_ascii=False)
+    )
+
+
+def suite_rows(questions: Iterable[tuple[str, str, str]], model: str) -> str:
+    """Drafted questions as CSV. Each has its tool, its text and its kind."""
+    rows = [("id", "tool", "question", "kind", "source")]
+    rows += [(f"q{n}", *one, f"model-labelled by {model}") for n, one in enumerate(questions, 1)]
+    return "".join(",".join(map(csv_cell, row)) + "\n" for row in rows)
+
+
+def _new_id() -> str:
+    return f"job-{secrets.token_hex(6)}"
+
+
+def _servers_and_model(target: Target, folder: Path) -> tuple[str, Any]:
+    """The target's servers as YAML for a job in `folder`, and its model if it has one."""
+    load_target(target, "local")
+    path, document = read_target(target)
+    job, origin = as_written(document.value), _relative_path(folder, path.absolute().parent)
+    # The servers may depend on these, and without `secrets` the new job would show them.
+    kept = {key: job[key] for key in ("secrets", "vars", "period", "timezone") if key in job}
+    return _to_yaml(kept | {"servers": _relocate(job.get("servers", {}), origin)}), job.get("model")
 
 
 def _relative_path(start: Path, end: Path) -> str:
