@@ -1,10 +1,11 @@
-"""Measures how often the verdict and the blame of `test` are right, on simulated rows: `make simulate`."""
+"""Measures how often the verdict, blame and ranking of `test` are right, by simulation: `make simulate`."""
 
 import asyncio
 from collections import Counter
 from random import Random
 
 from mcprun.regress.blame import blame
+from mcprun.regress.ranking import differences
 from mcprun.regress.statistics import PassCount, paired
 from mcprun.regress.testing import SAVED_REPEATS
 from mcprun.regress.verdict import SCREENING_REPEATS, RegressionVerdict
@@ -68,12 +69,45 @@ async def attribution(trials):
     return counts["confirmed"] / trials, counts["right"] / counts["confirmed"]
 
 
+async def ranking(arms, trials, repeats=SCREENING_REPEATS):
+    """Returns how often an arm is wrongly called better, how often the last is rightly called better than
+    the first, and how often an interval holds the true difference.
+    """
+    simulator, counts = Simulator(3), Counter()
+    rates = {str(number): sum(one.values()) / len(one) for number, one in enumerate(arms)}
+    for _ in range(trials):
+        found = differences(
+            dict(zip(rates, await simulator.sample(arms, list(arms[0]), repeats), strict=True))
+        )
+        gains = {one: rates[one.variant] - rates[one.other] for one in found}
+        claims = {(one.variant, one.other): gain > 1e-9 for one, gain in gains.items() if one.better}
+        counts.update(wrong=not all(claims.values()), right=claims.get((str(len(arms) - 1), "0"), False))
+        counts.update(held=sum(one.interval[0] <= gain <= one.interval[1] for one, gain in gains.items()))
+        counts.update(intervals=len(found))
+    return counts["wrong"] / trials, counts["right"] / trials, counts["held"] / counts["intervals"]
+
+
 UNCHANGED = {f"unchanged at {rate:.0%}": (arm(rate), arm(rate)) for rate in (0.5, 0.85, 0.95)}
 ONE_ROW = {
     f"one row from 95% to 10%, the rest at {rate:.0%}": (arm(rate, r0=0.95), arm(rate, r0=0.1))
     for rate in (0.5, 0.85, 0.95)
 }
 EVERY_ROW = {"every row from 85% to 70%": (arm(0.85), arm(0.7))}
+
+ALIKE = {
+    "2 alike at 50%": [arm(0.5)] * 2,
+    "2 alike at 85%": [arm(0.85)] * 2,
+    "2 alike at 50%, on 5 rows": [dict.fromkeys(ROWS[:5], 0.5)] * 2,
+    "5 alike at 70%": [arm(0.7)] * 5,
+    "2 alike, each good at other rows": [
+        dict(zip(ROWS, [first, second] * 25, strict=True)) for first, second in ((0.9, 0.5), (0.5, 0.9))
+    ],
+}
+ONE_BETTER = {
+    "70% and 85%": [arm(0.7), arm(0.85)],
+    "70%, 70%, 70% and 85%": [*[arm(0.7)] * 3, arm(0.85)],
+    "72% and 100%, on 8 rows": [dict.fromkeys(ROWS[:8], rate) for rate in (0.72, 1.0)],
+}
 
 
 async def main(trials=2000):
@@ -83,6 +117,9 @@ async def main(trials=2000):
         figures = f"alarm {alarms:6.1%}  named {named:6.1%}  repeats {repeats:.2f}"
         print(f"{name:45} {figures}  alarm against a saved baseline {from_file:6.1%}")
     print("blame: confirmed in {:.1%}, and of those right in {:.1%}".format(*await attribution(trials)))
+    for name, arms in (ALIKE | ONE_BETTER).items():
+        figures = "wrongly better {:6.1%}  rightly better {:6.1%}  interval holds {:6.1%}"
+        print(f"{name:45} {figures.format(*await ranking(arms, trials))}")
 
 
 if __name__ == "__main__":

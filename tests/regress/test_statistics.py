@@ -72,3 +72,21 @@ async def test_a_small_drop_in_every_row_is_caught():
 
 async def test_blame_names_the_harmful_description_alone():
     assert (await verdict_simulation.attribution(TRIALS))[1] >= 0.95
+
+
+@pytest.mark.parametrize("repeats", [1, 4])
+async def test_one_of_two_equal_variants_is_seldom_called_better(repeats):
+    wrong, _, held = await verdict_simulation.ranking(
+        verdict_simulation.ALIKE["2 alike at 50%"], 300, repeats
+    )
+    assert wrong <= 0.05 and held >= 0.92
+
+
+async def test_a_better_variant_is_called_better():
+    _, right, _ = await verdict_simulation.ranking(verdict_simulation.ONE_BETTER["70% and 85%"], 100)
+    assert right >= 0.85
+
+
+@pytest.mark.parametrize("rows", [20, 1000])
+def test_a_p_value_is_never_zero(rows):
+    assert p_value([(PassCount(4, 4), PassCount(0, 4))] * rows) > 0

@@ -122,7 +122,7 @@ def test_a_row_whose_data_has_changed_is_not_compared(project):
     project.command("test", job := tool_choice_job(project), "--save-baseline", "base.json")
     project.write("job.yaml", project.read("job.yaml").replace("topic: sums", "topic: other"))
     ran = project.command("test", job, "--baseline", "base.json")
-    assert (ran.code, "1 row(s) are not compared" in ran.out) == (0, True)
+    assert (ran.code, "1 row(s) are not compared" in ran.out) == (3, True)  # the changed row fails
     project.write("job.yaml", project.read("job.yaml").replace("topic: ", "topic: x"))
     assert project.command("test", job, "--baseline", "base.json").code == 3
 

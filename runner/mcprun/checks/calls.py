@@ -42,16 +42,16 @@ def is_expected_failure(result: ToolResult, expected: Sequence[ExpectedCall]) ->
 
 def nearest_miss(wanted: ExpectedCall, made: Sequence[ToolResult]) -> list[str]:
     """How the arguments differed in the closest call of the expected tool, if there was one."""
-    found = (list(_differences(one.call, wanted)) for one in made if _is_of(one.call, wanted))
+    found = (list(_differences(one.call, wanted)) for one in made if is_of(one.call, wanted))
     return min(filter(None, found), key=len, default=[])
 
 
 def _meets(result: ToolResult, wanted: ExpectedCall) -> bool:
     call = result.call
-    return wanted.ok != result.failed and _is_of(call, wanted) and not any(_differences(call, wanted))
+    return wanted.ok != result.failed and is_of(call, wanted) and not any(_differences(call, wanted))
 
 
-def _is_of(call: ToolCall, wanted: ExpectedCall) -> bool:
+def is_of(call: ToolCall, wanted: ExpectedCall) -> bool:
     return any(is_named(call, name) for name in wanted.names)
 
 

@@ -1,14 +1,21 @@
 """`test`, `tune` and `optimize`: the commands that try changes to a job, with its writes faked."""
 
 import sys
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from mcprun.cli import options
+from mcprun.cli.terminal import echo
+from mcprun.errors import JobError
 from mcprun.store.database import default_home
+
+if TYPE_CHECKING:
+    from mcprun.job.plan import Overrides
+    from mcprun.regress.suites import Suite
 
 REPEATS, PROPOSALS = click.IntRange(1, 1000), click.IntRange(0, 100)
 job = click.argument("path", metavar="JOB", type=options.JOB_PATH)
@@ -24,21 +31,45 @@ _OVERRIDES = ("model", "vars", "period", "tasks", "limit", "concurrency")
 @click.option("--variant", "variants", metavar="NAME", multiple=True, help="Test only this one.")
 @options.number("--repeat", type=REPEATS, help="Run each row N times, and no more.")
 @options.output_file("--save-baseline", "save_to", metavar="FILE", help="Keep the results and descriptions.")
+@click.option("--if-changed", is_flag=True, help="Ask no model if all is as in the stored baseline.")
 @seed
 @options.report
 @options.overrides
 @options.output_options
-def test(path: Path, output: options.OutputOptions, report: Path | None, **given: Any) -> None:
+def test(
+    path: Path, output: options.OutputOptions, report: Path | None, if_changed: bool, **given: Any
+) -> None:
     """Compare a job or its variants with a baseline. Each row is run repeatedly, and no write is sent."""
     from mcprun.cli.foreground import run_and_print
     from mcprun.job.plan import Overrides
     from mcprun.regress.suites import load_suite
-    from mcprun.regress.testing import run_test
+    from mcprun.regress.testing import record_unchanged, run_test
 
     overrides = Overrides(**{name: given.pop(name) for name in _OVERRIDES})
-    suite = load_suite(path, overrides, default_home(), **given)
-    work, report = partial(run_test, suite), options.report_for(suite.job, report)
+    unchanged = _unchanged_suite(path, overrides, output, given) if if_changed else None
+    suite = unchanged or load_suite(path, overrides, default_home(), **given)
+    work, report = (
+        partial(record_unchanged if unchanged else run_test, suite),
+        options.report_for(suite.job, report),
+    )
     sys.exit(run_and_print(lambda runner: [runner.run_adhoc(suite.job, "test", work)], output, report=report))
+
+
+def _unchanged_suite(
+    path: Path, overrides: "Overrides", output: options.OutputOptions, given: dict[str, Any]
+) -> "Suite | None":
+    """The suite, loaded without its models' keys, if all is as in its baseline. Otherwise say what is not."""
+    from mcprun.cli.foreground import run_cancellable
+    from mcprun.regress.suites import load_suite
+    from mcprun.regress.testing import changes_since_baseline
+
+    suite = load_suite(path, replace(overrides, keyless=True), default_home(), **given)
+    if not suite.stored:
+        raise JobError("--if-changed", "it compares with a stored baseline; add --baseline FILE")
+    reason = run_cancellable(changes_since_baseline(suite, default_home()), verbose=output.verbose)
+    if reason and not output.quiet:
+        echo(f"The test runs, since {reason}.", err=True)
+    return None if reason else suite
 
 
 @click.command()

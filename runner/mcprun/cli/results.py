@@ -167,7 +167,7 @@ def _indented(text: str) -> str:
 
 
 def _print_findings(reader: Reader, run: StoredRun, found: findings.Findings, *, err: bool = False) -> None:
-    lines = _optimized(found, run, reader.usage(run.id)) if "optimized" in found else _tested(found)
+    lines = _optimized(found, run, reader.usage(run.id)) if "optimized" in found else _tested(found, run)
     echo_styled("\n".join(lines).strip("\n") + "\n", err=err)
 
 
@@ -192,12 +192,11 @@ def _optimized(found: findings.Findings, run: StoredRun, usage: Usage) -> list[s
     return [*lines, "", *map(one_line, filter(None, closing))]
 
 
-def _tested(found: findings.Findings) -> list[str]:
+def _tested(found: findings.Findings, run: StoredRun) -> list[str]:
     lines = [*_table(findings.rates(found)), "", *map(one_line, findings.headline(found))]
     for comparison in found.get("comparisons", ()):
-        for title, key in ("Regressed", "rows"), ("May have regressed", "unsure"):
-            rows = [f"{row['id']}: {findings.describe_regression(row)}" for row in comparison[key]]
-            lines += _section(f'{title} under "{comparison["candidate"]}"', rows)
+        for title, rows in findings.row_sections(comparison):
+            lines += _section(title, [_row_lines(row, run) for row in rows])
         lines += _diffs("At fault", [change for change in comparison["changes"] if change["blamed"]])
     if tuned := found.get("tuned"):
         lines += _diffs("Better", tuned["changes"])
@@ -206,6 +205,13 @@ def _tested(found: findings.Findings) -> list[str]:
     elif not found.get("baseline"):
         lines += _failing_rows(found)
     return lines
+
+
+def _row_lines(row: dict[str, Any], run: StoredRun) -> list[str]:
+    """A row's passes, its question, and the command that shows a case in which it failed."""
+    case = row.get("case")
+    details = (row.get("prompt"), case and shlex.join(["mcp-run", "show", run.id, case["id"]]))
+    return [f"{row['id']}: {findings.describe_regression(row)}", *filter(None, details)]
 
 
 def _table(rows: list[tuple[str, ...]]) -> list[str]:
@@ -227,13 +233,15 @@ def _failing_rows(found: findings.Findings) -> list[str]:
         if not row["clean"]:
             cells = zip(found["variants"], row["cells"], strict=True)
             rates = (f"{variant['name']} {cell['passes']}/{cell['runs']}" for variant, cell in cells)
-            rows.append(f"{row['id']}: {', '.join(rates)}")
+            rows.append([f"{row['id']}: {', '.join(rates)}"])
     return _section("Not always passed", rows)
 
 
-def _section(title: str, items: list[str]) -> list[str]:
+def _section(title: str, items: list[list[str]]) -> list[str]:
     more = [f"  and {len(items) - MAX_ROWS:,} more"] if len(items) > MAX_ROWS else []
-    shown = (f"  {one_line(item)}" for item in items[:MAX_ROWS])
+    shown = (
+        ("    " if n else "  ") + one_line(line) for item in items[:MAX_ROWS] for n, line in enumerate(item)
+    )
     return ["", _bold(title), *shown, *more] if items else []
 
 

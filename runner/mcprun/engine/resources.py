@@ -3,7 +3,7 @@
 import asyncio
 import copy
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -50,6 +50,7 @@ class JobResources:
         self._tasks: dict[str, TaskResources] = {}
         self._model_factories: dict[str, Callable[[Tools], Model]] = {}
         self._transform: ToolTransform | None = None
+        self._instructions: Mapping[str, str] = {}
         self._tool_sets: dict[tuple[str, ToolSet], TaskResources] = {}
         self._doubts: dict[str, None] = {}
         self._checked: set[str] = set()  # the tasks whose expected calls need no more checking
@@ -95,9 +96,21 @@ class JobResources:
             self._tool_sets[key] = self._with_model(task, self._toolbox(task, self._transform, key[1]))
         return self._tool_sets[key]
 
-    def shared_with(self, job: Job, transform: ToolTransform | None = None) -> Self:
-        """The same running servers and models, for the job with other `vars`, or with its tools changed."""
+    def shared_with(
+        self,
+        job: Job,
+        transform: ToolTransform | None = None,
+        *,
+        instructions: Mapping[str, str] | None = None,
+        models_of: Self | None = None,
+    ) -> Self:
+        """The same running servers and models, for the job with other `vars`, or with its tools changed.
+
+        A test can also replace some servers' `instructions`, or take another variant's models.
+        """
         other = copy.copy(self)
+        other._instructions = instructions or {}
+        other._model_factories = self._model_factories | (models_of or self)._model_factories
         other.job, other._transform, other._tool_sets = job, transform, {}
         other._checked = set(self._checked if transform else ())  # other `vars` may expect other calls
         other._tasks = {task.id: other._task_resources(task, transform) for task in job.tasks.values()}
@@ -235,7 +248,15 @@ class JobResources:
             connections.append(ListedServer(server, job.redactor, self.home))
             globs = [*own.globs, f"{name}.*"]
         most = min(model.preset.most_tools or math.inf for model in task.models) if task.spec.give_up else 0
-        return Toolbox(connections, globs, job.scope, job.redactor, transform, give_up_below=most)
+        return Toolbox(
+            connections,
+            globs,
+            job.scope,
+            job.redactor,
+            transform,
+            give_up_below=most,
+            instructions=self._instructions,
+        )
 
 
 def _globs(task: Task) -> list[str] | None:

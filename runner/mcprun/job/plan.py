@@ -44,6 +44,7 @@ class Overrides:
     now: datetime | None = None  # that of the run whose cases it adopts
     began: datetime | None = None  # the `now` of a run that is resumed, whose rows are in the store
     temporal: str | None = None  # the server through which its cases run, so that no secret need be set here
+    keyless: bool = False  # no model is to be asked, so their keys and headers are left out
     serving: bool = False  # it is loaded for others' runs, which have the rows, `vars`, outputs and notices
 
 

@@ -38,6 +38,24 @@ class JobSettings:
     def is_choice_only(self, task: str) -> bool:
         return str(self.task(task).get("choice_only")).lower() not in _FALSE
 
+    def server(self, name: str) -> dict[str, Any]:
+        return dict(self._job.get("servers", {}).get(name, {}))
+
+    def read_conditions(self, server: str) -> dict[str, str]:
+        """A glob of tools → when such a call only reads."""
+        written = self.server(server).get("read_only")
+        parts = (
+            part for part in (written if isinstance(written, list) else [written]) if isinstance(part, dict)
+        )
+        return {
+            glob: str(rule) for part in parts for glob, rule in part.items() if str(rule).lower() != "true"
+        }
+
+    def system(self, task: str) -> str | None:
+        """A task's system prompt as it is written, if that is as text."""
+        written = self.task(task).get("system", self._job.get("system", ""))
+        return written if isinstance(written, str) else None
+
     def model(self, task: str) -> dict[str, Any]:
         model = ModelSpec.expand_shorthand(self.task(task).get("model") or self._job.get("model") or {})
         return {key: value for key, value in model.items() if key not in _NO_EFFECT_ON_REPLIES}

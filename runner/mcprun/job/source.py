@@ -51,6 +51,8 @@ class JobSource:
             job["vars"] |= {name: _escape(value) for name, value in overrides.vars.items()}
         if variant:
             apply_variant(document, overrides.variant, variant, self.variables, path.parent)
+        for section in (job, *_tasks(job).values()) if overrides.keyless else ():
+            section.update({"model": _without_keys(section["model"])} if section.get("model") else {})
         self.prompt_files = PromptFiles(document, job.pop(INCLUDES, {}) if overrides.began else None)
         stored, includes = self._resolve_variables(job), self.prompt_files.includes
         stored |= {INCLUDES: includes} if includes else {}
@@ -149,6 +151,14 @@ def read_notify_settings(path: Path) -> tuple[str, tuple[Notice, ...], Redactor]
     notify = read_valid_notices(document, variables, folder)
     redactor = variables.finder.redactor()
     return redactor.text(job["name"]) if isinstance(job.get("name"), str) else name, notify, redactor
+
+
+def _without_keys(written: Any) -> Any:
+    model = ModelSpec.expand_shorthand(written)
+    if not isinstance(model, dict):
+        return written
+    fallback = {"fallback": _without_keys(model["fallback"])} if model.get("fallback") else {}
+    return model | {"api_key": "", "headers": {}} | fallback
 
 
 def _escape(value: object) -> object:

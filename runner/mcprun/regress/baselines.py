@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -11,12 +12,15 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 from mcprun.agent.state import CaseState
 from mcprun.errors import JobError, SourceLocation
 from mcprun.job.plan import BASE_VARIANT
+from mcprun.job.settings import JobSettings
 from mcprun.parsing.files import read_utf8
 from mcprun.regress.experiment import ToolOrder
+from mcprun.regress.fakes import when_a_write
 from mcprun.regress.samples import Samples
 from mcprun.regress.statistics import PassCount, PassCounts
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredRun
+from mcprun.tools.catalog import matches
 from mcprun.views.tool_diff import ToolDefinition, ToolDefinitions, stored_definitions
 
 _ROW = re.compile(r"(\d{1,6})/(\d{1,6}) ([0-9a-f]{8})")
@@ -34,18 +38,27 @@ class Baseline(BaseModel):
     It has no time and no run's id, so that saving it again changes only what has changed.
     """
 
-    format: Literal[1]
+    format: Literal[1, 2]  # the first has nothing after `rows`
     model: str
     seed: int | None
     repeats: int = Field(ge=1, le=1000)
     tools: list[ToolDefinition]
     rows: dict[str, Annotated[str, AfterValidator(_row)]]  # "passes/runs digest"
+    writes: dict[str, str] | None = None  # a tool's label → when a call of it is a write
+    instructions: dict[str, str] = {}  # by server
+    system: dict[str, str] = {}  # by task
+    models: list[str] = []  # each with its `params`
+    inputs: dict[str, str] = {}  # the hashes that --if-changed compares
 
     @classmethod
-    def of(cls, model: str, order: ToolOrder, definitions: ToolDefinitions, samples: Samples) -> Self:
+    def of(
+        cls, model: str, order: ToolOrder, definitions: ToolDefinitions, samples: Samples, **setup: Any
+    ) -> Self:
         tools = [definitions[label] for label in sorted(definitions)]
         rows = {row: f"{count} {samples.digests[row]}" for row, count in samples.counts.items()}
-        return cls(format=1, model=model, seed=order.seed, repeats=order.cycle or 1, tools=tools, rows=rows)
+        return cls(
+            format=2, model=model, seed=order.seed, repeats=order.cycle or 1, tools=tools, rows=rows, **setup
+        )
 
     @cached_property
     def definitions(self) -> ToolDefinitions:
@@ -84,7 +97,37 @@ def baseline_of(reader: Reader, run: StoredRun) -> Baseline:
     kept = reader.findings(run.id).get("kept", {})
     if len(kept) != 1 and BASE_VARIANT not in kept:
         raise JobError("--baseline", f"run {run.id} has no one result; give a test of one variant, or a run")
-    return Baseline.model_validate(kept.get(BASE_VARIANT) or next(iter(kept.values())))
+    baseline = Baseline.model_validate(kept.get(BASE_VARIANT) or next(iter(kept.values())))
+    return with_writes_from(reader, run, baseline) if baseline.writes is None else baseline
+
+
+def with_writes_from(reader: Reader, run: StoredRun, baseline: Baseline) -> Baseline:
+    """Complete a baseline in the first format, from the lists of tools that its test has stored."""
+    listings = (setup.tools for setup in reader.setups(run.id).values())
+    return baseline.model_copy(update={"writes": _stored_writes(reader, listings, None)})
+
+
+def _stored_writes(reader: Reader, listings: Iterable[str], settings: JobSettings | None) -> dict[str, str]:
+    writes = {}
+    for tool in (tool for listing in listings for tool in json.loads(reader.text(listing))):
+        if tool["server"] and not tool["read_only"]:
+            rules = settings.read_conditions(tool["server"]) if settings else {}
+            conditions = (rule for glob, rule in rules.items() if matches([glob], tool["tool"]))
+            writes[f"{tool['server']}.{tool['tool']}"] = when_a_write(conditions)
+    return writes
+
+
+def _stored_system(reader: Reader, run: StoredRun, settings: JobSettings) -> dict[str, dict[str, str]]:
+    """A run stores its system prompts and its servers' instructions as one text, which this splits."""
+    system, instructions = {}, {}
+    for task, setup in reader.setups(run.id).items():
+        own, whole = settings.system(task), reader.text(setup.system)
+        if own is not None and whole.startswith(own):
+            system[task] = own
+            servers = {tool.server for tool in stored_definitions(reader, [setup.tools]).values()}
+            if len(servers) == 1:
+                instructions[servers.pop()] = whole.removeprefix(own).removeprefix("\n\n" if own else "")
+    return {"system": system, "instructions": instructions}
 
 
 def _of_cases(reader: Reader, run: StoredRun) -> Baseline:
@@ -98,4 +141,8 @@ def _of_cases(reader: Reader, run: StoredRun) -> Baseline:
             model = model or state.started.model
     if not samples.counts:
         raise JobError("--baseline", f"no case of run {run.id} has a result; give another run")
-    return Baseline.of(model, ToolOrder(None, 1), stored_definitions(reader, listings), samples)
+    frozen = reader.frozen_job(run.id)
+    settings = JobSettings(frozen.spec) if frozen else None
+    setup = _stored_system(reader, run, settings) if settings else {}
+    definitions, writes = stored_definitions(reader, listings), _stored_writes(reader, listings, settings)
+    return Baseline.of(model, ToolOrder(None, 1), definitions, samples, writes=writes, **setup)

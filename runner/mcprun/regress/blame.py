@@ -1,4 +1,4 @@
-"""Which changed description a regression comes from. Like the verdict, this knows only counts."""
+"""Which change a regression comes from. Like the verdict, this knows only counts."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class Blame:
     """The cause of a regression, and the samples that show it."""
 
     cause: Cause
-    tools: list[str] = field(default_factory=list)
+    tools: list[str] = field(default_factory=list)  # the labels of the changes at fault
     rows: list[str] = field(default_factory=list)  # those that were run
     unrestored: PassCount = field(default_factory=PassCount)
     restored: dict[str, PassCount] = field(default_factory=dict)  # with each one reverted
@@ -39,7 +39,7 @@ async def blame(
     sample: Sample[ArmT],
     revert: Callable[[Collection[str]], ArmT],
 ) -> Blame:
-    """Revert each changed description in turn. `revert` gives the arm with those tools as they were."""
+    """Revert each change in turn. `revert` gives the arm with those changes undone."""
     if not changed:
         return Blame("other")
     rows = _rows_to_sample(verdict)

@@ -22,13 +22,16 @@ from mcprun.engine.upstream import Upstream
 from mcprun.errors import ExperimentStoppedError, RunError
 from mcprun.job.plan import BASE_VARIANT, Case, Job, Task
 from mcprun.parsing.values import to_json
-from mcprun.regress.samples import Samples
+from mcprun.regress.fakes import made_up, rests_on_fake
+from mcprun.regress.samples import Samples, expectation_of
 from mcprun.regress.statistics import PassCounts
 from mcprun.store.recorder import RunRecorder
 from mcprun.store.records import StoredCase, StoredRun, StoredServer, Trial
+from mcprun.templating.template import Template
 from mcprun.tools.catalog import Tool
 from mcprun.tools.toolbox import Toolbox
 from mcprun.tools.write_policy import read_only_line
+from mcprun.views.findings import listed
 from mcprun.views.tool_diff import ToolDefinition, ToolDefinitions
 
 Overlay = Mapping[str, ToolDefinition | None]  # by label; None withholds the tool
@@ -45,8 +48,14 @@ class ToolOrder:
         return None if self.seed is None else f"{self.seed} {(repeat - 1) % (self.cycle or repeat) + 1}"
 
 
-def _offered_tools(overlay: Overlay, order: str | None, tools: list[Tool]) -> list[Tool]:
-    """The tools as an arm offers them. Writes are faked, and so is a tool that the server no longer has."""
+def _offered_tools(
+    overlay: Overlay, order: str | None, writes: Collection[str], tools: list[Tool]
+) -> list[Tool]:
+    """The tools as an arm offers them. Writes are faked, and so is a tool that the server no longer has.
+
+    `writes` are taken for such, whatever the server or the job now says of them.
+    """
+    tools = [replace(one, read_only=False, read_if=()) if one.label in writes else one for one in tools]
     offered = {tool.label: replace(tool, faked=not tool.read_only) for tool in tools}
     for label, new in overlay.items():
         if new is None:
@@ -62,11 +71,14 @@ def _offered_tools(overlay: Overlay, order: str | None, tools: list[Tool]) -> li
 
 @dataclass(frozen=True)
 class Arm:
-    """One configuration that is sampled: a variant, with some tool definitions replaced."""
+    """One configuration that is sampled: a variant, with some of what its model is given replaced."""
 
     name: str
     variant: str  # whose model, servers and rows it has
     overlay: Overlay = field(default_factory=dict)
+    instructions: Mapping[str, str] = field(default_factory=dict)  # by server
+    systems: Mapping[str, Template] = field(default_factory=dict)  # by task
+    models_of: str | None = None  # another variant, whose models it has instead
 
 
 class Experiment(ABC):
@@ -77,6 +89,8 @@ class Experiment(ABC):
         self._resources = {name: JobResources(jobs[name], context.models, context.home) for name in jobs}
         self._trials, self._repeats = count(), 0
         self.faked: dict[str, set[str]] = {}  # by server, the writes that the model has asked for
+        self.made_up: dict[str, set[str]] = {}  # those of them that have no `stand_in`
+        self.kept_writes: dict[str, dict[str, str]] = {}  # by variant, the tools that it may not call reads
         self.finished = False
 
     @abstractmethod
@@ -162,29 +176,56 @@ class Experiment(ABC):
     async def _trial(
         self, arm: Arm, repeat: int, cases: list[Case], rows: set[str] | None, samples: Samples
     ) -> None:
-        job, trial = self.jobs[arm.variant], Trial(next(self._trials), arm.name, repeat)
-        transform = partial(_offered_tools, arm.overlay, self.order.of(repeat))
+        job, trial = self._job_of(arm), Trial(next(self._trials), arm.name, repeat)
+        writes = self.kept_writes.get(arm.variant, {})
+        transform = partial(_offered_tools, arm.overlay, self.order.of(repeat), writes)
         context = replace(self.context, job=job, trial=trial)
         await context.add_cases(cases)
-        pool = WorkerPool(context, LocalExecutor(self._resources[arm.variant].shared_with(job, transform)))
+        resources = self._resources[arm.variant].shared_with(
+            job,
+            transform,
+            instructions=arm.instructions,
+            models_of=self._resources[arm.models_of or arm.variant],
+        )
+        pool = WorkerPool(context, LocalExecutor(resources))
         await pool.run()
         await context.recorder.sync()
         self._read(context, pool, rows, samples)
         if context.errors or pool.counts["pending"]:
             raise ExperimentStoppedError
 
+    def _job_of(self, arm: Arm) -> Job:
+        job, others = self.jobs[arm.variant], self.jobs[arm.models_of or arm.variant].tasks
+        tasks = {
+            id: replace(
+                task, system=arm.systems.get(id, task.system), model=others.get(id, task).model or task.model
+            )
+            if task.model
+            else task
+            for id, task in job.tasks.items()
+        }
+        return replace(job, tasks=tasks)
+
     def _read(self, context: RunContext, pool: WorkerPool, rows: set[str] | None, samples: Samples) -> None:
         reader, run, job = context.reader, context.recorder.id, context.job
         cases = [(case, CaseState.of(reader.events(run, case.id))) for case in context.cases()]
         with_outage = {case.task for case, state in cases if state.ended and state.ended.outage}
+        with_fakes = {case.task for case, state in cases if made_up(state)}
+        errors = {job.redactor.text(str(error)) for error in context.errors}
         for case, state in cases:
             self._note_fakes(state)
-            row = case.case.row_id
+            row, task = case.case.row_id, job.tasks[case.task]
+            if case.reason in errors:
+                samples.error = case.reason
             skipped = case.status == "skipped" and case.task not in pool.not_started
             if not state.ended or case.status == "pending" or skipped or not (rows is None or row in rows):
                 continue
-            if state.ended.outage or (case.status != "ok" and job.tasks[case.task].upstream & with_outage):
+            expect, after_fake = expectation_of(job, case), bool(task.upstream & with_fakes)
+            samples.cover(expect, case, state)
+            if state.ended.outage or (case.status != "ok" and task.upstream & with_outage):
                 samples.outages[row] += 1
+            elif not task.spec.choice_only and rests_on_fake(state, expect, upstream=after_fake):
+                samples.untold[row] += 1
             else:
                 samples.add(job, case, state)
 
@@ -195,7 +236,7 @@ class Experiment(ABC):
         task = job.tasks[cases[0].task]
         context = replace(self.context, job=job, trial=Trial(next(self._trials), arm, repeat))
         earlier = replace(context, recorder=RunRecorder(context.recorder.writer, results_of), trial=Trial())
-        upstream, faked = Upstream(earlier, task), partial(_offered_tools, {}, None)
+        upstream, faked = Upstream(earlier, task), partial(_offered_tools, {}, None, ())
         executor = LocalExecutor(
             self._resources[BASE_VARIANT].shared_with(replace(job, tasks={task.id: task}), faked)
         )
@@ -229,6 +270,8 @@ class Experiment(ABC):
     def _note_fakes(self, state: CaseState) -> None:
         for result in state.results:
             if result.faked and result.call.write:
+                if not result.stand_in:
+                    self.made_up.setdefault(str(result.call.server), set()).add(str(result.call.tool))
                 self.faked.setdefault(str(result.call.server), set()).add(str(result.call.tool))
 
     async def ask(self, variant: str, question: str) -> CaseState:
@@ -246,11 +289,20 @@ class Experiment(ABC):
             return None
         return str(next(iter(self.context.errors), None) or self.context.budget.exhausted or "it was stopped")
 
-    def read_only_lines(self) -> list[str]:
+    def resting_on_fakes(self, rows: Iterable[str]) -> str | None:
+        """Why these rows have no verdict, and how to get one. None where there are no such rows."""
+        if not (untold := list(dict.fromkeys(rows))):
+            return None
+        fixes = ["give the server a `sandbox` or the write a `stand_in`, or expect only `calls`"]
+        fixes += [] if any(self.kept_writes.values()) else self._read_only_lines()
+        problem = f"it cannot tell whether {len(untold):,} row(s) pass, since that rests on a faked result"
+        return f"{problem}: {listed(untold)}; {'; or '.join(fixes)}"
+
+    def _read_only_lines(self) -> list[str]:
         servers = {name: server for job in self.jobs.values() for name, server in job.servers.items()}
         return [
             f"under servers.{name}, set `{read_only_line(servers[name], sorted(tools))}` if they only read"
-            for name, tools in self.faked.items()
+            for name, tools in self.made_up.items()
         ]
 
     async def end(self, status: str, reason: str | None, findings: dict[str, Any]) -> None:

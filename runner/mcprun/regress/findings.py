@@ -2,16 +2,32 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from mcprun.regress.baselines import Baseline
 from mcprun.regress.blame import Blame
+from mcprun.regress.changes import Change, models_of, other_changes
+from mcprun.regress.ranking import Difference, differences, ranked
 from mcprun.regress.samples import NO_TOOL, Choice, Samples
 from mcprun.regress.statistics import PassCount, confidence_interval, p_value, total
 from mcprun.regress.suites import Suite
 from mcprun.regress.verdict import SCREENING_REPEATS, RegressionVerdict
-from mcprun.views.tool_diff import definition_diff
+from mcprun.views.findings import format_p, listed
+from mcprun.views.summary import format_cost
+
+Arms = Mapping[str, Mapping[str, Any]]  # each variant's findings, by its name
+
+MAX_PROMPT = 300  # characters of a row's question
+
+_AS_IT_WAS = {
+    "description": "With {label} as it was",
+    "parameters": "With the parameters of {name} as they were",
+    "definition": "With the description and parameters of {name} as they were",
+    "instructions": "With {label} as they were",
+    "system": "With the system prompt as it was",
+    "model": "With the model as it was",
+}
 
 
 @dataclass
@@ -21,27 +37,65 @@ class Comparison:
     candidate: str
     old: Baseline
     new: Baseline
-    changed: list[str]  # the labels of the tools whose definitions differ
+    changes: dict[str, Change]  # by label
     verdict: RegressionVerdict
     blame: Blame | None = None
 
-    def tool(self, label: str) -> str:
-        return (self.new.definitions.get(label) or self.old.definitions[label]).tool
+    @property
+    def revertible(self) -> list[str]:
+        return [label for label, change in self.changes.items() if change.undo]
+
+    @property
+    def blamed(self) -> list[str]:
+        """The changes at fault. One that cannot be reverted is named where no other is left."""
+        if not self.blame or self.blame.cause != "other":
+            return self.blame.tools if self.blame else []
+        left = [label for label, change in self.changes.items() if not change.undo]
+        return left if len(left) == 1 and not other_changes(self.old, self.new) else []
+
+    @property
+    def uncompared(self) -> list[str]:
+        """The candidate's rows that are new or changed, or for which the baseline has no result."""
+        return [row for row in self.new.counts if row not in self.verdict.screened]
+
+    @property
+    def failing_uncompared(self) -> list[str]:
+        return [row for row in self.uncompared if self.new.counts[row].rate < 1]
 
 
 def test_findings(
     suite: Suite, screened: Mapping[str, Samples], comparisons: Sequence[Comparison], notes: list[str]
 ) -> dict[str, Any]:
-    arms = [arm_findings(name, samples) for name, samples in screened.items()]
-    if suite.stored:
-        arms.insert(0, arm_findings(str(suite.baseline), Samples(dict(suite.stored.counts)), stored=True))
-    blamed = (one.tool(label) for one in comparisons if one.blame for label in one.blame.tools)
+    arms = [
+        arm_findings(name, samples) | {"model": ", ".join(models_of(suite.variants[name]))}
+        for name, samples in screened.items()
+    ]
+    counts = {name: samples.counts for name, samples in screened.items()}
+    if stored := suite.stored:
+        name = str(suite.baseline)
+        arms.insert(
+            0, arm_findings(name, Samples(dict(stored.counts)), stored=True) | {"model": stored.model}
+        )
+        counts = {
+            name: {row: old for one in comparisons for row, (old, _) in one.verdict.screened.items()}
+        } | counts
+    by_name, found = {arm["name"]: arm for arm in arms}, differences(counts)
+    ranking = ranked({name: counts[name] for name in suite.candidates if name in counts})
+    ahead = {one.variant: one for one in found if one.other == suite.baseline and one.gain > 0}
+    compared = [_of_comparison(one, screened[one.candidate], suite) for one in comparisons]
+    for comparison, data in zip(comparisons, compared, strict=True):
+        lead = ahead.get(comparison.candidate)
+        data["better"] = bool(lead and lead.better)
+        data["summary"] = list(_summary(comparison, suite, lead, by_name))
     return {
         "regressed": list(dict.fromkeys(row for one in comparisons for row in one.verdict.rows)),
-        "blamed": list(dict.fromkeys(blamed)),
+        "blamed": list(dict.fromkeys(one.changes[label].name for one in comparisons for label in one.blamed)),
         "baseline": suite.baseline,
         "variants": arms,
-        "comparisons": [_of_comparison(one, screened[one.candidate], suite) for one in comparisons],
+        "comparisons": compared,
+        "ranking": ranking,
+        "differences": list(map(asdict, found)),
+        "summary": list(_ranking_summary(ranking, found, by_name)),
         "notes": notes,
     }
 
@@ -60,6 +114,9 @@ def arm_findings(name: str, samples: Samples, *, stored: bool = False) -> dict[s
         "runs": whole.runs,
         "interval": confidence_interval(whole),
         "outages": samples.outages.total(),
+        "untold": dict(samples.untold),
+        "cannot_tell": samples.untold_rows(),
+        "error": samples.error,
         "tokens": per_case(usage.tokens),
         "tool_calls": per_case(samples.tool_calls),
         "cost": per_case(usage.cost),
@@ -69,21 +126,36 @@ def arm_findings(name: str, samples: Samples, *, stored: bool = False) -> dict[s
 
 
 def _of_comparison(comparison: Comparison, samples: Samples, suite: Suite) -> dict[str, Any]:
-    verdict, found = comparison.verdict, comparison.blame
-    old, new = comparison.old.definitions, comparison.new.definitions
+    verdict, found, old, new = comparison.verdict, comparison.blame, comparison.old, comparison.new
+
+    def example(row: str) -> dict[str, Any]:
+        case = samples.failures.get(row)
+        return {
+            "id": row,
+            "prompt": samples.prompts.get(row, "")[:MAX_PROMPT],
+            "instead": _chosen_instead(samples, row),
+            "case": case and {"id": case.id, "position": case.position, "reason": case.reason},
+        }
 
     def row_data(row: str) -> dict[str, Any]:
         before, after = verdict.pooled(row)
-        return {"id": row, "before": before, "after": after, "instead": _chosen_instead(samples, row)}
+        return example(row) | {"before": before, "after": after, "screened": verdict.screened[row]}
 
+    failing = set(comparison.failing_uncompared)
+    uncompared = [
+        example(row)
+        | {"after": new.counts[row], "fails": row in failing, "why": "changed" if row in old.rows else "new"}
+        for row in sorted(comparison.uncompared, key=lambda row: row not in failing)
+    ]
     changes = [
         {
             "tool": label,
-            "diff": definition_diff(old.get(label), new.get(label)),
-            "blamed": bool(found and label in found.tools),
+            "kind": change.kind,
+            "diff": change.diff,
+            "blamed": label in comparison.blamed,
             "restored": found and found.restored.get(label),
         }
-        for label in comparison.changed
+        for label, change in comparison.changes.items()
     ]
     return {
         "candidate": comparison.candidate,
@@ -91,11 +163,18 @@ def _of_comparison(comparison: Comparison, samples: Samples, suite: Suite) -> di
         "p": verdict.p_value,
         "rows": list(map(row_data, verdict.rows)),
         "unsure": list(map(row_data, verdict.unsure)),
+        "uncompared": uncompared,
+        "gone": _gone(comparison, samples, suite),
         "thin": bool(verdict.unsure) or _too_few_repeats(verdict, suite),
         "cause": found and found.cause,
         "changes": changes,
-        "summary": list(_summary(comparison, suite)),
     }
+
+
+def _gone(comparison: Comparison, samples: Samples, suite: Suite) -> list[str]:
+    """The baseline's rows that the candidate does not have."""
+    has = {*samples.counts, *samples.untold, *samples.outages}
+    return [] if suite.job.narrowed else [row for row in comparison.old.rows if row not in has]
 
 
 def _chosen_instead(samples: Samples, row: str) -> str | None:
@@ -110,14 +189,16 @@ def _too_few_repeats(verdict: RegressionVerdict, suite: Suite) -> bool:
     return bool(suite.repeat) and any(p_value([pair]) > verdict.alpha / 2 for pair in worst)
 
 
-def _summary(comparison: Comparison, suite: Suite) -> Iterator[str]:
+def _summary(comparison: Comparison, suite: Suite, lead: Difference | None, arms: Arms) -> Iterator[str]:
+    """`lead` is how far the candidate is ahead of the baseline, if it is."""
     verdict, name = comparison.verdict, comparison.candidate
     if not verdict.screened:
         yield f'"{name}" could not be compared, since no row has a result in both arms.'
         return
     old, new = map(total, zip(*verdict.screened.values(), strict=True))
-    rates = f"{old.rate:.0%} to {new.rate:.0%}"
-    overall = f"{rates} over {len(verdict.screened):,} row(s), p = {verdict.p_value:.2g}"
+    rows = "row(s) that can be compared" if comparison.uncompared else "row(s)"
+    rates = f"{old.rate:.0%} to {new.rate:.0%} over {len(verdict.screened):,} {rows}"
+    overall = rates if lead else f"{rates}, {format_p(verdict.p_value)}"
     if verdict.regressed:
         confirmed = (
             f", and {len(verdict.rows):,} row(s) are confirmed to have regressed" if verdict.rows else ""
@@ -125,7 +206,10 @@ def _summary(comparison: Comparison, suite: Suite) -> Iterator[str]:
         yield f'"{name}" has regressed: {overall}{confirmed}.'
         yield from _cause(comparison)
     else:
+        yield from [_difference(lead, arms)] if lead else []
         yield f'No regression is confirmed for "{name}": {overall}.'
+        if comparison.changes:
+            yield f'Changed in "{name}": {listed(list(map(_named, comparison.changes.values())))}.'
     if verdict.unsure and not verdict.regressed:
         fix = "raise --repeat"
         if suite.stored and suite.stored.repeats < SCREENING_REPEATS:
@@ -133,8 +217,40 @@ def _summary(comparison: Comparison, suite: Suite) -> Iterator[str]:
         yield f"The data is too thin to tell whether {len(verdict.unsure):,} row(s) regressed; {fix}."
     elif _too_few_repeats(verdict, suite):
         yield "The data is too thin to confirm that any one row regressed; leave out --repeat, or raise it."
-    if left_out := len({*comparison.old.counts, *comparison.new.counts} - verdict.screened.keys()):
-        yield f"{left_out:,} row(s) are not compared, since one arm has no result or their data differs."
+    if count := len(comparison.uncompared):
+        failing = len(comparison.failing_uncompared)
+        yield f"{count:,} row(s) are not compared, being new or changed; {failing or 'none'} of them fail."
+
+
+def _named(change: Change) -> str:
+    return f"{change.label} (parameters)" if change.kind == "parameters" else change.label
+
+
+def _ranking_summary(ranking: list[str], found: list[Difference], arms: Arms) -> Iterator[str]:
+    """The order of the candidates, and how the first stands against each of the others."""
+    if len(ranking) > 1:
+        yield f"By pass rate, the order is {', '.join(ranking)}."
+    for other in ranking[1:]:
+        yield from (
+            _difference(one, arms) for one in found if {one.variant, one.other} == {ranking[0], other}
+        )
+
+
+def _difference(one: Difference, arms: Arms) -> str:
+    low, high = (f"{100 * end:+.1f}" for end in one.interval)
+    evidence = f"95% interval {low} to {high}, {format_p(one.p)}"
+    size = f"{100 * one.gain:+.1f} points over {one.rows:,} row(s) ({evidence})"
+    claim = f'"{one.variant}" is better than "{one.other}"'
+    cost = _cost(arms[one.variant], arms[one.other])
+    return f"{claim if one.better else f'The test cannot tell whether {claim}'}: {size}{cost}."
+
+
+def _cost(arm: Mapping[str, Any], other: Mapping[str, Any]) -> str:
+    """What a case takes in each arm: dollars if both have a price, else tokens. A file has neither."""
+    known = [one for one in (arm, other) if one["tokens"]]
+    priced = all(one["cost"] is not None for one in known)
+    amounts = [format_cost(one["cost"]) if priced else f"{one['tokens']:,.0f} tokens" for one in known]
+    return f", at {' a case against '.join(amounts)}{' a case' * (len(known) == 1)}" if arm["tokens"] else ""
 
 
 def _cause(comparison: Comparison) -> Iterator[str]:
@@ -142,17 +258,28 @@ def _cause(comparison: Comparison) -> Iterator[str]:
     if found is None:
         return
     for label in found.tools:
-        change = f"With {label} as it was" if label in old.definitions else f"Without the new tool {label}"
-        change = change if label in new.definitions else f"With {label}, which is no longer offered"
-        yield f"{change}, the rows that regressed go from {found.unrestored} to {found.restored[label]}."
+        change = comparison.changes[label]
+        offered = (
+            "With {label}, which is no longer offered"
+            if label in old.definitions
+            else "Without the new tool {label}"
+        )
+        undone = _AS_IT_WAS.get(change.kind, offered).format(label=label, name=change.name)
+        yield f"{undone}, the rows that regressed go from {found.unrestored} to {found.restored[label]}."
     if found.cause == "together":
-        yield "No one description is at fault: the rows come back only with all the old ones."
+        changes = listed(comparison.revertible)
+        yield f"No one change is at fault: the rows come back only with all of these reverted: {changes}."
     elif found.cause == "unclear":
-        yield "The data is too thin to tell which description is at fault, if any is."
+        changes = listed([*comparison.changes])
+        yield f"The data is too thin to tell which change is at fault, if any is: {changes}."
     elif found.cause == "other":
-        sign = "No description has changed"
-        if comparison.changed:
-            sign = "The rows fail today with the old descriptions too"
-        cause = f"the model, which was {old.model} and is {new.model}"
-        drift = "drift in the model, or to a changed prompt or result"
-        yield f"{sign}, so look to {cause if old.model != new.model else drift}."
+        left = [label for label, change in comparison.changes.items() if not change.undo]
+        left = [f"the {label}" for label in left] + other_changes(old, new)
+        if old.model != new.model and "the model" in left:
+            left[left.index("the model")] += f", which was {old.model} and is {new.model}"
+        sign = "No tool's definition has changed"
+        if comparison.revertible:
+            sign = f"The rows fail today with the old {listed(comparison.revertible)} too"
+        unseen = "a server's results" if old.inputs else "a changed prompt, result or server's instructions"
+        cause = f"what else has changed: {listed(left)}" if left else f"drift in the model, or to {unseen}"
+        yield f"{sign}, so look to {cause}."

@@ -11,6 +11,7 @@ from mcprun.checks.calls import is_named
 from mcprun.errors import JobError
 from mcprun.events import Prompt, ToolCall, Usage
 from mcprun.job.plan import Job
+from mcprun.job.spec.expect import Expect
 from mcprun.regress.statistics import PassCount
 from mcprun.store.records import StoredCase
 
@@ -28,6 +29,10 @@ class Samples:
     choices: defaultdict[str, Counter[Choice]] = field(default_factory=lambda: defaultdict(Counter))
     digests: dict[str, str] = field(default_factory=dict)  # of each row's data
     prompts: dict[str, str] = field(default_factory=dict)
+    failures: dict[str, StoredCase] = field(default_factory=dict)  # of each row, the first case that failed
+    untold: Counter[str] = field(default_factory=Counter)  # the samples whose verdicts rest on a fake
+    covered: set[str] = field(default_factory=set)  # globs of the tools that the rows test
+    error: str | None = None  # what stopped the test, where that came from this arm
     usage: Usage = field(default_factory=Usage)
     tool_calls: int = 0
 
@@ -39,23 +44,41 @@ class Samples:
     def add(self, job: Job, case: StoredCase, state: CaseState) -> None:
         row = case.case.row_id
         self.count(row, case)
+        if case.status != "ok":
+            self.failures.setdefault(row, case)
         self.usage += state.usage
         self.tool_calls += case.tool_calls
         if state.model_calls:
             self.prompts[row] = next(turn.text for turn in state.turns if isinstance(turn, Prompt))
             chosen = [result.call for result in state.results[len(state.scripted) :]]
-            self.choices[row].update(_choices(job, case, chosen))
+            self.choices[row].update(_choices(expectation_of(job, case), chosen))
+
+    def cover(self, expect: Expect | None, case: StoredCase, state: CaseState) -> None:
+        """A row covers the tools that it expects, or where it names none, those with which it passes."""
+        if expect and expect.calls:
+            self.covered.update(name for call in expect.calls for name in call.names)
+        elif case.status == "ok":
+            self.covered.update(result.call.label for result in state.results)
+
+    def untold_rows(self) -> list[str]:
+        """The rows of which at least half of the samples rest on a fake."""
+        return [row for row, count in self.untold.items() if count >= self.counts.get(row, PassCount()).runs]
 
     def lost_rows(self) -> list[str]:
         """The rows of which an outage took more samples than it left."""
         return [row for row, count in self.outages.items() if count > self.counts.get(row, PassCount()).runs]
 
 
-def _choices(job: Job, case: StoredCase, made: list[ToolCall]) -> Iterator[Choice]:
-    template, expected = job.tasks[case.task].expect, []
-    with suppress(JobError):  # it is built from another task's results
-        calls = template.render({**job.scope, "row": case.case.row}).calls if template else []
-        expected = [call.names or [NO_TOOL] for call in calls]
+def expectation_of(job: Job, case: StoredCase) -> Expect | None:
+    """What the case had to meet. It is None also where that is built from another task's results."""
+    with suppress(JobError):
+        if template := job.tasks[case.task].expect:
+            return template.render({**job.scope, "row": case.case.row})
+    return None
+
+
+def _choices(expect: Expect | None, made: list[ToolCall]) -> Iterator[Choice]:
+    expected = [call.names or [NO_TOOL] for call in expect.calls] if expect else []
     others = (call for call in made if not any(is_named(call, name) for names in expected for name in names))
     instead = next((call.tool or call.name for call in others), NO_TOOL)
     for names in expected:

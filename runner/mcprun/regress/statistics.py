@@ -7,6 +7,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 LARGE_VARIANCE = 100  # from here on the normal curve is as good, and the exact sum is slow
+LOWEST_P_VALUE = 1e-15  # a lower one would be rounded to 0
 
 
 class PassCount(NamedTuple):
@@ -50,6 +51,20 @@ def confidence_interval(count: PassCount) -> tuple[float, float]:
     return max(0.0, (middle - margin) / (runs + z * z)), min(1.0, (middle + margin) / (runs + z * z))
 
 
+def gain(pairs: Sequence[Pair]) -> tuple[float, tuple[float, float]]:
+    """By how much these rows' mean pass rate is higher in the second arm, and the 95% interval of that."""
+    variance = 0.0
+    for pair in pairs:
+        if min(count.runs for count in pair) > 1:
+            variance += sum(count.rate * (1 - count.rate) / (count.runs - 1) for count in pair)
+        else:  # one sample shows no spread, and this errs on the high side
+            variance += drop(pair) ** 2
+    # Samples that all agree do not prove that the next one would, so each arm is allowed one that differs.
+    unseen = sum(total(arm).runs ** -2 for arm in zip(*pairs, strict=True))
+    mean, margin = -sum(map(drop, pairs)) / len(pairs) + 0.0, 1.96 * sqrt(variance / len(pairs) ** 2 + unseen)
+    return mean, (max(-1.0, mean - margin), min(1.0, mean + margin))
+
+
 def p_value(pairs: Iterable[Pair]) -> float:
     """The probability that the first arm gets this many passes or more, if the arms are alike.
 
@@ -62,14 +77,15 @@ def p_value(pairs: Iterable[Pair]) -> float:
         mean += row_mean
         variance += sum((count - row_mean) ** 2 * p for count, p in distribution.items())
     if variance > LARGE_VARIANCE:
-        return NormalDist(mean, sqrt(variance)).cdf(2 * mean - observed + 0.5)
+        return max(LOWEST_P_VALUE, NormalDist(mean, sqrt(variance)).cdf(2 * mean - observed + 0.5))
     sums = {0: 1.0}
     for _, distribution in distributions:
         earlier, sums = sums, {}
         for so_far, reached in earlier.items():
             for count, p in distribution.items():
                 sums[so_far + count] = sums.get(so_far + count, 0.0) + reached * p
-    return min(1.0, round(sum(p for count, p in sums.items() if count >= observed), 15))
+    tail = round(sum(p for count, p in sums.items() if count >= observed), 15)
+    return max(LOWEST_P_VALUE, min(1.0, tail))
 
 
 @cache
@@ -103,7 +119,7 @@ def regressed_rows(pairs: Mapping[str, Pair], alpha: float) -> list[str]:
 
 
 def _testable(lowest: Sequence[float], alpha: float) -> int:
-    """The smallest k for which at most k rows could margin alpha / k."""
+    """The smallest k for which at most k rows could reach alpha / k."""
     return next(k for k in range(1, len(lowest) + 2) if k >= len(lowest) or lowest[k] > alpha / k)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from mcprun.errors import JobError, NotFound, SourceLocation, suggestion
 from mcprun.job.load import check_var_names, load_job
 from mcprun.job.plan import BASE_VARIANT, Job, Overrides
-from mcprun.regress.baselines import Baseline, baseline_of, read_baseline
+from mcprun.regress.baselines import Baseline, baseline_of, read_baseline, with_writes_from
 from mcprun.store.job_history import history_name
 from mcprun.store.reader import open_reader
 from mcprun.store.records import StoredRun
@@ -75,7 +75,8 @@ def load_suite(
 
 def _stored_baseline(name: str, job: Job, home: Path) -> Baseline:
     if os.path.lexists(name):
-        return read_baseline(Path(name))
+        baseline = read_baseline(Path(name))
+        return _with_known_writes(baseline, job, home) if baseline.writes is None else baseline
     history = history_name(home, job.path)
     with open_reader(home) as reader:
         if name == "last":
@@ -91,6 +92,17 @@ def _stored_baseline(name: str, job: Job, home: Path) -> Baseline:
         if run.job != history and run.id != name:
             raise JobError("--baseline", f"run {run.id} is of {run.job}; if that is meant, give its whole id")
         return baseline_of(reader, run)
+
+
+def _with_known_writes(baseline: Baseline, job: Job, home: Path) -> Baseline:
+    """A file in the first format, with its writes if the test that saved it is in this state folder."""
+    saved = baseline.as_data()
+    with open_reader(home) as reader:
+        for run in reader.runs(1000, history_name(home, job.path)):
+            kept = reader.findings(run.id).get("kept", {}) if run.kind == "test" else {}
+            if [(one["tools"], one["rows"]) for one in kept.values()] == [(saved["tools"], saved["rows"])]:
+                return with_writes_from(reader, run, baseline)
+    return baseline
 
 
 def _can_be_baseline(job: Job, run: StoredRun, found: dict[str, Any]) -> bool:

@@ -1,24 +1,30 @@
-"""`mcp-run test`: screen every row, confirm the suspects, and find the description at fault."""
+"""`mcp-run test`: screen every row, confirm the suspects, and find the change at fault."""
 
 import json
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from mcprun.engine.context import RunContext
+from mcprun.engine.run import end_run
 from mcprun.errors import RunError
 from mcprun.regress.baselines import Baseline
 from mcprun.regress.blame import blame
+from mcprun.regress.changes import changes_between, models_of, reverted, system_prompts
 from mcprun.regress.experiment import Arm, Experiment, ToolOrder
+from mcprun.regress.fakes import named_like_writes, no_longer_writes, writes_among
 from mcprun.regress.findings import Comparison, test_findings
+from mcprun.regress.inputs import changed_inputs, inputs_of, inputs_without_model
 from mcprun.regress.samples import Samples
 from mcprun.regress.statistics import paired, total
 from mcprun.regress.suites import Suite
 from mcprun.regress.verdict import ALPHA, SCREENING_REPEATS, RegressionVerdict
 from mcprun.store.files import write_atomically
-from mcprun.views.tool_diff import changed_tools
+from mcprun.tools.catalog import Tool, matches
+from mcprun.views.findings import listed
 
 SAVED_REPEATS = 6  # repeats of a baseline that is saved; with fewer, a row's drift is never confirmed
-BASELINE_ARM = "(baseline)"  # it has a stored baseline's descriptions; no variant can have this name
+BASELINE_ARM = "(baseline)"  # it has what a stored baseline had; no variant can have this name
 
 
 async def run_test(suite: Suite, context: RunContext) -> None:
@@ -28,8 +34,38 @@ async def run_test(suite: Suite, context: RunContext) -> None:
     if suite.save_to:
         status, reason = test.save(suite.save_to, status, reason)
     kept = {name: test.results[name].as_data() for name in suite.candidates if name in test.results}
-    found = test_findings(suite, test.screened, test.comparisons, test.notes()) | {"kept": kept}
-    await test.end(status, reason, found)
+    found = test_findings(suite, test.screened, test.comparisons, test.notes())
+    still_faked = sorted({label for writes in test.kept_writes.values() for label in writes})
+    await test.end(
+        status, reason, found | {"uncovered": test.uncovered(), "still_faked": still_faked, "kept": kept}
+    )
+
+
+async def changes_since_baseline(suite: Suite, home: Path) -> str | None:
+    """Why `--if-changed` must run the test, if it must. This starts the servers, and no model."""
+    assert suite.stored
+    if not suite.stored.inputs:
+        return "the baseline does not record what it depends on; save it again with --save-baseline"
+    if suite.save_to and suite.save_to.resolve() != Path(str(suite.baseline)).resolve():
+        return f"{suite.save_to} is to be saved"
+    for name in suite.candidates:
+        try:
+            changed = changed_inputs(
+                suite.stored.inputs, await inputs_without_model(suite.variants[name], home)
+            )
+        except RunError:
+            return f'a server of "{name}" did not start'
+        if changed:
+            return f'"{name}" differs from the baseline in {listed(changed)}'
+    return None
+
+
+async def record_unchanged(suite: Suite, context: RunContext) -> None:
+    """Store a test that had nothing to run, so that its report and exports exist as any other's do."""
+    note = "Nothing that the baseline depends on has changed, so no row was run."
+    found = test_findings(suite, {}, [], [note]) | {"unchanged": True, "kept": {}, "faked": []}
+    context.recorder.add_findings(found)
+    await end_run(context, "ok", None, None)
 
 
 class _RegressionTest(Experiment):
@@ -54,12 +90,16 @@ class _RegressionTest(Experiment):
 
     async def work(self) -> None:
         suite = self._suite
+        self.kept_writes = {name: self._writes_to_keep(name) for name in suite.candidates}
+        setups = {name: await self._setup(name) for name in self.screened}
         repeats = self.new_repeats(suite.repeat or (SAVED_REPEATS if suite.save_to else SCREENING_REPEATS))
         order = ToolOrder(self.order.seed, self.order.cycle or len(repeats))
         arms = [Arm(name, name) for name in self.screened]
         await self.observe(arms, list(self.screened.values()), None, repeats)
         for name, samples in self.screened.items():
-            self.results[name] = Baseline.of(self.model_name(name), order, self.definitions(name), samples)
+            self.results[name] = Baseline.of(
+                self.model_name(name), order, self.definitions(name), samples, **setups[name]
+            )
         if suite.baseline:
             self.comparisons = [self._comparison(name) for name in suite.candidates]
         for comparison in self.comparisons:
@@ -68,14 +108,40 @@ class _RegressionTest(Experiment):
             if comparison.verdict.regressed:
                 await self._blame(comparison)
 
+    def _tools(self, variant: str) -> list[Tool]:
+        return [tool for one in self._resources[variant].connections.values() for tool in one.tools]
+
+    def _writes_to_keep(self, candidate: str) -> dict[str, str]:
+        """The baseline's writes that the candidate would send as reads. A test must not trust that change."""
+        suite, tools = self._suite, self._tools(candidate)
+        if not suite.stored:
+            return (
+                no_longer_writes(writes_among(self._tools(suite.baseline)), tools) if suite.baseline else {}
+            )
+        known = suite.stored.writes
+        return named_like_writes(tools) if known is None else no_longer_writes(known, tools)
+
+    async def _setup(self, variant: str) -> dict[str, Any]:
+        """What a baseline records besides its tools' definitions and its results."""
+        resources, job = self._resources[variant], self.jobs[variant]
+        writes = writes_among(self._tools(variant)) | self.kept_writes.get(variant, {})
+        return {
+            "writes": dict(sorted(writes.items())),
+            "instructions": {name: one.instructions for name, one in resources.connections.items()},
+            "system": system_prompts(job),
+            "models": models_of(job, with_params=True),
+            "inputs": await inputs_of(resources),
+        }
+
     def _comparison(self, name: str) -> Comparison:
         suite, new = self._suite, self.results[name]
         old = suite.stored or self.results[str(suite.baseline)]
         pairs = paired(old.counts, new.counts)
         if suite.stored:
             pairs = {row: pair for row, pair in pairs.items() if old.digest(row) == new.digest(row)}
+        changes = changes_between(old, new, self.jobs[name], None if suite.stored else suite.baseline)
         verdict = RegressionVerdict(pairs, ALPHA / len(suite.candidates))
-        return Comparison(name, old, new, changed_tools(old.definitions, new.definitions), verdict)
+        return Comparison(name, old, new, {change.label: change for change in changes}, verdict)
 
     async def _confirm(self, comparison: Comparison) -> None:
         suite, name, verdict = self._suite, comparison.candidate, comparison.verdict
@@ -84,46 +150,65 @@ class _RegressionTest(Experiment):
             return
         baseline: Arm | None = Arm(str(suite.baseline), str(suite.baseline))
         if suite.stored:
-            baseline = _reverted(comparison, comparison.changed, BASELINE_ARM) if comparison.changed else None
+            changes = comparison.changes.values()
+            baseline = reverted(BASELINE_ARM, name, changes) if comparison.revertible else None
         if count := len(verdict.unsure):
             self.context.say(f'"{name}" may have regressed on {count} row(s); sampling the worst again')
         await verdict.confirm(self.sample, baseline, Arm(name, name), stored=bool(suite.stored))
 
     async def _blame(self, comparison: Comparison) -> None:
-        name, labels = comparison.candidate, comparison.changed
+        name, labels = comparison.candidate, comparison.revertible
 
         def revert(some: Collection[str]) -> Arm:
             which = "all" if len(some) > 1 else "".join(some)
-            return _reverted(comparison, some, f"{name}+old:{which}" if some else name)
+            return reverted(
+                f"{name}+old:{which}" if some else name, name, map(comparison.changes.__getitem__, some)
+            )
 
         if count := len(labels):
-            self.context.say(f'"{name}" has regressed; reverting {count} changed description(s) in turn')
+            self.context.say(f'"{name}" has regressed; reverting {count} change(s) in turn')
         comparison.blame = await blame(comparison.verdict, labels, self.sample, revert)
 
     def outcome(self) -> tuple[str, str | None]:
         """The run's status, and the reason for it."""
         unfinished, arms = self.why_unfinished(), self.screened.values()
-        lost = [row for samples in arms for row in samples.lost_rows()]
+        if stopped := [
+            f'"{name}"' for name, one in self.screened.items() if one.error and one.error in str(unfinished)
+        ]:
+            unfinished = f"in {' and '.join(stopped)}, {unfinished}"
         if not self._suite.baseline:
             failed = any(count.rate < 1 for samples in arms for count in samples.counts.values())
+            doubt = unfinished or self.resting_on_fakes(row for samples in arms for row in samples.untold)
             if failed or self.context.errors or any(samples.outages for samples in arms):
-                return "failed", unfinished
-            return "interrupted" if unfinished else "ok", unfinished
-        if any(comparison.verdict.regressed for comparison in self.comparisons):
+                return "failed", doubt
+        elif any(comparison.verdict.regressed for comparison in self.comparisons):
             return "failed", unfinished
-        if unfinished or lost:
-            return "interrupted", unfinished or f"an outage took most samples of {len(set(lost))} row(s)"
-        if self.faked and self._baseline_passes_nothing():
-            fixes = "; ".join(self.read_only_lines())
-            return "interrupted", f"the baseline passes no row, and writes were faked; {fixes}"
+        else:
+            doubt = unfinished or "; and ".join(self._doubts()) or None
+        return "interrupted" if doubt else "ok", doubt
+
+    def _doubts(self) -> Iterator[str]:
+        """Why a test that has confirmed no regression is still no pass."""
+        arms, fix = self.screened.values(), "save it again with --save-baseline alone"
+        if lost := {row for samples in arms for row in samples.lost_rows()}:
+            yield f"an outage took most samples of {len(lost)} row(s)"
+        if untold := self.resting_on_fakes(row for samples in arms for row in samples.untold_rows()):
+            yield untold
+        if lost or untold:
+            return
         if vanished := list(self._vanished()):
-            return "interrupted", f"{len(vanished)} row(s), such as {vanished[0]}, ran on the baseline alone"
-        fix = "save it again with --save-baseline"
+            yield f"{len(vanished)} row(s), such as {vanished[0]}, ran on the baseline alone"
         if not all(comparison.verdict.screened for comparison in self.comparisons):
-            return "interrupted", f"no row is the same as in the baseline; {fix}"
-        if self._suite.stored and any(map(_most_rows_changed, self.comparisons)):
-            return "interrupted", f"most rows have changed since the baseline; {fix}"
-        return "ok", None
+            yield f"no row is the same as in the baseline; {fix}"
+        elif self._suite.stored and any(map(_most_rows_changed, self.comparisons)):
+            yield f"most rows have changed since the baseline; {fix}"
+        elif failing := list(
+            dict.fromkeys(row for one in self.comparisons for row in one.failing_uncompared)
+        ):
+            problem = (
+                f"{len(failing):,} row(s) fail and cannot be compared with the baseline: {listed(failing)}"
+            )
+            yield f"{problem}; fix them" + (f", or to accept them, {fix}" if self._suite.stored else "")
 
     def _vanished(self) -> Iterator[str]:
         """Rows that a candidate's own answers have turned off, through `when` or `from`."""
@@ -134,21 +219,37 @@ class _RegressionTest(Experiment):
                 if count.runs == old.repeats and row not in new.rows and {row, row.split("/")[0]} & planned:
                     yield row
 
-    def _fakes_left_no_pass(self) -> bool:
-        passes = any(total(samples.counts.values()).passes for samples in self.screened.values())
-        return bool(self.faked) and not passes
-
-    def _baseline_passes_nothing(self) -> bool:
-        return any(not total(comparison.old.counts.values()).passes for comparison in self.comparisons)
+    def uncovered(self) -> list[str]:
+        """The candidates' tools that no row tests. Only the whole job can show that."""
+        if self._suite.job.narrowed or not self.finished:
+            return []
+        return sorted(
+            {
+                label
+                for name in self._suite.candidates
+                for label, tool in self.results[name].definitions.items()
+                if not matches(self.screened[name].covered, label, tool.tool, f"{tool.server}__{tool.tool}")
+            }
+        )
 
     def notes(self) -> list[str]:
-        notes = []
+        notes, stored = [], self._suite.stored
         if not any(task.expect for job in self.jobs.values() for task in job.tasks.values()):
             notes.append('No task has an "expect", so any answer passes.')
-        if self._baseline_passes_nothing():
+        if any(one.old.counts and not total(one.old.counts.values()).passes for one in self.comparisons):
             notes.append("The baseline passes no row, so nothing could regress.")
-        elif self._fakes_left_no_pass():
-            notes += [f"No row passes, and writes were faked; {line}." for line in self.read_only_lines()]
+        if stored and stored.writes is None:
+            suspects = sorted({label for writes in self.kept_writes.values() for label in writes})
+            faked = (
+                f" These are named like writes, so they are faked: {listed(suspects)}." if suspects else ""
+            )
+            notes.append(f"The baseline is too old to say which tools write; save it again.{faked}")
+            return notes
+        accept = " To accept that, use --save-baseline alone." if stored else ""
+        for name, writes in self.kept_writes.items():
+            if writes:
+                change = f'"{name}" marks as read-only what the baseline knew as a write'
+                notes.append(f"{change}, so it stays faked: {listed(sorted(writes))}.{accept}")
         return notes
 
     def save(self, path: Path, status: str, reason: str | None) -> tuple[str, str | None]:
@@ -156,7 +257,12 @@ class _RegressionTest(Experiment):
         (name,) = self._suite.candidates
         unsure = any(one.verdict.unsure for one in self.comparisons)
         suspect = self._suite.baseline and (status != "ok" or unsure)
-        if suspect or not self.finished or self.screened[name].lost_rows() or self._fakes_left_no_pass():
+        if (
+            suspect
+            or not self.finished
+            or self.screened[name].lost_rows()
+            or self.screened[name].untold_rows()
+        ):
             return status, "; ".join(filter(None, (reason, f"{path} is not written")))
         text = json.dumps(self.results[name].as_data(), indent=1, ensure_ascii=False)
         try:
@@ -171,7 +277,3 @@ def _most_rows_changed(comparison: Comparison) -> bool:
     old, new = comparison.old, comparison.new
     changed = sum(old.digest(row) != new.digest(row) for row in old.rows.keys() & new.rows.keys())
     return changed > len(comparison.verdict.screened)
-
-
-def _reverted(comparison: Comparison, labels: Collection[str], name: str) -> Arm:
-    return Arm(name, comparison.candidate, {label: comparison.old.definitions.get(label) for label in labels})

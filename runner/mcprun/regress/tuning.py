@@ -123,8 +123,7 @@ class _Tuner(Experiment):
         name, start = self._tuning.variant, Evidence()
         await self._observe(Arm(name, name), start, None, self._training_repeats)
         self._arms = [arm_findings(name, start)]
-        if self.faked and not total(start.counts.values()).passes:
-            self.problem = f"no row passes, and writes were faked; {'; '.join(self.read_only_lines())}"
+        self.problem = self.resting_on_fakes(start.untold_rows())
         if self.problem or not failing(start.counts):
             return start
         groups = {

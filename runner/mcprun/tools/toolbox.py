@@ -4,7 +4,7 @@ import asyncio
 import copy
 import json
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -47,11 +47,16 @@ class Toolbox:
         offer: ToolTransform | None = None,
         *,
         give_up_below: float = 0,
+        instructions: Mapping[str, str] | None = None,
     ) -> None:
-        """The model also gets `give_up` if it has some tools, but fewer than `give_up_below`."""
+        """The model also gets `give_up` if it has some tools, but fewer than `give_up_below`.
+
+        `instructions` take the place of those servers' own.
+        """
         self.connections = {connection.server.name: connection for connection in connections}
         self.waiter: Waiter | None = None  # of the case that has this toolbox
         self.case_dirs: dict[Path, Path] = {}  # that case's copy of each sandbox
+        self._instructions = instructions or {}
         self._case_values: CaseValues = {}
         self._scope, self._redactor = scope, redactor
         self._globs, self._transform, self._give_up_below = globs, offer, give_up_below
@@ -167,7 +172,8 @@ class Toolbox:
     def instructions(self) -> str:
         """What the servers say about using their tools."""
         used = dict.fromkeys(tool.server for tool in self.tools.values())
-        return "\n\n".join(filter(None, (self.connections[name].instructions for name in used)))
+        texts = (self._instructions.get(name, self.connections[name].instructions) for name in used)
+        return "\n\n".join(filter(None, texts))
 
     def reason_to_give_up(self, calls: Iterable[RawToolCall]) -> str | None:
         """What the model gives as its reason, if one of these calls is of `give_up`."""

@@ -19,6 +19,7 @@ Cases = Callable[[], Iterable[StoredCase]]
 BOM = "\ufeff"  # without it, Excel reads a CSV file in the system's code page
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_RESTS_ON_A_FAKE = "error", "cannot tell, since the verdict rests on a faked result"
 # The JUnit element of each status. Any other is an error.
 _ELEMENTS = {
     "ok": None,
@@ -94,30 +95,41 @@ def junit_xml(reader: Reader, run: StoredRun) -> Iterator[str]:
 
 
 def _tests(reader: Reader, run: StoredRun) -> Iterator[_TestCase]:
-    """The run's JUnit tests. Against a baseline, a row fails only if it is confirmed to have regressed."""
+    """The run's JUnit tests. Against a baseline, a row that is compared fails only if it has regressed."""
     found = reader.findings(run.id)
     if found.get("baseline"):
         yield from _compared(found)
     elif run.kind not in ("tune", "optimize"):
+        untold = {(arm["name"], row) for arm in found.get("variants", ()) for row in arm.get("untold", ())}
         for case in reader.cases(run.id):
             element, message = _ELEMENTS.get(case.status, "error"), case.reason or case.status
+            if (case.variant, case.case.row_id) in untold:
+                element, message = _RESTS_ON_A_FAKE
             yield _TestCase(case.task, case.id, element, message, case.answer or "", case.seconds)
     if run.status != "ok" and (run.reason or run.status != "failed"):
         yield _TestCase("run", "the run as a whole", "error", run.reason or run.status)
 
 
 def _compared(found: findings.Findings) -> Iterator[_TestCase]:
-    rows = {arm["name"]: arm["rows"] for arm in found["variants"]}
+    if found.get("unchanged"):
+        yield _TestCase("run", "nothing has changed")
+    arms = {arm["name"]: arm for arm in found["variants"]}
     for comparison in found["comparisons"]:
-        name, regressed = comparison["candidate"], {row["id"]: row for row in comparison["rows"]}
+        name, arm = comparison["candidate"], arms[comparison["candidate"]]
+        uncompared = {row["id"]: row for row in comparison.get("uncompared", ()) if row["fails"]}
+        failing, untold = (
+            uncompared | {row["id"]: row for row in comparison["rows"]},
+            arm.get("cannot_tell", ()),
+        )
         diffs = (f"{one['tool']}\n{one['diff']}" for one in comparison["changes"] if one["blamed"])
-        element = "failure" if comparison["regressed"] else None
+        element = "failure" if comparison["regressed"] or failing else "error" if untold else None
         yield _TestCase(name, "all rows", element, " ".join(comparison["summary"]), "\n\n".join(diffs))
-        for row in rows[name]:
-            if row in regressed:
-                yield _TestCase(name, row, "failure", findings.describe_regression(regressed[row]))
+        for id in dict.fromkeys([*arm["rows"], *untold]):
+            if row := failing.get(id):
+                details = filter(None, (row.get("prompt"), (row.get("case") or {}).get("reason")))
+                yield _TestCase(name, id, "failure", findings.describe_regression(row), "\n\n".join(details))
             else:
-                yield _TestCase(name, row)
+                yield _TestCase(name, id, *_RESTS_ON_A_FAKE) if id in untold else _TestCase(name, id)
 
 
 def _attribute(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mcprun.events import Usage
@@ -10,18 +11,45 @@ from mcprun.views.summary import format_cost, format_seconds
 
 Findings = dict[str, Any]
 
-COLUMNS = ("Variant", "Passes", "Rate", "95% interval", "Tokens a case", "Calls a case", "Cost a case")
+MAX_NAMES = 8  # in a sentence
+COLUMNS = (
+    "Variant",
+    "Model",
+    "Passes",
+    "Rate",
+    "95% interval",
+    "Tokens a case",
+    "Calls a case",
+    "Cost a case",
+)
 
 
 def headline(found: Findings) -> list[str]:
     """What was found, in sentences."""
-    parts = [*found.get("comparisons", ()), *filter(None, [found.get("tuned")])]
-    lines = [line for part in parts for line in part["summary"]]
+    parts = [*found.get("comparisons", ()), found, found.get("tuned") or {}]
+    lines = [line for part in parts for line in part.get("summary", ())]
+    for comparison in found.get("comparisons", ()):
+        if gone := comparison.get("gone"):
+            lines.append(
+                f'"{comparison["candidate"]}" lacks {len(gone):,} row(s) of the baseline: {listed(gone)}.'
+            )
     if outages := sum(arm["outages"] for arm in found["variants"]):
         lines.append(f"{outages:,} case(s) met an outage, and count as neither a pass nor a fail.")
     if found["faked"]:
         lines.append(f"These writes were not sent, and got a fake result: {', '.join(found['faked'])}.")
+    if untold := sum(sum(arm.get("untold", {}).values()) for arm in found["variants"]):
+        lines.append(f"{untold:,} case(s) rest on a faked result, and count as neither a pass nor a fail.")
+    if uncovered := found.get("uncovered"):
+        lines.append(f"No row covers {len(uncovered):,} tool(s): {listed(uncovered, 5 * MAX_NAMES)}.")
     return lines + list(found.get("notes", ()))
+
+
+def listed(names: Sequence[str], most: int = MAX_NAMES) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
+
+
+def format_p(p: float) -> str:
+    return "p < 0.0001" if p < 0.0001 else f"p = {p:.2g}"
 
 
 def rates(found: Findings) -> list[tuple[str, ...]]:
@@ -29,18 +57,26 @@ def rates(found: Findings) -> list[tuple[str, ...]]:
     rows = [
         (
             arm["name"] + (" (baseline)" if arm["name"] == found.get("baseline") else ""),
-            f"{arm['passes']:,}/{arm['runs']:,}",
-            f"{arm['passes'] / arm['runs']:.0%}",
-            "{:.0%} to {:.0%}".format(*arm["interval"]),
-            "" if arm["tokens"] is None else f"{arm['tokens']:,.0f}",
-            "" if arm["tool_calls"] is None else f"{arm['tool_calls']:.2f}",
-            "" if arm["cost"] is None else format_cost(arm["cost"]),
+            arm.get("model", ""),
+            *_figures(arm),
         )
         for arm in found["variants"]
-        if arm["runs"]
     ]
     columns = (column for column in zip(COLUMNS, *rows, strict=True) if any(column[1:]))
     return list(zip(*columns, strict=True))
+
+
+def _figures(arm: dict[str, Any]) -> tuple[str, ...]:
+    if not arm["runs"]:
+        return ("cannot tell" if arm.get("untold") else "no result", *[""] * 5)
+    return (
+        f"{arm['passes']:,}/{arm['runs']:,}",
+        f"{arm['passes'] / arm['runs']:.0%}",
+        "{:.0%} to {:.0%}".format(*arm["interval"]),
+        "" if arm["tokens"] is None else f"{arm['tokens']:,.0f}",
+        "" if arm["tool_calls"] is None else f"{arm['tool_calls']:.2f}",
+        "" if arm["cost"] is None else format_cost(arm["cost"]),
+    )
 
 
 def grid(found: Findings) -> list[dict[str, Any]]:
@@ -48,9 +84,10 @@ def grid(found: Findings) -> list[dict[str, Any]]:
     comparisons, arms = found.get("comparisons", ()), found["variants"]
     regressed = {(one["candidate"], row["id"]) for one in comparisons for row in one["rows"]}
     rows: list[dict[str, Any]] = []
-    for row in dict.fromkeys(row for arm in arms for row in arm["rows"]):
+    for row in dict.fromkeys(row for arm in arms for row in (*arm["rows"], *arm.get("untold", ()))):
         cells = [
             {"passes": passes, "runs": runs, "regressed": (arm["name"], row) in regressed}
+            | {"untold": arm.get("untold", {}).get(row, 0)}
             for arm in arms
             for passes, runs in [arm["rows"].get(row, (0, 0))]
         ]
@@ -70,9 +107,24 @@ def matrices(found: Findings) -> list[dict[str, Any]]:
     return tables
 
 
+def row_sections(comparison: dict[str, Any]) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+    """The rows of a comparison that need a look, under their titles."""
+    titles = {"rows": "Regressed", "unsure": "May have regressed", "uncompared": "Not compared"}
+    for key, title in titles.items():
+        if rows := comparison.get(key):
+            yield f'{title} under "{comparison["candidate"]}"', rows
+
+
 def describe_regression(row: dict[str, Any]) -> str:
+    """A row's passes, against the baseline's if it has any."""
     instead = f"; it took {row['instead']} instead" if row["instead"] else ""
-    return "from {}/{} to {}/{}".format(*row["before"], *row["after"]) + instead
+    if "before" not in row:
+        return "{}, and passes {}/{}".format(row["why"], *row["after"]) + instead
+    text = "from {}/{} to {}/{}".format(*row["before"], *row["after"]) + instead
+    before, after = row.get("screened", (row["before"], row["after"]))
+    if after == row["after"]:
+        return text
+    return text + " (the screening's {}/{} to {}/{}, and more samples to confirm it)".format(*before, *after)
 
 
 def savings(task: dict[str, Any]) -> list[tuple[str, ...]]:

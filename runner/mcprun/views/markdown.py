@@ -67,9 +67,9 @@ def _tested(reader: Reader, run: StoredRun, found: findings.Findings) -> Iterato
     if rates := findings.rates(found):
         yield _table(rates[0], rates[1:], len(rates) - 1)
     for comparison in found.get("comparisons", ()):
-        for title, key in ("Regressed", "rows"), ("May have regressed", "unsure"):
-            rows = [(row["id"], findings.describe_regression(row)) for row in comparison[key]]
-            yield _table((f'{title} under "{comparison["candidate"]}"', "Passes"), rows, len(rows))
+        for title, rows in findings.row_sections(comparison):
+            cells = ((row["id"], findings.describe_regression(row), row.get("prompt", "")) for row in rows)
+            yield _table((title, "Passes", "Question"), cells, len(rows))
         for change in (change for change in comparison["changes"] if change["blamed"]):
             yield f"At fault: {_text(change['tool'])}\n\n{_code(change['diff'], 'diff')}"
     if tuned := found.get("tuned"):

@@ -71,6 +71,12 @@ def _verdict(run: StoredRun, found: findings.Findings) -> str:
     if "tuned" in found and run.status == "ok":
         better = len(found["tuned"]["changes"])
         return f"{better} better description(s) were found." if better else "No improvement was found."
+    if found.get("unchanged"):
+        return "Nothing has changed."
+    if run.status == "ok" and any(one.get("better") for one in found.get("comparisons", ())):
+        return "A candidate is better than the baseline."
+    if run.status == "interrupted" and any(arm.get("untold") for arm in found.get("variants", ())):
+        return _AGAINST_A_BASELINE["interrupted"]
     if found.get("baseline") and run.status in _AGAINST_A_BASELINE:
         return _AGAINST_A_BASELINE[run.status]
     return _VERDICTS[run.status].replace(

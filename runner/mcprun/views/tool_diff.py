@@ -49,5 +49,9 @@ def definition_diff(old: ToolDefinition | None, new: ToolDefinition | None) -> s
         schema = json.dumps(tool.schema, indent=1, ensure_ascii=False, sort_keys=True) if with_schema else ""
         return [*tool.description.splitlines(), *schema.splitlines()]
 
-    found = list(difflib.unified_diff(lines(old), lines(new), lineterm="", n=2))[3:]
+    return text_diff("\n".join(lines(old)), "\n".join(lines(new)))
+
+
+def text_diff(old: str, new: str) -> str:
+    found = list(difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=2))[3:]
     return "\n".join(" …" if line.startswith("@@") else line for line in found)
