@@ -99,3 +99,12 @@ def test_a_summary_is_short_however_large_the_run(project, model):
 def test_a_summary_of_a_test_with_no_baseline_says_why_rows_fail(project):
     project.command("test", project.job({"expect": {"contains": "tea"}}), "--repeat", 2)
     assert '| a | job | 0/2 | contains: the answer lacks "tea" |' in exported(project, "markdown")
+
+
+def test_a_tunings_exports_give_its_change_and_its_held_out_rates(project, model):
+    model.script(choose_by_description)
+    job = tool_choice_job(project, 12, describe={"add": "Does things."})
+    found = project.command("tune", job, "--proposals", 0, "--repeat", 1, "--json").json
+    held_out = [case | {"counted": case["stage"] == "held-out"} for case in json_lines(project)]
+    assert list(rates(held_out).values()) == [(arm["passes"], arm["runs"]) for arm in found["variants"]]
+    assert f"```yaml\n{found['tuned']['describe']}```" in exported(project, "markdown")
