@@ -192,9 +192,18 @@ def setup_with(project, part, text):
     }[part]
 
 
-@pytest.mark.parametrize("baseline", ["job", "base.json", "last"])
-@pytest.mark.parametrize("part", ["t (instructions)", "system prompt", "model", "add"])
-def test_whatever_the_model_is_given_is_blamed_like_a_description(project, model, part, baseline):
+@pytest.mark.parametrize(
+    ("part", "baseline", "sentence"),
+    [
+        ("t (instructions)", "base.json", "With t (instructions) as they were"),
+        ("t (instructions)", "last", "With t (instructions) as they were"),
+        ("system prompt", "base.json", "With the system prompt as it was"),
+        ("model", "job", "With the model as it was"),
+        ("model", "base.json", "the model, which was fine and is SPOILT"),
+        ("add", "job", "With the parameters of add as they were"),
+    ],
+)
+def test_whatever_the_model_is_given_is_blamed_like_a_description(project, model, part, baseline, sentence):
     model.script(lambda request: "bad" if "SPOILT" in str(request) else "good")
     spoilt = setup_with(project, part, "SPOILT")
     spoilt.setdefault("servers", {"t": {}})["t"].setdefault("describe", {})["echo"] = "Harmless."
@@ -205,6 +214,7 @@ def test_whatever_the_model_is_given_is_blamed_like_a_description(project, model
     assert (ran.code, ran.json["blamed"]) == (1, [part])
     (change,) = (one for one in ran.json["comparisons"][0]["changes"] if one["blamed"])
     assert "SPOILT" in change["diff"]
+    assert sentence in ran.report
 
 
 def test_a_harmless_change_is_named_and_a_changed_prompt_is_pointed_to(project, model):

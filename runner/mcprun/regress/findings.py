@@ -246,7 +246,7 @@ def _difference(one: Difference, arms: Arms) -> str:
 
 
 def _cost(arm: Mapping[str, Any], other: Mapping[str, Any]) -> str:
-    """What a case takes in each arm: dollars if both have a price, else tokens. A file has neither."""
+    """Each arm's cost a case: dollars if both have a price, else tokens. A stored one has neither."""
     known = [one for one in (arm, other) if one["tokens"]]
     priced = all(one["cost"] is not None for one in known)
     amounts = [format_cost(one["cost"]) if priced else f"{one['tokens']:,.0f} tokens" for one in known]
