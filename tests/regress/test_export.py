@@ -11,7 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from mcprun.views.markdown import MAX_BYTES
-from support.endpoint import Http, prompt_of
+from support.endpoint import Http, call, prompt_of
 from support.tool_choice import choose_by_description, tool_choice_job, with_descriptions
 
 ACTIVE = "@team a|b \\| <img src=x> [a](https://a.example) www.a.example #12 `x` **b** :tada: &lt;"
@@ -63,6 +63,14 @@ def test_cases_that_are_skipped_or_meet_an_outage_are_counted_as_the_report_does
     (arm,) = project.command("test", project.job(tasks=tasks), "--repeat", 1, "--json").json["variants"]
     assert arm["outages"] == 2
     assert rates(json_lines(project)) == {"job": (arm["passes"], arm["runs"])}
+
+
+def test_a_case_that_rests_on_a_faked_result_is_not_counted(project, model):
+    model.script("done", call("save"), "done")
+    job = project.job({"expect": {"contains": "done"}}, concurrency=1)
+    (arm,) = project.command("test", job, "--repeat", 2, "--json").json["variants"]
+    assert [case["counted"] for case in json_lines(project)] == [True, False]
+    assert (arm["passes"], arm["runs"]) == (1, 1)
 
 
 @pytest.mark.parametrize("task", [{}, {"expect": {"contains": f"not {ACTIVE}"}}], ids=["answer", "reason"])

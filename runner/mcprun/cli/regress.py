@@ -39,7 +39,7 @@ _OVERRIDES = ("model", "vars", "period", "tasks", "limit", "concurrency")
 def test(
     path: Path, output: options.OutputOptions, report: Path | None, if_changed: bool, **given: Any
 ) -> None:
-    """Compare a job or its variants with a baseline. Each row is run repeatedly, and no write is sent."""
+    """Compare a job or its variants with a baseline. Each row is repeated. Writes are faked or sandboxed."""
     from mcprun.cli.foreground import run_and_print
     from mcprun.job.plan import Overrides
     from mcprun.regress.suites import load_suite
@@ -85,7 +85,7 @@ def _unchanged_suite(
 @options.overrides
 @options.output_options
 def tune(path: Path, output: options.OutputOptions, report: Path | None, **given: Any) -> None:
-    """Search for better tool descriptions, and print them. No write is sent, and no file is changed."""
+    """Search for better tool descriptions, and print them. Writes are faked or sandboxed."""
     from mcprun.cli.foreground import run_and_print
     from mcprun.job.plan import Overrides
     from mcprun.regress.tuning import load_tuning, run_tuning

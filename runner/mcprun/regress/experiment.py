@@ -1,4 +1,4 @@
-"""Running a job's rows many times over, in several arms, within one run. No write is ever sent."""
+"""Running a job's rows many times over, in several arms, within one run. Only a sandbox gets writes."""
 
 import asyncio
 import math
@@ -226,6 +226,7 @@ class Experiment(ABC):
                 samples.outages[row] += 1
             elif not task.spec.choice_only and rests_on_fake(state, expect, upstream=after_fake):
                 samples.untold[row] += 1
+                samples.untold_cases.append(case.id)
             else:
                 samples.add(job, case, state)
 

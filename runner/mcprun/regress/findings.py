@@ -115,6 +115,7 @@ def arm_findings(name: str, samples: Samples, *, stored: bool = False) -> dict[s
         "interval": confidence_interval(whole),
         "outages": samples.outages.total(),
         "untold": dict(samples.untold),
+        "untold_cases": samples.untold_cases,
         "cannot_tell": samples.untold_rows(),
         "error": samples.error,
         "tokens": per_case(usage.tokens),

@@ -31,6 +31,7 @@ class Samples:
     prompts: dict[str, str] = field(default_factory=dict)
     failures: dict[str, StoredCase] = field(default_factory=dict)  # of each row, the first case that failed
     untold: Counter[str] = field(default_factory=Counter)  # the samples whose verdicts rest on a fake
+    untold_cases: list[str] = field(default_factory=list)  # their ids
     covered: set[str] = field(default_factory=set)  # globs of the tools that the rows test
     error: str | None = None  # what stopped the test, where that came from this arm
     usage: Usage = field(default_factory=Usage)

@@ -26,6 +26,8 @@ class Stages:
         if run.kind == "test":
             self.columns += ("counted",)
             self._screened = _screening_repeats(self._found)
+            arms = self._found.get("variants", ())
+            self._rest_on_fakes = {case for arm in arms for case in arm.get("untold_cases", ())}
             self._blame: set[int | None] = set()  # the repeats of that stage
             self._lost: set[tuple[str | None, int | None, str]] = (
                 set()
@@ -58,7 +60,9 @@ class Stages:
         return "blame" if case.repeat in self._blame else "confirmation"
 
     def _is_sample(self, case: StoredCase) -> bool:
-        """Whether it is a pass or a fail. One that was left out, stopped or hit by an outage is neither."""
+        """Whether it is a pass or a fail. One that was left out, cut short or faked is neither."""
+        if case.id in self._rest_on_fakes:
+            return False
         is_left_out = case.status == "skipped" and not _UNMET_NEED.match(case.reason or "")
         return not (is_left_out or case.status == "pending" or self._met_outage(case))
 
@@ -75,6 +79,8 @@ def _screening_repeats(found: dict[str, Any]) -> float:
     arms = [arm for arm in found.get("variants", ()) if arm["tokens"] is not None]  # not a stored baseline
     if not (arms and found.get("comparisons")):
         return math.inf
-    most = (runs for arm in arms for _, runs in arm["rows"].values())
+    most = (
+        runs + arm.get("untold", {}).get(row, 0) for arm in arms for row, (_, runs) in arm["rows"].items()
+    )
     with_outages = (math.ceil((arm["runs"] + arm["outages"]) / len(arm["rows"])) for arm in arms)
     return int(max(*most, min(with_outages)))
