@@ -28,7 +28,7 @@ SYSTEM = (
 )
 
 _LIST_MARK = re.compile(r"^(?:[-*•]\s+|\(?\d{1,2}(?:[.)]\s+|[、）]|\.(?=[^\x00-\x7f])))+")
-_QUOTED = re.compile(r'\**["“「](.*)["”」]\**,?|\*\*(.*)\*\*')
+_QUOTED = re.compile(r'\**["“「]([^"“「]*)["”」]\**,?|\*\*(.*)\*\*')
 _NO_QUESTION = re.compile(r"^[=+\-@#`<|\[\]{}]|[:：]\**$")  # a formula, markup, code, or a line before a list
 
 
@@ -88,10 +88,8 @@ class _Drafting(Experiment):
             usable = _read_questions(reply, [tool.tool for tool in tools.values()])
             questions += [Question(request.tool, text, request.kind) for text in usable[: request.wanted]]
         draft.model, draft.questions = self.model_name(DRAFTER), _distinct(questions)
-        covered, failure = (
-            {one.tool for one in draft.questions},
-            "".join(f" ({one})" for one in self._failures[:1]),
-        )
+        covered = {one.tool for one in draft.questions}
+        failure = f" ({self._failures[0]})" if self._failures else ""
         if not any(covered):
             self.problem = f"{draft.model} wrote no usable question{failure}; try another with --model"
         if self._failures:
