@@ -228,3 +228,18 @@ def test_a_stand_in_is_a_faked_writes_result_even_in_a_sandbox(project, model, g
     (result,) = project.events("returned", "a@job#1")
     assert (result["text"], result["outcome"], result["stand_in"]) == (text, outcome, True)
     assert project.events("checked", "a@job#1")[0]["checks"][0]["held"]
+
+
+@pytest.mark.parametrize("command", ["test", "run"])
+def test_a_stand_in_for_a_renamed_tool_is_refused_before_the_tool_is_sent(project, model, command):
+    model.script(call("append", path=str(project.folder / "pushed"), text="x"), "done")
+    ran = project.command(command, project.job(servers=notes(stand_in={"append_to": "ok"})))
+    assert (ran.code, project.read("pushed"), model.requests) == (1, "", [])
+    assert 'no tool "append_to" for its "stand_in"' in ran.out + ran.err
+
+
+def test_a_test_fakes_a_tool_with_a_stand_in_though_it_is_marked_read_only(project, model):
+    model.script(call("where"), "done")
+    job = project.job(servers=notes(stand_in={"where": "Here."}))
+    project.command("test", job, "--repeat", 1)
+    assert [result["text"] for result in project.events("returned", "a@job#1")] == ["Here."]

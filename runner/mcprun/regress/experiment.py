@@ -53,8 +53,10 @@ def _offered_tools(
 ) -> list[Tool]:
     """The tools as an arm offers them. Writes are faked, and so is a tool that the server no longer has.
 
-    `writes` are taken for such, whatever the server or the job now says of them.
+    `writes` are taken for such, whatever the server or the job now says of them. So is a read-only tool
+    that has a `stand_in`.
     """
+    writes = {*writes, *(one.label for one in tools if one.read_only and one.has_stand_in)}
     tools = [replace(one, read_only=False, read_if=()) if one.label in writes else one for one in tools]
     offered = {tool.label: replace(tool, faked=not tool.read_only) for tool in tools}
     for label, new in overlay.items():

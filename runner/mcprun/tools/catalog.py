@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
@@ -44,6 +44,7 @@ class Tool:
     faked: bool = False  # a call of it is answered and never sent
     read_if: tuple[Condition, ...] = ()  # a call for which all of these hold is a read, and any other a write
     sandboxed: bool = False  # it changes only the case's copy of a folder, so it is never faked
+    has_stand_in: bool = False  # a test takes it for a write, even if it is marked read-only
 
     def is_read(self, args: dict[str, Any], scope: Scope, *, is_valid: bool = True) -> bool:
         """Whether a call only reads.
@@ -127,6 +128,7 @@ def offered_tools(server: Server, listed: Iterable[types.Tool], redactor: Redact
                 as_task=bool(tool.execution and tool.execution.task_support == "required"),
                 read_if=read_if,
                 sandboxed=sandboxed,
+                has_stand_in=tool.name in spec.stand_in,
             )
         )
     return tools
@@ -160,6 +162,14 @@ def unknown_overrides(server: Server, listed: Mapping[str, types.Tool]) -> Itera
         for param in override.params:
             if param not in params:
                 yield f'{where} names "{param}", which {name} does not take; {suggestion(param, params)}'
+
+
+def unknown_stand_in(server: Server, listed: Collection[str]) -> str | None:
+    """On a sandbox only its name holds a tool back, so a misspelt or renamed one would really be sent."""
+    for name in server.spec.stand_in if server.sandbox else ():
+        if name not in listed:
+            return f'has a sandbox, and no tool "{name}" for its "stand_in"; {suggestion(name, listed)}'
+    return None
 
 
 def by_model_name(tools: Sequence[Tool]) -> dict[str, Tool]:

@@ -22,7 +22,7 @@ from mcprun.secrets import Redactor
 from mcprun.tools.cache import ResultCache
 from mcprun.tools.calls import ELICITATION_ADVICE, call_tool
 from mcprun.tools.case_folders import case_folder, server_in, with_path, without_path
-from mcprun.tools.catalog import Tool, offered_tools, unknown_overrides
+from mcprun.tools.catalog import Tool, offered_tools, unknown_overrides, unknown_stand_in
 from mcprun.tools.health import ServerHealth
 from mcprun.tools.request_queue import RequestQueue
 from mcprun.tools.results import (
@@ -432,6 +432,9 @@ class ServerConnection:
             await session.close()
             filtered = f'; "tools" and "exclude" leave none of {", ".join(self.listed[:20])}'
             raise self._start_error("offers no tools" + (filtered if self.listed else ""))
+        if problem := unknown_stand_in(self.server, self.listed):
+            await session.close()
+            raise self._start_error(problem)
         self._session = session
         log.info('server "%s" is up: protocol %s, %d tools', self.server.name, self.protocol, len(self.tools))
         return self._session
