@@ -1,11 +1,14 @@
 """`mcp-run test --if-changed`."""
 
 import shutil
+import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 import yaml
 
+from support.http_server import HttpMcpServer
 from support.project import server
 
 IF_CHANGED = ("--baseline", "base.json", "--if-changed", "--repeat", 1)
@@ -112,3 +115,40 @@ def test_a_baseline_that_does_not_record_its_inputs_is_never_taken_for_unchanged
 def test_it_needs_a_stored_baseline(project):
     ran = project.command("test", project.job(), "--if-changed")
     assert (ran.code, "add --baseline FILE" in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize("launch", ["script", "args", "module"])
+def test_a_sandboxed_servers_code_its_environment_and_a_checker_are_changes(project, model, launch):
+    model.script("good")
+    project.write("notes/main.py", (Path(__file__).parents[1] / "support/notes_server.py").read_text())
+    project.write("fixture/a.txt", "a")
+    project.write("check.py", "'CHECK'")
+    start = {
+        "script": {"script": "notes/main.py", "args": ["${CASE_DIR}"]},
+        "args": {"command": sys.executable, "args": ["notes/main.py", "${CASE_DIR}"]},
+        "module": {"module": "notes.main", "args": ["${CASE_DIR}"]},
+    }[launch]
+    project.job(
+        {"expect": {"verify": [sys.executable, str(project.folder / "check.py")]}},
+        servers={"n": start | {"sandbox": "fixture", "env": {"DB": "${CASE_DIR}/STORE"}}},
+    )
+    project.command("test", "job.yaml", "--save-baseline", "base.json", "--repeat", 1)
+    assert project.command("test", "job.yaml", *IF_CHANGED, "--json").json["unchanged"]
+    for file, word in [("notes/main.py", "Appended"), ("job.yaml", "STORE"), ("check.py", "CHECK")]:
+        project.write(file, project.read(file).replace(word, "other"))
+    ran = project.command("test", "job.yaml", *IF_CHANGED)
+    assert ran.err.splitlines()[0].endswith("in servers.n, servers.n.code, tasks.a.verify.")
+
+
+def test_a_header_is_a_change_unless_it_is_a_credential(project, model, request):
+    model.script("good")
+    remote = HttpMcpServer()
+    request.addfinalizer(remote.stop)
+
+    def job(version, token):
+        headers = {"X-Api-Version": version, "Authorization": f"Bearer {token}"}
+        return project.job(servers={"h": {"url": remote.url, "headers": headers}})
+
+    project.command("test", job("1", "tok-8f3a9c2b7d1e"), "--save-baseline", "base.json", "--repeat", 1)
+    assert "no row was run" in project.command("test", job("1", ""), *IF_CHANGED).out
+    assert "in servers.h." in project.command("test", job("2", "tok-8f3a9c2b7d1e"), *IF_CHANGED).err

@@ -5,7 +5,7 @@ import json
 import os
 import secrets
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,9 @@ from mcprun.job.prompts import ServerPrompt, TextPrompt
 from mcprun.job.sandbox import sandbox_entries
 from mcprun.job.settings import JobSettings
 from mcprun.job.spec.model import ModelSpec
+from mcprun.job.spec.server import CASE_DIR
 from mcprun.models.client import ModelRegistry
+from mcprun.parsing.files import real_path
 from mcprun.secrets import REDACTED
 from mcprun.templating.template import Template
 from mcprun.tools.connection import ServerConnection
@@ -49,7 +51,7 @@ async def inputs_of(resources: JobResources) -> dict[str, str]:
         parts[MODEL] = models
     parts |= {"vars": job.scope["vars"], "period": job.period and str(job.period)}
     for name, connection in resources.connections.items():
-        found = _server_parts(connection, settings.server(name))
+        found = _server_parts(job, connection, settings.server(name))
         parts |= {f"servers.{name}{key}": value for key, value in found}
     for task in job.tasks.values():
         own = dict(_task_parts(job, task, settings.task(task.id)))
@@ -81,18 +83,43 @@ def _model(spec: ModelSpec) -> str:
     return json.dumps([name, spec.url, spec.wire, spec.params], sort_keys=True, default=str)
 
 
-def _server_parts(connection: ServerConnection, written: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+def _server_parts(
+    job: Job, connection: ServerConnection, written: dict[str, Any]
+) -> Iterator[tuple[str, Any]]:
     settings = {key: value for key, value in written.items() if key not in _OTHER_SERVER_KEYS}
-    # A secret may be rotated, or be missing on a fork.
-    env = {name: str(value) for name, value in (written.get("env") or {}).items()}
-    plain = {
-        name: value for name, value in env.items() if value and "${" not in value and REDACTED not in value
-    }
-    yield "", settings | {"env": plain}
+    yield "", settings | {key: _without_secrets(written.get(key) or {}) for key in ("env", "headers")}
     tools = connection.tools
     yield ".tools", {tool.display_name: [tool.description, tool.schema, tool.read_only] for tool in tools}
     yield ".instructions", connection.instructions
     yield ".sandbox", _fixture(connection.server)
+    if connection.server.sandbox:  # its cases test what its code does
+        yield ".code", _code(job, connection.server)
+
+
+def _without_secrets(written: dict[str, Any]) -> dict[str, str]:
+    """A secret may be rotated, or be missing on a fork."""
+    texts = {name: str(value) for name, value in written.items() if name.lower() != "authorization"}
+    return {
+        name: text
+        for name, text in texts.items()
+        if text and "${" not in text.replace(CASE_DIR, "") and REDACTED not in text
+    }
+
+
+def _code(job: Job, server: Server) -> dict[str, str]:
+    """The files that a server's settings name: its script, its arguments, or its module's package."""
+    spec, folder = server.spec, job.path.parent if CASE_DIR in server.spec.cwd else server.cwd
+    words = [spec.script or "", *spec.args]
+    if spec.module:
+        top = spec.module.partition(".")[0]
+        files = (file for pattern in (f"{top}.py", f"{top}/**/*.py") for file in folder.glob(pattern))
+        words += [file.relative_to(folder).as_posix() for file in files]
+    return _files_among(words, folder)
+
+
+def _files_among(words: Iterable[str], folder: Path) -> dict[str, str]:
+    paths = {word: folder / word for word in words}
+    return {word: _content(real_path(path)) for word, path in paths.items() if os.path.isfile(path)}  # noqa: PTH113 (Path raises where a name is too long)
 
 
 def _fixture(server: Server) -> dict[str, str]:
@@ -125,9 +152,9 @@ def _task_parts(job: Job, task: Task, written: dict[str, Any]) -> Iterator[tuple
         if case.task == task.id:
             rows.update(json.dumps([case.key, case.row_json]).encode())
     yield "rows", [rows.hexdigest(), task.rows_from and task.rows_from.source]
-    command = task.spec.expect.verify if task.spec.expect else []
-    scripts = {word: job.path.parent / word for word in command if not Path(word).is_absolute()}
-    yield "verify", {word: _content(path) for word, path in scripts.items() if os.path.isfile(path)}  # noqa: PTH113 (Path raises where a name is too long)
+    program, *args = (task.spec.expect and task.spec.expect.verify) or [""]
+    installed = Path(program).is_absolute() and not Path(program).is_relative_to(job.path.parent)
+    yield "verify", _files_among(args if installed else [program, *args], job.path.parent)
 
 
 async def _attached(resources: JobResources, task: Task) -> object:

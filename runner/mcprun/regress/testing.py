@@ -63,6 +63,8 @@ async def changes_since_baseline(suite: Suite, home: Path) -> str | None:
 async def record_unchanged(suite: Suite, context: RunContext) -> None:
     """Store a test that had nothing to run, so that its report and exports exist as any other's do."""
     note = "Nothing that the baseline depends on has changed, so no row was run."
+    if not all(task.spec.choice_only for task in suite.job.tasks.values()):
+        note += " A change in what a tool returns is seen only without --if-changed."
     found = test_findings(suite, {}, [], [note]) | {"unchanged": True, "kept": {}, "faked": []}
     context.recorder.add_findings(found)
     await end_run(context, "ok", None, None)
