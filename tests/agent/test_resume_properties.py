@@ -57,7 +57,7 @@ class Process:
 
     listing, stopping, store_blob, on_text, add_to_batch = "[]", False, None, None, None
     offered, give_up, read_result, may_have_changed, may_be_down = {}, None, None, False, False
-    tools, slots = defaultdict(lambda: SimpleNamespace(faked=False, repeatable=False)), None
+    tools, slots = defaultdict(lambda: SimpleNamespace(faked=False, repeatable=False, sandboxed=False)), None
 
     def __init__(self, scenario, events=()):
         self.scenario, self.state = scenario, CaseState.of(events)
