@@ -38,7 +38,11 @@ def test_that_check_can_fail(project, monkeypatch):
 
 def test_the_local_model_loads_with_no_pipe_on_stdin_and_still_ends_with_the_runner(project):
     project.write("xllamacpp.py", XLLAMACPP)
-    request = {"file": str(project.write("m.gguf", "GGUF")), "key": "k", "slots": str(project.folder / "slots")}
+    request = {
+        "file": str(project.write("m.gguf", "GGUF")),
+        "key": "k",
+        "slots": str(project.folder / "slots"),
+    }
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-m", "mcprun.models.local.serve"], **pipes) as serving:
         print(json.dumps(request), file=serving.stdin, flush=True)

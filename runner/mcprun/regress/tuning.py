@@ -33,6 +33,7 @@ from mcprun.regress.search import (
 )
 from mcprun.regress.statistics import PassCounts, total
 from mcprun.regress.suites import load_variants
+from mcprun.views.findings import format_p
 from mcprun.views.tool_diff import ToolDefinition, ToolDefinitions, definition_diff
 
 PROPOSER = "(proposer)"  # no variant can have this name
@@ -228,14 +229,13 @@ class _Tuner(Experiment):
         gained = f"No improvement is confirmed: {kept} new description(s) gained on the training rows"
         if not verdict:
             return [f"{gained}, but were not tested on the held-out ones.{by}"]
-        p_value = "p < 0.0001" if verdict.p_value < 0.0001 else f"p = {verdict.p_value:.2g}"
         lines = [
             f"{kept} better description(s) found in {self._candidates} candidate(s).{by}"
             if verdict.better
             else f"{gained}, but not clearly on the held-out ones.{by}",
             f"Of {len(self._held_out)} held-out rows, {len(verdict.improved)} got better and "
             f"{len(verdict.worsened)} worse, "
-            f"a net gain of {float(verdict.gain):.1f} rows ({p_value}).",
+            f"a net gain of {float(verdict.gain):.1f} rows ({format_p(verdict.p_value)}).",
         ]
         if verdict.better and self._no_proposal:
             lines.append(f"But {self._no_proposal}")
