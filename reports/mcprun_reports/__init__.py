@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from mcprun_reports.prose import Mark, markdown, marked
 
@@ -21,6 +21,7 @@ _TAGS = {
     "result": f'<a class="figure" {_TO_SOURCE}>',
     "prompt": f'<a class="figure told" {_TO_SOURCE}>',
     "given": '<span class="figure told" title="{0.about}">',
+    "computed": '<span class="figure computed" tabindex="0" title="{0.about}">',
     "none": '<mark class="unsourced" title="{0.about}">',
 }
 
@@ -49,8 +50,16 @@ def case_card(case: Any, filters: list[int], spent: str, figures: Iterable[Any],
 
 
 def _mark(start: int, end: int, origin: Any) -> Mark:
+    opening, closing = _tags(origin)
+    if origin.formula:
+        operands = (escape(text).join(map(Markup, _tags(its))) for text, its in origin.operands)
+        closing = f'<span class="formula"> = {escape(origin.formula).format(*operands)}</span>{closing}'
+    return Mark(start, end, opening, closing)
+
+
+def _tags(origin: Any) -> tuple[str, str]:
     tag = _TAGS[origin.kind]
-    return Mark(start, end, str(Markup(tag).format(origin)), f"</{tag[1:].split()[0]}>")
+    return str(Markup(tag).format(origin)), f"</{tag[1:].split()[0]}>"
 
 
 def _page(name: str, data: dict[str, Any]) -> Iterator[str]:

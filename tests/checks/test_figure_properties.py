@@ -20,10 +20,10 @@ EXACTLY = st.sampled_from(
     [
         "{:f}".format,
         "${:,f}".format,
-        lambda value: f"{value:,f} €".translate(str.maketrans(",.", ".,")),
+        lambda value: f"{value:,f} USD".translate(str.maketrans(",.", ".,")),
         lambda value: f"{value:,f}".translate(str.maketrans(",.", "\u202f,")),
-        lambda value: f"CHF {value:,f}".replace(",", "'"),
-        lambda value: f"{value:f}元".translate(str.maketrans("0123456789.", "０１２３４５６７８９．")),
+        lambda value: f"USD {value:,f}".replace(",", "'"),
+        lambda value: f"{value:f}美元".translate(str.maketrans("0123456789.", "０１２３４５６７８９．")),
     ]
 )
 ROUNDED = st.sampled_from(

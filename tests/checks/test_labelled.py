@@ -38,7 +38,7 @@ def test_nearly_every_invented_figure_is_marked_and_hardly_a_sourced_one():
         for label, marked, text in scored(example):
             counts[label, marked] += 1
             if marked != (label == "invented"):
-                print(example["id"], label, "marked" if marked else "missed", text)
+                print(example["id"], label, "marked" if marked else "passed", text)
     print(counts)
     assert counts["invented", True] >= 0.95 * (counts["invented", True] + counts["invented", False])
     assert counts["sourced", True] <= 0.02 * (counts["sourced", True] + counts["sourced", False])

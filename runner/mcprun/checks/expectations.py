@@ -31,8 +31,9 @@ def check_expectations(
         scope = {**scope, **case, "calls": calls.calls_for_templates(made)}
         checks += [_check_condition(condition, scope) for condition in conditions]
     if expect.grounded:
-        invented = grounding.unsourced(state.answer or "", state, system, expect.grounded.allow)
-        detail = f"no source for {', '.join(invented)}" if invented else "every figure has a source"
+        invented = grounding.reasons(state.answer or "", state, system, expect.grounded.allow)
+        listed = ", ".join(f"{figure} ({why})" if why else figure for figure, why in invented.items())
+        detail = f"no source for {listed}" if invented else "every figure has a source"
         checks.append(CheckResult("grounded", not invented, detail))
     return checks
 

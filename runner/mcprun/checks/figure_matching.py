@@ -83,7 +83,7 @@ def source_numbers(text: ParsedText, *, words: bool) -> Iterator[tuple[NumberKin
         yield number.unit or keys.get(number.start) or plain_kind, number
         if number.power and text.plain[number.end - 1].isalpha() and len(number.values) == 1:
             yield "unscaled", replace(number, values=(number.values[0].scaleb(-number.power),), unlikely=None)
-        for piece in number.pieces:
+        for piece in number.pieces or text.cells_of(number):
             yield "whole" if piece.digits.isdigit() else "decimal", piece
     for start, end in text.labels:
         dated = _DATE.match(text.plain, start)
@@ -130,6 +130,12 @@ def queries_for(text: ParsedText, number: Number, powers: Collection[int]) -> It
         yield FigureQuery(("decimal",), low / 100, high / 100)
     if number.power:
         yield FigureQuery(kinds, low.scaleb(-number.power), high.scaleb(-number.power), number.power)
+
+
+def bounds(text: ParsedText, number: Number) -> tuple[Decimal, Decimal]:
+    """The lowest and the highest value that a figure may stand for."""
+    before = text.plain[max(number.start - 24, 0) : number.start]
+    return _rounding_range(number.values[0], number, _hedge(before, text, number))
 
 
 def _label_kinds(before: str, text: ParsedText, number: Number) -> tuple[NumberKind, ...]:

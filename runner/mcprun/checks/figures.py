@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from mcprun.checks.labels import CURRENCY_CODES, labels
+from mcprun.checks.tables import Layout
 
 Unit = Literal["", "percent", "money"]
 
@@ -93,6 +94,10 @@ class ParsedText:
                 at = end
         self._masked = "".join(kept) + self.plain[at:]
 
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.plain)
+
     def span(self, start: int, end: int) -> tuple[int, int]:
         return (
             start + self._shifts[bisect_right(self._escapes, start)],
@@ -106,6 +111,13 @@ class ParsedText:
             if (high.power or high.unit) and self._is_range(low, high):
                 found[at - 1] = _low_end(low, high)
         return found
+
+    def cells_of(self, number: Number) -> tuple[Number, ...]:
+        """Its parts, if it runs over several cells of a CSV table, as in `Store 3,31`."""
+        cell = self.layout.cell_at(number.start) if "," in number.digits else None
+        if not cell or cell.end >= number.end or self.plain[cell.end] != ",":
+            return ()
+        return _pieces(number.digits, self.plain.index(number.digits[0], number.start))
 
     def _is_range(self, low: Number, high: Number) -> bool:
         if self.plain.endswith("etween ", 0, low.start):

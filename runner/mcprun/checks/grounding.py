@@ -7,19 +7,28 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from operator import itemgetter
+from operator import attrgetter
 
 from mcprun.agent.state import CaseState
 from mcprun.agent.truncation import seen_spans
-from mcprun.checks import figure_matching
+from mcprun.checks import arithmetic, evidence, figure_matching
+from mcprun.checks.arithmetic import Column, Formula, Operand
+from mcprun.checks.claims import Answer, Claim
+from mcprun.checks.evidence import Crowd, Match
 from mcprun.checks.figure_matching import FigureQuery, NumberKind
 from mcprun.checks.figures import Number, ParsedText
 from mcprun.events import CheckReport, Prompt, ToolResult
 
 _WORD = re.compile(r"[^\W\d_一-鿿]{3,}|[一-鿿]{2}|\d{3,}")
-_MAX_CANDIDATES = 40  # equal sources whose surroundings are compared; a bound keeps the time linear
+# These bounds keep the time linear.
+_MAX_CANDIDATES = 500  # matches of one figure that are weighed
+_MAX_COMPARED = 40  # fitting matches whose surroundings are compared
+_MAX_COMPUTED = 200  # figures of one answer for which a formula is sought
+_ERROR = re.compile(  # some servers return an error as a successful result
+    r"\s*+(?:[\w.]{0,60}(?:Error|Exception)(?::| executing| calling)|(?:error|ERROR|错误)[:：]|Traceback \()"
+)
 _NUMBER_PART = re.compile(r"(?:\d|[.,](?=\d)){1,40}")
-_VALUE = itemgetter(0)
+_VALUE = attrgetter("value")
 _UNGROUPED = str.maketrans("", "", ".,' ")
 
 
@@ -38,11 +47,13 @@ class TracedFigure:
 
     start: int  # the figure's span in the text, with its currency sign, % or 万
     end: int
-    source: Source | None
+    source: Source | None  # of a computed figure, its column or the source of its first operand
+    reason: str = ""  # why a number with its value is not its source
+    formula: str = ""  # how it was computed, as a format string of its operands
+    operands: tuple["TracedFigure", ...] = ()
 
 
 _Origin = tuple[int | None, int]  # a text's event, and where in that event's text it begins
-_Entry = tuple[Decimal, Number, ParsedText, _Origin]  # a value, its number, and that one's text
 
 
 class _Index:
@@ -52,18 +63,18 @@ class _Index:
         self, texts: Iterable[tuple[_Origin, str]], excluded: Collection[Decimal] = (), words: bool = False
     ) -> None:
         self._texts = [(event, ParsedText(text)) for event, text in texts]
-        self._entries: dict[NumberKind, list[_Entry]] = defaultdict(list)
-        self._spelled: dict[str, list[_Entry]] = defaultdict(list)
+        self._entries: dict[NumberKind, list[Match]] = defaultdict(list)
+        self._spelled: dict[str, list[Match]] = defaultdict(list)
         for event, text in self._texts:
             for kind, number in figure_matching.source_numbers(text, words=words):
                 if excluded and any(value in excluded for value in _values(number)):
                     continue
                 for value in number.values:
-                    self._entries[kind].append((value, number, text, event))
+                    self._entries[kind].append(Match(value, number, text, *event))
                 if number.unlikely:
-                    self._entries["unlikely"].append((number.unlikely, number, text, event))
+                    self._entries["unlikely"].append(Match(number.unlikely, number, text, *event))
                 if number.digits[-4:-3] in (".", ",") and not number.power:
-                    self._spelled[number.digits].append((number.values[0], number, text, event))
+                    self._spelled[number.digits].append(Match(number.values[0], number, text, *event))
         for entries in self._entries.values():
             entries.sort(key=_VALUE)
 
@@ -71,10 +82,10 @@ class _Index:
     def powers(self) -> set[int]:
         return {n for _, text in self._texts for n in figure_matching.declared_powers(text, source=True)}
 
-    def find(self, query: FigureQuery) -> list[_Entry]:
+    def find(self, query: FigureQuery) -> list[Match]:
         if query.spelled:
             return self._spelled.get(query.spelled, [])[:_MAX_CANDIDATES]
-        found: list[_Entry] = []
+        found: list[Match] = []
         for kind in query.kinds:
             entries = self._entries.get(kind, [])
             start = bisect_left(entries, query.low, key=_VALUE)
@@ -82,24 +93,50 @@ class _Index:
             found += entries[start : min(end, start + _MAX_CANDIDATES)]
         return found if found and (not query.power or query.power in self.powers) else []
 
+    def crowd(self, query: FigureQuery, claim: Claim, matches: list[Match]) -> Crowd:
+        """Estimates the chance of a match from how densely other numbers lie within half of its value."""
+        value, size = matches[0].value, 0
+        for kind in query.kinds:
+            entries = self._entries.get(kind, [])
+            size += bisect_right(entries, value * 3 / 2, key=_VALUE) - bisect_left(
+                entries, value / 2, key=_VALUE
+            )
+        size -= sum(one.value == value for one in matches) if query.low == query.high else 1
+        if size <= 0 or not claim.number.values[0]:
+            return Crowd()
+        low, high = figure_matching.bounds(claim.answer.text, claim.number)
+        return Crowd(size, size * float((high - low) / claim.number.values[0]))
+
 
 class _Results:
     """The numbers of tool results. To save time, one is parsed only if it has a figure's digits."""
 
-    def __init__(self, texts: dict[_Origin, str]) -> None:
+    def __init__(self, texts: dict[_Origin, str], whole: Collection[_Origin]) -> None:
+        self._whole = whole
         self._texts, self._read = texts, dict[_Origin, _Index]()
         # Other scripts, and escapes for them, have more queries to write a number.
         plain = {at: text for at, text in texts.items() if text.isascii() and "\\u" not in text}
         self._digits = {at: text.translate(_UNGROUPED) for at, text in plain.items()}
 
-    def find(self, query: FigureQuery) -> list[_Entry]:
-        starts, found = _leading_digits(query.low, query.high), list[_Entry]()
+    def find(self, query: FigureQuery) -> list[Match]:
+        starts, found = _leading_digits(query.low, query.high), list[Match]()
         for at, text in self._texts.items():
             if at not in self._digits or any(start in self._digits[at] for start in starts):
                 if at not in self._read:
                     self._read[at] = _Index([(at, text)])
                 found += self._read[at].find(query)
         return found[:_MAX_CANDIDATES]
+
+    def crowd(self, query: FigureQuery, claim: Claim, matches: list[Match]) -> Crowd:
+        first = matches[0].event, matches[0].offset
+        return self._read[first].crowd(query, claim, [one for one in matches if one.text is matches[0].text])
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """Of whole results only, since the total of a truncated table is not that table's total."""
+        return [
+            column for at in self._whole for column in arithmetic.columns(ParsedText(self._texts[at]), at[0])
+        ]
 
 
 def _leading_digits(low: Decimal, high: Decimal) -> list[str]:
@@ -118,28 +155,58 @@ class SourceIndex:
     def __init__(self, state: CaseState, system: str = "", allow: Collection[str] = ()) -> None:
         self._state, self._events, self._system, self._allow = state, state.events, system, allow
 
-    def trace(self, text: str) -> list[TracedFigure]:
-        """Every figure of the text, in order."""
-        read, traced = ParsedText(text), []
-        powers = figure_matching.declared_powers(read, source=False)
-        for number in read.numbers():
-            found = [(number, self._source(read, number, powers))]
-            if not found[0][1] and number.pieces:
-                apart = [(piece, self._source(read, piece, powers)) for piece in number.pieces]
-                found = apart if all(source for _, source in apart) else found
-            traced += [TracedFigure(*read.span(one.start, one.end), source) for one, source in found]
-        return traced
+    def trace(self, text: str, *, weigh: bool = True) -> list[TracedFigure]:
+        """Every figure of the text, in order. For a value out of its context, turn off `weigh`."""
+        prompts = (event for event in self._events if isinstance(event, Prompt) and not event.correction)
+        answer = Answer(ParsedText(text), "\n".join(prompt.text for prompt in prompts))
+        powers = figure_matching.declared_powers(answer.text, source=False)
+        found: dict[Claim, Match | Formula | str] = {}
+        for number in answer.numbers:
+            whole = Claim(answer, number)
+            outcomes = {whole: self._match(whole, powers, weigh)}
+            if isinstance(outcomes[whole], str) and number.pieces:
+                pieces = (Claim(answer, piece) for piece in number.pieces)
+                apart = {piece: self._match(piece, powers, weigh) for piece in pieces}
+                outcomes = apart if all(isinstance(one, Match) for one in apart.values()) else outcomes
+            found |= outcomes
+        if weigh and any(isinstance(outcome, str) for outcome in found.values()):
+            self._find_formulas(found)
+        traced: dict[Claim, TracedFigure] = {}
+        return [_traced(claim, found, traced) for claim in found]
+
+    def _find_formulas(self, found: dict[Claim, Match | Formula | str]) -> None:
+        """Gives a formula to each figure without a source that has one. Its result is an operand in turn."""
+        columns = self._results.columns
+        operands = [
+            Operand(claim, _value_of(claim, match), cell.field if cell else "")
+            for claim, match in found.items()
+            if isinstance(match, Match) and (not (cell := match.cell) or cell.is_amount or claim.number.unit)
+        ]
+        left = [claim for claim, outcome in found.items() if isinstance(outcome, str)][:_MAX_COMPUTED]
+        for claim in left:
+            if formula := arithmetic.of_column(claim, columns):
+                found[claim] = formula
+                if formula.kind != "count":
+                    operands.append(Operand(claim, abs(formula.value)))
+        for claim in left:
+            if not isinstance(reason := found[claim], str):
+                continue
+            if formula := arithmetic.of_figures(claim, operands, columns, suspect=bool(reason)):
+                found[claim] = formula
+                operands.append(Operand(claim, abs(formula.value)))
 
     @cached_property
     def _results(self) -> _Results:
         """Of a truncated result, only the parts that the model was given."""
         seen, texts = seen_spans(self._state), dict[_Origin, str]()
+        whole: list[_Origin] = []
         for at, event in enumerate(self._events):
-            if isinstance(event, ToolResult) and event.outcome == "ok":
+            if isinstance(event, ToolResult) and event.outcome == "ok" and not _ERROR.match(event.text):
                 for span in seen.get(event.call.id, [(0, len(event.text))]):
                     start, end = _without_cut_numbers(event.text, *span)
                     texts[at, start] = event.text[start:end]
-        return _Results(texts)
+                    whole += [(at, 0)] if end - start == len(event.text) else []
+        return _Results(texts, whole)
 
     @cached_property
     def _prompts(self) -> _Index:
@@ -156,17 +223,50 @@ class SourceIndex:
     def _indexes(self) -> Iterator[_Index | _Results]:
         yield self._results
         yield self._prompts
-        yield self._allowed
 
-    def _source(self, text: ParsedText, number: Number, powers: Collection[int]) -> Source | None:
+    def _match(self, claim: Claim, powers: Collection[int], weigh: bool) -> Match | str:
+        """The figure's source, or else the objection to its best match, which is empty if it has none."""
+        text, number, reason = claim.answer.text, claim.number, ""
         queries = list(figure_matching.queries_for(text, number, powers))
         for index in self._indexes():
             for query in queries:
-                if entries := index.find(query):
-                    _, found, origin, (event, offset) = _best_fit(entries, text, number)
-                    start, end = origin.span(found.start, found.end)
-                    return Source(event, offset + start, offset + end)
-        return None
+                if not (matches := index.find(query)):
+                    continue
+                crowd = index.crowd(query, claim, matches) if weigh else Crowd()
+                objections = [evidence.objection(claim, one, crowd) if weigh else None for one in matches]
+                if fitting := [
+                    one for one, objection in zip(matches, objections, strict=True) if not objection
+                ]:
+                    return _best_fit(fitting[:_MAX_COMPARED], text, number)
+                reason = reason or max(filter(None, objections)).reason
+        return next((match for query in queries for match in self._allowed.find(query)), reason)
+
+
+def _value_of(claim: Claim, match: Match) -> Decimal:
+    """The figure's value with all the digits of its source, unless that is in another scale."""
+    low, high = figure_matching.bounds(claim.answer.text, claim.number)
+    return match.value if low <= match.value <= high else claim.number.values[0]
+
+
+def _source(match: Match) -> Source:
+    start, end = match.text.span(match.number.start, match.number.end)
+    return Source(match.event, match.offset + start, match.offset + end)
+
+
+def _traced(
+    claim: Claim, found: dict[Claim, Match | Formula | str], done: dict[Claim, TracedFigure]
+) -> TracedFigure:
+    if claim not in done:
+        outcome, span = found[claim], claim.answer.text.span(claim.number.start, claim.number.end)
+        if isinstance(outcome, str):
+            done[claim] = TracedFigure(*span, None, outcome)
+        elif isinstance(outcome, Match):
+            done[claim] = TracedFigure(*span, _source(outcome))
+        else:
+            operands = tuple(_traced(operand.claim, found, done) for operand in outcome.operands)
+            source = operands[0].source if operands or not outcome.column else _source(outcome.column.source)
+            done[claim] = TracedFigure(*span, source, formula=outcome.pattern, operands=operands)
+    return done[claim]
 
 
 def _without_cut_numbers(text: str, start: int, end: int) -> tuple[int, int]:
@@ -184,12 +284,21 @@ def figures(text: str) -> list[str]:
     return [text[slice(*read.span(number.start, number.end))] for number in read.numbers()]
 
 
-def unsourced(text: str, state: CaseState, system: str = "", allow: Collection[str] = ()) -> list[str]:
+def unsourced(
+    text: str, state: CaseState, system: str = "", allow: Collection[str] = (), *, weigh: bool = True
+) -> list[str]:
     """The figures that the model wrote in this text with no source in its case, as it wrote them."""
+    return list(reasons(text, state, system, allow, weigh=weigh))
+
+
+def reasons(
+    text: str, state: CaseState, system: str = "", allow: Collection[str] = (), *, weigh: bool = True
+) -> dict[str, str]:
+    """Each figure that has no source, with the objection to its match if it had one."""
     if state.scripted and not state.prompts:  # no model wrote it
-        return []
-    traced = SourceIndex(state, system, allow).trace(text)
-    return list(dict.fromkeys(text[one.start : one.end] for one in traced if not one.source))
+        return {}
+    traced = SourceIndex(state, system, allow).trace(text, weigh=weigh)
+    return {text[one.start : one.end]: one.reason for one in traced if not one.source}
 
 
 def passed_grounded(state: CaseState) -> bool:
@@ -228,7 +337,7 @@ def _values(number: Number) -> tuple[Decimal, ...]:
     return (*number.values, *filter(None, others), *pieces)
 
 
-def _best_fit(entries: list[_Entry], text: ParsedText, number: Number) -> _Entry:
+def _best_fit(entries: list[Match], text: ParsedText, number: Number) -> Match:
     """The source that has the words around the figure closest to it."""
     if len(entries) == 1:
         return entries[0]
@@ -236,8 +345,8 @@ def _best_fit(entries: list[_Entry], text: ParsedText, number: Number) -> _Entry
     after = text.plain[number.end : number.end + 30].partition("\n")[0]
     words = dict.fromkeys(_WORD.findall(f"{before} {after}".lower()))
 
-    def fit(entry: _Entry) -> float:
-        _, found, origin, _ = entry
+    def fit(entry: Match) -> float:
+        found, origin = entry.number, entry.text
         left = origin.plain[max(found.start - 120, 0) : found.start].lower()
         right = origin.plain[found.end : found.end + 60].lower()
         gaps = [len(left) - at - len(word) for word in words if (at := left.rfind(word)) >= 0]

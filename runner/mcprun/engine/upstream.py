@@ -121,19 +121,19 @@ class Upstream:
                 return dict(zip(keys, masked, strict=False))
         return {}
 
-    def _mask(self, case: str, written: Any) -> Any:
+    def _mask(self, case: str, written: Any, whole: bool = True) -> Any:
         """What the model wrote in that case, with a harmless figure in place of each that has no source."""
         if not grounding.figures(text := str(written)):
             return written
         if isinstance(written, dict):
-            return {name: self._mask(case, value) for name, value in written.items()}
+            return {name: self._mask(case, value, whole=False) for name, value in written.items()}
         if isinstance(written, list):
-            return [self._mask(case, item) for item in written]
+            return [self._mask(case, item, whole=False) for item in written]
         reader = self._context.reader
         state = CaseState.of(reader.events(self._context.recorder.id, case))
         if state.reused:
             masked = grounding.mask_figures(text, state.reused.unsourced)
         else:
             system = reader.text(state.started.system) if state.started else ""
-            masked = grounding.mask_figures(text, grounding.unsourced(text, state, system))
+            masked = grounding.mask_figures(text, grounding.unsourced(text, state, system, weigh=whole))
         return masked if isinstance(written, str) else from_json(masked)

@@ -22,11 +22,13 @@ MAX_SEARCHED = 50  # of the cases that a figure may have come from
 class FigureOrigin:
     """Where one figure came from."""
 
-    kind: Literal["result", "prompt", "given", "none"]
+    kind: Literal["result", "prompt", "given", "computed", "none"]
     about: str
     position: int = 0  # of the case that holds it
     seq: int = 0  # of the event
     span: tuple[int, int] = (0, 0)
+    formula: str = ""  # of a computed figure, as a format string of its operands
+    operands: tuple[tuple[str, "FigureOrigin"], ...] = ()  # each as it is written, with its own origin
 
 
 TracedFigure = tuple[int, int, FigureOrigin]  # with its start and end in the answer
@@ -45,15 +47,36 @@ class FigureTracer:
 
     def of_answer(self, case: StoredCase, state: CaseState, answer: str) -> Iterator[TracedFigure]:
         for figure in self._sources(state).trace(answer) if grounding.figures(answer) else ():
-            text = answer[figure.start : figure.end]
-            yield figure.start, figure.end, self._locate(case, state, text, figure.source)
+            yield figure.start, figure.end, self._locate(case, state, answer, figure)
 
-    def _locate(self, case: StoredCase, state: CaseState, text: str, source: Source | None) -> FigureOrigin:
-        if source:
-            return self._origin(case, state, source)
-        if state.reused and text not in state.reused.unsourced:
+    def _locate(
+        self, case: StoredCase, state: CaseState, answer: str, figure: grounding.TracedFigure
+    ) -> FigureOrigin:
+        if figure.formula:
+            return self._computed(case, state, answer, figure)
+        if figure.source:
+            return self._origin(case, state, figure.source)
+        if state.reused and answer[figure.start : figure.end] not in state.reused.unsourced:
             return FigureOrigin("given", f"It had a source in run {state.reused.run}.")
-        return ALLOWED if grounding.passed_grounded(state) else UNSOURCED
+        if grounding.passed_grounded(state):
+            return ALLOWED
+        return (
+            FigureOrigin("none", f"This figure has no source: {figure.reason}.")
+            if figure.reason
+            else UNSOURCED
+        )
+
+    def _computed(
+        self, case: StoredCase, state: CaseState, answer: str, figure: grounding.TracedFigure
+    ) -> FigureOrigin:
+        operands = [
+            (answer[one.start : one.end], self._locate(case, state, answer, one)) for one in figure.operands
+        ]
+        formula = figure.formula
+        about = f"Computed as {formula.format(*(text for text, _ in operands))}."
+        if not operands and figure.source:  # its one operand is a column
+            formula, operands = "{}", [(formula.format(), self._origin(case, state, figure.source))]
+        return FigureOrigin("computed", about, formula=formula, operands=tuple(operands))
 
     def _origin(self, case: StoredCase, state: CaseState, source: Source) -> FigureOrigin:
         if source.event is None:
@@ -80,11 +103,11 @@ class FigureTracer:
                 its_state, sources = self._read(one.id)
                 for each in sources.trace(answer):
                     if each.start < span.end - at and span.start - at < each.end:
-                        return self._locate(one, its_state, answer[each.start : each.end], each.source)
+                        return self._locate(one, its_state, answer, each)
         # Or else a template may have taken it from an output or a result.
         for one in islice(chain(sorted(quoting, key=lambda one: one.key != case.key), cases), MAX_SEARCHED):
             its_state, sources = self._read(one.id)
-            found = next((each.source for each in sources.trace(figure)), None)
+            found = next((each.source for each in sources.trace(figure, weigh=False)), None)
             found = found or _in_truncated_results(its_state, figure)
             if found and (origin := self._origin(one, its_state, found)).kind == "result":
                 return origin

@@ -1,0 +1,143 @@
+"""Reading the rows and fields of a text in JSON, CSV or Markdown, so that a number's place in them is known.
+
+The readers keep each value's span, and accept a text that is cut short or has prose around its tables.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
+
+_STRING = r'"(?:[^"\n]|"(?![ ]*+[,:\]}\r\n]))*+"|' + r"'[^'\n]*+'"  # escapes are already undone
+_JSON = re.compile(rf"({_STRING})(\s*+:)?|[{{}}\[\]]|-?\d[\d.eE+-]*+")
+_JSON_START = re.compile(r"""\{\s*+["']|\[\s*+[\["\d]""")
+_CELLS = {mark: re.compile(rf'(?:^|[{mark}]) *+("[^"]*+"|[^{mark}]*+)') for mark in "|\t;,"}
+_RULE = re.compile(r"[ |:+-]++\r?")
+_AMOUNT = re.compile(
+    r"(?:up |down |[A-Z]{3} ?)?[-+−($€£¥₹₩]{0,3}\d[\d,. ']*+(?:[eE][-+]?\d++)?\W?[^\W\d]{0,3}\)?"
+)
+_ID = re.compile(r"(?:^|[_ ])(?:id|ID|Id|no|number|sku|year|rank)$|[a-z]I[dD]$|[编单]号$|年份")
+_MAX_LABEL = 60  # characters
+
+
+@dataclass(eq=False, slots=True)
+class Table:
+    """Rows that have the same fields. A lone JSON object is a table of one row."""
+
+    rows: int = 0
+    columns: dict[str, list["Cell"]] = field(default_factory=dict)  # those that hold amounts
+    labels: dict[str, list["Cell"]] = field(default_factory=dict)  # by their text in lower case
+
+
+@dataclass(eq=False, slots=True)
+class Row:
+    """One record, with the cells that name it."""
+
+    table: Table
+    labels: list["Cell"] = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class Cell:
+    """One value, with its span in the text."""
+
+    start: int
+    end: int
+    text: str
+    field: str
+    row: Row
+    is_amount: bool
+
+
+class Layout:
+    """The tables of a text."""
+
+    def __init__(self, text: str) -> None:
+        self.tables: list[Table] = []
+        self._text, self._cells = text, list[Cell]()
+        if "\n" in text and text.lstrip()[:1] not in "{[":
+            self._read_lines()
+        if not self.tables and (start := _JSON_START.search(text)):
+            self._read_json(len(text[: start.start()].rstrip("[ \n")))
+
+    def cell_at(self, position: int) -> Cell | None:
+        at = bisect_right(self._cells, position, key=attrgetter("start"))
+        return self._cells[at - 1] if at and position < self._cells[at - 1].end else None
+
+    def _add(self, row: Row, name: str, start: int, end: int) -> None:
+        text = self._text[start:end].strip("\"' *`\r")
+        cell = Cell(start, end, text, name, row, bool(_AMOUNT.fullmatch(text)) and not _ID.search(name))
+        self._cells.append(cell)
+        if cell.is_amount:
+            row.table.columns.setdefault(name, []).append(cell)
+        else:
+            _add_label(cell)
+
+    def _read_json(self, start: int) -> None:
+        tables: dict[tuple[int, str], Table] = {}
+        stack: list[_Container] = []
+        key = ""
+        for token in _JSON.finditer(self._text, start):
+            if token[0] in "{[":
+                stack.append(_Container(key, token[0] == "["))
+                key = ""
+            elif token[0] in "}]":
+                del stack[-1:]
+                key = ""
+            elif token[2]:
+                key = token[1][1:-1]
+            elif stack:
+                inner = stack[-1]
+                is_item = inner.is_list and (bool(inner.key) or len(stack) == 1)  # of a plain list
+                name = inner.key if is_item else f"#{inner.size + 1}" if inner.is_list else key
+                if inner.row is None or is_item:
+                    inner.row = Row(tables.setdefault((len(stack), name), Table()))
+                    inner.row.table.rows += 1
+                    if inner.key and not is_item:  # as in {"North": {"revenue": 1}}
+                        _add_label(Cell(0, 0, inner.key, "", inner.row, False))
+                inner.size += 1
+                self._add(inner.row, name, *token.span())
+        self.tables = list(tables.values())
+
+    def _read_lines(self) -> None:
+        lines = [line for line in re.finditer(r".+", self._text) if not _RULE.fullmatch(line[0])]
+        for mark in filter(self._text.__contains__, _CELLS):
+            for width, group in groupby((list(_split(line, mark)) for line in lines), len):
+                header, *rows = group
+                names = [self._text[start:end].strip('" *`\r') for start, end in header]
+                if width > 1 and rows and all(_is_a_header(name, mark) for name in names):
+                    self.tables.append(table := Table(len(rows)))
+                    for spans in rows:
+                        row = Row(table)
+                        for name, span in zip(names, spans, strict=True):
+                            self._add(row, name, *span)
+            if self.tables:
+                return
+
+
+@dataclass(slots=True)
+class _Container:
+    """A JSON object or list that is being read."""
+
+    key: str
+    is_list: bool
+    row: Row | None = None
+    size: int = 0
+
+
+def _add_label(cell: Cell) -> None:
+    if 0 < len(cell.text) <= _MAX_LABEL:
+        cell.row.labels.append(cell)
+        cell.row.table.labels.setdefault(cell.text.lower(), []).append(cell)
+
+
+def _split(line: re.Match[str], mark: str) -> Iterator[tuple[int, int]]:
+    for cell in _CELLS[mark].finditer(line[0]):
+        yield line.start() + cell.start(1), line.start() + cell.end(1)
+
+
+def _is_a_header(name: str, mark: str) -> bool:
+    """Lines of prose may also have as many commas as each other."""
+    return mark in "|\t" or not (name[:1].isdigit() or name.count(" ") > 3 or ":" in name or "{" in name)

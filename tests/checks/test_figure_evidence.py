@@ -1,0 +1,111 @@
+import json
+import re
+
+import pytest
+
+from mcprun.agent.state import CaseState
+from mcprun.checks.grounding import SourceIndex, reasons
+from mcprun.events import Prompt, ToolCall, ToolResult
+from support.endpoint import call
+
+REGIONS = json.dumps(
+    [
+        {"region": "North", "revenue_jpy": 482310, "orders": 1843, "growth_pct": 6.4},
+        {"region": "South", "revenue_jpy": 391204, "orders": 1522, "growth_pct": -12.3},
+        {"region": "North East", "revenue_jpy": 275880, "orders": 968, "growth_pct": 2.1},
+    ]
+)
+KITCHEN = '{"category": "Kitchen", "revenue": "$123,456", "orders": 812, "change_from_last_month": "%s"}'
+STORES = "store,returns\n" + "\n".join(f"Store {n},{n * 7 % 40 + 10}" for n in range(1, 200))
+
+
+def told(result, prompt="How are sales?"):
+    return CaseState(events=[Prompt(prompt), ToolResult(ToolCall("1", "t"), "ok", result)])
+
+
+@pytest.mark.parametrize(
+    ("result", "answer", "reason"),
+    [
+        (REGIONS, "South made ¥482,310.", "the source gives it for North, not South"),
+        (REGIONS, "North East made ¥482,310.", "the source gives it for North, not North East"),
+        (
+            REGIONS,
+            "| Region | Orders |\n|---|---|\n| South | 1,843 |",
+            "the source gives it for North, not South",
+        ),
+        (REGIONS, "South grew 12.3%.", "the source has it falling, or below zero"),
+        (REGIONS, "North: -6.4%", "the source has it rising"),
+        (REGIONS, "North made $482,310.", "the source has it in yen"),
+        (REGIONS, "We have 4,333 employees.", ""),
+        ('{"orders": 5866}', "We have 5,866 employees.", 'the source gives it as "orders"'),
+        ('{"price": 980, "currency": "EUR"}', "It costs $980.", "the source has it in euros"),
+        (KITCHEN % "down 3.1%", "Kitchen revenue was up 3.1%.", "the source has it falling, or below zero"),
+        (STORES, "There were 31 returns.", "it may match by chance, and its row is not named"),
+        ('Error: syntax error at "FORM"\nLINE 1: SELECT', "It is 1.0%.", ""),
+        ('{"error": "bad query at LINE 1: SELECT"}', "It is 1.0%.", "it is only in an error message"),
+        (REGIONS, "North took 1,843 orders and South 1,522, so North is 21.1% lower.", ""),
+    ],
+)
+def test_a_figure_that_is_not_what_it_is_said_to_be_is_marked_with_the_reason(result, answer, reason):
+    assert list(reasons(answer, told(result)).values()) == [reason]
+
+
+@pytest.mark.parametrize(
+    ("result", "answer"),
+    [
+        (REGIONS, "北区收入为482,310日元，增长6.4%。"),
+        (REGIONS, "North and South made ¥482,310 and ¥391,204."),
+        (REGIONS, "It was ¥482,310 for North, ¥391,204 for South."),
+        (REGIONS, "The leader, well ahead of South, made ¥482,310."),
+        (REGIONS, "South's growth was -12.3%, and its revenue fell to ¥391,204."),
+        (STORES, "Store 3 had 31 returns."),
+        (STORES, "## Store 3\n\n- Returns: 31"),
+        (KITCHEN % "up 4.2%", "Kitchen revenue was $123,456, up 4.2%"),
+        (KITCHEN % "up 4.2%", "Revenue: $123,456\nOrders: 812\nChange from last month: +4.2%"),
+        (KITCHEN % "down 3.1%", "Kitchen revenue was $123,456 from 812 orders, down 3.1% from last month."),
+        (KITCHEN % "down 3.1%", "Revenue was $123,456, a 3.1% decrease. The change was -3.1%."),
+        (KITCHEN % "down 3.1%", "The revenue and orders were $123,456 and 812, with a change of 3.1%."),
+        (KITCHEN % "down 3.1%", "厨房用品的销售额是123,456元，订单数是812，比上月下降了3.1%。"),
+    ],
+)
+def test_a_figure_that_is_rightly_copied_passes(result, answer):
+    assert reasons(answer, told(result)) == {}
+
+
+def test_the_question_may_name_the_row():
+    assert reasons("It had 31 returns.", told(STORES, "How did Store 3 do?")) == {}
+
+
+@pytest.mark.parametrize(
+    ("answer", "formula"),
+    [
+        ("North took 1,843 orders and South 1,522, together 3,365.", "1,843 + 1,522"),
+        ("North took 1,843 orders and South 1,522, a gap of 321.", "1,843 − 1,522"),
+        ("North took 1,843 orders and South 1,522, so North is 21% higher.", "(1,843 − 1,522) ÷ 1,522"),
+        ("Of 4,333 orders in all, North took 1,843, a share of 43%.", "1,843 ÷ 4,333"),
+        ("一共有4,333笔订单。", 'the total of "orders" over 3 rows'),
+        ("Revenue averaged ¥383k.", 'the mean of "revenue_jpy" over 3 rows'),
+        ("There are 3 regions.", "the number of rows"),
+    ],
+)
+def test_a_computed_figure_has_its_formula(answer, formula):
+    figure = SourceIndex(told(REGIONS)).trace(answer)[-1]
+    assert figure.formula.format(*(answer[one.start : one.end] for one in figure.operands)) == formula
+
+
+def test_grounded_says_why_a_figure_is_marked(project, model):
+    model.script(call("echo", value='{"orders": 5866}'), "We have 5,866 employees.")
+    reason = project.run({"expect": {"grounded": True}}).case["reason"]
+    assert reason == 'grounded: no source for 5,866 (the source gives it as "orders")'
+
+
+def test_the_report_shows_a_formula_with_links_and_the_reason_for_a_mark(project, model):
+    rows = '[{"shop": "Tea", "<b>": 1843}, {"shop": "Milk", "<b>": 1522}]'
+    model.script(
+        call("echo", value=rows), "Tea sold 1,843 and Milk 1,522, a gap of 321. Milk sold 1843. In all 3,365."
+    )
+    report = project.run({}).report
+    gap, total = re.findall(r'<span class="formula">(.*?)</span>', report)
+    assert re.findall(r'<a class="figure" href="#c0-3"[^>]*>([^<]*)</a>', gap) == ["1,843", "1,522"]
+    assert "&lt;b&gt;&#34; over 2 rows</a>" in total
+    assert "the source gives it for Tea, not Milk" in report
