@@ -12,7 +12,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from mcprun_reports.prose import Mark, markdown, marked
+from mcprun_reports.prose import Mark, diff_lines, markdown, marked, readable, verbatim
 
 MAX_ANSWER_LENGTH = 100_000
 
@@ -46,6 +46,8 @@ def case_card(case: Any, filters: list[int], spent: str, figures: Iterable[Any],
         answer = Markup("<pre>{}</pre>").format(marked(text, marks))
     else:
         answer = markdown(text, marks) if text else Markup()
+    if not case.model_calls:  # it is a tool's result, and not what a model chose to write
+        answer = Markup(readable(str(answer)))
     return Markup(_card()(case, filters, spent, answer, len(text) < len(case.answer or ""), **details))
 
 
@@ -59,7 +61,7 @@ def _mark(start: int, end: int, origin: Any) -> Mark:
 
 def _tags(origin: Any) -> tuple[str, str]:
     tag = _TAGS[origin.kind]
-    return str(Markup(tag).format(origin)), f"</{tag[1:].split()[0]}>"
+    return readable(str(Markup(tag).format(origin))), f"</{tag[1:].split()[0]}>"
 
 
 def _page(name: str, data: dict[str, Any]) -> Iterator[str]:
@@ -97,7 +99,7 @@ def _pages() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     pages.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
-    pages.filters |= {"thousands": "{:,}".format, "text": marked}
+    pages.filters |= {"thousands": "{:,}".format, "text": verbatim, "diff_lines": diff_lines}
     style, script = (
         (files(__name__) / "templates" / f"report.{kind}").read_text("utf-8") for kind in ("css", "js")
     )

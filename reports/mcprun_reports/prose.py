@@ -2,9 +2,12 @@
 
 import re
 import secrets
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import cache
 from html import escape
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markupsafe import Markup
@@ -17,6 +20,10 @@ MAX_LENGTH = 200_000  # characters; a longer text is shown as it is
 _PLAIN = re.compile(r"(?!\d+[.)] )\w[^\n\r*_`\[<&\\~|\0]*")  # one line that Markdown would leave as it is
 _ANCHOR = re.compile(r"(<a [^>]*>)(.*?)</a>", re.DOTALL)
 _LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_CJK = re.compile("[\u2e80-\ud7af\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff]")
+_ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")  # a doubled backslash begins none
+_WORDS = re.compile(r"[A-Za-z0-9_]+|.", re.DOTALL)
+MAX_COMPARED_WORDS = 3000  # of a changed passage, since comparing takes quadratic time
 # A mark goes through the parser as a word that no text can foresee.
 _PLACEHOLDER = f"\ue000{secrets.token_hex(4)}x{{}}\ue001"
 _PLACEHOLDERS = re.compile(_PLACEHOLDER.format(r"(\d+)"))
@@ -40,6 +47,50 @@ def marked(text: str, marks: Sequence[Mark] = ()) -> Markup:
     # A browser would drop these two, and a figure's place in the text is counted in characters.
     html = "".join([*parts, escape(text[done:], False)])
     return Markup(html.replace("\r", "&#13;").replace("\0", "\ufffd"))
+
+
+def readable(text: str, form: str = "{}") -> str:
+    """A text or its HTML, with the characters that JSON's escapes stand for. ASCII's are left alone."""
+
+    def decoded(found: re.Match[str]) -> str:
+        if found[0] == "\\\\":
+            return found[0]
+        characters = bytes.fromhex(found[0].replace("\\u", "")).decode("utf-16-be", "surrogatepass")
+        visible = all(one.isprintable() or unicodedata.category(one) == "Zs" for one in characters)
+        return form.format(characters) if visible else found[0]
+
+    return _ESCAPES.sub(decoded, text) if "\\u" in text else text
+
+
+def verbatim(text: str) -> Markup:
+    """Text from a trace. What was escaped is in a `<u>`, so that the script can count the stored text."""
+    return Markup(readable(str(marked(text)), "<u>{}</u>"))
+
+
+def diff_lines(diff: str) -> Iterator[tuple[str, Markup]]:
+    """Each line of a unified diff with its sign, and with the words marked in which it differs."""
+    for changed, group in groupby(diff.splitlines(), lambda line: line[:1] in ("-", "+")):
+        lines = list(group)
+        if not changed:
+            yield from (("", marked(line)) for line in lines)
+            continue
+        old, new = (_WORDS.findall("\n".join(one[1:] for one in lines if one[0] == sign)) for sign in "-+")
+        comparable = old and new and len(old) + len(new) <= MAX_COMPARED_WORDS
+        edits = SequenceMatcher(None, old, new, autojunk=False).get_opcodes() if comparable else []
+        for sign, words, spans in (
+            ("-", old, [edit[1:3] for edit in edits if edit[0] != "equal"]),
+            ("+", new, [edit[3:5] for edit in edits if edit[0] != "equal"]),
+        ):
+            html = [escape(word, False) for word in words]
+            for start, end in spans:
+                html[start:end] = [
+                    word if word == "\n" else f"<mark>{word}</mark>" for word in html[start:end]
+                ]
+            if any(line[0] == sign for line in lines):
+                yield from (
+                    (sign, Markup(sign + line))
+                    for line in "".join(html).replace("</mark><mark>", "").split("\n")
+                )
 
 
 def markdown(text: str, marks: Sequence[Mark] = ()) -> Markup:
@@ -79,9 +130,26 @@ def _wrapped(text: str, mark: Mark) -> str:
     return mark.before + escape(text[mark.start : mark.end], False) + mark.after
 
 
+def _without_spaces(rule: Callable[[Any, bool], bool]) -> Callable[[Any, bool], bool]:
+    """Let `**` open and close beside Chinese. CommonMark wants a space between it and punctuation."""
+
+    def relaxed(state: Any, silent: bool) -> bool:
+        start, known = state.pos, len(state.delimiters)
+        if not rule(state, silent):
+            return False
+        before, after = state.src[max(0, start - 2) : start], state.src[state.pos : state.pos + 2]
+        if state.src[start] != "_" and _CJK.search(before + after):
+            for delimiter in state.delimiters[known:]:
+                delimiter.open, delimiter.close = bool(after[:1].strip()), bool(before[-1:].strip())
+        return True
+
+    return relaxed
+
+
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import emphasis, strikethrough
 
     class Parser(MarkdownIt):
         def validateLink(self, url: str) -> bool:
@@ -95,6 +163,8 @@ def _parser() -> "MarkdownIt":
         return f'<a href="{escape(tokens[at].attrs["href"])}" rel="noreferrer">'
 
     parser = Parser("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+    parser.inline.ruler.at("emphasis", _without_spaces(emphasis.tokenize))
+    parser.inline.ruler.at("strikethrough", _without_spaces(strikethrough.tokenize))
     parser.add_render_rule("image", image)
     parser.add_render_rule("link_open", link)
     return parser

@@ -5,6 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
+import pypdfium2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -126,3 +127,67 @@ def test_markdown_and_images_load_nothing_and_run_nothing(page, project, model):
     page.locator("#c0 summary").click()
     assert page.locator("main :is(img, svg, iframe, style, [href^=javascript])").count() == 0
     assert "image/svg+xml" in page.locator("figcaption").inner_text()
+
+
+def on_paper(page):
+    return " ".join(
+        " ".join(one.get_textpage().get_text_range() for one in pypdfium2.PdfDocument(page.pdf())).split()
+    )
+
+
+def table(columns, cell):
+    rows = [[f"Month{n}" for n in range(columns)], ["---"] * columns, [cell(n) for n in range(columns)]]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+@pytest.mark.parametrize("columns", [13, 40])
+def test_every_column_of_a_wide_table_is_printed_whole(page, project, model, columns):
+    model.script(table(columns, lambda n: f"$2,819,4{n:02}"))
+    page.goto(Path(project.run().json["report"]).as_uri())
+    for _ in range(2):
+        text = on_paper(page)
+        assert [text.count(f"$2,819,4{n:02}") for n in range(1, columns)] == [1] * (columns - 1)
+    assert page.locator(".answer table:visible").count() == 1
+
+
+def test_a_chinese_table_keeps_its_words_on_a_phone(page, project, model):
+    model.script(table(6, lambda n: "华东地区客户"))
+    page.goto(Path(project.run().json["report"]).as_uri())
+    assert page.locator(".answer td").first.bounding_box()["height"] < 40
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_an_escaped_result_is_read_searched_and_linked_as_its_characters(page, project, model):
+    model.script(
+        call("echo", value=r'{"\u5ba2\u6237": "\ud83d\ude00", "sales": 35127}'), "Sales were 35,127."
+    )
+    page.goto(Path(project.run().json["report"]).as_uri())
+    page.get_by_label("Search").fill("客户")
+    expect(page.locator(".hit mark")).to_have_text("客户")
+    for _ in range(2):
+        page.get_by_role("link", name="35,127").click()
+        expect(page.locator("mark.source")).to_have_text("35127")
+    expect(page.locator(".tool pre")).to_have_text('{"客户": "😀", "sales": 35127}')
+
+
+def test_a_search_skips_the_pages_labels_and_shows_a_hit_in_a_trace(page, report):
+    page.goto(report)
+    for label in "ok", "tokens", "trace":
+        page.get_by_label("Search").fill(label)
+        assert shown(page) == []
+    page.get_by_label("Search").fill("北区")
+    page.get_by_role("link", name="In the trace").click()
+    expect(page.locator("mark.source")).to_have_text("北区")
+    expect(page.locator("mark.source")).to_be_in_viewport()
+
+
+def test_a_filter_lasts_through_leaving_the_page_and_a_printout_names_it(page, report):
+    page.goto(report)
+    assert "Filtered" not in on_paper(page)
+    page.get_by_label("Marked figures").check()
+    page.get_by_label("Status").select_option("ok")
+    page.get_by_role("link", name="All runs").click()
+    page.go_back()
+    expect(page.get_by_label("Status")).to_have_value("ok")
+    assert shown(page) == ["region/south"]
+    assert "Filtered by status ok, marked figures: this shows 1 of 4 cases." in on_paper(page)

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from mcprun_reports.prose import Mark, markdown
+from mcprun_reports.prose import Mark, diff_lines, markdown, verbatim
 
 
 @pytest.mark.parametrize(
@@ -41,3 +41,34 @@ def test_a_mark_is_always_shown_and_never_goes_into_a_tag(text):
 def test_a_short_text_cannot_make_a_huge_page():
     text = f"[a]: https://a.example/{'x' * 4000}\n\n{'[a] ' * 4000}"
     assert len(markdown(text)) < 2 * len(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("**结论：**全年", "<strong>结论：</strong>全年"),
+        ("是**“北区”**和**（南区）**的", "是<strong>“北区”</strong>和<strong>（南区）</strong>的"),
+        ("**结论:**12%", "<strong>结论:</strong>12%"),
+        ("*注：*甲~~（旧）~~乙", "<em>注：</em>甲<s>（旧）</s>乙"),
+        ("***注：***甲", "<em><strong>注：</strong></em>甲"),
+        ("单价 * 数量 * 税率，字段_甲_乙", "单价 * 数量 * 税率，字段_甲_乙"),
+        ("**a:**b", "**a:**b"),
+    ],
+)
+def test_emphasis_needs_no_spaces_in_chinese(text, html):
+    assert markdown(text) == f"<p>{html}</p>\n"
+
+
+def test_escapes_are_shown_as_their_characters_unless_those_could_deceive():
+    assert verbatim(r'"\u5ba2\u6237 \ud83d\ude00"') == '"<u>客户</u> <u>😀</u>"'
+    for kept in r"\u003cb", r"\u202e", r"\ud83d", r"C:\\u5ba2":
+        assert verbatim(kept) == kept
+
+
+def test_a_diff_marks_the_words_that_differ():
+    assert list(diff_lines(" <a>\n-查询客户 by id\n+查询订单 by id\n+<b>")) == [
+        ("", " &lt;a&gt;"),
+        ("-", "-查询<mark>客户</mark> by id"),
+        ("+", "+查询<mark>订单</mark> by id"),
+        ("+", "+<mark>&lt;b&gt;</mark>"),
+    ]

@@ -1,6 +1,13 @@
 import re
+import shutil
+import sqlite3
+from contextlib import closing
 from html.parser import HTMLParser
 
+import pytest
+
+from mcprun.parsing.files import job_id
+from mcprun.store.locks import job_lock, run_lock
 from support.endpoint import Http, call, prompt_of
 from support.html_injection import INJECTED_HTML, run_with_text_everywhere
 from support.project import server
@@ -17,6 +24,23 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         self.text += data
+
+
+def text_of(html):
+    return " ".join(Page(html).text.split())
+
+
+def changes(report):
+    return report[report.index('<aside id="changes"') : report.index("</aside>")]
+
+
+def alter(project, statement, *values):
+    with closing(sqlite3.connect(project.home / "runs.db")) as db, db:
+        db.execute(statement, values)
+
+
+def index(project):
+    return (project.home / "reports/index.html").read_text("utf-8")
 
 
 def test_markup_in_the_data_adds_no_element_and_no_attribute(project):
@@ -87,7 +111,7 @@ def test_a_report_says_what_has_changed_since_the_jobs_last_run(project, model):
     model.script(Http(400), on="turned")
     keys = {"model": project.model | {"name": "m2"}, "servers": {"t": server(describe={"add": "Sums."})}}
     report = project.run(rows | {"each": ["kept", "turned", "added"]}, **keys).report
-    text = " ".join(Page(report[report.index('id="changes"') : report.index("</aside>")]).text.split())
+    text = text_of(changes(report))
     for part in (
         "ok → error a/turned",
         "new → ok a/added",
@@ -108,7 +132,7 @@ def test_the_index_follows_every_run_and_prune(project, model):
     bad = project.run(file="bad.yaml", name=INJECTED_HTML).json["run"]
     first, second = project.run().json["run"], project.run(None, "--report", "my report.html")
     text, found = links()
-    assert found == [f"{bad}.html", (project.folder / "my report.html").as_uri(), f"{first}.html"]
+    assert found == [f"{bad}.html", f"{second.json['run']}.html", f"{first}.html"]
     assert (
         "1 of 2 jobs needs attention" in text and INJECTED_HTML in text and "index.html" not in second.report
     )
@@ -163,23 +187,142 @@ def test_a_carried_answer_keeps_its_own_marks(project, model):
     assert first.json["run"] in sourced and invented.startswith("No tool")
 
 
-def test_the_verdict_counts_answers_whose_figures_were_not_traced(project, model, monkeypatch):
-    monkeypatch.setattr("mcprun.views.case_cards.OTHER_TRACES", 0)
+def test_every_answer_is_marked_and_a_summary_keeps_its_trace(project, model, monkeypatch):
+    monkeypatch.setattr("mcprun.views.case_cards.OTHER_TRACES", 10_000)
     model.script("Revenue was $987,654.")
-    verdict = Page(project.run({"each": list(range(23))}).report.partition("</header>")[0]).text
-    assert (
-        "20 answers with figures that no tool" in verdict and "figures of 3 answers are not traced" in verdict
-    )
+    tasks = [{"id": "a", "each": list(range(30)), "prompt": "Go."}, {"id": "b", "prompt": "Sum it up."}]
+    ran = project.run(tasks=tasks)
+    assert "31 answers with" in text_of(ran.report) and "are left out" in ran.report
+    assert ran.report.count("$987,654</mark>") == 31 and "Sum it up." in ran.report
+    monkeypatch.setattr("mcprun.views.case_cards.MAX_PAGE_BYTES", 10)
+    assert "figures of 30 answers are not traced" in text_of(project.command("export").out)
+
+
+def test_a_large_task_skips_the_full_check_only_for_figures_that_were_copied(project, model, monkeypatch):
+    for name in "MAX_FULLY_CHECKED", "_MAX_OVERSIZED":
+        monkeypatch.setattr(f"mcprun.views.case_cards.{name}", 0)
+    answers = ["It is 35,127.", "It is 5,127.", "It is 35127k.", "It is 7,741.", "It is 8,888."]
+    calls = [call("echo", value="sold 35127 at 1.7741"), call("fail", value="line 8888")]
+    model.script(calls, call("echo"), lambda request: answers[int(prompt_of(request))])
+    report = project.run({"each": list(range(5)), "prompt": "{{ row }}"}).report
+    assert re.findall(r"It is <mark[^>]*>(.*?)<", report) == ["5,127", "35127k", "7,741", "8,888"]
+    assert "In 1 answer, each figure was found as written" in text_of(report)
 
 
 def test_neither_a_later_run_nor_a_part_of_the_job_hides_trouble(project, model):
-    def index():
-        return (project.home / "reports/index.html").read_text("utf-8")
-
     model.script(call("save"), "done", Http(400), "done")
     waiting, _ = (project.run(None, "--report", "shared.html").json["run"] for _ in range(2))
-    assert f"mcp-run approve {waiting}" in index() and index().count('shared.html">20') == 1
+    assert f"mcp-run approve {waiting}" in index(project)
     project.command("prune", "--keep", 0, "--force")
     assert [project.run().code, project.run(None, "--task", "a").code] == [1, 0]
-    assert "1 of 1 job needs attention" in index()
+    assert "1 of 1 job needs attention" in index(project)
     assert "error → ok" in " ".join(Page(project.run().report).text.split())
+
+
+def test_a_change_is_shown_although_every_request_was_refused(project, model):
+    first = project.run(servers={"t": server(describe={"add": "Adds two numbers."})}).json["run"]
+    model.script(Http(400), on="Go")
+    describe = {"add": "Adds three numbers."}
+    ran = project.run(model=project.model | {"name": "m2"}, servers={"t": server(describe=describe)})
+    html = changes(ran.report)
+    assert ran.case["model_calls"] == 0 and "was m, and is m2" in text_of(html)
+    assert re.findall("<mark>(.*?)</mark>", html) == ["two", "three"]
+    assert re.findall('href="(.*?)"', html) == [f"{first}.html", "#c0"]
+
+
+def test_a_run_that_never_asked_the_model_claims_no_sameness(project):
+    project.run()
+    text = text_of(changes(project.run({"when": "false"}).report))
+    assert "model and tools of a are not compared" in text and "same" not in text
+
+
+def test_an_inserted_row_changes_no_other_case(project, model):
+    model.script(Http(400), on="bad")
+    project.run({"each": ["good", "bad"], "prompt": "{{ row }}"})
+    report = project.run({"each": ["new", "good", "bad"], "prompt": "{{ row }}"}, "--fresh").report
+    assert re.findall(r"\w+ → \w+ \S+|lacks", text_of(changes(report))) == ["new → ok a/1"]
+
+
+def test_an_edited_row_is_still_known_by_its_key_and_every_changed_case_is_a_link(project, model):
+    model.script(Http(400), on="bad")
+    for word in "bad", "good":
+        rows = [{"n": n, "word": word if n > 1 else "fine"} for n in range(1, 16)]
+        ran = project.run({"each": rows, "key": "{{ row.n }}", "prompt": "{{ row.word }}"}, "--fresh")
+    assert "error → ok a/2" in text_of(changes(ran.report)) and changes(ran.report).count('href="#c') == 14
+
+
+def test_failed_calls_are_grouped_by_what_the_tool_said(project, model):
+    def fail(request):
+        name, kind = prompt_of(request).split()
+        return call("fail", value=errors[int(kind)].replace("NAME", name))
+
+    errors = ["no customer NAME", '{"error": "locked"}', '{"error": "quota"}', "第3行没有权限", "第3行已删除"]
+    model.script(fail, "done")
+    rows = [{"name": name, "kind": str(kind)} for name in ("ann", "bob", "cy") for kind in range(5)]
+    report = project.run({"each": rows, "prompt": "{{ row.name }} {{ row.kind }}"}).report
+    groups = re.findall(
+        r'"badge">(\d+) failed</span> <strong>The call t.fail did not succeed: (.*?)<', report
+    )
+    assert sorted(groups) == sorted(("3", error.replace("NAME", "…")) for error in errors)
+
+
+def test_each_condition_is_a_cause_of_its_own(project):
+    report = project.run({"each": [1, 2], "expect": {"that": ["row | int != 1", "row | int != 2"]}}).report
+    assert re.findall("did not hold: (.*?)<", report) == ["row | int != 1", "row | int != 2"]
+
+
+def test_a_call_that_was_not_sent_is_no_error_of_the_tool(project, model):
+    model.script(call("add", a="one"), call("add", a=1, b=2), "done")
+    report = project.run().report
+    assert "Calls Errors Refused, not sent" in text_of(report.replace("</th>", " "))
+    assert "<th>t.add</th><td>2</td><td>0</td><td>1</td>" in report
+
+
+def test_a_skipped_copy_says_nothing_of_a_job(project):
+    project.run()
+    with job_lock(project.home, job_id(project.folder / "job.yaml")):
+        assert project.run().json["status"] == "skipped"
+    assert "No job needs attention" in index(project)
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+def test_a_job_that_failed_needs_attention_while_it_runs_again(project, model, resumed):
+    model.script(Http(400), on="bad")
+    run = project.run({"prompt": "bad"}).json["run"]
+    if not resumed:
+        run = project.run(None, "--fresh").json["run"]
+        alter(project, "UPDATE runs SET report = NULL WHERE id = ?", run)
+    alter(project, "UPDATE runs SET status = 'running' WHERE id = ?", run)
+    with run_lock(project.home, run):
+        project.run(file="other.yaml")
+    assert "1 of 2 jobs needs attention" in index(project)
+    assert ("resumed, since" if resumed else "running again") in index(project)
+
+
+def test_a_killed_run_has_its_id_and_command_in_the_index(project):
+    run = project.run().json["run"]
+    alter(project, "UPDATE runs SET status = 'running', report = NULL")
+    project.command("runs")
+    assert f"Run {run} · " in index(project) and f"mcp-run resume {run}" in index(project)
+
+
+def test_each_link_of_the_index_opens_its_own_report_wherever_the_folder_is(project, monkeypatch):
+    runs = [project.run(None, "--report", "shared.html", file=f"{n}.yaml").json["run"] for n in "ab"]
+    project.home = shutil.move(project.home, project.home.with_name("moved"))
+    monkeypatch.setenv("MCP_RUN_HOME", str(project.home))
+    runs.append(project.run().json["run"])
+    assert set(re.findall('href="(.*?)"', index(project))) == {f"{run}.html" for run in runs}
+    for run in runs:
+        assert f"Run {run} · " in (project.home / f"reports/{run}.html").read_text("utf-8")
+        (project.home / f"reports/{run}.html").unlink()  # as an earlier version left it
+    project.command("prune", "--keep", 9)
+    assert set(re.findall('href="(.*?)">(\\D)<', index(project))) == {
+        ((project.folder / "shared.html").as_uri(), "b")
+    }
+
+
+def test_the_index_and_the_report_round_a_cost_alike(project):
+    price = {"input": 1.5, "output": 0}
+    ran = project.run({"each": list(range(9))}, model=project.model | {"price": price})
+    cost = re.search(r"<dt>Cost</dt><dd>(.*?)<", ran.report)[1]
+    assert f"<td>{cost}</td>" in ran.report and set(re.findall(r"\$[\d.]*\d", index(project))) == {cost}

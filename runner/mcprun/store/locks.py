@@ -8,6 +8,8 @@ from pathlib import Path
 from mcprun.errors import Busy, StoreError
 from mcprun.parsing.files import path_text
 
+ALREADY_RUNNING = "this job is running already"
+
 
 def job_lock(home: Path, job: str) -> AbstractContextManager[None]:
     return _locked(home, f"job-{_digest(job)}", wait=0)
@@ -65,7 +67,7 @@ def _locked(home: Path, name: str, wait: float) -> Iterator[None]:
         path.parent.mkdir(mode=0o700, exist_ok=True)
         held = filelock.FileLock(path, mode=0o600).acquire(timeout=wait)
     except filelock.Timeout:
-        raise Busy("this job is running already") from None
+        raise Busy(ALREADY_RUNNING) from None
     except OSError as error:
         raise StoreError(home, error) from None
     with held:

@@ -14,8 +14,9 @@ from mcprun.errors import NotFound
 from mcprun.events import CaseStarted, CaseStatus, Event, Usage, WriteBlocked
 from mcprun.job.plan import FrozenJob
 from mcprun.store.database import connect
-from mcprun.store.locks import is_alive
+from mcprun.store.locks import ALREADY_RUNNING, is_alive
 from mcprun.store.records import (
+    CaseOutline,
     KeyEvent,
     StoredBatch,
     StoredCase,
@@ -72,6 +73,17 @@ class Reader:
             AND kind = 'run' AND NOT narrowed AND counts != '{}' ORDER BY number DESC LIMIT 1
         """
         return next(iter(self._runs(clauses, run.job, run.id)), None)
+
+    def telling_runs(self, job: str) -> list[StoredRun]:
+        """The last two runs that say how a job is doing, since the newer may be under way.
+
+        A test, a chat and a part of the job do not, nor does a copy that gave way to a running one.
+        """
+        clauses = """
+            WHERE job = ? AND kind = 'run' AND NOT narrowed
+            AND NOT (status = 'skipped' AND reason IS ?) ORDER BY number DESC LIMIT 2
+        """
+        return self._runs(clauses, job, ALREADY_RUNNING)
 
     def waiting_runs(self) -> list[StoredRun]:
         """The runs that can be resumed, and in which something may need a person. The newest comes first."""
@@ -148,10 +160,10 @@ class Reader:
         return map(self.run, self._column(query, run.job, run.id, run.started_at))
 
     def later_writer(self, run: StoredRun, file: str) -> str | None:
-        """A later run of the job whose output or report this file is."""
+        """A later run whose report this file is, or one of the same job whose output it is."""
         query = """
-            SELECT id FROM runs WHERE job = ?1 AND number > (SELECT number FROM runs WHERE id = ?2)
-            AND (report = ?3 OR ?3 IN (SELECT value FROM json_each(outputs)))
+            SELECT id FROM runs WHERE number > (SELECT number FROM runs WHERE id = ?2)
+            AND (report = ?3 OR job = ?1 AND ?3 IN (SELECT value FROM json_each(outputs)))
         """
         return cast(str | None, self._value(query, run.job, run.id, file))
 
@@ -273,22 +285,32 @@ class Reader:
         """
         return self._db.execute(query, (run,)).fetchall()
 
-    def other_statuses(self, run: str, other: str) -> list[tuple[str, str | None, str]]:
-        """The id, the status in the other run and the status in this one, of each case where they differ."""
+    def outlines(self, run: str) -> dict[str, list[CaseOutline]]:
+        """Each task's cases, in order."""
+        found = defaultdict[str, list[CaseOutline]](list)
+        query = f"SELECT task, {', '.join(CaseOutline._fields)} FROM cases WHERE run_id = ? ORDER BY position"
+        for task, *outline in self._db.execute(query, (run,)):
+            found[task].append(CaseOutline(*outline))
+        return found
+
+    def keyed_tasks(self, run: str) -> set[str]:
+        """The tasks that had a `key` in this run."""
         query = """
-            SELECT own.id, other.status, own.status FROM cases AS own
-            LEFT JOIN cases AS other ON other.run_id = ? AND other.id = own.id
-            WHERE own.run_id = ? AND own.status IS NOT other.status ORDER BY own.position
+            SELECT json_extract(value, '$.id') FROM plans, json_each(spec, '$.tasks')
+            WHERE run_id = ? AND json_extract(value, '$.key') NOTNULL
         """
-        return self._db.execute(query, (other, run)).fetchall()
+        return set(self._column(query, run))
 
     def setups(self, run: str) -> dict[str, CaseStarted]:
-        """What the model was given in the first case of each task that reached it."""
+        """What the model was given in the first case of each task that had one, even if it never replied."""
         query = """
-            SELECT task, data FROM (
-                SELECT task, id, min(position) FROM cases
-                WHERE run_id = ?1 AND (model_calls OR adopted_from NOTNULL) GROUP BY task
-            ) JOIN events ON run_id = ?1 AND case_id = id AND type = 'started'
+            SELECT task, data FROM (SELECT DISTINCT task FROM cases WHERE run_id = ?1) AS tasks
+            JOIN events ON run_id = ?1 AND type = 'started' AND case_id = (
+                SELECT id FROM cases WHERE run_id = ?1 AND task = tasks.task AND EXISTS (
+                    SELECT 1 FROM events WHERE run_id = ?1 AND case_id = id AND type = 'started'
+                    AND json_extract(data, '$.model') != ''
+                ) ORDER BY position LIMIT 1
+            ) ORDER BY seq
         """
         found = ((task, decode_event(data)) for task, data in self._db.execute(query, (run,)))
         return {task: event for task, event in found if isinstance(event, CaseStarted)}
@@ -311,6 +333,17 @@ class Reader:
     def events(self, run: str, case: str) -> list[Event]:
         query = "SELECT data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
         return [decode_event(data) for (data,) in self._db.execute(query, (run, case))]
+
+    def source_texts(self, run: str, case: str) -> list[str]:
+        """A case's successful results, and those of its prompts that bring no figure without a source."""
+        query = """
+            SELECT json_extract(data, '$.text') FROM events WHERE run_id = ? AND case_id = ? AND CASE type
+                WHEN 'returned' THEN json_extract(data, '$.outcome') = 'ok'
+                WHEN 'prompted' THEN NOT json_array_length(data, '$.unsourced')
+                    AND NOT json_extract(data, '$.correction')
+            END
+        """
+        return self._column(query, run, case)
 
     def stored_events(self, run: str, case: str) -> list[StoredEvent]:
         query = "SELECT at, clock, type, data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"

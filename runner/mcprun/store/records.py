@@ -101,6 +101,16 @@ class StoredCase:
         return self.status == "ok" or (self.status == "skipped" and self.answer is not None)
 
 
+class CaseOutline(NamedTuple):
+    """What is needed of a row of `cases` to compare two runs."""
+
+    position: int
+    id: str
+    key: str | None
+    row: str | None
+    status: CaseStatus
+
+
 class StoredEvent(NamedTuple):
     """A row of `events`, without its case and number."""
 

@@ -2,8 +2,9 @@
 
 import base64
 import json
+import re
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -15,19 +16,25 @@ from mcprun.agent.truncation import partly_seen
 from mcprun.events import CaseStarted, CheckReport, Event, JudgeReply, ModelReply, Prompt, ToolResult
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
-from mcprun.views.overview import RunOverview
-from mcprun.views.provenance import FigureTracer
-from mcprun.views.summary import format_cost, format_seconds
+from mcprun.views.overview import FailureGroup, RunOverview
+from mcprun.views.provenance import FigureOrigin, FigureTracer
+from mcprun.views.summary import NEEDS_ATTENTION, format_cost, format_seconds
 from mcprun.views.trace import call_duration, call_text, trace_steps
 from mcprun_reports import case_card, shown_answer
 
 # In bytes. Mail servers refuse much more than the first, and a browser labours.
 MAX_PAGE_BYTES = 9_300_000
 UNTRACED_CASES = 3_500_000  # kept free, at most, for the cases that get no trace
-OTHER_TRACES = 2_000_000  # those of the cases that need no attention
+OTHER_TRACES = 1_000_000  # those of the cases that need no attention
 _MARKUP_OF_A_CASE = 260
 MAX_SHARES = 5  # of results that the model saw in part, named on a card
 _MAX_OVERSIZED = 20  # traces that do not fit, before no more are tried
+MAX_FULLY_CHECKED = 500  # cases of a task; in a larger one, an answer that has no trace is screened first
+
+# A number with its sign and scale, or one in Chinese numerals.
+_FIGURE = re.compile(
+    r"(?:(?<!\w)[-−])?\d+(?:[.,]\d+)*[%％万亿千kKmMbB]?|[一二两三四五六七八九十][百千万亿]|百分之"
+)
 
 SHOWN_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # not SVG, which is a document
 MAX_IMAGE_BYTES = 1_000_000
@@ -40,6 +47,7 @@ class CaseCards:
 
     def __init__(self, reader: Reader, run: StoredRun, overview: RunOverview) -> None:
         self._reader, self._run = reader, run
+        self._tasks = overview.tasks
         self._task_numbers = {name: number for number, name in enumerate(overview.tasks)}
         self._tool_numbers = {label: number for number, label in enumerate(overview.tools)}
         self._provenance = FigureTracer(reader, run.id)
@@ -49,25 +57,42 @@ class CaseCards:
         self._oversized = 0
         self._setups: dict[tuple[str, str, str], int] = {}
         self.unsourced: list[int] = []  # the cases shown with a figure that has no source
-        self.untraced = self.unchecked = self.left_out = 0
+        self.untraced = self.screened = self.unchecked = self.left_out = 0
 
-    def of(self, cases: Iterable[StoredCase], *, attention: bool) -> list[str]:
-        if not attention:
-            self._for_traces, self._oversized = min(self._for_traces, OTHER_TRACES), 0
-        return [card for case in cases if (card := self._card(case, attention))]
+    def of_cause(self, cause: FailureGroup) -> list[str]:
+        cases = (self._reader.case(self._run.id, case) for case in cause.cases)
+        return [card for case in cases if (card := self._card(case))]
 
-    def _card(self, case: StoredCase, attention: bool) -> str | None:
+    def of_the_rest(self) -> list[str]:
+        """The cases that need no attention. Small tasks get room first, so that a summary keeps its trace."""
+        self._for_traces, self._oversized = min(self._for_traces, OTHER_TRACES), 0
+        cards = {
+            case.position: card
+            for task in sorted(self._tasks, key=lambda task: self._tasks[task].cases)
+            for case in self._reader.cases(self._run.id, task=task)
+            if case.status not in NEEDS_ATTENTION and (card := self._card(case))
+        }
+        return [cards[position] for position in sorted(cards)]
+
+    def _card(self, case: StoredCase) -> str | None:
+        answer = shown_answer(case)
+        written = _FIGURE.findall(answer)
         if self._room <= 0:
             self.left_out += 1
+            self.unchecked += bool(written)
             return None
-        render, figures, command = partial(case_card, case, self._filters(case), _spent(case)), None, None
+        render, figures, command = partial(case_card, case, self._filters(case), _spent(case)), [], None
         begun = case.status != "pending" or case.reason or self._run.stopped_by == "kill"
-        if begun and self._oversized < _MAX_OVERSIZED:
+        may_fit = begun and self._oversized < _MAX_OVERSIZED
+        if written and not may_fit and self._only_copies(case, written):
+            self.screened += 1
+        elif written or may_fit:
             events = self._reader.events(self._run.id, case.id)
             state = CaseState.of(events)
-            figures = list(self._provenance.of_answer(case, state, shown_answer(case)))
+            figures = list(self._provenance.of_answer(case, state, answer))
             if any(origin.kind == "none" for _, _, origin in figures):
                 self.unsourced.append(case.position)
+        if may_fit:
             card = render(figures, **self._details(case, events, state))
             if (size := len(card.encode())) <= min(self._for_traces, self._room):
                 self._for_traces -= size
@@ -76,11 +101,18 @@ class CaseCards:
             self._oversized += 1
         if case.model_calls or case.tool_calls or case.adopted_from:
             self.untraced += 1
-            self.unchecked += figures is None and any(map(str.isdigit, shown_answer(case)))
-            command = attention and shlex.join(["mcp-run", "show", self._run.id, case.id])
-        card = render(figures or (), command=command)
+            if case.status in NEEDS_ATTENTION:
+                command = shlex.join(["mcp-run", "show", self._run.id, case.id])
+        card = render([one for one in figures if not _leads_into(one[2], case)], command=command)
         self._room -= len(card.encode())
         return card
+
+    def _only_copies(self, case: StoredCase, written: list[str]) -> bool:
+        """Whether a large task's case was given each of these figures. Tracing them costs far more."""
+        if self._tasks[case.task].cases <= MAX_FULLY_CHECKED:
+            return False
+        given = "\n".join(self._reader.source_texts(self._run.id, case.id))
+        return all(_holds(given, figure) or _holds(given, figure.replace(",", "")) for figure in written)
 
     def _filters(self, case: StoredCase) -> list[int]:
         """The numbers of its task and tools in the filters. A live run may have new ones by now."""
@@ -121,6 +153,23 @@ class CaseCards:
                 "tools": json.loads(self._reader.text(tools)) if first == number else [],
                 "tools_as_in": None if first == number else first,
             }
+
+
+def _holds(text: str, figure: str) -> bool:
+    """Whether the text has this figure, and not only as a part of another."""
+    at = text.find(figure)
+    while at >= 0:
+        if any(
+            one.span() == (at, at + len(figure)) for one in _FIGURE.finditer(text, max(0, at - 2), at + 60)
+        ):
+            return True
+        at = text.find(figure, at + 1)
+    return False
+
+
+def _leads_into(origin: FigureOrigin, case: StoredCase) -> bool:
+    """Whether a figure's link is to this case's own trace."""
+    return origin.kind in ("result", "prompt") and origin.position == case.position
 
 
 def _spent(case: StoredCase) -> str:

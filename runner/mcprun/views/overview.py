@@ -13,9 +13,17 @@ from mcprun.store.records import StoredCase, StoredRun
 from mcprun.views.summary import NEEDS_ATTENTION
 
 MAX_CAUSES = 12  # of one status; the rest share a group
+MAX_TITLE = 300
 
-# What differs from case to case within one cause.
-_VARYING_PARTS = re.compile(r"\{.*\}|(?<!HTTP )\b\w*\d[\w.,-]*")
+# Numbers and ids differ from case to case within one cause. A status code tells two causes apart.
+_NUMBER = re.compile(
+    r"(\b(?:HTTP|status|code|error)\W{1,3}[1-5]\d\d\b)|\b\w*\d(?:[\w.,:-]*\w)?", re.ASCII | re.IGNORECASE
+)
+_ARGUMENTS = re.compile(
+    r"(?:(?<=the call )|(?<=the write ))(\S+) \{.*?(?= did not succeed: | has succeeded |$)"
+)
+_JSON_TEXT = re.compile(r'"((?:[^"\\]|\\.)*)"(:?)')
+_CONDITION = re.compile(r"(?:^|; )that: (.*?) (?:is false|could not be worked out)")
 _CHECK = re.compile(rf"(?:^|; )({'|'.join(Expect.model_fields)}): ")
 
 
@@ -32,6 +40,7 @@ class FailureGroup:
 class _ToolTotals:
     calls: int = 0
     errors: int = 0
+    refused: int = 0  # failed without being sent, which is no fault of the tool
     seconds: list[float] = field(default_factory=list)
 
     def percentile(self, share: float) -> float:
@@ -74,20 +83,26 @@ class RunOverview:
         for label, seconds, ok in json.loads(case.calls):
             tool = self.tools[label]
             tool.calls += 1
-            tool.errors += not ok
-            if seconds is not None:
+            if seconds is None:
+                tool.refused += not ok
+            else:
+                tool.errors += not ok
                 tool.seconds.append(seconds)
                 task.tool_seconds += seconds
         if case.status in NEEDS_ATTENTION:
-            causes, (key, title) = self._causes[case.status], _cause(case)
-            if key not in causes and len(causes) >= MAX_CAUSES:
-                key, title = "", "Other causes"
-            causes.setdefault(key, FailureGroup(case.status, title)).cases.append(case.id)
+            common, title = _cause(case)
+            group = self._causes[case.status].setdefault(common, FailureGroup(case.status, title))
+            group.cases.append(case.id)
+            if title != group.title:
+                group.title = common
 
     def causes(self) -> Iterator[FailureGroup]:
         """The failure groups. What needs a person comes first, and within a status the commonest."""
         for status in ("waiting", "error", "capped", "failed"):
-            yield from sorted(self._causes[status].values(), key=lambda group: -len(group.cases))
+            groups = sorted(self._causes[status].values(), key=lambda group: -len(group.cases))
+            yield from groups[:MAX_CAUSES]
+            if rest := [case for group in groups[MAX_CAUSES:] for case in group.cases]:
+                yield FailureGroup(status, "Other causes", rest)
 
     def remedy(self, cause: FailureGroup) -> tuple[str, str]:
         run = self._run
@@ -100,11 +115,25 @@ class RunOverview:
 
 
 def _cause(case: StoredCase) -> tuple[str, str]:
-    """What the cases of one cause have in common, and the title for it."""
-    reason = case.reason or case.status
+    """A case's cause: first with "…" for what is the case's own, which groups it, and then in full."""
+    reason = (case.reason or case.status)[:1000]
     if case.status == "failed" and _CHECK.match(reason):
-        names = ", ".join(dict.fromkeys(_CHECK.findall(reason)))
-        return f"{case.task} {names}", f"In {case.task}, an expectation did not hold: {names}"
-    gist = re.split(r"; |(?<=succeed): |(?<=failed), ", reason[:1000])[0][:200]
-    title = gist[:1].upper() + gist[1:] if gist.startswith(("the ", "it ", "every ")) else gist
-    return _VARYING_PARTS.sub("", gist), title
+        names = [name for name in _CHECK.findall(reason) if name != "that"] + _CONDITION.findall(reason)
+        title = f"In {case.task}, an expectation did not hold: {', '.join(dict.fromkeys(names)) or 'that'}"
+        return title, title
+    own = " ".join([case.row or "", *(call[0] for call in _ARGUMENTS.finditer(reason))])
+    gist = _ARGUMENTS.sub(r"\1", reason).partition("; ")[0]
+    gist = gist[:1].upper() + gist[1:] if gist.startswith(("the ", "it ", "every ")) else gist
+    head, colon, detail = gist.partition(": ")
+    values = {text for text, is_name in _JSON_TEXT.findall(own) if not is_name and text and text != detail}
+    for value in sorted(
+        (value for value in values if value in detail), key=lambda value: (-len(value), value)
+    ):
+        detail = re.sub(rf"(?<![A-Za-z]){re.escape(value)}(?![A-Za-z])", "…", detail)
+    if not head.endswith("did not succeed"):  # where it does, a digit is part of a tool's name
+        head = _without_numbers(head)
+    return (head + colon + _without_numbers(detail))[:MAX_TITLE], gist[:MAX_TITLE]
+
+
+def _without_numbers(text: str) -> str:
+    return _NUMBER.sub(lambda number: number[1] or "…", text)
