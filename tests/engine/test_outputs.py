@@ -114,7 +114,6 @@ def test_a_table_is_written_in_the_outputs_format(project, path, written):
     ("expression", "problem"),
     [
         ("table([{'a': 1}], formats={'b': 'money'})", '"formats" names no column "b"; choose from a'),
-        ("table([{'a': 1}], formats={'a': 'mony'})", 'did you mean "money"?'),
         ("table([{'a': 'x'}], formats={'a': 'money'})", 'row 1, "a": "x" is not a number'),
         ("table([{'a': 1}], total=[1, 2])", "a list of 1 cells"),
         ("table([[1]])", "give the columns"),
@@ -126,6 +125,42 @@ def test_a_misused_helper_says_what_to_do(project, expression, problem):
     assert (
         problem in project.run(outputs=output(project, "{{ " + expression + " }}", "out.md")).json["reason"]
     )
+
+
+def test_a_missing_number_leaves_a_gap_in_the_document(project):
+    page = """{{ table([{"a": 5, "b": 1}, {"a": "n/a"}, {"a": "pending", "b": none}], ["a", "b"],
+                       formats={"a": "money", "b": "percent"}) }}\n{{ none | money }} {{ "N/A" | change }}"""
+    project.run(outputs=output(project, page, "out.md"), servers={})
+    assert project.read("out.md").endswith("---: |\n| $5 | 100.0% |\n| n/a |  |\n| pending |  |\n– N/A")
+
+
+@pytest.mark.parametrize(
+    ("expression", "path", "problem"),
+    [
+        ("table(ROWS, formats={'a': 'mony'})", "a.md", 'did you mean "money"?'),
+        ("table(ROWS, {'A': 'a'}, formats={'a': 'money'})", "a.md", 'names no column "a"; choose from A'),
+        ("table(ROWS, ['a', 'b'], total=[ROWS])", "a.md", "a list of 2 cells"),
+        ("table(ROWS, format={})", "a.md", 'no argument "format"; did you mean "formats"?'),
+        ("chart(ROWS, kind='pie')", "a.html", 'choose "bar" or "line"'),
+        ("chart(ROWS, 'a', 'b', 'line')", "a.html", "too many positional arguments"),
+        ("chart(ROWS, titel=ROWS)", "a.html", 'did you mean "title"?'),
+        ("chart(ROWS)", "a.csv", "cannot hold a chart"),
+        ("ROWS | money(2)", "a.md", "write money(decimals=2)"),
+        ("ROWS | mony if ROWS", "a.md", 'no filter "mony"'),
+        ("ROWS | map('mony')", "a.md", 'no filter "mony"'),
+    ],
+)
+def test_a_fault_that_needs_no_result_is_found_before_the_run(project, model, expression, path, problem):
+    project.write("part.j2", "\n{{ " + expression.replace("ROWS", "tasks.a.calls[0].data") + " }}")
+    ran = project.run(outputs=output(project, '{% include "part.j2" %}', path))
+    assert (ran.code, model.requests) == (2, [])
+    assert "part.j2:2: " in ran.err and problem in ran.err
+
+
+def test_a_templates_own_macro_may_be_named_table(project):
+    page = "{% macro table(caption) %}{{ caption }}{% endmacro %}{{ table(caption='mine') }}"
+    project.run(outputs=output(project, page, "out.md"), servers={})
+    assert project.read("out.md") == "mine"
 
 
 def test_a_bare_value_is_defused_in_markdown_but_not_in_plain_text(project, model):

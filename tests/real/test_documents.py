@@ -1,15 +1,21 @@
 """The user's documents, printed by WeasyPrint and opened in Chromium."""
 
 import os
+import re
 import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pypdfium2
 import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
+from mcprun.errors import SourceLocation
+from mcprun.templating.outputs import output_template
+from mcprun_reports.documents.pdf import PrintError, pdf
 from support.endpoint import call
 
 PAGE = '{% extends "mcp-run/base.html" %}{% block body %}BODY{% endblock %}'
@@ -123,7 +129,8 @@ def test_a_pdf_that_asks_for_anything_else_fails_and_keeps_the_old_file(project,
     logo(project).with_name("link.png").symlink_to(logo(project, "outside.png"))
     project.write("pages/broken.png", "no image")
     project.write("out.pdf", "last quarter")
-    ran = project.command(job(project, body.replace("SITE", site.url)), "--json")
+    body = "{% if tasks.a.answer %}" + body.replace("SITE", site.url) + "{% endif %}"
+    ran = project.command(job(project, body), "--json")
     assert (ran.code, project.read("out.pdf"), site.asked) == (1, "last quarter", [])
     assert problem in ran.json["reason"]
 
@@ -134,11 +141,23 @@ def latin_only(project):
     return {"FONTCONFIG_FILE": str(project.write("fonts.conf", rules.format(project.folder / "cache")))}
 
 
-@pytest.mark.parametrize("body", ["销售", '{{ chart({"销售": 1}) }}'])
+@pytest.mark.parametrize("body", ['{{ "销售" }}', '{{ chart({"销售": 1}) }}'])
 def test_chinese_with_no_font_fails_the_pdf_and_names_a_font(project, latin_only, body):
     ran = run(project, body, latin_only)
     assert (ran.code, (project.folder / "out.pdf").exists()) == (1, False)
     assert 'has "销售"; install one, as with: apt install fonts-noto-cjk' in ran.json["reason"]
+
+
+@pytest.mark.parametrize(
+    ("body", "problem"),
+    [("<h2>销售</h2>", "fonts-noto-cjk"), ('<img alt="a" src="SITE/a.png">', "nothing from the network")],
+)
+def test_a_page_that_could_never_be_printed_is_refused_before_the_run(
+    project, model, site, latin_only, body, problem
+):
+    ran = run(project, body.replace("SITE", site.url), latin_only)
+    assert (ran.code, model.requests, site.asked) == (2, [], [])
+    assert problem in ran.err
 
 
 def test_an_emoji_with_no_font_is_printed_as_its_name(project, model, latin_only):
@@ -172,5 +191,128 @@ def test_a_charts_text_is_legible_and_neither_overlaps_nor_is_cut_off(project, t
     }"""
     for width in 1000, 375:
         tab.set_viewport_size({"width": width, "height": 800})
-        assert [chart.evaluate(faults) for chart in tab.locator("svg:visible").all()] == [[]] * 6
+        assert tab.locator("figure:has(svg:visible)").count() == 6
+        assert [fault for part in tab.locator("svg:visible").all() for fault in part.evaluate(faults)] == []
         assert tab.evaluate("document.documentElement.scrollWidth") <= width
+
+
+MONTHS = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+    "Total",
+]
+FIGURES = ["$2,819,492", "−$1,234,567", "$12,819,492.50", "−$850", "¥98,765,432"]
+TILES = '<div class="tiles">{% for one in rows %}<div>销售额<b>{{ one }}</b></div>{% endfor %}</div>'
+
+
+@pytest.fixture(scope="module")
+def render(tmp_path_factory):
+    file = tmp_path_factory.mktemp("pages") / "page.j2"
+
+    def render(body, rows, name="out.pdf"):
+        file.write_text(PAGE.replace("BODY", body) + "{% block footer %}{% endblock %}", "utf-8")
+        return output_template(file, file.with_name(name), lambda _: SourceLocation(file)).text(
+            {"rows": rows}
+        )
+
+    return render
+
+
+def texts_within_margins(page):
+    """A PDF also keeps the text that has run off the paper. PDFium would also run a chart's texts together."""
+    (width, height), characters = page.get_size(), page.get_textpage()
+    for text in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT], textpage=characters):
+        left, bottom, right, top = text.get_bounds()
+        if left > 44 and right < width - 44 and bottom > 50 and top < height:
+            yield text.extract()
+
+
+@pytest.fixture(scope="module")
+def on_paper(render, tmp_path_factory):
+    def on_paper(body, rows):
+        document = pypdfium2.PdfDocument(pdf(render(body, rows), tmp_path_factory.getbasetemp(), str))
+        return " ".join(text for page in document for text in texts_within_margins(page))
+
+    return on_paper
+
+
+def lacking(text, values):
+    """The values that are not in the text as whole words."""
+    return [one for one in values if not re.search(rf"(?<![\w.,−]){re.escape(one)}(?![\w.,])", text)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "{{ table([rows]) }}",
+        '<div class="columns"><div>{{ table([rows]) }}</div><p>Beside it</div>',
+        '{{ [rows | join("|"), "|-" * 14, rows.values() | join("|")] | join("\\n") | markdown }}',
+    ],
+)
+def test_a_wide_table_keeps_every_column_on_paper(on_paper, body):
+    row = {"地区": "华北地区"} | {month: f"${931_234 + n:,}" for n, month in enumerate(MONTHS)}
+    text = on_paper(body, row)
+    assert lacking(text, [*row, *row.values()]) == []
+    assert text.count("华北地区") > 1  # each part names its rows
+
+
+@pytest.mark.parametrize("body", ["{{ chart(rows) }}", '<div class="columns">{{ chart(rows) }}<p>a</div>'])
+def test_a_tall_chart_goes_on_over_the_page(on_paper, body):
+    rows = {f"{'电子产品 and a long name ' * 3}store{n}": f"1.{801 + n}" for n in range(25)}
+    assert lacking(on_paper(body, rows), [*rows.values(), *(f"store{n}" for n in range(25))]) == []
+
+
+@pytest.mark.parametrize("count", [4, 5, 10])
+def test_a_tile_never_breaks_its_figure(on_paper, render, tab, count):
+    figures = (FIGURES * 2)[:count]
+    assert [word for word in on_paper(TILES, figures).split() if word != "销售额"][1:] == figures
+    tab.set_content(render(TILES, figures, "out.html"))
+    is_broken = "b => b.offsetHeight > 45 || b.offsetWidth > b.parentNode.clientWidth"
+    for width in 1000, 375:
+        tab.set_viewport_size({"width": width, "height": 800})
+        assert [one.inner_text() for one in tab.locator("b").all() if one.evaluate(is_broken)] == []
+
+
+def test_text_that_still_runs_off_the_paper_fails_the_pdf(on_paper):
+    with pytest.raises(PrintError, match=r'"word word.* runs off the paper'):
+        on_paper('<p style="white-space: nowrap">{{ "word " * 60 }}</p>', None)
+
+
+@st.composite
+def grids(draw, most_columns):
+    """Rows of values that all differ, so that none can stand in for another."""
+    height, width = draw(st.sampled_from([3, 12, 40, 1])), draw(st.sampled_from(range(most_columns, 0, -2)))
+    label = draw(st.sampled_from(["华东地区 ", "a label that goes on and on " * 4, "", "W" * 70 + " "]))
+    shape = draw(st.sampled_from(["${:,}", "−{:,}.125", "{:,}.5%", "{:,}"]))
+    first = draw(st.sampled_from([1_234_001, 1, 987_654_321_001]))
+    return [
+        {"name": f"{label}row{y}"} | {f"col{x}": shape.format(first + y * width + x) for x in range(width)}
+        for y in range(height)
+    ]
+
+
+def assert_whole(text, rows):
+    assert lacking(text, [value.split()[-1] for row in rows for value in row.values()]) == []
+
+
+@settings(max_examples=5, derandomize=True, deadline=None, phases=[Phase.generate])
+@given(grids(15))
+def test_every_value_of_a_table_is_in_the_pdf_whole(on_paper, rows):
+    assert_whole(on_paper("{{ table(rows) }}", rows), rows)
+
+
+@pytest.mark.parametrize("kind", ["bar", "line"])
+@settings(max_examples=6, derandomize=True, deadline=None, phases=[Phase.generate])
+@given(grids(3))
+def test_every_value_of_a_chart_is_in_the_pdf_whole(on_paper, kind, rows):
+    assert_whole(on_paper(f'{{{{ chart(rows, "name", (rows[0] | list)[1:], kind="{kind}") }}}}', rows), rows)

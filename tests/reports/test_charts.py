@@ -43,6 +43,71 @@ def test_a_line_has_a_gap_where_its_series_has_no_row():
     assert [len(line.get("points").split()) for line in lines] == [5, 2, 2]
 
 
+def words(drawing):
+    return [one.text for one in drawing.findall("{*}text")]
+
+
+@pytest.mark.parametrize(
+    ("series", "axis"),
+    [
+        (["01 02 04 05", "01 02 03 04 05"], "01 02 03 04 05"),
+        (["2025-12 2026-02", "2025-11 2026-01 2026-02"], "2025-11 2025-12 2026-01 2026-02"),
+        (["Jan Mar Apr", "Jan Feb Apr"], "Jan Feb Mar Apr"),
+        (["Nov Jan", "Nov Dec Jan"], "Nov Dec Jan"),
+        (["九月 十一月", "十月 十二月"], "九月 十月 十一月 十二月"),
+        (["10 8", "11 9"], "11 10 9 8"),
+        (["low high", "low middle high"], "low middle high"),
+        (["b a", "a b"], "b a"),
+        (["3 1 2"], "3 1 2"),
+    ],
+)
+def test_the_axis_keeps_the_order_of_every_series(series, axis):
+    rows = [[label, 1, n] for n, labels in enumerate(series) for label in labels.split()]
+    assert chart_of(rows, 0, 1, series=2).labels == axis.split()
+
+
+@pytest.mark.parametrize("gap", [None, float("nan"), "", "n/a", "—", "暂无", "pending"])
+def test_a_missing_value_is_a_gap_and_not_a_zero(gap):
+    values = {"a": 1, "b": 2, "c": gap, "d": 4, "e": 5}
+    assert len(drawn(values, kind="line").findall("{*}polyline")) == 2
+    assert len(bars(drawn(values), COLORS[0])) == 4
+    assert (gap if isinstance(gap, str) and gap else "–") in words(drawn(values, horizontal=True))
+
+
+def test_a_row_without_the_field_is_a_gap_and_a_chart_may_be_all_gaps():
+    assert chart_of([{"a": "x", "b": 1}, {"a": "y"}], "a", "b").series[0].texts == ["1", "–"]
+    assert words(drawn({"North": None}, kind="line")) == ["North", "–"]
+
+
+@pytest.mark.parametrize("options", [{}, {"kind": "line"}])
+def test_labels_that_differ_only_at_their_ends_keep_their_ends(options):
+    labels = ["a very long name " * 30 + end for end in ("east", "west")]
+    for drawing in (
+        drawn(dict.fromkeys(labels, 1), **options),
+        drawn({"a": 1}, y=dict.fromkeys(labels, "value"), **options),
+    ):
+        assert {"east", "west"} <= set(" ".join(words(drawing)).split())
+
+
+@pytest.mark.parametrize(
+    ("values", "unit", "texts"),
+    [
+        ([1.081, 1.084], None, ["1.081", "1.084"]),
+        ([1 / 3, 0.3334000001], None, ["0.3333", "0.3334"]),
+        ([0.1 + 0.2, 0.3, 2 / 3], None, ["0.30", "0.3", "0.67"]),
+        ([0.4, "12%", 1], "%", ["40%", "12%", "100%"]),
+        ([0.4, "12%"], None, ["40%", "12%"]),
+        ([0.4, 12], " %", ["0.4 %", "12 %"]),
+    ],
+)
+def test_values_are_written_so_that_they_differ_and_a_fraction_is_a_percentage(values, unit, texts):
+    assert words(drawn(dict(zip("abc", values, strict=False)), unit=unit, horizontal=True))[1::2] == texts
+
+
+def test_values_are_not_shortened_until_they_look_the_same():
+    assert "1.23M" not in words(drawn({n: 1_230_000 + n for n in range(14)}))
+
+
 @pytest.mark.parametrize("kind", ["bar", "line"])
 @pytest.mark.parametrize("values", [[0], [0, 0], [-5, -5], [1e-9, 2e-9], [1e30, 1], list(range(400))])
 def test_any_values_stay_within_the_drawing(kind, values):
@@ -56,8 +121,8 @@ def test_any_values_stay_within_the_drawing(kind, values):
 @pytest.mark.parametrize(
     ("rows", "options", "problem"),
     [
-        ({"North": "n/a"}, {}, '"value" for "North": "n/a" is not a number'),
-        ({"North": None}, {}, "null is not a number"),
+        ({"North": "Ann"}, {}, '"value" for "North": "Ann" is not a number'),
+        ({"North": 1, "South": "5 to 7"}, {}, '"5 to 7" is not a number'),
         ({"a": "$1", "b": "2%"}, {}, r"mixes \$ and %"),
         ([], {}, "nothing to draw"),
         ("Sales rose by 5%.", {}, r"has no rows; give a list or a mapping, such as calls\[0\].data"),

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from mcprun.errors import SourceLocation
-from mcprun.templating.outputs import output_template
+from mcprun.templating.outputs import csv_cell, output_template
 from mcprun_reports.documents.numbers import money, number, percent, to_number
 from support.project import ROOT
 
@@ -93,3 +93,22 @@ def test_the_documented_filters_give_what_the_page_says(tmp_path):
 def test_a_format_that_would_print_another_figure_is_refused(slip):
     with pytest.raises(ValueError, match=r"write money|and not"):
         slip()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["-$850", "-4.2% against October", "+3% year-on-year", "-¥1.2万，低于十月", "-1e5", "-12 EUR", "-"],
+)
+def test_a_signed_amount_is_written_to_csv_as_it_is(text):
+    assert csv_cell(text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("=1", "@A1", "-A1", "-$A$1", "-US$850", "-$1:$1", "+SUM(A1)", "\t=1+1", "＝1+1", "- a list"),
+        *(f"-2{middle}{sign}A1" for sign in "+-*/^&=<>(!|:;[{\n\t＋（" for middle in ("", "% up ")),
+    ],
+)
+def test_what_a_spreadsheet_could_compute_is_written_to_csv_as_text(text):
+    assert csv_cell(text).lstrip('"').startswith("'")

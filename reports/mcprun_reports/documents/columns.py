@@ -25,6 +25,20 @@ def headed(fields: Fields) -> dict[str, Field]:
     return short if len(short) == len(listed) else {str(field): field for field in listed}
 
 
+def column(rows: list[Any], field: Field) -> list[Any]:
+    """The field of each row, with null for a row that lacks it. It is an error if they all do."""
+    values, errors = [], []
+    for number, row in enumerate(rows, 1):
+        try:
+            values.append(cell(row, field, number))
+        except ValueError as error:
+            values.append(None)
+            errors.append(error)
+    if errors and len(errors) == len(rows):
+        raise errors[0]
+    return values
+
+
 def cell(row: Any, field: Field, number: int) -> Any:
     if isinstance(row, Mapping) and field in row:  # a key may have a dot in it
         return row[field]

@@ -48,14 +48,24 @@ def pieces(words: str) -> list[str]:
     return re.findall(r"[\u2e80-\ud7ff] ?|[^\u2e80-\ud7ff ]+ ?", words)
 
 
-def wrapped(words: str, room: float, most: int) -> list[str]:
-    """At most `most` lines. A space is a better place to break than within a Chinese word."""
+def wrapped(words: str, room: float) -> list[str]:
+    """The text as lines. A space is a better place to break than within a Chinese word."""
     lines = [""]
-    for word in re.findall(r"\S+ ?", words[:300]):
+    for word in re.findall(r"\S+ ?", words):
         for piece in [word] if width_of(word.rstrip()) <= room else pieces(word):
             for part in [piece] if width_of(piece.rstrip()) <= room else piece:
                 if lines[-1] and width_of((lines[-1] + part).rstrip()) > room:
                     lines.append("")
                 lines[-1] += part
-    lines = [one.strip() for one in lines if one.strip()]
-    return lines if len(lines) <= most else [*lines[: most - 1], lines[most - 1][:-1].rstrip() + "…"]
+    return [one.strip() for one in lines if one.strip()]
+
+
+def fitted(labels: list[str], room: float, most: int) -> tuple[list[list[str]], bool]:
+    """Each label's lines, and whether all are whole. None is cut to `most` lines if two would then match."""
+    whole = [wrapped(label, room) for label in labels]
+    cut = [
+        one if len(one) <= most else [*one[: most - 1], one[most - 1][:-1].rstrip() + "…"] for one in whole
+    ]
+    if len(set(map(tuple, cut))) < len(cut):
+        return whole, True
+    return cut, cut == whole

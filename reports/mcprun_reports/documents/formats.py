@@ -9,7 +9,7 @@ from mcprun_reports.documents import inert
 from mcprun_reports.documents.charts import chart_of
 from mcprun_reports.documents.drawing import plain
 from mcprun_reports.documents.numbers import percent, read
-from mcprun_reports.documents.plots import NARROW, svg
+from mcprun_reports.documents.plots import NARROW, WIDE, Chart, draw, svg
 from mcprun_reports.documents.tables import Table, html_table, pipe_table
 from mcprun_reports.prose import markdown
 
@@ -49,6 +49,9 @@ class Markdown(Plain):
 class Html(Plain):
     """An HTML page, or one that is printed as a PDF."""
 
+    def __init__(self, *, printed: bool = False) -> None:
+        self._printed = printed
+
     def markdown(self, text: str) -> str:
         return markdown(text)
 
@@ -65,9 +68,25 @@ class Html(Plain):
         """Drawn twice, since text that shrank with the chart could not be read on a phone."""
         chart = chart_of(*args, **options)
         caption = f"<figcaption>{plain(chart.title)}</figcaption>" if chart.title else ""
-        wide, narrow = svg(chart, style=_FLUID), svg(chart, NARROW, style=_FLUID)
+        wide, narrow = self._drawing(chart, WIDE), self._drawing(chart, NARROW)
         drawings = f'<div class="wide">{wide}</div><div class="narrow" style="display:none">{narrow}</div>'
         return Markup(f'<figure class="chart">{caption}{drawings}</figure>')
+
+    def _drawing(self, chart: Chart, width: int) -> str:
+        """The chart, and for paper a list of its values if it has no room for them all."""
+        drawing = draw(chart, width, style=f"display:block;{_FLUID}")
+        html = "".join(drawing.parts)
+        if drawing.is_whole or not chart.lists_values:
+            return html
+        hidden = "" if self._printed else ' style="display:none"'
+        for series in chart.series:
+            name = f"<b>{plain(series.name)}</b> " if len(chart.series) > 1 else ""
+            pairs = zip(map(plain, chart.labels), map(plain, series.texts), strict=True)
+            items = " ".join(
+                f'<span style="display:inline-block">{label}: {text};</span>' for label, text in pairs
+            )
+            html += f'<p class="chart-values"{hidden}>{name}{items}</p>'
+        return html
 
 
 class Svg(Html):

@@ -1,6 +1,8 @@
 """Reading numbers as tools write them, such as "$1,234", and writing them as readers want them."""
 
+import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Self
@@ -14,6 +16,10 @@ _WRITTEN = re.compile(
 )
 _SCALES = {"k": 3, "K": 3, "万": 4, "M": 6, "亿": 8, "bn": 9}
 _SHORT = ((12, "T"), (9, "B"), (6, "M"), (3, "k"))
+_NO_VALUE = re.compile(
+    r"\W*(n[/.]?a|nan|null|none|nil|unknown|no data|暂?无(数据)?|未知|不适用)?\W*", re.IGNORECASE
+)
+GAP = "–"  # what stands where a number is missing
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)  # Python's own rounding takes 2.5 to 2
 
 
@@ -25,11 +31,14 @@ class Amount:
     prefix: str = ""
     suffix: str = ""
 
+    @property
+    def decimals(self) -> int:
+        return max(0, -int(self.value.as_tuple().exponent))
+
     def text(self, decimals: int | None = None, *, sign: bool = False) -> str:
         """Without `decimals`, those that it has, but no more than two unless it is small."""
         if decimals is None:
-            has = max(0, -int(self.value.as_tuple().exponent))
-            decimals = min(has, max(2, 1 - self.value.adjusted()))
+            decimals = min(self.decimals, max(2, 1 - self.value.adjusted()))
         value = self.value.quantize(Decimal(1).scaleb(-decimals), context=_EXACT)
         mark = "−" if value < 0 else "+" if sign and value else ""
         return f"{mark}{self.prefix}{value.copy_abs():,f}{self.suffix}"
@@ -46,7 +55,7 @@ class Amount:
             return self
         if self.prefix or self.suffix:
             raise ValueError(f'"{self.text(None)}" is an amount, and not a fraction or a percentage')
-        return replace(self, value=self.value * 100, suffix="%")
+        return replace(self, value=self.value.scaleb(2, _EXACT), suffix="%")
 
 
 def read(value: object, decimal: str = ".") -> Amount:
@@ -66,6 +75,29 @@ def read(value: object, decimal: str = ".") -> Amount:
 
 def is_number(value: object) -> bool:
     return value is not None and any(_parse(" ".join(str(value).split()), mark) for mark in ".,")
+
+
+def is_missing(value: object) -> bool:
+    """Whether this is how tools say that there is no number: null, NaN, a blank, a dash or "n/a"."""
+    if isinstance(value, float):
+        return not math.isfinite(value)
+    return value is None or (isinstance(value, str) and bool(_NO_VALUE.fullmatch(value[:100])))
+
+
+def gaps_in(column: Sequence[object]) -> list[bool]:
+    """Which values stand for no number. Among numbers, so does any word, such as "pending".
+
+    A column of nothing but words is the wrong field, and reading it must fail.
+    """
+    has_numbers = any(map(is_number, column))
+    return [
+        is_missing(value) or (has_numbers and isinstance(value, str) and not re.search(r"\d", value))
+        for value in column
+    ]
+
+
+def gap_text(value: object) -> str:
+    return value if isinstance(value, str) and value.strip() else GAP
 
 
 def _parse(text: str, decimal: str) -> Amount | None:

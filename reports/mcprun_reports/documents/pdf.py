@@ -9,13 +9,17 @@ import unicodedata
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from html import unescape
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 from urllib.request import url2pathname
 
+from mcprun_reports.documents.fitting import cut_off, fitted_layout
+
 _ASSETS = {".css", ".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".ttf", ".otf", ".woff", ".woff2"}
+_IMAGE = re.compile(r"""<img\b[^<>]*?\ssrc=["']([^"'\0]+)["']""")
 _NO_GLYPH = re.compile(r"\.notdef glyph .*\(U\+([0-9A-F]+)\)", re.DOTALL)
 _PRINT_LOCK = threading.Lock()  # WeasyPrint tells of trouble only through one log for all threads
 
@@ -51,15 +55,31 @@ def pdf(html: str, folder: Path, redact: Callable[[str], str]) -> bytes:
     return content
 
 
+def check_page(markup: str, folder: Path, has_own_fonts: bool) -> None:
+    """Raises `PrintError` if this part of a page, which is known before the run, could never be printed.
+
+    A missing file is no fault yet, since the run may write it.
+    """
+    markup = re.sub(r"<!--.*?-->", "", markup, flags=re.DOTALL)
+    for address in _IMAGE.findall(markup):
+        if not address.startswith("data:"):
+            _asset_path(urljoin(f"{folder.resolve().as_uri()}/", unescape(address)), folder.resolve())
+    if not has_own_fonts:
+        words = re.sub(r"<(style|script)\b.*?</\1>|<[^>]*>|/\*.*?\*/", "", markup, flags=re.DOTALL)
+        if letters := "".join(one for one in dict.fromkeys(words) if one.isalnum() and ord(one) > 0xFF):
+            pdf(f'<p style="overflow-wrap:anywhere">{letters}', folder, str)
+
+
 def _print(html: str, folder: Path, redact: Callable[[str], str]) -> tuple[bytes, str]:
     """The PDF, and the characters that it shows as boxes."""
     weasyprint, refused = load_printer(), list[str]()
     fetcher = _fetcher(weasyprint, folder, redact, refused)
     with _PRINT_LOCK, _captured_log() as records:
         try:
-            document = weasyprint.HTML(
-                string=html, base_url=f"{folder.as_uri()}/", url_fetcher=fetcher
-            ).render()
+            document = fitted_layout(
+                weasyprint.HTML(string=html, base_url=f"{folder.as_uri()}/", url_fetcher=fetcher)
+            )
+            lost = cut_off(document)
             links = (link[0] for page in document.pages for link in page.links)
             attaches = document.metadata.attachments or "attachment" in links
             content = b"" if attaches else document.write_pdf()
@@ -70,6 +90,9 @@ def _print(html: str, folder: Path, redact: Callable[[str], str]) -> tuple[bytes
         raise PrintError('a PDF takes no attachments; remove rel="attachment"')
     if refused:
         raise PrintError(refused[0])
+    if lost:
+        fix = "let it wrap, make it smaller, or use a larger page, as with @page { size: A4 landscape }"
+        raise PrintError(f"{lost} runs off the paper; {fix}")
     for record in records:
         if record.levelno >= logging.ERROR:
             raise PrintError(f"{record.getMessage()[:300]}; mend or remove it")
@@ -94,7 +117,7 @@ def _fetcher(weasyprint: Any, folder: Path, redact: Callable[[str], str], refuse
     return Fetcher(allowed_protocols={"data"})
 
 
-def _asset(url: str, folder: Path, redact: Callable[[str], str]) -> tuple[bytes, str]:
+def _asset_path(url: str, folder: Path) -> Path:
     parts = urlsplit(url)
     if parts.scheme != "file" or parts.netloc:
         raise PrintError(
@@ -103,6 +126,11 @@ def _asset(url: str, folder: Path, redact: Callable[[str], str]) -> tuple[bytes,
     path = Path(url2pathname(parts.path)).resolve()
     if not path.is_relative_to(folder) or path.suffix.lower() not in _ASSETS:
         raise PrintError(f"a PDF may not load {path}; use an image, style or font in the template's folder")
+    return path
+
+
+def _asset(url: str, folder: Path, redact: Callable[[str], str]) -> tuple[bytes, str]:
+    path = _asset_path(url, folder)
     if not path.is_file():
         raise PrintError(f"there is no file {path}; check the name")
     body = path.read_bytes()

@@ -1,10 +1,10 @@
 """Laying out a bar or line chart as SVG, with only what browsers and WeasyPrint draw alike."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import groupby
+from itertools import chain, groupby
 
 from mcprun_reports.documents.drawing import (
     FONTS,
@@ -14,6 +14,7 @@ from mcprun_reports.documents.drawing import (
     MUTED,
     SIZE,
     element,
+    fitted,
     line,
     pieces,
     plain,
@@ -25,6 +26,7 @@ from mcprun_reports.documents.numbers import Amount
 
 WIDE, NARROW = 680, 330
 _PLOT_HEIGHT = 180
+_PART_HEIGHT = 450  # a drawing cannot break across pages, and two of this height fit on one
 _LOSS = "#b4442f"
 
 
@@ -34,7 +36,8 @@ class Series:
 
     name: str
     color: str
-    amounts: list[Amount | None]  # one for each label; None where the series has no such row
+    amounts: list[Amount | None]  # one for each label; None for a gap
+    texts: list[str]  # each amount in full, or what stands in its gap
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Chart:
     series: list[Series]
     horizontal: bool
     zero: bool
+    lists_values: bool  # on paper, below a drawing that has no room for them all
 
     @property
     def amounts(self) -> list[Amount]:
@@ -56,16 +60,39 @@ class Chart:
         return _LOSS if amount.value < 0 and len(self.series) == 1 else series.color
 
 
+@dataclass(frozen=True)
+class Drawing:
+    """A chart as one or more SVG elements, each to go below the last."""
+
+    parts: list[str]
+    is_whole: bool  # whether it shows every label and value in full
+
+
 def svg(chart: Chart, width: int = WIDE, **attributes: str) -> str:
+    """The chart as one element, however tall."""
+    return draw(chart, width, math.inf, **attributes).parts[0]
+
+
+def draw(chart: Chart, width: int, tallest: float = _PART_HEIGHT, **attributes: str) -> Drawing:
     legend, top = _legend(chart, width)
-    frame = _Frame(chart, width, top + 22)
-    if chart.kind == "bar" and (chart.horizontal or not frame.fits_bars()):
-        marks, height = _horizontal_bars(chart, width, top)
+    frame = _Frame(chart, width, top + 22) if chart.amounts and not chart.horizontal else None
+    if frame and (chart.kind == "line" or frame.fits_bars()):
+        names, height, has_names = frame.names()
+        parts = [([*frame.grid(), *(frame.bars() if chart.kind == "bar" else frame.lines()), *names], height)]
+        is_whole = has_names and frame.texts == [series.texts for series in chart.series]
     else:
-        names, height = frame.names()
-        marks = [*frame.grid(), *(frame.bars() if chart.kind == "bar" else frame.lines()), *names]
+        parts, is_whole = _horizontal_bars(chart, width, top, tallest)
+    drawn = [
+        _svg(chart, [*legend, *marks], width, height, attributes | ({"aria_hidden": "true"} if n else {}))
+        for n, (marks, height) in enumerate(parts)
+    ]
+    return Drawing(drawn, is_whole)
+
+
+def _svg(chart: Chart, marks: list[str], width: int, height: float, attributes: dict[str, str]) -> str:
     name = chart.title or f"{chart.kind.capitalize()} chart of {', '.join(one.name for one in chart.series)}"
-    content = [element("title", plain(name)), element("desc", plain(_alt_text(chart))), *legend, *marks]
+    described = "" if "aria_hidden" in attributes else element("desc", plain(_alt_text(chart)))
+    content = [element("title", plain(name)), described, *marks]
     return element(
         "svg",
         "".join(content),
@@ -80,8 +107,7 @@ def svg(chart: Chart, width: int = WIDE, **attributes: str) -> str:
 
 def _alt_text(chart: Chart) -> str:
     def values(series: Series) -> str:
-        pairs = zip(chart.labels, series.amounts, strict=True)
-        return "; ".join(f"{label}: {amount.text()}" for label, amount in pairs if amount)
+        return "; ".join(map(": ".join, zip(chart.labels, series.texts, strict=True)))
 
     return " ".join(f"{one.name} – {values(one)}." for one in chart.series)
 
@@ -91,12 +117,12 @@ def _legend(chart: Chart, width: int) -> tuple[list[str], float]:
         return [], 0
     marks, x, y = [], 0.0, 8
     for series in chart.series:
-        name = "".join(wrapped(series.name, width - 20, 1))
-        if x and x + 16 + width_of(name) > width:
+        lines = wrapped(series.name, width - 20)
+        if x and x + 16 + width_of(series.name) > width:
             x, y = 0, y + 18
         marks.append(element("rect", x=x, y=y - 5, width=10, height=10, rx=2, fill=series.color))
-        marks.append(text(name, x + 15, y, "start", INK))
-        x += width_of(name) + 32
+        marks += [text(one, x + 15, y + n * LEADING, "start", INK) for n, one in enumerate(lines)]
+        x, y = x + width_of(series.name) + 32, y + len(lines[1:]) * LEADING
     return marks, y + 14
 
 
@@ -128,10 +154,18 @@ def _value(words: str, x: float, y: float) -> str:
     )
 
 
-def _value_format(chart: Chart, room: float) -> Callable[[Amount], str] | None:
-    """The fullest way to write the values in which they all fit, if any."""
-    ways: tuple[Callable[[Amount], str], ...] = (Amount.text, Amount.short)
-    return next((way for way in ways if all(width_of(way(one)) <= room for one in chart.amounts)), None)
+def _value_texts(chart: Chart, room: float) -> list[list[str]] | None:
+    """Each series' values in the fullest form in which all fit, and no two that differ look the same."""
+    full = [series.texts for series in chart.series]
+    short = [
+        [amount.short() if amount else gap for amount, gap in zip(one.amounts, one.texts, strict=True)]
+        for one in chart.series
+    ]
+    for texts in full, short:
+        shown = set(chain(*texts))
+        if len(shown) == len(set(chain(*full))) and all(width_of(one) <= room for one in shown):
+            return texts
+    return None
 
 
 class _Frame:
@@ -146,6 +180,10 @@ class _Frame:
         self._longest_word = max(
             (width_of(word.rstrip()) for label in chart.labels for word in pieces(label)), default=0
         )
+        count = len(chart.series)
+        self._pitch = min(self._slot * 0.8 / count, 64)
+        room = self._slot - 3 if count == 1 else self._pitch - 1 if chart.kind == "bar" else 0
+        self.texts = _value_texts(chart, room)
 
     def _x(self, position: int) -> float:
         return self._left + self._slot * (position + 0.5)
@@ -155,80 +193,87 @@ class _Frame:
 
     def fits_bars(self) -> bool:
         room = self._slot - 6
-        return self._longest_word <= room and all(
-            len(wrapped(one, room, 3)) < 3 for one in self._chart.labels
-        )
+        return self._longest_word <= room and all(len(wrapped(one, room)) < 3 for one in self._chart.labels)
 
     def grid(self) -> Iterator[str]:
         for tick, label in self._ticks.items():
             yield line(self._left, self._y(tick), self._width, self._y(tick), GRID if tick else MUTED)
             yield text(label, self._left - 8, self._y(tick), "end")
 
-    def names(self) -> tuple[list[str], float]:
-        """Where a line has more points than room for their labels, every second or third is named."""
+    def names(self) -> tuple[list[str], float, bool]:
+        """The labels, the height with them, and whether all are whole. A crowded line names only some."""
         needed = max(self._longest_word, *(width_of(label) / 2.5 for label in self._chart.labels))
         every = 1 if self._chart.kind == "bar" else math.ceil((min(needed, 76) + 10) / self._slot)
         top = self._bottom + (28 if self._low < 0 else 15)  # below the value of the lowest point
         marks, most = [], 1
-        for position in range(0, len(self._chart.labels), every):
-            lines = wrapped(self._chart.labels[position], self._slot * every - 6, 3)
+        names, is_whole = fitted(self._chart.labels[::every], self._slot * every - 6, 3)
+        for position, lines in zip(range(0, len(self._chart.labels), every), names, strict=True):
             half, x = max(map(width_of, lines), default=0) / 2, self._x(position)
             if every == 1 or position == 0 or x + half <= self._width:
                 marks += [text(one, max(x, half), top + n * LEADING, fill=INK) for n, one in enumerate(lines)]
                 most = max(most, len(lines))
-        return marks, top + most * LEADING - 4
+        return marks, top + most * LEADING - 4, is_whole and every == 1
 
     def bars(self) -> Iterator[str]:
-        chart, count = self._chart, len(self._chart.series)
-        pitch = min(self._slot * 0.8 / count, 64)
-        spell = _value_format(chart, pitch - 1 if count > 1 else self._slot - 4)
+        chart, count, pitch = self._chart, len(self._chart.series), self._pitch
         for n, series in enumerate(chart.series):
             for position, amount in enumerate(series.amounts):
+                x = self._x(position) + (n - (count - 1) / 2) * pitch
+                value = amount.value if amount else Decimal(0)
+                top, bottom = sorted((self._y(value), self._y(Decimal(0))))
                 if amount:
-                    x = self._x(position) + (n - (count - 1) / 2) * pitch
-                    top, bottom = sorted((self._y(amount.value), self._y(Decimal(0))))
                     box = {"x": x - pitch * 0.46, "y": top, "width": pitch * 0.92, "height": bottom - top}
                     yield element("rect", **box, fill=chart.color(series, amount))
-                    if spell:
-                        yield _value(spell(amount), x, bottom + 10 if amount.value < 0 else top - 9)
+                if self.texts:
+                    yield _value(self.texts[n][position], x, bottom + 10 if value < 0 else top - 9)
 
     def lines(self) -> Iterator[str]:
-        spell = _value_format(self._chart, self._slot - 2) if len(self._chart.series) == 1 else None
-        for series in self._chart.series:
+        for number, series in enumerate(self._chart.series):
+            for n, words in enumerate(self.texts[number] if self.texts else ()):
+                amount = series.amounts[n]
+                y = self._y(amount.value) + (15 if amount.value < 0 else -15) if amount else self._bottom - 9
+                yield _value(words, self._x(n), y)
             for _, stretch in groupby(enumerate(series.amounts), lambda point: point[1] is None):
-                points = [(self._x(n), self._y(amount.value), amount) for n, amount in stretch if amount]
-                if spell:
-                    yield from (
-                        _value(spell(one), x, y + (15 if one.value < 0 else -15)) for x, y, one in points
-                    )
+                points = [(self._x(n), self._y(amount.value)) for n, amount in stretch if amount]
                 if len(points) > 1:
-                    path = " ".join(f"{x:.1f},{y:.1f}" for x, y, _ in points)
+                    path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
                     style = {"stroke": series.color, "stroke_width": "2.2", "stroke_linejoin": "round"}
                     yield element("polyline", points=path, fill="none", **style)
-                for x, y, _ in points if self._slot > 12 or len(points) == 1 else ():
+                for x, y in points if self._slot > 12 or len(points) == 1 else ():
                     yield element("circle", cx=x, cy=y, r=3.5, fill=series.color)
 
 
-def _horizontal_bars(chart: Chart, width: int, top: float) -> tuple[list[str], float]:
-    """Each bar carries its value, so there is no axis. A negative one's is across the zero line."""
-    names = [wrapped(label, width * 0.36, 3) for label in chart.labels]
+def _horizontal_bars(
+    chart: Chart, width: int, top: float, tallest: float
+) -> tuple[list[tuple[list[str], float]], bool]:
+    """The marks and height of each part, all to one scale, and whether every label and value is whole.
+
+    Each bar carries its value, so there is no axis. A negative one's is across the zero line.
+    """
+    names, has_names = fitted(chart.labels, width * 0.36, 8)
     left = max((width_of(one) for lines in names for one in lines), default=0) + 12
-    spell = _value_format(chart, width * 0.25) or Amount.short
+    texts = _value_texts(chart, width * 0.4)
     values = [Decimal(0), *(amount.value for amount in chart.amounts)]
-    room = width - left - max(width_of(spell(amount)) for amount in chart.amounts) - 8
+    room = width - left - max(map(width_of, chain(*texts or [[""]]))) - 8
     scale = room / float(max(values) - min(values) or 1)
     origin, pitch = left - float(min(values)) * scale, 20 if len(chart.series) == 1 else 16
-    marks, y = [], top
+    parts, marks, y = [], list[str](), top
     for position, lines in enumerate(names):
         height = max(len(lines) * LEADING, len(chart.series) * pitch) + 10
+        if marks and y + height > tallest:
+            parts.append((marks, y))
+            marks, y = [], top
         first = y + (height - (len(lines) - 1) * LEADING) / 2
         marks += [text(one, 0, first + n * LEADING, "start", INK) for n, one in enumerate(lines)]
         for n, series in enumerate(chart.series):
+            middle, end = y + height / 2 + (n - (len(chart.series) - 1) / 2) * pitch, origin
             if amount := series.amounts[position]:
-                middle = y + height / 2 + (n - (len(chart.series) - 1) / 2) * pitch
                 start, end = sorted((origin, origin + float(amount.value) * scale))
                 box = {"x": start, "y": middle - pitch / 2 + 1, "width": end - start, "height": pitch - 2}
                 marks.append(element("rect", **box, fill=chart.color(series, amount)))
-                marks.append(text(spell(amount), end + 6, middle, "start", INK))
+            if texts:
+                marks.append(text(texts[n][position], end + 6, middle, "start", INK))
         y += height
-    return [*marks, line(origin, top, origin, y, MUTED)], y
+    parts.append((marks, y))
+    with_axis = [([*marks, line(origin, top, origin, y, MUTED)], y) for marks, y in parts]
+    return with_axis, has_names and texts == [series.texts for series in chart.series]

@@ -1,14 +1,15 @@
 """Rows of data as a table, in HTML or in Markdown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from markupsafe import Markup
 
-from mcprun_reports.documents.columns import Fields, cell, headed, rows_of
+from mcprun_reports.documents.columns import Fields, column, headed, rows_of
+from mcprun_reports.documents.drawing import SIZE, width_of
 from mcprun_reports.documents.inert import literal
-from mcprun_reports.documents.numbers import is_number
+from mcprun_reports.documents.numbers import gaps_in, is_number
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,13 @@ class Table:
 
     def numeric(self) -> list[bool]:
         """Which columns are set to the right. The first names the rows, even where it holds years."""
-        columns = ([row[n] for row in self.rows if row[n]] for n in range(len(self.headings)))
-        return [
-            bool(n and cells) and all(is_number(Markup(text).striptags()) for text in cells)
-            for n, cells in enumerate(columns)
-        ]
+        columns = ([Markup(row[n]).striptags() for row in self.rows] for n in range(len(self.headings)))
+        return [bool(n) and _holds_numbers(cells) for n, cells in enumerate(columns)]
+
+
+def _holds_numbers(cells: list[str]) -> bool:
+    filled = [text for text, is_gap in zip(cells, gaps_in(cells), strict=True) if not is_gap]
+    return any(cells) and all(map(is_number, filled))
 
 
 def tabulate(
@@ -39,7 +42,7 @@ def tabulate(
     total: Any,
     as_text: Callable[[Any], str],
 ) -> Table:
-    """`formats` is by heading. A null is an empty cell, whatever its column's format."""
+    """`formats` is by heading. A null is an empty cell and "n/a" stays as it is, whatever the format."""
     rows = rows_of(data)
     if columns is None and not all(isinstance(row, Mapping) for row in rows):
         raise ValueError('these rows have no field names; give the columns, as in {"Name": 0, "Sum": 1}')
@@ -47,25 +50,33 @@ def tabulate(
     for heading in formats.keys() - fields.keys() if fields else ():
         raise ValueError(f'"formats" names no column "{heading}"; choose from {", ".join(fields)}')
 
-    def text(row: Any, heading: str, number: int) -> str:
-        value = row.get(fields[heading]) if columns is None else cell(row, fields[heading], number)
-        try:
-            return as_text(formats[heading](value) if heading in formats and value is not None else value)
-        except ValueError as error:
-            raise ValueError(f'row {number}, "{heading}": {error}') from None
+    def texts(heading: str) -> Iterator[str]:
+        values = column(rows, fields[heading])
+        as_given = gaps_in(values) if heading in formats else [True] * len(values)
+        for number, (value, is_kept) in enumerate(zip(values, as_given, strict=True), 1):
+            try:
+                yield as_text(value if is_kept else formats[heading](value))
+            except ValueError as error:
+                raise ValueError(f'row {number}, "{heading}": {error}') from None
 
-    lines = [[text(row, heading, number) for heading in fields] for number, row in enumerate(rows, 1)]
+    lines = [list(line) for line in zip(*map(texts, fields), strict=True)]
     if total is not None and (not isinstance(total, list | tuple) or len(total) != len(fields)):
         raise ValueError(f'"total" is the last line; give it as a list of {len(fields)} cells')
     return Table(list(fields), lines, list(map(as_text, total)) if total else None)
 
 
 def html_table(table: Table) -> Markup:
-    classes = [Markup(' class="number"' if numeric else "") for numeric in table.numeric()]
+    numeric = table.numeric()
+
+    def cell(tag: str, text: str, is_numeric: bool) -> Markup:
+        """A short text, such as a date or a Chinese name, is kept on one line."""
+        is_short = len(text) < 30 and width_of(text) <= 7 * SIZE
+        names = ["number"] * is_numeric + ["short"] * (is_short and not (is_numeric and tag == "td"))
+        classes = Markup(' class="{}"').format(" ".join(names)) if names else ""
+        return Markup("<{0}{1}>{2}</{0}>").format(tag, classes, text)
 
     def part(name: str, tag: str, rows: list[list[str]]) -> Markup:
-        cells = (zip(classes, row, strict=True) for row in rows)
-        lines = (Markup().join(Markup("<{0}{1}>{2}</{0}>").format(tag, *one) for one in row) for row in cells)
+        lines = (Markup().join(cell(tag, *one) for one in zip(row, numeric, strict=True)) for row in rows)
         return Markup("<{0}>{1}</{0}>").format(
             name, Markup().join(map(Markup("<tr>{}</tr>\n").format, lines))
         )

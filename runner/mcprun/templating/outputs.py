@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +11,18 @@ from markupsafe import Markup
 
 from mcprun.errors import JobError, SourceLocation, how_to_install, suggestion
 from mcprun.parsing.files import read_utf8
+from mcprun.templating.preflight import NUMBER_FILTERS, check_calls, fixed_text
 from mcprun.templating.sandbox import OUTPUT_LIMITS, Sandbox, as_text
 from mcprun.templating.template import Template
 from mcprun_reports.documents.inert import defused
+from mcprun_reports.documents.numbers import gap_text, is_missing
 
 _MARKUP = {".html", ".htm", ".xhtml", ".xml", ".svg", ".pdf"}
 _MARKDOWN = {".md", ".markdown"}
 _TABLES = {".csv", ".tsv"}
-_FORMULA = re.compile(r"\s*[=+\-@](?![\d.,]*+%?\s*+$)")
-_COLUMN_FORMATS = ("number", "money", "percent", "change", "to_number")
+_FORMULA = re.compile(r"\s*+[-+=@－＋＝＠](?!\s*+\Z)")
+# A signed number and then only words. With no operator, bracket or reference, it can compute nothing.
+_SIGNED_AMOUNT = re.compile(r" *[-+][$€£¥￥₹₩₽₺]?\.?\d(?:[\w .,%％€£¥，。、]|(?<=[a-z]{2})-(?=[a-z]{2}))*+")
 
 
 def is_pdf(path: Path) -> bool:
@@ -47,7 +50,21 @@ def output_template(file: Path, target: Path, place: Callable[..., SourceLocatio
         line = source.count("\n", 0, quoted.start()) + 1
         problem = "each {{ value }} is quoted where it needs to be; remove these quotes"
         raise JobError(SourceLocation(file, line), problem)
-    return Template(source, SourceLocation(file, 1), sandbox)
+    template = Template(source, SourceLocation(file, 1), sandbox)
+    check_calls(template, sandbox)
+    if is_pdf(target):
+        _check_page(template, sandbox)
+    return template
+
+
+def _check_page(template: Template, sandbox: Sandbox) -> None:
+    from mcprun_reports.documents.pdf import PrintError, check_page
+
+    has_fonts = any(re.search(r"@font-face|@import|<link", source) for source in template.sources)
+    try:
+        check_page(fixed_text(sandbox.parse(template.source)), template.place.file.parent, has_fonts)
+    except PrintError as error:
+        raise JobError(SourceLocation(template.place.file), str(error)) from None
 
 
 def _check_printable(formats: set[str], place: Callable[..., SourceLocation]) -> None:
@@ -72,13 +89,13 @@ def _add_functions(sandbox: Sandbox, suffixes: set[str]) -> None:
     if suffixes & _TABLES:
         format: Plain = Delimited("\t" if ".tsv" in suffixes else ",", csv_cell)
     elif suffixes & _MARKUP:
-        format = Svg() if ".svg" in suffixes else Html()
+        format = Svg() if ".svg" in suffixes else Html(printed=".pdf" in suffixes)
     else:
         format = Markdown() if suffixes & _MARKDOWN else Plain()
 
     def table(rows: Any, columns: Any = None, *, formats: Mapping[str, str] = {}, total: Any = None) -> str:
-        for name in set(formats.values()) - set(_COLUMN_FORMATS):
-            raise ValueError(f'there is no format "{name}"; {suggestion(name, _COLUMN_FORMATS)}')
+        for name in set(formats.values()) - set(NUMBER_FILTERS):
+            raise ValueError(f'there is no format "{name}"; {suggestion(name, NUMBER_FILTERS)}')
         filters = {heading: partial(sandbox.call_filter, name) for heading, name in formats.items()}
         return format.table(tabulate(rows, columns, filters, total, _text))
 
@@ -86,7 +103,20 @@ def _add_functions(sandbox: Sandbox, suffixes: set[str]) -> None:
         return format.markdown(_text(text))
 
     sandbox.filters |= {"markdown": markdown, "change": format.change}
+    sandbox.filters |= {
+        name: _passing_gaps(sandbox.filters[name]) for name in NUMBER_FILTERS if name != "to_number"
+    }
     sandbox.globals |= {"markdown": markdown, "table": table, "chart": format.chart}
+
+
+def _passing_gaps(write: Callable[..., str]) -> Callable[..., str]:
+    """Makes a number filter print a dash for null, and "n/a" as it is, rather than fail the document."""
+
+    @wraps(write)
+    def written(value: Any, *args: Any, **options: Any) -> str:
+        return gap_text(value) if is_missing(value) else write(value, *args, **options)
+
+    return written
 
 
 def _text(value: Any) -> str:
@@ -94,7 +124,8 @@ def _text(value: Any) -> str:
 
 
 def csv_cell(value: Any) -> str:
-    if _FORMULA.match(text := str(as_text(value))):  # a spreadsheet would run it
+    text = str(as_text(value))
+    if _FORMULA.match(text) and not _SIGNED_AMOUNT.fullmatch(text):  # a spreadsheet would run it
         text = f"'{text}"
     # Quoted for any separator, since only a template knows which it uses.
     return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]', text) else text

@@ -43,7 +43,7 @@ class Template:
             if lone := _LONE.fullmatch(source):
                 self._expression = sandbox.compile_expression(lone[1], undefined_to_none=False)
             tree = sandbox.parse(source)
-            own = _defined(tree)
+            own = defined_names(tree)
             free = meta.find_undeclared_variables(tree) - own
         except Exception as error:
             raise self._job_error(error) from None
@@ -220,7 +220,7 @@ def _problem(error: Exception) -> str:
     return f"the template failed: {error}"
 
 
-def _defined(tree: nodes.Template) -> set[str]:
+def defined_names(tree: nodes.Template) -> set[str]:
     """The names that a template makes itself. Within a block, Jinja takes them for names from outside."""
     imported = (name for node in tree.find_all(nodes.FromImport) for name in node.names)
     return {
