@@ -228,20 +228,23 @@ def render(tmp_path_factory):
     return render
 
 
-def texts_within_margins(page):
-    """A PDF also keeps the text that has run off the paper. PDFium would also run a chart's texts together."""
-    (width, height), characters = page.get_size(), page.get_textpage()
-    for text in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT], textpage=characters):
-        left, bottom, right, top = text.get_bounds()
-        if left > 44 and right < width - 44 and bottom > 50 and top < height:
-            yield text.extract()
+def text_within_margins(page):
+    """A PDF also keeps what has run off the paper. PDFium's spacing would run a chart's words together."""
+    (width, height), text, words, last = page.get_size(), page.get_textpage(), "", (0, 0)
+    for n in range(text.count_chars()):
+        left, bottom, right, top = text.get_charbox(n, loose=True)
+        is_drawn = not pypdfium2.raw.FPDFText_IsGenerated(text, n)
+        if is_drawn and left > 44 and right < width - 44 and bottom > 50 and top < height:
+            words += " " if abs(left - last[0]) > 2 or abs(bottom - last[1]) > 5 else ""
+            words, last = words + chr(pypdfium2.raw.FPDFText_GetUnicode(text, n)), (right, bottom)
+    return words
 
 
 @pytest.fixture(scope="module")
 def on_paper(render, tmp_path_factory):
     def on_paper(body, rows):
         document = pypdfium2.PdfDocument(pdf(render(body, rows), tmp_path_factory.getbasetemp(), str))
-        return " ".join(text for page in document for text in texts_within_margins(page))
+        return " ".join(map(text_within_margins, document))
 
     return on_paper
 

@@ -1,5 +1,6 @@
 """Keeping a page's content on the paper, since WeasyPrint cuts off whatever is too wide for it."""
 
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
@@ -8,13 +9,18 @@ from xml.etree.ElementTree import Element
 Box = Any  # WeasyPrint's, for which it has no public type
 
 _SMALLEST_FONT = 9.3  # pixels, which is 7 points
+_SIGNED = re.compile(
+    r"([-+−][A-Z]{0,2}[$€£¥￥₹₩₽₺]\d[\d,.]{0,30})"
+)  # Unicode lets a line break after this sign
+_NOT_PROSE = ("head", "style", "script", "textarea", "select")
 _SLACK = 1  # pixel
 _MOST_LAYOUTS = 6
 
 
 def fitted_layout(page: Any) -> Any:
     """Lays out WeasyPrint's `HTML`, and again after each change to the tables that are too wide."""
-    document = page.render()
+    _join_signs(page.etree_element)
+    document = _layout(page)
     for _ in range(_MOST_LAYOUTS - 1):
         too_wide = {
             box.element: (box, room) for sheet in _sheets(document) for box, room in _wide_tables(sheet)
@@ -24,11 +30,34 @@ def fitted_layout(page: Any) -> Any:
         parents = {child: parent for parent in page.etree_element.iter() for child in parent}
         for table, (box, room) in too_wide.items():
             _fit(box, room, parents[table])
-        page.wrapper_element = type(page.wrapper_element).from_html_root(
-            page.etree_element
-        )  # it caches children
-        document = page.render()
+        document = _layout(page)
     return document
+
+
+def _layout(page: Any) -> Any:
+    # The wrapper caches the tree as it was.
+    page.wrapper_element = type(page.wrapper_element).from_html_root(page.etree_element)
+    return page.render()
+
+
+def _join_signs(element: Element) -> None:
+    """Keeps each sign on the line of its amount, where a loss would otherwise read as a gain."""
+
+    def split(text: str | None) -> tuple[str, list[Element]]:
+        first, *rest = _SIGNED.split(text or "")
+        joined = [Element("nobr", style="white-space:nowrap") for _ in rest[::2]]
+        for one, amount, after in zip(joined, rest[::2], rest[1::2], strict=True):
+            one.text, one.tail = amount, after
+        return first, joined
+
+    if not isinstance(element.tag, str) or element.tag in _NOT_PROSE or element.tag.startswith("{"):
+        return  # a comment, or SVG
+    element.text, children = split(element.text)
+    for child in element:
+        _join_signs(child)
+        child.tail, joined = split(child.tail)
+        children += [child, *joined]
+    element[:] = children
 
 
 def cut_off(document: Any) -> str | None:
