@@ -16,6 +16,7 @@ def files_in(folder):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_copy_has_the_files_that_its_job_reads_or_is_seeded_with_and_no_others(project, monkeypatch, name):
     monkeypatch.setattr("mcprun_reports.documents.pdf.load_printer", lambda: None)
+    monkeypatch.setattr("mcprun_reports.documents.pdf.check_page", lambda *_: None)
     monkeypatch.setenv("DATABASE_URI", "postgresql:///sample")
     ran = project.command("init", "--example", name)
     assert ran.code == 0 and f" {name}.yaml" in ran.out.partition("\n")[2]
