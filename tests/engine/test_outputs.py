@@ -140,6 +140,7 @@ def test_a_missing_number_leaves_a_gap_in_the_document(project):
         ("table(ROWS, formats={'a': 'mony'})", "a.md", 'did you mean "money"?'),
         ("table(ROWS, {'A': 'a'}, formats={'a': 'money'})", "a.md", 'names no column "a"; choose from A'),
         ("table(ROWS, ['a', 'b'], total=[ROWS])", "a.md", "a list of 2 cells"),
+        ("table(ROWS, formats='money')", "a.md", 'give "formats" by heading'),
         ("table(ROWS, format={})", "a.md", 'no argument "format"; did you mean "formats"?'),
         ("chart(ROWS, kind='pie')", "a.html", 'choose "bar" or "line"'),
         ("chart(ROWS, 'a', 'b', 'line')", "a.html", "too many positional arguments"),

@@ -94,6 +94,8 @@ def _add_functions(sandbox: Sandbox, suffixes: set[str]) -> None:
         format = Markdown() if suffixes & _MARKDOWN else Plain()
 
     def table(rows: Any, columns: Any = None, *, formats: Mapping[str, str] = {}, total: Any = None) -> str:
+        if not isinstance(formats, Mapping):
+            raise ValueError('give "formats" by heading, as in {"Share": "percent"}')
         for name in set(formats.values()) - set(NUMBER_FILTERS):
             raise ValueError(f'there is no format "{name}"; {suggestion(name, NUMBER_FILTERS)}')
         filters = {heading: partial(sandbox.call_filter, name) for heading, name in formats.items()}

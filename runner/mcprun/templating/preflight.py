@@ -28,7 +28,7 @@ def check_calls(template: Template, sandbox: Sandbox) -> None:
                         _try_filter(node, sandbox)
                     case nodes.Test():
                         _require("test", node.name, sandbox.tests)
-            except (ValueError, TypeError) as error:
+            except Exception as error:  # an argument of the wrong type can raise anything
                 raise JobError(SourceLocation(file, node.lineno), f"bad template: {error}") from None
 
 
