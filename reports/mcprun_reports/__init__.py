@@ -39,7 +39,7 @@ def shown_answer(case: Any) -> str:
     return str(case.answer or "")[:MAX_ANSWER_LENGTH]
 
 
-def case_card(case: Any, filters: list[int], spent: str, figures: Iterable[Any], **details: Any) -> Markup:
+def case_card(case: Any, filters: str, spent: str, figures: Iterable[Any], **details: Any) -> Markup:
     """One case's HTML, with its figures marked. `details` are the optional parts of the `card` macro."""
     text, marks = shown_answer(case), [_mark(*figure) for figure in figures]
     if case.output is not None:

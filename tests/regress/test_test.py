@@ -1,6 +1,7 @@
 """`mcp-run test`, through the command."""
 
 import json
+import re
 from itertools import count
 from xml.etree import ElementTree
 
@@ -35,7 +36,7 @@ def test_a_regression_is_confirmed_and_blamed_on_the_one_harmful_change(project)
         "+Does things.",
         "from 0/40 to 40/40",
     ):
-        assert text in shown and text in ran.report.replace("</b>", ":")
+        assert text in shown and text in re.sub("</?mark>", "", ran.report).replace("</b>", ":")
     assert "Everything on mirrors" not in shown
     junit = ElementTree.fromstring(project.command("export", "--format", "junit").out)
     assert [case.get("name") for case in junit.iter("testcase") if len(case)] == [

@@ -334,7 +334,7 @@ class Reader:
         query = "SELECT data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
         return [decode_event(data) for (data,) in self._db.execute(query, (run, case))]
 
-    def source_texts(self, run: str, case: str) -> list[str]:
+    def source_texts(self, run: str, case: str) -> Iterator[str]:
         """A case's successful results, and those of its prompts that bring no figure without a source."""
         query = """
             SELECT json_extract(data, '$.text') FROM events WHERE run_id = ? AND case_id = ? AND CASE type
@@ -343,7 +343,7 @@ class Reader:
                     AND NOT json_extract(data, '$.correction')
             END
         """
-        return self._column(query, run, case)
+        return (text for (text,) in self._db.execute(query, (run, case)))
 
     def stored_events(self, run: str, case: str) -> list[StoredEvent]:
         query = "SELECT at, clock, type, data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"

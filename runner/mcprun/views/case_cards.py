@@ -25,7 +25,7 @@ from mcprun_reports import case_card, shown_answer
 # In bytes. Mail servers refuse much more than the first, and a browser labours.
 MAX_PAGE_BYTES = 9_300_000
 UNTRACED_CASES = 3_500_000  # kept free, at most, for the cases that get no trace
-OTHER_TRACES = 1_000_000  # those of the cases that need no attention
+OTHER_TRACES = 2_000_000  # those of the cases that need no attention
 _MARKUP_OF_A_CASE = 260
 MAX_SHARES = 5  # of results that the model saw in part, named on a card
 _MAX_OVERSIZED = 20  # traces that do not fit, before no more are tried
@@ -111,13 +111,19 @@ class CaseCards:
         """Whether a large task's case was given each of these figures. Tracing them costs far more."""
         if self._tasks[case.task].cases <= MAX_FULLY_CHECKED:
             return False
-        given = "\n".join(self._reader.source_texts(self._run.id, case.id))
-        return all(_holds(given, figure) or _holds(given, figure.replace(",", "")) for figure in written)
+        for text in self._reader.source_texts(self._run.id, case.id):
+            written = [
+                one for one in written if not (_holds(text, one) or _holds(text, one.replace(",", "")))
+            ]
+            if not written:
+                return True
+        return False
 
-    def _filters(self, case: StoredCase) -> list[int]:
+    def _filters(self, case: StoredCase) -> str:
         """The numbers of its task and tools in the filters. A live run may have new ones by now."""
         labels = {label for label, _, _ in json.loads(case.calls)} & self._tool_numbers.keys()
-        return [self._task_numbers.get(case.task, -1), *sorted(self._tool_numbers[one] for one in labels)]
+        tools = sorted(self._tool_numbers[one] for one in labels)
+        return " ".join(map(str, [self._task_numbers.get(case.task, -1), *tools]))
 
     def _details(self, case: StoredCase, events: list[Event], state: CaseState) -> dict[str, Any]:
         reports = (event.checks for event in reversed(state.events) if isinstance(event, CheckReport))
