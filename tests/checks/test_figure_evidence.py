@@ -33,6 +33,8 @@ def told(result, prompt="How are sales?"):
             "| Region | Orders |\n|---|---|\n| South | 1,843 |",
             "the source gives it for North, not South",
         ),
+        (REGIONS, "North (1,522 orders) led North East.", "the source gives it for South, not North"),
+        (REGIONS, "North (1,843) and South (1,843)", "the source gives it for North, not South"),
         (REGIONS, "South grew 12.3%.", "the source has it falling, or below zero"),
         (REGIONS, "North: -6.4%", "the source has it rising"),
         (REGIONS, "North made $482,310.", "the source has it in yen"),
@@ -42,7 +44,7 @@ def told(result, prompt="How are sales?"):
         (KITCHEN % "down 3.1%", "Kitchen revenue was up 3.1%.", "the source has it falling, or below zero"),
         (STORES, "There were 31 returns.", "it may match by chance, and its row is not named"),
         ('Error: syntax error at "FORM"\nLINE 1: SELECT', "It is 1.0%.", ""),
-        ('{"error": "bad query at LINE 1: SELECT"}', "It is 1.0%.", "it is only in an error message"),
+        ('{"error": "bad query\\nLINE 1: SELECT"}', "It is 1.0%.", "it is only in an error message"),
         (REGIONS, "North took 1,843 orders and South 1,522, so North is 21.1% lower.", ""),
     ],
 )
@@ -58,6 +60,7 @@ def test_a_figure_that_is_not_what_it_is_said_to_be_is_marked_with_the_reason(re
         (REGIONS, "It was ¥482,310 for North, ¥391,204 for South."),
         (REGIONS, "The leader, well ahead of South, made ¥482,310."),
         (REGIONS, "South's growth was -12.3%, and its revenue fell to ¥391,204."),
+        (REGIONS, "北区收入¥482,310，领先 South。"),
         (STORES, "Store 3 had 31 returns."),
         (STORES, "## Store 3\n\n- Returns: 31"),
         (KITCHEN % "up 4.2%", "Kitchen revenue was $123,456, up 4.2%"),
@@ -109,3 +112,11 @@ def test_the_report_shows_a_formula_with_links_and_the_reason_for_a_mark(project
     assert re.findall(r'<a class="figure" href="#c0-3"[^>]*>([^<]*)</a>', gap) == ["1,843", "1,522"]
     assert "&lt;b&gt;&#34; over 2 rows</a>" in total
     assert "the source gives it for Tea, not Milk" in report
+
+
+def test_the_report_takes_a_long_chain_of_figures_that_are_each_computed_from_the_last_two(project, model):
+    series = [1597, 2584]
+    while len(series) < 60:
+        series.append(series[-2] + series[-1])
+    model.script(call("echo", value="1597 and 2584"), " then ".join(map(str, series)))
+    assert project.run({}).report.count('<span class="formula">') == 58

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from calendar import month_name
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
@@ -11,12 +10,16 @@ from mcprun.checks.figures import Number, ParsedText
 from mcprun.checks.tables import Table
 
 _SENTENCE_END = re.compile(r"[\n。！？}]|(?<!vs)[.!?](?= +[^\sa-z\d$])")
-_SEPARATOR = re.compile(r"[,;，；、和而]|\b(?:and|while|but|whereas|against|vs|versus)\b")
-_COMPARED = re.compile(r"(?:\b(?:than|from|vs\.?|versus|behind|ahead of|after|over|since|unlike) |[比较于])$")
+_SEPARATOR = re.compile(r"[,;)，；）、和而]|\b(?:and|while|but|whereas|against|vs|versus)\b")
+_COMPARED = re.compile(
+    r"(?:\b(?:than|from|vs\.?|versus|behind|ahead of|after|over|since|unlike|not)"
+    r"|[比较于未]|领先|落后|超过) ?$"
+)
 _COMMON = re.compile(r".|[\d.]+|yes|no|true|false|none|null|all|total|other|new|up|down|on|in|ok|[合总]计")
 _OTHER_FIGURE = re.compile(r"(?<![A-Za-z\d])\d++")
 _DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])(?:-(\d\d))?")
 _WORD_START, _WORD_END = re.compile(r"(?<![a-z\d])"), re.compile(r"(?:e?s)?(?![a-z\d])")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _REACH = 300  # characters on each side of a figure that are read; a bound keeps the time linear
 
 
@@ -124,7 +127,7 @@ def _is_a_word(text: str, start: int, end: int) -> bool:
 def _date_in_words(label: str) -> re.Pattern[str] | None:
     if not (date := _DATE.match(label)):
         return None
-    month, name = int(date[1]), month_name[int(date[1])][:3].lower()
+    month, name = int(date[1]), _MONTHS[int(date[1]) - 1]
     if not date[2]:
         return re.compile(rf"\b{name}|(?<!\d){month} ?月")
     day = int(date[2])

@@ -114,7 +114,7 @@ class ParsedText:
 
     def cells_of(self, number: Number) -> tuple[Number, ...]:
         """Its parts, if it runs over several cells of a CSV table, as in `Store 3,31`."""
-        cell = self.layout.cell_at(number.start) if "," in number.digits else None
+        cell = self.layout.cell_at(number.start) if "," in number.digits and "\n" in self.plain else None
         if not cell or cell.end >= number.end or self.plain[cell.end] != ",":
             return ()
         return _pieces(number.digits, self.plain.index(number.digits[0], number.start))

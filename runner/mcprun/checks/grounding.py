@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import tee
 from operator import attrgetter
 
 from mcprun.agent.state import CaseState
@@ -159,7 +160,7 @@ class SourceIndex:
         """Every figure of the text, in order. For a value out of its context, turn off `weigh`."""
         prompts = (event for event in self._events if isinstance(event, Prompt) and not event.correction)
         answer = Answer(ParsedText(text), "\n".join(prompt.text for prompt in prompts))
-        powers = figure_matching.declared_powers(answer.text, source=False)
+        powers = figure_matching.declared_powers(answer.text, source=False) if answer.numbers else []
         found: dict[Claim, Match | Formula | str] = {}
         for number in answer.numbers:
             whole = Claim(answer, number)
@@ -227,8 +228,9 @@ class SourceIndex:
     def _match(self, claim: Claim, powers: Collection[int], weigh: bool) -> Match | str:
         """The figure's source, or else the objection to its best match, which is empty if it has none."""
         text, number, reason = claim.answer.text, claim.number, ""
-        queries = list(figure_matching.queries_for(text, number, powers))
-        for index in self._indexes():
+        # Most figures are found by their first query, so the others are made only when they are needed.
+        *for_indexes, for_allowed = tee(figure_matching.queries_for(text, number, powers), 3)
+        for index, queries in zip(self._indexes(), for_indexes, strict=True):
             for query in queries:
                 if not (matches := index.find(query)):
                     continue
@@ -239,7 +241,7 @@ class SourceIndex:
                 ]:
                     return _best_fit(fitting[:_MAX_COMPARED], text, number)
                 reason = reason or max(filter(None, objections)).reason
-        return next((match for query in queries for match in self._allowed.find(query)), reason)
+        return next((match for query in for_allowed for match in self._allowed.find(query)), reason)
 
 
 def _value_of(claim: Claim, match: Match) -> Decimal:

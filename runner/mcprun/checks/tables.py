@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
 
-_STRING = r'"(?:[^"\n]|"(?![ ]*+[,:\]}\r\n]))*+"|' + r"'[^'\n]*+'"  # escapes are already undone
+# Escapes are already undone, so a quote ends a string only if JSON's punctuation follows it.
+_STRING = r'"[^"]*+(?:"(?![ ]*+(?:[,:\]}\r\n]|$))[^"]*+){0,40}+"|' + r"'[^'\n]*+'"
 _JSON = re.compile(rf"({_STRING})(\s*+:)?|[{{}}\[\]]|-?\d[\d.eE+-]*+")
 _JSON_START = re.compile(r"""\{\s*+["']|\[\s*+[\["\d]""")
 _CELLS = {mark: re.compile(rf'(?:^|[{mark}]) *+("[^"]*+"|[^{mark}]*+)') for mark in "|\t;,"}

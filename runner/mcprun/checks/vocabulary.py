@@ -53,6 +53,7 @@ _MOVED = re.compile(
 _MOVED_AFTER = re.compile(
     rf"\** ?的?(?:(?P<down>{_DOWN})|{_UP})(?! (?:from|by|to|on)| ?[了约至到]?[-+$\d])", re.IGNORECASE
 )
+_MINUS, _DIGITS = re.compile(r"\D{0,5}[-−]"), re.compile(r"[-\d.,]+")
 _CURRENCIES = {
     "dollars": r"\$|usd|cad|aud|hkd|sgd|dollars?|美元|美金",
     "euros": "€|eur|euros?|欧元",
@@ -97,7 +98,7 @@ def counted(text: str, end: int) -> str:
 
 def direction(text: str, start: int, end: int) -> int:
     """1 or -1 where a number's sign, or a word next to it, says which way it goes. Otherwise 0."""
-    if re.search(r"^\D{0,5}[-−]", text[start:end]):
+    if _MINUS.match(text, start, end):
         return -1
     if text[start - 1 : start] == "+":
         return 1
@@ -114,4 +115,4 @@ def currencies(text: str) -> frozenset[str]:
 def currency_mark(text: str, start: int, end: int) -> str:
     """The signs and words around a number's digits that may give its currency."""
     after = _CURRENCY_AFTER.match(text, end)
-    return after[0] if after else re.sub(r"[-\d.,]+", " ", text[start:end])
+    return after[0] if after else _DIGITS.sub(" ", text[start:end])

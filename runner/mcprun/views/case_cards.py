@@ -175,6 +175,8 @@ def _holds(text: str, figure: str) -> bool:
 
 def _leads_into(origin: FigureOrigin, case: StoredCase) -> bool:
     """Whether a figure's link is to this case's own trace."""
+    if origin.operands:
+        return any(_leads_into(operand, case) for _, operand in origin.operands)
     return origin.kind in ("result", "prompt") and origin.position == case.position
 
 

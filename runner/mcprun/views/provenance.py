@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Literal
@@ -46,7 +46,7 @@ class FigureTracer:
         self._cases = lru_cache(8)(self._cases_of)
 
     def of_answer(self, case: StoredCase, state: CaseState, answer: str) -> Iterator[TracedFigure]:
-        for figure in self._sources(state).trace(answer) if grounding.figures(answer) else ():
+        for figure in self._sources(state).trace(answer) if any(map(str.isdigit, answer)) else ():
             yield figure.start, figure.end, self._locate(case, state, answer, figure)
 
     def _locate(
@@ -69,14 +69,15 @@ class FigureTracer:
     def _computed(
         self, case: StoredCase, state: CaseState, answer: str, figure: grounding.TracedFigure
     ) -> FigureOrigin:
-        operands = [
-            (answer[one.start : one.end], self._locate(case, state, answer, one)) for one in figure.operands
-        ]
+        operands = []
+        for one in figure.operands:
+            # An operand that is computed too shows its own formula where it stands.
+            origin = _described(answer, one) if one.formula else self._locate(case, state, answer, one)
+            operands.append((answer[one.start : one.end], origin))
         formula = figure.formula
-        about = f"Computed as {formula.format(*(text for text, _ in operands))}."
         if not operands and figure.source:  # its one operand is a column
             formula, operands = "{}", [(formula.format(), self._origin(case, state, figure.source))]
-        return FigureOrigin("computed", about, formula=formula, operands=tuple(operands))
+        return replace(_described(answer, figure), formula=formula, operands=tuple(operands))
 
     def _origin(self, case: StoredCase, state: CaseState, source: Source) -> FigureOrigin:
         if source.event is None:
@@ -122,6 +123,12 @@ class FigureTracer:
 
     def _sources(self, state: CaseState) -> SourceIndex:
         return SourceIndex(state, self._reader.text(state.started.system) if state.started else "")
+
+
+def _described(answer: str, figure: grounding.TracedFigure) -> FigureOrigin:
+    """The origin of a computed figure, with its formula as plain text."""
+    operands = (answer[one.start : one.end] for one in figure.operands)
+    return FigureOrigin("computed", f"Computed as {figure.formula.format(*operands)}.")
 
 
 def _place_in_trace(state: CaseState, index: int, source: Source) -> tuple[int, tuple[int, int]]:
