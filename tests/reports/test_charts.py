@@ -97,6 +97,7 @@ def test_labels_that_differ_only_at_their_ends_keep_their_ends(options):
         ([0.1 + 0.2, 0.3, 2 / 3], None, ["0.30", "0.3", "0.67"]),
         ([0.4, "12%", 1], "%", ["40%", "12%", "100%"]),
         ([0.4, "12%"], None, ["40%", "12%"]),
+        ([0.4, 12.5], "%", ["0.4%", "12.5%"]),
         ([0.4, 12], " %", ["0.4 %", "12 %"]),
     ],
 )
@@ -136,3 +137,8 @@ def test_any_values_stay_within_the_drawing(kind, values):
 def test_what_cannot_be_drawn_truly_is_an_error(rows, options, problem):
     with pytest.raises(ValueError, match=problem):
         chart_of(rows, **options)
+
+
+def test_a_value_that_may_be_a_fraction_or_a_percentage_is_refused():
+    with pytest.raises(ValueError, match=r"1\.2 may mean 1\.2% or 120%"):
+        drawn({"a": 0.9, "b": 1.2}, unit="%")

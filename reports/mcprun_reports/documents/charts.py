@@ -92,12 +92,24 @@ def _in_one_unit(points: list[Point], unit: str | None) -> list[Point]:
     prefix, suffix = min(units, default=("", ""))
     if unit is not None:
         prefix, suffix = (unit, "") if re.fullmatch(r"[A-Z]{0,2}[$€£¥￥₹₩₽₺]", unit) else ("", unit)
+    are_fractions = suffix in ("%", "％") and _are_fractions(
+        [point.amount for point in points if point.amount]
+    )
 
     def converted(amount: Amount) -> Amount:
-        amount = amount.as_percentage() if suffix in ("%", "％") else amount  # as `percent` reads it
+        amount = amount.as_percentage() if are_fractions else amount  # as `percent` reads it
         return replace(amount, prefix=prefix, suffix=suffix)
 
     return [point._replace(amount=converted(point.amount)) if point.amount else point for point in points]
+
+
+def _are_fractions(amounts: list[Amount]) -> bool:
+    """Whether the bare numbers of a chart in % are fractions, such as 0.4, rather than percentages."""
+    largest = max((abs(amount.value) for amount in amounts if not amount.suffix), default=0)
+    if 1 < largest <= 2:
+        fix = 'pass fractions through `percent` first, or write unit=" %" for percentages'
+        raise ValueError(f"{largest} may mean {largest}% or {largest:.0%}; {fix}")
+    return largest <= 1
 
 
 def _with_texts(points: list[Point]) -> list[Point]:
