@@ -390,22 +390,20 @@ def test_a_test_makes_ordinary_requests(project, model):
 
 
 @pytest.mark.parametrize(
-    ("keys", "options", "problem"),
+    ("keys", "problem"),
     [
-        ({"name": "anthropic:x", "api_key": ""}, (), '"anthropic:x" is not known to have it'),
-        ({"name": "local", "base_url": None}, (), '"local" is not known to have it'),
-        ({"name": "qwen:x", "api_key": "", "api": "responses"}, (), 'set "api" to chat'),
+        ({"name": "anthropic:x", "api_key": ""}, '"anthropic:x" is not known to have it'),
+        ({"name": "local", "base_url": None}, '"local" is not known to have it'),
+        ({"name": "qwen:x", "api_key": "", "api": "responses"}, 'set "api" to chat'),
         (
             {"fallback": {"name": "x", "base_url": "http://127.0.0.1:1", "batch": True}},
-            (),
             "a fallback makes",
         ),
-        ({}, ("--temporal", "127.0.0.1:1"), "does not work on Temporal"),
     ],
 )
-def test_batch_is_refused_where_it_cannot_work(project, keys, options, problem):
+def test_batch_is_refused_where_it_cannot_work(project, keys, problem):
     project.model = {key: value for key, value in (project.model | keys).items() if value is not None}
-    result = run(project, None, *options)
+    result = run(project)
     assert result.code == 2
     assert problem in result.err
 

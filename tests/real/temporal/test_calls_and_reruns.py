@@ -42,3 +42,9 @@ def test_a_worker_makes_scripted_calls_and_each_case_sees_its_own_row(project, m
     saved = sorted(tuple(entry["args"].values()) for entry in project.ledger if entry["tool"] == "save")
     assert (saved, project.read("log.csv").split()[1:]) == ([("x", "X", 2), ("y", "Y", 2)], ["x", "y"])
     assert model.requests[0]["messages"][0]["content"] == "Be brief."
+
+
+def test_a_batch_model_is_refused(project):
+    result = project.run(None, "--temporal", "127.0.0.1:1", model=project.model | {"batch": True})
+    assert result.code == 2
+    assert "does not work on Temporal" in result.err
