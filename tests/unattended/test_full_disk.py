@@ -62,7 +62,7 @@ def test_prune_works_where_a_run_has_filled_the_disk_with_its_log(project, disk)
 def test_a_run_that_the_full_disk_stopped_is_resumed_after_prune(project, disk):
     assert project.run({**ROWS, "each": list(range(12))}, file="old.yaml", concurrency=1).code == 0
     (disk / "other").write_bytes(bytes(os.statvfs(disk).f_bavail * 4096 - 1_000_000))
-    stopped = project.run({**ROWS, "each": list(range(5))}, concurrency=1)
+    stopped = project.run({**ROWS, "each": list(range(8))}, concurrency=1)
     assert (stopped.code, "mcp-run prune" in stopped.err) == (1, True)
     fill(disk)
     assert "Erased 1 run(s)" in project.command("prune", "--keep", 0).out
