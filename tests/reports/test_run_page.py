@@ -207,6 +207,8 @@ def test_a_large_task_skips_the_full_check_only_for_figures_that_were_copied(pro
     report = project.run({"each": list(range(5)), "prompt": "{{ row }}"}).report
     assert re.findall(r"It is <mark[^>]*>(.*?)<", report) == ["5,127", "35127k", "7,741", "8,888"]
     assert "In 1 answer, each figure was found as written" in text_of(report)
+    monkeypatch.setattr("mcprun.views.case_cards.MAX_SUSPECTS", 1)
+    assert "figures of 3 answers are not traced" in text_of(project.command("export").out)
 
 
 def test_neither_a_later_run_nor_a_part_of_the_job_hides_trouble(project, model):

@@ -30,6 +30,7 @@ _MARKUP_OF_A_CASE = 260
 MAX_SHARES = 5  # of results that the model saw in part, named on a card
 _MAX_OVERSIZED = 20  # traces that do not fit, before no more are tried
 MAX_FULLY_CHECKED = 500  # cases of a task; in a larger one, an answer that has no trace is screened first
+MAX_SUSPECTS = 50  # of the answers that fail that screening, those that are checked; each takes milliseconds
 
 # A number with its sign and scale, or one in Chinese numerals.
 _FIGURE = re.compile(
@@ -57,7 +58,7 @@ class CaseCards:
         self._oversized = 0
         self._setups: dict[tuple[str, str, str], int] = {}
         self.unsourced: list[int] = []  # the cases shown with a figure that has no source
-        self.untraced = self.screened = self.unchecked = self.left_out = 0
+        self.untraced = self.screened = self.unchecked = self.left_out = self._suspects = 0
 
     def of_cause(self, cause: FailureGroup) -> list[str]:
         cases = (self._reader.case(self._run.id, case) for case in cause.cases)
@@ -84,9 +85,13 @@ class CaseCards:
         render, figures, command = partial(case_card, case, self._filters(case), _spent(case)), [], None
         begun = case.status != "pending" or case.reason or self._run.stopped_by == "kill"
         may_fit = begun and self._oversized < _MAX_OVERSIZED
-        if written and not may_fit and self._only_copies(case, written):
+        is_screened = bool(written) and not may_fit and self._tasks[case.task].cases > MAX_FULLY_CHECKED
+        if is_screened and self._suspects >= MAX_SUSPECTS:
+            self.unchecked += 1
+        elif is_screened and self._only_copies(case, written):
             self.screened += 1
         elif written or may_fit:
+            self._suspects += is_screened
             events = self._reader.events(self._run.id, case.id)
             state = CaseState.of(events)
             figures = list(self._provenance.of_answer(case, state, answer))
@@ -108,9 +113,7 @@ class CaseCards:
         return card
 
     def _only_copies(self, case: StoredCase, written: list[str]) -> bool:
-        """Whether a large task's case was given each of these figures. Tracing them costs far more."""
-        if self._tasks[case.task].cases <= MAX_FULLY_CHECKED:
-            return False
+        """Whether a case was given each of these figures. Tracing them costs far more."""
         for text in self._reader.source_texts(self._run.id, case.id):
             written = [
                 one for one in written if not (_holds(text, one) or _holds(text, one.replace(",", "")))
