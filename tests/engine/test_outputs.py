@@ -199,7 +199,7 @@ def test_the_helpers_leave_nothing_in_a_markdown_file_that_runs_or_loads(project
 @pytest.mark.parametrize(
     ("stand_in", "fix"),
     [
-        ("raise ImportError", "'weasyprint>="),
+        ("raise ImportError", "'weasyprint<71,>=70'"),
         ("print('Banner'); raise OSError", "apt install libpango"),
     ],
 )
