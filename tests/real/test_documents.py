@@ -319,3 +319,19 @@ def test_every_value_of_a_table_is_in_the_pdf_whole(on_paper, rows):
 @given(grids(3))
 def test_every_value_of_a_chart_is_in_the_pdf_whole(on_paper, kind, rows):
     assert_whole(on_paper(f'{{{{ chart(rows, "name", (rows[0] | list)[1:], kind="{kind}") }}}}', rows), rows)
+
+
+def test_a_printed_chart_keeps_its_order_its_decimals_and_its_gaps(on_paper):
+    rows = [["Nov", 0.4, "A"], ["Jan", None, "A"], ["Feb", 0.01081, "A"]]
+    rows += [["Nov", "n/a", "B"], ["Dec", 0.01084, "B"], ["Feb", 0.5, "B"]]
+    text = on_paper('{{ chart(rows, 0, 1, series=2, kind="line", unit="%") }}', rows)
+    assert "A Nov: 40%; Dec: –; Jan: –; Feb: 1.081%;" in text
+    assert "B Nov: n/a; Dec: 1.084%; Jan: –; Feb: 50%;" in text
+
+
+def test_a_printed_table_keeps_any_text_among_its_numbers(on_paper):
+    cells = ["n/a", "<0.1%", "#DIV/0!", "closed in 2025"]
+    text = on_paper(
+        '{{ table(rows, formats={"b": "percent"}) }}', [{"b": one} for one in [0.4, None, *cells]]
+    )
+    assert text.endswith(" ".join(["40.0%", *cells]))

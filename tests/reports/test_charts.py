@@ -54,6 +54,11 @@ def words(drawing):
         (["2025-12 2026-02", "2025-11 2026-01 2026-02"], "2025-11 2025-12 2026-01 2026-02"),
         (["Jan Mar Apr", "Jan Feb Apr"], "Jan Feb Mar Apr"),
         (["Nov Jan", "Nov Dec Jan"], "Nov Dec Jan"),
+        (["Nov Jan Feb", "Nov Dec Feb"], "Nov Dec Jan Feb"),
+        (["12月 2月 3月", "11月 1月 3月"], "11月 12月 1月 2月 3月"),
+        (["22:00 00:00 01:00", "22:00 23:00 01:00"], "22:00 23:00 00:00 01:00"),
+        (["Mon Wed Thu", "Mon Tue Thu"], "Mon Tue Wed Thu"),
+        (["Fri-01-01 Mon-01-11", "Mon-01-04 Fri-01-15"], "Fri-01-01 Mon-01-04 Mon-01-11 Fri-01-15"),
         (["九月 十一月", "十月 十二月"], "九月 十月 十一月 十二月"),
         (["10 8", "11 9"], "11 10 9 8"),
         (["low high", "low middle high"], "low middle high"),
@@ -93,6 +98,7 @@ def test_labels_that_differ_only_at_their_ends_keep_their_ends(options):
     ("values", "unit", "texts"),
     [
         ([1.081, 1.084], None, ["1.081", "1.084"]),
+        ([12.5, 12.25, 3], "$", ["$12.50", "$12.25", "$3"]),
         ([1 / 3, 0.3334000001], None, ["0.3333", "0.3334"]),
         ([0.1 + 0.2, 0.3, 2 / 3], None, ["0.30", "0.3", "0.67"]),
         ([0.4, "12%", 1], "%", ["40%", "12%", "100%"]),
@@ -142,3 +148,16 @@ def test_what_cannot_be_drawn_truly_is_an_error(rows, options, problem):
 def test_a_value_that_may_be_a_fraction_or_a_percentage_is_refused():
     with pytest.raises(ValueError, match=r"1\.2 may mean 1\.2% or 120%"):
         drawn({"a": 0.9, "b": 1.2}, unit="%")
+
+
+def test_a_row_with_no_label_or_no_series_is_drawn_under_a_dash():
+    rows = [{"x": "a", "y": 1, "s": "web"}, {"x": None, "y": 2, "s": "web"}, {"y": 3}]
+    chart = chart_of(rows, "x", "y", series="s")
+    assert chart.labels == ["a", "–"]
+    assert [(one.name, one.texts) for one in chart.series] == [("web", ["1", "2"]), ("–", ["–", "3"])]
+
+
+def test_a_line_strikes_no_value_through():
+    marks = list(drawn({"a": 1.081, "b": 1.084}, kind="line"))
+    (line,) = (n for n, mark in enumerate(marks) if mark.tag.endswith("polyline"))
+    assert {"1.081", "1.084"} <= {mark.text for mark in marks[line:]}

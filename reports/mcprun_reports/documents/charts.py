@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Context
 from typing import Any, NamedTuple
 
-from mcprun_reports.documents.columns import Field, Fields, cell, column, headed, rows_of
+from mcprun_reports.documents.columns import Field, Fields, column, headed, rows_of
 from mcprun_reports.documents.numbers import GAP, Amount, gap_text, gaps_in, read
 from mcprun_reports.documents.ordering import axis_order
 from mcprun_reports.documents.plots import Chart, Series
@@ -74,15 +74,15 @@ def _points(
     if series is not None and len(ys) > 1:
         raise ValueError('with "series", give one field as "y"')
     for heading, field in ys.items():
-        labels = [_line(cell(row, x, number)) for number, row in enumerate(rows, 1)]
+        labels = [_line(label) or GAP for label in column(rows, x)]
+        names = [heading] * len(rows) if series is None else column(rows, series)
         values = column(rows, field)
-        for n, (label, value, is_gap) in enumerate(zip(labels, values, gaps_in(values), strict=True)):
-            name = _line(heading if series is None else cell(rows[n], series, n + 1))
+        for name, label, value, is_gap in zip(names, labels, values, gaps_in(values), strict=True):
             try:
                 amount = None if is_gap else read(value, decimal)
             except ValueError as error:
                 raise ValueError(f'the chart\'s "{field}" for "{label}": {error}') from None
-            yield Point(name, label, amount, _line(gap_text(value)))
+            yield Point(_line(name) or GAP, label, amount, _line(gap_text(value)))
 
 
 def _in_one_unit(points: list[Point], unit: str | None) -> list[Point]:
@@ -121,6 +121,8 @@ def _written(amounts: Collection[Amount]) -> Callable[[Amount], str]:
     """Writes an amount as it was given. A quotient gets as many decimals as tell it from the others."""
 
     def text(amount: Amount, least: int) -> str:
+        if amount.prefix and amount.decimals == 1:  # JSON gives $12.50 as 12.5
+            return amount.text(2)
         if amount.decimals <= _MOST_DECIMALS:
             return amount.text(amount.decimals)
         return amount.text(min(amount.decimals, max(least, 1 - amount.value.adjusted())))

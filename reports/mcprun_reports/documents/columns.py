@@ -30,7 +30,7 @@ def column(rows: list[Any], field: Field) -> list[Any]:
     values, errors = [], []
     for number, row in enumerate(rows, 1):
         try:
-            values.append(cell(row, field, number))
+            values.append(_cell(row, field, number))
         except ValueError as error:
             values.append(None)
             errors.append(error)
@@ -39,7 +39,7 @@ def column(rows: list[Any], field: Field) -> list[Any]:
     return values
 
 
-def cell(row: Any, field: Field, number: int) -> Any:
+def _cell(row: Any, field: Field, number: int) -> Any:
     if isinstance(row, Mapping) and field in row:  # a key may have a dot in it
         return row[field]
     for step in str(field).split("."):

@@ -147,7 +147,7 @@ def _tick_labels(chart: Chart) -> dict[Decimal, str]:
 
 
 def _value(words: str, x: float, y: float) -> str:
-    """On a patch of paper, so that no grid line strikes it through."""
+    """On a patch of paper, so that no line strikes it through."""
     width = width_of(words)
     return element("rect", x=x - width / 2, y=y - 6, width=width, height=12, fill="#fff") + text(
         words, x, y, fill=INK
@@ -229,10 +229,6 @@ class _Frame:
 
     def lines(self) -> Iterator[str]:
         for number, series in enumerate(self._chart.series):
-            for n, words in enumerate(self.texts[number] if self.texts else ()):
-                amount = series.amounts[n]
-                y = self._y(amount.value) + (15 if amount.value < 0 else -15) if amount else self._bottom - 9
-                yield _value(words, self._x(n), y)
             for _, stretch in groupby(enumerate(series.amounts), lambda point: point[1] is None):
                 points = [(self._x(n), self._y(amount.value)) for n, amount in stretch if amount]
                 if len(points) > 1:
@@ -241,6 +237,10 @@ class _Frame:
                     yield element("polyline", points=path, fill="none", **style)
                 for x, y in points if self._slot > 12 or len(points) == 1 else ():
                     yield element("circle", cx=x, cy=y, r=3.5, fill=series.color)
+            for n, words in enumerate(self.texts[number] if self.texts else ()):
+                amount = series.amounts[n]
+                y = self._y(amount.value) + (15 if amount.value < 0 else -15) if amount else self._bottom - 9
+                yield _value(words, self._x(n), y)
 
 
 def _horizontal_bars(

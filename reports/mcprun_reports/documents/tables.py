@@ -9,7 +9,7 @@ from markupsafe import Markup
 from mcprun_reports.documents.columns import Fields, column, headed, rows_of
 from mcprun_reports.documents.drawing import SIZE, width_of
 from mcprun_reports.documents.inert import literal
-from mcprun_reports.documents.numbers import gaps_in, is_number
+from mcprun_reports.documents.numbers import gaps_in, is_missing, is_number
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,13 @@ def _holds_numbers(cells: list[str]) -> bool:
     return any(cells) and all(map(is_number, filled))
 
 
+def _not_to_format(values: list[Any]) -> list[bool]:
+    """Among numbers, any other text, such as "<0.1%". A column of nothing but words is the wrong field."""
+    if any(map(is_number, values)):
+        return [is_missing(one) or (isinstance(one, str) and not is_number(one)) for one in values]
+    return list(map(is_missing, values))
+
+
 def tabulate(
     data: Any,
     columns: Fields | None,
@@ -52,7 +59,7 @@ def tabulate(
 
     def texts(heading: str) -> Iterator[str]:
         values = column(rows, fields[heading])
-        as_given = gaps_in(values) if heading in formats else [True] * len(values)
+        as_given = _not_to_format(values) if heading in formats else [True] * len(values)
         for number, (value, is_kept) in enumerate(zip(values, as_given, strict=True), 1):
             try:
                 yield as_text(value if is_kept else formats[heading](value))
