@@ -22,7 +22,7 @@ _TAGS = {
     "prompt": f'<a class="figure told" {_TO_SOURCE}>',
     "given": '<span class="figure told" title="{0.about}">',
     "computed": '<span class="figure computed" tabindex="0" title="{0.about}">',
-    "none": '<mark class="unsourced" title="{0.about}">',
+    "none": '<mark class="unsourced" tabindex="0" title="{0.about}">',
 }
 
 
@@ -46,7 +46,7 @@ def case_card(case: Any, filters: str, spent: str, figures: Iterable[Any], **det
         answer = Markup("<pre>{}</pre>").format(marked(text, marks))
     else:
         answer = markdown(text, marks) if text else Markup()
-    if not case.model_calls:  # it is a tool's result, and not what a model chose to write
+    if case.output is not None or not case.model_calls:  # in a model's prose, an escape may be the subject
         answer = Markup(readable(str(answer)))
     return Markup(_card()(case, filters, spent, answer, len(text) < len(case.answer or ""), **details))
 

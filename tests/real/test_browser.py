@@ -1,35 +1,47 @@
 """Reports, opened from disk in Chromium."""
 
 import base64
+import calendar
+import io
+import json
 import os
 import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pypdfium2
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from support.endpoint import Http, call
 from support.html_injection import INJECTED_HTML, run_with_text_everywhere
+from support.project import server
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 
 
 @pytest.fixture
-def page(project, monkeypatch):
-    """A page that must end with no console error, and no request but for files."""
+def browser(project, monkeypatch):
     # Playwright keeps an event loop running here, so the command needs its own process.
     monkeypatch.setattr(project, "command", lambda *args: project.finish(project.start(*args)))
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
+        yield playwright.chromium.launch(
             executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
         )
-        page, requests, complaints = browser.new_page(viewport={"width": 375, "height": 800}), [], []
-        page.on("request", lambda request: requests.append((request.resource_type, request.url[:5])))
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", complaints.append)
-        yield page
-        assert (set(requests), complaints) == ({("document", "file:")}, [])
+
+
+@pytest.fixture
+def page(browser):
+    """A page that must end with no console error, and no request but for files."""
+    page, requests, complaints = browser.new_page(viewport={"width": 375, "height": 800}), [], []
+    page.on("request", lambda request: requests.append((request.resource_type, request.url[:5])))
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", complaints.append)
+    yield page
+    assert (set(requests), complaints) == ({("document", "file:")}, [])
 
 
 @pytest.fixture
@@ -150,6 +162,28 @@ def test_every_column_of_a_wide_table_is_printed_whole(page, project, model, col
     assert page.locator(".answer table:visible").count() == 1
 
 
+def test_the_formulas_in_a_wide_table_push_no_column_off_the_paper(page, project, model):
+    months = calendar.month_name[1:]
+    north = {month: 281_949 + 1013 * n * n for n, month in enumerate(months)}
+    south = {month: 93_320 + 317 * n**3 for n, month in enumerate(months)}
+    rows = {"North": north, "South": south, "Total": {one: north[one] + south[one] for one in months}}
+    lines = [["Region", *months], ["-"] * 13]
+    lines += [[name, *map("{:,}".format, row.values())] for name, row in rows.items()]
+    result = json.dumps([{"region": "North"} | north, {"region": "South"} | south])
+    model.script(call("echo", value=result), "\n".join(f"| {' | '.join(line)} |" for line in lines))
+    page.goto(Path(project.run().json["report"]).as_uri())
+    assert page.locator(".answer .computed").count() == 12
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 700, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 700
+
+
+def test_a_printout_names_the_model(page, report):
+    page.goto(report)
+    assert "Set-up 1 · m" in on_paper(page)
+
+
 def test_a_chinese_table_keeps_its_words_on_a_phone(page, project, model):
     model.script(table(6, lambda n: "华东地区客户"))
     page.goto(Path(project.run().json["report"]).as_uri())
@@ -191,3 +225,74 @@ def test_a_filter_lasts_through_leaving_the_page_and_a_printout_names_it(page, r
     expect(page.get_by_label("Status")).to_have_value("ok")
     assert shown(page) == ["region/south"]
     assert "Filtered by status ok, marked figures: this shows 1 of 4 cases." in on_paper(page)
+
+
+def test_a_marked_figure_gives_its_reason_when_tapped_and_on_paper(page, project, model):
+    rows = '[{"region": "North", "revenue": 281949}, {"region": "South", "revenue": 193320}]'
+    model.script(call("echo", value=rows), "South sold $281,949.")
+    page.goto(Path(project.run().json["report"]).as_uri())
+    mark = page.locator(".answer mark")
+    reason = mark.get_attribute("title")
+    assert "North" in reason and reason in on_paper(page)
+    mark.click()
+    assert mark.evaluate("mark => getComputedStyle(mark, '::after').content").count("North") == 1
+
+
+def test_a_table_that_goes_on_past_a_phones_edge_has_a_shadow_there(page, project, model):
+    def has_shadow():
+        picture = Image.open(io.BytesIO(answer.screenshot())).convert("L")
+        return picture.getpixel((picture.width - 2, 2)) < 240
+
+    model.script(table(13, lambda n: "a"))
+    page.goto(Path(project.run().json["report"]).as_uri())
+    answer = page.locator(".answer")
+    assert has_shadow()
+    answer.evaluate("answer => answer.scrollLeft = answer.scrollWidth")
+    assert not has_shadow()
+
+
+@pytest.fixture
+def served(tmp_path):
+    """The address at which a server of the test's own offers the test's folder."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
+        threading.Thread(target=site.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{site.server_port}"
+        site.shutdown()
+
+
+def test_the_links_of_a_moved_folder_open_the_right_reports_from_disk_and_over_http(
+    browser, project, tmp_path, served
+):
+    earlier, north, south = (
+        project.run(None, "--report", "shared.html", file=f"{name}.yaml").json["run"]
+        for name in ("north", "north", "south")
+    )
+    project.home.rename(tmp_path / "已 移动")
+    page = browser.new_page()
+    for root in tmp_path.as_uri(), served:
+        page.goto(f"{root}/已 移动/reports/index.html")
+        for link, run in ("south", south), ("All runs", None), ("north", north), (f"Run {earlier}", earlier):
+            page.get_by_role("link", name=link, exact=True).click()
+            expect(page.locator(".above")).to_contain_text(f"Run {run} ·" if run else "As of")
+            assert page.url.startswith(root)
+        expect(page.get_by_label("Search")).to_be_visible()  # so the page's policy has let its script run
+
+
+def test_the_changes_and_the_causes_of_a_bad_run_lead_to_its_cases(page, project, model):
+    def job(verb, rows):
+        servers = {"t": server(describe={"add": f"It {verb} two numbers."})}
+        return project.run({"each": rows, "prompt": "Row {{ row }}"}, "--fresh", servers=servers)
+
+    errors = ["no such table", "access denied", "failed; deadlock", "failed; disk full"]
+    rows = [f"{letter}{letter}" for letter in "abcdefghijklmnopqrstu"]
+    job("adds", ["good", *rows])
+    for n, row in enumerate(rows):
+        model.script(call("fail", value=errors[n % 4]), "done", on=f"Row {row}")
+    page.goto(Path(job("sums", ["inserted", "good", *rows]).json["report"]).as_uri())
+    titles = page.locator(".cause strong").all_inner_texts()
+    assert sorted(title.partition(": ")[2] for title in titles) == sorted(errors)
+    assert page.locator(".move .badge").all_inner_texts() == ["ok", "failed", "new", "ok"]
+    assert page.locator(".diff mark").all_inner_texts() == ["adds", "sums"]
+    page.get_by_text("and 9 more").click()
+    page.locator("#changes").get_by_role("link", name="a/23").click()
+    expect(page.locator("#c22")).to_be_in_viewport()

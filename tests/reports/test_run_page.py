@@ -259,9 +259,11 @@ def test_failed_calls_are_grouped_by_what_the_tool_said(project, model):
         return call("fail", value=errors[int(kind)].replace("NAME", name))
 
     errors = ["no customer NAME", '{"error": "locked"}', '{"error": "quota"}', "第3行没有权限", "第3行已删除"]
+    errors += ["query failed; nested exception: deadlock", "query failed; nested exception: disk full"]
     model.script(fail, "done")
-    rows = [{"name": name, "kind": str(kind)} for name in ("ann", "bob", "cy") for kind in range(5)]
-    report = project.run({"each": rows, "prompt": "{{ row.name }} {{ row.kind }}"}).report
+    rows = [{"name": name, "kind": str(kind)} for name in ("ann", "bob", "cy") for kind in range(7)]
+    task = {"each": rows, "prompt": "{{ row.name }} {{ row.kind }}", "expect": {"that": "row.name != 'ann'"}}
+    report = project.run(task).report
     groups = re.findall(
         r'"badge">(\d+) failed</span> <strong>The call t.fail did not succeed: (.*?)<', report
     )
@@ -328,3 +330,9 @@ def test_the_index_and_the_report_round_a_cost_alike(project):
     ran = project.run({"each": list(range(9))}, model=project.model | {"price": price})
     cost = re.search(r"<dt>Cost</dt><dd>(.*?)<", ran.report)[1]
     assert f"<td>{cost}</td>" in ran.report and set(re.findall(r"\$[\d.]*\d", index(project))) == {cost}
+
+
+def test_a_structured_answer_shows_its_escapes_as_characters(project, model):
+    model.script(r'{"\u5ba2\u6237": "\u534e\u4e1c"}')
+    report = project.run({"output": {"type": "object"}}).report
+    assert '<div class="answer"><pre>{"客户": "华东"}</pre>' in report

@@ -22,9 +22,11 @@ _NUMBER = re.compile(
 _ARGUMENTS = re.compile(
     r"(?:(?<=the call )|(?<=the write ))(\S+) \{.*?(?= did not succeed: | has succeeded |$)"
 )
+_FAILED_CALL = re.compile(r"the (?:call|write) \S+ did not succeed: ", re.IGNORECASE)
 _JSON_TEXT = re.compile(r'"((?:[^"\\]|\\.)*)"(:?)')
 _CONDITION = re.compile(r"(?:^|; )that: (.*?) (?:is false|could not be worked out)")
 _CHECK = re.compile(rf"(?:^|; )({'|'.join(Expect.model_fields)}): ")
+_NEXT_PROBLEM = re.compile(rf"; the (?:call|write) |{_CHECK.pattern}")
 
 
 @dataclass
@@ -122,7 +124,10 @@ def _cause(case: StoredCase) -> tuple[str, str]:
         title = f"In {case.task}, an expectation did not hold: {', '.join(dict.fromkeys(names)) or 'that'}"
         return title, title
     own = " ".join([case.row or "", *(call[0] for call in _ARGUMENTS.finditer(reason))])
-    gist = _ARGUMENTS.sub(r"\1", reason).partition("; ")[0]
+    gist = _ARGUMENTS.sub(r"\1", reason)
+    # Advice follows a semicolon, but a failed call ends in the tool's own words, which may hold one.
+    quotes_a_tool = case.status == "failed" and _FAILED_CALL.match(gist)
+    gist = _NEXT_PROBLEM.split(gist)[0] if quotes_a_tool else gist.partition("; ")[0]
     gist = gist[:1].upper() + gist[1:] if gist.startswith(("the ", "it ", "every ")) else gist
     head, colon, detail = gist.partition(": ")
     values = {text for text, is_name in _JSON_TEXT.findall(own) if not is_name and text and text != detail}
@@ -130,7 +135,7 @@ def _cause(case: StoredCase) -> tuple[str, str]:
         (value for value in values if value in detail), key=lambda value: (-len(value), value)
     ):
         detail = re.sub(rf"(?<![A-Za-z]){re.escape(value)}(?![A-Za-z])", "…", detail)
-    if not head.endswith("did not succeed"):  # where it does, a digit is part of a tool's name
+    if not _FAILED_CALL.match(gist):  # where it is one, a digit is part of a tool's name
         head = _without_numbers(head)
     return (head + colon + _without_numbers(detail))[:MAX_TITLE], gist[:MAX_TITLE]
 
