@@ -1,3 +1,4 @@
+import gc
 import threading
 
 import pytest
@@ -27,3 +28,9 @@ def project(tmp_path, model, monkeypatch):
     for process in project.processes:
         process.kill()
         process.communicate()
+
+
+def pytest_collection_finish():
+    """Spare the collector the objects of the imports, as the command does."""
+    gc.freeze()
+    gc.set_threshold(20_000)

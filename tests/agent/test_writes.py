@@ -119,7 +119,7 @@ def test_a_signal_during_a_write_leaves_it_waiting_and_the_rest_pending(project,
 
 def answered_at_a_terminal(project, job, *answers):
     ours, theirs = pty.openpty()
-    runner = project.start(job, "--json", stdin=theirs, stderr=theirs)
+    runner = project.spawn(job, "--json", stdin=theirs, stderr=theirs)
     screen = b""
     for number, answer in enumerate(answers, 1):
         while screen.count(b"Allow it?") < number:
@@ -191,7 +191,7 @@ def test_no_write_begins_after_a_signal(project, model):
         return call("save")
 
     model.script(signal_then_ask)
-    runner = project.start(project.job(servers=ALLOWED), "--json")
+    runner = project.spawn(project.job(servers=ALLOWED), "--json")
     runner.wait(60)
     ran = project.finish(runner)
     assert (ran.code, ran.case["status"], ran.case["model_calls"], project.called) == (3, "pending", 1, [])

@@ -86,7 +86,7 @@ def test_chinese_survives_a_locale_that_is_not_utf8(project, model, code_page):
     task = {"each": "数据.csv", "prompt": "{{ row.词 }} {{ vars.名 }}"}
     job = project.job(task, file="月报.yaml", servers={"t": server(env={"WORD": "词"})})
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": code_page}
-    ran = project.finish(project.start(job, "--var", "名=值", env=os.environ | locale))
+    ran = project.finish(project.spawn(job, "--var", "名=值", env=os.environ | locale))
     assert (ran.code, model.prompts[0]) == (0, "你好 ✓ 值")
     assert "再见 ✓" in ran.out and "月报" in ran.err
     assert project.sql("SELECT result FROM tool_results") == [("词",), ("你好 ✓",)]
@@ -97,7 +97,7 @@ def test_chinese_survives_a_locale_that_is_not_utf8(project, model, code_page):
 def test_closed_pipes_do_not_end_a_run(project):
     unread, pipe = os.pipe()
     os.close(unread)
-    assert project.finish(project.start(project.job(), stdout=pipe, stderr=pipe)).code == 0
+    assert project.finish(project.spawn(project.job(), stdout=pipe, stderr=pipe)).code == 0
     os.close(pipe)
     assert project.sql("SELECT status FROM runs") == [("ok",)]
 
@@ -105,7 +105,7 @@ def test_closed_pipes_do_not_end_a_run(project):
 def test_a_terminal_gets_a_live_display(project):
     ours, theirs = pty.openpty()
     env = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
-    runner = project.start(project.job({"each": [1, 2]}, name="[bold]Digest"), stderr=theirs, env=env)
+    runner = project.spawn(project.job({"each": [1, 2]}, name="[bold]Digest"), stderr=theirs, env=env)
     screen = b""
     while b"2 ok" not in screen:
         screen += os.read(ours, 4096)

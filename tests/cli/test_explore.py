@@ -64,7 +64,7 @@ def test_call_exits_as_a_run_would(project, arguments, code, said, called):
 
 
 def chat(project, *lines, **keys):
-    process = project.start("chat", project.job(**keys), stdin=subprocess.PIPE)
+    process = project.spawn("chat", project.job(**keys), stdin=subprocess.PIPE)
     process.stdin.write("".join(f"{line}\n" for line in lines).encode())
     return project.finish(process)
 
@@ -101,7 +101,7 @@ def test_chat_goes_on_after_a_failed_message_and_a_write_that_waits(project, mod
 
 
 def test_a_signal_ends_a_chat_and_its_servers(project):
-    process = project.start("chat", project.job(), stdin=subprocess.PIPE)
+    process = project.spawn("chat", project.job(), stdin=subprocess.PIPE)
     while b"/reset" not in process.stderr.readline():
         pass
     process.send_signal(signal.SIGINT)

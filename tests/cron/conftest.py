@@ -47,8 +47,8 @@ def start(project, tmp_path):
     started = []
     yield lambda *args: started.append(ForkedCommand(args, tmp_path)) or started[-1]
     for each in started:
-        each.process.kill()
-        each.process.join()
+        each.kill()
+        each.wait()
 
 
 @pytest.fixture

@@ -131,7 +131,7 @@ def test_a_port_that_closes_for_a_while_is_waited_for(project):
     with serving(Endpoint()) as first, ExitStack() as held:
         first.script(close_the_port)
         project.model["base_url"] = first.url
-        running = project.start(project.job(**NO_SERVERS), "--json")
+        running = project.spawn(project.job(**NO_SERVERS), "--json")
         assert any(b"waiting for it to come back" in line for line in running.stderr)
     with serving(Endpoint(first.server_port)):
         assert project.finish(running).case["status"] == "ok"

@@ -26,7 +26,7 @@ PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgG
 @pytest.fixture
 def browser(project, monkeypatch):
     # Playwright keeps an event loop running here, so the command needs its own process.
-    monkeypatch.setattr(project, "command", lambda *args: project.finish(project.start(*args)))
+    monkeypatch.setattr(project, "command", lambda *args: project.finish(project.spawn(*args)))
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")

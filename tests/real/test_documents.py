@@ -54,7 +54,7 @@ def job(project, body, **keys):
 
 
 def run(project, body, env=None, **keys):
-    process = project.start(job(project, body, **keys), "--json", env=os.environ | (env or {}))
+    process = project.spawn(job(project, body, **keys), "--json", env=os.environ | (env or {}))
     return project.finish(process)
 
 

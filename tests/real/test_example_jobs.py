@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("gguf")
 
 def test_the_monthly_reports_answers_agree_with_sql(project):
     job = copy_monthly_report(project, model={"name": "local", "params": {"temperature": 0}})
-    ran = project.finish(project.start(job, "--period", "2026-11", "--json"), 600)
+    ran = project.finish(project.spawn(job, "--period", "2026-11", "--json"), 600)
     assert ran.code == 0, ran.err
     expected = figures_by_sql(project.folder / "shop.db", "2026-11", "2026-10")
     assert expected.keys() == ran.cases.keys()
@@ -46,7 +46,7 @@ def test_the_repository_digest_reads_a_repository_through_mcp_server_git(project
     subprocess.run([*git, "commit", "-q", "--allow-empty", "--no-gpg-sign", "-m", "Start"], check=True)
     monkeypatch.setenv("REPOSITORY", "repo")
     job = project.write("digest.yaml", (ROOT / "jobs/repository_digest.yaml").read_bytes())
-    ran = project.finish(project.start(job, "--json"), 600)
+    ran = project.finish(project.spawn(job, "--json"), 600)
     assert (ran.code, ran.json["status"]) == (0, "ok"), ran.err
     assert "Sample Author" in ran.cases["last_commit"]["answer"]
     assert "harbour" in ran.cases["branch"]["answer"]

@@ -144,7 +144,7 @@ def waiting_in(ran):
 
 
 def kill_when(project, command, condition):
-    process = project.start(*command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = project.spawn(*command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     wait_until(lambda: condition() or process.poll() is not None, 600)
     assert process.poll() is None
     process.kill()

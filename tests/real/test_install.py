@@ -11,7 +11,8 @@ import zipfile
 import pytest
 
 from mcprun.cli.authoring import EXAMPLES
-from support.project import ROOT, CommandResult
+from support.command_result import CommandResult
+from support.project import ROOT
 
 PRIVATE = [".env", "jobs/.env", "jobs/.env.local", "jobs/out/report.html", "jobs/sample/out/a", "runner/.env"]
 

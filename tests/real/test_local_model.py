@@ -21,14 +21,14 @@ def test_after_a_killed_download_two_runs_at_once_build_the_model_once(project, 
     monkeypatch.setenv("HF_HUB_CACHE", str(project.folder / "hub"))
     jobs = [project.job(QUESTION, file=f"{n}.yaml", model="local", servers={}) for n in range(2)]
 
-    killed = project.start(jobs[0])
+    killed = project.spawn(jobs[0])
     wait_until(lambda: list(cache.glob("building/tokenizer.json")), 300)
     (builder,) = children_of(killed.pid)
     killed.kill()
     wait_until(lambda: not is_running(builder))
     assert not list(cache.glob("*.gguf"))
 
-    runs = [project.finish(runner, 1200) for runner in [project.start(job) for job in jobs]]
+    runs = [project.finish(runner, 1200) for runner in [project.spawn(job) for job in jobs]]
     assert [ran.code for ran in runs] == [0, 0], [ran.err for ran in runs]
     assert sum("This happens once" in ran.err for ran in runs) == 1
     assert [path.suffix for path in cache.iterdir() if path.suffix != ".lock"] == [".gguf"]

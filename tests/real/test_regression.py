@@ -28,7 +28,7 @@ def test_a_spoiled_description_is_blamed_and_a_harmless_one_is_not(project):
     )
     good, bad = (
         project.finish(
-            project.start("test", job, "--baseline", "job", "--variant", name, "--repeat", 6, "--json"), 900
+            project.spawn("test", job, "--baseline", "job", "--variant", name, "--repeat", 6, "--json"), 900
         )
         for name in ("harmless", "spoiled")
     )

@@ -62,7 +62,7 @@ def test_a_store_that_cannot_grow_stops_the_run(project, model):
     job = project.job({"each": list(range(50)), "prompt": "{{ row }}"}, servers={"t": server(writes="allow")})
     cap = (1 << 20, 1 << 20)
     ran = project.finish(
-        project.start(job, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, cap))
+        project.spawn(job, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, cap))
     )
     assert ran.code == 1
     assert "cannot use" in ran.err and "mcp-run resume" in ran.err and "Traceback" not in ran.err

@@ -134,7 +134,7 @@ class CrashHarness:
         if file_size is None:
             return self.project.start(*command, "--json")
         env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # Python would leave a cut-off .pyc behind
-        return self.project.start(*command, "--json", preexec_fn=limit, env=env)
+        return self.project.spawn(*command, "--json", preexec_fn=limit, env=env)
 
     def run(self, command, file_size=None):
         return self.audit(self.start(command, file_size))

@@ -23,7 +23,7 @@ def copy_example(project, name, scripted=()):
 
 
 def run_unattended(project, job, *options):
-    return project.finish(project.start(job, "--json", *options), 600)
+    return project.finish(project.spawn(job, "--json", *options), 600)
 
 
 def desk_ledger(project):

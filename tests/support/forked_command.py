@@ -3,12 +3,14 @@
 import gc
 import multiprocessing
 import os
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-from mcprun.cli import commands
+from mcprun.cli import main
 from mcprun.engine import run
-from support.project import CommandResult
+from support.command_result import CommandResult
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
@@ -26,27 +28,65 @@ _FORKS.set_forkserver_preload(
 
 
 class ForkedCommand:
-    """One running command, whose output goes to files under `scratch`. Its process calls `prepare` first."""
+    """One running command, with the methods of `subprocess.Popen` that the tests use.
 
-    def __init__(self, args, scratch, prepare=None):
+    Its output goes to files under `scratch`, and its process calls `prepare` first.
+    `grace` is how long a stopped run waits for its calls.
+    """
+
+    def __init__(self, args, scratch, prepare=None, grace=0.05):
+        self.args = ["mcp-run", *map(str, args)]
         self._folder = Path(tempfile.mkdtemp(dir=scratch))
-        self.process = _FORKS.Process(target=_command, args=(args, dict(os.environ), self._folder, prepare))
-        self.process.start()
+        for name in "12":
+            (self._folder / name).touch()
+        self._process = _FORKS.Process(
+            target=_command, args=(self.args, dict(os.environ), self._folder, prepare, grace)
+        )
+        self._process.start()
+        self.pid = self._process.pid
+
+    @property
+    def returncode(self):
+        return self._process.exitcode
+
+    def poll(self):
+        return self.returncode
+
+    def wait(self, timeout=None):
+        self._process.join(timeout)
+        if self.returncode is None:
+            raise subprocess.TimeoutExpired(self.args, timeout)
+        return self.returncode
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            os.kill(self.pid, number)
+
+    def terminate(self):
+        self._process.terminate()
+
+    def kill(self):
+        self._process.kill()
+
+    def communicate(self, timeout=None):
+        self.wait(timeout)
+        return [(self._folder / name).read_bytes() for name in "12"]
 
     def finish(self, signal=None):
         if signal:
-            os.kill(self.process.pid, signal)
-        self.process.join(60)
-        return CommandResult(self.process.exitcode, *((self._folder / name).read_text() for name in "12"))
+            self.send_signal(signal)
+        out, err = self.communicate(60)
+        return CommandResult(self.returncode, out.decode(), err.decode())
 
 
-def _command(args, env, folder, prepare):
+def _command(args, env, folder, prepare, grace):
     gc.freeze()  # or the first full collection would copy every page of the parent
     os.environ.clear()
     os.environ.update(env)
     for stream in 1, 2:
-        os.dup2(os.open(folder / str(stream), os.O_WRONLY | os.O_CREAT), stream)
-    run.GRACE_SECONDS = 0.05
+        os.dup2(os.open(folder / str(stream), os.O_WRONLY), stream)
+    run.GRACE_SECONDS = grace or run.GRACE_SECONDS
     if prepare:
         prepare()
-    commands(args)
+    sys.argv = args
+    main()

@@ -285,11 +285,11 @@ class Operator:
         as_json = [] if args[0] == "prune" else ["--json"]
         command = ForkedCommand([*args, *as_json], self.project.folder.parent, prepare)
         try:
-            while command.process.is_alive() and all(one["what"] != "hung" for one in self.ledger[seen:]):
+            while command.poll() is None and all(one["what"] != "hung" for one in self.ledger[seen:]):
                 assert time.monotonic() < deadline, f"{args} hangs"
-                command.process.join(0.01)
+                time.sleep(0.01)
         finally:
-            command.process.kill()
+            command.kill()
         ran = command.finish()
         servers = {entry["pid"] for entry in self.ledger[seen:]}
         wait_until(lambda: not any(map(is_running, servers)))

@@ -6,13 +6,14 @@ import subprocess
 import sys
 import time
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
 from click.testing import CliRunner
 
 from mcprun.cli import commands
+from support.command_result import CommandResult
+from support.forked_command import ForkedCommand
 
 ROOT = Path(__file__).parents[2]
 SERVER = str(Path(__file__).with_name("server.py"))
@@ -45,37 +46,6 @@ def is_running(pid):
         ["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True
     ).stdout.strip()
     return bool(state) and not state.startswith("Z")
-
-
-@dataclass
-class CommandResult:
-    """The exit code and output of one command, with accessors for its `--json` output."""
-
-    code: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        assert self.out, self.err
-        return json.loads(self.out)
-
-    @property
-    def cases(self):
-        return {case["id"]: case for case in self.json["cases"]}
-
-    @property
-    def statuses(self):
-        return {name: case["status"] for name, case in self.cases.items()}
-
-    @property
-    def case(self):
-        (only,) = self.json["cases"]
-        return only
-
-    @property
-    def report(self):
-        return Path(self.json["report"]).read_text("utf-8")
 
 
 class Project:
@@ -117,7 +87,13 @@ class Project:
     def run(self, task=None, *options, **keys):
         return self.command(self.job(task, **keys), "--json", *options)
 
-    def start(self, *args, **options):
+    def start(self, *args):
+        """Start the command in a process of its own, which is forked to spare its imports."""
+        self.processes.append(ForkedCommand(args, self.folder.parent, grace=None))
+        return self.processes[-1]
+
+    def spawn(self, *args, **options):
+        """Start the installed command, with pipes and any other options of `subprocess.Popen`."""
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         self.processes.append(subprocess.Popen([COMMAND, *map(str, args)], **pipes | options))
         return self.processes[-1]

@@ -45,8 +45,8 @@ def start(tmp_path):
     started = []
     yield lambda *args, prepare=hurry: started.append(ForkedCommand(args, tmp_path, prepare)) or started[-1]
     for each in started:
-        each.process.kill()
-        each.process.join()
+        each.kill()
+        each.wait()
 
 
 def run(project, task=None, *options, **keys):
@@ -118,7 +118,7 @@ def test_a_run_that_is_killed_at_any_stage_submits_each_request_once(project, mo
 
     def kill():
         is_started.wait()
-        os.kill(killed.process.pid, signal.SIGKILL)
+        os.kill(killed.pid, signal.SIGKILL)
         return DROP
 
     model.once[moment] = kill

@@ -30,7 +30,7 @@ class Cluster:
         folder = shutil.copytree(self.project.folder, place / "job") if apart else self.project.folder
         env = os.environ | {"MCP_RUN_HOME": str(place / "home")} | (env or {})
         with (place / "log").open("w") as log:
-            worker = self.project.start(
+            worker = self.project.spawn(
                 "worker",
                 *(args or ["job.yaml"]),
                 *self.option,
@@ -53,7 +53,7 @@ class Cluster:
         return self.workers(1, *args, **options)[0]
 
     def start(self, *args, **options):
-        return self.project.start(*(args or ["job.yaml"]), "--json", *self.option, **_APART, **options)
+        return self.project.spawn(*(args or ["job.yaml"]), "--json", *self.option, **_APART, **options)
 
     def run(self, *args, **options):
         return self.project.finish(self.start(*args, **options))

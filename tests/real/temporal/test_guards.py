@@ -28,7 +28,7 @@ def test_secrets_are_needed_on_the_worker_alone_and_never_enter_the_history(proj
     ran = cluster.run()
     assert ran.statuses == {"a": "ok", "b": "error"}
     assert model.headers[0]["Authorization"] == f"Bearer {KEY}"
-    again = project.finish(project.start("resume", "--errors", "--json"))
+    again = project.finish(project.spawn("resume", "--errors", "--json"))
     assert "bad request with [redacted]" in again.cases["b"]["reason"]
 
     wait_until(lambda: len(cluster.temporal.workflows(ran.json["run"])) == 5)
@@ -126,7 +126,7 @@ def test_a_temporal_that_is_down_fails_the_run_and_the_worker(project):
         closed.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{closed.getsockname()[1]}"
         for command in "run", "worker":
-            ran = project.finish(project.start(command, project.job(), "--temporal", address))
+            ran = project.finish(project.spawn(command, project.job(), "--temporal", address))
             assert ran.code == 1 and f"cannot connect to Temporal at {address}" in ran.out + ran.err
 
 
