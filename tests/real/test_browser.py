@@ -5,6 +5,7 @@ import calendar
 import io
 import json
 import os
+import re
 import shutil
 import threading
 from functools import partial
@@ -16,9 +17,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from mcprun.parsing.files import job_id
+from mcprun.store.locks import job_lock
 from support.endpoint import Http, call
 from support.html_injection import INJECTED_HTML, run_with_text_everywhere
-from support.project import server
+from support.project import server, wait_until
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 
@@ -26,7 +29,7 @@ PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgG
 @pytest.fixture
 def browser(project, monkeypatch):
     # Playwright keeps an event loop running here, so the command needs its own process.
-    monkeypatch.setattr(project, "command", lambda *args: project.finish(project.spawn(*args)))
+    monkeypatch.setattr(project, "command", lambda *args: project.finish(project.start(*args)))
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
@@ -296,3 +299,50 @@ def test_the_changes_and_the_causes_of_a_bad_run_lead_to_its_cases(page, project
     page.get_by_text("and 9 more").click()
     page.locator("#changes").get_by_role("link", name="a/23").click()
     expect(page.locator("#c22")).to_be_in_viewport()
+
+
+def test_a_run_whose_every_request_was_refused_shows_what_changed(page, project, model):
+    project.run(servers={"t": server(describe={"add": "Adds two numbers."})})
+    model.script(Http(400), on="Go")
+    changed = {"t": server(describe={"add": "Adds three numbers."})}
+    page.goto(
+        Path(project.run(model=project.model | {"name": "m2"}, servers=changed).json["report"]).as_uri()
+    )
+    expect(page.locator("#changes")).to_contain_text("was m, and is m2")
+    assert page.locator(".diff mark").all_inner_texts() == ["two", "three"]
+
+
+def test_chinese_emphasis_a_refused_call_and_a_cost_are_shown_rightly(page, project, model):
+    model.script(call("add", a="one"), call("add", a=1, b=2), "**结论：**全年")
+    ran = project.run(model=project.model | {"price": {"input": 1.5, "output": 0}})
+    page.goto(Path(ran.json["report"]).as_uri())
+    assert page.locator(".answer strong").all_inner_texts() == ["结论："]
+    assert page.locator("tr:has(th:text-is('t.add')) td").all_text_contents()[:3] == ["2", "0", "1"]
+    cost = page.locator("dt:text-is('Cost') + dd").inner_text()
+    page.get_by_role("link", name="All runs").click()
+    assert set(re.findall(r"\$[\d.]*\d", page.inner_text("body"))) == {cost}
+
+
+def test_the_index_tells_a_skipped_copy_a_job_that_runs_again_and_a_killed_run_apart(page, project, model):
+    def index():
+        page.goto((project.home / "reports/index.html").as_uri())
+        return page.inner_text("body")
+
+    project.run()
+    with job_lock(project.home, job_id(project.folder / "job.yaml")):
+        assert project.run().json["status"] == "skipped"
+    assert "No job needs attention" in index()
+
+    model.script(Http(400), on="bad")
+    project.run({"prompt": "bad"})
+    model.script(call("hang"), on="slow")
+    running = project.start(project.job({"prompt": "slow"}), "--fresh")
+    wait_until(lambda: project.called)
+    project.run(file="other.yaml")
+    assert "1 of 2 jobs needs attention" in index() and "running again" in index()
+
+    ((run,),) = project.sql("SELECT id FROM runs WHERE status = 'running'")
+    running.kill()
+    running.wait()
+    project.command("runs")
+    assert f"mcp-run resume {run}" in index()

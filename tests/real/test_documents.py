@@ -335,3 +335,8 @@ def test_a_printed_table_keeps_any_text_among_its_numbers(on_paper):
         '{{ table(rows, formats={"b": "percent"}) }}', [{"b": one} for one in [0.4, None, *cells]]
     )
     assert text.endswith(" ".join(["40.0%", *cells]))
+
+
+def test_printed_labels_that_differ_only_at_their_ends_keep_their_ends(on_paper):
+    rows = [["a very long name " * 30 + end, 1] for end in ("east", "west")]
+    assert lacking(on_paper("{{ chart(rows, 0, 1) }}", rows), ["east", "west"]) == []
