@@ -20,6 +20,7 @@ _FORKS.set_forkserver_preload(
         "mcprun.cron.dispatch",
         "mcp",
         "aiohttp",
+        "aiohttp.web",
         "apprise",
         "filelock",
         "openai",
@@ -48,6 +49,11 @@ class ForkedCommand:
     @property
     def returncode(self):
         return self._process.exitcode
+
+    @property
+    def printed(self):
+        """Its standard output so far."""
+        return (self._folder / "1").read_text("utf-8")
 
     def poll(self):
         return self.returncode

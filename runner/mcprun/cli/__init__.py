@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from mcprun.cli import authoring, cost, cron, explore, history, options, regress, run
+from mcprun.cli import authoring, cost, cron, explore, history, options, regress, run, serve
 from mcprun.cli.terminal import fail, prepare_streams
 from mcprun.errors import Busy, CrontabError, JobError, NotFound, RunError
 
@@ -55,7 +55,7 @@ def commands() -> None:
 for command in (
     *(run.run, run.resume, run.approve, run.cancel),
     *(regress.optimize, regress.test, regress.tune),
-    *(cron.due, cron.schedule, run.worker),
+    *(cron.due, cron.schedule, run.worker, serve.serve),
     *(authoring.init, authoring.check, authoring.schema),
     *(explore.tools, explore.call, explore.chat, explore.login),
     *(history.runs, history.show, history.export, cost.cost, history.prune),

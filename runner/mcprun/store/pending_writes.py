@@ -1,12 +1,14 @@
 """The writes that wait for a person."""
 
+import hashlib
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from mcprun.agent.consent import is_repeat
 from mcprun.agent.state import CaseState
-from mcprun.events import ApprovalAnswer, Prompt, WriteBlocked
+from mcprun.events import ApprovalAnswer, Event, Prompt, ToolCall, WriteBlocked, WriteDecision, WriteIntent
 from mcprun.store.lineage import guards_writes, replaced_by
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
@@ -16,6 +18,7 @@ from mcprun.store.records import StoredCase, StoredRun
 class PendingWrite:
     """A write that waits for a person, with what they need to decide."""
 
+    id: str  # see `write_id`
     case: StoredCase
     blocked: WriteBlocked
     prompt: str  # the one that led there
@@ -36,6 +39,17 @@ class PendingWrite:
         return {"case": self.case.id, "why": blocked.why, "reason": blocked.reason, **about}
 
 
+def write_id(case: str, call: ToolCall, before: Sequence[Event]) -> str:
+    """Names one question about one write, given its case's events so far.
+
+    It stays the same while a case is resumed or adopted. It changes with the arguments, and once anything in
+    the case has been sent or decided.
+    """
+    steps = sum(isinstance(event, WriteIntent | WriteDecision) for event in before)
+    text = json.dumps([case, steps, call.server, call.tool, call.args], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
 def pending_writes(reader: Reader, run: str, only: Sequence[str] = ()) -> Iterator[PendingWrite]:
     """The writes that wait in one run.
 
@@ -43,7 +57,7 @@ def pending_writes(reader: Reader, run: str, only: Sequence[str] = ()) -> Iterat
     """
     stored = reader.run(run)
     for id in only or reader.possibly_blocked_cases(run):
-        case, state = reader.case(run, id), CaseState.of(reader.events(run, id))
+        case, state = reader.case(run, id), CaseState.of(events := reader.events(run, id))
         blocked = state.blocked if stored.status == "running" else state.pending_write
         if blocked and case.status in ("waiting", "pending") and not state.dispatched:
             said = (turn for turn in reversed(state.turns) if isinstance(turn, Prompt))
@@ -52,7 +66,8 @@ def pending_writes(reader: Reader, run: str, only: Sequence[str] = ()) -> Iterat
             key = reader.once_key(stored.job, id, run) if is_earlier else None
             settled = is_earlier and not isinstance(key, WriteBlocked)
             repeats = is_repeat(blocked.call, state)
-            yield PendingWrite(case, blocked, prompt, state.seq, settled, settled and bool(key), repeats)
+            name, is_done = write_id(id, blocked.call, events), settled and bool(key)
+            yield PendingWrite(name, case, blocked, prompt, state.seq, settled, is_done, repeats)
 
 
 def all_pending_writes(reader: Reader) -> list[tuple[StoredRun, list[PendingWrite]]]:

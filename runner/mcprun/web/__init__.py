@@ -1,0 +1,1 @@
+"""`mcp-run serve`: runs, reports and approvals in a browser. Start at `app.py`."""

@@ -1,0 +1,41 @@
+"""The web application, and listening for its requests."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from aiohttp import web
+from yarl import URL
+
+from mcprun.errors import JobError
+from mcprun.web import access, runs
+
+log = logging.getLogger(__name__)
+
+
+def create_app(home: Path, host: str) -> web.Application:
+    app = web.Application(middlewares=[access.guard], logger=log)
+    app[access.HOME], app[access.HOST] = home, host
+    app.on_response_prepare.append(access.add_headers)
+    app.add_routes(runs.routes)
+    return app
+
+
+@asynccontextmanager
+async def listening(home: Path, host: str, port: int) -> AsyncIterator[URL]:
+    """Serve until the block ends. Gives the URL at which this machine reaches the server."""
+    # No request is logged, since its path may hold the token or a link.
+    runner = web.AppRunner(create_app(home, host), access_log=None, shutdown_timeout=2)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            problem = f"cannot listen there: {error.strerror}; choose another --host or --port"
+            raise JobError(f"{host}:{port}", problem) from None
+        address, port = runner.addresses[0][:2]
+        local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+        yield URL.build(scheme="http", host=local, port=port, path="/")
+    finally:
+        await runner.cleanup()
