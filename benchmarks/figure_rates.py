@@ -1,8 +1,15 @@
-"""Measures how often figures are rightly marked, on generated tables: `python benchmarks/figure_rates.py`."""
+"""Measures how often figures are rightly marked, in generated and model-labelled answers.
+
+Run it with `python benchmarks/figure_rates.py`.
+"""
 
 import json
+import re
 from collections import Counter
+from pathlib import Path
 from random import Random
+
+import yaml
 
 from mcprun.agent.state import CaseState
 from mcprun.checks.grounding import SourceIndex
@@ -12,6 +19,8 @@ SIZES = (5, 20, 200, 2000)
 FORMATS = ("json", "csv", "markdown")
 INVENTED = ("invented percentage", "invented amount", "invented count")
 KINDS = (*INVENTED, "swapped", "sign", "copied", "computed")
+LABELLED = Path(__file__).parents[1] / "tests/checks"
+SETS = ("figures_tuning.yaml", "figures_held_out.yaml", "labelled_answers.jsonl")
 SYLLABLES = [first + second for first in "bdfgklmnprstv" for second in "aeiou"]
 
 
@@ -105,8 +114,41 @@ def marked_rates(size, tables, rounds):
     return {kind: marked[kind] / seen[kind] for kind in KINDS}
 
 
+def labelled_answers(name):
+    """Each answer of a set, with the sources of its case and its labelled figures."""
+    text = (LABELLED / name).read_text("utf-8")
+    for example in yaml.safe_load(text) if name.endswith(".yaml") else map(json.loads, text.splitlines()):
+        texts = example.get("results") or [example.get("result", "")]
+        results = (ToolResult(ToolCall(str(n), "tool"), "ok", one) for n, one in enumerate(texts))
+        sources = SourceIndex(CaseState(events=[Prompt(example["prompt"]), *results]))
+        for answer in example.get("answers") or [{"text": example["answer"], "figures": example["figures"]}]:
+            yield sources, answer["text"], answer["figures"]
+
+
+def labelled_figures(name):
+    """Each labelled figure of a set: its kind, its answer, and the figures that were traced in its place."""
+    for sources, answer, figures in labelled_answers(name):
+        traced, end = sources.trace(answer), 0
+        for written, label in figures:
+            start, end = re.compile(rf"(?<!\d){re.escape(written)}(?!\d)").search(answer, end).span()
+            kind = "copied" if label == "sourced" else label.replace("_", " ")
+            yield kind, answer, [one for one in traced if one.start < end and start < one.end]
+
+
+def labelled_counts(name):
+    """How many figures of each kind are marked in a set, and how many there are."""
+    marked, seen = Counter(), Counter()
+    for kind, _, traced in labelled_figures(name):
+        seen[kind] += 1
+        marked[kind] += any(one.source is None for one in traced)
+    return marked, seen
+
+
 if __name__ == "__main__":
     print(f"| rows | {' | '.join(KINDS)} |\n|{' --- |' * (len(KINDS) + 1)}")
     for size in SIZES:
         rates = marked_rates(size, *((10, 10) if size < 200 else (1, 100)))
         print(f"| {size:,} | {' | '.join(f'{rate:.1%}' for rate in rates.values())} |", flush=True)
+    for name in SETS:
+        marked, seen = labelled_counts(name)
+        print(f"{name}: {', '.join(f'{kind} {marked[kind]} of {seen[kind]}' for kind in sorted(seen))}")

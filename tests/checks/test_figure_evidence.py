@@ -36,6 +36,17 @@ def told(result, prompt="How are sales?"):
         (REGIONS, "North (1,522 orders) led North East.", "the source gives it for South, not North"),
         (REGIONS, "North (1,843) and South (1,843)", "the source gives it for North, not South"),
         (REGIONS, "South grew 12.3%.", "the source has it falling, or below zero"),
+        (
+            "shop,sold,growth,staff\nTea,19800,-3.7,145",
+            "Tea grew 3.7%.",
+            "the source has it falling, or below zero",
+        ),
+        (
+            "shop,sold,sold last year\nTea,612,688",
+            "Tea has sold 688 this year.",
+            'the source gives it as "sold last year"',
+        ),
+        ("month,rain\nJul,22.7\nAug,39.4", "7月降水39.4毫米。", "the source gives it for Aug, not Jul"),
         (REGIONS, "North: -6.4%", "the source has it rising"),
         (REGIONS, "North made $482,310.", "the source has it in yen"),
         (REGIONS, "We have 4,333 employees.", ""),
@@ -89,11 +100,39 @@ def test_the_question_may_name_the_row():
         ("一共有4,333笔订单。", 'the total of "orders" over 3 rows'),
         ("Revenue averaged ¥383k.", 'the mean of "revenue_jpy" over 3 rows'),
         ("There are 3 regions.", "the number of rows"),
+        ("South had 321 fewer orders than North.", "1843 − 1522"),
+        ("North's revenue per order was ¥261.70.", "482310 ÷ 1843"),
+        (
+            "North and South together took 3,365 orders.",
+            'the total of "orders" over the 2 rows of North and South',
+        ),
     ],
 )
 def test_a_computed_figure_has_its_formula(answer, formula):
     figure = SourceIndex(told(REGIONS)).trace(answer)[-1]
-    assert figure.formula.format(*(answer[one.start : one.end] for one in figure.operands)) == formula
+    assert figure.formula.format(*(one.written(answer) for one in figure.operands)) == formula
+
+
+MONTHS = "team,july,august,seconds\nRed,4810,5230,5400\nRed,1200,1310,60\nBlue,3920,3475,90"
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_marked"),
+    [
+        ("Red's August total was 6,540.", False),
+        ("Blue's August total was 6,540.", True),
+        ("Blue fell by 445.", False),
+        ("Blue rose by 445.", True),
+        ("Blue fell 11.4%.", False),
+        ("Blue rose 12.8%.", True),
+        ("In August, Blue had 3,475.", False),
+        ("In August, Blue had 3,920.", True),
+        ("Blue took 1.5 minutes.", False),
+        ("Blue took 1.7 minutes.", True),
+    ],
+)
+def test_a_figure_may_be_computed_from_numbers_that_the_answer_leaves_out(answer, is_marked):
+    assert bool(reasons(answer, told(MONTHS))) == is_marked
 
 
 def test_grounded_says_why_a_figure_is_marked(project, model):

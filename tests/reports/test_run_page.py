@@ -198,17 +198,14 @@ def test_every_answer_is_marked_and_a_summary_keeps_its_trace(project, model, mo
     assert "figures of 30 answers are not traced" in text_of(project.command("export").out)
 
 
-def test_a_large_task_skips_the_full_check_only_for_figures_that_were_copied(project, model, monkeypatch):
-    for name in "MAX_FULLY_CHECKED", "_MAX_OVERSIZED":
-        monkeypatch.setattr(f"mcprun.views.case_cards.{name}", 0)
-    answers = ["It is 35,127.", "It is 5,127.", "It is 35127k.", "It is 7,741.", "It is 8,888."]
-    calls = [call("echo", value="sold 35127 at 1.7741"), call("fail", value="line 8888")]
+def test_an_answer_without_its_trace_is_checked_in_full(project, model, monkeypatch):
+    monkeypatch.setattr("mcprun.views.case_cards._MAX_OVERSIZED", 0)
+    answers = ["Tea sold 35,127.", "Tea sold 5,127.", "Tea sold 7,741.", "Tea sold 8,888.", "In all 42,868."]
+    calls = [call("echo", value="shop,sold\nTea,35127\nMilk,7741"), call("fail", value="line 8888")]
     model.script(calls, call("echo"), lambda request: answers[int(prompt_of(request))])
     report = project.run({"each": list(range(5)), "prompt": "{{ row }}"}).report
-    assert re.findall(r"It is <mark[^>]*>(.*?)<", report) == ["5,127", "35127k", "7,741", "8,888"]
-    assert "In 1 answer, each figure was found as written" in text_of(report)
-    monkeypatch.setattr("mcprun.views.case_cards.MAX_SUSPECTS", 1)
-    assert "figures of 3 answers are not traced" in text_of(project.command("export").out)
+    assert re.findall(r"(?:Tea sold|In all) <mark[^>]*>(.*?)<", report) == ["5,127", "7,741", "8,888"]
+    assert "the source gives it for Milk, not Tea" in report
 
 
 def test_neither_a_later_run_nor_a_part_of_the_job_hides_trouble(project, model):

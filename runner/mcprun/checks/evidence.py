@@ -42,8 +42,11 @@ class Match:
     @property
     def direction(self) -> int:
         """Which way it goes. Without a sign or a word, only a field of changes tells that it is a rise."""
-        stated = vocabulary.direction(self.text.plain, self.number.start, self.number.end)
-        cell = self.cell
+        stated, cell = vocabulary.direction(self.text.plain, self.number.start, self.number.end), self.cell
+        if (
+            cell and cell.is_amount and cell.text[0] == "-"
+        ):  # the sign is no part of a number in a line of CSV
+            return -1
         return stated or int(bool(cell and cell.is_amount and self.value and "growth" in terms(cell.field)))
 
 
@@ -71,12 +74,14 @@ def _tests(claim: Claim, match: Match, crowd: Crowd) -> Iterator[str | None]:
     yield _chance(claim, match, crowd) if doubtful else None
     yield wrong_field(claim, cell, doubtful) if cell and cell.is_amount else None
     yield wrong_direction(claim, match.direction) if claim.direction else None
+    if cell and cell.is_amount and cell.text[0] == "-" and claim.comparison > 0:
+        yield "the source has it below zero"
     yield wrong_currency(claim, match)
 
 
 def _wrong_row(claim: Claim, cell: Cell) -> str | None:
     table = cell.row.table
-    if table.rows < 2:
+    if len(table.rows) < 2:
         return None
     own = {label.field: label.text for label in cell.row.labels}
     for text in claim.clause, claim.sentence:
@@ -88,8 +93,22 @@ def _wrong_row(claim: Claim, cell: Cell) -> str | None:
             if other.field in own and other.field not in agreed:
                 return f"the source gives it for {own[other.field]}, not {other.text}"
         if agreed:
-            break
+            return None
+    if (
+        (before := claim.row_beside)
+        and before is not cell.row
+        and before.table is table
+        and _goes_on(claim, cell)
+    ):
+        theirs = next((one for one in before.labels if own.get(one.field, one.text) != one.text), None)
+        return f"the source gives it for {own[theirs.field]}, not {theirs.text}" if theirs else None
     return None
+
+
+def _goes_on(claim: Claim, cell: Cell) -> bool:
+    """Whether its clause names its measure and nothing else, and so speaks of the same row as the last."""
+    said = terms(claim.clause)
+    return bool(said) and said <= terms(cell.field) and not claim.named(cell.row.table, claim.sentence)
 
 
 def wrong_field(claim: Claim, cell: Cell, doubtful: bool) -> str | None:
@@ -102,7 +121,11 @@ def wrong_field(claim: Claim, cell: Cell, doubtful: bool) -> str | None:
     is_an_amount = kind in ("money", "count") and len(own) == 1 and "0." not in cell.text[:3]
     if claim.number.unit == "percent" and is_an_amount:
         return reason
+    if _is_of_another_time(claim, cell):
+        return reason
     if not own or claim.noun in own or (claim.direction and "growth" in own):
+        return None
+    if not known and len(cell.row.table.columns) < 2:
         return None
     if not known and cell.field.isascii() != claim.phrase.isascii():
         return None  # its name may stand there in a translation that is not known
@@ -110,6 +133,17 @@ def wrong_field(claim: Claim, cell: Cell, doubtful: bool) -> str | None:
     if doubtful and known:
         rivals += [frozenset([name]) for name, its_kind in MEASURES.items() if its_kind == kind]
     return reason if any(_is_called(claim, rival - own, own - rival) for rival in rivals) else None
+
+
+def _is_of_another_time(claim: Claim, cell: Cell) -> bool:
+    """Whether the answer says it of a time that has another column, as August has beside July."""
+    if vocabulary.is_a_baseline(cell.field) and not all(
+        map(vocabulary.is_a_baseline, cell.row.table.columns)
+    ):
+        return claim.header is None and claim.leads_its_clause and vocabulary.is_of_the_present(claim.clause)
+    if not (time := vocabulary.period(cell.field)) or not claim.period or set(time) <= set(claim.period):
+        return False
+    return claim.period in map(vocabulary.period, cell.row.table.columns)
 
 
 def _is_called(claim: Claim, theirs: frozenset[str], ours: frozenset[str]) -> bool:
@@ -123,9 +157,7 @@ def _is_called(claim: Claim, theirs: frozenset[str], ours: frozenset[str]) -> bo
 
 
 def _dimension(cell: Cell) -> vocabulary.Dimension:
-    if "%" in cell.text:
-        return "percent"
-    return "money" if cell.text.lstrip("-")[:1] in tuple("$€£¥") else vocabulary.dimension(cell.field)
+    return vocabulary.written_dimension(cell.text) or vocabulary.dimension(cell.field)
 
 
 def wrong_direction(claim: Claim, direction: int) -> str | None:
@@ -151,7 +183,11 @@ def _chance(claim: Claim, match: Match, crowd: Crowd) -> str | None:
     """An objection unless the answer names the match's row or, if it has none, shares a word with it."""
     cell = match.cell
     if cell and (own := _telling(cell.row.table, (label.text.lower() for label in cell.row.labels))):
-        if crowd.size < _MIN_IN_TABLE or _names_row(claim, cell.row.table, own):
+        if (
+            crowd.size < _MIN_IN_TABLE
+            or cell.row is claim.row_beside
+            or _names_row(claim, cell.row.table, own)
+        ):
             return None
         return "it may match by chance, and its row is not named"
     if crowd.size < _MIN_IN_PROSE:
@@ -165,7 +201,7 @@ def _chance(claim: Claim, match: Match, crowd: Crowd) -> str | None:
 
 def _telling(table: Table, labels: Iterable[str]) -> set[str]:
     """The labels that tell some rows from others."""
-    return {label for label in labels if len(table.labels[label]) < table.rows}
+    return {label for label in labels if len(table.labels[label]) < len(table.rows)}
 
 
 def _names_row(claim: Claim, table: Table, own: set[str]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 from mcprun.checks.figures import Number, ParsedText
@@ -38,6 +39,7 @@ _DIGITS = re.compile(r"(?<![\d.:])[0-9]{1,20}(?![\d:]|\.\d)")
 _DATE = re.compile(r"\d{4}[-/.]\d\d?(?!\d)|\d\d?[-/.]\d\d?[-/.]\d")
 _WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _IN_WORDS = {word: n for words in (_WORDS, "两三四五六七八九十") for n, word in enumerate(words, 2)}
+MAX_IN_WORDS = max(_IN_WORDS.values())
 _WORD = re.compile(
     rf"\b(?:{'|'.join(_WORDS)})\b|(?<![一二三四五六七八九十])[两三四五六七八九十](?=[个名款种天件])"
 )
@@ -50,6 +52,7 @@ _DECLARED = {
     )
     for power, (word, letter, chinese) in _SCALE_NAMES.items()
 }
+_MAY_DECLARE = re.compile(r"[(千万亿]|thousand|illion|_[kmb]")  # spares most texts the other patterns
 _IN_A_KEY = {
     power: re.compile(rf"[_\"]{word}|[a-z] {word}s|_{letter}(?:usd|eur)?\b")
     for power, (word, letter, _) in _SCALE_NAMES.items()
@@ -97,7 +100,15 @@ def source_numbers(text: ParsedText, *, words: bool) -> Iterator[tuple[NumberKin
 def declared_powers(text: ParsedText, *, source: bool) -> list[int]:
     """The scales that a heading or a key gives to bare numbers, as in "Revenue ($M)"."""
     lower = text.plain.lower()
+    if not _MAY_DECLARE.search(lower):
+        return []
     return [n for n in _DECLARED if _DECLARED[n].search(lower) or (source and _IN_A_KEY[n].search(lower))]
+
+
+@lru_cache(4096)
+def field_power(name: str) -> int:
+    """The scale that a field's name gives to its numbers."""
+    return max(declared_powers(ParsedText(name), source=True), default=0)
 
 
 def queries_for(text: ParsedText, number: Number, powers: Collection[int]) -> Iterator[FigureQuery]:

@@ -38,7 +38,7 @@ _NUMBER = re.compile(
     (?:(?P<money>(?:(?:US|HK|[ACR])?\$|[€£¥₹₩]|\b(?:{CURRENCY_CODES})\.?)[ ]?-?)|(?P<share>百分之))?
     (?P<digits>(?:\d{{1,3}}(?:[ '\xa0]\d{{3}}(?!\d)){{1,6}}|\d++|(?<![\w.\0)])\.\d++)(?:[.,]\d++)*+)
     (?P<exponent>[eE][-+]?\d{{1,3}}(?!\w)|[ ]?[×x][ ]?10\^-?\d{{1,3}}(?!\d))?
-    (?:[ \xa0-]?(?P<word>(?:{_SCALE_WORDS})\b)|(?P<letter>[kKmMbBT]|[ ][kKM])(?![\w²³/])
+    (?:[ \xa0-]?(?P<word>(?:{_SCALE_WORDS})\b)|(?P<letter>[kKmMbBT]|[ ][kKM])(?![\wÀ-ÿ²³/])
       |[ ]?[多余]?(?P<chinese>{_CHINESE_SCALE})
        (?P<rest>(?:零?\d{{1,4}}{_CHINESE_SCALE}){{0,3}}(?:零?\d{{1,4}}(?![\d%]|\.\d))?))?
     (?:[ \xa0]?(?:(?P<percent>%|per[ ]?cent\b|Prozent\b|pct\b)|(?P<after>[€£₹](?![ ]?\d))))?
@@ -84,15 +84,22 @@ class ParsedText:
     def __init__(self, written: str) -> None:
         self._escapes: list[int] = []
         self._shifts = [0]
-        plain = _WIDE_COMMA.sub(",", _ESCAPE.sub(self._unescape, written))
-        self.plain = _WIDE.sub(lambda found: _NARROW[found[0]], plain)
-        self.labels = labels(self.plain)
+        self.plain = _ESCAPE.sub(self._unescape, written) if "\\" in written else written
+        if not self.plain.isascii() or "\0" in self.plain:
+            self.plain = _WIDE.sub(lambda found: _NARROW[found[0]], _WIDE_COMMA.sub(",", self.plain))
+
+    @cached_property
+    def labels(self) -> list[tuple[int, int]]:
+        return labels(self.plain)
+
+    @cached_property
+    def _masked(self) -> str:
         kept, at = [], 0
         for start, end in self.labels:
             if end > at:
                 kept += [self.plain[at:start], "\0" * (end - max(start, at))]
                 at = end
-        self._masked = "".join(kept) + self.plain[at:]
+        return "".join(kept) + self.plain[at:]
 
     @cached_property
     def layout(self) -> Layout:

@@ -6,18 +6,20 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
-from itertools import tee
+from functools import cached_property, lru_cache
+from itertools import islice, pairwise, repeat
 from operator import attrgetter
 
 from mcprun.agent.state import CaseState
 from mcprun.agent.truncation import seen_spans
-from mcprun.checks import arithmetic, evidence, figure_matching
-from mcprun.checks.arithmetic import Column, Formula, Operand
+from mcprun.checks import evidence, figure_matching
+from mcprun.checks.arithmetic import Formula, FormulaSearch
 from mcprun.checks.claims import Answer, Claim
 from mcprun.checks.evidence import Crowd, Match
 from mcprun.checks.figure_matching import FigureQuery, NumberKind
 from mcprun.checks.figures import Number, ParsedText
+from mcprun.checks.operands import Operand, WholeResults
+from mcprun.checks.tables import Row
 from mcprun.events import CheckReport, Prompt, ToolResult
 
 _WORD = re.compile(r"[^\W\d_一-鿿]{3,}|[一-鿿]{2}|\d{3,}")
@@ -29,8 +31,9 @@ _ERROR = re.compile(  # some servers return an error as a successful result
     r"\s*+(?:[\w.]{0,60}(?:Error|Exception)(?::| executing| calling)|(?:error|ERROR|错误)[:：]|Traceback \()"
 )
 _NUMBER_PART = re.compile(r"(?:\d|[.,](?=\d)){1,40}")
+_OTHER_NUMERALS = re.compile(r"[０-９]|[十百千万萬亿億]零?\d")
 _VALUE = attrgetter("value")
-_UNGROUPED = str.maketrans("", "", ".,' ")
+_MAX_CACHED = 20_000  # characters of a text whose numbers are kept for other cases
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +51,14 @@ class TracedFigure:
 
     start: int  # the figure's span in the text, with its currency sign, % or 万
     end: int
-    source: Source | None  # of a computed figure, its column or the source of its first operand
+    source: Source | None  # of a computed figure, the source of its first operand
     reason: str = ""  # why a number with its value is not its source
     formula: str = ""  # how it was computed, as a format string of its operands
     operands: tuple["TracedFigure", ...] = ()
+    words: str = ""  # of an operand that the text leaves out, and that has no span there
+
+    def written(self, text: str) -> str:
+        return self.words or text[self.start : self.end]
 
 
 _Origin = tuple[int | None, int]  # a text's event, and where in that event's text it begins
@@ -72,6 +79,9 @@ class _Index:
                     continue
                 for value in number.values:
                     self._entries[kind].append(Match(value, number, text, *event))
+                cell = text.layout.cell_at(number.start) if self.powers and not number.power else None
+                if cell and (power := figure_matching.field_power(cell.field)):
+                    self._entries[kind].append(Match(number.values[0].scaleb(power), number, text, *event))
                 if number.unlikely:
                     self._entries["unlikely"].append(Match(number.unlikely, number, text, *event))
                 if number.digits[-4:-3] in (".", ",") and not number.power:
@@ -102,52 +112,56 @@ class _Index:
             size += bisect_right(entries, value * 3 / 2, key=_VALUE) - bisect_left(
                 entries, value / 2, key=_VALUE
             )
-        size -= sum(one.value == value for one in matches) if query.low == query.high else 1
+        size -= len(matches) if query.low == query.high else 1
         if size <= 0 or not claim.number.values[0]:
             return Crowd()
-        low, high = figure_matching.bounds(claim.answer.text, claim.number)
+        low, high = claim.bounds
         return Crowd(size, size * float((high - low) / claim.number.values[0]))
 
 
-class _Results:
-    """The numbers of tool results. To save time, one is parsed only if it has a figure's digits."""
+# The cases of a task often share a text, such as a system prompt or a table of rates.
+_cached_index = lru_cache(32)(_Index)
 
-    def __init__(self, texts: dict[_Origin, str], whole: Collection[_Origin]) -> None:
-        self._whole = whole
-        self._texts, self._read = texts, dict[_Origin, _Index]()
-        # Other scripts, and escapes for them, have more queries to write a number.
-        plain = {at: text for at, text in texts.items() if text.isascii() and "\\u" not in text}
-        self._digits = {at: text.translate(_UNGROUPED) for at, text in plain.items()}
 
-    def find(self, query: FigureQuery) -> list[Match]:
-        starts, found = _leading_digits(query.low, query.high), list[Match]()
-        for at, text in self._texts.items():
-            if at not in self._digits or any(start in self._digits[at] for start in starts):
+class _Sources:
+    """The numbers of some texts. To save time, a text is parsed only if it has a figure's digits."""
+
+    def __init__(
+        self, texts: dict[_Origin, str], excluded: frozenset[Decimal] = frozenset(), *, words: bool = False
+    ) -> None:
+        self._texts, self._excluded, self._words = texts, excluded, words
+        self._read: dict[_Origin, _Index] = {}
+        self._digits = [_ungrouped(text) for text in texts.values()]
+
+    def holding(self, claim: Claim) -> list[_Index]:
+        """The numbers of each text that may hold the figure."""
+        may_be_a_word = self._words and claim.bounds[0] <= figure_matching.MAX_IN_WORDS
+        starts, found = _leading_digits(*claim.bounds), []
+        for (at, text), digits in zip(self._texts.items(), self._digits, strict=True):
+            if digits is None or may_be_a_word or max(map(digits.find, starts)) >= 0:
                 if at not in self._read:
-                    self._read[at] = _Index([(at, text)])
-                found += self._read[at].find(query)
-        return found[:_MAX_CANDIDATES]
-
-    def crowd(self, query: FigureQuery, claim: Claim, matches: list[Match]) -> Crowd:
-        first = matches[0].event, matches[0].offset
-        return self._read[first].crowd(query, claim, [one for one in matches if one.text is matches[0].text])
-
-    @cached_property
-    def columns(self) -> list[Column]:
-        """Of whole results only, since the total of a truncated table is not that table's total."""
-        return [
-            column for at in self._whole for column in arithmetic.columns(ParsedText(self._texts[at]), at[0])
-        ]
+                    make = _cached_index if len(text) <= _MAX_CACHED else _Index
+                    self._read[at] = make(((at, text),), self._excluded, self._words)
+                found.append(self._read[at])
+        return found
 
 
-def _leading_digits(low: Decimal, high: Decimal) -> list[str]:
+def _ungrouped(text: str) -> bytes | None:
+    """The text without the marks between digits, or None if it may write a number in another way."""
+    if "\\u" in text or (not text.isascii() and _OTHER_NUMERALS.search(text)):
+        return None
+    return text.encode("ascii", "replace").translate(None, b".,' ?")
+
+
+@lru_cache(1)  # for the results, and then the prompts
+def _leading_digits(low: Decimal, high: Decimal) -> list[bytes]:
     """Any number from `low` to `high` starts with one of these, whatever its scale."""
     if low <= 0 or low.adjusted() != high.adjusted():
-        return [""]
-    first, last = ("".join(map(str, end.as_tuple().digits)) for end in (low, high))
+        return [b""]
+    first, last = (f"{end:e}".partition("e")[0].replace(".", "") for end in (low, high))
     first, last = first.ljust(len(last), "0"), last.ljust(len(first), "0")
     size = next((n for n in range(1, len(first)) if first[:n] != last[:n]), len(first))
-    return [str(start).rstrip("0") for start in range(int(first[:size]), int(last[:size]) + 1)]
+    return [str(start).rstrip("0").encode() for start in range(int(first[:size]), int(last[:size]) + 1)]
 
 
 class SourceIndex:
@@ -156,20 +170,34 @@ class SourceIndex:
     def __init__(self, state: CaseState, system: str = "", allow: Collection[str] = ()) -> None:
         self._state, self._events, self._system, self._allow = state, state.events, system, allow
 
-    def trace(self, text: str, *, weigh: bool = True) -> list[TracedFigure]:
-        """Every figure of the text, in order. For a value out of its context, turn off `weigh`."""
+    def trace(self, text: str, *, weigh: bool = True, links: bool = True) -> list[TracedFigure]:
+        """Every figure of the text, in order. For a value out of its context, turn off `weigh`.
+
+        Without `links` the same figures have a source, but among equal ones it may not be the best.
+        """
         prompts = (event for event in self._events if isinstance(event, Prompt) and not event.correction)
         answer = Answer(ParsedText(text), "\n".join(prompt.text for prompt in prompts))
         powers = figure_matching.declared_powers(answer.text, source=False) if answer.numbers else []
         found: dict[Claim, Match | Formula | str] = {}
         for number in answer.numbers:
             whole = Claim(answer, number)
-            outcomes = {whole: self._match(whole, powers, weigh)}
+            if found:
+                whole.row_beside = _row_in_sentence(whole, *next(reversed(found.items())))
+            outcomes = {whole: self._match(whole, powers, weigh, links)}
             if isinstance(outcomes[whole], str) and number.pieces:
                 pieces = (Claim(answer, piece) for piece in number.pieces)
-                apart = {piece: self._match(piece, powers, weigh) for piece in pieces}
+                apart = {piece: self._match(piece, powers, weigh, links) for piece in pieces}
                 outcomes = apart if all(isinstance(one, Match) for one in apart.values()) else outcomes
             found |= outcomes
+        for after, claim in pairwise(reversed(found)):  # the next figure may tell the row, as the last does
+            is_objected_to = isinstance(reason := found[claim], str) and reason
+            if (
+                is_objected_to
+                and not claim.row_beside
+                and (row := _row_in_sentence(claim, after, found[after]))
+            ):
+                claim.row_beside = row
+                found[claim] = self._match(claim, powers, weigh, links)
         if weigh and any(isinstance(outcome, str) for outcome in found.values()):
             self._find_formulas(found)
         traced: dict[Claim, TracedFigure] = {}
@@ -177,76 +205,110 @@ class SourceIndex:
 
     def _find_formulas(self, found: dict[Claim, Match | Formula | str]) -> None:
         """Gives a formula to each figure without a source that has one. Its result is an operand in turn."""
-        columns = self._results.columns
+        texts = self._result_texts.items()
+        results = WholeResults(
+            [(at, ParsedText(text)) for (at, _), text in texts if self._is_whole(at, text)]
+        )
         operands = [
-            Operand(claim, _value_of(claim, match), cell.field if cell else "")
+            Operand.stated(claim, _value_of(claim, match), match)
             for claim, match in found.items()
             if isinstance(match, Match) and (not (cell := match.cell) or cell.is_amount or claim.number.unit)
         ]
-        left = [claim for claim, outcome in found.items() if isinstance(outcome, str)][:_MAX_COMPUTED]
-        for claim in left:
-            if formula := arithmetic.of_column(claim, columns):
-                found[claim] = formula
-                if formula.kind != "count":
-                    operands.append(Operand(claim, abs(formula.value)))
-        for claim in left:
-            if not isinstance(reason := found[claim], str):
-                continue
-            if formula := arithmetic.of_figures(claim, operands, columns, suspect=bool(reason)):
-                found[claim] = formula
-                operands.append(Operand(claim, abs(formula.value)))
+        if not (operands or results.tables or results.short):
+            return
+        unsourced = ((claim, reason) for claim, reason in found.items() if isinstance(reason, str))
+        used: set[tuple[str, ...]] = set()
+        left = {
+            claim: FormulaSearch(claim, results, used, suspect=bool(reason))
+            for claim, reason in islice(unsourced, _MAX_COMPUTED)
+        }
+        # A figure may be computed from one that stands after it, and that only a later way finds.
+        by_column, by_figures = (lambda search, _: search.of_column()), FormulaSearch.of_figures
+        for way in by_column, by_figures, FormulaSearch.of_sources, by_figures:
+            for claim, search in list(left.items()):
+                if formula := way(search, operands):
+                    found[claim] = formula
+                    del left[claim]
+                    used.add(formula.shape)
+                    operands.append(formula.as_operand(claim))
+
+    def _is_whole(self, at: int | None, text: str) -> bool:
+        return at is not None and isinstance(event := self._events[at], ToolResult) and event.text == text
 
     @cached_property
-    def _results(self) -> _Results:
+    def _result_texts(self) -> dict[_Origin, str]:
         """Of a truncated result, only the parts that the model was given."""
         seen, texts = seen_spans(self._state), dict[_Origin, str]()
-        whole: list[_Origin] = []
         for at, event in enumerate(self._events):
             if isinstance(event, ToolResult) and event.outcome == "ok" and not _ERROR.match(event.text):
-                for span in seen.get(event.call.id, [(0, len(event.text))]):
+                if event.call.id not in seen:
+                    texts[at, 0] = event.text
+                for span in seen.get(event.call.id, ()):
                     start, end = _without_cut_numbers(event.text, *span)
                     texts[at, start] = event.text[start:end]
-                    whole += [(at, 0)] if end - start == len(event.text) else []
-        return _Results(texts, whole)
+        return texts
 
     @cached_property
-    def _prompts(self) -> _Index:
+    def _results(self) -> _Sources:
+        return _Sources(self._result_texts)
+
+    @cached_property
+    def _prompts(self) -> _Sources:
         events = enumerate(self._events)
         prompts = {at: event for at, event in events if isinstance(event, Prompt) and not event.correction}
         excluded = _all_values(figure for prompt in prompts.values() for figure in prompt.unsourced)
-        texts = [((at, 0), prompt.text) for at, prompt in prompts.items()]
-        return _Index([*texts, ((None, 0), self._system)], excluded, words=True)
+        texts: dict[_Origin, str] = {(at, 0): prompt.text for at, prompt in prompts.items()}
+        if self._system:
+            texts[None, 0] = self._system
+        return _Sources(texts, frozenset(excluded), words=True)
 
     @cached_property
     def _allowed(self) -> _Index:
         return _Index(((None, 0), figure) for figure in self._allow)
 
-    def _indexes(self) -> Iterator[_Index | _Results]:
+    def _sources(self) -> Iterator[_Sources]:
         yield self._results
         yield self._prompts
 
-    def _match(self, claim: Claim, powers: Collection[int], weigh: bool) -> Match | str:
+    def _match(self, claim: Claim, powers: Collection[int], weigh: bool, links: bool) -> Match | str:
         """The figure's source, or else the objection to its best match, which is empty if it has none."""
         text, number, reason = claim.answer.text, claim.number, ""
-        # Most figures are found by their first query, so the others are made only when they are needed.
-        *for_indexes, for_allowed = tee(figure_matching.queries_for(text, number, powers), 3)
-        for index, queries in zip(self._indexes(), for_indexes, strict=True):
-            for query in queries:
-                if not (matches := index.find(query)):
-                    continue
-                crowd = index.crowd(query, claim, matches) if weigh else Crowd()
-                objections = [evidence.objection(claim, one, crowd) if weigh else None for one in matches]
-                if fitting := [
-                    one for one, objection in zip(matches, objections, strict=True) if not objection
-                ]:
-                    return _best_fit(fitting[:_MAX_COMPARED], text, number)
-                reason = reason or max(filter(None, objections)).reason
-        return next((match for query in for_allowed for match in self._allowed.find(query)), reason)
+        for sources in self._sources():
+            indexes = sources.holding(claim)
+            for query in figure_matching.queries_for(text, number, powers) if indexes else ():
+                fitting, objections = list[Match](), []
+                for match, crowd in islice(_matches(indexes, query, claim), _MAX_CANDIDATES):
+                    if weigh and (objection := evidence.objection(claim, match, crowd)):
+                        objections.append(objection)
+                        continue
+                    fitting.append(match)
+                    # Equal numbers in the prose of results differ only in where a link would lead.
+                    is_as_good = sources is self._results and query.low == query.high and not match.cell
+                    if len(fitting) == _MAX_COMPARED or (is_as_good and not links):
+                        break
+                if fitting:
+                    return _best_fit(fitting, text, number)
+                reason = reason or (max(objections).reason if objections else "")
+        queries = figure_matching.queries_for(text, number, powers) if self._allow else ()
+        return next((match for query in queries for match in self._allowed.find(query)), reason)
+
+
+def _matches(indexes: Iterable[_Index], query: FigureQuery, claim: Claim) -> Iterator[tuple[Match, Crowd]]:
+    """Each number that answers the query, with the crowd in its text."""
+    for index in indexes:
+        if found := index.find(query):
+            yield from zip(found, repeat(index.crowd(query, claim, found)))
+
+
+def _row_in_sentence(claim: Claim, other: Claim, outcome: Match | Formula | str) -> Row | None:
+    """The row of another figure's source, if that figure stands in the same sentence."""
+    cell = outcome.cell if isinstance(outcome, Match) else None
+    return cell.row if cell and len(cell.row.table.rows) > 1 and other.sentence == claim.sentence else None
 
 
 def _value_of(claim: Claim, match: Match) -> Decimal:
     """The figure's value with all the digits of its source, unless that is in another scale."""
-    low, high = figure_matching.bounds(claim.answer.text, claim.number)
+    low, high = claim.bounds
     return match.value if low <= match.value <= high else claim.number.values[0]
 
 
@@ -265,9 +327,13 @@ def _traced(
         elif isinstance(outcome, Match):
             done[claim] = TracedFigure(*span, _source(outcome))
         else:
-            operands = tuple(_traced(operand.claim, found, done) for operand in outcome.operands)
-            source = operands[0].source if operands or not outcome.column else _source(outcome.column.source)
-            done[claim] = TracedFigure(*span, source, formula=outcome.pattern, operands=operands)
+            operands = tuple(
+                _traced(one.claim, found, done)
+                if one.claim
+                else TracedFigure(0, 0, _source(one.source) if one.source else None, words=one.words)
+                for one in outcome.operands
+            )
+            done[claim] = TracedFigure(*span, operands[0].source, formula=outcome.pattern, operands=operands)
     return done[claim]
 
 

@@ -75,7 +75,8 @@ _RANK = re.compile(r"[ *]*+(\d{1,4})[ *.]*+")
 def labels(text: str) -> list[tuple[int, int]]:
     """The spans of the labels, in order of their starts. They may overlap."""
     spans = [found.span() for found in _LABEL.finditer(text)]
-    spans += (found.span(1) for found in _HEADING_NUMBER.finditer(text))
+    if "#" in text:
+        spans += (found.span(1) for found in _HEADING_NUMBER.finditer(text))
     return sorted([*spans, *_numbering(text), *_rank_columns(text)])
 
 

@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
@@ -19,17 +20,29 @@ _RULE = re.compile(r"[ |:+-]++\r?")
 _AMOUNT = re.compile(
     r"(?:up |down |[A-Z]{3} ?)?[-+−($€£¥₹₩]{0,3}\d[\d,. ']*+(?:[eE][-+]?\d++)?\W?[^\W\d]{0,3}\)?"
 )
-_ID = re.compile(r"(?:^|[_ ])(?:id|ID|Id|no|number|sku|year|rank)$|[a-z]I[dD]$|[编单]号$|年份")
+_ID = re.compile(
+    r"(?:^|[_ ])(?:id|ID|Id|no|number|sku|(?<!last.)(?<!this.)year|rank)$|[a-z]I[dD]$|[编单]号$|年份"
+)
+_CODE = re.compile(r"\d\d?[A-H]")  # a class, a seat or a flat
 _MAX_LABEL = 60  # characters
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Table:
     """Rows that have the same fields. A lone JSON object is a table of one row."""
 
-    rows: int = 0
+    rows: list["Row"] = field(default_factory=list)
     columns: dict[str, list["Cell"]] = field(default_factory=dict)  # those that hold amounts
     labels: dict[str, list["Cell"]] = field(default_factory=dict)  # by their text in lower case
+
+    @cached_property
+    def short_names(self) -> dict[str, str]:
+        """Each word that only one label of several words has, as "footbridge" of "Quay footbridge"."""
+        owners: dict[str, str] = {}
+        for label in self.labels:
+            for word in re.findall(r"[a-z]{4,}", label):
+                owners[word] = label if owners.get(word, label) == label else ""
+        return {word: label for word, label in owners.items() if label and label != word}
 
 
 @dataclass(eq=False, slots=True)
@@ -38,6 +51,7 @@ class Row:
 
     table: Table
     labels: list["Cell"] = field(default_factory=list)
+    amounts: list["Cell"] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
@@ -60,7 +74,7 @@ class Layout:
         self._text, self._cells = text, list[Cell]()
         if "\n" in text and text.lstrip()[:1] not in "{[":
             self._read_lines()
-        if not self.tables and (start := _JSON_START.search(text)):
+        if not self.tables and ("{" in text or "[" in text) and (start := _JSON_START.search(text)):
             self._read_json(len(text[: start.start()].rstrip("[ \n")))
 
     def cell_at(self, position: int) -> Cell | None:
@@ -69,9 +83,11 @@ class Layout:
 
     def _add(self, row: Row, name: str, start: int, end: int) -> None:
         text = self._text[start:end].strip("\"' *`\r")
-        cell = Cell(start, end, text, name, row, bool(_AMOUNT.fullmatch(text)) and not _ID.search(name))
+        is_amount = bool(_AMOUNT.fullmatch(text)) and not (_ID.search(name) or _CODE.fullmatch(text))
+        cell = Cell(start, end, text, name, row, is_amount)
         self._cells.append(cell)
         if cell.is_amount:
+            row.amounts.append(cell)
             row.table.columns.setdefault(name, []).append(cell)
         else:
             _add_label(cell)
@@ -95,7 +111,7 @@ class Layout:
                 name = inner.key if is_item else f"#{inner.size + 1}" if inner.is_list else key
                 if inner.row is None or is_item:
                     inner.row = Row(tables.setdefault((len(stack), name), Table()))
-                    inner.row.table.rows += 1
+                    inner.row.table.rows.append(inner.row)
                     if inner.key and not is_item:  # as in {"North": {"revenue": 1}}
                         _add_label(Cell(0, 0, inner.key, "", inner.row, False))
                 inner.size += 1
@@ -109,9 +125,9 @@ class Layout:
                 header, *rows = group
                 names = [self._text[start:end].strip('" *`\r') for start, end in header]
                 if width > 1 and rows and all(_is_a_header(name, mark) for name in names):
-                    self.tables.append(table := Table(len(rows)))
+                    self.tables.append(table := Table())
                     for spans in rows:
-                        row = Row(table)
+                        table.rows.append(row := Row(table))
                         for name, span in zip(names, spans, strict=True):
                             self._add(row, name, *span)
             if self.tables:

@@ -37,13 +37,16 @@ _FILLER = re.compile(
 _PERCENT_FIELD = re.compile(r"pct|percent|%|(?<![a-z])(?:rate|ratio)|率", re.IGNORECASE)
 _COUNTED = re.compile(rf"\** ?(?:(?:new |active )?([a-z]++)|[名位个笔件张]({_CHINESE}))")
 
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH_ENDING = "(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?(?![a-z])"
+
 _UP = (
     r"\b(?:up|grew|grow\w*+|rose|ris(?:e|es|en|ing)|increas\w++|gain\w*+|climb\w*+|jump\w*+|higher)\b"
-    r"|增长|增加|增幅|上升|上涨|提高|提升|涨"
+    r"|增长|增加|增产|净增|增幅|上升|上涨|提高|提升|涨"
 )
 _DOWN = (
     r"\b(?:down|fell|fall\w*+|drop\w*+|declin\w++|decreas\w++|shr[aiu]nk\w*+|slip\w*+|dip\w*+|lower|minus"
-    r"|negative(?: growth)?)\b|负增长|增长率?[为是]?负|下降|减少|下滑|下跌|降低|降幅|回落|跌"
+    r"|negative(?: growth)?)\b|负增长|增长率?[为是]?负|下降|减少|减产|下滑|下跌|降低|降幅|回落|跌"
 )
 _MOVED = re.compile(
     rf"(?:(?P<down>{_DOWN})|{_UP})"
@@ -52,6 +55,24 @@ _MOVED = re.compile(
 )
 _MOVED_AFTER = re.compile(
     rf"\** ?的?(?:(?P<down>{_DOWN})|{_UP})(?! (?:from|by|to|on)| ?[了约至到]?[-+$\d])", re.IGNORECASE
+)
+_MORE = r"\b(?:more|above|ahead|over|exceed\w*+)\b|高出?|多出?|超[出过]|领先|净赚|盈利"
+_LESS = r"\b(?:less|fewer|below|behind|under|short|lost|loss|missed|trail\w*+)\b|低|少|落后|亏损?"
+_COMPARED_AFTER = re.compile(rf"\**(?: [a-z]++)?? (?:(?P<down>{_LESS})|{_MORE})", re.IGNORECASE)
+_COMPARED = re.compile(
+    rf"(?:(?P<down>{_LESS})|{_MORE})(?:(?: \w++){{0,3}} by | of |目标|预算|[了约 ])*+$", re.IGNORECASE
+)
+_BASELINE = re.compile(
+    r"(?<![a-z])(?:goal|target|budget|plan|planned|quota|forecast|reorder|limit|prev|previous|prior|last|old"
+    r"|before|start|opening)s?(?![a-z])|目标|预算|计划|[上去][月年周期季]|[年月期]初|昨",
+    re.IGNORECASE,
+)
+_PRESENT = re.compile(
+    r"\bthis (?:year|quarter|month|week)|\b(?:actual|now\b|current)|今年|本[月周期季]|实际|目前"
+)
+_PERIOD = re.compile(
+    r"(?:19|20)\d\d(?:[-/]\d\d){0,2}|(?<![a-z])[qhw]\d++|\d\d:\d\d|\d\d?月"
+    rf"|(?<![a-z])(?:{'|'.join(MONTHS)}){MONTH_ENDING}"
 )
 _MINUS, _DIGITS = re.compile(r"\D{0,5}[-−]"), re.compile(r"[-\d.,]+")
 _CURRENCIES = {
@@ -90,6 +111,17 @@ def dimension(name: str) -> Dimension:
     return "money" if "money" in found or currencies(name) else "count" if found else ""
 
 
+def written_dimension(amount: str) -> Dimension:
+    """What kind of number an amount is, if a sign in it tells."""
+    if "%" in amount:
+        return "percent"
+    return "money" if amount.lstrip("-")[:1] in tuple("$€£¥") or amount.endswith("元") else ""
+
+
+def is_in_cents(name: str) -> bool:
+    return "cent" in terms(name) or name.endswith(("_fen", "(分)", "（分）"))
+
+
 def counted(text: str, end: int) -> str:
     """The noun that follows the number that ends here, as in "12 orders"."""
     found = _COUNTED.match(text, end)
@@ -104,6 +136,38 @@ def direction(text: str, start: int, end: int) -> int:
         return 1
     found = _MOVED.search(text, max(start - 32, 0), start) or _MOVED_AFTER.match(text, end)
     return 0 if not found else -1 if found["down"] else 1
+
+
+def comparison(text: str, start: int, end: int) -> int:
+    """1 or -1 where a word such as "above" or "short" says which way a difference goes. Otherwise 0."""
+    found = _COMPARED_AFTER.match(text, end) or _COMPARED.search(text, max(start - 40, 0), start)
+    if not found or found[0].lower() in (
+        "over ",
+        "under ",
+        "above ",
+        "below ",
+        "超过",
+        "超过了",
+    ):  # "over 12%"
+        return 0
+    return -1 if found["down"] else 1
+
+
+def is_of_the_present(text: str) -> bool:
+    return bool(_PRESENT.search(text.lower())) and not is_a_baseline(text)
+
+
+def is_a_baseline(name: str) -> bool:
+    """Whether a field holds what others are measured against, such as a target or last month's value."""
+    return bool(_BASELINE.search(name))
+
+
+@lru_cache(4096)
+def period(name: str) -> tuple[int, ...]:
+    """The time in the name of a field or a row, as a key that sorts it. It is empty if there is none."""
+    parts = (part for found in _PERIOD.findall(name.lower()) for part in re.findall(r"\d+|[a-z]{3,}", found))
+    key = [int(part) if part.isdigit() else MONTHS.index(part[:3]) + 1 for part in parts]
+    return tuple(sorted(key, key=lambda part: part < 1900))  # the year first
 
 
 @lru_cache(4096)

@@ -334,17 +334,6 @@ class Reader:
         query = "SELECT data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
         return [decode_event(data) for (data,) in self._db.execute(query, (run, case))]
 
-    def source_texts(self, run: str, case: str) -> Iterator[str]:
-        """A case's successful results, and those of its prompts that bring no figure without a source."""
-        query = """
-            SELECT json_extract(data, '$.text') FROM events WHERE run_id = ? AND case_id = ? AND CASE type
-                WHEN 'returned' THEN json_extract(data, '$.outcome') = 'ok'
-                WHEN 'prompted' THEN NOT json_array_length(data, '$.unsourced')
-                    AND NOT json_extract(data, '$.correction')
-            END
-        """
-        return (text for (text,) in self._db.execute(query, (run, case)))
-
     def stored_events(self, run: str, case: str) -> list[StoredEvent]:
         query = "SELECT at, clock, type, data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
         return [StoredEvent(*row) for row in self._db.execute(query, (run, case))]

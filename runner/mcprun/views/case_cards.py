@@ -2,7 +2,6 @@
 
 import base64
 import json
-import re
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -17,7 +16,7 @@ from mcprun.events import CaseStarted, CheckReport, Event, JudgeReply, ModelRepl
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 from mcprun.views.overview import FailureGroup, RunOverview
-from mcprun.views.provenance import FigureOrigin, FigureTracer
+from mcprun.views.provenance import FigureOrigin, FigureTracer, has_digits
 from mcprun.views.summary import NEEDS_ATTENTION, format_cost, format_seconds
 from mcprun.views.trace import call_duration, call_text, trace_steps
 from mcprun_reports import case_card, shown_answer
@@ -29,13 +28,6 @@ OTHER_TRACES = 2_000_000  # those of the cases that need no attention
 _MARKUP_OF_A_CASE = 260
 MAX_SHARES = 5  # of results that the model saw in part, named on a card
 _MAX_OVERSIZED = 20  # traces that do not fit, before no more are tried
-MAX_FULLY_CHECKED = 500  # cases of a task; in a larger one, an answer that has no trace is screened first
-MAX_SUSPECTS = 50  # of the answers that fail that screening, those that are checked; each takes milliseconds
-
-# A number with its sign and scale, or one in Chinese numerals.
-_FIGURE = re.compile(
-    r"(?:(?<!\w)[-−])?\d+(?:[.,]\d+)*[%％万亿千kKmMbB]?|[一二两三四五六七八九十][百千万亿]|百分之"
-)
 
 SHOWN_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # not SVG, which is a document
 MAX_IMAGE_BYTES = 1_000_000
@@ -58,7 +50,7 @@ class CaseCards:
         self._oversized = 0
         self._setups: dict[tuple[str, str, str], int] = {}
         self.unsourced: list[int] = []  # the cases shown with a figure that has no source
-        self.untraced = self.screened = self.unchecked = self.left_out = self._suspects = 0
+        self.untraced = self.unchecked = self.left_out = self.screened = 0
 
     def of_cause(self, cause: FailureGroup) -> list[str]:
         cases = (self._reader.case(self._run.id, case) for case in cause.cases)
@@ -77,24 +69,17 @@ class CaseCards:
 
     def _card(self, case: StoredCase) -> str | None:
         answer = shown_answer(case)
-        written = _FIGURE.findall(answer)
         if self._room <= 0:
             self.left_out += 1
-            self.unchecked += bool(written)
+            self.unchecked += has_digits(answer)
             return None
         render, figures, command = partial(case_card, case, self._filters(case), _spent(case)), [], None
         begun = case.status != "pending" or case.reason or self._run.stopped_by == "kill"
-        may_fit = begun and self._oversized < _MAX_OVERSIZED
-        is_screened = bool(written) and not may_fit and self._tasks[case.task].cases > MAX_FULLY_CHECKED
-        if is_screened and self._suspects >= MAX_SUSPECTS:
-            self.unchecked += 1
-        elif is_screened and self._only_copies(case, written):
-            self.screened += 1
-        elif written or may_fit:
-            self._suspects += is_screened
+        may_fit = bool(begun) and self._oversized < _MAX_OVERSIZED
+        if may_fit or has_digits(answer):
             events = self._reader.events(self._run.id, case.id)
             state = CaseState.of(events)
-            figures = list(self._provenance.of_answer(case, state, answer))
+            figures = list(self._provenance.of_answer(case, state, answer, links=may_fit))
             if any(origin.kind == "none" for _, _, origin in figures):
                 self.unsourced.append(case.position)
         if may_fit:
@@ -111,16 +96,6 @@ class CaseCards:
         card = render([one for one in figures if not _leads_into(one[2], case)], command=command)
         self._room -= len(card.encode())
         return card
-
-    def _only_copies(self, case: StoredCase, written: list[str]) -> bool:
-        """Whether a case was given each of these figures. Tracing them costs far more."""
-        for text in self._reader.source_texts(self._run.id, case.id):
-            written = [
-                one for one in written if not (_holds(text, one) or _holds(text, one.replace(",", "")))
-            ]
-            if not written:
-                return True
-        return False
 
     def _filters(self, case: StoredCase) -> str:
         """The numbers of its task and tools in the filters. A live run may have new ones by now."""
@@ -162,18 +137,6 @@ class CaseCards:
                 "tools": json.loads(self._reader.text(tools)) if first == number else [],
                 "tools_as_in": None if first == number else first,
             }
-
-
-def _holds(text: str, figure: str) -> bool:
-    """Whether the text has this figure, and not only as a part of another."""
-    at = text.find(figure)
-    while at >= 0:
-        if any(
-            one.span() == (at, at + len(figure)) for one in _FIGURE.finditer(text, max(0, at - 2), at + 60)
-        ):
-            return True
-        at = text.find(figure, at + 1)
-    return False
 
 
 def _leads_into(origin: FigureOrigin, case: StoredCase) -> bool:

@@ -15,6 +15,7 @@ from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase
 
 QUOTE_MARGIN = 40  # characters on each side of a figure that are quoted with it
+_DIGIT = re.compile(r"\d")
 MAX_SEARCHED = 50  # of the cases that a figure may have come from
 
 
@@ -43,10 +44,16 @@ class FigureTracer:
     def __init__(self, reader: Reader, run: str) -> None:
         self._reader, self._run = reader, run
         self._read = lru_cache(2 * MAX_SEARCHED)(self._read_case)
+        self._system = lru_cache(8)(reader.text)
         self._cases = lru_cache(8)(self._cases_of)
 
-    def of_answer(self, case: StoredCase, state: CaseState, answer: str) -> Iterator[TracedFigure]:
-        for figure in self._sources(state).trace(answer) if any(map(str.isdigit, answer)) else ():
+    def of_answer(
+        self, case: StoredCase, state: CaseState, answer: str, *, links: bool
+    ) -> Iterator[TracedFigure]:
+        """Without `links`, it leaves out the figures that would lead into the case's own trace."""
+        for figure in self._sources(state).trace(answer, links=links) if has_digits(answer) else ():
+            if not links and figure.source and _is_in_a_result(state, figure.source):
+                continue
             yield figure.start, figure.end, self._locate(case, state, answer, figure)
 
     def _locate(
@@ -73,11 +80,8 @@ class FigureTracer:
         for one in figure.operands:
             # An operand that is computed too shows its own formula where it stands.
             origin = _described(answer, one) if one.formula else self._locate(case, state, answer, one)
-            operands.append((answer[one.start : one.end], origin))
-        formula = figure.formula
-        if not operands and figure.source:  # its one operand is a column
-            formula, operands = "{}", [(formula.format(), self._origin(case, state, figure.source))]
-        return replace(_described(answer, figure), formula=formula, operands=tuple(operands))
+            operands.append((one.written(answer), origin))
+        return replace(_described(answer, figure), formula=figure.formula, operands=tuple(operands))
 
     def _origin(self, case: StoredCase, state: CaseState, source: Source) -> FigureOrigin:
         if source.event is None:
@@ -122,12 +126,20 @@ class FigureTracer:
         return state, self._sources(state)
 
     def _sources(self, state: CaseState) -> SourceIndex:
-        return SourceIndex(state, self._reader.text(state.started.system) if state.started else "")
+        return SourceIndex(state, self._system(state.started.system) if state.started else "")
+
+
+def has_digits(answer: str) -> bool:
+    return bool(_DIGIT.search(answer))
+
+
+def _is_in_a_result(state: CaseState, source: Source) -> bool:
+    return source.event is not None and isinstance(state.events[source.event], ToolResult)
 
 
 def _described(answer: str, figure: grounding.TracedFigure) -> FigureOrigin:
     """The origin of a computed figure, with its formula as plain text."""
-    operands = (answer[one.start : one.end] for one in figure.operands)
+    operands = (one.written(answer) for one in figure.operands)
     return FigureOrigin("computed", f"Computed as {figure.formula.format(*operands)}.")
 
 
