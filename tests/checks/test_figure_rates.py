@@ -1,8 +1,12 @@
 """How often figures are rightly marked, in generated tables and in model-labelled answers."""
 
+from functools import cache
+
 import pytest
 
-from figure_rates import INVENTED, marked_rates
+from figure_rates import INVENTED, SETS, labelled_counts, marked_rates
+
+counts = cache(labelled_counts)
 
 
 @pytest.mark.parametrize("size", [5, 200])
