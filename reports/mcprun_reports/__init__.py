@@ -4,7 +4,7 @@ import base64
 import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -59,6 +59,7 @@ def _mark(start: int, end: int, origin: Any) -> Mark:
     return Mark(start, end, opening, closing)
 
 
+@lru_cache(256)  # a large run has the same mark many times
 def _tags(origin: Any) -> tuple[str, str]:
     tag = _TAGS[origin.kind]
     return readable(str(Markup(tag).format(origin))), f"</{tag[1:].split()[0]}>"

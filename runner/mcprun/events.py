@@ -101,6 +101,10 @@ class ToolCall:
         """The label and the start of the arguments, for a message."""
         return f"{self.label} {json.dumps(self.args, ensure_ascii=False)}"[:200] if self.args else self.label
 
+    def is_same(self, other: "ToolCall") -> bool:
+        """Whether the other is of the same tool with the same arguments."""
+        return (self.server, self.tool, self.args) == (other.server, other.tool, other.args)
+
 
 @dataclass(frozen=True, slots=True)
 class CheckResult:

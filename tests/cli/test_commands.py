@@ -120,6 +120,14 @@ def test_help_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
+@pytest.mark.parametrize("command", ["runs", "export", "approve", "show last"])
+def test_reading_stored_runs_imports_neither_the_mcp_sdk_nor_an_http_client(project, command):
+    project.run()
+    ran = project.finish(project.spawn(*command.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}))
+    imported = {line.rpartition("|")[2].strip() for line in ran.err.splitlines()}
+    assert ran.code == 0 and {"sqlite3", "mcp", "aiohttp"} & imported == {"sqlite3"}
+
+
 def test_a_note_that_nobody_saw_is_in_the_report_and_the_json(project):
     ran = project.run({"expect": {"never": "delte"}}, "--quiet")
     assert ran.err == "" and any('"delte" matches no tool' in note for note in ran.json["notes"])

@@ -66,11 +66,6 @@ def _redone_warning(redone: CaseRedone) -> str:
     return f"this case has already sent {sent}, and {redone.reason}"
 
 
-def is_repeat(call: ToolCall, state: CaseState) -> bool:
-    """Whether the case has sent this very write before, so that a person may find it done."""
-    return any(_is_same(call, sent) for sent in state.sent_writes)
-
-
 def _same_write(call: ToolCall, state: CaseState) -> ToolResult | None:
     """The result of the latest write that this one repeats: a scripted one, or one for the same prompt.
 
@@ -80,15 +75,11 @@ def _same_write(call: ToolCall, state: CaseState) -> ToolResult | None:
     for event in reversed(state.events) if state.writes or state.redone else ():
         if isinstance(event, Prompt) and not event.correction:
             is_same_prompt = False
-        elif isinstance(event, ToolResult) and event.sent and _is_same(call, event.call):
+        elif isinstance(event, ToolResult) and event.sent and call.is_same(event.call):
             is_scripted = event.call.id in state.scripted and call.id not in state.scripted
             if is_same_prompt or is_scripted or event.call.id == call.id:
                 return event
     return None
-
-
-def _is_same(one: ToolCall, other: ToolCall) -> bool:
-    return (one.server, one.tool, one.args) == (other.server, other.tool, other.args)
 
 
 def _repeat_warning(call: ToolCall, same: ToolResult | None, state: CaseState, toolbox: Toolbox) -> str:

@@ -43,9 +43,7 @@ class Match:
     def direction(self) -> int:
         """Which way it goes. Without a sign or a word, only a field of changes tells that it is a rise."""
         stated, cell = vocabulary.direction(self.text.plain, self.number.start, self.number.end), self.cell
-        if (
-            cell and cell.is_amount and cell.text[0] == "-"
-        ):  # the sign is no part of a number in a line of CSV
+        if cell and cell.is_amount and cell.text[0] == "-":  # in a line of CSV, a number has lost its sign
             return -1
         return stated or int(bool(cell and cell.is_amount and self.value and "growth" in terms(cell.field)))
 
@@ -94,12 +92,8 @@ def _wrong_row(claim: Claim, cell: Cell) -> str | None:
                 return f"the source gives it for {own[other.field]}, not {other.text}"
         if agreed:
             return None
-    if (
-        (before := claim.row_beside)
-        and before is not cell.row
-        and before.table is table
-        and _goes_on(claim, cell)
-    ):
+    before = claim.row_beside
+    if before and before is not cell.row and before.table is table and _goes_on(claim, cell):
         theirs = next((one for one in before.labels if own.get(one.field, one.text) != one.text), None)
         return f"the source gives it for {own[theirs.field]}, not {theirs.text}" if theirs else None
     return None

@@ -62,6 +62,7 @@ _COMPARED_AFTER = re.compile(rf"\**(?: [a-z]++)?? (?:(?P<down>{_LESS})|{_MORE})"
 _COMPARED = re.compile(
     rf"(?:(?P<down>{_LESS})|{_MORE})(?:(?: \w++){{0,3}} by | of |目标|预算|[了约 ])*+$", re.IGNORECASE
 )
+_BOUNDS = {"over ", "under ", "above ", "below ", "超过", "超过了"}  # "over 12%" is no difference
 _BASELINE = re.compile(
     r"(?<![a-z])(?:goal|target|budget|plan|planned|quota|forecast|reorder|limit|prev|previous|prior|last|old"
     r"|before|start|opening)s?(?![a-z])|目标|预算|计划|[上去][月年周期季]|[年月期]初|昨",
@@ -141,14 +142,7 @@ def direction(text: str, start: int, end: int) -> int:
 def comparison(text: str, start: int, end: int) -> int:
     """1 or -1 where a word such as "above" or "short" says which way a difference goes. Otherwise 0."""
     found = _COMPARED_AFTER.match(text, end) or _COMPARED.search(text, max(start - 40, 0), start)
-    if not found or found[0].lower() in (
-        "over ",
-        "under ",
-        "above ",
-        "below ",
-        "超过",
-        "超过了",
-    ):  # "over 12%"
+    if not found or found[0].lower() in _BOUNDS:
         return 0
     return -1 if found["down"] else 1
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mcprun.agent.consent import is_repeat
 from mcprun.agent.state import CaseState
 from mcprun.events import ApprovalAnswer, Event, Prompt, ToolCall, WriteBlocked, WriteDecision, WriteIntent
 from mcprun.store.lineage import guards_writes, replaced_by
@@ -65,7 +64,7 @@ def pending_writes(reader: Reader, run: str, only: Sequence[str] = ()) -> Iterat
             is_earlier = blocked.why == "earlier"
             key = reader.once_key(stored.job, id, run) if is_earlier else None
             settled = is_earlier and not isinstance(key, WriteBlocked)
-            repeats = is_repeat(blocked.call, state)
+            repeats = any(map(blocked.call.is_same, state.sent_writes))
             name, is_done = write_id(id, blocked.call, events), settled and bool(key)
             yield PendingWrite(name, case, blocked, prompt, state.seq, settled, is_done, repeats)
 

@@ -50,7 +50,7 @@ class CaseCards:
         self._oversized = 0
         self._setups: dict[tuple[str, str, str], int] = {}
         self.unsourced: list[int] = []  # the cases shown with a figure that has no source
-        self.untraced = self.unchecked = self.left_out = self.screened = 0
+        self.untraced = self.unchecked = self.left_out = 0
 
     def of_cause(self, cause: FailureGroup) -> list[str]:
         cases = (self._reader.case(self._run.id, case) for case in cause.cases)

@@ -68,7 +68,7 @@ class FigureTracer:
         if grounding.passed_grounded(state):
             return ALLOWED
         return (
-            FigureOrigin("none", f"This figure has no source: {figure.reason}.")
+            FigureOrigin("none", f"This figure is not confirmed: {figure.reason}.")
             if figure.reason
             else UNSOURCED
         )
