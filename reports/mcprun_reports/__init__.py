@@ -34,6 +34,10 @@ def index_page(**data: Any) -> Iterator[str]:
     return _page("index.html.j2", data)
 
 
+def render(template: str, **data: Any) -> str:
+    return "".join(_page(template, data))
+
+
 def shown_answer(case: Any) -> str:
     """As much of a case's answer as its card shows."""
     return str(case.answer or "")[:MAX_ANSWER_LENGTH]

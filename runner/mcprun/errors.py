@@ -34,6 +34,11 @@ class JobError(Exception):
         super().__init__(f"{where}: {problem}")
         self.where, self.problem = where, problem
 
+    @property
+    def is_in_option(self) -> bool:
+        """Whether the mistake is the command line's, and not the job's."""
+        return bool(re.fullmatch(r"--[a-z-]+", str(self.where)))
+
 
 def suggestion(wrong: str, valid: Iterable[str]) -> str:
     """The end of a message about a wrong name: the nearest right one, or else the choices."""

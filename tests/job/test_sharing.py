@@ -152,7 +152,7 @@ def test_a_job_that_does_not_load_has_the_notices_and_secrets_of_its_readable_ba
     project.write(".env", "PIN=k7Qz-91xx-Lm20")
     url = f"json://127.0.0.1:{project.endpoint.server_port}"
     write(project, "base.yaml", notify=url, secrets="PIN", servers="gone.json")
-    _, notices, redactor = read_notify_settings(
+    _, notices, redactor, _ = read_notify_settings(
         write(project, "job.yaml", extends=["gone.yaml", "base.yaml"])
     )
     assert (notices[0].receivers[0].url, redactor.text("k7Qz-91xx-Lm20")) == (url, "[redacted]")

@@ -71,7 +71,7 @@ def test_mail_and_a_webhook_get_the_report_and_no_secret_shows_anywhere(project,
     project.write(".env", f"MAIL={mailbox.url()}\nSHOP_KEY={KEY}\n")
     secrets = [KEY, PASSWORD, PASSWORD.replace("@", "%40"), TOKEN, hook.url, mailbox.url()]
     model.script(Http(400, {"error": {"message": "refused " + " ".join(secrets)}}))
-    job = project.job(name="销售 report", notify=[{"to": ["${MAIL}", hook.url]}])
+    job = project.job(name="销售 report", notify=[{"to": ["${MAIL}", hook.url], "attach": "report"}])
     ran = project.finish(project.start(job, "--json", "--verbose"))
     assert ran.code == 1
     seen = [(ran.out + ran.err).encode(), *(f.read_bytes() for f in project.home.rglob("*") if f.is_file())]
@@ -361,7 +361,7 @@ def test_the_report_goes_to_a_chat_only_if_asked_for_and_nowhere_if_declined(pro
     assert [len(post["attachments"]) for post in hook.posts] == [0, 1, 0]
 
 
-@pytest.mark.parametrize("options", ["", "&format=html"])
+@pytest.mark.parametrize("options", ["", "&format=html", "&format=text"])
 def test_a_models_text_stays_text_in_mail(project, model, mailbox, options):
     model.script(f"Hi\r\nBcc: eve@example.com\r\n\r\n.\r\n\x1b[2J{HOSTILE}")
     said = "{{ tasks.a.answer }}"
@@ -372,7 +372,7 @@ def test_a_models_text_stays_text_in_mail(project, model, mailbox, options):
     assert HOSTILE in notice.text.replace("\xa0", " ")
     assert "\x1b" not in notice.subject + notice.text
     html = mail.get_body(["html"])
-    assert "&lt;b&gt;x" in html.get_content() if options else html is None
+    assert html is None if "text" in options else "&lt;b&gt;x" in html.get_content()
 
 
 @pytest.mark.parametrize("chat", ["dingtalk", "feishu", "slack", "mattermost", "renamed webhook"])

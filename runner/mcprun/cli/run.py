@@ -1,8 +1,9 @@
 """The commands that run jobs: `run`, `resume`, `approve`, `cancel` and `worker`."""
 
 import os
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +67,7 @@ def run(
         jobs = options.load_jobs(paths, overrides)
     except JobError as error:
         if output.notify is not False and not (sys.stderr and sys.stderr.isatty()):
-            _notify_of_error(paths, output, str(error))
+            _notify_of_error(paths, output, error, overrides["vars"])
         raise
 
     from mcprun.cli.foreground import run_and_print
@@ -103,15 +104,30 @@ def _backfill(
     return code or (3 if any(backfill.is_cut_short for backfill in backfills) else 0)
 
 
-def _notify_of_error(paths: Sequence[Path], output: options.OutputOptions, error: str) -> None:
-    """Store a failed run for each job that has notices, and exit. Under cron, nobody may be reading."""
+def _notify_of_error(
+    paths: Sequence[Path], output: options.OutputOptions, error: JobError, var_names: Iterable[str]
+) -> None:
+    """Store a failed run for each job that has notices or a ping, and exit. Cron has no reader."""
     from mcprun.job.source import read_notify_settings
 
-    if jobs := [path for path in paths if read_notify_settings(path)[1]]:
+    if error.is_in_option or ("vars." in error.problem and _has_unknown_var(paths, var_names)):
+        return
+    if jobs := [path for path in paths if (told := read_notify_settings(path)).notices or told.ping]:
         from mcprun.cli.foreground import run_and_print
 
-        failed = ("failed", error, 2)
+        failed = ("failed", str(error), 2)
         sys.exit(run_and_print(lambda runner: [runner.record_skipped(job, *failed) for job in jobs], output))
+
+
+def _has_unknown_var(paths: Sequence[Path], names: Iterable[str]) -> bool:
+    """Whether a --var is misspelt, which shows first as a variable that the job lacks."""
+    from mcprun.job.composition import read_job
+
+    try:
+        written = repr([read_job(path).value for path in paths])
+    except JobError:
+        return False
+    return any(not re.search(rf"\b{re.escape(name)}\b", written) for name in names)
 
 
 @click.command()

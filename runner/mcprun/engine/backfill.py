@@ -67,9 +67,9 @@ class Backfill:
         try:
             job = load_job(self._path, replace(self._overrides, period=str(period)))
         except JobError as error:
-            failed = replace(self.job, period=period, scope={**self.job.scope, "period": period})
+            failed = replace(self.job, period=period, scope={**self.job.scope, "period": period}, ping=None)
             return await runner.record_skipped(failed, "failed", str(error), 2)
-        return await runner.start(job, rerun)
+        return await runner.start(replace(job, ping=None), rerun)  # old periods say nothing of the schedule
 
     def _is_done(self, home: Path, period: Period) -> bool:
         """Whether the period's last run ended `ok`, and another might repeat its writes or its lines."""

@@ -151,6 +151,10 @@ def _named_run(job: Job, name: str, option: str, reader: Reader) -> StoredRun:
         raise JobError(option, str(error)) from None
     if run.job != job.frozen.job:
         raise JobError(option, f"run {run.id} is of another job, {run.job}")
+    if not reader.frozen_job(run.id):
+        raise JobError(
+            option, f"run {run.id} is a chat or a test, or it never began, so it has no cases to adopt"
+        )
     return run
 
 

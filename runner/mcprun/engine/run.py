@@ -17,6 +17,7 @@ from mcprun.engine.outputs import write_outputs
 from mcprun.engine.pool import WorkerPool, batches_of
 from mcprun.engine.upstream import Upstream
 from mcprun.errors import BatchCancelledError, RunError
+from mcprun.notices.ping import ping, signal_for
 from mcprun.notices.send import Notifier
 from mcprun.parsing.files import path_text
 from mcprun.savings.proposals import TaskTraces
@@ -41,7 +42,8 @@ async def run_job(
     """Run the pending cases, write the outputs, and finish the run. A chat gives its own `work`."""
     pool = WorkerPool(context, executor)
     pending = pool.counts["pending"]
-    async with started(context, executor, pending, needed=bool(work or (pending and not context.stopping))):
+    needed = bool(work or (pending and not context.stopping))
+    async with _start_pinged(context), started(context, executor, pending, needed=needed):
         await (work or WorkerPool.run)(pool)
 
     stopped_by = context.stop_cause if context.errors or pool.counts["pending"] else None
@@ -58,6 +60,21 @@ async def run_job(
     why_stopped = [context.stop_reason, _uncollected(context)] if stopped_by else []
     reasons = dict.fromkeys([*why_stopped, *problems, context.warning])
     await end_run(context, status, "; ".join(filter(None, reasons)), stopped_by, outputs)
+
+
+@asynccontextmanager
+async def _start_pinged(context: RunContext) -> AsyncIterator[None]:
+    """Ping the start while the block runs. It must have arrived before the ending is pinged."""
+    if not (context.job.ping and context.notify):
+        yield
+        return
+    pinging = asyncio.create_task(ping(context.job.ping, "start"))
+    try:
+        yield
+        if await finishes_before(pinging, context.stop.requested) and (note := pinging.result()):
+            context.note(note)
+    finally:
+        pinging.cancel()
 
 
 def _note_savings(context: RunContext) -> None:
@@ -198,6 +215,9 @@ async def finish_run(run: StoredRun, recorder: RunRecorder, notifier: Notifier, 
     run = await _with_report(run, path, options.home)
     if problems := await send_notices(notifier, run, options):
         run = _with_problems(run, *problems)
+    if note := await ping_ending(notifier, run, options):
+        run = replace(run, notes=list(dict.fromkeys([*run.notes, note])))
+    if problems or note:
         run = await _with_report(run, path, options.home) if run.report else run
     await recorder.store_run(run)
     await asyncio.to_thread(write_index, options.home)
@@ -231,6 +251,19 @@ async def send_notices(notifier: Notifier, run: StoredRun, options: RunOptions) 
         return sending.result()
     sending.cancel()
     return ["the run was stopped before its notices were sent"]
+
+
+async def ping_ending(notifier: Notifier, run: StoredRun, options: RunOptions) -> str | None:
+    """Ping a run's success or failure, and return a note if that did not arrive."""
+    if not (notifier.ping and options.notify and (signal := signal_for(run))):
+        return None
+    pinging = asyncio.create_task(ping(notifier.ping, signal))
+    if not await finishes_before(pinging, options.stop.forced):
+        pinging.cancel()
+        return None
+    if note := pinging.result():
+        options.observer.say(f"{run.name}: {note}")
+    return note
 
 
 def _with_problems(run: StoredRun, *problems: str) -> StoredRun:

@@ -22,7 +22,14 @@ from mcprun.engine.redacted_rows import restore_rows
 from mcprun.engine.reruns import Rerun, Start, plan_start
 from mcprun.engine.resources import JobResources
 from mcprun.engine.resume import Reopen, refuse_if_redone, reopen_cases, runs_that_waited
-from mcprun.engine.run import cancel_batches, collect_cancelled, finish_run, run_job, send_notices
+from mcprun.engine.run import (
+    cancel_batches,
+    collect_cancelled,
+    finish_run,
+    ping_ending,
+    run_job,
+    send_notices,
+)
 from mcprun.errors import Busy, JobError, StoreError
 from mcprun.job.frozen import refuse_new_vars
 from mcprun.job.load import load_frozen
@@ -35,7 +42,7 @@ from mcprun.store.database import timestamp
 from mcprun.store.lineage import Work, unguarded_tasks
 from mcprun.store.locks import job_lock, run_lock, tick_lock
 from mcprun.store.pending_writes import pending_writes
-from mcprun.store.reader import open_reader
+from mcprun.store.reader import Reader, open_reader
 from mcprun.store.recorder import RunRecorder
 from mcprun.store.records import StoredRun
 from mcprun.store.writer import Writer, open_writer
@@ -85,6 +92,7 @@ class Runner:
                 run = replace(run, status="skipped", reason=str(busy), exit_code=3)
             except JobError as error:
                 run = replace(run, status="skipped", reason=str(error), exit_code=2)
+                notifier = Notifier.of(job.silenced()) if error.is_in_option else notifier
             await finish_run(in_job_history(self._home, run), recorder, notifier, self.options)
             return run.id
 
@@ -127,7 +135,7 @@ class Runner:
             frozen, stored = reader.frozen_job(run), reader.run(run)
             if frozen is None or all(batch.state == "closed" for batch in reader.batches(run)):
                 raise JobError(f"run {run}", "it has no batch to cancel; Ctrl-C or SIGTERM stops a run")
-        job = replace(load_frozen(frozen, given), notify=())
+        job = load_frozen(frozen, given).silenced()
         async with self._recorder(stored, Notifier.of(job)) as recorder:
             with self._context(job, recorder, resumed=True) as context:
                 await cancel_batches(context)
@@ -141,7 +149,7 @@ class Runner:
 
     async def run_adhoc(self, job: Job, kind: str, work: Callable[[RunContext], Awaitable[None]]) -> str:
         """Run a chat, a test or a tuning. It takes no lock on the job, sends no notice and is not resumed."""
-        job, run = replace(job, notify=()), in_job_history(self._home, replace(_new_run(job), kind=kind))
+        job, run = job.silenced(), in_job_history(self._home, replace(_new_run(job), kind=kind))
         async with self._recorder(run, Notifier.of(job)) as recorder:
             with run_lock(self._home, run.id):
                 await recorder.store_run(run)
@@ -156,10 +164,10 @@ class Runner:
         if isinstance(job, Job):
             run, notifier = _new_run(job), Notifier.of(job)
         else:
-            name, notices, redactor = read_notify_settings(job)
+            name, notices, redactor, ping = read_notify_settings(job)
             run, notifier = (
                 StoredRun(job_id(job), name, tick=timestamp(tick) if tick else None),
-                Notifier(notices, redactor),
+                Notifier(notices, redactor, ping),
             )
         run = in_job_history(self._home, run)
         run = replace(run, status=status, reason=notifier.redactor.text(reason), exit_code=exit_code)
@@ -193,7 +201,9 @@ class Runner:
         with open_reader(self._home) as reader:
             check_tables(job, (stored.case for stored in reader.cases(recorder.id)))
             if which.settled and not all(write.is_done for write in pending_writes(reader, recorder.id)):
-                job = replace(job, notify=())  # it has said already that it waits
+                job = job.silenced()  # it has said already that it waits
+            if job.ping and not _is_latest(recorder.run, reader):
+                job = replace(job, ping=None)  # the monitor shows how the latest run went
             reopened, notes = reopen_cases(job, which, recorder, reader)
             if not (reopened or recorder.run.unfinished or recorder.run.reason):
                 self.options.observer.say(f"run {recorder.id} has no case to go on with")
@@ -248,6 +258,7 @@ class Runner:
         except StoreError as error:
             failed = replace(run, status="failed", reason=str(error), exit_code=1, report=None)
             await send_notices(notifier, failed, self.options)
+            await ping_ending(notifier, failed, self.options)
             raise
 
     @contextmanager
@@ -280,6 +291,10 @@ def executor_for(context: RunContext) -> Executor:
         return context.temporal_executor(context)
     resources = JobResources(context.job, context.models, context.home, after_outage=context.after_outage)
     return LocalExecutor(resources)
+
+
+def _is_latest(run: StoredRun, reader: Reader) -> bool:
+    return next((each.id for each, _ in reader.began_runs(run.job) if not each.narrowed), None) == run.id
 
 
 def _new_run(job: Job) -> StoredRun:

@@ -74,7 +74,8 @@ def _read_base(path: Path, written: str, place: SourceLocation, chain: list[Laye
     document = parse_yaml(read_utf8(path, place), path)
     if not isinstance(document.value, dict):
         raise JobError(place, f"{path} cannot be extended; it must be a mapping of a job's keys")
-    document.value.pop("id", None)
+    for key in "id", "ping":  # each stands for one job
+        document.value.pop(key, None)
     return Layer(path, document, chain[-1].is_absolute or is_absolute(written))
 
 

@@ -102,6 +102,7 @@ class _PathRewriter:
         for output in _items(job.get("outputs")):
             self._output(output)
         for notice in _items(job.get("notify")):
+            self._paths(notice, "html")
             if isinstance(notice, dict) and notice.get("attach"):
                 names = _items(notice["attach"])
                 notice["attach"] = [one if one in ("report", "outputs") else self._path(one) for one in names]

@@ -22,7 +22,7 @@ from mcprun.parsing.values import from_json, parse_json_as_text, to_json
 from mcprun.secrets import REDACTED, hidden_parts
 from mcprun.templating.template import Scope
 
-REREAD = ("budget", "concurrency", "id", "notify", "schedule", "secrets")
+REREAD = ("budget", "concurrency", "id", "notify", "ping", "schedule", "secrets")
 _POLICY = ("writes", "read_only")
 _RECIPIENT = ("url", "base_url", "command", "args", "module", "script", "cwd", "env", "headers")
 

@@ -101,7 +101,9 @@ def _fix(key: str, name: str) -> str:
     if key in _TEMPLATES:
         as_text = "if it is meant as text, put it between {% raw %} and {% endraw %}"
         return f"{declare} {{{{ vars.{name.lower()} }}}} here; {as_text}"
-    return 'write the value itself, since variables work only in "model", "servers", "vars" and "notify"'
+    return (
+        'write the value itself, since variables work only in "model", "servers", "vars", "notify" and "ping"'
+    )
 
 
 def _refuse_file_name(key: str, text: str, place: SourceLocation) -> None:

@@ -134,6 +134,7 @@ class _JobLoader:
             concurrency=overrides.concurrency or spec.concurrency,
             budget=spec.budget,
             notify=self._source.notify,
+            ping=None if narrowed else self._source.ping,  # a part of the job says nothing of the whole
             servers={name: servers[name] for task in tasks.values() for name in task.servers + task.sources},
             tasks=tasks,
             cases=cases,

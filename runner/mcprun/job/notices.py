@@ -1,4 +1,4 @@
-"""Reading a job's `notify`. It is read on its own, so that a broken job can still send its notices."""
+"""Reading a job's `notify` and `ping`. They are read on their own, so that a broken job can still tell."""
 
 import logging
 import re
@@ -17,6 +17,7 @@ from mcprun.job.plan import Notice, NoticeAttachments, Receiver
 from mcprun.job.spec.fields import OneOrMany, Section, validate
 from mcprun.job.spec.job import NoticeSpec
 from mcprun.job.variables import Variables
+from mcprun.network import is_url
 from mcprun.parsing.documents import Document
 from mcprun.secrets import Redactor
 from mcprun.templating.template import Condition, Template
@@ -25,7 +26,7 @@ RUN_STATUSES = ("ok", "failed", "waiting", "interrupted", "skipped")
 CASE_STATUSES = ("ok", "skipped", "declined", "failed", "capped", "error", "waiting", "pending")
 RUN_ATTRIBUTES = (
     *("id", "job", "name", "period", "status", "reason", "started_at", "ended_at"),
-    *("report", "outputs", "counts", "problems", "summary"),
+    *("report", "outputs", "counts", "problems", "summary", "waiting", "approval_link"),
 )
 _KNOWN: dict[tuple[str, ...], Collection[str]] = {
     (): ("run", "tasks", "vars", "period", "now"),
@@ -65,12 +66,15 @@ def read_notices(document: Document, variables: Variables, folder: Path) -> tupl
             for n, urls in enumerate(spec.to)
             for receiver in read_receivers(urls, at("to", n), variables.secrets)
         }
+        if spec.html is not None and not any(receiver.is_mail for receiver in receivers.values()):
+            raise JobError(at("html"), '"html" is the body of a mail; add a mail address, or use "attach"')
         notice = Notice(
             receivers=tuple(receivers.values()),
             when=_when(spec.when, at("when")),
             subject=Template(spec.subject, at("subject")) if spec.subject else None,
             message=Template(spec.message, at("message")) if spec.message else None,
             attach=None if spec.attach is None else _attachments(spec.attach, at, folder, document),
+            html=None if spec.html is None else _page(spec.html, at("html"), folder, document),
             cooldown=spec.cooldown,
             identity=Redactor(variables.secrets).text(repr((number, spec.when, spec.subject, spec.message))),
         )
@@ -101,6 +105,24 @@ def read_valid_notices(document: Document, variables: Variables, folder: Path) -
     return tuple(valid)
 
 
+def read_ping(document: Document, variables: Variables, *, lenient: bool = False) -> str | None:
+    """The URL to ping, which is added to the secrets. With `lenient`, a wrong one counts as none."""
+    written = document.value.get("ping") if isinstance(document.value, dict) else None
+    if written is None:
+        return None
+    with suppress(*([JobError] if lenient else [])):
+        url = str(variables.resolve(written, document.place, ("ping",))[0]).strip()
+        if not url:
+            return None
+        if not is_url(url):
+            problem = '"ping" is one http or https URL, such as https://hc-ping.com/UUID'
+            raise JobError(document.place("ping"), problem)
+        variables.secrets.add(url)
+        variables.finder.collect_url(url, is_server=True)
+        return url
+    return None
+
+
 def _when(written: list[str] | None, place: SourceLocation) -> frozenset[str] | Condition:
     if written is None:
         return frozenset(RUN_STATUSES) - {"ok"}
@@ -114,16 +136,26 @@ def _when(written: list[str] | None, place: SourceLocation) -> frozenset[str] | 
 
 
 def _attachments(names: list[str], place: Locator, folder: Path, job: Document) -> NoticeAttachments:
-    paths = [Template(name, place("attach", n)) for n, name in enumerate(names) if name not in _KEYWORDS]
-    for n, name in enumerate(names):
-        if not name.strip() or re.match(r"\w\w+://", name):
-            raise JobError(place("attach", n), 'this is not a file; write "report", "outputs" or a path')
-    for path in paths:
-        about_the_run = {name[1:2] for name in path.mentions if name[0] == "run"}
-        if path.uses("tasks") or about_the_run - {("id",)}:
-            raise JobError(path.place, 'a model cannot choose a path; build it from "vars" or "period"')
+    fix = 'write "report", "outputs" or a path'
+    paths = [_path(name, place("attach", n), fix) for n, name in enumerate(names) if name not in _KEYWORDS]
     outputs = tuple(_output_paths(job))
     return NoticeAttachments("report" in names, "outputs" in names, tuple(paths), folder, outputs)
+
+
+def _page(written: str, place: SourceLocation, folder: Path, job: Document) -> NoticeAttachments:
+    if written in _KEYWORDS or written.lstrip().startswith("<"):
+        raise JobError(place, '"html" is the path of a page, such as one of the job\'s outputs')
+    path = _path(written, place, "write the path of a page")
+    return NoticeAttachments(False, False, (path,), folder, tuple(_output_paths(job)))
+
+
+def _path(written: str, place: SourceLocation, fix: str) -> Template:
+    if not written.strip() or re.match(r"\w\w+://", written):
+        raise JobError(place, f"this is not a file; {fix}")
+    path = Template(written, place)
+    if path.uses("tasks") or {name[1:2] for name in path.mentions if name[0] == "run"} - {("id",)}:
+        raise JobError(place, 'a model cannot choose a path; build it from "vars" or "period"')
+    return path
 
 
 def _output_paths(job: Document) -> Iterator[Template]:

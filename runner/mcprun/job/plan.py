@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -58,6 +58,10 @@ class Receiver:
     masked: str = field(repr=False)  # with no password, so that a hash of it gives none away
 
     @property
+    def is_mail(self) -> bool:
+        return self.url.lower().startswith("mailto")
+
+    @property
     def is_chat(self) -> bool:
         """Whether it may be short of room, or act on markup. Renamed fields fit a webhook to a chat."""
         return not _MAIL_OR_WEBHOOK.match(self.url) or bool(re.search(r"[?&]:message=", self.url))
@@ -83,11 +87,13 @@ class Notice:
     subject: Template | None
     message: Template | None
     attach: NoticeAttachments | None  # None leaves it to the kind of receiver
+    html: NoticeAttachments | None  # its one path is a mail's body
     cooldown: float | None
     identity: str  # what distinguishes it from the job's other notices
 
     def templates(self) -> Iterator[Template]:
-        parts = (self.when, self.subject, self.message, *(self.attach.paths if self.attach else ()))
+        paths = (path for files in (self.attach, self.html) if files for path in files.paths)
+        parts = (self.when, self.subject, self.message, *paths)
         return (part for part in parts if isinstance(part, Template))
 
     def key(self, receiver: Receiver) -> str:
@@ -229,6 +235,7 @@ class Job:
     concurrency: int
     budget: BudgetSpec
     notify: tuple[Notice, ...]
+    ping: str | None = field(repr=False)
     servers: dict[str, Server]
     tasks: dict[str, Task]
     cases: Iterable[Case]  # a task whose rows come from another has one, with no key, until they are known
@@ -246,6 +253,10 @@ class Job:
     environment_vars: frozenset[str]  # the `vars` that hold a ${VAR}
     var_names: frozenset[str]  # those that the job declares or reads
     notes: tuple[str, ...]
+
+    def silenced(self) -> "Job":
+        """The same job, with no notices and no ping."""
+        return replace(self, notify=(), ping=None)
 
     def protect(self, path: Path, option: str) -> None:
         """Raises `JobError` where writing there would destroy one of the job's own files."""

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from mcprun.errors import JobError, SourceLocation
 from mcprun.job.composition import JobDocument, read_job
 from mcprun.job.names import require_known
-from mcprun.job.notices import read_notices, read_valid_notices
+from mcprun.job.notices import read_notices, read_ping, read_valid_notices
 from mcprun.job.plan import BASE_VARIANT, Notice, Overrides
 from mcprun.job.prompt_files import INCLUDES, PromptFiles
 from mcprun.job.schedule import NOT_A_JOB
@@ -40,7 +40,9 @@ class JobSource:
             self.variables.looked_up |= document.looked_up
         read = read_valid_notices if overrides.serving else read_notices
         self.notify = read(document, self.variables, path.parent)
-        job.pop("notify", None)  # its addresses are secrets, and `resume` reads it again
+        self.ping = read_ping(document, self.variables, lenient=overrides.serving)
+        for key in "notify", "ping":  # their addresses are secrets, and `resume` reads them again
+            job.pop(key, None)
         if overrides.model:
             self._override_model(overrides.model)
         if "servers" in job:
@@ -139,18 +141,29 @@ class JobSource:
             yield f"a prompt or a variable holds the value of a secret, so the model gets {REDACTED} there"
 
 
-def read_notify_settings(path: Path) -> tuple[str, tuple[Notice, ...], Redactor]:
-    """A job's name and notices, as far as they can be read from one that may not load."""
+class NotifySettings(NamedTuple):
+    """Whom a job tells of its runs."""
+
+    name: str
+    notices: tuple[Notice, ...]
+    redactor: Redactor
+    ping: str | None
+
+
+def read_notify_settings(path: Path) -> NotifySettings:
+    """A job's name, notices and ping, as far as they can be read from one that may not load."""
     name, folder = path_text(Path(path.stem)), path.resolve().parent
     try:
-        document = read_job(path, only=("name", "notify", "outputs", "secrets"))
+        document = read_job(path, only=("name", "notify", "outputs", "ping", "secrets"))
         job = document.value if isinstance(document.value, dict) else {}
         variables = Variables(folder, listed_secrets(job, document.place))
     except JobError:
-        return name, (), Redactor()
+        return NotifySettings(name, (), Redactor(), None)
     notify = read_valid_notices(document, variables, folder)
+    ping = read_ping(document, variables, lenient=True)
     redactor = variables.finder.redactor()
-    return redactor.text(job["name"]) if isinstance(job.get("name"), str) else name, notify, redactor
+    name = redactor.text(job["name"]) if isinstance(job.get("name"), str) else name
+    return NotifySettings(name, notify, redactor, ping)
 
 
 def _without_keys(written: Any) -> Any:

@@ -91,7 +91,7 @@ def load_for_chat(
 ) -> Job:
     if not isinstance(document.value, dict):
         raise JobError(SourceLocation(path), "give a job, a file of servers, a .py or .js script, or a URL")
-    for key in "outputs", "notify":
+    for key in "outputs", "notify", "ping":
         document.value.pop(key, None)
     if re.search(r"\{[{%][^}]*\b(row|tasks)\b", _system_text(document)):
         del document.value["system"]  # it is about a row or a result, and here there is none

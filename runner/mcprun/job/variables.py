@@ -76,7 +76,7 @@ class Variables:
             return [pair[0] for pair in items], [pair[1] for pair in items]
         if not isinstance(value, str):
             return value, value
-        if self.remote and address[0] not in ("notify", "vars"):
+        if self.remote and address[0] not in ("notify", "ping", "vars"):
             self._set_placeholders(value, name)
         filled, stored = self._fill(value, place(*address), name, address)
         # Within { } a reference must be quoted, so there quotes do not mean that it is text.

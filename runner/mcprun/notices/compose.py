@@ -1,11 +1,12 @@
 """What a notice says of a run, which files go with it, and whether it is sent at all."""
 
-from collections.abc import Callable, Iterator, Mapping
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,10 +14,19 @@ from mcprun.errors import JobError, StoreError
 from mcprun.job.notices import CASE_STATUSES, RUN_ATTRIBUTES
 from mcprun.job.outputs import CASE_NAMES
 from mcprun.job.plan import Notice, NoticeAttachments, Task
+from mcprun.notices.default_message import (
+    MAX_REASON_LENGTH,
+    MAX_WRITES,
+    DefaultMessage,
+    ShownWrite,
+    write_data,
+)
 from mcprun.parsing.files import path_text, resolve_path
-from mcprun.secrets import Redactor
+from mcprun.secrets import REDACTED, Redactor
+from mcprun.store.approval_links import approval_link
+from mcprun.store.pending_writes import PendingWrite, pending_writes
 from mcprun.store.reader import open_reader
-from mcprun.store.records import StoredRun
+from mcprun.store.records import FAILED_STATUSES, StoredRun
 from mcprun.templating.template import Condition, Scope, Template
 from mcprun.views import summary
 from mcprun.views.task_results import task_results
@@ -24,7 +34,6 @@ from mcprun.views.task_results import task_results
 MAX_BYTES = 10_000_000  # for one notice. Mail servers commonly refuse twice that, and base64 adds a third
 MAX_PROBLEMS = 5
 MAX_SUBJECT_LENGTH = 200
-MAX_REASON_LENGTH = 500
 
 T = TypeVar("T")
 
@@ -36,6 +45,7 @@ class AttachedFiles:
     contents: dict[Path, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # for the reader of the notice
     problems: list[str] = field(default_factory=list)  # for the reader, and they fail the command
+    verb: str = "attached"
 
     def add(self, path: Path, redactor: Redactor) -> None:
         if path in self.contents:
@@ -44,7 +54,7 @@ class AttachedFiles:
             room = MAX_BYTES - sum(map(len, self.contents.values()))
             self.contents[path] = _read_redacted(path, room, redactor)
         except (OSError, ValueError) as error:
-            self.problems.append(f"{path_text(path)} is not attached: {getattr(error, 'strerror', error)}")
+            self.problems.append(f"{path_text(path)} is not {self.verb}: {getattr(error, 'strerror', error)}")
 
     def named_paths(self, attach: NoticeAttachments, run: StoredRun, scope: Scope) -> Iterator[Path]:
         """The files that a notice names by path. One that a tool writes may be left from an earlier run."""
@@ -57,12 +67,12 @@ class AttachedFiles:
             try:
                 path, outputs = resolve(template), set(map(resolve, of_whole_run))
             except JobError as error:
-                self.problems.append(f"a file is not attached: {error}")
+                self.problems.append(f"a file is not {self.verb}: {error}")
                 continue
             if path_text(path) in run.outputs:
                 yield path
             elif path in outputs:
-                self.notes.append(f"{path.name} is not attached: this run did not write it")
+                self.notes.append(f"{path.name} is not {self.verb}: this run did not write it")
             else:
                 self._note_if_old(path, run)
                 yield path
@@ -96,13 +106,33 @@ class NoticeContent:
     """A notice that is ready to send."""
 
     subject: str
-    message: str
+    message: str | None  # the notice's own
+    default: DefaultMessage
+    page: str | None  # the user's own HTML
+    is_routine: bool  # the run needs nobody's attention
     files: AttachedFiles
+    page_files: AttachedFiles  # why there is no `page`, where one was asked for
     problems: list[str]  # with the notice's own templates
 
     @property
     def all_problems(self) -> list[str]:
-        return [*self.problems, *self.files.problems]
+        return [*self.problems, *self.files.problems, *self.page_files.problems]
+
+    def texts(self, notes: Sequence[str]) -> Iterator[str]:
+        """The plain text, and then ever shorter forms of it."""
+        forms = [self.message] if self.message else chain([self.default.text], self.default.shorter_texts())
+        return ("\n".join([form, "", *notes]).strip() for form in forms)
+
+    def html(self, notes: Sequence[str]) -> str:
+        """A mail's HTML. A user's page does not hide that the run has failed or waits."""
+        from mcprun_reports.mail import mail_page
+
+        parts: list[str | DefaultMessage] = []
+        if self.page is None or not self.is_routine:
+            # `run.summary` is no Markdown, in which an argument's * or _ would be lost.
+            for text in (self.message or self.default.text).split(self.default.text):
+                parts += [self.default, text]
+        return mail_page([part for part in parts[1:] if part], notes, self.default.link, self.page)
 
 
 @dataclass(frozen=True)
@@ -114,9 +144,14 @@ class NoticeComposer:
     redactor: Redactor
     scope: Scope
     tasks: Mapping[str, Task]
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def compose(self, notice: Notice) -> NoticeContent | None:
         """The notice's content, or None if it does not apply. The default replaces a failing template."""
+        with self._lock:  # so that the run's notices share one link
+            return self._compose(notice)
+
+    def _compose(self, notice: Notice) -> NoticeContent | None:
         problems: list[str] = []
         subject = message = None
         if not isinstance(when := notice.when, Condition):
@@ -133,12 +168,40 @@ class NoticeComposer:
             )
         period = f" ({self.run.period})" if self.run.period else ""
         default = f"{self._line(self.run.name, MAX_SUBJECT_LENGTH // 2)}{period}: {self.run.status}"
+        page_files = AttachedFiles()
         return NoticeContent(
             self._line(subject or "", MAX_SUBJECT_LENGTH) or self._line(default, MAX_SUBJECT_LENGTH),
-            self.redactor.text(message or "").strip() or self._summary,
+            self._redact_around_link(message or "").strip() or None,
+            self._default,
+            self._page(notice.html, page_files) if notice.html and applies else None,
+            self.run.status == "ok" and not self.run.exit_code,
             self._files(notice),
+            page_files,
             problems if self.scope else [],  # a job that did not load has no names to give
         )
+
+    def redact(self, text: str) -> str:
+        """Text that may be stored or printed. Whoever has the approval link can approve, so that goes too."""
+        link = vars(self).get("_link")  # one that has not been made is in no text
+        return self.redactor.text(text.replace(link, REDACTED) if link else text)
+
+    def _redact_around_link(self, text: str) -> str:
+        link = self._link
+        return link.join(map(self.redactor.text, text.split(link))) if link else self.redactor.text(text)
+
+    def _page(self, html: NoticeAttachments, files: AttachedFiles) -> str | None:
+        """The user's page, if it is of this run. If not, `files` says why."""
+        files.verb = "used as this mail's body"
+        for path in files.named_paths(html, self.run, self._scope):
+            if files.notes:  # an attachment may go with a warning, but a body would pass for today's
+                files.problems.append(f"{files.notes.pop()}, so it is not {files.verb}")
+                return None
+            files.add(path, self.redactor)
+            try:
+                return files.contents[path].decode("utf-8-sig") if files.contents else None
+            except UnicodeDecodeError:
+                files.problems.append(f"{path_text(path)} is not {files.verb}: it is not UTF-8 text")
+        return None
 
     def _files(self, notice: Notice) -> AttachedFiles:
         files, run, attach = AttachedFiles(), self.run, notice.attach
@@ -152,7 +215,7 @@ class NoticeComposer:
                     )
                 else:
                     files.add(path, self.redactor)
-        elif run.report and not notice.message:  # a custom message may be for outsiders, unlike the traces
+        elif run.report and not (notice.message or notice.html):  # which may be for outsiders, unlike traces
             files.add(Path(run.report), self.redactor)
             files.notes, files.problems = files.problems, []  # nobody asked for it, so that is no failure
         return files
@@ -177,39 +240,63 @@ class NoticeComposer:
         facts = asdict(self.run) | {
             "counts": dict.fromkeys(CASE_STATUSES, 0) | self.run.counts,
             "problems": self._problems,
-            "summary": self._summary,
+            "summary": self._default.text,
+            "waiting": list(map(write_data, self._waiting)),
+            "approval_link": self._link or "",
         }
         return {**self.scope, "run": {name: facts[name] for name in RUN_ATTRIBUTES}}
 
     @cached_property
-    def _problems(self) -> list[dict[str, Any]]:
-        found = []
-        if self._problem_count:
+    def _waiting(self) -> list[PendingWrite]:
+        if self.run.counts.get("waiting") or self.run.counts.get("pending"):
             with suppress(StoreError), open_reader(self.home) as reader:
-                cases = (case for case in reader.cases(self.run.id) if case.status in summary.NEEDS_ATTENTION)
-                found = list(islice(cases, min(self._problem_count, MAX_PROBLEMS)))
-        return [{"id": case.id, "status": case.status, "reason": case.reason} for case in found]
-
-    @property
-    def _problem_count(self) -> int:
-        return sum(self.run.counts.get(status, 0) for status in summary.NEEDS_ATTENTION)
+                return list(pending_writes(reader, self.run.id))
+        return []
 
     @cached_property
-    def _summary(self) -> str:
-        """The default message. The commands come before the cases, since a service may truncate it."""
-        run = self.run
+    def _link(self) -> str | None:
+        with suppress(StoreError):  # the notice still has the command
+            return approval_link(self.home, self.run.id, self._waiting) if self._waiting else None
+        return None
+
+    @cached_property
+    def _problems(self) -> list[dict[str, Any]]:
+        return self._first_cases(summary.NEEDS_ATTENTION)
+
+    def _first_cases(self, statuses: Sequence[str]) -> list[dict[str, Any]]:
+        found = []
+        if count := self._count(statuses):
+            with suppress(StoreError), open_reader(self.home) as reader:
+                cases = (case for case in reader.cases(self.run.id) if case.status in statuses)
+                found = list(islice(cases, min(count, MAX_PROBLEMS)))
+        return [{"id": case.id, "status": case.status, "reason": case.reason} for case in found]
+
+    def _count(self, statuses: Sequence[str]) -> int:
+        return sum(self.run.counts.get(status, 0) for status in statuses)
+
+    @cached_property
+    def _default(self) -> DefaultMessage:
+        run, waiting = self.run, self._waiting
         verdict = [f"Run {run.id} {run.status}: {summary.format_counts(run.counts)}"]
         verdict += [self._line(run.reason, 2 * MAX_REASON_LENGTH)] if run.reason else []
-        steps = [f"{label}: {command}" for label, command in summary.next_steps(run)]
-        lines = (f"{case['id']} {case['status']}: {case['reason'] or ''}" for case in self._problems)
+        statuses = FAILED_STATUSES if waiting else summary.NEEDS_ATTENTION  # the waiting are shown as writes
+        first = self._first_cases(statuses) if waiting else self._problems
+        lines = (f"{case['id']} {case['status']}: {case['reason'] or ''}" for case in first)
         cases = [self._line(line, MAX_REASON_LENGTH) for line in lines]
-        if 0 < len(cases) < self._problem_count:
-            cases.append(f"and {self._problem_count - len(cases):,} more: mcp-run show {run.id}")
+        if cases and (more := self._count(statuses) - len(cases)):
+            cases.append(f"and {more:,} more: mcp-run show {run.id}")
         paths = [f"job: {run.job}", *(f"output: {path}" for path in run.outputs)]
         paths += [f"report: {run.report}"] if run.report else []
-        parts = ("\n".join(part) for part in (verdict, steps, cases, paths) if part)
-        return self.redactor.text("\n\n".join(parts))
+        return DefaultMessage(
+            verdict=verdict,
+            writes=[ShownWrite.of(write, self.redactor) for write in waiting[:MAX_WRITES]],
+            write_count=len(waiting),
+            link=self._link,
+            steps=summary.next_steps(run),
+            cases=cases,
+            paths=list(map(self.redactor.text, paths)),
+        )
 
     def _line(self, text: str, longest: int) -> str:
-        line = " ".join(self.redactor.text(text).split())
+        line = " ".join(self.redact(text).split())
         return line if len(line) <= longest else line[: longest - 1] + "…"

@@ -1,10 +1,6 @@
-"""Sending a run's notices through apprise, as plain text, to all receivers at once and with a deadline."""
+"""Sending a run's notices through apprise to all receivers at once and with a deadline."""
 
 import asyncio
-import mimetypes
-import re
-import smtplib
-import socket
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
@@ -14,84 +10,20 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self, TypeVar
 
-from mcprun.errors import AttachmentsRejectedError, DeliveryError, StoreError
-from mcprun.job.notices import AppriseProblem, capture_problems, open_service
+from mcprun.errors import AttachmentsRejectedError, StoreError
 from mcprun.job.plan import Job, Notice, Receiver, Task
 from mcprun.notices.compose import AttachedFiles, NoticeComposer, NoticeContent
+from mcprun.notices.deliver import deliver
 from mcprun.parsing.files import path_text
-from mcprun.parsing.patterns import CONTROL_CHARACTERS
 from mcprun.secrets import Redactor
 from mcprun.store.deliveries import RunEnding, forget_future_cooldowns
 from mcprun.store.recorder import notices_sent, record_notice
 from mcprun.store.records import StoredRun
 from mcprun.templating.template import Scope
 
-# Chats act on @all, <!channel>, <at user_id="all"> and [words](address) even in plain text.
-_MARKUP = re.compile(
-    r"(?<![A-Za-z0-9])@(?=\S)|@(?=(?i:all|channel|everyone|here|room)\b(?![.-]\w))|<(?=\S)|\](?=\()"
-)
-_NOTIFY_TYPES = {"ok": "success", "failed": "failure"}
-_CONNECTION_ERRORS = (ConnectionRefusedError, socket.gaierror, smtplib.SMTPAuthenticationError)
-
 T = TypeVar("T")
 
 DEADLINE = 60.0  # seconds for one receiver
-
-
-def deliver(
-    receiver: Receiver, status: str, subject: str, message: str, files: list[tuple[str, bytes]]
-) -> None:
-    """Sends one message. It blocks for as long as the receiver keeps the connection alive."""
-    import apprise
-    from apprise.attachment.memory import AttachMemory
-
-    with capture_problems() as problems:
-        service = open_service(receiver.url)
-        service.optional = False  # which would pass a failure off as a delivery
-        attachments = apprise.AppriseAttachment()
-        # From memory, so that what was redacted is what is sent, and no path is read as a URL.
-        for written, content in files if service.attachment_support else ():
-            name = " ".join(CONTROL_CHARACTERS.sub("", written).split())
-            attachments.add(AttachMemory(content=content, name=name, mimetype=mimetypes.guess_type(name)[0]))
-        if receiver.is_chat and service.overflow_mode == apprise.OverflowMode.UPSTREAM:
-            # The service would refuse a long message whole. Truncating also drops all files but the first.
-            several = len(attachments) > 1
-            service.overflow_mode = apprise.OverflowMode.SPLIT if several else apprise.OverflowMode.TRUNCATE
-        sent = apprise.Apprise(service, asset=service.asset).notify(
-            title=_as_text(subject, receiver),
-            body=_as_text(message, receiver),
-            notify_type=_NOTIFY_TYPES.get(status, "warning"),
-            body_format="text",
-            attach=attachments if len(attachments) else None,
-        )
-    if not sent:
-        raise _delivery_error(problems, had_files=len(attachments) > 0)
-
-
-def _as_text(text: str, receiver: Receiver) -> str:
-    text = CONTROL_CHARACTERS.sub("", text)
-    return _MARKUP.sub("\\g<0>\u200b", text) if receiver.is_chat else text
-
-
-def _delivery_error(problems: list[AppriseProblem], *, had_files: bool) -> DeliveryError:
-    error: BaseException | None = next((each for each in problems if isinstance(each, OSError)), None)
-    if error is None:
-        reason = str(problems[0]).rstrip(".") if problems else "the service did not take it"
-        return AttachmentsRejectedError(reason) if had_files else DeliveryError(reason)
-    # The first cause says what happened, and those that wrap it quote the URL.
-    while cause := error.__cause__ or error.__context__:
-        error = cause
-    if isinstance(error, smtplib.SMTPRecipientsRefused):
-        return DeliveryError(", ".join(f"{who}: {_smtp(*reply)}" for who, reply in error.recipients.items()))
-    reason = getattr(error, "strerror", None) or str(error) or type(error).__name__
-    if isinstance(error, smtplib.SMTPResponseException):
-        reason = _smtp(error.smtp_code, error.smtp_error)
-    maybe_the_files = had_files and not isinstance(error, _CONNECTION_ERRORS)
-    return AttachmentsRejectedError(reason) if maybe_the_files else DeliveryError(reason)
-
-
-def _smtp(code: int, text: bytes | str) -> str:
-    return f"{code} {text.decode(errors='replace') if isinstance(text, bytes) else text}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,12 +32,13 @@ class Notifier:
 
     notices: Sequence[Notice]
     redactor: Redactor
+    ping: str | None = field(default=None, repr=False)
     scope: Scope = field(default_factory=dict)
     tasks: Mapping[str, Task] = field(default_factory=dict)
 
     @classmethod
     def of(cls, job: Job) -> Self:
-        return cls(job.notify, job.redactor, job.scope, job.tasks)
+        return cls(job.notify, job.redactor, job.ping, job.scope, job.tasks)
 
     async def send(self, run: StoredRun, home: Path) -> list[str]:
         """Send those that apply. Returns a line for each thing that did not go as the job asked."""
@@ -127,7 +60,7 @@ async def _send_all(
 ) -> tuple[list[str], list[Notice]]:
     """Returns the problems, and the notices that did not apply."""
     outcomes = await asyncio.gather(*(_send(composer, notice, ending) for notice in notices))
-    lines = (composer.redactor.text(line) for outcome in outcomes for line in outcome or ())
+    lines = (composer.redact(line) for outcome in outcomes for line in outcome or ())
     unsent = [notice for notice, outcome in zip(notices, outcomes, strict=True) if outcome is None]
     return list(dict.fromkeys(" ".join(line.split()) for line in lines)), unsent
 
@@ -171,13 +104,14 @@ async def _send_to(
     """Sends to one receiver, and again without the files if it rejects them. Returns any problem."""
     run, redact = composer.run, composer.redactor.text
     what, problem = f"{receiver.place}: the {receiver.service} notice", None
-    # A report holds every trace, and a chat has many readers.
-    files = AttachedFiles() if receiver.is_chat and not notice.attach else content.files
+    # A report holds every trace, which neither a chat's many readers nor a webhook get unasked.
+    files = content.files if receiver.is_mail or notice.attach else AttachedFiles()
+    page = content.page_files if receiver.is_mail else AttachedFiles()
 
     async def send(attached: Mapping[Path, bytes], notes: list[str]) -> None:
-        message = "\n".join([content.message, "", *map(redact, [*content.problems, *notes])]).strip()
+        lines = list(map(redact, [*content.problems, *page.problems, *page.notes, *notes]))
         named = [(redact(path_text(Path(path.name))), data) for path, data in attached.items()]
-        await _in_thread(lambda: deliver(receiver, run.status, content.subject, message, named))
+        await _in_thread(lambda: deliver(receiver, run.status, content, lines, named))
 
     try:
         async with asyncio.timeout(DEADLINE):

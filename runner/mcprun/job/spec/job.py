@@ -38,13 +38,16 @@ class NoticeSpec(Section):
     )
     message: str | None = Field(
         None,
-        description="A template; by default, the verdict, the command to go on, the first five cases that "
-        "need attention and the report's path.",
+        description="A template; by default, the verdict, the writes that wait, the first five other cases "
+        "that need attention, the report's path and the command to go on. Mail renders it as Markdown.",
+    )
+    html: str | None = Field(
+        None, description="The path of [a page of your own](#a-page-of-your-own), to be a mail's body."
     )
     attach: OneOrMany[str] | None = Field(
         None,
-        description="Any of `report`, `outputs` and paths. By default, the report for mail and webhooks, "
-        "unless the notice has its own `message`.",
+        description="Any of `report`, `outputs` and paths. By default, the report for mail, "
+        "unless the notice has its own `message` or `html`.",
     )
     cooldown: Duration | None = Field(None, description="How long a repeat for the same status is held back.")
 
@@ -404,6 +407,9 @@ class JobSpec(Section):
     )
     schedule: ScheduleSpec | None = Field(None, description="When [cron](cron.md) runs it.")
     notify: OneOrMany[NoticeSpec] = Field([], description="[Who is told](notify.md) how a run went.")
+    ping: str | None = Field(
+        None, description="A URL that is [told of each run's start, success and failure](notify.md#ping)."
+    )
     variants: dict[str, dict[str, Any]] = Field(
         {}, description="Partial jobs that [`test`](testing.md#variants) merges over this one."
     )
