@@ -14,6 +14,7 @@ import openpyxl
 
 from caching import batch, caching
 from harness import open_workspace, server
+from serving import serving
 from support.temporal import Temporal
 
 COMPARE = Path(__file__).parent / "comparison/compare.py"
@@ -249,6 +250,7 @@ if __name__ == "__main__":
         parallel,
         idle,
         report,
+        serving,
         features,
         scale,
         rows,

@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -16,7 +16,9 @@ from mcprun_reports.prose import Mark, diff_lines, markdown, marked, readable, v
 
 MAX_ANSWER_LENGTH = 100_000
 
-_TO_SOURCE = 'href="#c{0.position}-{0.seq}" data-span="{0.span[0]} {0.span[1]}" title="{0.about}"'
+PageOf = Callable[[Any], str]  # gives the address of the page that holds a figure's origin
+
+_TO_SOURCE = 'href="{1}#c{0.position}-{0.seq}" data-span="{0.span[0]} {0.span[1]}" title="{0.about}"'
 _TAGS = {
     "result": f'<a class="figure" {_TO_SOURCE}>',
     "prompt": f'<a class="figure told" {_TO_SOURCE}>',
@@ -28,6 +30,11 @@ _TAGS = {
 
 def run_page(**data: Any) -> Iterator[str]:
     return _page("run.html.j2", data)
+
+
+def live_page(name: str, **data: Any) -> Iterator[str]:
+    """A page of `serve`. It extends a static one, and adds a style and a script of its own."""
+    return _page(f"{name}.html.j2", data | _assets("report", "live"))
 
 
 def index_page(**data: Any) -> Iterator[str]:
@@ -43,9 +50,15 @@ def shown_answer(case: Any) -> str:
     return str(case.answer or "")[:MAX_ANSWER_LENGTH]
 
 
-def case_card(case: Any, filters: str, spent: str, figures: Iterable[Any], **details: Any) -> Markup:
+def _same_page(_: Any) -> str:
+    return ""
+
+
+def case_card(
+    case: Any, filters: str, spent: str, figures: Iterable[Any], page_of: PageOf = _same_page, **details: Any
+) -> Markup:
     """One case's HTML, with its figures marked. `details` are the optional parts of the `card` macro."""
-    text, marks = shown_answer(case), [_mark(*figure) for figure in figures]
+    text, marks = shown_answer(case), [_mark(start, end, origin, page_of) for start, end, origin in figures]
     if case.output is not None:
         answer = Markup("<pre>{}</pre>").format(marked(text, marks))
     else:
@@ -55,18 +68,18 @@ def case_card(case: Any, filters: str, spent: str, figures: Iterable[Any], **det
     return Markup(_card()(case, filters, spent, answer, len(text) < len(case.answer or ""), **details))
 
 
-def _mark(start: int, end: int, origin: Any) -> Mark:
-    opening, closing = _tags(origin)
+def _mark(start: int, end: int, origin: Any, page_of: PageOf) -> Mark:
+    opening, closing = _tags(origin, page_of(origin))
     if origin.formula:
-        operands = (escape(text).join(map(Markup, _tags(its))) for text, its in origin.operands)
+        operands = (escape(text).join(map(Markup, _tags(its, page_of(its)))) for text, its in origin.operands)
         closing = f'<span class="formula"> = {escape(origin.formula).format(*operands)}</span>{closing}'
     return Mark(start, end, opening, closing)
 
 
 @lru_cache(256)  # a large run has the same mark many times
-def _tags(origin: Any) -> tuple[str, str]:
+def _tags(origin: Any, page: str) -> tuple[str, str]:
     tag = _TAGS[origin.kind]
-    return readable(str(Markup(tag).format(origin))), f"</{tag[1:].split()[0]}>"
+    return readable(str(Markup(tag).format(origin, page))), f"</{tag[1:].split()[0]}>"
 
 
 def _page(name: str, data: dict[str, Any]) -> Iterator[str]:
@@ -105,10 +118,16 @@ def _pages() -> jinja2.Environment:
     )
     pages.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
     pages.filters |= {"thousands": "{:,}".format, "text": verbatim, "diff_lines": diff_lines}
+    pages.globals |= _assets("report")
+    return pages
+
+
+@cache
+def _assets(*names: str) -> dict[str, Any]:
     style, script = (
-        (files(__name__) / "templates" / f"report.{kind}").read_text("utf-8") for kind in ("css", "js")
+        "".join((files(__name__) / "templates" / f"{name}.{kind}").read_text("utf-8") for name in names)
+        for kind in ("css", "js")
     )
     # The page's policy lets this one script run, by its hash.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    pages.globals |= {"style": Markup(style), "script": Markup(script), "script_hash": digest}
-    return pages
+    return {"style": Markup(style), "script": Markup(script), "script_hash": digest}

@@ -2,7 +2,7 @@
 // The page is whole without this. It adds the search, the filters, showing a figure in its source,
 // and splitting a table that is too wide for paper.
 
-const filters = document.getElementById("filters");
+const filters = document.querySelector("form[hidden]");
 const cases = [...document.querySelectorAll("article")];
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const create = (tag, properties) => Object.assign(document.createElement(tag), properties);

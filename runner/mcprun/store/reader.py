@@ -1,6 +1,7 @@
 """The queries. Under WAL a reader waits for nobody, so these are plain calls that a template can make."""
 
 import json
+import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -29,12 +30,14 @@ from mcprun.store.records import (
     decode_event,
 )
 from mcprun.store.redacted_keys import RedactedKeys
+from mcprun.store.search import CaseFilter
 
 PAGE = 500
 
 _RUNS = f"SELECT {', '.join(field.name for field in fields(StoredRun))} FROM runs"
 _WITHIN = "run_id = ?1 AND position >= ?2 AND position < ?3"
 _CASES = f"SELECT {', '.join(field.name for field in fields(StoredCase))} FROM cases"
+_TOOL_IN_CALLS = re.compile(r'\[("[^"\\]*(?:\\.[^"\\]*)*")')
 
 
 class Reader:
@@ -56,11 +59,10 @@ class Reader:
     def _runs(self, clauses: str, *values: object) -> list[StoredRun]:
         return [self._run(row) for row in self._db.execute(f"{_RUNS} {clauses}", values).fetchall()]
 
-    def runs(self, limit: int, job: str | None = None) -> list[StoredRun]:
+    def runs(self, limit: int, job: str | None = None, skip: int = 0) -> list[StoredRun]:
         """The latest runs, of one job or of all. The newest comes first."""
-        return self._runs(
-            f"{'' if job is None else 'WHERE job = ?1'} ORDER BY number DESC LIMIT ?2", job, limit
-        )
+        clauses = f"{'' if job is None else 'WHERE job = ?1'} ORDER BY number DESC LIMIT ?2 OFFSET ?3"
+        return self._runs(clauses, job, limit, skip)
 
     def jobs(self) -> list[str]:
         """Every job that has run. The one that ran last comes first."""
@@ -231,7 +233,9 @@ class Reader:
         run = replace(run, narrowed=bool(run.narrowed))
         if run.status != "running":
             return run
-        run = replace(run, counts=dict(sum(self.counts(run.id).values(), Counter())))
+        # This takes half the time of GROUP BY, which sorts every case.
+        statuses = self._value("SELECT group_concat(status, ' ') FROM cases WHERE run_id = ?", run.id) or ""
+        run = replace(run, counts=dict(Counter(statuses.split())))
         if is_alive(self._home, run.id):
             return run
         if (again := self._db.execute(f"{_RUNS} WHERE id = ?", (run.id,)).fetchone()) and again != row:
@@ -265,6 +269,23 @@ class Reader:
     def cases_of(self, run: str, task: str, variant: str | None, repeat: int | None) -> list[StoredCase]:
         query = f"{_CASES} WHERE run_id = ? AND task = ? AND variant IS ? AND repeat IS ? ORDER BY position"
         return [StoredCase(*row) for row in self._db.execute(query, (run, task, variant, repeat))]
+
+    def positions(self, run: str, wanted: CaseFilter) -> dict[str, list[int]]:
+        """By status, the positions of the cases that fit, in order."""
+        condition, values = wanted.condition()
+        query = f"SELECT status, json_group_array(position) FROM cases WHERE run_id = ? AND {condition}"
+        rows = self._db.execute(f"{query} GROUP BY status", (run, *values))
+        return {status: sorted(json.loads(positions)) for status, positions in rows}
+
+    def tasks(self, run: str) -> list[str]:
+        query = "SELECT task FROM cases WHERE run_id = ? GROUP BY task ORDER BY min(position)"
+        return self._column(query, run)
+
+    def tool_calls(self, run: str) -> Counter[str]:
+        """The number of calls of each tool. `json_each` would take several times as long."""
+        calls = self._value("SELECT group_concat(calls) FROM cases WHERE run_id = ?", run) or ""
+        counts = Counter(_TOOL_IN_CALLS.findall(calls))
+        return Counter({json.loads(tool): count for tool, count in counts.items()})
 
     def counts(self, run: str, trial: Trial | None = None) -> defaultdict[str, Counter[str]]:
         """Each task's cases by status."""
@@ -329,6 +350,11 @@ class Reader:
         if row := self._db.execute(f"{_CASES} WHERE run_id = ? AND id = ?", (run, case)).fetchone():
             return StoredCase(*row)
         raise NotFound(f'run {run} has no case "{case}"; see: mcp-run show {run}')
+
+    def case_at(self, run: str, position: int) -> StoredCase:
+        if row := self._db.execute(f"{_CASES} WHERE run_id = ? AND position = ?", (run, position)).fetchone():
+            return StoredCase(*row)
+        raise NotFound(f"run {run} has no such case")
 
     def events(self, run: str, case: str) -> list[Event]:
         query = "SELECT data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"

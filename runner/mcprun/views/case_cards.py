@@ -1,13 +1,15 @@
-"""Each case as its card in the report, within the page's size. What needs attention comes first."""
+"""Each case as its card in the report, within the page's size, or on the pages of `serve`."""
 
 import base64
 import json
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from mcprun import events
 from mcprun.agent.state import CaseState
@@ -16,10 +18,11 @@ from mcprun.events import CaseStarted, CheckReport, Event, JudgeReply, ModelRepl
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 from mcprun.views.overview import FailureGroup, RunOverview
-from mcprun.views.provenance import FigureOrigin, FigureTracer, has_digits
+from mcprun.views.provenance import QUOTE_MARGIN, FigureOrigin, FigureTracer, TracedFigure, has_digits
 from mcprun.views.summary import NEEDS_ATTENTION, format_cost, format_seconds
 from mcprun.views.trace import call_duration, call_text, trace_steps
 from mcprun_reports import case_card, shown_answer
+from mcprun_reports.prose import readable
 
 # In bytes. Mail servers refuse much more than the first, and a browser labours.
 MAX_PAGE_BYTES = 9_300_000
@@ -33,23 +36,61 @@ SHOWN_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # not SVG,
 MAX_IMAGE_BYTES = 1_000_000
 
 Item = dict[str, Any]
+_PLAIN_ITEM: Item = {"bar": None, "args": "", "cut_from": None, "rest": "", "files": ()}
 
 
-class CaseCards:
-    """Renders cards while the page has room, and counts what it leaves out."""
+class _Cards:
+    """What the cards of a report and those of `serve` have in common."""
+
+    def __init__(self, reader: Reader, run: StoredRun) -> None:
+        self._reader, self._run = reader, run
+        self._provenance = FigureTracer(reader, run.id)
+        self._setups: dict[tuple[str, str, str], int] = {}
+        self.unsourced: list[int] = []  # the cases shown with a figure that has no source
+
+    def _figures(self, case: StoredCase, state: CaseState, *, links: bool) -> list[TracedFigure]:
+        figures = list(self._provenance.of_answer(case, state, shown_answer(case), links=links))
+        if any(origin.kind == "none" for _, _, origin in figures):
+            self.unsourced.append(case.position)
+        return figures
+
+    def _details(self, case: StoredCase, events: list[Event], state: CaseState) -> dict[str, Any]:
+        in_tools = sum(seconds or 0 for _, seconds, _ in json.loads(case.calls))
+        return _outcome(state) | {
+            "trace": len(events) > 1 and _timeline(events, self._reader.clocks(self._run.id, case.id)),
+            "setup": state.started and self._setup(state.started),
+            "times": f"model {format_seconds(case.model_seconds)}, tools {format_seconds(in_tools)}",
+        }
+
+    def _setup(self, started: CaseStarted) -> int:
+        return self._setups.setdefault((started.model, started.system, started.tools), len(self._setups) + 1)
+
+    def setups(self) -> Iterator[dict[str, Any]]:
+        """What the model was given in the traces shown. Each tool list is spelled out once."""
+        first_with: dict[str, int] = {}
+        for (model, system, tools), number in self._setups.items():
+            first = first_with.setdefault(tools, number)
+            yield {
+                "number": number,
+                "model": model,
+                "system": self._reader.text(system),
+                "tools": json.loads(self._reader.text(tools)) if first == number else [],
+                "tools_as_in": None if first == number else first,
+            }
+
+
+class CaseCards(_Cards):
+    """Renders cards while the page has room, and counts what it leaves out. Failures come first."""
 
     def __init__(self, reader: Reader, run: StoredRun, overview: RunOverview) -> None:
-        self._reader, self._run = reader, run
+        super().__init__(reader, run)
         self._tasks = overview.tasks
         self._task_numbers = {name: number for number, name in enumerate(overview.tasks)}
         self._tool_numbers = {label: number for number, label in enumerate(overview.tools)}
-        self._provenance = FigureTracer(reader, run.id)
         self._room = MAX_PAGE_BYTES
         without_traces = overview.text_length + _MARKUP_OF_A_CASE * sum(run.counts.values())
         self._for_traces = MAX_PAGE_BYTES - min(UNTRACED_CASES, without_traces)
         self._oversized = 0
-        self._setups: dict[tuple[str, str, str], int] = {}
-        self.unsourced: list[int] = []  # the cases shown with a figure that has no source
         self.untraced = self.unchecked = self.left_out = 0
 
     def of_cause(self, cause: FailureGroup) -> list[str]:
@@ -79,9 +120,7 @@ class CaseCards:
         if may_fit or has_digits(answer):
             events = self._reader.events(self._run.id, case.id)
             state = CaseState.of(events)
-            figures = list(self._provenance.of_answer(case, state, answer, links=may_fit))
-            if any(origin.kind == "none" for _, _, origin in figures):
-                self.unsourced.append(case.position)
+            figures = self._figures(case, state, links=may_fit)
         if may_fit:
             card = render(figures, **self._details(case, events, state))
             if (size := len(card.encode())) <= min(self._for_traces, self._room):
@@ -103,18 +142,6 @@ class CaseCards:
         tools = sorted(self._tool_numbers[one] for one in labels)
         return " ".join(map(str, [self._task_numbers.get(case.task, -1), *tools]))
 
-    def _details(self, case: StoredCase, events: list[Event], state: CaseState) -> dict[str, Any]:
-        reports = (event.checks for event in reversed(state.events) if isinstance(event, CheckReport))
-        in_tools = sum(seconds or 0 for _, seconds, _ in json.loads(case.calls))
-        return {
-            "blocked": state.blocked and call_text(state.blocked.call),
-            "checks": next(reports, ()),
-            "shares": _shares(state),
-            "trace": len(events) > 1 and _timeline(events, self._reader.clocks(self._run.id, case.id)),
-            "setup": state.started and self._setup(state.started),
-            "times": f"model {format_seconds(case.model_seconds)}, tools {format_seconds(in_tools)}",
-        }
-
     def _setup(self, started: CaseStarted) -> int:
         key = started.model, started.system, started.tools
         if key not in self._setups:  # a system prompt may differ for every row
@@ -123,20 +150,61 @@ class CaseCards:
             size = 300 + sum(len(self._reader.text(name).encode()) * 3 // 2 for name in texts)
             self._room -= size
             self._for_traces -= size
-        return self._setups.setdefault(key, len(self._setups) + 1)
+        return super()._setup(started)
 
-    def setups(self) -> Iterator[dict[str, Any]]:
-        """What the model was given in the traces shown. Each tool list is spelled out once."""
-        first_with: dict[str, int] = {}
-        for (model, system, tools), number in self._setups.items():
-            first = first_with.setdefault(tools, number)
-            yield {
-                "number": number,
-                "model": model,
-                "system": self._reader.text(system),
-                "tools": json.loads(self._reader.text(tools)) if first == number else [],
-                "tools_as_in": None if first == number else first,
-            }
+
+class LiveCards(_Cards):
+    """Renders cards for `serve`, where each case has a page, at its position within the address `folder`."""
+
+    def __init__(self, reader: Reader, run: StoredRun, folder: str) -> None:
+        super().__init__(reader, run)
+        self._folder = folder
+
+    def brief(self, case: StoredCase, words: Sequence[str], only_marked: bool) -> str | None:
+        """A card with a link in place of its trace. It quotes a searched word that only the trace has."""
+        if only_marked and not has_digits(shown_answer(case)):
+            return None
+        events = self._reader.events(self._run.id, case.id)
+        state = CaseState.of(events)
+        figures = self._figures(case, state, links=True)
+        if only_marked and case.position not in self.unsourced:
+            return None
+        on_card = readable(f"{case.id} {case.reason or ''} {shown_answer(case)}").lower()
+        word = next((word for word in words if word.lower() not in on_card), None)
+        link = f"{self._folder}{case.position}{'?' + urlencode({'find': word}) if word else ''}"
+        details = _outcome(state) | {"link": link, "hit": word and _excerpt(events, word)}
+        return case_card(case, "", _spent(case), figures, self._page_of, **details)
+
+    def whole(self, case: StoredCase) -> str:
+        events = self._reader.events(self._run.id, case.id)
+        state = CaseState.of(events)
+
+        def page_of(origin: FigureOrigin) -> str:
+            return "" if origin.position == case.position else self._page_of(origin)
+
+        figures, details = self._figures(case, state, links=True), self._details(case, events, state)
+        return case_card(case, "", _spent(case), figures, page_of, whole=True, **details)
+
+    def _page_of(self, origin: FigureOrigin) -> str:
+        return f"{self._folder}{origin.position}?span={origin.span[0]}+{origin.span[1]}"
+
+
+def _outcome(state: CaseState) -> dict[str, Any]:
+    reports = (event.checks for event in reversed(state.events) if isinstance(event, CheckReport))
+    blocked = state.blocked and call_text(state.blocked.call)
+    return {"blocked": blocked, "checks": next(reports, ()), "shares": _shares(state)}
+
+
+def _excerpt(events: Sequence[Event], word: str) -> tuple[str, str, str] | None:
+    """The first place in a trace that has this word: what comes before it, the word, and what follows."""
+    for row in _timeline(events, [0.0] * len(events)):
+        for item in row:
+            text = readable(f"{item['title']} {item['args']} {item['body']}{item['rest']}")
+            if found := re.search(re.escape(word), text, re.IGNORECASE):
+                start, end = max(0, found.start() - QUOTE_MARGIN), found.end() + QUOTE_MARGIN
+                before, after = text[start : found.start()], text[found.end() : end]
+                return "…" * bool(start) + before, found[0], after + "…" * (end < len(text))
+    return None
 
 
 def _leads_into(origin: FigureOrigin, case: StoredCase) -> bool:
@@ -170,7 +238,7 @@ def _timeline(events: Sequence[Event], clocks: Sequence[float]) -> list[list[Ite
     for seq, (event, clock) in enumerate(zip(events, clocks, strict=False)):
         read = isinstance(event, ToolResult) and not event.call.write
         for step in () if isinstance(event, CaseStarted | CheckReport) else trace_steps([event]):
-            item: Item = step._asdict() | {"seq": seq, "bar": None, "args": "", "cut_from": None, "files": []}
+            item: Item = step._asdict() | _PLAIN_ITEM | {"seq": seq}
             if isinstance(event, Prompt | ToolResult):
                 item |= {"body": event.text, "files": [(file, _image_url(file)) for file in event.files]}
             if isinstance(event, ToolResult):
@@ -198,7 +266,8 @@ def _result_item(event: ToolResult, title: str) -> Item:
     args = json.dumps(call.args, ensure_ascii=False) if call.args else ""
     body, size = event.text[: event.shown], event.cut_from or len(event.text)
     cut_from = size if len(body) < size else None
-    return {"title": call.label, "note": note, "args": args, "body": body, "cut_from": cut_from}
+    text = {"body": body, "cut_from": cut_from, "rest": event.text[len(body) :]}
+    return {"title": call.label, "note": note, "args": args, **text}
 
 
 def _image_url(file: events.StoredFile) -> str | None:

@@ -1,30 +1,50 @@
 """The index of all runs: how each job is doing, and links to its reports."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from mcprun.errors import NotFound
 from mcprun.store.database import now
 from mcprun.store.pending_writes import all_pending_writes
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredRun
 from mcprun.views import summary
 from mcprun.views.costs import Total
-from mcprun_reports import index_page
+from mcprun_reports import index_page, live_page
 
 RUNS_A_JOB = 60
 _HEAD_BYTES = 40_000  # of a report, within which it names its run
+_SHOWN_FIELDS = ("name", "kind", "narrowed", "period", "status", "reason", "seconds", "report")
+
+Link = Callable[[StoredRun], str | None]  # gives the address of a run's page
 
 
 def index_html(reader: Reader, folder: Path) -> Iterator[str]:
+    return index_page(**_contents(reader, reader.jobs(), partial(report_link, folder=folder)))
+
+
+def live_index_html(reader: Reader, job: str = "", page: int = 1) -> Iterator[str]:
+    """The index as `serve` shows it: of all jobs, or of one with a page of its runs."""
+    paths, skip = [job] if job else reader.jobs(), (page - 1) * RUNS_A_JOB
+    data = _contents(reader, paths, lambda run: f"runs/{run.id}", skip)
+    if not data["jobs"] and (job or skip):
+        raise NotFound("there are no such runs")
+    version = " ".join(f"{one['runs'][0]['run']} {one['runs'][0]['status']}" for one in data["jobs"])
+    return live_page("live_index", **data, root="./", only=job, page=page, version=version, may_change=True)
+
+
+def _contents(reader: Reader, paths: list[str], link: Link, skip: int = 0) -> dict[str, Any]:
     jobs: list[dict[str, Any]] = []
     month = datetime.now().astimezone().isoformat()[:7]
     costs = reader.costs(month=month)
-    waiting = {run.job: run.id for run, _ in all_pending_writes(reader)}
-    for path in reader.jobs():
-        if not (runs := reader.runs(RUNS_A_JOB + 1, path)):  # it has been pruned just now
+    pending = all_pending_writes(reader)
+    waiting = {run.job: run.id for run, _ in pending}
+    for path in paths:
+        if not (runs := reader.runs(RUNS_A_JOB + 1, path, skip)):  # it has been pruned just now
             continue
         telling = reader.telling_runs(path) or runs[:1]
         latest = next((run for run in telling if _has_outcome(run)), telling[0])
@@ -33,18 +53,25 @@ def index_html(reader: Reader, folder: Path) -> Iterator[str]:
         jobs.append(
             {
                 "path": path,
-                "runs": [_row(reader, run, folder) for run in runs[:RUNS_A_JOB]],
+                "runs": [_row(reader, run, link) for run in runs[:RUNS_A_JOB]],
                 "more": len(runs) > RUNS_A_JOB,
                 "total": Total.of([one for one in costs if one.job == path]),
-                "latest": _row(reader, latest, folder),
-                "running": telling[0].id if telling[0].status == "running" else None,
+                "latest": _row(reader, latest, link),
+                "running": telling[0].status == "running",
+                "under_way": [run for run in runs if run.status == "running"],
                 "waiting": waiting.get(path),
                 "needs_attention": is_bad or path in waiting,
                 "steps": steps if is_bad and waiting.get(path) != latest.id else [],
             }
         )
     jobs.sort(key=lambda job: not job["needs_attention"])
-    return index_page(jobs=jobs, month=month, total=Total.of(costs), made=summary.local_time(now()))
+    return {
+        "jobs": jobs,
+        "month": month,
+        "total": Total.of(costs),
+        "made": summary.local_time(now()),
+        "waiting_writes": sum(len(writes) for _, writes in pending),
+    }
 
 
 def _has_outcome(run: StoredRun) -> bool:
@@ -52,9 +79,10 @@ def _has_outcome(run: StoredRun) -> bool:
     return run.status != "running" or run.report is not None
 
 
-def _row(reader: Reader, run: StoredRun, folder: Path) -> dict[str, Any]:
+def _row(reader: Reader, run: StoredRun, link: Link) -> dict[str, Any]:
     total = Total.of(reader.costs(run.id))
-    return summary.run_data(run) | {
+    return {name: getattr(run, name) for name in _SHOWN_FIELDS} | {
+        "run": run.id,
         "started": summary.local_time(run.started_at),
         "duration": summary.duration(run),
         "cases": summary.format_counts(run.counts),
@@ -62,7 +90,7 @@ def _row(reader: Reader, run: StoredRun, folder: Path) -> dict[str, Any]:
         "cost": total.dollars,
         "is_priced": not total.unpriced,
         "dollars": total.amount if total.dollars or total.unpriced else "",
-        "link": report_link(run, folder),
+        "link": link(run),
     }
 
 

@@ -34,15 +34,19 @@ def report_html(reader: Reader, run: StoredRun) -> Iterator[str]:
     return _page(_contents(reader, run), run, None)
 
 
+def heading(reader: Reader, run: StoredRun) -> dict[str, Any]:
+    """What the top of a run's page shows."""
+    found = reader.findings(run.id)
+    total = Total.of(reader.costs(run.id))
+    return {"verdict": _verdict(run, found), "usage": reader.usage(run.id), "total": total, "findings": found}
+
+
 def _contents(reader: Reader, run: StoredRun) -> dict[str, Any]:
-    overview, found = RunOverview(run, reader.cases(run.id)), reader.findings(run.id)
+    overview = RunOverview(run, reader.cases(run.id))
     cards = CaseCards(reader, run, overview)
     causes = [(cause, cards.of_cause(cause)) for cause in overview.causes()]
-    return {
-        "verdict": _verdict(run, found),
-        "usage": reader.usage(run.id),
-        "total": Total.of(reader.costs(run.id)),
-        "findings": found,
+    return heading(reader, run) | {
+        "tool_calls": sum(tool.calls for tool in overview.tools.values()),
         "overview": overview,
         "causes": causes,
         "others": cards.of_the_rest(),
@@ -56,7 +60,7 @@ def _contents(reader: Reader, run: StoredRun) -> dict[str, Any]:
 def _page(contents: dict[str, Any], run: StoredRun, folder: Path | None) -> Iterator[str]:
     """Only a page in the reports `folder` links to others, since any other may be sent elsewhere alone."""
     last_link = folder and contents["changes"] and report_link(contents["changes"].last, folder)
-    links = {"beside_index": bool(folder), "last_link": last_link}
+    links = {"beside_index": bool(folder), "last_link": last_link, "to_case": "#c"}
     return run_page(summary=summary, tables=findings, run=run, **contents, **links)
 
 
