@@ -3,21 +3,17 @@
 import json
 import logging
 import os
-import socket
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
 import time_machine
-from apprise.plugins.dingtalk import NotifyDingTalk
-from apprise.plugins.feishu import NotifyFeishu
-from apprise.plugins.slack import NotifySlack
 
 from mcprun.notices import compose
 from mcprun.secrets import REDACTED
 from support.endpoint import DRIP, Http, call
-from support.notification_servers import PASSWORD, TOKEN, closed_port, open_mailbox, open_webhook
+from support.notification_servers import PASSWORD, TOKEN, closed_port
 from support.project import server, wait_until
 
 FAILS = {"expect": {"contains": "never said"}}
@@ -26,45 +22,6 @@ HOSTILE = (
     '<b>x</b> <!channel> @everyone 请@all <at user_id="all"></at> ![a](http://127.0.0.1/x) bo@example.com'
 )
 OUTPUT = {"template": "out.j2", "path": "out/sales.txt"}
-
-
-@pytest.fixture(autouse=True)
-def only_loopback(monkeypatch):
-    """The chat services' hosts are built into apprise, and must stay unreached if it renames them."""
-    resolve = socket.getaddrinfo
-
-    def guarded(host, *args, **options):
-        assert host in ("127.0.0.1", b"127.0.0.1"), host
-        return resolve(host, *args, **options)
-
-    monkeypatch.setattr(socket, "getaddrinfo", guarded)
-    monkeypatch.setenv("no_proxy", "*")
-
-
-@pytest.fixture
-def mailbox():
-    with open_mailbox() as mailbox:
-        yield mailbox
-
-
-@pytest.fixture
-def hook():
-    with open_webhook() as hook:
-        yield hook
-
-
-@pytest.fixture
-def chats(hook, monkeypatch):
-    monkeypatch.setattr(NotifyDingTalk, "notify_url", f"http://{hook.host}/{{token}}")
-    monkeypatch.setattr(NotifyFeishu, "notify_url", f"http://{hook.host}/{{token}}")
-    monkeypatch.setattr(NotifySlack, "webhook_url", f"http://{hook.host}")
-    return {
-        "dingtalk": (f"dingtalk://{TOKEN}", '{"errcode": 0}'),
-        "feishu": (f"feishu://{TOKEN}", '{"code": 0}'),
-        "slack": (f"slack://T1/B2/{TOKEN}", "ok"),
-        "mattermost": (f"mmost://{hook.host}/{TOKEN}", "ok"),
-        "renamed webhook": (f"{hook.url}?:message=text", "ok"),
-    }
 
 
 def test_mail_and_a_webhook_get_the_report_and_no_secret_shows_anywhere(project, model, mailbox, hook):
@@ -123,7 +80,7 @@ def test_an_approved_run_tells_whom_the_job_names_by_then(project, model, mailbo
     project.run(notify=hook.url)
     project.job(notify={"to": mailbox.url(), "when": "ok", "message": "{{ tasks.a.answer }}"})
     assert project.command("approve", "last", "--yes").code == 0
-    assert (len(hook.posts), mailbox.received[0].text) == (1, "Saved.\r\n")
+    assert (len(hook.posts), mailbox.received[0].text) == (1, "Saved.")
 
 
 def test_a_run_that_a_signal_stops_gives_the_command_to_go_on(project, model, hook):
@@ -344,21 +301,23 @@ def test_a_receiver_that_refuses_the_files_gets_the_text(project, mailbox, hook,
     hook.largest = mailbox.largest = 2500
     ran = project.run(notify={"to": [hook.url, mailbox.url()], "when": "ok", "attach": attach})
     assert ran.code == code
-    for (notice,) in hook.received, mailbox.received:
-        assert notice.files == {}
-        assert "no file is attached" in notice.text
+    (mail,), (post,) = mailbox.received, hook.received
+    assert mail.files == post.files == {}
+    assert "no file is attached" in mail.text
+    assert ("no file is attached" in post.text) == bool(attach)
 
 
-def test_the_report_does_not_go_unasked_with_a_message_of_your_own(project, hook):
-    project.run(notify={"to": hook.url, "when": "ok", "message": "All is well."})
-    assert [post["attachments"] for post in hook.posts] == [[]]
+def test_the_report_does_not_go_unasked_with_a_message_of_your_own(project, mailbox):
+    project.run(notify={"to": mailbox.url(), "when": "ok", "message": "All is well."})
+    assert [notice.files for notice in mailbox.received] == [{}]
 
 
-def test_the_report_goes_to_a_chat_only_if_asked_for_and_nowhere_if_declined(project, hook):
+def test_the_report_goes_to_a_chat_or_a_webhook_only_if_asked_for(project, hook):
     chat = f"{hook.url}?:message=text"
-    for notice in {"to": chat}, {"to": chat, "attach": "report"}, {"to": hook.url, "attach": []}:
+    notices = [{"to": to, **attach} for to in (chat, hook.url) for attach in ({}, {"attach": "report"})]
+    for notice in notices:
         project.run(FAILS, notify=notice)
-    assert [len(post["attachments"]) for post in hook.posts] == [0, 1, 0]
+    assert [len(post["attachments"]) for post in hook.posts] == [0, 1, 0, 1]
 
 
 @pytest.mark.parametrize("options", ["", "&format=html", "&format=text"])
@@ -375,7 +334,7 @@ def test_a_models_text_stays_text_in_mail(project, model, mailbox, options):
     assert html is None if "text" in options else "&lt;b&gt;x" in html.get_content()
 
 
-@pytest.mark.parametrize("chat", ["dingtalk", "feishu", "slack", "mattermost", "renamed webhook"])
+@pytest.mark.parametrize("chat", ["dingtalk", "feishu", "slack", "wecom", "mattermost", "renamed webhook"])
 def test_a_models_text_pings_nobody_in_a_chat(project, model, hook, chats, chat):
     model.script(HOSTILE)
     (to, hook.reply), said = chats[chat], "{{ tasks.a.answer }}"

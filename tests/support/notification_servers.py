@@ -104,6 +104,7 @@ class Webhook(ThreadingHTTPServer):
         self.url = f"json://{self.host}/{TOKEN}"
         self.status, self.reply, self.drips, self.largest = 200, "{}", False, 1 << 30
         self.asked, self.posts = 0, []  # the posts are those that it accepted
+        self.pings = []  # the path and query of each request without a body
         self.closing = threading.Event()
 
     @property
@@ -125,7 +126,9 @@ class _Handler(BaseHTTPRequestHandler):
         hook, body = self.server, self.rfile.read(int(self.headers["Content-Length"]))
         status = 413 if len(body) > hook.largest else hook.status
         hook.asked += 1
-        if status == 200:
+        if not body:
+            hook.pings.append(self.path)
+        elif status == 200:
             hook.posts.append(json.loads(body))
         self.send_response(status)
         self.send_header("Location", "/sign-in")
