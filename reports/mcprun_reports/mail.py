@@ -9,7 +9,8 @@ from markupsafe import Markup
 from mcprun_reports import render
 from mcprun_reports.prose import markdown
 
-_CELL = "border:1px solid #d0d7de;padding:6px 10px;vertical-align:top;overflow-wrap:normal;"
+# Without keep-all, a narrow column of Chinese is one character wide.
+_CELL = "border:1px solid #d0d7de;padding:6px 10px;vertical-align:top;word-break:keep-all;"
 _STYLES = {
     "table": "border-collapse:collapse;margin:12px 0;font-size:14px;",
     "th": f"{_CELL}background:#f3f5f7;text-align:left;",

@@ -5,6 +5,9 @@ from datetime import UTC, datetime
 import pytest
 import time_machine
 
+from mcprun.errors import JobError
+from mcprun.job.load import load_job
+from mcprun.job.plan import Overrides
 from mcprun.notices import ping
 from mcprun.parsing.files import job_id
 from mcprun.store.locks import job_lock
@@ -122,6 +125,13 @@ def test_a_ping_is_not_inherited_and_an_empty_one_is_none(project, hook, url):
     assert project.run(extends="base.yaml", servers={}).code == 0
     assert project.run(ping="${NO_PING:-}", servers={}).code == 0
     assert hook.pings == []
+
+
+def test_a_worker_needs_no_address_and_a_submitter_does(project):
+    job = project.job(ping="${PING_URL}", servers={})
+    assert load_job(job, Overrides(serving=True)).ping is None
+    with pytest.raises(JobError, match="PING_URL is not set"):
+        load_job(job, Overrides(temporal="127.0.0.1:7233"))
 
 
 @pytest.mark.parametrize("wrong", [f"hc-ping.com/{UUID}", [f"https://hc-ping.com/{UUID}"], True])
