@@ -45,6 +45,13 @@ def render(template: str, **data: Any) -> str:
     return "".join(_page(template, data))
 
 
+def inbox_page(**data: Any) -> Iterator[str]:
+    """Writes to review. The page has no script, and its policy allows its one style by its hash."""
+    style = f"{_pages().globals['style']}{(files(__name__) / 'templates' / 'inbox.css').read_text('utf-8')}"
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    return _page("inbox.html.j2", data | {"inbox_style": Markup(style), "style_hash": digest})
+
+
 def shown_answer(case: Any) -> str:
     """As much of a case's answer as its card shows."""
     return str(case.answer or "")[:MAX_ANSWER_LENGTH]

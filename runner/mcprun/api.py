@@ -105,13 +105,20 @@ async def resume(name: str = "last", *, errors: bool = False, home: Home = None,
 
 
 async def approve(
-    name: str, answer: ApprovalAnswer, cases: Iterable[str] = (), *, home: Home = None, notify: bool = True
+    name: str,
+    answer: ApprovalAnswer,
+    cases: Iterable[str] = (),
+    *,
+    by: str | None = None,
+    note: str | None = None,
+    home: Home = None,
+    notify: bool = True,
 ) -> Run:
     """Decide the writes that wait in these cases, or in all, and go on. Raises as `resume` does."""
     from mcprun.engine.approvals import Approval
     from mcprun.engine.resume import Reopen
 
-    id, approval = _to_resume(name, home), Approval(answer, _as_tuple(cases))
+    id, approval = _to_resume(name, home), Approval(answer, _as_tuple(cases), by, note)
     return await _with_runner(lambda runner: runner.resume(id, which=Reopen(approval=approval)), home, notify)
 
 

@@ -257,6 +257,7 @@ class WriteDecision:
     answer: ApprovalAnswer
     by: str
     at: str
+    note: str | None = _unless_none()
     type: Literal["decided"] = "decided"
 
 

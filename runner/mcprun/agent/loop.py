@@ -178,6 +178,7 @@ class AgentLoop:
 
     def _ending_after_declining(self, decision: WriteDecision) -> CaseEnded:
         reason = f"{decision.by} declined the write {decision.call.signature}"
+        reason += f' with the note "{decision.note}"' if decision.note else ""
         sent = [intent.call for intent in self._state.writes if intent.call.id != decision.call.id]
         if sent:
             reason += f", after the case had sent {sent[-1].signature}; only --redo runs it again"

@@ -133,16 +133,17 @@ def _has_unknown_var(paths: Sequence[Path], names: Iterable[str]) -> bool:
 @click.command()
 @click.argument("run", default="last")
 @click.option("--errors", is_flag=True, help="Also try its `error`, `failed` and `capped` cases again.")
+@click.option("--decided", is_flag=True, help="Only act on the decisions that `serve` has kept, if any.")
 @options.concurrency
 @secret_vars
 @temporal_option
 @options.output_options
-def resume(run: str, output: options.OutputOptions, errors: bool, **given: Any) -> None:
+def resume(run: str, output: options.OutputOptions, errors: bool, decided: bool, **given: Any) -> None:
     """Go on with a run, from each case's last stored step.
 
     RUN is an id, the start of one, or `last`.
     """
-    _resume(run, output, given, errors=errors)
+    _resume(run, output, given, errors=errors, decided=decided)
 
 
 @click.command()
@@ -152,6 +153,8 @@ def resume(run: str, output: options.OutputOptions, errors: bool, **given: Any) 
 @click.option("--no", is_flag=True, help="Decline them.")
 @click.option("--happened", is_flag=True, help="The writes with an unknown outcome took effect.")
 @click.option("--not-happened", is_flag=True, help="They did not, so send them.")
+@click.option("--by", metavar="NAME", help="Who has decided. By default, your user and host.")
+@click.option("--note", metavar="TEXT", help="A note, which is recorded with the decision.")
 @secret_vars
 @temporal_option
 @options.output_options
@@ -163,10 +166,13 @@ def approve(run: str | None, cases: Sequence[str], output: options.OutputOptions
     answers: list[Any] = [flag for flag in ("yes", "no", "happened", "not_happened") if given.pop(flag)]
     if len(answers) > 1:
         raise click.UsageError("give one of --yes, --no, --happened and --not-happened")
+    by, note = given.pop("by"), given.pop("note")
+    if (by or note) and not answers:
+        raise click.UsageError("--by and --note go with --yes, --no, --happened or --not-happened")
     if answers:
         from mcprun.engine.approvals import Approval
 
-        _resume(run, output, given, approval=Approval(answers[0], cases))
+        _resume(run, output, given, approval=Approval(answers[0], cases, by, note))
     else:
         from mcprun.cli.results import print_pending_writes
 

@@ -44,8 +44,8 @@ def serve(host: str, port: int, public_url: str | None, new_token: bool) -> None
     import asyncio
     import gc
     import logging
+    import signal
 
-    from mcprun.cli.foreground import run_cancellable
     from mcprun.store.serve_settings import update_settings
     from mcprun.web.app import listening, log
 
@@ -59,10 +59,13 @@ def serve(host: str, port: int, public_url: str | None, new_token: bool) -> None
     gc.set_threshold(20_000)  # `main` has raised it for a short life
 
     async def work() -> None:
+        loop, stop = asyncio.get_running_loop(), asyncio.Event()
+        for number in signal.SIGINT, signal.SIGTERM:
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
         async with listening(home, host, port) as url:
             echo(f"{url}?token={settings.token}")
             if settings.public_url:
                 echo(f"{settings.public_url}?token={settings.token}")
-            await asyncio.Event().wait()
+            await stop.wait()
 
-    run_cancellable(work(), verbose=False)
+    asyncio.run(work())

@@ -9,11 +9,13 @@ from pathlib import Path
 
 from mcprun.cron import due
 from mcprun.engine.identity import locate_job
+from mcprun.engine.resume import Reopen
 from mcprun.engine.runner import Runner
 from mcprun.errors import Busy, JobError, NotScheduledError, StoreError
 from mcprun.job.load import load_job
 from mcprun.job.plan import Job, Overrides
 from mcprun.job.schedule import JobFile, Schedule
+from mcprun.store.decisions import decided_runs, drop_stale_decisions
 from mcprun.store.deliveries import forget_future_cooldowns
 from mcprun.store.lineage import replaced_by
 from mcprun.store.locks import job_lock
@@ -58,6 +60,8 @@ class DueDispatcher:
                 return await self._resume(run)
             case due.StoppedRun(run):
                 return self._add_run(await self._runner.close_killed_run(run.id))
+            case due.KeptDecisions():
+                return await self._act_on_decisions()
             case due.ClockWentBack(reason):
                 forget_future_cooldowns(self._home)
                 await self._record(reason, 0)
@@ -119,11 +123,27 @@ class DueDispatcher:
                 return await self._resume_after_outage(run.id)
             return self._may_continue(await self._runner.resume(run.id))
         except JobError as error:
-            error = JobError(error.where, f"{error.problem} (run {run.id} cannot be resumed until then)")
-            await self._report(due.invalid_job(self._file, self._ticks, error))
+            await self._report_unresumable(run.id, error)
             return True
         finally:
             log.unlink(missing_ok=True)
+
+    async def _act_on_decisions(self) -> bool:
+        self._may_resume = False  # so that a run which cannot go on holds up no tick
+        drop_stale_decisions(self._home, self._file.job)
+        with open_reader(self._home) as reader:
+            runs = list(decided_runs(reader, self._file.job))
+        for run in runs:
+            try:
+                if not self._may_continue(await self._runner.resume(run.id, which=Reopen(decided=True))):
+                    return False
+            except JobError as error:
+                await self._report_unresumable(run.id, error)
+        return True
+
+    async def _report_unresumable(self, run: str, error: JobError) -> None:
+        error = JobError(error.where, f"{error.problem} (run {run} cannot be resumed until then)")
+        await self._report(due.invalid_job(self._file, self._ticks, error))
 
     async def _resume_after_outage(self, run: str) -> bool:
         """Resume the run. If the outage stops it again, that is a repeat and not news."""

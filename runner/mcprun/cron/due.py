@@ -52,7 +52,12 @@ class ClockWentBack:
     reason: str
 
 
-DueAction = DueTicks | StoppedRun | Problem | ClockWentBack
+@dataclass(frozen=True, slots=True)
+class KeptDecisions:
+    """Some of the job's writes have been decided in a browser, and their runs have yet to go on."""
+
+
+DueAction = DueTicks | StoppedRun | KeptDecisions | Problem | ClockWentBack
 
 
 def next_action(
@@ -88,6 +93,8 @@ def next_action(
             return StoppedRun(run, resume=False)
         if run.outage_stop and now - run.outage_stop <= ON_TIME and schedule.catch_up == "none":
             schedule = replace(schedule, catch_up="last")  # waiting out the outage may have made a tick late
+    if may_resume and ticks.has_decisions(file.job):
+        return KeptDecisions()
     first = next(due, None)
     return _run_or_skip(first, due, schedule, now) if first and first <= began else None
 

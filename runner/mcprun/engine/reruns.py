@@ -10,6 +10,7 @@ from mcprun.errors import JobError, NotFound, suggestion
 from mcprun.job.load import load_frozen, load_job
 from mcprun.job.plan import FrozenJob, Job, Overrides
 from mcprun.job.settings import JobSettings
+from mcprun.store.decisions import decided_runs
 from mcprun.store.lineage import Work, open_runs, redone_by, replaced_by, unguarded_tasks, with_sources
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredRun
@@ -46,6 +47,8 @@ def plan_start(job: Job, rerun: Rerun, reader: Reader) -> Start:
     batched = [] if job.overrides.tick else _stopped_with_batches(work, reader)
     if not rerun.fresh and (start := _collect_batches(job, rerun, batched, reader)):
         return start
+    if rerun == Rerun() and not job.overrides.tick and (start := _act_on_decisions(job, work, reader)):
+        return start
     if rerun.reuse is not None or rerun.redo:
         return _reuse(job, rerun, runs if unguarded_tasks(reader, work, runs) else [], reader)
     logged = [] if job.overrides.tick else runs_with_lines(job, reader, datetime.now(UTC) - STALE_AFTER)
@@ -72,6 +75,16 @@ def plan_start(job: Job, rerun: Rerun, reader: Reader) -> Start:
     if not must_go_on:
         return Start(job)
     return replace(_adopting(job, runs, reader), note=f"going on from {note}", is_stale=is_stale)
+
+
+def _act_on_decisions(job: Job, work: Work, reader: Reader) -> Start | None:
+    """Resume a run of this work that has been decided in a browser. A new one would ask again."""
+    for run in decided_runs(reader, work.job):
+        if work.is_that_of(run, frozen := _frozen(reader, run)) and not reader.is_abandoned(run.id):
+            note = f"resuming run {run.id} of {local_time(run.started_at)}, whose writes have been decided"
+            is_stale = _is_old(run, frozen) and not (job.period and run.period)
+            return Start(_restored(job, frozen), run, note=f"{note}; --fresh starts anew", is_stale=is_stale)
+    return None
 
 
 def _stopped_with_batches(work: Work, reader: Reader) -> list[StoredRun]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mcprun.agent.state import CaseState
 from mcprun.engine.adoption import may_retry
-from mcprun.engine.approvals import Approval, record_decision, writes_to_decide
+from mcprun.engine.approvals import Approval, decisions_to_record, record_decision
 from mcprun.errors import JobError
 from mcprun.events import CaseResumed, CaseRetried
 from mcprun.job.plan import Job, Task
@@ -23,6 +23,11 @@ class Reopen:
     errors: bool = False  # also those that are `error`, `failed` or `capped`
     approval: Approval | None = None  # only those that this decides
     settled: bool = False  # only those whose `once` key another run has finished
+    decided: bool = False  # only those for which a decision is kept; the default and `approval` include them
+
+    @property
+    def is_decision(self) -> bool:
+        return self.decided or self.approval is not None
 
 
 def refuse_if_redone(run: StoredRun, reader: Reader, *, decided: bool) -> None:
@@ -34,15 +39,16 @@ def refuse_if_redone(run: StoredRun, reader: Reader, *, decided: bool) -> None:
 
 def reopen_cases(job: Job, which: Reopen, recorder: RunRecorder, reader: Reader) -> tuple[bool, list[str]]:
     """Set cases back to `pending`, in one transaction. Returns whether there were any, and notes."""
-    if which.approval:
-        waiting = writes_to_decide(which.approval, reader, recorder.id)
-        for write in waiting:
-            record_decision(which.approval.answer, write, recorder, reader)
-    else:  # the job may now allow a write, and another run may have finished a `once` key
-        waiting = [write for write in pending_writes(reader, recorder.id) if write.blocked.why != "unknown"]
-        waiting = _settled(recorder.run, reader) if which.settled else waiting
-        for write in waiting:
-            recorder.reopen(write.case.id)
+    decided = [] if which.settled else decisions_to_record(which.approval, reader, recorder.id)
+    for write, decision in decided:
+        record_decision(decision, write, job.redactor, recorder, reader)
+    waiting = [write for write, _ in decided]
+    if which.settled:
+        waiting = _settled(recorder.run, reader)
+    elif not which.is_decision:  # the job may now allow a write, and another run may have finished a key
+        waiting += [one for one in pending_writes(reader, recorder.id) if one.blocked.why != "unknown"]
+    for write in waiting[len(decided) :]:
+        recorder.reopen(write.case.id)
 
     counts = reader.counts(recorder.id)
     failed = {
@@ -54,7 +60,7 @@ def reopen_cases(job: Job, which: Reopen, recorder: RunRecorder, reader: Reader)
         if task.upstream & failed:
             recorder.reopen_all(task.id, "skipped")
         if task.id in partial or task.upstream & partial:  # it went on without cases that are now reopened
-            if not (reader.has_written(recorder.id, task.id) or (which.approval and task.id in reopened)):
+            if not (reader.has_written(recorder.id, task.id) or (decided and task.id in reopened)):
                 _restart(job, task, recorder, reader)
                 continue
             notes.append(f'"{task.id}" keeps the partial results that it began with, since it writes')

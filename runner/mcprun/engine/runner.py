@@ -39,6 +39,7 @@ from mcprun.models.client import ModelRegistry
 from mcprun.notices.send import Notifier
 from mcprun.parsing.files import job_id
 from mcprun.store.database import timestamp
+from mcprun.store.decisions import decided_runs, decided_writes
 from mcprun.store.lineage import Work, unguarded_tasks
 from mcprun.store.locks import job_lock, run_lock, tick_lock
 from mcprun.store.pending_writes import pending_writes
@@ -83,9 +84,13 @@ class Runner:
                         start = plan_start(job, rerun, reader)
                     if start.resume is None:
                         check_tables(start.job, start.job.cases)
-                        return await self._begin(start, recorder, rerun)
-                    resumed = RunRecorder(recorder.writer, start.resume)
-                    return await self._resume(start.job, resumed, Reopen(errors=True), start)
+                        id = await self._begin(start, recorder, rerun)
+                    else:
+                        resumed = RunRecorder(recorder.writer, start.resume)
+                        id = await self._resume(start.job, resumed, Reopen(errors=True), start)
+                if not (job.overrides.tick or self.options.report):  # which is for this run's report alone
+                    await self._catch_up_on_decisions(run.job)
+                return id
             except Busy as busy:
                 if job.overrides.tick:
                     return None
@@ -113,8 +118,12 @@ class Runner:
                 stored = reader.run(run)  # only now can it not change
                 if stored.job != frozen.job:
                     raise Busy("this job has just started in another checkout")
+                is_decided = bool(decided_writes(reader, run))
+                if which.decided and not is_decided:
+                    self.options.observer.say(f"no decision is kept for run {run}, so there is nothing to do")
+                    return run
                 if stored.status != "ok":
-                    refuse_if_redone(stored, reader, decided=bool(which.approval))
+                    refuse_if_redone(stored, reader, decided=bool(which.approval) or is_decided)
             async with self._recorder(stored, Notifier.of(job)) as recorder:
                 if stored.status == "ok" and not which.approval:
                     with self._context(job, recorder, resumed=True) as context:
@@ -232,6 +241,18 @@ class Runner:
                     await self.resume(other.id, given, Reopen(settled=True))
                     continue
             self.options.observer.say(f"run {other.id} waited for this too; go on: mcp-run resume {other.id}")
+
+    async def _catch_up_on_decisions(self, job: str) -> None:
+        """Go on with the job's runs that were decided in a browser, which may lack the job's secrets."""
+        with open_reader(self._home) as reader:
+            runs = list(decided_runs(reader, job))
+        for run in runs:
+            try:
+                if not self.options.stop.requested.is_set():
+                    await self.resume(run.id, which=Reopen(decided=True))
+                    self.options.observer.say(f"run {run.id} has gone on, as was decided in a browser")
+            except (Busy, JobError) as error:
+                self.options.observer.say(f"run {run.id} has been decided, and cannot go on yet: {error}")
 
     async def _store_new(self, recorder: RunRecorder) -> bool:
         """Store a new run's row, unless another process has its tick."""

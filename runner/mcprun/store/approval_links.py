@@ -8,23 +8,14 @@ import json
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from mcprun.errors import NotFound
-from mcprun.store.pending_writes import PendingWrite
-from mcprun.store.serve_settings import read_settings, write_private
+from mcprun.store.pending_writes import PendingWrite, WriteRef
+from mcprun.store.serve_settings import ServeSettings, read_settings, write_private
 
 LINK_DAYS = 7
 _NOT_VALID = "This link is not valid. It may have been cut short, or withdrawn."
-
-
-@dataclass(frozen=True, slots=True)
-class LinkedWrites:
-    """What a link gives access to."""
-
-    run: str
-    cases: dict[str, str]  # by the id of each write, the id of its case
 
 
 def approval_link(home: Path, run_id: str, writes: Sequence[PendingWrite]) -> str | None:
@@ -32,25 +23,28 @@ def approval_link(home: Path, run_id: str, writes: Sequence[PendingWrite]) -> st
     settings = read_settings(home)
     if not (writes and settings and settings.public_url):
         return None
-    text = json.dumps({"run": run_id, "cases": {write.id: write.case.id for write in writes}})
+    return f"{settings.public_url}approve/{sign_writes(home, [one.ref(run_id) for one in writes], 'link')}"
+
+
+def sign_writes(home: Path, refs: Sequence[WriteRef], purpose: str) -> str:
+    """Store a list of writes, and return the code with which `linked_writes` gives it back."""
+    text = json.dumps(refs)
     name = f"{int(time.time()) + LINK_DAYS * 86_400:x}-{_digest(text)}"
     write_private(home, home / "links" / name, text)
     remove_expired_links(home)
-    # The last character is a letter or digit, since mail programs leave punctuation out of a link.
-    return f"{settings.public_url}approve/{name}-{settings.sign('link', name)}0"
+    return f"{name}-{(read_settings(home) or ServeSettings()).sign(purpose, name)}"
 
 
-def linked_writes(home: Path, code: str) -> LinkedWrites:
-    """The writes of the link that ends in `code`. Raises `NotFound` unless it is genuine and current."""
-    expiry, digest, signature = [*code.split("-", 2), "", ""][:3]
-    name, settings = f"{expiry}-{digest}", read_settings(home)
-    if not (settings and signature.endswith("0") and settings.has_signed("link", name, signature[:-1])):
+def linked_writes(home: Path, code: str, purpose: str) -> list[WriteRef]:
+    """The writes that a code stands for. Raises `NotFound` unless it is genuine and current."""
+    (name, _, signature), settings = code.rpartition("-"), read_settings(home)
+    if not (settings and settings.has_signed(purpose, name, signature)):
         raise NotFound(_NOT_VALID)
     if _has_expired(name):
         raise NotFound("This link has expired. Ask whoever runs the job for a new one.")
     with suppress(FileNotFoundError):
-        if _digest(text := (home / "links" / name).read_text("utf-8")) == digest:
-            return LinkedWrites(**json.loads(text))
+        if name.endswith(_digest(text := (home / "links" / name).read_text("utf-8"))):
+            return [WriteRef(*ref) for ref in json.loads(text)]
     raise NotFound(_NOT_VALID)
 
 

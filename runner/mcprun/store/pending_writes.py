@@ -4,13 +4,21 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from mcprun.agent.state import CaseState
 from mcprun.events import ApprovalAnswer, Event, Prompt, ToolCall, WriteBlocked, WriteDecision, WriteIntent
 from mcprun.store.lineage import guards_writes, replaced_by
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
+
+
+class WriteRef(NamedTuple):
+    """Names a write in a link or a form."""
+
+    run: str
+    case: str
+    write: str  # see `write_id`
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +39,9 @@ class PendingWrite:
         """What a person who names this case may answer."""
         may_be_done = self.is_repeat and self.blocked.why == "approval"
         return (*self.blocked.answers, "happened") if may_be_done else self.blocked.answers
+
+    def ref(self, run: str) -> WriteRef:
+        return WriteRef(run, self.case.id, self.id)
 
     def as_data(self) -> dict[str, Any]:
         blocked, call = self.blocked, self.blocked.call

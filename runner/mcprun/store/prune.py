@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from mcprun.errors import Busy, NotFound, StoreError
+from mcprun.store.approval_links import remove_expired_links
 from mcprun.store.database import connect, reports_folder
 from mcprun.store.files import blob_folder
 from mcprun.store.lineage import guards_writes, replaced_by
@@ -65,6 +66,7 @@ def prune(home: Path, runs: Sequence[StoredRun]) -> int:
                     if reader.run(run.id).ended_at == run.ended_at:
                         _erase(steps, home, run.id)
                         erased += 1
+            remove_expired_links(home)
             running = (run.started_at for run in reader.runs(EVERY) if run.status == "running")
             _sweep(db, steps, home, files_before=min(map(datetime.fromisoformat, running), default=began))
     except OSError as error:
@@ -137,7 +139,7 @@ class _Steps:
 def _erase(steps: _Steps, home: Path, run: str) -> None:
     """Erase a run, its frozen job first and its row last, so that half erased it cannot be resumed."""
     (reports_folder(home) / f"{run}.html").unlink(missing_ok=True)  # which makes room for the rest
-    for table in "plans", "findings", "events", "cases", "servers", "batches":
+    for table in "plans", "findings", "events", "cases", "servers", "batches", "decisions":
         steps.delete(table, "run_id = ?", run)
     steps.delete("sources", "source = ?", run)
     steps.delete("runs", "id = ?", run)

@@ -18,6 +18,7 @@ from mcprun.store.database import connect
 from mcprun.store.locks import ALREADY_RUNNING, is_alive
 from mcprun.store.records import (
     CaseOutline,
+    KeptDecision,
     KeyEvent,
     StoredBatch,
     StoredCase,
@@ -345,6 +346,25 @@ class Reader:
             )) ORDER BY position
         """
         return self._column(query, run)
+
+    def kept_decisions(self, run: str) -> dict[str, KeptDecision]:
+        """By the id of its write, each decision that is kept for this run or one that it went on from."""
+        query = """
+            SELECT write_id, answer, decided_by, decided_at, note FROM decisions
+            WHERE run_id IN (SELECT ?1 UNION SELECT source FROM sources WHERE run_id = ?1)
+        """
+        return {write: KeptDecision(*rest) for write, *rest in self._db.execute(query, (run,))}
+
+    def runs_with_decisions(self, job: str | None) -> list[str]:
+        query = """
+            SELECT run_id FROM decisions CROSS JOIN runs ON id = run_id WHERE coalesce(job = ?, 1)
+            GROUP BY run_id ORDER BY min(decided_at)
+        """
+        return self._column(query, job)
+
+    def is_busy(self, run: StoredRun) -> bool:
+        """Whether this run, or the latest of its job, is under way."""
+        return any(one.status == "running" for one in (run, *self.telling_runs(run.job)))
 
     def case(self, run: str, case: str) -> StoredCase:
         if row := self._db.execute(f"{_CASES} WHERE run_id = ? AND id = ?", (run, case)).fetchone():

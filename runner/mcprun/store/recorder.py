@@ -113,6 +113,13 @@ class RunRecorder:
     def reopen(self, case: str) -> None:
         self.writer.add(f"{_REOPEN}, answer = NULL WHERE run_id = ? AND id = ?", (self.id, case))
 
+    def drop_kept_decision(self, write: str) -> None:
+        query = """
+            DELETE FROM decisions WHERE write_id = ?2
+            AND run_id IN (SELECT ?1 UNION SELECT source FROM sources WHERE run_id = ?1)
+        """
+        self.writer.add(query, (self.id, write))
+
     def reopen_all(self, task: str, status: CaseStatus) -> None:
         self.writer.add(f"{_REOPEN} WHERE run_id = ? AND task = ? AND status = ?", (self.id, task, status))
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
-from mcprun.events import CaseEnded, CaseStatus, Event, ResultReused, WriteBlocked
+from mcprun.events import ApprovalAnswer, CaseEnded, CaseStatus, Event, ResultReused, WriteBlocked
 from mcprun.job.plan import Case
 from mcprun.store.database import now
 
@@ -109,6 +109,15 @@ class CaseOutline(NamedTuple):
     key: str | None
     row: str | None
     status: CaseStatus
+
+
+class KeptDecision(NamedTuple):
+    """A row of `decisions`, without its run and write."""
+
+    answer: ApprovalAnswer
+    by: str
+    at: str
+    note: str | None
 
 
 class StoredEvent(NamedTuple):

@@ -5,7 +5,6 @@ import hmac
 import json
 import secrets
 import tempfile
-from base64 import urlsafe_b64encode
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -27,11 +26,9 @@ class ServeSettings:
     signing_key: str = field(default_factory=_new_secret, repr=False)
 
     def sign(self, purpose: str, text: str) -> str:
-        """A signature of 144 bits, which is good for one purpose only."""
+        """A signature of 128 bits, which is good for one purpose only."""
         message = f"{purpose}\n{text}".encode(errors="replace")
-        return urlsafe_b64encode(
-            hmac.digest(self.signing_key.encode(), message, hashlib.sha256)[:18]
-        ).decode()
+        return hmac.new(self.signing_key.encode(), message, hashlib.sha256).hexdigest()[:32]
 
     def has_signed(self, purpose: str, text: str, signature: str) -> bool:
         return signature.isascii() and hmac.compare_digest(self.sign(purpose, text), signature)

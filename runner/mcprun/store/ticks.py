@@ -92,6 +92,10 @@ class TickStore:
     def forget(self, job: str) -> None:
         self._db.execute("DELETE FROM ticks WHERE job = ?", (job,))
 
+    def has_decisions(self, job: str) -> bool:
+        query = "SELECT 1 FROM decisions CROSS JOIN runs ON id = run_id WHERE job = ?"
+        return self._db.execute(query, (job,)).fetchone() is not None
+
     def open_runs(self, job: str) -> list[OpenRun]:
         found = []
         rows = self._db.execute(_OPEN_RUNS, (job,)).fetchall()

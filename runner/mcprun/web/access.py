@@ -19,7 +19,7 @@ SESSION_SECONDS = 7 * 86_400
 
 _HEADERS = {
     # Each page has a policy of its own too, which cannot forbid framing.
-    "Content-Security-Policy": "frame-ancestors 'none'; base-uri 'none'; form-action 'self'; object-src 'none'",
+    "Content-Security-Policy": "frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "strict-origin",  # under `no-referrer`, our own forms would send `Origin: null`
@@ -63,7 +63,7 @@ async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
 
 
 def _base_url(request: web.Request, settings: ServeSettings) -> URL:
-    """The index's URL as the browser has it. An unknown name is refused, since DNS can point any name here."""
+    """The index's URL as the browser has it. An unknown name is refused, as DNS can point any name here."""
     host = request.headers.get("Host", "").lower()
     public = URL(settings.public_url or "")
     try:

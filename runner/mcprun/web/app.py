@@ -6,19 +6,28 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from yarl import URL
 
 from mcprun.errors import JobError
-from mcprun.web import access, runs
+from mcprun.web import access, inbox, runs
+from mcprun.web.resumer import RESUMER, Resumer
 
-log = logging.getLogger(__name__)
+log = logging.getLogger(__package__)
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """A malformed request is not: its error quotes it, perhaps with a link or a cookie."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
 def create_app(home: Path, host: str) -> web.Application:
     app = web.Application(middlewares=[access.guard], logger=log)
     app[access.HOME], app[access.HOST] = home, host
     app.on_response_prepare.append(access.add_headers)
-    app.add_routes(runs.routes)
+    app[RESUMER] = Resumer(home)
+    app.cleanup_ctx.append(app[RESUMER].running)
+    app.add_routes([*inbox.routes, *runs.routes])
     return app
 
 
@@ -26,7 +35,8 @@ def create_app(home: Path, host: str) -> web.Application:
 async def listening(home: Path, host: str, port: int) -> AsyncIterator[URL]:
     """Serve until the block ends. Gives the URL at which this machine reaches the server."""
     # No request is logged, since its path may hold the token or a link.
-    runner = web.AppRunner(create_app(home, host), access_log=None, shutdown_timeout=2)
+    log.addFilter(_is_worth_logging)
+    runner = web.AppRunner(create_app(home, host), logger=log, access_log=None, shutdown_timeout=2)
     await runner.setup()
     try:
         try:

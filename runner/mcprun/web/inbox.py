@@ -1,0 +1,164 @@
+"""The inbox of waiting writes, the page of an approval link, and the form that both of them post."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+from pathlib import Path
+from typing import cast, get_args
+from urllib.parse import quote, unquote
+
+from aiohttp import web
+
+from mcprun.events import ApprovalAnswer
+from mcprun.store.approval_links import linked_writes, sign_writes
+from mcprun.store.database import now
+from mcprun.store.decisions import keep_decision
+from mcprun.store.pending_writes import WriteRef, all_pending_writes
+from mcprun.store.reader import open_reader
+from mcprun.store.records import KeptDecision
+from mcprun.web.access import HOME, LINK_ROUTE, root
+from mcprun.web.resumer import RESUMER
+from mcprun.web.reviews import reviews
+from mcprun_reports import inbox_page
+
+WRITES_A_PAGE = 50
+MAX_NAME, MAX_NOTE = 100, 2_000
+
+routes = web.RouteTableDef()
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """What a person has posted."""
+
+    answer: ApprovalAnswer
+    refs: list[WriteRef]
+    name: str
+    note: str
+
+    @property
+    def problem(self) -> str | None:
+        if not self.refs:
+            return "Nothing was decided. Tick the writes that you mean."
+        if not self.name:
+            return "Nothing was decided. Give your name, which is recorded with the decision."
+        if len(self.name) > MAX_NAME or len(self.note) > MAX_NOTE:
+            return f"Nothing was decided. A name may have {MAX_NAME} characters, and a note {MAX_NOTE:,}."
+        return None
+
+
+@routes.get("/inbox")
+@routes.post("/inbox")
+async def inbox(request: web.Request) -> web.Response:
+    """Every write that waits. A decision leads to a page of just the decided ones, for their outcome."""
+    home = request.app[HOME]
+    form = await _read_form(request) if request.method == "POST" else None
+    if form and not form.problem:
+        query = await _decide(request, form, "inbox")
+        code = await asyncio.to_thread(sign_writes, home, form.refs, "inbox")
+        raise web.HTTPSeeOther(f"inbox/{code}{query}")
+    return await _page(request, await asyncio.to_thread(_waiting, home), form, "inbox")
+
+
+@routes.get("/inbox/{code}")
+@routes.post("/inbox/{code}")
+async def chosen(request: web.Request) -> web.Response:
+    return await _listed_writes(request, "inbox", "chosen")
+
+
+@routes.get("/approve/{code}", name=LINK_ROUTE)
+@routes.post("/approve/{code}", name=LINK_ROUTE)
+async def link(request: web.Request) -> web.Response:
+    """The writes of a signed link. It needs no session, so nothing else may be shown or decided here."""
+    return await _listed_writes(request, "link", "link")
+
+
+async def _listed_writes(request: web.Request, via: str, kind: str) -> web.Response:
+    code = request.match_info["code"]
+    refs = await asyncio.to_thread(linked_writes, request.app[HOME], code, via)
+    form = await _read_form(request, refs) if request.method == "POST" else None
+    if form and not set(form.refs) <= set(refs):
+        raise web.HTTPForbidden(text="This link is not for that write, so nothing was changed.")
+    if form and not form.problem:
+        raise web.HTTPSeeOther(code + await _decide(request, form, via, _page_number(request)))
+    return await _page(request, refs, form, kind)
+
+
+async def _decide(request: web.Request, form: Form, via: str, page: int = 1) -> str:
+    """Keep the decision, and return the query of the page that follows."""
+    decision = KeptDecision(form.answer, f"{form.name} ({via})", now(), form.note or None)
+    kept = await asyncio.to_thread(keep_decision, request.app[HOME], form.refs, decision)
+    request.app[RESUMER].wake()
+    return f"?page={page}&saved={kept}&unchanged={len(form.refs) - kept}"
+
+
+def _waiting(home: Path) -> list[WriteRef]:
+    with open_reader(home) as reader:
+        return [write.ref(run.id) for run, some in all_pending_writes(reader) for write in some]
+
+
+async def _read_form(request: web.Request, listed: Sequence[WriteRef] = ()) -> Form:
+    """A write's own button names it after the answer. The other buttons are for the ticked writes."""
+    try:
+        posted = await request.post()
+        texts = {name: [one for one in posted.getall(name) if isinstance(one, str)] for name in set(posted)}
+        (pressed,) = texts["answer"]
+        answer, _, own = pressed.partition(" ")
+        refs = [_parse_ref(text) for text in ([own] if own else texts.get("write", ()))]
+        name, note = ("".join(texts.get(key, ())).replace("\r\n", "\n").strip() for key in ("by", "note"))
+        "".join([name, note, own, *texts.get("write", ())]).encode()  # raises for half a character
+        if answer not in get_args(ApprovalAnswer):
+            raise ValueError(answer)
+    except (LookupError, ValueError):
+        raise web.HTTPBadRequest(text="This form cannot be read, so nothing was changed.") from None
+    if "all" in texts and not own:
+        refs += listed
+    return Form(cast(ApprovalAnswer, answer), list(dict.fromkeys(refs)), " ".join(name.split()), note)
+
+
+def _ref_text(ref: WriteRef) -> str:
+    return f"{ref.run}:{ref.write}:{quote(ref.case)}"  # a browser would change a line break in a case's id
+
+
+def _parse_ref(text: str) -> WriteRef:
+    run, write, case = text.split(":")
+    return WriteRef(run, unquote(case), write)
+
+
+def _number(request: web.Request, name: str) -> int:
+    text = request.query.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 10 else 0
+
+
+def _page_number(request: web.Request) -> int:
+    return max(1, _number(request, "page"))
+
+
+async def _page(request: web.Request, refs: Sequence[WriteRef], form: Form | None, kind: str) -> web.Response:
+    pages = max(1, ceil(len(refs) / WRITES_A_PAGE))
+    page = min(_page_number(request), pages)
+    shown = refs[(page - 1) * WRITES_A_PAGE : page * WRITES_A_PAGE]
+
+    def render() -> str:
+        with open_reader(request.app[HOME]) as reader:
+            writes = reviews(reader, shown, request.app[RESUMER].setbacks)
+        pieces = inbox_page(
+            kind=kind,
+            root=root(request),
+            writes=writes,
+            total=len(refs),
+            page=page,
+            pages=pages,
+            form=form,
+            ref_text=_ref_text,
+            tick_all="tick" in request.query,
+            saved=_number(request, "saved"),
+            unchanged=_number(request, "unchanged"),
+            max_name=MAX_NAME,
+            max_note=MAX_NOTE,
+        )
+        return "".join(pieces)
+
+    body = (await asyncio.to_thread(render)).encode(errors="replace")
+    return web.Response(body=body, status=400 if form else 200, content_type="text/html", charset="utf-8")
