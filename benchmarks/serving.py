@@ -1,5 +1,6 @@
 """Times the pages of `serve` on 1,000 runs, one of them of 100,000 cases, while another job is writing."""
 
+import json
 import os
 import sqlite3
 import statistics
@@ -11,15 +12,25 @@ from contextlib import ExitStack, closing, contextmanager
 import httpx2
 
 from harness import COMMAND, open_workspace
+from mcprun.store.records import case_position
 
 SEED_CASES, COPIES, RUNS, JOBS = 100, 1000, 1000, 20
 PLAN = {"turns": 3}
+TASKS = [
+    {
+        "id": "a",
+        "each": "rows.csv",
+        "prompt": json.dumps(PLAN | {"row": "{{ row.n }}"}),
+        "expect": {"that": "row.n | int % 20"},
+    },
+    {"id": "total", "needs": "a", "partial": True, "prompt": '{"row": "{{ tasks.a.cases[1].answer }}"}'},
+]
 _NUMBERS = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {})"
 
 
 def serving():
     with open_workspace() as workspace, ExitStack() as stack:
-        workspace.run(SEED_CASES, PLAN, {"expect": {"that": "row.n | int % 20"}}, code=1)
+        workspace.run(SEED_CASES, tasks=TASKS, code=1)
         run = _multiply(workspace.database)
         server = stack.enter_context(_started(workspace, "serve", "--port", "0"))
         login = server.stdout.readline().decode().strip()
@@ -47,6 +58,7 @@ def serving():
         report("its failed cases", f"{home}?status=failed")
         report("the cases of a task and a tool", f"{home}?task=a&tool=mock.fetch&page=2000")
         report("a trace", f"{home}/cases/{last}")
+        report("a trace whose figures come from the large task", f"{home}/cases/{case_position(0, 1)}")
         report("the first page of the run that is writing", f"runs/{running}")
         report("causes, changes and spending", f"{home}/summary", 1)
         report("500 cases checked for marked figures", f"{home}?marked=on", 1)
@@ -78,15 +90,15 @@ def _multiply(database):
     """Copies the one stored run's cases and events within it, and then its own row. Returns its id."""
     with closing(sqlite3.connect(database)) as db, db:
 
-        def copy(table, times, **changed):
+        def copy(table, times, which="TRUE", **changed):
             columns = [changed.get(name, name) for _, name, *_ in db.execute(f"PRAGMA table_info({table})")]
-            db.execute(f"CREATE TEMP TABLE seed_{table} AS SELECT * FROM {table}")
+            db.execute(f"CREATE TEMP TABLE seed_{table} AS SELECT * FROM {table} WHERE {which}")
             rows = f"SELECT {', '.join(columns)} FROM numbers CROSS JOIN seed_{table}"
             db.execute(f"{_NUMBERS.format(times - 1)} INSERT INTO {table} {rows}")
 
         (run,) = db.execute("SELECT id FROM runs").fetchone()
-        copy("cases", COPIES, position=f"position + n * {SEED_CASES}", id="n || id")
-        copy("events", COPIES, case_id="n || case_id")
+        copy("cases", COPIES, "task = 'a'", position=f"position + n * {SEED_CASES}", id="n || id")
+        copy("events", COPIES, "case_id != 'total'", case_id="n || case_id")
         other = "printf('%010d', n)"
         copy("runs", RUNS, number="number - n", id=other, job=f"job || (n % {JOBS})")
         copy("costs", RUNS, run_id=other, job=f"job || (n % {JOBS})")

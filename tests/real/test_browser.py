@@ -4,9 +4,7 @@ import base64
 import calendar
 import io
 import json
-import os
 import re
-import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -15,7 +13,7 @@ from pathlib import Path
 import pypdfium2
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from mcprun.parsing.files import job_id
 from mcprun.store.locks import job_lock
@@ -24,16 +22,6 @@ from support.html_injection import INJECTED_HTML, run_with_text_everywhere
 from support.project import server, wait_until
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
-
-
-@pytest.fixture
-def browser(project, monkeypatch):
-    # Playwright keeps an event loop running here, so the command needs its own process.
-    monkeypatch.setattr(project, "command", lambda *args: project.finish(project.start(*args)))
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
-        )
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ import html
 import json
 import re
 import sqlite3
+import subprocess
 from contextlib import closing
 from urllib.parse import urljoin
 
@@ -148,6 +149,16 @@ def test_the_page_of_a_test_has_its_findings_and_each_trial(project, model):
     page = server.get(f"/runs/{run}")
     assert "Pass rates" in text_of(page)
     assert "Fine." in text_of(follow(server, page, listed(page)[1]))
+
+
+def test_a_chat_has_a_case_for_each_message(project, model):
+    model.script("Fine.")
+    chat = project.spawn("chat", project.job(name="Talk"), stdin=subprocess.PIPE)
+    server = WebServer(project)
+    chat.communicate("你好\nAgain\n".encode(), timeout=60)
+    page = follow(server, server.get("/"), "Talk")
+    assert listed(page) == ["chat/1", "chat/2"]
+    assert "你好" in text_of(follow(server, page, "chat/1"))
 
 
 def test_what_is_unknown_or_malformed_gets_a_plain_refusal(project, model):

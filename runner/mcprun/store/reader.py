@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import partial
@@ -267,9 +267,16 @@ class Reader:
             yield from (StoredCase(*row) for row in page)
             start = page[-1][0] + 1
 
-    def cases_of(self, run: str, task: str, variant: str | None, repeat: int | None) -> list[StoredCase]:
-        query = f"{_CASES} WHERE run_id = ? AND task = ? AND variant IS ? AND repeat IS ? ORDER BY position"
-        return [StoredCase(*row) for row in self._db.execute(query, (run, task, variant, repeat))]
+    def answers(
+        self, run: str, tasks: Sequence[str], variant: str | None, repeat: int | None
+    ) -> list[tuple[str, str | None, str]]:
+        """The id, key and answer of each `usable` case of these tasks, in one trial."""
+        query = """
+            SELECT id, key, coalesce(answer, '') FROM cases
+            WHERE run_id = ? AND task = ? AND variant IS ? AND repeat IS ?
+            AND (status = 'ok' OR status = 'skipped' AND answer NOTNULL) ORDER BY position
+        """
+        return [row for task in tasks for row in self._db.execute(query, (run, task, variant, repeat))]
 
     def positions(self, run: str, wanted: CaseFilter) -> dict[str, list[int]]:
         """By status, the positions of the cases that fit, in order."""

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Literal
 
 from mcprun.agent.state import CaseState
@@ -45,7 +46,7 @@ class FigureTracer:
         self._reader, self._run = reader, run
         self._read = lru_cache(2 * MAX_SEARCHED)(self._read_case)
         self._system = lru_cache(8)(reader.text)
-        self._cases = lru_cache(8)(self._cases_of)
+        self._answers = lru_cache(8)(partial(reader.answers, run))
 
     def of_answer(
         self, case: StoredCase, state: CaseState, answer: str, *, links: bool
@@ -97,33 +98,36 @@ class FigureTracer:
 
     def _upstream(self, case: StoredCase, state: CaseState, prompt: str, span: Source) -> FigureOrigin | None:
         needs = state.started.needs if state.started else ()
-        cases = [one for task in needs for one in self._cases(task, case.variant, case.repeat)]
+        answers = self._answers(tuple(needs), case.variant, case.repeat)
         figure = prompt[span.start : span.end]
-        quoting = [one for one in cases if figure in (one.answer or "")]
+        quoting = [one for one in answers if figure in one[2]]
+        reach = max(map(len, map(itemgetter(2), quoting)), default=0)
+        nearby = prompt[max(0, span.end - reach) : span.start + reach]
         # Where the prompt quotes an answer at this very position, that settles where the figure is from.
-        for one in sorted(quoting, key=lambda one: (-len(one.answer or ""), one.key != case.key)):
-            answer = one.answer or ""
-            at = prompt.find(answer, max(0, span.end - len(answer)), span.start + len(answer))
-            if at >= 0:
-                its_state, sources = self._read(one.id)
-                for each in sources.trace(answer):
-                    if each.start < span.end - at and span.start - at < each.end:
-                        return self._locate(one, its_state, answer, each)
+        quoted = [
+            (id, key, answer, at)
+            for id, key, answer in quoting
+            if answer in nearby  # rules out most of a large task, at a fraction of the cost
+            and (at := prompt.find(answer, max(0, span.end - len(answer)), span.start + len(answer))) >= 0
+        ]
+        for id, _, answer, at in sorted(quoted, key=lambda one: (-len(one[2]), one[1] != case.key)):
+            one, its_state, sources = self._read(id)
+            for each in sources.trace(answer):
+                if each.start < span.end - at and span.start - at < each.end:
+                    return self._locate(one, its_state, answer, each)
         # Or else a template may have taken it from an output or a result.
-        for one in islice(chain(sorted(quoting, key=lambda one: one.key != case.key), cases), MAX_SEARCHED):
-            its_state, sources = self._read(one.id)
+        likeliest = chain(sorted(quoting, key=lambda one: one[1] != case.key), answers)
+        for id, _, _ in islice(likeliest, MAX_SEARCHED):
+            one, its_state, sources = self._read(id)
             found = next((each.source for each in sources.trace(figure, weigh=False)), None)
             found = found or _in_truncated_results(its_state, figure)
             if found and (origin := self._origin(one, its_state, found)).kind == "result":
                 return origin
         return None
 
-    def _cases_of(self, task: str, variant: str | None, repeat: int | None) -> list[StoredCase]:
-        return [case for case in self._reader.cases_of(self._run, task, variant, repeat) if case.usable]
-
-    def _read_case(self, case: str) -> tuple[CaseState, SourceIndex]:
-        state = CaseState.of(self._reader.events(self._run, case))
-        return state, self._sources(state)
+    def _read_case(self, id: str) -> tuple[StoredCase, CaseState, SourceIndex]:
+        state = CaseState.of(self._reader.events(self._run, id))
+        return self._reader.case(self._run, id), state, self._sources(state)
 
     def _sources(self, state: CaseState) -> SourceIndex:
         return SourceIndex(state, self._system(state.started.system) if state.started else "")
