@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -51,6 +52,8 @@ async def serve(
 
 async def _poll(service: TemporalService, jobs: ServedJobs, slots: int, stop: StopSignal) -> None:
     under_way: set[asyncio.Task[None]] = set()
+    # A worker that was cut off hears only later that its activities are over, by when it may have ended them.
+    warnings.filterwarnings("ignore", "Cannot find activity to cancel")
 
     @activity.defn(name=NAME)
     async def take() -> None:
