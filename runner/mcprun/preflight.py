@@ -36,7 +36,10 @@ class PreflightResult:
 
 
 async def check_job(job: Job, home: Path) -> AsyncIterator[PreflightResult]:
-    """Start each server, and send each model one short request. No tool is called."""
+    """Start each server, and send each model one short request. No tool is called.
+
+    On Temporal both are the workers' business, so only the job's files are checked.
+    """
     cases = sum(1 for _ in job.cases)
     yield PreflightResult(str(job.path), f"{len(job.tasks)} task(s), {cases:,} case(s)", True)
     for note in job.notes:
@@ -45,6 +48,8 @@ async def check_job(job: Job, home: Path) -> AsyncIterator[PreflightResult]:
         check_tables(job, job.cases)
     except JobError as error:
         yield PreflightResult("outputs", job.redactor.text(str(error)), False)
+    if job.frozen.site:
+        return
     async with aclosing(ModelRegistry(show_progress=True)) as models:
         resources = JobResources(job, models, home)
         try:

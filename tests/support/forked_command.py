@@ -13,19 +13,23 @@ from mcprun.engine import run
 from support.command_result import CommandResult
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    [
-        "pytest",
-        "mcprun.cli.foreground",
-        "mcprun.cron.dispatch",
-        "mcp",
-        "aiohttp",
-        "aiohttp.web",
-        "apprise",
-        "filelock",
-        "openai",
-    ]
-)
+_PRELOADED = [
+    "pytest",
+    "mcprun.cli.foreground",
+    "mcprun.cron.dispatch",
+    "mcp",
+    "aiohttp",
+    "aiohttp.web",
+    "apprise",
+    "filelock",
+    "openai",
+]
+_FORKS.set_forkserver_preload(_PRELOADED)
+
+
+def preload(*modules):
+    """Has these imported too before any fork. It counts only until the first command is started."""
+    _FORKS.set_forkserver_preload([*_PRELOADED, *modules])
 
 
 class ForkedCommand:
@@ -54,6 +58,10 @@ class ForkedCommand:
     def printed(self):
         """Its standard output so far."""
         return (self._folder / "1").read_text("utf-8")
+
+    def said(self):
+        """Its standard error so far."""
+        return (self._folder / "2").read_text("utf-8")
 
     def poll(self):
         return self.returncode

@@ -14,6 +14,7 @@ import click
 
 from mcprun.cli import options
 from mcprun.cli.terminal import echo, echo_styled, fail, one_line
+from mcprun.errors import RunError
 from mcprun.store.database import default_home
 
 if TYPE_CHECKING:
@@ -160,6 +161,7 @@ def _writing(path: Path) -> Iterator[None]:
 @options.model
 @options.variables
 @options.period
+@options.temporal(help="Check the way to this Temporal server, in place of the servers and models.")
 @options.verbose
 def check(paths: Sequence[Path], verbose: bool, **overrides: Any) -> None:
     """Prove that a job can run, without running it.
@@ -177,8 +179,27 @@ def check(paths: Sequence[Path], verbose: bool, **overrides: Any) -> None:
         load_variants(job.path, Overrides(**overrides), list(job.variants))
 
     checks = [check_job(job, default_home()) for job in jobs]
+    checks += [_check_temporal(overrides["temporal"])] if overrides["temporal"] else []
     passed = [run_cancellable(_print_results(results), verbose=verbose) for results in checks]
     sys.exit(0 if all(passed) else 1)
+
+
+async def _check_temporal(address: str) -> AsyncIterator["PreflightResult"]:
+    from mcprun.cluster.service import TemporalService
+    from mcprun.preflight import PreflightResult
+
+    try:
+        service = await TemporalService.connect(address, echo)
+        workers = await service.count_workers()
+    except RunError as error:
+        yield PreflightResult("Temporal", str(error), False)
+        return
+    queue = f'the task queue "{service.queue}" in the namespace "{service.client.namespace}"'
+    yield PreflightResult("Temporal", f"{workers} worker(s) lately seen on {queue}", True)
+    if not workers:
+        yield PreflightResult(
+            "note", f"runs will wait for one: mcp-run worker JOB --temporal {address}", None
+        )
 
 
 async def _print_results(results: AsyncIterator["PreflightResult"]) -> bool:

@@ -21,13 +21,15 @@ if TYPE_CHECKING:
     from mcprun.job.schedule import JobFile, Schedule
 
 job_paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=options.JOB_PATH)
+temporal_option = options.temporal(help="Start and resume the runs through this Temporal server.")
 TICKS_SHOWN = 3
 
 
 @click.command()
 @job_paths
 @options.output_options
-def due(paths: Sequence[Path], output: options.OutputOptions) -> None:
+@temporal_option
+def due(paths: Sequence[Path], output: options.OutputOptions, temporal: str | None) -> None:
     """Run the jobs whose scheduled time has come. Cron starts this every minute.
 
     Each PATH is a job or a folder of jobs. With nothing due, nothing is printed.
@@ -64,7 +66,7 @@ def due(paths: Sequence[Path], output: options.OutputOptions) -> None:
 
             def work(runner: "Runner") -> Iterator[Awaitable[list[str]]]:
                 for file, action in actions.items():
-                    yield DueDispatcher(file, runner, ticks, on_repeat).run(action, began)
+                    yield DueDispatcher(file, runner, ticks, on_repeat, temporal).run(action, began)
 
             codes.add(run_and_print(work, output, named=len(actions) > 1))
     sys.exit(min(codes - {0}, default=0))
@@ -74,7 +76,8 @@ def due(paths: Sequence[Path], output: options.OutputOptions) -> None:
 @job_paths
 @click.option("--install", is_flag=True, help="Put the line in your crontab.")
 @click.option("--remove", is_flag=True, help="Take the line out of your crontab.")
-def schedule(paths: Sequence[Path], install: bool, remove: bool) -> None:
+@temporal_option
+def schedule(paths: Sequence[Path], install: bool, remove: bool, temporal: str | None) -> None:
     """Print, install or remove the crontab line for scheduled jobs.
 
     Each PATH is a job or a folder of jobs, and has a line of its own. The jobs are first checked in the
@@ -90,15 +93,17 @@ def schedule(paths: Sequence[Path], install: bool, remove: bool) -> None:
     if remove:
         _remove(absolute)
     else:
-        _add(list(dict.fromkeys(absolute)), install=install)
+        _add(list(dict.fromkeys(absolute)), temporal, install=install)
 
 
-def _add(paths: Sequence[Path], *, install: bool) -> None:
+def _add(paths: Sequence[Path], temporal: str | None, *, install: bool) -> None:
     from mcprun.cron.crontab import editing
     from mcprun.store.ticks import open_ticks
 
     found = {path: _read_schedules(path) for path in paths}
-    lines = {path: _checked_line(path, [file.path for file in found[path]], install) for path in paths}
+    lines = {
+        path: _checked_line(path, [file.path for file in found[path]], temporal, install) for path in paths
+    }
     schedules = {file: schedule for files in found.values() for file, schedule in files.items()}
     if install:
         with open_ticks(default_home()) as ticks:
@@ -134,19 +139,20 @@ def _read_schedules(path: Path) -> dict["JobFile", "Schedule"]:
     return found
 
 
-def _checked_line(path: Path, files: Sequence[Path], install: bool) -> str:
+def _checked_line(path: Path, files: Sequence[Path], temporal: str | None, install: bool) -> str:
     from mcprun.cron import crontab, environment
 
-    jobs = options.load_jobs(files, {"vars": {}})
-    settings, left_out = environment.settings_to_record(default_home(), jobs)
-    line = crontab.line_for(path, settings)
-    for name in left_out:
-        echo(f"{name} holds a secret, so it is left out of the line, and cron will not have it.", err=True)
+    jobs = options.load_jobs(files, {"vars": {}, "temporal": temporal})
+    settings, notes = environment.settings_to_record(default_home(), jobs)
+    through = ["--temporal", temporal] if temporal else []
+    line = crontab.line_for(path, settings, through)
+    for note in notes:
+        echo(note, err=True)
     has_crontab = install or shutil.which("crontab")
     env = environment.given_by_cron(crontab.Crontab.read().settings_for(path) if has_crontab else {})
     if differences := [each for job in jobs for each in environment.differences(job, env | settings)]:
         fail("\n".join(differences), 2)
-    if code := environment.check_under_cron(files, settings, env):
+    if code := environment.check_under_cron([*through, *map(str, files)], settings, env):
         fail("Nothing is scheduled, because the check fails in the environment that cron gives.", code)
     return line
 

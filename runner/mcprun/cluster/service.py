@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,9 @@ from functools import cache
 from typing import Self, TypeVar
 
 from temporalio import workflow
+from temporalio.api.enums.v1 import TaskQueueType
+from temporalio.api.taskqueue.v1 import TaskQueue
+from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
 from temporalio.client import Client
 from temporalio.common import RawValue, RetryPolicy
 from temporalio.envconfig import ClientConfig
@@ -30,6 +34,20 @@ _RETRYABLE = {
     RPCStatusCode.ABORTED,
     RPCStatusCode.UNKNOWN,
     RPCStatusCode.INTERNAL,
+}
+# The SDK gives the reason for a failed connection only as a dump of Rust values. The first match counts.
+_CONNECT_ERRORS = {
+    r"UnknownIssuer|BadSignature": "its TLS certificate is not trusted here; "
+    "set TEMPORAL_TLS_SERVER_CA_CERT_PATH to the certificate of the authority that signed it",
+    r"NotValidForName": "its TLS certificate is for another name; "
+    "give that name in --temporal, or in TEMPORAL_TLS_SERVER_NAME",
+    r"InvalidCertificate\((\w+)": r"its TLS certificate is not valid (\1); "
+    "renew it, or check this machine's clock",
+    r"InvalidContentType": "it does not use TLS, which an API key or a TEMPORAL_TLS setting has turned on",
+    r'(?:tcp connect|dns) error.*(?:message|error): "([^"]+)"': r"\1; "
+    "check the address, and that Temporal is running",
+    r"after connection.*transport error": "it closed the connection; if it needs TLS, set TEMPORAL_TLS=true, "
+    "and any client certificate that it asks for",
 }
 
 
@@ -78,10 +96,22 @@ class TemporalService:
             config["target_host"] = address
             client = await Client.connect(**config, runtime=_runtime())
         except (RuntimeError, ValueError, OSError) as error:
-            raise RunError(f"cannot connect to Temporal at {address}: {error}") from None
+            raise RunError(f"cannot connect to Temporal at {address}: {_explained(error)}") from None
         return cls(
             client, address, os.environ.get("TEMPORAL_TASK_QUEUE") or NAME, heartbeat_timeout, max_wait, say
         )
+
+    async def count_workers(self) -> int:
+        """How many have asked the task queue for a case in the last few minutes. Raises `RunError`."""
+        request = DescribeTaskQueueRequest(
+            namespace=self.client.namespace,
+            task_queue=TaskQueue(name=self.queue),
+            task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_ACTIVITY,
+        )
+        try:
+            return len((await self.client.workflow_service.describe_task_queue(request, retry=True)).pollers)
+        except RPCError as error:
+            raise RunError(f"Temporal at {self.address} refused: {error.message}") from None
 
     async def call(self, request: Callable[[], Awaitable[T]]) -> T:
         """Make a request that is safe to repeat, and retry it while Temporal restarts."""
@@ -109,6 +139,13 @@ class TemporalService:
             raise TemporalUnreachableError(
                 f"Temporal at {self.address} is out of reach: {error.message}"
             ) from None
+
+
+def _explained(error: Exception) -> str:
+    for pattern, explanation in _CONNECT_ERRORS.items():
+        if found := re.search(pattern, str(error)):
+            return found.expand(explanation)
+    return str(error)
 
 
 def _duration(variable: str, default: str) -> float:

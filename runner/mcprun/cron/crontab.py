@@ -8,7 +8,7 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,8 +40,9 @@ def command(settings: Mapping[str, str], *args: str) -> str:
     return " ".join([*(f"{name}={quoted(value)}" for name, value in settings.items()), *words])
 
 
-def line_for(path: Path, settings: Mapping[str, str]) -> str:
-    text = command(settings, "due", "--quiet", str(path)) + _MARKER
+def line_for(path: Path, settings: Mapping[str, str], options: Sequence[str]) -> str:
+    """The path comes last, which is how its line is found again."""
+    text = command(settings, "due", "--quiet", *options, str(path)) + _MARKER
     if (size := len(os.fsencode(text))) > MAX_COMMAND_BYTES:
         raise CrontabError(
             f"the line for {path} would take {size:,} bytes, and cron allows {MAX_COMMAND_BYTES}; "

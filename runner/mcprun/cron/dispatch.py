@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
@@ -26,13 +27,21 @@ MAX_STALLED_RESUMES = 5
 
 
 class DueDispatcher:
-    """Works through what one job needs. `on_repeat` is given each problem that was reported before."""
+    """Works through what one job needs. `on_repeat` is given each problem that was reported before.
+
+    Runs start and resume through `temporal`. With None, they start here, and resume where they were.
+    """
 
     def __init__(
-        self, file: JobFile, runner: Runner, ticks: TickStore, on_repeat: Callable[[due.Problem], None]
+        self,
+        file: JobFile,
+        runner: Runner,
+        ticks: TickStore,
+        on_repeat: Callable[[due.Problem], None],
+        temporal: str | None,
     ) -> None:
         self._file, self._runner, self._ticks, self._on_repeat = file, runner, ticks, on_repeat
-        self._home = runner.options.home
+        self._home, self._overrides = runner.options.home, Overrides(temporal=temporal)
         self._runs: list[str] = []
         self._may_resume = True
 
@@ -77,7 +86,7 @@ class DueDispatcher:
         if self._ticks.free_tick(self._file.job, tick):
             return await self._skip([tick], schedule)
         try:
-            job = load_job(self._file.path, Overrides(tick=tick))
+            job = self._load(tick)
         except JobError as error:
             # Those that fail alike share one notice. A later one may have its own file of rows, and load.
             failed = [tick, *takewhile(lambda later: not self._loads_for(later), ticks)]
@@ -85,9 +94,12 @@ class DueDispatcher:
             return await self._record(f"{error} ({_not_run(failed, schedule)})", due.INVALID, failed)
         return self._may_continue(await self._runner.start(job))
 
+    def _load(self, tick: datetime) -> Job:
+        return load_job(self._file.path, replace(self._overrides, tick=tick))
+
     def _loads_for(self, tick: datetime) -> bool:
         try:
-            load_job(self._file.path, Overrides(tick=tick))
+            self._load(tick)
         except JobError:
             return False
         return True
@@ -106,10 +118,11 @@ class DueDispatcher:
             reason = f"{reason}; {early}" if len(ticks) > 1 else f"{early}, so that tick is not run again"
             purpose = "repeat those writes for"
         with suppress(JobError):
-            job = load_job(self._file.path, Overrides(tick=ticks[-1]))
+            job = self._load(ticks[-1])
         if job and job.period:
             command = ["mcp-run", job.frozen.job, "--period", str(job.period)]
             command += ["--fresh"] if early_run else []
+            command += ["--temporal", job.frozen.site] if job.frozen.site else []
             reason += f"; to {purpose} {job.period}: {shlex.join(command)}"
         return await self._record(reason, 0, ticks, job)
 
@@ -121,7 +134,7 @@ class DueDispatcher:
                 return True
             if run.outage_stop:
                 return await self._resume_after_outage(run.id)
-            return self._may_continue(await self._runner.resume(run.id))
+            return self._may_continue(await self._runner.resume(run.id, self._overrides))
         except JobError as error:
             await self._report_unresumable(run.id, error)
             return True
@@ -151,7 +164,7 @@ class DueDispatcher:
             before = reader.run(run)
             if replaced_by(reader, before):
                 return True
-            after = reader.run(await self._runner.resume(run))
+            after = reader.run(await self._runner.resume(run, self._overrides))
         if (after.stopped_by, after.status) != ("outage", before.status):
             return self._may_continue(run)
         reason = f"run {run} is stopped again: {after.reason}"

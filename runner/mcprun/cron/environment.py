@@ -1,6 +1,7 @@
 """The environment that a job has under cron: what our line records, and what cron itself gives."""
 
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,17 +17,38 @@ from mcprun.secrets import embedded_secrets, is_credential
 _PATH_VARIABLES = ("MCP_RUN_CACHE", "XDG_CACHE_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR")
 _PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
 _OTHER_VARIABLES = ("TZ", "MCP_RUN_LOCK_WAIT", *_PROXIES, *map(str.lower, _PROXIES))
+_TEMPORAL_PATH_VARIABLES = (
+    "XDG_CONFIG_HOME",  # where temporal.toml is
+    "TEMPORAL_CONFIG_FILE",
+    *(f"TEMPORAL_TLS_{name}_PATH" for name in ("SERVER_CA_CERT", "CLIENT_CERT", "CLIENT_KEY")),
+)
+_TEMPORAL_OTHER_VARIABLES = (
+    *(f"TEMPORAL_{name}" for name in ("NAMESPACE", "TASK_QUEUE", "PROFILE", "TLS", "TLS_SERVER_NAME")),
+    *("MCP_RUN_WORKER_SILENCE", "MCP_RUN_WORKER_WAIT"),
+)
+_TEMPORAL_CREDENTIAL = re.compile(r"TEMPORAL_(API_KEY|TLS_\w+_DATA|GRPC_META_\w+)")
 
 
 def settings_to_record(home: Path, jobs: Sequence[Job]) -> tuple[dict[str, str], list[str]]:
-    """What the runner itself reads from the environment; and the names left out for holding a secret."""
+    """What the runner itself reads from the environment; and a note on each variable that is left out."""
+    on_temporal = any(job.frozen.site for job in jobs)
+    paths = _PATH_VARIABLES + (_TEMPORAL_PATH_VARIABLES if on_temporal else ())
+    others = _OTHER_VARIABLES + (_TEMPORAL_OTHER_VARIABLES if on_temporal else ())
     given = {name: value for name, value in os.environ.items() if value}
     wanted = {"PATH": _clean_search_path(given.get("PATH", os.defpath)), "MCP_RUN_HOME": str(home)}
     wanted |= {"PYTHONPATH": _clean_search_path(given["PYTHONPATH"])} if "PYTHONPATH" in given else {}
-    wanted |= {name: str(Path(given[name]).absolute()) for name in _PATH_VARIABLES if name in given}
-    extra = {name: given[name] for name in _OTHER_VARIABLES if name in given}
+    wanted |= {name: str(Path(given[name]).absolute()) for name in paths if name in given}
+    extra = {name: given[name] for name in others if name in given}
     secret = [name for name, value in extra.items() if _holds_secret(value, jobs)]
-    return wanted | {name: value for name, value in extra.items() if name not in secret}, secret
+    notes = [
+        f"{name} holds a secret, so it is left out of the line, and cron will not have it." for name in secret
+    ]
+    notes += [
+        f"{name} may hold a secret, so it is left out of the line; for cron, set it in temporal.toml."
+        for name in given
+        if on_temporal and _TEMPORAL_CREDENTIAL.fullmatch(name)
+    ]
+    return wanted | {name: value for name, value in extra.items() if name not in secret}, notes
 
 
 def _clean_search_path(search_path: str) -> str:
@@ -79,11 +101,11 @@ def differences(job: Job, env: Mapping[str, str]) -> Iterator[str]:
         yield f"{job.path}: under cron, {name} {what}; {fix}"
 
 
-def check_under_cron(files: Sequence[Path], settings: Mapping[str, str], env: Mapping[str, str]) -> int:
+def check_under_cron(args: Sequence[str], settings: Mapping[str, str], env: Mapping[str, str]) -> int:
     """Run `check` as cron would start it, and give its exit code. What it finds goes to stderr."""
     try:
         checked = subprocess.run(
-            [env["SHELL"], "-c", command(settings, "check", *map(str, files))],
+            [env["SHELL"], "-c", command(settings, "check", *args)],
             cwd=env["HOME"],
             env=env,
             stdin=subprocess.DEVNULL,

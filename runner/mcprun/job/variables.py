@@ -76,9 +76,9 @@ class Variables:
             return [pair[0] for pair in items], [pair[1] for pair in items]
         if not isinstance(value, str):
             return value, value
-        if self.remote and address[0] not in ("notify", "ping", "vars"):
-            self._set_placeholders(value, name)
-        filled, stored = self._fill(value, place(*address), name, address)
+        for_workers = self.remote and address[0] not in ("notify", "ping", "vars")
+        fill = self._fill_for_workers if for_workers else self._fill
+        filled, stored = fill(value, place(*address), name, address)
         # Within { } a reference must be quoted, so there quotes do not mean that it is text.
         bare = isinstance(value, UnquotedScalar) or REFERENCE.fullmatch(value)
         return (UnquotedScalar(filled), UnquotedScalar(stored)) if bare else (filled, stored)
@@ -88,6 +88,17 @@ class Variables:
         with suppress(JobError):
             return str(self.resolve(written, lambda *_: SourceLocation(Path()), ("model",))[0])
         return ""
+
+    def _fill_for_workers(
+        self, written: str, place: SourceLocation, name: str, address: KeyPath
+    ) -> tuple[str, str]:
+        """Fill in a value that only workers use. Its secrets may be unset, and do not count as looked up."""
+        needed_here = set(self.looked_up)
+        self._set_placeholders(written, name)
+        filled, stored = self._fill(written, place, name, address)
+        for secret in {found[1] for found in REFERENCE.finditer(stored)} - needed_here:
+            self.looked_up.pop(secret, None)
+        return filled, stored
 
     def _set_placeholders(self, written: str, name: str) -> None:
         """Give a value to each unset variable that would be a secret, so that the job is stored alike."""

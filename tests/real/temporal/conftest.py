@@ -1,14 +1,16 @@
 import os
 import secrets
 import shutil
+from contextlib import chdir
+from unittest.mock import patch
 
 import pytest
 
+from support.forked_command import ForkedCommand, preload
 from support.project import wait_until
 from support.temporal import Temporal
 
-# Tests freeze these processes, and job control would wake them when the shell that started the tests exits.
-_APART = {"start_new_session": True}
+preload("mcprun.cluster.executor", "mcprun.cluster.worker")
 
 
 @pytest.fixture(scope="package")
@@ -24,23 +26,21 @@ class Cluster:
         self.project, self.temporal = project, temporal
         self.option = ("--temporal", temporal.address)
 
+    def _fork(self, *args, folder=".", env=None):
+        # Tests freeze these processes, and job control would wake them when the shell that started the tests
+        # exits, so each has a session of its own.
+        with chdir(folder), patch.dict(os.environ, env or {}):
+            command = ForkedCommand([*args, *self.option], self.project.folder.parent, os.setsid, grace=None)
+        self.project.processes.append(command)
+        return command
+
     def launch(self, *args, apart=False, env=None):
         place = self.project.folder.with_name(f"worker-{len(self.project.processes)}")
         place.mkdir()
         folder = shutil.copytree(self.project.folder, place / "job") if apart else self.project.folder
-        env = os.environ | {"MCP_RUN_HOME": str(place / "home")} | (env or {})
-        with (place / "log").open("w") as log:
-            worker = self.project.spawn(
-                "worker",
-                *(args or ["job.yaml"]),
-                *self.option,
-                "-v",
-                cwd=folder,
-                env=env,
-                stderr=log,
-                **_APART,
-            )
-        worker.folder, worker.said = folder, (place / "log").read_text
+        env = {"MCP_RUN_HOME": str(place / "home")} | (env or {})
+        worker = self._fork("worker", *(args or ["job.yaml"]), "-v", folder=folder, env=env)
+        worker.folder = folder
         return worker
 
     def workers(self, count, *args, **options):
@@ -53,7 +53,7 @@ class Cluster:
         return self.workers(1, *args, **options)[0]
 
     def start(self, *args, **options):
-        return self.project.spawn(*(args or ["job.yaml"]), "--json", *self.option, **_APART, **options)
+        return self._fork(*(args or ["job.yaml"]), "--json", **options)
 
     def run(self, *args, **options):
         return self.project.finish(self.start(*args, **options))

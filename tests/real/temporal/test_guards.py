@@ -1,6 +1,5 @@
 """What a worker refuses, what stays out of the history, and what the submitter says when it cannot go on."""
 
-import os
 import socket
 
 import pytest
@@ -28,7 +27,7 @@ def test_secrets_are_needed_on_the_worker_alone_and_never_enter_the_history(proj
     ran = cluster.run()
     assert ran.statuses == {"a": "ok", "b": "error"}
     assert model.headers[0]["Authorization"] == f"Bearer {KEY}"
-    again = project.finish(project.spawn("resume", "--errors", "--json"))
+    again = project.finish(project.start("resume", "--errors", "--json"))
     assert "bad request with [redacted]" in again.cases["b"]["reason"]
 
     wait_until(lambda: len(cluster.temporal.workflows(ran.json["run"])) == 5)
@@ -84,14 +83,14 @@ def test_a_row_cannot_attach_the_workers_own_files(project, model, cluster, name
 def test_with_no_worker_the_submitter_says_that_it_waits(project, cluster):
     project.job()
     submitter = cluster.start()
-    assert b"waiting for a free worker on the task queue" in submitter.stderr.readline()
+    wait_until(lambda: "waiting for a free worker on the task queue" in submitter.said())
     cluster.worker()
     assert project.finish(submitter).code == 0
 
 
 def test_a_run_does_not_wait_for_ever_and_can_be_finished_here(project, cluster):
     project.job()
-    ran = cluster.run(env=os.environ | {"MCP_RUN_WORKER_WAIT": "1s"})
+    ran = cluster.run(env={"MCP_RUN_WORKER_WAIT": "1s"})
     assert (ran.code, ran.statuses) == (1, {"a": "pending"}) and "waited 1s for a free worker" in ran.json[
         "reason"
     ]
@@ -116,9 +115,7 @@ def test_an_api_key_is_not_sent_without_tls(project, cluster, monkeypatch):
     project.job()
     monkeypatch.setenv("TEMPORAL_API_KEY", KEY)
     ran = cluster.run()
-    assert (
-        ran.code == 1 and "cannot connect to Temporal" in ran.json["reason"] and KEY not in ran.out + ran.err
-    )
+    assert ran.code == 1 and "it does not use TLS" in ran.json["reason"] and KEY not in ran.out + ran.err
 
 
 def test_a_temporal_that_is_down_fails_the_run_and_the_worker(project):
@@ -126,8 +123,11 @@ def test_a_temporal_that_is_down_fails_the_run_and_the_worker(project):
         closed.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{closed.getsockname()[1]}"
         for command in "run", "worker":
-            ran = project.finish(project.spawn(command, project.job(), "--temporal", address))
-            assert ran.code == 1 and f"cannot connect to Temporal at {address}" in ran.out + ran.err
+            ran = project.finish(project.start(command, project.job(), "--temporal", address))
+            assert (
+                ran.code == 1
+                and f"cannot connect to Temporal at {address}: Connection refused;" in ran.out + ran.err
+            )
 
 
 def test_a_worker_whose_server_does_not_start_says_so_and_exits(project, cluster):

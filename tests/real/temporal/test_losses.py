@@ -50,7 +50,7 @@ def test_200_orders_are_each_paid_once_whatever_is_killed(project, model, cluste
     with Temporal(tmp_path) as own:
         cluster.option = ("--temporal", own.address)
         workers = cluster.workers(3)
-        submitter = cluster.start(stderr=(tmp_path / "progress").open("w"))
+        submitter = cluster.start()
         for payments in 15, 35:
             reach(payments)
             workers.pop(0).kill()
@@ -58,14 +58,14 @@ def test_200_orders_are_each_paid_once_whatever_is_killed(project, model, cluste
         reach(60)
         frozen = workers[0]
         frozen.send_signal(signal.SIGSTOP)
-        wait_until(lambda: f"has lost worker {frozen.pid}@" in (tmp_path / "progress").read_text(), 60)
+        wait_until(lambda: f"has lost worker {frozen.pid}@" in submitter.said(), 60)
         frozen.send_signal(signal.SIGCONT)
         reach(len(payments_in(ledger())) + 15)
         submitter.kill()
         submitter.wait()
         before = StoredRun.read(project, 0)
         assert before.with_status("ok") and before.with_status("pending")
-        submitter = cluster.start(stderr=(tmp_path / "progress").open("w"))  # the same command goes on
+        submitter = cluster.start()  # the same command goes on
         reach(len(payments_in(ledger())) + 15)
         own.kill()
         assert len(payments_in(ledger())) < 190
@@ -273,7 +273,7 @@ def test_a_run_says_that_temporal_is_down_and_does_not_wait_for_ever(project, mo
     with Temporal(tmp_path) as own:
         cluster.option = ("--temporal", own.address)
         cluster.worker()
-        submitter = cluster.start(env=os.environ | {"MCP_RUN_WORKER_WAIT": "8s"})
+        submitter = cluster.start(env={"MCP_RUN_WORKER_WAIT": "8s"})
         wait_until(lambda: project.called and project.events("replied"))
     ran = project.finish(submitter)
     assert "waiting for Temporal" in ran.err and ran.code == 1 and "is out of reach" in ran.json["reason"]

@@ -12,7 +12,7 @@ def test_a_long_outage_on_a_worker_interrupts_the_run_and_it_can_be_resumed(proj
     assert (stopped.code, set(stopped.statuses.values())) == (3, {"pending"})
     assert project.sql("SELECT stopped_by FROM runs") == [("outage",)]
     model.script("done")
-    assert project.finish(project.spawn("resume", "--json")).code == 0
+    assert project.finish(project.start("resume", "--json")).code == 0
 
 
 def test_a_server_that_is_still_down_on_a_worker_interrupts_the_run_again(project, model, cluster):
@@ -23,9 +23,9 @@ def test_a_server_that_is_still_down_on_a_worker_interrupts_the_run_again(projec
         cluster.worker()
         assert cluster.run().code == 3
         for _ in range(2):
-            assert project.finish(project.spawn("resume", "--json")).case["status"] == "pending"
+            assert project.finish(project.start("resume", "--json")).case["status"] == "pending"
             assert project.sql("SELECT stopped_by FROM runs") == [("outage",)]
         remote.outage.clear()
-        assert project.finish(project.spawn("resume", "--json")).code == 0
+        assert project.finish(project.start("resume", "--json")).code == 0
     finally:
         remote.stop()

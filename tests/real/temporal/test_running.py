@@ -175,7 +175,7 @@ def test_the_budget_is_for_the_whole_run_and_resume_goes_on_through_temporal(pro
     assert (ran.code, set(ran.statuses.values())) == (3, {"pending"})
     assert 3 <= len(model.requests) <= 4  # at 107 tokens each, with one more under way
     project.job(task, concurrency=2)
-    assert project.finish(project.spawn("resume", "--json")).code == 0
+    assert project.finish(project.start("resume", "--json")).code == 0
     assert len(model.requests) == 16 and not project.ledger
     assert sum(len((worker.folder / "ledger.jsonl").read_text().splitlines()) for worker in workers) == 12
 
@@ -188,7 +188,7 @@ def test_a_write_waits_and_is_approved_or_allowed_by_a_new_line_in_the_job(proje
     ran = cluster.run()
     assert (ran.code, set(ran.statuses.values()), project.called) == (3, {"waiting"}, [])
     assert "may need approval: t.save" in ran.err and "writes: [save]" in ran.cases["a/1"]["reason"]
-    ran = project.finish(project.spawn("approve", "last", "a/1", "--yes", "--json"))
+    ran = project.finish(project.start("approve", "last", "a/1", "--yes", "--json"))
     assert (ran.statuses, project.called) == ({"a/1": "ok", "a/2": "waiting"}, ["save"])
     assert len(project.pids) == 1  # the server has stayed up between the runs
     project.job(task, servers={"t": server(writes=["save"])})
@@ -202,7 +202,7 @@ def test_the_submitters_terminal_is_asked_and_may_take_its_time(project, model, 
     project.job()
     cluster.worker()
     ours, theirs = pty.openpty()
-    runner, screen = cluster.start(stdin=theirs, stderr=theirs), b""
+    runner, screen = project.spawn("job.yaml", "--json", *cluster.option, stdin=theirs, stderr=theirs), b""
     while b"Allow it?" not in screen:
         screen += os.read(ours, 4096)
     (stretch,) = (event["to"] for event in project.events("handed"))
