@@ -11,13 +11,13 @@ from support.project import wait_until
 
 
 class Temporal:
-    """Starts, kills and queries one Temporal development server."""
+    """Starts, kills and queries one Temporal development server. `prefix` is a command that runs it."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, prefix=()):
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.address, self.folder = f"127.0.0.1:{self.port}", folder
-        self._program = from_conda_forge("temporalio-cli=1.7") / "temporal"
+        self._program = [*prefix, from_conda_forge("temporalio-cli=1.7") / "temporal"]
 
     def __enter__(self):
         self.start()
@@ -29,7 +29,7 @@ class Temporal:
     def start(self):
         options = ["--headless", "--ip", "127.0.0.1", "--port", str(self.port), "--namespace", "other"]
         command = [
-            self._program,
+            *self._program,
             "server",
             "start-dev",
             *options,
