@@ -120,8 +120,7 @@ def test_each_clients_spelling_means_the_same_as_ours(project, monkeypatch):
 @pytest.mark.parametrize(
     ("second_line", "problem"),
     [
-        ('"t": {"command": "x",}', "comma after the last item"),
-        ('// mine\n"t": {"command": "x"}', "JSON has no comments"),
+        ('"t": {"command": "x" "args": []}', "check the commas"),
         ('"t": {"command": "C:\\Users\\x"}', 'write each "\\" twice'),
     ],
     ids=lambda value: value[:30],
@@ -139,7 +138,10 @@ def test_a_syntax_error_in_a_desktop_file_is_named_with_its_line(project, second
         ('"t": {"command": "x", "args": ["\\ud800"]}', 'in "args" stands for no character'),
         ('"t": ' + "[" * 49 + "]" * 49, "goes past 50 levels"),
         ('"t": {"command": "x", "exlude": ["a"]}', 'did you mean "exclude"?'),
-        ('"t": {"command": "x", "envFile": ".env"}', '"envFile" is not supported'),
+        ('"t": {"command": "x", "headersHelper": "y"}', '"headersHelper" is not supported'),
+        ('"t": {"command": "x", "toolFilter": ["y"]}', '"toolFilter" seems to limit the tools'),
+        ('"t": {"command": "x", "sandboxEnabled": true}', "would run unconfined"),
+        ('"t": {"command": "${config:python}"}', "only the editor knows ${config:python}"),
         ('"t": {"command": "x", "env": {"A": "${input:a}"}}', "set it in .env"),
         ('"t": {"type": "websocket", "url": "http://a"}', "choose from http, sse"),
         ('"t": {"command": "x", "cwd": "\\u0000"}', "stands for no character"),

@@ -3,23 +3,24 @@
 `init` also takes the command that starts a server.
 """
 
-import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from mcprun.errors import JobError, SourceLocation
+from mcprun.job.clients import is_client_file
 from mcprun.job.composition import read_job
 from mcprun.job.load import load_document
 from mcprun.job.plan import Job, Overrides
 from mcprun.job.prompt_files import PromptFiles
 from mcprun.job.spec.presets import PRESETS
 from mcprun.job.spec.server import SCRIPT_SUFFIXES
-from mcprun.parsing.documents import Document, parse_yaml
+from mcprun.parsing.documents import PARSERS, Document, parse_json, parse_yaml
 from mcprun.parsing.env_file import read_dotenv
-from mcprun.parsing.files import follow_link, read_utf8
+from mcprun.parsing.files import follow_link, read_unicode
 
 Target = str | tuple[str, ...]  # a tuple is a command and its arguments
 
@@ -51,7 +52,7 @@ def read_target(target: Target) -> tuple[Path, Document]:
         job["servers"] = {re.sub(r"[^\w-]", "_", path.stem): {"script": path.name}}
     else:
         path = follow_link(path)
-        if _holds_job(read_utf8(path, SourceLocation(path)), path):
+        if _holds_job(read_unicode(path, SourceLocation(path)), path):
             return path, read_job(path)
         job["servers"] = path.name
     return path, Document(job, {(): SourceLocation(path)})
@@ -59,17 +60,13 @@ def read_target(target: Target) -> tuple[Path, Document]:
 
 def _holds_job(text: str, path: Path) -> bool:
     """Whether the file is a job, and not a file of servers."""
-    try:
-        document = parse_yaml(text, path)
-    except JobError:
-        try:
-            is_job = _is_job(json.loads(text))  # YAML refuses some JSON, such as that indented with tabs
-        except (ValueError, RecursionError):
-            is_job = bool(_JOB_KEY.search(text))
-        if is_job:
-            raise
-        return False  # the reader of servers will say what is wrong
-    return _is_job(document.value)
+    # JSON is tried whatever the suffix, since YAML refuses some, such as that indented with tabs.
+    for parse in PARSERS.get(path.suffix.lower(), parse_yaml), parse_json:
+        with suppress(JobError):
+            value = parse(text, path).value
+            return _is_job(value) and not is_client_file(value, path)
+    # The reader of either kind will say what is wrong.
+    return bool(_JOB_KEY.search(text))
 
 
 def _is_job(value: object) -> bool:
@@ -77,7 +74,7 @@ def _is_job(value: object) -> bool:
     top = value if isinstance(value, dict) else {}
     if isinstance(top.get("extends"), str | list):
         return True
-    return isinstance(top.get("tasks"), list) or ("model" in top and "mcpServers" not in top)
+    return isinstance(top.get("tasks"), list) or "model" in top
 
 
 def load_target(target: Target, model: str | None = None, variables: dict[str, str] | None = None) -> Job:

@@ -10,11 +10,15 @@ from typing import Any
 from mcprun.errors import JobError, Locator, SourceLocation
 from mcprun.job.spec.server import CASE_DIR, PROCESS_KEYS
 from mcprun.parsing.documents import KeyPath
-from mcprun.parsing.env_file import read_dotenv
+from mcprun.parsing.env_file import read_dotenv, read_env_file
+from mcprun.parsing.files import read_unicode
 from mcprun.parsing.values import UnquotedScalar, map_leaves
-from mcprun.secrets import LONG, REDACTED, SecretFinder, is_plain_word
+from mcprun.secrets import LONG, REDACTED, SecretFinder, is_credential, is_plain_word
 
-REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^{}]*))?\})?")
+# Other clients' files also give ${secret:NAME}, ${file:PATH} and ${dotenv:NAME:PATH}. A run stores these as
+# they are, so that it reads them again, and knows them for secrets, wherever it goes on.
+_SOURCED = r"secret:\w+|file:(?!-)[^{}]+|dotenv:(?!-)[^{}]+"
+REFERENCE = re.compile(rf"\$\$\{{|\$\{{(?:({_SOURCED}|\w+)(?::-([^{{}}]*))?\}})?")
 _KEYED_BY_TOOL = (("servers", "writes"), ("servers", "describe"), ("servers", "stand_in"))
 _CASE_DIR = re.compile(r"(?<!\$)\$\{CASE_DIR\}")
 
@@ -96,9 +100,21 @@ class Variables:
         needed_here = set(self.looked_up)
         self._set_placeholders(written, name)
         filled, stored = self._fill(written, place, name, address)
-        for secret in {found[1] for found in REFERENCE.finditer(stored)} - needed_here:
+        kept = {found[1].removeprefix("secret:") for found in REFERENCE.finditer(stored) if found[1]}
+        for secret in kept - needed_here:
             self.looked_up.pop(secret, None)
         return filled, stored
+
+    def is_set(self, name: str) -> bool:
+        """Whether a variable has a value, for a setting that is left out without one."""
+        if self.remote and is_credential(name, surely=True):  # the workers have it
+            return True
+        self.looked_up[name] = self._values.get(name)
+        return bool(self.looked_up[name])
+
+    def references_to(self, env_file: Path, named_at: SourceLocation) -> dict[str, str]:
+        """A reference to each variable of a file in the form of `.env`, by its name."""
+        return {name: f"${{dotenv:{name}:{env_file}}}" for name in read_env_file(env_file, named_at).values}
 
     def _set_placeholders(self, written: str, name: str) -> None:
         """Give a value to each unset variable that would be a secret, so that the job is stored alike."""
@@ -124,6 +140,8 @@ class Variables:
 
         def kept(found: re.Match[str]) -> str:
             value = self._lookup(found, place)
+            if ":" in (found[1] or ""):
+                return found[0]
             if not (found[1] and value):
                 return value.replace("${", "$${")
             holders = {secret for secret in secrets if value in secret}
@@ -148,6 +166,30 @@ class Variables:
         if name is None:
             fix = 'write a variable as ${NAME} or ${NAME:-default}, and a plain "${" as "$${"'
             raise JobError(place, fix)
+        if ":" not in name:
+            return self._variable(name, default, place)
+        source, _, rest = name.partition(":")
+        if name in self._values and rest not in self._values:  # a placeholder
+            return self._values[name]
+        if source == "dotenv":
+            variable, _, file = rest.partition(":")
+            return self._from_env_file(variable, file, place)
+        value = (
+            read_unicode(Path(rest), place).strip() if source == "file" else self._variable(rest, None, place)
+        )
+        self.finder.collect("secret", value)
+        return value
+
+    def _from_env_file(self, name: str, file: str, place: SourceLocation) -> str:
+        dotenv = read_env_file(Path(file), place)
+        if name in dotenv.errors:
+            raise dotenv.errors[name]
+        if name not in dotenv.values:
+            raise JobError(place, f"the variable {name} is not set in {file}; put it there")
+        self.finder.collect(name, dotenv.values[name])
+        return dotenv.values[name]
+
+    def _variable(self, name: str, default: str | None, place: SourceLocation) -> str:
         if name in self._errors:
             raise self._errors[name]
         value = self.looked_up[name] = self._values.get(name)
@@ -155,6 +197,8 @@ class Variables:
             value = default
         if value is None:
             fix = f"export it, put it in .env beside the job, or give a default: ${{{name}:-value}}"
+            if name.startswith("INPUT_"):
+                fix = "it answers an editor's ${input:…}, so export it, or set it in .env beside the job"
             if name == "CASE_DIR":
                 fix = 'it is set in the "args", "env" and "cwd" of a server that has a "sandbox"'
             raise JobError(place, f"the variable {name} is not set; {fix}")

@@ -1,8 +1,8 @@
-"""Reading YAML and JSON files into plain values, with the line of each where it is known."""
+"""Reading YAML, JSON and TOML files into plain values, with the line of each where it is known."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -219,13 +219,47 @@ def json_syntax_problem(error: json.JSONDecodeError) -> str:
 
 
 def parse_json(text: str, path: Path) -> Document:
-    """Reads JSON, whose tabs and escapes YAML would refuse. Only a syntax error has a line."""
-    place = SourceLocation(path)
-    too_deep = JobError(place, f"the file goes past {MAX_DEPTH} levels; make it smaller")
+    """Reads JSON, with comments and trailing commas as editors allow them. Only a syntax error has a line."""
+    import jsonc
+
+    check = partial(_checked_mapping, SourceLocation(path))
     try:
-        value = parse_json_as_text(text, object_pairs_hook=partial(_checked_mapping, place))
+        return _keyed_document(lambda: parse_json_as_text(text, jsonc.loads, object_pairs_hook=check), path)
     except json.JSONDecodeError as error:
-        raise JobError(SourceLocation(path, error.lineno), json_syntax_problem(error)) from None
+        # The parser saw no comments, so its line may be too early.
+        stopped_at = re.split(r"[\r\n,\]}]", error.doc[error.pos :], maxsplit=1)[0].strip()
+        lines = enumerate(text.split("\n")[error.lineno - 1 :], error.lineno)
+        line = next((number for number, written in lines if stopped_at in written), error.lineno)
+        raise JobError(SourceLocation(path, line), json_syntax_problem(error)) from None
+
+
+def parse_toml(text: str, path: Path) -> Document:
+    """Reads TOML into the same values as JSON gives."""
+    import tomllib
+
+    def read() -> Any:
+        as_json = json.dumps(tomllib.loads(text), default=str)
+        return parse_json_as_text(as_json, object_pairs_hook=partial(_checked_mapping, SourceLocation(path)))
+
+    try:
+        return _keyed_document(read, path)
+    except tomllib.TOMLDecodeError as error:
+        problem, _, at = str(error).partition(" (at ")
+        line = re.match(r"line (\d+)", at)
+        fix = "check the quotes and brackets, and put a Windows path in single quotes"
+        place = SourceLocation(path, int(line[1]) if line else None)
+        raise JobError(place, f"this is not valid TOML ({problem}); {fix}") from None
+
+
+# By a file's suffix. Any other file is YAML.
+PARSERS = {**dict.fromkeys((".json", ".jsonc", ".code-workspace"), parse_json), ".toml": parse_toml}
+
+
+def _keyed_document(read: Callable[[], Any], path: Path) -> Document:
+    """A document whose places are keys, for a parser that gives no lines."""
+    too_deep = JobError(SourceLocation(path), f"the file goes past {MAX_DEPTH} levels; make it smaller")
+    try:
+        value = read()
     except RecursionError:
         raise too_deep from None
     if is_nested_deeper(MAX_DEPTH, value):

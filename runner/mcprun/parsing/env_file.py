@@ -39,11 +39,13 @@ def read_dotenv(folder: Path) -> Dotenv:
     existing = filter(os.path.lexists, (above / ".env" for above in folders[: top + 1]))
     # A folder of that name is a virtual environment, and /dev/null masks the file.
     path = next((each for each in existing if not (each.is_dir() or each.is_char_device())), None)
+    return read_env_file(path, SourceLocation(path)) if path else Dotenv()
+
+
+def read_env_file(path: Path, named_at: SourceLocation) -> Dotenv:
     dotenv = Dotenv()
-    if path is None:
-        return dotenv
     # dotenv_values() would skip a line that it cannot read, and the job would then use a default.
-    for line in parse_stream(io.StringIO(read_unicode(path, SourceLocation(path), MAX_DOTENV_BYTES))):
+    for line in parse_stream(io.StringIO(read_unicode(path, named_at, MAX_DOTENV_BYTES))):
         text = line.original.string
         place = SourceLocation(path, line.original.line + text[: -len(text.lstrip())].count("\n"))
         if line.error or (line.key and (line.value is None or not re.fullmatch(r"[\w.:/@-]+", line.key))):

@@ -95,14 +95,14 @@ def keep_spelling(value: Any) -> Any:
     return map_leaves(keep, value)
 
 
-def parse_json_as_text(text: str, **options: Any) -> Any:
+def parse_json_as_text(text: str, loads: Callable[..., Any] = json.loads, **options: Any) -> Any:
     """Reads JSON as if it were YAML, with each scalar as text. This undoes `keep_spelling`."""
 
     def unwrap(mapping: dict[str, Any]) -> Any:
         return UnquotedScalar(mapping["$bare"]) if "$bare" in mapping else mapping
 
     options |= dict.fromkeys(("parse_int", "parse_float", "parse_constant"), UnquotedScalar)
-    value = json.loads(text, object_hook=unwrap, **options)
+    value = loads(text, object_hook=unwrap, **options)
     return map_leaves(lambda leaf: UnquotedScalar(_encode(leaf)) if isinstance(leaf, bool) else leaf, value)
 
 
