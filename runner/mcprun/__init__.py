@@ -6,10 +6,25 @@ from typing import TYPE_CHECKING
 from mcprun.errors import Busy, JobError, NotFound, StoreError
 
 __all__ = ["Job", "Run", "approve", "get_run", "list_runs", "load_job", "resume", "run"]
+__all__ += ["OptimizeRun", "TestRun", "TuneRun", "optimize", "test", "tune"]
 __all__ += ["Busy", "JobError", "NotFound", "StoreError"]
 
 if TYPE_CHECKING:
-    from mcprun.api import Run, approve, get_run, list_runs, load_job, resume, run
+    from mcprun.api import (
+        OptimizeRun,
+        Run,
+        TestRun,
+        TuneRun,
+        approve,
+        get_run,
+        list_runs,
+        load_job,
+        optimize,
+        resume,
+        run,
+        test,
+        tune,
+    )
     from mcprun.job.plan import Job
 else:
 

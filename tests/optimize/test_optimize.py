@@ -1,10 +1,12 @@
 """`optimize` from a run to a proved change."""
 
+import asyncio
 from functools import partial
 
 import pytest
 import yaml
 
+import mcprun
 from mcprun.job.schedule import job_files
 from mcprun.store.job_history import history_name
 from support.endpoint import Http, call
@@ -48,6 +50,14 @@ def test_a_chain_of_three_calls_is_learnt_and_four_requests_become_one(agent, pr
         case["answer"] for case in first.json["cases"]
     ]
     assert "optimize" not in cheaper.err
+
+
+def test_the_python_api_returns_the_proved_change_and_writes_the_job(agent, project):
+    agent.follows(agent.chain)
+    agent.run()
+    run = asyncio.run(mcprun.optimize(project.folder / "job.yaml", output=project.folder / "fast.yaml"))
+    assert (run.status, run.tasks["a"].change) == ("ok", {"call": CHAIN, "tools": WRITES})
+    assert run.written == str(project.folder / "fast.yaml")
 
 
 def test_tools_that_come_from_rows_are_left_alone(agent):

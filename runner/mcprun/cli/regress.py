@@ -1,23 +1,18 @@
 """`test`, `tune` and `optimize`: the commands that try changes to a job, with its writes faked."""
 
 import sys
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from mcprun.cli import options
 from mcprun.cli.terminal import echo
-from mcprun.errors import JobError
+from mcprun.regress import PROOF_ROWS, PROPOSALS, RANGES
 from mcprun.store.database import default_home
 
-if TYPE_CHECKING:
-    from mcprun.job.plan import Overrides
-    from mcprun.regress.suites import Suite
-
-REPEATS, PROPOSALS = click.IntRange(1, 1000), click.IntRange(0, 100)
+REPEATS = click.IntRange(*RANGES["repeat"])
 job = click.argument("path", metavar="JOB", type=options.JOB_PATH)
 seed = click.option("--seed", metavar="N", type=int, default=0, help="For the order of the tools.")
 _OVERRIDES = ("model", "vars", "period", "tasks", "limit", "concurrency")
@@ -40,36 +35,21 @@ def test(
     path: Path, output: options.OutputOptions, report: Path | None, if_changed: bool, **given: Any
 ) -> None:
     """Compare a job or its variants with a baseline. Each row is repeated. Writes are faked or sandboxed."""
-    from mcprun.cli.foreground import run_and_print
+    from mcprun.cli.foreground import run_and_print, run_cancellable
     from mcprun.job.plan import Overrides
     from mcprun.regress.suites import load_suite
-    from mcprun.regress.testing import record_unchanged, run_test
+    from mcprun.regress.testing import load_if_changed, run_test
 
-    overrides = Overrides(**{name: given.pop(name) for name in _OVERRIDES})
-    unchanged = _unchanged_suite(path, overrides, output, given) if if_changed else None
-    suite = unchanged or load_suite(path, overrides, default_home(), **given)
-    work, report = (
-        partial(record_unchanged if unchanged else run_test, suite),
-        options.report_for(suite.job, report),
-    )
+    overrides, home = Overrides(**{name: given.pop(name) for name in _OVERRIDES}), default_home()
+    if if_changed:
+        loading = load_if_changed(
+            path, overrides, home, lambda line: None if output.quiet else echo(line, err=True), **given
+        )
+        suite = run_cancellable(loading, verbose=output.verbose)
+    else:
+        suite = load_suite(path, overrides, home, **given)
+    work, report = partial(run_test, suite), options.report_for(suite.job, report)
     sys.exit(run_and_print(lambda runner: [runner.run_adhoc(suite.job, "test", work)], output, report=report))
-
-
-def _unchanged_suite(
-    path: Path, overrides: "Overrides", output: options.OutputOptions, given: dict[str, Any]
-) -> "Suite | None":
-    """The suite, loaded without its models' keys, if all is as in its baseline. Otherwise say what is not."""
-    from mcprun.cli.foreground import run_cancellable
-    from mcprun.regress.suites import load_suite
-    from mcprun.regress.testing import changes_since_baseline
-
-    suite = load_suite(path, replace(overrides, keyless=True), default_home(), **given)
-    if not suite.stored:
-        raise JobError("--if-changed", "it compares with a stored baseline; add --baseline FILE")
-    reason = run_cancellable(changes_since_baseline(suite, default_home()), verbose=output.verbose)
-    if reason and not output.quiet:
-        echo(f"The test runs, since {reason}.", err=True)
-    return None if reason else suite
 
 
 @click.command()
@@ -77,7 +57,11 @@ def _unchanged_suite(
 @click.option("--variant", metavar="NAME", default="job", help="Start from this one.")
 @click.option("--proposer", metavar="MODEL", help="The model that writes the descriptions (the job's).")
 @options.number(
-    "--proposals", type=PROPOSALS, default=6, show_default=True, help="Ask the proposer at most so often."
+    "--proposals",
+    type=click.IntRange(*RANGES["proposals"]),
+    default=PROPOSALS,
+    show_default=True,
+    help="Ask the proposer at most so often.",
 )
 @options.number("--repeat", type=REPEATS, help="Run each row in N tool orders (2 to train, 4 held out).")
 @seed
@@ -100,7 +84,11 @@ def tune(path: Path, output: options.OutputOptions, report: Path | None, **given
 @job
 @options.output_file("-o", "--output", "destination", metavar="FILE", help="Write the changed job here.")
 @options.number(
-    "--rows", type=click.IntRange(4), default=20, show_default=True, help="Prove each change on so many."
+    "--rows",
+    type=click.IntRange(*RANGES["rows"]),
+    default=PROOF_ROWS,
+    show_default=True,
+    help="Prove each change on so many.",
 )
 @options.model
 @options.variables

@@ -14,6 +14,7 @@ from mcprun.job.load import check_var_names, load_frozen
 from mcprun.job.plan import BASE_VARIANT, Case, Job, Overrides, Task
 from mcprun.parsing.files import job_id, read_utf8
 from mcprun.parsing.values import from_json
+from mcprun.regress import PROOF_ROWS
 from mcprun.regress.proof import Proof, Study
 from mcprun.regress.suites import load_variants
 from mcprun.savings.proposals import MIN_CASES, Proposal, TaskTraces, asked_cases
@@ -24,7 +25,6 @@ from mcprun.store.reader import Reader, open_reader
 from mcprun.store.recorder import RunRecorder
 from mcprun.store.records import StoredCase, StoredRun
 
-PROOF_ROWS = 20
 _SHAPE_OF_A_TASK = {"prompt", "call", "attach", "tools", "servers", "output"}
 
 

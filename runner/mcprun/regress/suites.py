@@ -26,6 +26,7 @@ class Suite:
     repeat: int | None = None
     seed: int = 0
     save_to: Path | None = None
+    unchanged: bool = False  # all is as in the stored baseline, so no row need run
 
 
 def load_variants(path: Path, overrides: Overrides, names: list[str]) -> dict[str, Job]:

@@ -1,13 +1,15 @@
 """`mcp-run test`: screen every row, confirm the suspects, and find the change at fault."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mcprun.engine.context import RunContext
 from mcprun.engine.run import end_run
-from mcprun.errors import RunError
+from mcprun.errors import JobError, RunError
+from mcprun.job.plan import Overrides
 from mcprun.regress.baselines import Baseline
 from mcprun.regress.blame import blame
 from mcprun.regress.changes import changes_between, models_of, reverted, system_prompts
@@ -17,7 +19,7 @@ from mcprun.regress.findings import Comparison, test_findings
 from mcprun.regress.inputs import changed_inputs, inputs_of, inputs_without_model
 from mcprun.regress.samples import Samples
 from mcprun.regress.statistics import paired, total
-from mcprun.regress.suites import Suite
+from mcprun.regress.suites import Suite, load_suite
 from mcprun.regress.verdict import ALPHA, SCREENING_REPEATS, RegressionVerdict
 from mcprun.store.files import write_atomically
 from mcprun.tools.catalog import Tool, matches
@@ -27,7 +29,21 @@ SAVED_REPEATS = 6  # repeats of a baseline that is saved; with fewer, a row's dr
 BASELINE_ARM = "(baseline)"  # it has what a stored baseline had; no variant can have this name
 
 
+async def load_if_changed(
+    path: Path, overrides: Overrides, home: Path, say: Callable[[str], object], **options: Any
+) -> Suite:
+    """The suite for `--if-changed`. It needs its models' keys only if it must run, and `say` is told why."""
+    suite = load_suite(path, replace(overrides, keyless=True), home, **options)
+    if reason := await _changes_since_baseline(suite, home):
+        say(f"The test runs, since {reason}.")
+        return load_suite(path, overrides, home, **options)
+    return replace(suite, unchanged=True)
+
+
 async def run_test(suite: Suite, context: RunContext) -> None:
+    if suite.unchanged:
+        await _record_unchanged(suite, context)
+        return
     test = _RegressionTest(suite, context)
     await test.run()
     status, reason = test.outcome()
@@ -41,9 +57,10 @@ async def run_test(suite: Suite, context: RunContext) -> None:
     )
 
 
-async def changes_since_baseline(suite: Suite, home: Path) -> str | None:
+async def _changes_since_baseline(suite: Suite, home: Path) -> str | None:
     """Why `--if-changed` must run the test, if it must. This starts the servers, and no model."""
-    assert suite.stored
+    if not suite.stored:
+        raise JobError("--if-changed", "it compares with a stored baseline; add --baseline FILE")
     if not suite.stored.inputs:
         return "the baseline does not record what it depends on; save it again with --save-baseline"
     if suite.save_to and suite.save_to.resolve() != Path(str(suite.baseline)).resolve():
@@ -60,7 +77,7 @@ async def changes_since_baseline(suite: Suite, home: Path) -> str | None:
     return None
 
 
-async def record_unchanged(suite: Suite, context: RunContext) -> None:
+async def _record_unchanged(suite: Suite, context: RunContext) -> None:
     """Store a test that had nothing to run, so that its report and exports exist as any other's do."""
     note = "Nothing that the baseline depends on has changed, so no row was run."
     if not all(task.spec.choice_only for task in suite.job.tasks.values()):
