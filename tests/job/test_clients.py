@@ -162,6 +162,7 @@ def test_a_secret_from_an_input_or_a_file_reaches_the_server_and_is_never_stored
         ("mcp.json", '/*\n\n*/ {"servers": {\n"a": {"command": oops}}}', "mcp.json:4: this is not valid"),
         ("mcp.json", '{"servers": {"a": {"command": "x", "envFile": "gone.env"}}}', "gone.env"),
         ("mcp.json", '{"servers": {"a": {"command": "${input:my-id}"}}}', "INPUT_MY_ID is not set"),
+        ("mcp.json", '# mine\n{"servers": {}}', "mcp.json:1: .* begin a comment with //"),
         ("config.yaml", "mcpServers:\n- uses: a/b", 'in place of "uses"'),
     ],
 )

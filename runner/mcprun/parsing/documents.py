@@ -230,7 +230,10 @@ def parse_json(text: str, path: Path) -> Document:
         stopped_at = re.split(r"[\r\n,\]}]", error.doc[error.pos :], maxsplit=1)[0].strip()
         lines = enumerate(text.split("\n")[error.lineno - 1 :], error.lineno)
         line = next((number for number, written in lines if stopped_at in written), error.lineno)
-        raise JobError(SourceLocation(path, line), json_syntax_problem(error)) from None
+        problem = json_syntax_problem(error)
+        if stopped_at.startswith(("#", "/*")):
+            problem = "this is not valid JSON; begin a comment with //, or put it between /* and */"
+        raise JobError(SourceLocation(path, line), problem) from None
 
 
 def parse_toml(text: str, path: Path) -> Document:
