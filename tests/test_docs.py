@@ -82,8 +82,16 @@ def test_every_event_is_documented_with_its_fields():
         )
 
 
+def test_the_python_example_of_a_regression_test_passes(project):
+    project.write("suite.yaml", project.job().read_text())
+    assert project.command("test", "suite.yaml", "--save-baseline", "baseline.json", "--repeat", 1).code == 0
+    names = {}
+    exec("import asyncio, mcprun\n" + blocks("python", PAGES["python"])[1], names)
+    names["test_no_description_has_regressed"]()
+
+
 def test_the_python_example_runs(project, capsys):
     project.job()
-    (example,) = blocks("python", PAGES["python"])
+    example, _ = blocks("python", PAGES["python"])
     exec(example, {})
     assert capsys.readouterr().out.endswith("a ok done\n")
