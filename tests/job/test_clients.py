@@ -158,6 +158,7 @@ def test_a_secret_from_an_input_or_a_file_reaches_the_server_and_is_never_stored
     ("name", "text", "problem"),
     [
         ("config.toml", '[mcp_servers.a]\ncommand = "C:\\Users"', "config.toml:2: this is not valid TOML"),
+        ("config.toml", "", "has no MCP servers"),
         ("config.toml", 'model = "gpt-5"', "has no MCP servers"),
         ("mcp.json", '/*\n\n*/ {"servers": {\n"a": {"command": oops}}}', "mcp.json:4: this is not valid"),
         ("mcp.json", '{"servers": {"a": {"command": "x", "envFile": "gone.env"}}}', "gone.env"),
@@ -174,4 +175,4 @@ def test_what_cannot_be_read_is_refused_with_its_cause(read, name, text, problem
 def test_a_secret_that_codex_forwards_is_left_for_temporals_workers(project):
     project.write("config.toml", '[mcp_servers.a]\ncommand = "x"\nenv_vars = ["SHOP_TOKEN", "NOT_SET"]')
     job = load_job(project.job(servers="config.toml"), Overrides(temporal="localhost:7233"))
-    assert job.stored["servers"]["a"]["env"] == {"SHOP_TOKEN": "${SHOP_TOKEN}"}
+    assert json.loads(job.stored)["servers"]["a"]["env"] == {"SHOP_TOKEN": "${SHOP_TOKEN}"}

@@ -48,6 +48,8 @@ def _read_part(document: Document, address: KeyPath, variables: Variables, folde
     if not isinstance(part.value, dict):
         raise JobError(part.place(), _NOT_SERVERS)
     keys = {key for one in part.value.values() if isinstance(one, dict) for key in one}
-    if path and path.suffix.lower() in PARSERS and part.value and keys.isdisjoint(ServerSpec.model_fields):
+    suffix = path.suffix.lower() if path else ""
+    is_settings = suffix == ".toml" or (suffix in PARSERS and part.value)
+    if is_settings and keys.isdisjoint(ServerSpec.model_fields):
         raise JobError(part.place(), _NO_SERVERS)
     return part

@@ -250,6 +250,8 @@ def parse_toml(text: str, path: Path) -> Document:
         problem, _, at = str(error).partition(" (at ")
         line = re.match(r"line (\d+)", at)
         fix = "check the quotes and brackets, and put a Windows path in single quotes"
+        if text.lstrip().startswith("```"):
+            fix = _JSON_HINTS["```"]
         place = SourceLocation(path, int(line[1]) if line else None)
         raise JobError(place, f"this is not valid TOML ({problem}); {fix}") from None
 
