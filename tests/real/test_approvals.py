@@ -90,6 +90,8 @@ def test_a_write_is_decided_from_its_mail(project, model, mailbox, page, writes,
     wait_until(lambda: project.read("out.txt") == "finished")
     (decided,) = project.events("decided")
     assert (decided["by"], decided["note"], len(project.called)) == ("李娜 (link)", "已核对", sent)
+    stored = (path.read_bytes() for path in project.home.rglob("*") if path.is_file())
+    assert not any(link[-32:].encode() in content for content in stored)
     page.goto(link)
     expect(page.locator(".decision")).to_contain_text("by 李娜 (link)")
     expect(page.get_by_role("button")).to_have_count(0)

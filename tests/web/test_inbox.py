@@ -149,6 +149,35 @@ def test_a_server_without_the_secret_keeps_the_decision_for_the_command(project,
     assert (again.code, again.json["run"], project.called) == (0, first.json["run"], ["refund"])
 
 
+def test_each_job_goes_on_with_its_own_env_file(project, model, web):
+    model.script(call("refund", amount=70), "done")
+    for shop in "ab":
+        project.write(f"{shop}/.env", f"SHOP_TOKEN=tok-4f9a77c2e1d05b3{shop}")
+        servers = {"t": server(env={"SHOP_TOKEN": "${SHOP_TOKEN}"})}
+        project.run({"prompt": shop}, file=f"{shop}/job.yaml", servers=servers)
+    (project.folder / "b/.env").unlink()
+    page = web.browser.post(
+        "inbox", data={"answer": "yes", "by": "Li Na", "write": offered(web.get("inbox"))}
+    )
+    wait_for(web.browser, str(page.url), "The run has ended: ok")
+    wait_for(web.browser, str(page.url), "SHOP_TOKEN is not set")
+    assert ("refund" in project.read("a/ledger.jsonl"), project.read("b/ledger.jsonl")) == (True, "")
+
+
+def test_a_write_under_way_outlives_the_server_and_is_not_sent_again(project, model, web):
+    model.script(call("save", then="hang"), "done")
+    project.run(limits={"time": "3s"})
+    link = link_path(project)
+    (write,) = offered(web.stranger.get(link))
+    decide(web.stranger, link, "yes", write)
+    wait_until(lambda: project.called)
+    web.process.kill()
+    again = WebServer(project)
+    assert "Nothing was changed" in decide(again.stranger, link, "yes", write).text
+    assert "its outcome is unknown" in wait_for(again.stranger, link, "now waits for another decision")
+    assert project.called == ["save"]
+
+
 @pytest.mark.parametrize("command", [["resume"], ["resume", "--decided"], ["approve", "last", "a/2", "--no"]])
 def test_a_command_acts_on_a_kept_decision(project, waiting, command):
     keep(project, "yes", "a/1")

@@ -41,7 +41,7 @@ def linked_writes(home: Path, code: str, purpose: str) -> list[WriteRef]:
     if not (settings and settings.has_signed(purpose, name, signature)):
         raise NotFound(_NOT_VALID)
     if _has_expired(name):
-        raise NotFound("This link has expired. Ask whoever runs the job for a new one.")
+        raise NotFound("This link has expired. Whoever runs the job can still decide its writes.")
     with suppress(FileNotFoundError):
         if name.endswith(_digest(text := (home / "links" / name).read_text("utf-8"))):
             return [WriteRef(*ref) for ref in json.loads(text)]
