@@ -5,7 +5,7 @@ import logging
 import time
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import timedelta
 
@@ -51,16 +51,17 @@ async def serve(
 
 
 async def _poll(service: TemporalService, jobs: ServedJobs, slots: int, stop: StopSignal) -> None:
-    under_way: set[asyncio.Task[None]] = set()
+    under_way: set[asyncio.Future[None]] = set()
     # A worker that was cut off hears only later that its activities are over, by when it may have ended them.
     warnings.filterwarnings("ignore", "Cannot find activity to cancel")
 
     @activity.defn(name=NAME)
     async def take() -> None:
-        if task := asyncio.current_task():
-            under_way.add(task)
-            task.add_done_callback(under_way.remove)
-        with suppress(TemporalUnreachableError):
+        # The activity's own task lasts until Temporal has been told of its end, and Temporal may be down.
+        under_way.add(ended := asyncio.Future[None]())
+        ended.add_done_callback(under_way.remove)
+        with ExitStack() as stack, suppress(TemporalUnreachableError):
+            stack.callback(ended.set_result, None)
             # A case that has been cut off for this long has been given to another worker.
             impatient = replace(service, max_wait=3 * service.heartbeat_timeout)
             async with Channel(impatient, str(activity.info().workflow_id), "worker") as channel:

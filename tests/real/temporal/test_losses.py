@@ -192,7 +192,7 @@ def test_both_ends_can_be_stopped_while_temporal_is_down(project, model, cluster
     for number in signal.SIGTERM, signal.SIGINT:
         worker.send_signal(number)
     submitter.terminate()
-    assert (project.finish(submitter, 20).case["status"], worker.wait(20)) == ("pending", 0)
+    assert (project.finish(submitter, 20).case["status"], worker.wait(8)) == ("pending", 0)
     assert not any(map(is_running, project.pids))
 
 
