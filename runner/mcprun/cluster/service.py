@@ -46,7 +46,7 @@ _CONNECT_ERRORS = {
     r"InvalidContentType": "it does not use TLS, which an API key or a TEMPORAL_TLS setting has turned on",
     r'(?:tcp connect|dns) error.*(?:message|error): "([^"]+)"': r"\1; "
     "check the address, and that Temporal is running",
-    r"after connection.*transport error": "it closed the connection; if it needs TLS, set TEMPORAL_TLS=true, "
+    r"after connection.*transport::": "it closed the connection; if it needs TLS, set TEMPORAL_TLS=true, "
     "and any client certificate that it asks for",
 }
 
