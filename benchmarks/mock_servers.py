@@ -4,8 +4,9 @@
     mock_servers.py server TOOLS DELAY    speaks stdio, after DELAY seconds
 
 RATE is requests a second, or 0 for no limit.
-A prompt is JSON: `turns` of `width` calls of `tool`, each with `size` and `delay`.
-A call with `file` returns that file.
+A prompt begins with JSON: `turns` of `width` calls of `tool`, each with `size` and `delay`.
+A call with `file` returns that file. The answer is the file that `answer` names, or with `echo`
+the prompt's last line.
 """
 
 import asyncio
@@ -22,15 +23,21 @@ def next_reply(request):
     """Returns the answer, or else the calls as (id, name, arguments), for a request in any wire format."""
     items = request.get("messages") or request["input"]
     first = next(item["content"] for item in items if item.get("role") == "user")
-    plan = json.loads(first if isinstance(first, str) else first[0]["text"])
+    prompt = first if isinstance(first, str) else first[0]["text"]
+    plan, _ = json.JSONDecoder().raw_decode(prompt)
     width = plan.get("width", 1)
     done = sum(item.get("role") == "assistant" for item in items)
     done += sum(item.get("type") == "function_call" for item in items) // width
     if done >= plan.get("turns", 0):
+        if "answer" in plan:
+            return Path(plan["answer"]).read_text(), []
+        if "echo" in plan:
+            return prompt.rpartition("\n")[2], []
         return f"Row {plan['row']} has 12345 units.", []
     names = (tool.get("function", tool)["name"] for tool in request["tools"])
     name = next(name for name in names if name.endswith(plan.get("tool", "fetch")))
     arguments = {"size": plan.get("size", 2000), "delay": plan.get("delay", 0)}
+    arguments |= {"file": plan["file"]} if "file" in plan else {}
     return None, [(f"c{done}_{n}", name, arguments) for n in range(width)]
 
 

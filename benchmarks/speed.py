@@ -14,6 +14,7 @@ import openpyxl
 
 from caching import batch, caching
 from harness import open_workspace, server
+from patterns import load, patterns
 from serving import serving
 from support.temporal import Temporal
 
@@ -254,6 +255,8 @@ if __name__ == "__main__":
         features,
         scale,
         rows,
+        load,
+        patterns,
         workers,
         temporal,
     )

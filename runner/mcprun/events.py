@@ -135,6 +135,7 @@ class Prompt:
     files: tuple[StoredFile, ...] = ()
     role: Literal["user", "assistant"] = "user"  # an MCP prompt may put words in the model's mouth
     correction: bool = False  # it is not the task's, and asks again for an answer that could not be taken
+    inserts: tuple[tuple[int, int], ...] | None = _unless_none()  # the spans of large results in `text`
     type: Literal["prompted"] = "prompted"
 
 

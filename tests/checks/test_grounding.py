@@ -106,7 +106,7 @@ def test_among_equal_numbers_the_one_in_like_surroundings_is_the_source():
 def test_a_doubtful_figure_stays_doubtful_however_it_is_spelled(figure):
     answer = f"Sold 500, lost {figure} there."
     clean = mask_figures(answer, unsourced(answer, told("500")))
-    state = CaseState.of([Prompt(answer, figures_added(answer, clean))])
+    state = CaseState.of([Prompt(answer, figures_added([answer], [clean]))])
     assert unsourced(answer, state) == [figure]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from itertools import islice, pairwise, repeat
+from itertools import chain, groupby, islice, pairwise
 from operator import attrgetter
 
 from mcprun.agent.state import CaseState
@@ -34,6 +34,7 @@ _NUMBER_PART = re.compile(r"(?:\d|[.,](?=\d)){1,40}")
 _OTHER_NUMERALS = re.compile(r"[０-９]|[十百千万萬亿億]零?\d")
 _VALUE = attrgetter("value")
 _MAX_CACHED = 20_000  # characters of a text whose numbers are kept for other cases
+MIN_INSERT = 4_000  # characters of a result in a prompt, from which it is read apart from the rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,31 +68,29 @@ _Origin = tuple[int | None, int]  # a text's event, and where in that event's te
 class _Index:
     """The numbers of some texts, by kind and in order of value."""
 
-    def __init__(
-        self, texts: Iterable[tuple[_Origin, str]], excluded: Collection[Decimal] = (), words: bool = False
-    ) -> None:
-        self._texts = [(event, ParsedText(text)) for event, text in texts]
+    def __init__(self, texts: Iterable[str], excluded: Collection[Decimal] = (), words: bool = False) -> None:
+        self._texts = list(map(ParsedText, texts))
         self._entries: dict[NumberKind, list[Match]] = defaultdict(list)
         self._spelled: dict[str, list[Match]] = defaultdict(list)
-        for event, text in self._texts:
+        for text in self._texts:
             for kind, number in figure_matching.source_numbers(text, words=words):
                 if excluded and any(value in excluded for value in _values(number)):
                     continue
                 for value in number.values:
-                    self._entries[kind].append(Match(value, number, text, *event))
+                    self._entries[kind].append(Match(value, number, text, None, 0))
                 cell = text.layout.cell_at(number.start) if self.powers and not number.power else None
                 if cell and (power := figure_matching.field_power(cell.field)):
-                    self._entries[kind].append(Match(number.values[0].scaleb(power), number, text, *event))
+                    self._entries[kind].append(Match(number.values[0].scaleb(power), number, text, None, 0))
                 if number.unlikely:
-                    self._entries["unlikely"].append(Match(number.unlikely, number, text, *event))
+                    self._entries["unlikely"].append(Match(number.unlikely, number, text, None, 0))
                 if number.digits[-4:-3] in (".", ",") and not number.power:
-                    self._spelled[number.digits].append(Match(number.values[0], number, text, *event))
+                    self._spelled[number.digits].append(Match(number.values[0], number, text, None, 0))
         for entries in self._entries.values():
             entries.sort(key=_VALUE)
 
     @cached_property
     def powers(self) -> set[int]:
-        return {n for _, text in self._texts for n in figure_matching.declared_powers(text, source=True)}
+        return {n for text in self._texts for n in figure_matching.declared_powers(text, source=True)}
 
     def find(self, query: FigureQuery) -> list[Match]:
         if query.spelled:
@@ -102,7 +101,7 @@ class _Index:
             start = bisect_left(entries, query.low, key=_VALUE)
             end = bisect_right(entries, query.high, key=_VALUE)
             found += entries[start : min(end, start + _MAX_CANDIDATES)]
-        return found if found and (not query.power or query.power in self.powers) else []
+        return found
 
     def crowd(self, query: FigureQuery, claim: Claim, matches: list[Match]) -> Crowd:
         """Estimates the chance of a match from how densely other numbers lie within half of its value."""
@@ -121,29 +120,50 @@ class _Index:
 
 # The cases of a task often share a text, such as a system prompt or a table of rates.
 _cached_index = lru_cache(32)(_Index)
+_cached_large_index = lru_cache(4)(_Index)  # only for prompts, since large results seldom recur
 
 
 class _Sources:
     """The numbers of some texts. To save time, a text is parsed only if it has a figure's digits."""
 
     def __init__(
-        self, texts: dict[_Origin, str], excluded: frozenset[Decimal] = frozenset(), *, words: bool = False
+        self, texts: dict[_Origin, str], excluded: frozenset[Decimal] = frozenset(), *, prompts: bool = False
     ) -> None:
-        self._texts, self._excluded, self._words = texts, excluded, words
+        self._texts, self._excluded, self._are_prompts = texts, excluded, prompts
         self._read: dict[_Origin, _Index] = {}
         self._digits = [_ungrouped(text) for text in texts.values()]
 
-    def holding(self, claim: Claim) -> list[_Index]:
-        """The numbers of each text that may hold the figure."""
-        may_be_a_word = self._words and claim.bounds[0] <= figure_matching.MAX_IN_WORDS
-        starts, found = _leading_digits(*claim.bounds), []
-        for (at, text), digits in zip(self._texts.items(), self._digits, strict=True):
-            if digits is None or may_be_a_word or max(map(digits.find, starts)) >= 0:
-                if at not in self._read:
-                    make = _cached_index if len(text) <= _MAX_CACHED else _Index
-                    self._read[at] = make(((at, text),), self._excluded, self._words)
-                found.append(self._read[at])
-        return found
+    def holding(self, claim: Claim) -> list[_Origin]:
+        """The texts that may hold the figure."""
+        may_be_a_word = self._are_prompts and claim.bounds[0] <= figure_matching.MAX_IN_WORDS
+        starts = _leading_digits(*claim.bounds)
+        return [
+            at
+            for at, digits in zip(self._texts, self._digits, strict=True)
+            if digits is None or may_be_a_word or max(map(digits.find, starts)) >= 0
+        ]
+
+    def matches(
+        self, texts: list[_Origin], query: FigureQuery, claim: Claim
+    ) -> Iterator[tuple[Match, Crowd]]:
+        """Each number in these texts that answers the query, with the crowd in its text."""
+        for at in texts:
+            index = self._index(at)
+            if (found := index.find(query)) and (not query.power or self._declares(at, query.power)):
+                crowd = index.crowd(query, claim, found)
+                yield from ((Match(one.value, one.number, one.text, *at), crowd) for one in found)
+
+    def _declares(self, at: _Origin, power: int) -> bool:
+        """Whether the text gives its numbers this scale. The prompt around a large result may do so too."""
+        around = (other for other in self._texts if self._are_prompts and other[0] == at[0])
+        return any(power in self._index(one).powers for one in chain([at], around))
+
+    def _index(self, at: _Origin) -> _Index:
+        if at not in self._read:
+            text, for_large = self._texts[at], _cached_large_index if self._are_prompts else _Index
+            make = _cached_index if len(text) <= _MAX_CACHED else for_large
+            self._read[at] = make((text,), self._excluded, self._are_prompts)
+        return self._read[at]
 
 
 def _ungrouped(text: str) -> bytes | None:
@@ -175,8 +195,7 @@ class SourceIndex:
 
         Without `links` the same figures have a source, but among equal ones it may not be the best.
         """
-        prompts = (event for event in self._events if isinstance(event, Prompt) and not event.correction)
-        answer = Answer(ParsedText(text), "\n".join(prompt.text for prompt in prompts))
+        answer = Answer(ParsedText(text), self._question)
         powers = figure_matching.declared_powers(answer.text, source=False) if answer.numbers else []
         found: dict[Claim, Match | Formula | str] = {}
         for number in answer.numbers:
@@ -202,6 +221,10 @@ class SourceIndex:
             self._find_formulas(found)
         traced: dict[Claim, TracedFigure] = {}
         return [_traced(claim, found, traced) for claim in found]
+
+    def may_hold(self, figure: str) -> bool:
+        """A quick test, which is false only where `trace` would find no source for the figure."""
+        return any(sources.holding(claim) for claim in _claims(figure) for sources in self._sources())
 
     def _find_formulas(self, found: dict[Claim, Match | Formula | str]) -> None:
         """Gives a formula to each figure without a source that has one. Its result is an operand in turn."""
@@ -253,18 +276,29 @@ class SourceIndex:
         return _Sources(self._result_texts)
 
     @cached_property
-    def _prompts(self) -> _Sources:
+    def _sent(self) -> dict[int, Prompt]:
         events = enumerate(self._events)
-        prompts = {at: event for at, event in events if isinstance(event, Prompt) and not event.correction}
-        excluded = _all_values(figure for prompt in prompts.values() for figure in prompt.unsourced)
-        texts: dict[_Origin, str] = {(at, 0): prompt.text for at, prompt in prompts.items()}
+        return {at: event for at, event in events if isinstance(event, Prompt) and not event.correction}
+
+    @cached_property
+    def _question(self) -> str:
+        return "\n".join(prompt.text for prompt in self._sent.values())
+
+    @cached_property
+    def _prompts(self) -> _Sources:
+        """A large result within a prompt is a text of its own, so that it is parsed once for all cases."""
+        texts: dict[_Origin, str] = {}
+        for at, prompt in self._sent.items():
+            cuts = [0, *chain.from_iterable(prompt.inserts or ()), len(prompt.text)]
+            texts |= {(at, start): prompt.text[start:end] for start, end in pairwise(cuts) if start < end}
         if self._system:
             texts[None, 0] = self._system
-        return _Sources(texts, frozenset(excluded), words=True)
+        excluded = _all_values(tuple(chain.from_iterable(one.unsourced for one in self._sent.values())))
+        return _Sources(texts, excluded, prompts=True)
 
     @cached_property
     def _allowed(self) -> _Index:
-        return _Index(((None, 0), figure) for figure in self._allow)
+        return _Index(self._allow)
 
     def _sources(self) -> Iterator[_Sources]:
         yield self._results
@@ -274,10 +308,10 @@ class SourceIndex:
         """The figure's source, or else the objection to its best match, which is empty if it has none."""
         text, number, reason = claim.answer.text, claim.number, ""
         for sources in self._sources():
-            indexes = sources.holding(claim)
-            for query in figure_matching.queries_for(text, number, powers) if indexes else ():
+            texts = sources.holding(claim)
+            for query in figure_matching.queries_for(text, number, powers) if texts else ():
                 fitting, objections = list[Match](), []
-                for match, crowd in islice(_matches(indexes, query, claim), _MAX_CANDIDATES):
+                for match, crowd in islice(sources.matches(texts, query, claim), _MAX_CANDIDATES):
                     if weigh and (objection := evidence.objection(claim, match, crowd)):
                         objections.append(objection)
                         continue
@@ -290,14 +324,14 @@ class SourceIndex:
                     return _best_fit(fitting, text, number)
                 reason = reason or (max(objections).reason if objections else "")
         queries = figure_matching.queries_for(text, number, powers) if self._allow else ()
-        return next((match for query in queries for match in self._allowed.find(query)), reason)
+        in_scale = (query for query in queries if not query.power or query.power in self._allowed.powers)
+        return next((match for query in in_scale for match in self._allowed.find(query)), reason)
 
 
-def _matches(indexes: Iterable[_Index], query: FigureQuery, claim: Claim) -> Iterator[tuple[Match, Crowd]]:
-    """Each number that answers the query, with the crowd in its text."""
-    for index in indexes:
-        if found := index.find(query):
-            yield from zip(found, repeat(index.crowd(query, claim, found)))
+@lru_cache(1)  # one figure is sought in many cases
+def _claims(figure: str) -> list[Claim]:
+    answer = Answer(ParsedText(figure), "")
+    return [Claim(answer, one) for number in answer.numbers for one in (number, *number.pieces)]
 
 
 def _row_in_sentence(claim: Claim, other: Claim, outcome: Match | Formula | str) -> Row | None:
@@ -386,16 +420,46 @@ def mask_figures(answer: str, to_mask: Collection[str]) -> str:
     return "".join(kept) + answer[at:]
 
 
-def figures_added(prompt: str, prompt_without: str) -> tuple[str, ...]:
-    """The figures that a prompt holds only because other tasks' unsourced figures went into it."""
-    present = _all_values([prompt_without])
-    read = ParsedText(prompt)
-    new = (number for number in read.numbers() if present.isdisjoint(_values(number)))
-    return tuple(dict.fromkeys(read.plain[number.start : number.end] for number in new))
+def figures_added(prompt: Iterable[str], prompt_without: Iterable[str]) -> tuple[str, ...]:
+    """The figures that a prompt holds only because other tasks' unsourced figures went into it.
+
+    Each is given as the parts that its template printed, so that a large one is parsed once for all cases.
+    """
+    (small, large), (small_without, large_without) = _by_size(prompt), _by_size(prompt_without)
+    in_small = _all_values(small_without)
+    in_large = _values_in_large(large_without)
+    new = chain(_new_figures(small, in_large), _new_in_large(large, in_large))
+    return tuple(dict.fromkeys(figure for figure, values in new if in_small.isdisjoint(values)))
 
 
-def _all_values(texts: Iterable[str]) -> set[Decimal]:
-    return {value for text in texts for number in ParsedText(text).numbers() for value in _values(number)}
+def _by_size(parts: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The texts between the large parts, and those parts."""
+    small, large = list[str](), list[str]()
+    for is_large, run in groupby(parts, lambda part: len(part) >= MIN_INSERT):
+        if is_large:
+            large += run
+        else:
+            small.append("".join(run))
+    return tuple(small), tuple(large)
+
+
+def _new_figures(
+    texts: tuple[str, ...], present: frozenset[Decimal]
+) -> list[tuple[str, tuple[Decimal, ...]]]:
+    """Each figure that has none of the `present` values, with its own."""
+    numbers = ((text, number) for text in map(ParsedText, texts) for number in text.numbers())
+    found = {text.plain[number.start : number.end]: _values(number) for text, number in numbers}
+    return [(figure, values) for figure, values in found.items() if present.isdisjoint(values)]
+
+
+@lru_cache(8)
+def _all_values(texts: tuple[str, ...]) -> frozenset[Decimal]:
+    return frozenset(
+        value for text in texts for number in ParsedText(text).numbers() for value in _values(number)
+    )
+
+
+_values_in_large, _new_in_large = lru_cache(4)(_all_values.__wrapped__), lru_cache(4)(_new_figures)
 
 
 def _values(number: Number) -> tuple[Decimal, ...]:

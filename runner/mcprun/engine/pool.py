@@ -9,7 +9,7 @@ from mcprun.engine.case import CaseRun
 from mcprun.engine.context import RunContext
 from mcprun.engine.executor import CaseResult, Executor
 from mcprun.engine.logs import check_tables
-from mcprun.engine.upstream import Upstream
+from mcprun.engine.upstream import FigureMasker, Upstream
 from mcprun.errors import JobError, RunError
 from mcprun.events import CaseEnded
 from mcprun.job.cases import EMPTY_LIST_REASON, CaseBuffer, row_cases
@@ -34,7 +34,7 @@ class WorkerPool:
 
     def __init__(self, context: RunContext, executor: Executor) -> None:
         self._context, self._job, self._recorder = context, context.job, context.recorder
-        self._executor = executor
+        self._executor, self._masker = executor, FigureMasker(context.reader, context.recorder.id)
         self._ended = {task: asyncio.Event() for task in self._job.tasks}
         self._counts = context.reader.counts(context.recorder.id, context.trial)
         self.not_started: dict[str, CaseEnded] = {}  # the tasks that lacked what they need
@@ -112,7 +112,7 @@ class WorkerPool:
             return None
         if task.upstream:
             await self._recorder.sync()
-        upstream = Upstream(self._context, task)
+        upstream = Upstream(self._context, task, self._masker)
         has_placeholder = task.rows_from and next(self._context.cases(task.id, "pending")).key is None
         if has_placeholder and (ending := await self._store_rows(task, upstream)):
             await self._end_all(task, ending)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import cast
 
 from mcprun.checks.calls import calls_for_script
+from mcprun.checks.grounding import MIN_INSERT
 from mcprun.errors import CaseError, JobError
 from mcprun.events import Blob, Event, Prompt, RawToolCall, StoredFile, ToolResult
 from mcprun.job.calls import CallTemplate
@@ -63,7 +64,8 @@ class PromptBuilder:
     async def build(self, scope: Scope, events: Iterable[Event] = ()) -> list[list[Prompt]]:
         """The messages, turn by turn. Those among a resumed case's `events` are not built again."""
         sent = sent_turns(events)
-        turns = [await self._turn(prompt, scope) for prompt in self.task.prompts[len(sent) :]]
+        inserts: list[str] = []
+        turns = [await self._turn(prompt, scope, inserts) for prompt in self.task.prompts[len(sent) :]]
         attached = [] if sent else [await self._attachment(one, scope) for one in self.task.attachments]
         if attached:
             first = next(n for n, message in enumerate(turns[0]) if message.role == "user")
@@ -74,12 +76,26 @@ class PromptBuilder:
             turns[-1][-1] = replace(
                 turns[-1][-1], text=f"{turns[-1][-1].text}\n\n{self.task.output_schema.request}"
             )
-        redact = self.redactor.own.text
-        return sent + [[replace(message, text=redact(message.text)) for message in turn] for turn in turns]
+        return sent + [[self._finished(message, inserts) for message in turn] for turn in turns]
 
-    async def _turn(self, prompt: TextPrompt | ServerPrompt, scope: Scope) -> list[Prompt]:
+    def _finished(self, message: Prompt, inserts: Iterable[str]) -> Prompt:
+        """The message without secrets, and with the places of the large results in it."""
+        redact, spans, end = self.redactor.own.text, [], 0
+        text = redact(message.text)
+        for insert in map(redact, inserts):
+            if (start := text.find(insert, end)) >= 0:
+                spans.append((start, end := start + len(insert)))
+        return replace(message, text=text, inserts=tuple(spans) or None)
+
+    async def _turn(
+        self, prompt: TextPrompt | ServerPrompt, scope: Scope, inserts: list[str]
+    ) -> list[Prompt]:
+        """Adds to `inserts` the large results of other tasks that it prints."""
         if isinstance(prompt, TextPrompt):
-            return [Prompt(prompt.text(scope))]
+            parts = prompt.parts(scope)
+            large = [part for part in parts if len(part) >= MIN_INSERT]
+            inserts += large if large and prompt.template.uses("tasks") else ()
+            return [Prompt("".join(parts))]
         connection, timeout = self.connections[prompt.server], self.task.limits.tool_time
         messages = await connection.get_prompt(prompt.name, prompt.arguments(scope), timeout, self.waiter)
         if not messages or messages[-1][0] != "user" or not messages[-1][1].text.strip():

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from mcprun.agent.state import CaseState
@@ -14,27 +14,70 @@ from mcprun.engine.context import RunContext
 from mcprun.errors import JobError
 from mcprun.job.cases import rows_from
 from mcprun.job.plan import Case, Task
-from mcprun.parsing.values import from_json, json_items
+from mcprun.parsing.values import from_json, json_items, map_leaves
 from mcprun.rows import as_row
+from mcprun.store.reader import Reader
+from mcprun.store.records import StoredCase
 from mcprun.templating.template import Scope, Template
 from mcprun.views.task_results import Rewrite, case_as_row, own_case, task_results
 
 _PLAIN_RESULT = re.compile(r"""\s*\{\{\s*tasks(?:\.|\[["'])([\w-]+)(?:["']\])?\.(data|cases)\s*\}\}\s*""")
+_MODEL_WRITTEN = frozenset({"answer", "output", "calls"})  # of a call, the arguments
+_RESULTS = _MODEL_WRITTEN | {"data", "files", "status", "key", "row"}
+
+
+class FigureMasker:
+    """Puts a harmless figure in place of each that a case's model wrote with no source. A run has one."""
+
+    def __init__(self, reader: Reader, run: str) -> None:
+        self._reader, self._run = reader, run
+        self._sources = lru_cache(1)(self._read_sources)
+        self._masked: dict[tuple[str, str, bool], str] = {}
+
+    def mask(self, case: StoredCase, written: Any) -> Any:
+        """A text is weighed as an answer is. A value within a list or a mapping has no words around it."""
+        whole = not isinstance(written, dict | list)
+        # Many tasks may read one that has no rows. To keep what all rows wrote would keep the whole run.
+        return map_leaves(partial(self._mask_leaf, case.id, {} if case.key else self._masked, whole), written)
+
+    def _mask_leaf(self, case: str, known: dict[tuple[str, str, bool], str], whole: bool, leaf: Any) -> Any:
+        if (key := (case, text := str(leaf), whole)) not in known:
+            known[key] = self._mask_text(case, text, whole) if grounding.figures(text) else text
+        if known[key] == text:
+            return leaf
+        return known[key] if isinstance(leaf, str) else from_json(known[key])
+
+    def _mask_text(self, case: str, text: str, whole: bool) -> str:
+        state, sources = self._sources(case)
+        if state.reused:
+            return grounding.mask_figures(text, state.reused.unsourced)
+        traced = sources.trace(text, weigh=whole, links=False)
+        unsourced = [one.written(text) for one in traced if not one.source]
+        return grounding.mask_figures(text, unsourced) if unsourced else text
+
+    def _read_sources(self, case: str) -> tuple[CaseState, grounding.SourceIndex]:
+        state = CaseState.of(self._reader.events(self._run, case))
+        system = self._reader.text(state.started.system) if state.started else ""
+        return state, grounding.SourceIndex(state, system)
 
 
 class Upstream:
     """The results that one task reads, which must be on disk by now.
 
     A figure that one model made up must not count as sourced in the next task, merely because the prompt
-    holds it. So the prompt is rendered again with such figures masked, and the two are compared.
+    holds it. So where there are such figures, the prompt is rendered again with them masked, and the two are
+    compared. The report cannot do that later, since it has no templates.
     """
 
-    def __init__(self, context: RunContext, task: Task) -> None:
+    def __init__(self, context: RunContext, task: Task, masker: FigureMasker | None = None) -> None:
         self._context, self._job, self._task = context, context.job, task
+        self._masker = masker or FigureMasker(context.reader, context.recorder.id)
+        self._has_masked = False
         read = self._job.read_by(task.templates(), task.upstream)
         self.needs = tuple(read)
-        self._rows_may_be_made_up = self._reads_a_model(filter(None, [task.rows_from]))
-        self._may_be_made_up = self._rows_may_be_made_up or self._reads_a_model(task.prompt_templates())
+        in_rows = self._written_by_models(filter(None, [task.rows_from]))
+        self._rows_may_be_made_up = bool(in_rows)
+        self._may_be_made_up = in_rows | self._written_by_models(task.prompt_templates())
         per_case = [one for one in task.templates() if one is not task.rows_from]
         names = {name[1:3] for template in per_case for name in template.mentions if name[0] == "tasks"}
         self._by_row = [one for id, one in read.items() if (id, "case") in names]
@@ -76,20 +119,32 @@ class Upstream:
         """The figures in this case's prompts that another task gave without a source."""
         if not (self._task.prompts and self._may_be_made_up):
             return ()
-        scope = self._job.scope_for(case, self.results(case))
-        row = as_row(self._masked_rows.get(case.key)) if self._rows_may_be_made_up else scope["row"]
-        try:
-            results = self._with_own_cases(self._masked_results, case, self._mask)
-            masked = self._prompt_text({**scope, "tasks": results, "row": row})
+        row = as_row(self._masked_rows.get(case.key)) if self._rows_may_be_made_up else case.row
+        results = self._with_own_cases(self._masked_results, case, self._mask)
+        if not (self._has_masked or any(name == "calls" for _, name in self._may_be_made_up)):
+            return ()
+        try:  # calls are masked only as a template reads them
+            masked = self._prompt_parts({**self._job.scope, "tasks": results, "row": row})
         except JobError:  # the templates compute with such a figure, so none of theirs can be trusted
-            masked = ""
-        return grounding.figures_added(self._job.redactor.text(self._prompt_text(scope)), masked)
+            masked = []
+        if not self._has_masked:
+            return ()
+        real = self._prompt_parts(self._job.scope_for(case, self.results(case)))
+        return () if real == masked else grounding.figures_added(map(self._job.redactor.text, real), masked)
 
-    def _reads_a_model(self, templates: Iterable[Template]) -> bool:
-        return any(task.prompts for task in self._job.read_by(templates, self._task.upstream).values())
+    def _written_by_models(self, templates: Iterable[Template]) -> set[tuple[str, str]]:
+        """The results that these templates may read and that a model wrote, as a task's id and a name."""
+        found = set()
+        for name in (name for template in templates for name in template.mentions if name[0] == "tasks"):
+            read = name[3:4] if name[2:3] in (("case",), ("cases",)) else name[2:3]
+            # What is not one of a case's results may lead to any of them, as `cases` does.
+            results = _MODEL_WRITTEN.intersection(read) if read and read[0] in _RESULTS else _MODEL_WRITTEN
+            tasks = (id for id in self.needs if self._job.tasks[id].prompts and name[1:2] in ((id,), ()))
+            found |= {(id, result) for id in tasks for result in results}
+        return found
 
-    def _prompt_text(self, scope: Scope) -> str:
-        return "\n".join(template.text(scope) for template in self._task.prompt_templates())
+    def _prompt_parts(self, scope: Scope) -> list[str]:
+        return [part for template in self._task.prompt_templates() for part in (*template.parts(scope), "\n")]
 
     def _read(self, tasks: dict[str, Task], rewrite: Rewrite | None = None) -> Scope:
         context, partial = self._context, self._task.spec.partial
@@ -121,19 +176,9 @@ class Upstream:
                 return dict(zip(keys, masked, strict=False))
         return {}
 
-    def _mask(self, case: str, written: Any, whole: bool = True) -> Any:
-        """What the model wrote in that case, with a harmless figure in place of each that has no source."""
-        if not grounding.figures(text := str(written)):
+    def _mask(self, case: StoredCase, name: str, written: Any) -> Any:
+        if (case.task, name) not in self._may_be_made_up:
             return written
-        if isinstance(written, dict):
-            return {name: self._mask(case, value, whole=False) for name, value in written.items()}
-        if isinstance(written, list):
-            return [self._mask(case, item, whole=False) for item in written]
-        reader = self._context.reader
-        state = CaseState.of(reader.events(self._context.recorder.id, case))
-        if state.reused:
-            masked = grounding.mask_figures(text, state.reused.unsourced)
-        else:
-            system = reader.text(state.started.system) if state.started else ""
-            masked = grounding.mask_figures(text, grounding.unsourced(text, state, system, weigh=whole))
-        return masked if isinstance(written, str) else from_json(masked)
+        masked = self._masker.mask(case, written)
+        self._has_masked |= masked != written
+        return masked

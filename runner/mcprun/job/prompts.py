@@ -24,10 +24,13 @@ class TextPrompt:
         return [self.template]
 
     def text(self, scope: Scope) -> str:
-        if not (text := self.template.text(scope)).strip():
+        return "".join(self.parts(scope))
+
+    def parts(self, scope: Scope) -> list[str]:
+        if not any(map(str.strip, parts := self.template.parts(scope))):
             fix = 'fill it in, or skip it with "when"'
             raise JobError(self.template.place, f"the prompt comes out blank; {fix}")
-        return text
+        return parts
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ class Outcome:
         quoted, unknown = text.casefold(), known.casefold()
         names = (value for value in self.values if value in quoted and value not in unknown)
         asked = re.findall(r"\d+", self.prompt)  # also within an id such as #4, which is no figure there
-        return [*(figure for figure in figures_added(text, known) if figure not in asked), *names]
+        return [*(figure for figure in figures_added([text], [known]) if figure not in asked), *names]
 
 
 def _names_in(data: Any) -> Iterator[str]:

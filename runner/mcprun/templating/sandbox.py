@@ -23,10 +23,11 @@ from jinja2.visitor import NodeTransformer
 
 from mcprun.errors import MissingResultError, TemplateLimitError
 from mcprun.parsing.sql import is_select
-from mcprun.parsing.values import FORMATTED_NUMBER, PLAIN_NUMBER, from_json, to_json
+from mcprun.parsing.values import FORMATTED_NUMBER, PLAIN_NUMBER, from_json
 from mcprun.rows import as_row
 from mcprun.rows.python_literals import from_python
 from mcprun.rows.results import from_columns, from_csv, from_markdown
+from mcprun.templating.lookups import candidates, json_text, use_indexes
 from mcprun.templating.sql import refuse_quoted_values, sql_name, sql_value
 from mcprun_reports.documents.numbers import money, number, percent, to_number
 
@@ -168,7 +169,7 @@ def _refuse_as_json(value: object) -> NoReturn:
 def as_text(value: Any) -> Any:
     """What `{{ value }}` prints: nothing for null, and JSON for a list or a mapping."""
     if isinstance(value, list | dict):
-        return to_json(value)
+        return json_text(value)
     return "" if value is None else _refuse_function(value)
 
 
@@ -336,7 +337,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
             each.__name__: _reading_text(each) for each in (from_csv, from_markdown, from_python)
         }
         self.filters |= {"from_json": _reading_text(_from_json), "from_columns": from_columns}
-        self.filters |= {"sql": sql_value, "sql_name": sql_name}
+        self.filters |= {"sql": sql_value, "sql_name": sql_name, "candidates": candidates}
         self.tests["select"] = lambda value: is_select(str(value))
         self.filters["blank_if_missing"] = lambda value: "" if isinstance(value, MissingResult) else value
         self.filters |= {each.__name__: each for each in (to_number, number, money, percent)}
@@ -353,6 +354,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
     ) -> CodeType:
         """Rewrites each template, included template and expression before Jinja compiles it."""
         tree = self.parse(source, name, filename) if isinstance(source, str) else source
+        use_indexes(tree)
         tree = _StrictConditions().visit(tree)
         for text in list(tree.find_all(nodes.Output)):
             _default_beside_status(text)

@@ -70,6 +70,10 @@ class Template:
         return any(name[0] == root for name in self.mentions)
 
     def text(self, scope: Scope) -> str:
+        return "".join(self.parts(scope))
+
+    def parts(self, scope: Scope) -> list[str]:
+        """The text in pieces. Each value that it prints is one."""
         with self._rendering(scope) as limiter:
             size, parts = 0, []
             output = cast(Generator[str, None, None], self._template.generate(scope))
@@ -80,7 +84,7 @@ class Template:
                 except TemplateLimitError as error:
                     output.throw(error)  # raised within the template, it has a line
                 parts.append(part)
-            return "".join(parts)
+            return parts
 
     def value(self, scope: Scope, *, rows: bool = False) -> Any:
         """Like `text`, but one lone `{{ … }}` keeps its type. A list of `rows` is measured row by row."""

@@ -1,11 +1,12 @@
 """Where each figure of an answer came from, followed through `needs` back to a tool's result."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, islice
-from operator import itemgetter
 from typing import Literal
 
 from mcprun.agent.state import CaseState
@@ -16,8 +17,10 @@ from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase
 
 QUOTE_MARGIN = 40  # characters on each side of a figure that are quoted with it
-_DIGIT = re.compile(r"\d")
 MAX_SEARCHED = 50  # of the cases that a figure may have come from
+_DIGITS = re.compile(r"\d+")
+_LEAD = 24  # characters before a figure, by which an answer that a prompt quotes is looked up
+_MAX_DEPTH = 40  # tasks that a figure is followed through on one stack
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,63 @@ ALLOWED = FigureOrigin("given", "The job allows this figure.")
 UNSOURCED = FigureOrigin("none", "No tool result or prompt holds this figure.")
 
 
+class _NeededCases:
+    """The ids of the cases whose results a case may read, indexed so that no search goes through them all."""
+
+    def __init__(self, answers: Iterable[tuple[str, str | None, str]]) -> None:
+        self._answers: dict[str, str] = {}
+        self._by_key, self._by_answer = defaultdict(list), defaultdict(list)
+        for id, key, answer in answers:
+            self._answers[id] = answer
+            self._by_key[key].append(id)
+            self._by_answer[answer].append(id)
+
+    def quoted_at(self, key: str | None, prompt: str, span: Source) -> Iterator[tuple[str, int]]:
+        """The cases whose whole answers stand around this figure, and where. The longest comes first."""
+        if not (digits := _DIGITS.search(prompt, span.start, span.end)):
+            return
+        at = digits.start()
+        leads = (prompt[start : digits.end()] for start in range(max(0, at - _LEAD), at + 1))
+        places = ((answer, at - offset) for lead in leads for answer, offset in self._by_lead.get(lead, ()))
+        quoted = [(answer, start) for answer, start in places if prompt.startswith(answer, start)]
+        for answer, start in sorted(quoted, key=lambda place: -len(place[0])):
+            own = (id for id in self._by_key.get(key, ()) if self._answers[id] == answer)
+            if start >= 0 and start + len(answer) >= span.end:
+                yield next(own, self._by_answer[answer][0]), start
+
+    def likely_sources(self, key: str | None, figure: str) -> Iterable[str]:
+        """Those whose answers have the figure come first, and among them those with this key."""
+        own = self._by_key.get(key, [])
+        answers = self._by_digits.get(max(_DIGITS.findall(figure), key=len, default=""), ())
+        quoting = (id for answer in answers if figure in answer for id in self._by_answer[answer])
+        first = (id for id in own if figure in self._answers[id])
+        return dict.fromkeys(islice(chain(first, quoting, own, self._answers), MAX_SEARCHED))
+
+    @cached_property
+    def _by_lead(self) -> dict[str, list[tuple[str, int]]]:
+        """Each answer and place where some digits stand, by those digits and the text before them."""
+        index = defaultdict(list)
+        for answer in self._by_answer:
+            for digits in _DIGITS.finditer(answer):
+                index[answer[max(0, digits.start() - _LEAD) : digits.end()]].append((answer, digits.start()))
+        return index
+
+    @cached_property
+    def _by_digits(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for answer in self._by_answer:
+            for digits in set(_DIGITS.findall(answer)):
+                index[digits].append(answer)
+        return index
+
+
+class _TooDeepError(Exception):
+    """A figure has passed through many tasks, so `step` is to be taken first, on a new stack."""
+
+    def __init__(self, step: Callable[[], object]) -> None:
+        self.step = step
+
+
 class FigureTracer:
     """Finds the origins of the figures in a run's answers."""
 
@@ -46,7 +106,10 @@ class FigureTracer:
         self._reader, self._run = reader, run
         self._read = lru_cache(2 * MAX_SEARCHED)(self._read_case)
         self._system = lru_cache(8)(reader.text)
-        self._answers = lru_cache(8)(partial(reader.answers, run))
+        self._needed = lru_cache(8)(lambda *tasks: _NeededCases(reader.answers(run, *tasks)))
+        self._traced = lru_cache(2 * MAX_SEARCHED)(self._trace_answer)
+        self._passed_on = lru_cache(4096)(self._origin_in)
+        self._depth = 0
 
     def of_answer(
         self, case: StoredCase, state: CaseState, answer: str, *, links: bool
@@ -55,7 +118,19 @@ class FigureTracer:
         for figure in self._sources(state).trace(answer, links=links) if has_digits(answer) else ():
             if not links and figure.source and _is_in_a_result(state, figure.source):
                 continue
-            yield figure.start, figure.end, self._locate(case, state, answer, figure)
+            yield figure.start, figure.end, self._follow(partial(self._locate, case, state, answer, figure))
+
+    def _follow(self, locate: Callable[[], FigureOrigin]) -> FigureOrigin:
+        """Takes the far steps of a long chain first. They are cached, so the near ones then end sooner."""
+        steps: list[Callable[[], object]] = []
+        while True:
+            try:
+                if not steps:
+                    return locate()
+                steps[-1]()
+                steps.pop()
+            except _TooDeepError as error:
+                steps.append(error.step)
 
     def _locate(
         self, case: StoredCase, state: CaseState, answer: str, figure: grounding.TracedFigure
@@ -97,33 +172,38 @@ class FigureTracer:
         return earlier or FigureOrigin("prompt", f"From the prompt of {case.id}: {quote}", *location)
 
     def _upstream(self, case: StoredCase, state: CaseState, prompt: str, span: Source) -> FigureOrigin | None:
-        needs = state.started.needs if state.started else ()
-        answers = self._answers(tuple(needs), case.variant, case.repeat)
-        figure = prompt[span.start : span.end]
-        quoting = [one for one in answers if figure in one[2]]
-        reach = max(map(len, map(itemgetter(2), quoting)), default=0)
-        nearby = prompt[max(0, span.end - reach) : span.start + reach]
+        if not (state.started and state.started.needs):
+            return None
+        needed = self._needed(tuple(state.started.needs), case.variant, case.repeat)
         # Where the prompt quotes an answer at this very position, that settles where the figure is from.
-        quoted = [
-            (id, key, answer, at)
-            for id, key, answer in quoting
-            if answer in nearby  # rules out most of a large task, at a fraction of the cost
-            and (at := prompt.find(answer, max(0, span.end - len(answer)), span.start + len(answer))) >= 0
-        ]
-        for id, _, answer, at in sorted(quoted, key=lambda one: (-len(one[2]), one[1] != case.key)):
-            one, its_state, sources = self._read(id)
-            for each in sources.trace(answer):
-                if each.start < span.end - at and span.start - at < each.end:
-                    return self._locate(one, its_state, answer, each)
+        for id, at in needed.quoted_at(case.key, prompt, span):
+            figures = self._traced(id)
+            n = bisect_right(figures, span.start - at, key=lambda figure: figure.end)
+            if n < len(figures) and figures[n].start < span.end - at:
+                return self._passed_on(id, figures[n])
         # Or else a template may have taken it from an output or a result.
-        likeliest = chain(sorted(quoting, key=lambda one: one[1] != case.key), answers)
-        for id, _, _ in islice(likeliest, MAX_SEARCHED):
-            one, its_state, sources = self._read(id)
-            found = next((each.source for each in sources.trace(figure, weigh=False)), None)
-            found = found or _in_truncated_results(its_state, figure)
-            if found and (origin := self._origin(one, its_state, found)).kind == "result":
-                return origin
-        return None
+        figure = prompt[span.start : span.end]
+        origins = (self._passed_on(id, figure) for id in needed.likely_sources(case.key, figure))
+        return next((origin for origin in origins if origin and origin.kind == "result"), None)
+
+    def _origin_in(self, id: str, figure: grounding.TracedFigure | str) -> FigureOrigin | None:
+        """The origin of a figure that a needed case passed on: one of its answer, or any with this text."""
+        if self._depth == _MAX_DEPTH:
+            raise _TooDeepError(partial(self._passed_on, id, figure))
+        case, state, sources = self._read(id)
+        self._depth += 1
+        try:
+            if not isinstance(figure, str):
+                return self._locate(case, state, case.answer or "", figure)
+            traced = sources.trace(figure, weigh=False) if sources.may_hold(figure) else ()
+            found = next((one.source for one in traced), None) or _in_truncated_results(state, figure)
+            return self._origin(case, state, found) if found else None
+        finally:
+            self._depth -= 1
+
+    def _trace_answer(self, id: str) -> list[grounding.TracedFigure]:
+        case, _, sources = self._read(id)
+        return sources.trace(case.answer or "")
 
     def _read_case(self, id: str) -> tuple[StoredCase, CaseState, SourceIndex]:
         state = CaseState.of(self._reader.events(self._run, id))
@@ -134,7 +214,7 @@ class FigureTracer:
 
 
 def has_digits(answer: str) -> bool:
-    return bool(_DIGIT.search(answer))
+    return bool(_DIGITS.search(answer))
 
 
 def _is_in_a_result(state: CaseState, source: Source) -> bool:
@@ -160,6 +240,8 @@ def _place_in_trace(state: CaseState, index: int, source: Source) -> tuple[int, 
 
 def _in_truncated_results(state: CaseState, figure: str) -> Source | None:
     """A template gets whole results. Those may be too large to parse, so look for the figure as written."""
+    if not state.truncated:
+        return None
     written = re.escape(figure)
     whole_number = re.compile(rf"{written}(?<!\d{written})(?<!\d[.,]{written})(?![.,]?\d)")
     for index, event in enumerate(state.events):

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
-from functools import cached_property
 from typing import Any
 
 from mcprun.agent.state import CaseState
@@ -17,10 +16,11 @@ from mcprun.parsing.values import from_json
 from mcprun.store.reader import Reader
 from mcprun.store.recorder import MAX_RESULT_AS_ANSWER
 from mcprun.store.records import StoredCase, Trial
+from mcprun.templating.lookups import SharedList, shared
 from mcprun.templating.sandbox import MissingResult
 from mcprun.templating.template import Template
 
-Rewrite = Callable[[str, Any], Any]  # is given a case's id, and a value that its model wrote
+Rewrite = Callable[[StoredCase, str, Any], Any]  # is given a case, a result's name, and what its model wrote
 
 
 def task_results(
@@ -40,8 +40,8 @@ def task_results(
                 cases.append(_CaseView(case, task, state_loader(reader, run, case), rewrite))
             elif case.key is None and case.reason != EMPTY_LIST_REASON and not partial:
                 found[name] = {"cases": _missing(case, "cases")}  # its rows never became known
-        ok = [case for case in cases if case.usable]
-        found.setdefault(name, {"cases": ok if partial else cases} if task.spec.each else cases[0])
+        listed = SharedList(case for case in cases if case.usable or not partial)
+        found.setdefault(name, {"cases": listed} if task.spec.each else cases[0])
     return found
 
 
@@ -109,14 +109,16 @@ class _CaseView(dict[str, Any]):
         self._stored, self._task, self._state = stored, task, state
         self._rewrite = rewrite if task.prompts else None  # with no prompt, no model wrote anything
         self.usable = stored.usable
+        self._read: dict[str, Any] = {}
         self.update({"key": stored.key, "row": stored.case.row} if stored.key else {})
         self["status"] = stored.status
         if not self.usable:
             self.update(answer=_missing(stored, "answer"), output=_missing(stored, "output"))
             return
         if task.prompts or len(stored.answer or "") <= MAX_RESULT_AS_ANSWER:
-            self["answer"] = self._rewritten(stored.answer or "")
-        self["output"] = self._rewritten(from_json(stored.output)) if stored.output and task.prompts else None
+            self["answer"] = self._rewritten("answer", stored.answer or "")
+        output = from_json(stored.output) if stored.output and task.prompts else None
+        self["output"] = shared(self._rewritten("output", output))
 
     @property
     def has_stable_key(self) -> bool:
@@ -125,18 +127,25 @@ class _CaseView(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         if name not in ("answer", "data", "calls", "files"):
             raise KeyError(name)
+        if name in self._read:
+            return self._read[name]
+        value = self._on_demand(name)
+        if name == "data" or self._stored.key is None:  # to keep each row's calls would keep the whole run
+            self._read[name] = value
+        return value
+
+    def _on_demand(self, name: str) -> Any:
         if name == "answer":
             return self._state().answer
         if name == "data" and (self["status"] == "ok" or (self.usable and not self._task.prompts)):
-            return self._data
+            return self._data()
         if self["status"] != "ok":
             return _missing(self._stored, name)
         if name == "files":
             return [asdict(file) for result in self._state().results for file in result.files]
         calls = calls_for_templates(self._state().results)
-        return [call | {"args": self._rewritten(call["args"])} for call in calls]
+        return shared([call | {"args": self._rewritten("calls", call["args"])} for call in calls])
 
-    @cached_property
     def _data(self) -> Any:
         """The last scripted call's JSON, or else its text."""
         state = self._state()
@@ -147,8 +156,8 @@ class _CaseView(dict[str, Any]):
         else:
             return MissingResult(f'"{self._stored.id}" has no data, since its last call did not succeed')
         with suppress(ValueError, RecursionError):
-            return read_data(text)
+            return shared(read_data(text))
         return text
 
-    def _rewritten(self, value: Any) -> Any:
-        return self._rewrite(self._stored.id, value) if self._rewrite else value
+    def _rewritten(self, name: str, value: Any) -> Any:
+        return self._rewrite(self._stored, name, value) if self._rewrite else value
