@@ -44,7 +44,7 @@ def rows_from(workspace, size, told=True, **keys):
 
 
 def lookup(workspace, size, text="{{ " + OWN_CASE + " }}", **keys):
-    return 2 * size, [*plain(workspace, size)[1], _each(text, **keys)]
+    return 2 * size, [*plain(workspace, size)[1], _each("Row {{ row.n }}:\n" + text, **keys)]
 
 
 def lookup_in_data(workspace, size):

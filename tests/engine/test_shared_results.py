@@ -1,5 +1,6 @@
 """Passing results between tasks takes work in proportion to the job. These tests count that work."""
 
+import json
 import re
 from itertools import product
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from mcprun.agent.state import CaseState
-from mcprun.checks import figure_matching
+from mcprun.checks import evidence, figure_matching
 from mcprun.checks.grounding import SourceIndex, figures_added, unsourced
 from mcprun.errors import JobError, SourceLocation
 from mcprun.events import Prompt
@@ -110,3 +111,10 @@ def test_a_fault_in_the_last_row_is_found_before_the_run(project, prompt, last, 
     job = project.job(tasks=[{"id": "a", "each": "rows.jsonl", "prompt": prompt}])
     with pytest.raises(JobError, match=f"row 3 .*{problem}"):
         load_job(project.folder / job)
+
+
+def test_a_value_that_all_rows_have_is_weighed_only_in_the_row_that_is_named(monkeypatch):
+    table = json.dumps([{"id": f"c{n}", "price": 9.5, "stock": 1000 + n} for n in range(700)])
+    state, weighed = CaseState.of([Prompt(table)]), counting(monkeypatch, evidence, "objection")
+    assert unsourced("c650 has a price of 9.5.", state) == []
+    assert len(weighed) == 1

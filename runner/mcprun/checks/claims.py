@@ -149,15 +149,14 @@ class Claim:
 
 def _labels_in(text: str, table: Table, *, is_near: bool) -> Iterator[tuple[str, bool]]:
     """A story moves from one time to the next, so a date in words is a subject only near a figure."""
-    for label in table.labels:
-        date = _date_in_words(label) if label[4:5] == "-" or label[:3] in vocabulary.MONTHS else None
-        if date and (found := date.search(text)):
+    for label in table.dates:
+        if (date := _date_in_words(label)) and (found := date.search(text)):
             yield label, is_near and found[0] != "may" and not _is_compared(text, found.start())
     if table.short_names:
         for word in _WORD.findall(text):
             if label := table.short_names.get(word, ""):
                 yield label, False
-    for label in sorted(filter(text.__contains__, table.labels), key=len, reverse=True):
+    for label in table.labels_within(text):
         at = text.find(label)
         while at >= 0 and label.isascii() and not _is_a_word(text, at, at + len(label)):
             at = text.find(label, at + 1)

@@ -103,6 +103,29 @@ class _Index:
             found += entries[start : min(end, start + _MAX_CANDIDATES)]
         return found
 
+    def in_named_rows(self, query: FigureQuery, claim: Claim, found: list[Match]) -> list[Match]:
+        """Where many rows have the value, its matches in those that its clause or sentence names."""
+        if len(found) <= _MAX_COMPARED or query.spelled or not (cell := found[-1].cell):
+            return []
+        table = cell.row.table
+        subjects = (claim.named(table, claim.clause) or claim.named(table, claim.sentence)).items()
+        named = (table.labels[label] for label, is_subject in subjects if is_subject)
+        entries = (
+            entry for cells in named if len(cells) == 1 for entry in self._by_row.get(cells[0].row, ())
+        )
+        return [
+            match for kind, match in entries if kind in query.kinds and query.low <= match.value <= query.high
+        ]
+
+    @cached_property
+    def _by_row(self) -> dict[Row, list[tuple[NumberKind, Match]]]:
+        rows = defaultdict(list)
+        for kind, matches in self._entries.items():
+            for match in matches:
+                if cell := match.cell:
+                    rows[cell.row].append((kind, match))
+        return rows
+
     def crowd(self, query: FigureQuery, claim: Claim, matches: list[Match]) -> Crowd:
         """Estimates the chance of a match from how densely other numbers lie within half of its value."""
         value, size = matches[0].value, 0
@@ -151,6 +174,7 @@ class _Sources:
             index = self._index(at)
             if (found := index.find(query)) and (not query.power or self._declares(at, query.power)):
                 crowd = index.crowd(query, claim, found)
+                found = index.in_named_rows(query, claim, found) or found
                 yield from ((Match(one.value, one.number, one.text, *at), crowd) for one in found)
 
     def _declares(self, at: _Origin, power: int) -> bool:

@@ -11,6 +11,8 @@ from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
+from mcprun.checks.vocabulary import MONTHS
+
 # Escapes are already undone, so a quote ends a string only if JSON's punctuation follows it.
 _STRING = r'"[^"]*+(?:"(?![ ]*+(?:[,:\]}\r\n]|$))[^"]*+){0,40}+"|' + r"'[^'\n]*+'"
 _JSON = re.compile(rf"({_STRING})(\s*+:)?|[{{}}\[\]]|-?\d[\d.eE+-]*+")
@@ -34,6 +36,24 @@ class Table:
     rows: list["Row"] = field(default_factory=list)
     columns: dict[str, list["Cell"]] = field(default_factory=dict)  # those that hold amounts
     labels: dict[str, list["Cell"]] = field(default_factory=dict)  # by their text in lower case
+
+    def labels_within(self, text: str) -> list[str]:
+        """The labels that stand in a text, the longest first. A large table is not gone through."""
+        if len(self.labels) <= len(text) * len(self._lengths):
+            found = set(filter(text.__contains__, self.labels))
+        else:
+            pieces = (text[at : at + size] for size in self._lengths for at in range(len(text)))
+            found = set(filter(self.labels.__contains__, pieces))
+        return sorted(found, key=lambda label: (-len(label), self.labels[label][0].start))
+
+    @cached_property
+    def _lengths(self) -> set[int]:
+        return set(map(len, self.labels))
+
+    @cached_property
+    def dates(self) -> list[str]:
+        """The labels that may be dates or months."""
+        return [label for label in self.labels if label[4:5] == "-" or label[:3] in MONTHS]
 
     @cached_property
     def short_names(self) -> dict[str, str]:
