@@ -92,28 +92,29 @@ PATTERNS = {
 }
 
 
-def _cpu_seconds(build, size):
-    """The number of cases, and the least CPU time that the command takes for them on a new store."""
-    times = []
-    for _ in range(ROUNDS):
+def _cpu_seconds(*jobs):
+    """For each job, its number of cases and its least CPU time on a new store. The jobs take turns."""
+    cases, times = {}, {job: [] for job in jobs}
+    for build, size in jobs * ROUNDS:
         with open_workspace() as workspace:
-            cases, tasks = build(workspace, size)
-            limits = {"result_chars": 1_000_000}
-            times.append(workspace.run(size, tasks=tasks, limits=limits).cpu_seconds)
-    return cases, min(times)
+            cases[build, size], tasks = build(workspace, size)
+            run = workspace.run(size, tasks=tasks, limits={"result_chars": 1_000_000})
+        times[build, size].append(run.cpu_seconds)
+    return [(cases[job], min(times[job])) for job in jobs]
 
 
 def patterns(words=("",)):
-    startup = min(_cpu_seconds(plain, 1)[1] for _ in range(3))
-    cases, seconds = _cpu_seconds(plain, 2000)
+    (_, startup), (cases, seconds) = _cpu_seconds((plain, 1), (plain, 2000))
     a_plain_case = (seconds - startup) / cases
     print(f"  CPU time: {startup:.2f} s to start, {a_plain_case * 1000:.1f} ms a plain case")
     for name, (build, size) in PATTERNS.items():
         if any(word in name for word in words):
-            (_, small), (cases, tenfold) = _cpu_seconds(build, size), _cpu_seconds(build, 10 * size)
+            (_, startup), (_, small), (cases, tenfold) = _cpu_seconds(
+                (plain, 1), (build, size), (build, 10 * size)
+            )
             print(
                 f"  {name}: {small:.2f} s for {size} and {tenfold:.2f} s for {10 * size:,}; "
-                f"{(tenfold - startup) / (small - startup):.1f} times as long after start-up; "
+                f"{(tenfold - startup) / (small - startup):.1f} times, after {startup:.2f} s to start; "
                 f"{((tenfold - startup) / cases - a_plain_case) * 1000:+.1f} ms a case",
                 flush=True,
             )

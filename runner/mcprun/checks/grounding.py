@@ -68,14 +68,12 @@ _Origin = tuple[int | None, int]  # a text's event, and where in that event's te
 class _Index:
     """The numbers of some texts, by kind and in order of value."""
 
-    def __init__(self, texts: Iterable[str], excluded: Collection[Decimal] = (), words: bool = False) -> None:
+    def __init__(self, texts: Iterable[str], words: bool = False) -> None:
         self._texts = list(map(ParsedText, texts))
         self._entries: dict[NumberKind, list[Match]] = defaultdict(list)
         self._spelled: dict[str, list[Match]] = defaultdict(list)
         for text in self._texts:
             for kind, number in figure_matching.source_numbers(text, words=words):
-                if excluded and any(value in excluded for value in _values(number)):
-                    continue
                 for value in number.values:
                     self._entries[kind].append(Match(value, number, text, None, 0))
                 cell = text.layout.cell_at(number.start) if self.powers and not number.power else None
@@ -175,7 +173,9 @@ class _Sources:
             if (found := index.find(query)) and (not query.power or self._declares(at, query.power)):
                 crowd = index.crowd(query, claim, found)
                 found = index.in_named_rows(query, claim, found) or found
-                yield from ((Match(one.value, one.number, one.text, *at), crowd) for one in found)
+                for one in found:
+                    if not self._excluded or self._excluded.isdisjoint(_values(one.number)):
+                        yield Match(one.value, one.number, one.text, *at), crowd
 
     def _declares(self, at: _Origin, power: int) -> bool:
         """Whether the text gives its numbers this scale. The prompt around a large result may do so too."""
@@ -186,7 +186,7 @@ class _Sources:
         if at not in self._read:
             text, for_large = self._texts[at], _cached_large_index if self._are_prompts else _Index
             make = _cached_index if len(text) <= _MAX_CACHED else for_large
-            self._read[at] = make((text,), self._excluded, self._are_prompts)
+            self._read[at] = make((text,), self._are_prompts)
         return self._read[at]
 
 
@@ -317,7 +317,8 @@ class SourceIndex:
             texts |= {(at, start): prompt.text[start:end] for start, end in pairwise(cuts) if start < end}
         if self._system:
             texts[None, 0] = self._system
-        excluded = _all_values(tuple(chain.from_iterable(one.unsourced for one in self._sent.values())))
+        unsourced = (figure for prompt in self._sent.values() for figure in prompt.unsourced)
+        excluded = frozenset(chain.from_iterable(map(_values_of_figure, unsourced)))
         return _Sources(texts, excluded, prompts=True)
 
     @cached_property
@@ -476,14 +477,18 @@ def _new_figures(
     return [(figure, values) for figure, values in found.items() if present.isdisjoint(values)]
 
 
-@lru_cache(8)
-def _all_values(texts: tuple[str, ...]) -> frozenset[Decimal]:
+def _all_values(texts: Iterable[str]) -> frozenset[Decimal]:
     return frozenset(
         value for text in texts for number in ParsedText(text).numbers() for value in _values(number)
     )
 
 
-_values_in_large, _new_in_large = lru_cache(4)(_all_values.__wrapped__), lru_cache(4)(_new_figures)
+@lru_cache(8192)
+def _values_of_figure(figure: str) -> frozenset[Decimal]:
+    return _all_values([figure])
+
+
+_values_in_large, _new_in_large = lru_cache(4)(_all_values), lru_cache(4)(_new_figures)
 
 
 def _values(number: Number) -> tuple[Decimal, ...]:
