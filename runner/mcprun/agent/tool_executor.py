@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import count, islice
@@ -94,12 +94,12 @@ class ToolExecutor:
         async with self._holding(self._toolbox.connection(call).slots):
             await self._send_with_retries(call)
 
+    def _holding(self, lock: asyncio.Lock | asyncio.Semaphore | None) -> AbstractAsyncContextManager[None]:
+        return nullcontext() if lock is None else self._acquired(lock)
+
     @asynccontextmanager
-    async def _holding(self, lock: asyncio.Lock | asyncio.Semaphore | None) -> AsyncIterator[None]:
-        """Hold the lock, if there is one. The wait for it is off the case's clock."""
-        if lock is None:
-            yield
-            return
+    async def _acquired(self, lock: asyncio.Lock | asyncio.Semaphore) -> AsyncIterator[None]:
+        """Hold the lock. The wait for it is off the case's clock."""
         with self._waiter.waiting():
             await lock.acquire()
         try:

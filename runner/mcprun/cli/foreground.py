@@ -101,7 +101,7 @@ def _logging_to(display: ProgressDisplay) -> Iterator[None]:
     handler = display if display.verbose else discard
     root.addHandler(discard)
     ours.addHandler(handler)
-    ours.setLevel(logging.INFO)
+    ours.setLevel(logging.INFO if display.verbose else logging.WARNING)
     try:
         yield
     finally:

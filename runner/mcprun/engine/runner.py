@@ -9,8 +9,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
-import mcp  # noqa: F401 (at the end of a long chain of imports, it takes a quarter longer)
-
 from mcprun.engine.adoption import EarlierRuns
 from mcprun.engine.budget import Budget
 from mcprun.engine.context import RunContext, RunOptions

@@ -81,7 +81,8 @@ class Model:
         self.is_batched = spec.batch
         self._spec, self._redactor, self._limiter = spec, redactor, registry.rate_limiter(spec)
         self.tools, self.with_tools = tools, partial(Model, registry, spec, redactor, prompt_caches=caches)
-        self._connect = partial(registry.endpoint, spec, redactor)
+        self._url, self._find_endpoint = spec.url, partial(registry.endpoint, spec, redactor)
+        self._fixed_endpoint: Endpoint | None = None
         self._token, self._local_model = registry.token_cache(spec), partial(registry.local_model, spec)
         self.outage, self._reached = registry.outage(spec), registry.reached
         self._params = _default_params(spec) | spec.params
@@ -118,8 +119,8 @@ class Model:
         The local model is this process's own, so nobody else would bring it back.
         """
         if has_worked:
-            self._reached.add(self._spec.url)
-        return not self._spec.local and self._spec.url in self._reached
+            self._reached.add(self._url)
+        return bool(self._url) and self._url in self._reached
 
     async def reply(
         self,
@@ -137,12 +138,12 @@ class Model:
             if error.throttled:
                 error.pause, error.streak = self._limiter.pause(error.wait), self._limiter.streak
             if error.throttled or error.unavailable:
-                self._reached.add(self._spec.url)
+                self._reached.add(self._url)
             raise
         finally:
             if self.prompt_cache:
                 self.prompt_cache.release()
-        self._reached.add(self._spec.url)
+        self._reached.add(self._url)
         self._limiter.replied()
         self.outage.end()
         return reply
@@ -230,8 +231,14 @@ class Model:
             stream.finish(parsed.text)
         return self._as_event(parsed, round(time.monotonic() - began, 3), marks.split if marks else None)
 
+    async def _connect(self) -> Endpoint:
+        """Its endpoint. That of a local model, or of a key from a command, may change."""
+        endpoint = self._fixed_endpoint or await self._find_endpoint()
+        self._fixed_endpoint = endpoint if self._url and not self._token else None
+        return endpoint
+
     def _sharing(self, system: str) -> AbstractAsyncContextManager[None]:
-        if not self._spec.local:
+        if self._url:
             return nullcontext()
         return self._local_model().sharing(to_json(self._tools or system))
 
@@ -294,7 +301,7 @@ class Model:
         cap = params.get("max_output_tokens")
         if not reply.has_finish_reason:
             cap = params.get("max_completion_tokens") or params.get("max_tokens")
-        if self._spec.local and tokens.input + tokens.output >= CONTEXT:
+        if not self._url and tokens.input + tokens.output >= CONTEXT:
             return CONTEXT_FULL
         if reply.fault == CUT_OFF and self._wire.stops_only_when_full(params):
             return CONTEXT_FULL

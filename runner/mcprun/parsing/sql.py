@@ -14,8 +14,10 @@ MAX_SQL_LENGTH = 100_000  # characters
 
 # sqlglot backtracks, and some nested expressions would take exponential time.
 _NODES_PER_CHARACTER, _MAX_NODES = 5, 20_000
-_LETTER = r"A-Za-z_\x80-\U0010ffff"
-_WORD = rf"[{_LETTER}0-9$]"
+# Any character past ASCII is a letter. As a range, that would take the compiler a tenth of a second in all.
+_LETTER = r"[^\x00-@\[-^`{-\x7f]"
+_LETTER_OR_DIGIT = r"[^\x00-/:-@\[-^`{-\x7f]"
+_WORD = r"[^\x00-#%-/:-@\[-^`{-\x7f]"  # or a dollar sign
 _INVALID = "`"  # marks a statement that the database would reject. Postgres has no such operator
 _UNSAFE = "\\"  # marks one that it may run in a way that we cannot follow
 _REPLACEMENTS = {"string": "'1'", "name": " quoted_name ", "comment": " ", "unclosed": _INVALID}
@@ -28,12 +30,12 @@ _BACKTICKS, _BLOCK_COMMENT = r"`(?:[^`]|``)*+`", r"/\*.*?(?:\*/|\Z)"
 def _lexer(**patterns: str) -> re.Pattern[str]:
     """Finds the tokens that hide text. Numbers and words are matched too, since no token begins in one."""
     groups = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in patterns.items())
-    return re.compile(rf"{groups}|\d++(?:\.\d*+)?(?:[eE]\d++)?|[{_LETTER}]{_WORD}*+", re.DOTALL | re.ASCII)
+    return re.compile(rf"{groups}|\d++(?:\.\d*+)?(?:[eE]\d++)?|{_LETTER}{_WORD}*+", re.DOTALL | re.ASCII)
 
 
 def _postgres(string: str) -> re.Pattern[str]:
     with_prefix = rf"[eE]{_ESCAPED}(?:(?:\s|--[^\n\r]*+)*+{_ESCAPED})*+"  # it may go on in the next line
-    dollar = rf"\$(?:[{_LETTER}][{_LETTER}0-9]*+)?\$"
+    dollar = rf"\$(?:{_LETTER}{_LETTER_OR_DIGIT}*+)?\$"
     return _lexer(
         string=rf"{with_prefix}|{string}|(?P<tag>{dollar}).*?(?P=tag)",
         name=_DOUBLE,
@@ -62,7 +64,7 @@ _LEXERS = (
     (
         "sqlite",
         _lexer(
-            unsafe=rf"""[@:#$][{_LETTER}0-9]*+\([^\s()'"`\[/-]*+[^\s)]""",  # a variable such as @a(')
+            unsafe=rf"""[@:#$]{_LETTER_OR_DIGIT}*+\([^\s()'"`\[/-]*+[^\s)]""",  # a variable such as @a(')
             string=_PLAIN,
             name=rf"{_DOUBLE}|{_BACKTICKS}|\[[^\]]*+\]",
             comment=rf"--[^\n]*+|{_BLOCK_COMMENT}",
@@ -84,7 +86,7 @@ _SCHEMA_QUERY = re.compile(
 )
 # A digit may come just before a keyword, as in `SELECT 1INTO OUTFILE`.
 _SIDE_EFFECT = re.compile(
-    rf"(?<![{_LETTER}])(?:into|update|delete|nextval|next\s++value|for\s++(?:key\s++)?share|lock\s++in)"
+    rf"(?<!{_LETTER})(?:into|update|delete|nextval|next\s++value|for\s++(?:key\s++)?share|lock\s++in)"
     rf"(?!{_WORD})|[\\\x00-\x08]",
     _FLAGS,
 )

@@ -22,6 +22,7 @@ from mcprun.tools.error_results import is_error_data, is_error_text
 MAX_FILES = 1000  # in one result
 
 _SHORT_FIELD = 100  # characters; such a field is repeated, since it may explain the others
+_JSON_START = re.compile(r'\s*+(?:[-\d"{\[]|true|false|NaN|Infinity)')
 _WORD = re.compile(r"(-?\d++(?:\.\d++)?+)(?![a-z])|([a-z\d]++|[^\x00-\x7f])")
 
 Content = types.ContentBlock | types.TextResourceContents | types.BlobResourceContents
@@ -87,12 +88,13 @@ def tool_result(
         label = "" if data is None else STRUCTURED_LABEL
         content.append(types.TextContent(text=label + json.dumps(missing, ensure_ascii=False)))
     shown = result_of(content, redactor, failed=result.is_error)
-    shown = replace(shown, data=_data_beyond_text(structured, text, data))
+    if (beyond_text := _data_beyond_text(structured, text, data)) is not None:
+        shown = replace(shown, data=beyond_text)
     if shown.failed:
         return shown
     if error_if is None:
         in_text = is_error_text(text, write=write) if data is None else is_error_data(data, write=write)
-        return replace(shown, failed=in_text or is_error_data(structured, write=write))
+        return replace(shown, failed=True) if in_text or is_error_data(structured, write=write) else shown
     if isinstance(structured, dict) and isinstance(data, dict):
         data = structured | data
     data = structured if data is None else data
@@ -107,8 +109,9 @@ def tool_result(
 
 
 def _parse(text: str) -> Any:
-    with suppress(ValueError, RecursionError):
-        return json.loads(text)
+    if _JSON_START.match(text):  # most prose is spared the exception
+        with suppress(ValueError, RecursionError):
+            return json.loads(text)
     return None
 
 

@@ -58,27 +58,30 @@ async def list_all_pages(fetch: Callable[..., Awaitable[Page]], *, optional: boo
     return found
 
 
-class _ReplyMiddleware:
-    """Limits and repairs a session's replies as they come, before the SDK's costly validation."""
+class _CheckedRequests:
+    """Limits and repairs a session's replies as they come, before the SDK's costly validation.
 
-    def __init__(self) -> None:
-        self._bytes, self._tools = Counter[str](), Counter[str]()
+    It wraps the dispatcher's method, since as middleware it would have each message copied four times.
+    """
 
-    async def __call__(self, message: Any, call_next: Any) -> Any:
-        result = await call_next(message)
-        if message.method.endswith("/list"):
-            self._count_page(message.method, result, first=message.params.get("cursor") is None)
-        is_task_result = message.method == "tasks/get" and isinstance(result.get("result"), dict)
+    def __init__(self, send: Callable[..., Awaitable[dict[str, Any]]]) -> None:
+        self._send, self._bytes, self._tools = send, Counter[str](), Counter[str]()
+
+    async def __call__(self, method: str, params: Any, *options: Any, **keys: Any) -> dict[str, Any]:
+        result, params = await self._send(method, params, *options, **keys), params or {}
+        if method.endswith("/list"):
+            self._count_page(method, result, first=params.get("cursor") is None)
+        is_task_result = method == "tasks/get" and isinstance(result.get("result"), dict)
         payload = result["result"] if is_task_result else result
         if isinstance(blocks := payload.get("content"), list) and len(blocks) > MAX_BLOCKS:
             raise NoResultError(f"it holds over {MAX_BLOCKS:,} blocks; ask the server for less")
         # The SDK refuses a page of tools where one has a malformed schema, and a result that lacks `content`.
-        if message.method == "tools/list" and isinstance(result.get("tools"), list):
+        if method == "tools/list" and isinstance(result.get("tools"), list):
             for tool in result["tools"]:
                 if isinstance(tool, dict):
                     tool["inputSchema"] = normalize_schema(tool.get("inputSchema"))
                     tool.pop("outputSchema", None)
-        elif "structuredContent" in payload or ("task" in result and "task" in message.params):
+        elif "structuredContent" in payload or ("task" in result and "task" in params):
             payload.setdefault("content", [])
         return result
 
@@ -164,7 +167,7 @@ class Session:
             mode=mode,
             client_info=types.Implementation(name="mcp-run", version=version("mcp-run-jobs")),
             validate_tool_results=False,
-            middleware=[_ReplyMiddleware(), NotificationFilter(self._on_notification)],
+            middleware=[NotificationFilter(self._on_notification)],
             extensions=[TasksExtension()],
             elicitation_callback=fill_in_defaults if server.spec.elicitation == "defaults" else None,
         )
@@ -176,6 +179,8 @@ class Session:
     async def _run(self) -> None:
         try:
             async with self.client, anyio.create_task_group() as tasks:
+                dispatcher: Any = self.client.session._dispatcher
+                dispatcher.send_raw_request = _CheckedRequests(dispatcher.send_raw_request)
                 subscribed = asyncio.Event()
                 tasks.start_soon(self._subscribe, subscribed)
                 with anyio.move_on_after(_SUBSCRIBE_SECONDS):

@@ -63,7 +63,7 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
     def __init__(self, stderr: OutputTail, stdout: OutputTail) -> None:
         self._stderr, self._stdout = stderr, stdout
         self._inbox, self._messages = anyio.create_memory_object_stream[SessionMessage | Exception](math.inf)
-        self._line = bytearray()
+        self._line, self._outgoing = bytearray(), bytearray()
         self._process: asyncio.SubprocessTransport | None = None
         self._exited = asyncio.Event()
         self._stopping = self._group_gone = False
@@ -100,6 +100,7 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
         assert self._process
         self._stopping = True
         try:
+            self._flush()
             self._stdin().close()
             await self._await_exit()
             # A wrapper dies of SIGTERM at once, and the server under it still gets its time.
@@ -201,7 +202,14 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
         if not self.alive or self._stdin().is_closing():
             self.alive = False
             raise anyio.BrokenResourceError
-        self._stdin().write(item.message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
+        if not self._outgoing:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._outgoing += item.message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n"
+
+    def _flush(self) -> None:
+        """Write the messages of one pass of the event loop together, so that the server is woken once."""
+        lines, self._outgoing = self._outgoing, bytearray()
+        self._stdin().write(lines)
 
 
 def _kill_tree(process: asyncio.SubprocessTransport) -> None:
