@@ -79,6 +79,7 @@ class RawToolCall:
     id: str
     name: str
     arguments: str
+    decimal_marks: str | None = _unless_none()  # of the cells among a scripted call's arguments
 
 
 @dataclass(frozen=True, slots=True)

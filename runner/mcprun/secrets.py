@@ -446,7 +446,9 @@ def _word_spans(secret: str, text: str) -> Iterator[Span]:
 
 
 def _encodable(text: str) -> str:
-    return text if text.isascii() else text.encode("utf-8", "replace").decode()
+    if text.isascii() or (encodable := text.encode("utf-8", "replace").decode()) == text:
+        return text  # itself, since a cell knows its decimal mark
+    return encodable
 
 
 def _without_scheme(secret: str) -> str:

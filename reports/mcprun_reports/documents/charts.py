@@ -37,7 +37,7 @@ def chart_of(
     horizontal: bool = False,
     zero: bool = True,
     colors: Sequence[str] = COLORS,
-    decimal: str = ".",
+    decimal: str | None = None,
     values: bool = True,
 ) -> Chart:
     if kind not in ("bar", "line"):
@@ -67,7 +67,7 @@ def chart_of(
 
 
 def _points(
-    rows: list[Any], x: Field, ys: dict[str, Field], series: Field | None, decimal: str
+    rows: list[Any], x: Field, ys: dict[str, Field], series: Field | None, decimal: str | None
 ) -> Iterator[Point]:
     if not rows or not ys:
         raise ValueError("the chart has nothing to draw; put it under {% if … %} for when there are no rows")

@@ -21,6 +21,30 @@ _NO_VALUE = re.compile(
 )
 GAP = "–"  # what stands where a number is missing
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)  # Python's own rounding takes 2.5 to 2
+UNSETTLED = "?"  # the decimal mark of a column that could have either
+
+
+class UnsettledNumberError(ValueError):
+    """A cell such as 1.250 is used as a number, and its column leaves both readings open."""
+
+
+class Cell(str):
+    """The text of a cell, with its column's name, and that column's decimal mark where it matters."""
+
+    __slots__ = ("column", "decimal")
+    column: str
+    decimal: str | None
+
+    def __new__(cls, text: str, column: str = "", decimal: str | None = None) -> Self:
+        cell = super().__new__(cls, text)
+        cell.column, cell.decimal = column, decimal
+        return cell
+
+
+def quoted(value: object) -> str:
+    """A value as an error shows it, with its column if that is known."""
+    shown = "null" if value is None else f'"{" ".join(str(value).split())[:60]}"'
+    return f'{shown} in the column "{value.column}"' if isinstance(value, Cell) else shown
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +82,14 @@ class Amount:
         return replace(self, value=self.value.scaleb(2, _EXACT), suffix="%")
 
 
-def read(value: object, decimal: str = ".") -> Amount:
-    """Raises `ValueError` for whatever is not plainly one number."""
+def read(value: object, decimal: str | None = None) -> Amount:
+    """Raises `ValueError` for whatever is not plainly one number. `decimal` overrides a cell's own mark."""
+    if decimal is None:
+        decimal = (value.decimal if isinstance(value, Cell) else None) or "."
+        if decimal == UNSETTLED:
+            problem = "may have a decimal mark or a thousands mark, and its column does not show which"
+            fix = 'name the decimal mark, with | to_number(decimal=",") or | to_number(decimal=".")'
+            raise UnsettledNumberError(f"{quoted(value)} {problem}; {fix}")
     if decimal not in (".", ","):
         raise ValueError(f'decimal is "." or ",", not "{decimal}"')
     if isinstance(value, int | float) and not isinstance(value, bool) and Decimal(str(value)).is_finite():
@@ -68,9 +98,9 @@ def read(value: object, decimal: str = ".") -> Amount:
     if isinstance(value, str) and (amount := _parse(text, decimal)):
         return amount
     if isinstance(value, str) and _parse(text, other := ".,".replace(decimal, "")):
-        raise ValueError(f'"{text}" is not a number with the decimal mark "{decimal}"; add decimal="{other}"')
-    shown = "null" if value is None else f'"{text[:60]}"'
-    raise ValueError(f"{shown} is not a number; choose another field, or leave this value out")
+        problem = f'{quoted(value)} is not a number with the decimal mark "{decimal}"'
+        raise ValueError(f'{problem}; add decimal="{other}"')
+    raise ValueError(f"{quoted(value)} is not a number; choose another field, or leave this value out")
 
 
 def is_number(value: object) -> bool:
@@ -117,7 +147,7 @@ def _parse(text: str, decimal: str) -> Amount | None:
     return Amount(value.copy_negate() if negative else value, found["prefix"] or "", found["suffix"] or "")
 
 
-def to_number(value: object, decimal: str = ".") -> int | float:
+def to_number(value: object, decimal: str | None = None) -> int | float:
     exact = read(value, decimal).value
     return int(exact) if exact == int(exact) else float(exact)
 

@@ -14,6 +14,7 @@ from mcprun.events import Blob, Event, Prompt, ToolResult
 from mcprun.job.plan import Job, Task
 from mcprun.parsing.values import from_json, to_json
 from mcprun.rows import as_row
+from mcprun.rows.decimals import marks_of, with_marks
 from mcprun.store.files import store_blob
 from mcprun.templating.sandbox import MissingResult
 from mcprun.templating.template import Scope
@@ -77,7 +78,7 @@ def pack_results(results: Scope, job: Job, reader: Task) -> PackedResults:
     def one(case: dict[str, Any]) -> dict[str, Any]:
         more = {name: case[name] for name in wanted if name not in case}
         files.update({file["path"]: file["mime_type"] for file in more.get("files") or ()})
-        return {"shown": _packed(case), "more": _packed(more)}
+        return {"shown": _packed(case), "more": _packed(more), "marks": marks_of(case.get("row"))}
 
     packed = {task: _packed(found) for task, found in _each_case(results, one).items()}
     return PackedResults(to_json(packed), files)
@@ -88,7 +89,9 @@ def unpack_results(json: str, files: FileTransfer) -> Scope:
         case, more = _unpacked(packed["shown"]), _unpacked(packed["more"])
         for file in more.get("files") or ():
             file["path"] = files.path(file["path"])
-        return _Case(case | ({"row": as_row(case["row"])} if "row" in case else {}), more)
+        if "row" in case:
+            case["row"] = as_row(with_marks(case["row"], packed.get("marks")))
+        return _Case(case, more)
 
     return _each_case({task: _unpacked(found) for task, found in from_json(json).items()}, one)
 

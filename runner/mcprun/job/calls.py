@@ -8,6 +8,7 @@ from mcprun.parsing.values import map_leaves, to_json
 from mcprun.templating.sandbox import as_text
 from mcprun.templating.template import Scope, Template
 from mcprun.templating.tree import compile_tree, templates_in
+from mcprun_reports.documents.numbers import Cell
 
 
 class CallTemplate:
@@ -22,13 +23,15 @@ class CallTemplate:
         return any(template.uses(root) for template in self.templates)
 
     def arguments(self, scope: Scope) -> str:
-        """The arguments as JSON. A value that is one lone `{{ … }}` keeps its type. Raises `JobError`."""
+        """The arguments as JSON. Raises `JobError`."""
+        return to_json(self.values(scope))
+
+    def values(self, scope: Scope) -> Any:
+        """The arguments. One that is one lone `{{ … }}` keeps its type, and a cell its decimal mark."""
 
         def render(leaf: Any) -> Any:
             value = leaf.value(scope) if isinstance(leaf, Template) else leaf
-            # A period or a date stands for its text.
-            return (
-                value if isinstance(value, dict | list | tuple | int | float | None) else str(as_text(value))
-            )
+            is_kept = isinstance(value, Cell | dict | list | tuple | int | float | None)
+            return value if is_kept else str(as_text(value))  # a period or a date stands for its text
 
-        return to_json(map_leaves(render, self.args))
+        return map_leaves(render, self.args)

@@ -22,6 +22,7 @@ from mcprun.job.spec.model import ModelSpec
 from mcprun.job.spec.server import ServerSpec
 from mcprun.parsing.values import from_json
 from mcprun.rows import as_row
+from mcprun.rows.decimals import with_marks
 from mcprun.secrets import Redactor
 from mcprun.templating.template import Condition, Scope, Template
 
@@ -111,6 +112,7 @@ class Case:
     row_json: str | None = None
     variant: str | None = None  # these two are for `test` and `tune`
     repeat: int | None = None
+    decimal_marks: str | None = None  # see rows/decimals.py
 
     @property
     def row_id(self) -> str:
@@ -122,7 +124,9 @@ class Case:
 
     @property
     def row(self) -> object:
-        return None if self.row_json is None else as_row(from_json(self.row_json))
+        if self.row_json is None:
+            return None
+        return as_row(with_marks(from_json(self.row_json), self.decimal_marks))
 
 
 @dataclass(frozen=True)

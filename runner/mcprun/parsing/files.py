@@ -8,6 +8,7 @@ from pathlib import Path
 from mcprun.errors import JobError, SourceLocation
 
 MAX_FILE_BYTES = 20_000_000  # bytes of a job, a file of servers, a template, or rows in YAML
+_CLEAR_LEAD = 2  # times the confidence of the next encoding
 
 
 def resolve_path(folder: Path, written: str | Path) -> Path:
@@ -71,14 +72,24 @@ def read_text(path: Path, named_at: SourceLocation) -> str:
         return decode_text(data, path)
 
 
-def detect_encoding(data: bytes, path: Path) -> str:
+def detect_encoding(data: bytes, path: Path, *, strict: bool = False) -> str:
+    """The likeliest encoding. With `strict`, it is refused if one nearly as likely gives other text."""
     import chardet
 
     era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) or 1, prefer_superset=False)
-    if found["encoding"] is None:
+    best, *others = chardet.detect_all(
+        data, ignore_threshold=True, encoding_era=era, max_bytes=len(data) or 1, prefer_superset=False
+    )
+    if (encoding := best["encoding"]) is None:
         raise JobError(SourceLocation(path), "this does not look like text; save it as UTF-8")
-    return found["encoding"]
+    for other in others if strict else ():
+        is_close = other["confidence"] * _CLEAR_LEAD >= best["confidence"]
+        rival = other["encoding"]
+        if is_close and rival and data.decode(rival, "replace") != data.decode(encoding, "replace"):
+            problem = f"this file is not UTF-8, and may be {encoding}, {rival} or another encoding"
+            fix = 'save it as UTF-8, or name its "encoding", as in each: {file: …, encoding: cp1252}'
+            raise JobError(SourceLocation(path), f"{problem}; {fix}")
+    return encoding
 
 
 def decode_text(data: bytes, path: Path) -> str:

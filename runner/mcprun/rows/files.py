@@ -13,6 +13,7 @@ from mcprun.parsing.documents import json_syntax_problem, parse_yaml, unique_key
 from mcprun.parsing.files import MAX_FILE_BYTES, detect_encoding, read_bytes
 from mcprun.parsing.values import from_json, infer_types
 from mcprun.rows import MAX_ROW_FILE_BYTES, WORKBOOK_SUFFIXES, Rows
+from mcprun.rows.decimals import mark_decimals
 from mcprun.rows.tables import MAX_ROW_LENGTH, TOO_LONG, read_table
 
 MAX_JSON_LIST_BYTES = 100_000_000  # bytes, since it is parsed whole
@@ -42,7 +43,7 @@ def read_rows(
             from mcprun.rows.workbooks import read_workbook
         except ImportError:
             raise JobError(named_at, f"reading xlsx is not installed; {how_to_install('xlsx')}") from None
-        yield from read_workbook(path, wanted, named_at, sheet, hidden_rows)
+        yield from read_workbook(path, wanted, named_at, note, sheet, hidden_rows)
         return
     if (suffix := path.suffix.lower()) not in _MAX_BYTES:
         fix = f"use a {', '.join(_MAX_BYTES)} or .xlsx file"
@@ -53,30 +54,36 @@ def read_rows(
         problem = f"this file has over {MAX_LINES:,} lines; split it among several runs"
         raise JobError(SourceLocation(path), problem)
     if not encoding:
-        encoding = detect_encoding(data, path)
+        encoding = detect_encoding(data, path, strict=True)
         if encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
             note(f'{path} is read as {encoding}; if that is wrong, name its "encoding"')
+
+    def open_text() -> TextIO:
+        return io.TextIOWrapper(io.BytesIO(data), encoding)
+
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding)
+        open_text()
     except LookupError:
         raise JobError(named_at, f'"{encoding}" is not an encoding; try utf-8, gb18030 or cp1252') from None
     try:
-        yield from _parse_rows(text, path, wanted)
+        yield from _parse_rows(open_text, path, wanted, note)
     except UnicodeError:
         raise JobError(SourceLocation(path), f"this is not {encoding} text; save it as UTF-8") from None
 
 
-def _parse_rows(text: TextIO, path: Path, wanted: Collection[str]) -> Rows:
-    suffix = path.suffix.lower()
+def _parse_rows(
+    open_text: Callable[[], TextIO], path: Path, wanted: Collection[str], note: Callable[[str], None]
+) -> Rows:
+    suffix, text = path.suffix.lower(), open_text()
     if suffix == ".json":
         rows = _as_list(_parse_json(text.read().removeprefix(_BOM).rstrip() or "[]", path), path)
-        yield from zip(repeat(SourceLocation(path)), rows)
+        yield from zip(repeat(SourceLocation(path)), mark_decimals(rows))
     elif suffix in (".yaml", ".yml"):
         document = parse_yaml(text.read().removeprefix(_BOM), path)
         for number, row in enumerate(_as_list(document.value or [], path)):
             yield document.place(number), infer_types(row)
     elif suffix in (".csv", ".tsv") or (suffix == ".txt" and wanted):  # Excel's "Unicode Text" is a table
-        yield from read_table(_lines(text, path), path, wanted)
+        yield from read_table(lambda: _lines(open_text(), path), path, wanted, note)
     else:  # each line is a row
         for number, line in enumerate(_lines(text, path), 1):
             if line.strip():

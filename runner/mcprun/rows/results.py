@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from mcprun.rows import Row, normalize_column
+from mcprun.rows.decimals import mark_decimals
 from mcprun.rows.tables import MAX_ROW_LENGTH
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -20,7 +21,7 @@ def from_csv(text: str, separator: str = ",") -> list[Row]:
     try:
         header = next(filter(None, reader), [])
         # In a table of one column, a blank line is a row with a null.
-        return _rows(header, (cells or [""] for cells in reader if cells or len(header) == 1))
+        return _rows(header, (cells or [""] for cells in reader if cells or len(header) == 1), separator)
     except csv.Error as error:
         raise ValueError(f"line {reader.line_num} is not CSV: {error}") from None
 
@@ -69,7 +70,7 @@ def _lines(text: str) -> Iterator[str]:
     return (line[0] for line in _LINE.finditer(text))
 
 
-def _rows(header: Sequence[str], records: Iterable[Sequence[Any]]) -> list[Row]:
+def _rows(header: Sequence[str], records: Iterable[Sequence[Any]], separator: str = ",") -> list[Row]:
     columns = [name.strip() or f"column_{number}" for number, name in enumerate(header, 1)]
     if len(set(map(normalize_column, columns))) < len(columns):
         raise ValueError(f"two columns have the same name in {', '.join(columns)[:200]}; rename one with AS")
@@ -79,4 +80,4 @@ def _rows(header: Sequence[str], records: Iterable[Sequence[Any]]) -> list[Row]:
             problem = f"row {number} has {len(cells)} cells, and the header has {len(columns)}"
             raise ValueError(f"{problem}; a value may hold a separator that the server did not quote")
         rows.append(Row(zip(columns, cells, strict=True)))
-    return rows
+    return mark_decimals(rows, separator)

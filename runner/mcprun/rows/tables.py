@@ -2,15 +2,16 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from mcprun.errors import JobError, SourceLocation
 from mcprun.rows import Rows, normalize_column
+from mcprun.rows.decimals import with_decimal_marks
+from mcprun.rows.footnotes import Records, without_footnotes
 
-Records = Iterator[tuple[SourceLocation, list[str]]]  # the cells of each line that is not blank
 _HeaderFit = tuple[tuple[int, ...], int]  # a line's score as the header, and its number
 
 LINES_ABOVE_HEADER = 20
@@ -23,22 +24,29 @@ _FIGURE = re.compile(r"\W{0,2}\d[\d.,'\s]*\W?")
 _UNIT = re.compile(r"[(\[（【].{1,12}[)\]）】]|[-–—/]")
 
 
-def read_table(text: Iterable[str], path: Path, wanted: Collection[str]) -> Rows:
+def read_table(
+    lines: Callable[[], Iterator[str]], path: Path, wanted: Collection[str], note: Callable[[str], None]
+) -> Rows:
     """Reads delimited text. `wanted`, the columns that the task names, tells the header from a title."""
-    lines = iter(text)
-    top = list(islice(lines, LINES_ABOVE_HEADER + 1))
+    top = list(islice(lines(), LINES_ABOVE_HEADER + 1))
     if top and top[0].startswith("```"):
         raise JobError(SourceLocation(path, 1), "remove the ``` lines around the file")
     csv.field_size_limit(MAX_ROW_LENGTH)
     skipped, separator = _detect_layout(top, wanted, "\t" if path.suffix.lower() == ".tsv" else ",")
-    records = _records(chain(top[skipped:], lines), separator, path, skipped)
     fix = f'quote any cell that holds "{separator}", and remove titles, notes and totals'
-    return rows_under_header(records, wanted, fix)
+
+    def read(note: Callable[[str], None] = lambda _: None) -> Rows:
+        records = _records(islice(lines(), skipped, None), separator, path, skipped)
+        return rows_under_header(records, wanted, fix, note)
+
+    return with_decimal_marks(read(note), read, separator)
 
 
-def rows_under_header(records: Records, wanted: Collection[str], fix: str) -> Rows:
+def rows_under_header(
+    records: Records, wanted: Collection[str], fix: str, note: Callable[[str], None]
+) -> Rows:
     """Makes rows of the records below the first. `fix` is for a row that has more or fewer cells."""
-    if (first := next(records, None)) is None:
+    if (first := next((record for record in records if record[1]), None)) is None:
         return
     place, header = first
     lone = len(header) == 1  # then nothing shows the separator, and a comma at a line's end may be text
@@ -49,7 +57,7 @@ def rows_under_header(records: Records, wanted: Collection[str], fix: str) -> Ro
         problem = f'"{columns[0]}" may be a header or the first row'
         raise JobError(place, f"{problem}; name the column in the task, or list the rows in a .txt file")
     rows, cells = 0, header
-    for place, record in records:
+    for place, record in without_footnotes(records, len(columns), note):
         cells, beyond = record[: len(columns)], record[len(columns) :]
         if len(cells) < len(columns) or any(beyond) or (lone and beyond):
             problem = f"the header has {len(columns)} column(s) and this row has {len(record)}; {fix}"
@@ -105,8 +113,7 @@ def _records(lines: Iterable[str], separator: str, path: Path, skipped: int) -> 
         except csv.Error as error:
             fix = 'close each quote, and write a quote within a quoted cell as ""'
             raise JobError(place, f"cannot read this row: {error}; {fix}") from None
-        if any(cells):
-            yield place, cells
+        yield place, cells if any(cells) else []
 
 
 def _unwrapped(cell: str) -> str:

@@ -5,7 +5,7 @@ import re
 import warnings
 import zipfile
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
@@ -22,7 +22,9 @@ from openpyxl.worksheet.cell_range import CellRange
 from mcprun.errors import JobError, SourceLocation, suggestion
 from mcprun.parsing.files import read_bytes
 from mcprun.rows import MAX_ROW_FILE_BYTES, Rows
-from mcprun.rows.tables import LINES_ABOVE_HEADER, Records, find_header, rows_under_header
+from mcprun.rows.decimals import with_decimal_marks
+from mcprun.rows.footnotes import Records
+from mcprun.rows.tables import LINES_ABOVE_HEADER, find_header, rows_under_header
 
 MAX_UNPACKED_BYTES = 500_000_000  # bytes of a workbook, and characters of a sheet's text
 MAX_CELLS = 20_000_000  # from A1 to a sheet's last filled row and column
@@ -35,6 +37,12 @@ _ASIAN_DATE_FORMATS = {*range(27, 37), *range(50, 59)}  # built into Chinese, Ja
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")  # openpyxl leaves these as they are stored
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^][]*\]|.')
 _MAX_EXACT = 1e15  # a spreadsheet keeps 15 digits, and beyond them 0.1 + 0.2 has noise
+
+
+class _StoredNumber(str):
+    """The text of a true number, whose decimal mark is a point whatever the text cells beside it have."""
+
+    __slots__ = ()
 
 
 @dataclass
@@ -151,7 +159,12 @@ class _Workbook:
 
 
 def read_workbook(
-    path: Path, wanted: Collection[str], named_at: SourceLocation, sheet: str | None, hidden_rows: str | None
+    path: Path,
+    wanted: Collection[str],
+    named_at: SourceLocation,
+    note: Callable[[str], None],
+    sheet: str | None,
+    hidden_rows: str | None,
 ) -> Rows:
     data = read_bytes(path, named_at, MAX_ROW_FILE_BYTES)
     try:
@@ -168,7 +181,11 @@ def read_workbook(
     if chosen.error:
         raise chosen.error
     fix = "give each column a header, and remove notes beside the table"
-    return rows_under_header(_records(chosen, wanted, hidden_rows, path), wanted, fix)
+
+    def read(note: Callable[[str], None] = lambda _: None) -> Rows:
+        return rows_under_header(_records(chosen, wanted, hidden_rows, path), wanted, fix, note)
+
+    return with_decimal_marks(read(note), read)
 
 
 def _with_declared_names(archive: zipfile.ZipFile) -> bytes:
@@ -200,8 +217,11 @@ def _choose(sheets: dict[str, _Sheet], wanted: Collection[str], path: Path, plac
 
 
 def _records(sheet: _Sheet, wanted: Collection[str], hidden_rows: str | None, path: Path) -> Records:
-    header = sheet.header(wanted)[1]
+    header = previous = sheet.header(wanted)[1]
     for number, cells in sheet.lines():
+        if number > max(header, previous) + 1:
+            yield SourceLocation(path, number - 1), []
+        previous = number
         hidden = number > header and number in sheet.hidden
         if hidden and hidden_rows is None:
             fix = 'show it, or write each: {file: …, hidden_rows: skip}, or "read" to take such rows too'
@@ -217,7 +237,7 @@ def _cell_text(cell: object, number_format: str) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, int | float):
-        return _number_text(cell, number_format)
+        return _StoredNumber(_number_text(cell, number_format))
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(round(abs(cell.total_seconds())), 60)
         return f"{'-' if cell < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"

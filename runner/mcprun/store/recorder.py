@@ -36,7 +36,9 @@ _FINISH_CASE = f"""
     ON CONFLICT (run_id, position)
     DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in _OUTCOME + _SPENT)}
 """
-_ADD_CASE = "INSERT INTO cases (run_id, position, id, task, key, row, variant, repeat) VALUES {}"
+_ADD_CASE = (
+    "INSERT INTO cases (run_id, position, id, task, key, row, variant, repeat, decimal_marks) VALUES {}"
+)
 _ADD_EVENT = "INSERT INTO events VALUES {}"
 _REOPEN = "UPDATE cases SET status = 'pending', reason = NULL"
 _RUN = [field.name for field in fields(StoredRun)]
@@ -142,7 +144,7 @@ class RunRecorder:
 
     def _add_case(self, position: int, case: Case) -> None:
         values = (self.id, position, case.id, case.task, case.key, case.row_json, case.variant, case.repeat)
-        self.writer.add(_ADD_CASE, values)
+        self.writer.add(_ADD_CASE, (*values, case.decimal_marks))
 
     async def drop_case(self, case: str) -> None:
         self.writer.add("DELETE FROM cases WHERE run_id = ? AND id = ?", (self.id, case))

@@ -90,10 +90,11 @@ class StoredCase:
     model_seconds: float
     calls: str
     adopted_from: str | None
+    decimal_marks: str | None
 
     @property
     def case(self) -> Case:
-        return Case(self.task, self.key, self.row, self.variant, self.repeat)
+        return Case(self.task, self.key, self.row, self.variant, self.repeat, self.decimal_marks)
 
     @property
     def usable(self) -> bool:

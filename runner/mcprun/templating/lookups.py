@@ -1,6 +1,5 @@
 """Results that many cases share. Each is printed once, and a lookup in it goes through an index."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
@@ -11,12 +10,11 @@ import jinja2
 from jinja2 import nodes
 from jinja2.filters import make_attrgetter
 
-from mcprun.parsing.values import FORMATTED_NUMBER, PLAIN_NUMBER, SpelledFloat, to_json
+from mcprun.parsing.values import to_json
+from mcprun.templating.comparisons import equality_key
 
 MIN_SHARED = 16  # values within a list or a mapping, below which there is nothing to gain
 
-_DATE = re.compile(r"(\d+)[-/.年](\d\d?)[-/.月](\d+)")
-_BOOLEANS = {"true": 1.0, "false": 0.0}
 _Index = dict[Hashable, list[int]]  # the positions of the items in each bucket
 
 
@@ -71,7 +69,7 @@ def candidates(environment: jinja2.Environment, items: Any, attribute: Any, want
     """
     if not (isinstance(items, SharedList) and isinstance(attribute, str | int)):
         return items
-    if (bucket := _bucket(wanted)) is None:
+    if (bucket := equality_key(wanted)) is None:
         return items
     if attribute not in items._indexes:
         items._indexes[attribute] = _index(environment, items, attribute)
@@ -84,24 +82,9 @@ def _index(environment: jinja2.Environment, items: Iterable[Any], attribute: str
     for at, item in enumerate(items):
         bucket = None
         with suppress(Exception):  # the comparison meets it again, and reports it
-            bucket = _bucket(read(item))
+            bucket = equality_key(read(item))
         index[bucket].append(at)
     return dict(index)
-
-
-def _bucket(value: Any) -> Hashable:
-    """What all values have in common that the sandbox takes as equal. None where it takes a comparison."""
-    if type(value) in (int, float, bool, SpelledFloat):
-        return float(value) if abs(value) < 1e300 else None
-    if type(value) is not str:
-        return None
-    if PLAIN_NUMBER.fullmatch(value):
-        return _bucket(float(value))
-    if FORMATTED_NUMBER.fullmatch(value):
-        return None
-    if day := _DATE.match(value):
-        return (day[1], day[2].zfill(2), day[3].zfill(2)) if len(day[1]) == 4 else None
-    return _BOOLEANS.get(value.strip().lower(), value)
 
 
 def use_indexes(tree: nodes.Template) -> None:

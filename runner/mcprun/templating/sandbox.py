@@ -1,13 +1,9 @@
-"""The Jinja environment of a job: its limits on time and size, and its strict comparisons."""
+"""The Jinja environment of a job: its limits on time and size, and its strict conditions."""
 
 import math
-import operator
-import re
 from collections.abc import Callable, Mapping, MutableMapping
 from contextvars import ContextVar
 from dataclasses import dataclass
-from datetime import date
-from decimal import Decimal
 from functools import wraps
 from itertools import pairwise
 from time import monotonic, thread_time
@@ -16,33 +12,24 @@ from typing import Any, NoReturn
 
 import jinja2
 from jinja2 import nodes
-from jinja2.filters import make_attrgetter
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from mcprun.errors import MissingResultError, TemplateLimitError
 from mcprun.parsing.sql import is_select
-from mcprun.parsing.values import FORMATTED_NUMBER, PLAIN_NUMBER, from_json
+from mcprun.parsing.values import from_json
 from mcprun.rows import as_row
 from mcprun.rows.python_literals import from_python
 from mcprun.rows.results import from_columns, from_csv, from_markdown
+from mcprun.templating.comparisons import FILTERS, TESTS, not_a_number, plain_number
 from mcprun.templating.lookups import candidates, json_text, use_indexes
 from mcprun.templating.sql import refuse_quoted_values, sql_name, sql_value
-from mcprun_reports.documents.numbers import money, number, percent, to_number
+from mcprun_reports.documents.numbers import Cell, is_number, money, number, percent, quoted, to_number
 
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_DATE = re.compile(r"(\d{4}|\d\d?)[-/.年](\d\d?)[-/.月](\d{4}|\d\d?)(?!\d)日?")
 _LOOKS_FALSE = {"false", "no", "off", "0", "否"}
 _LAZY_FILTERS = ("map", "select", "reject", "selectattr", "rejectattr", "unique", "items", "batch", "slice")
-_COMPARISONS = {
-    operator.eq: ("eq", "==", "equalto"),
-    operator.ne: ("ne", "!="),
-    operator.gt: ("gt", ">", "greaterthan"),
-    operator.ge: ("gteq", "ge", ">="),
-    operator.lt: ("lt", "<", "lessthan"),
-    operator.le: ("lteq", "le", "<="),
-}
+_MAX_CELL = 100  # characters; a longer text is no number, and is not worth copying
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +92,8 @@ class RenderLimiter:
                 raise TemplateLimitError(f"{problem}; check its arithmetic")
         elif operator == "*":
             times, repeated = (left, right) if isinstance(left, int) else (right, left)
+            if isinstance(repeated, Cell) and is_number(repeated):
+                raise ValueError(f"{quoted(repeated)} is text, which * would repeat; add | to_number")
             if isinstance(times, int) and isinstance(repeated, str | bytes | list | tuple):
                 self.check_size(len(str(repeated)) * times)
 
@@ -185,59 +174,25 @@ def _is_truthy(value: Any) -> bool:
     return bool(_refuse_function(value))
 
 
-def _coerce(text: Any, other: Any, *, ordering: bool) -> Any:
-    """Text, read as the type of what it is compared with, if it plainly is one."""
-    if not isinstance(text, str):
-        return str(text) if isinstance(text, date) and isinstance(other, str) else text
-    if isinstance(other, bool):
-        return {"true": True, "false": False}.get(text.strip().lower(), text)
-    ordered_as_number = ordering and isinstance(other, str) and PLAIN_NUMBER.fullmatch(other)
-    numeric = isinstance(other, int | float) or ordered_as_number
-    if numeric and PLAIN_NUMBER.fullmatch(text):
-        return float(text) if "." in text else int(text)
-    if numeric and FORMATTED_NUMBER.fullmatch(text):
-        raise ValueError(f'"{text}" is not a plain number; convert it first, as in row.amount | to_number')
-    dated = isinstance(other, date) or (isinstance(other, str) and _ISO_DATE.match(other))
-    if dated and (day := _DATE.match(text)):
-        if len(day[1]) < 4:
-            raise ValueError(f'"{text}" may have its day or its month first; write dates like 2026-01-31')
-        return f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{text[day.end() :]}"
-    return text
-
-
-def _comparing(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    ordering = compare not in (operator.eq, operator.ne)
-    return lambda a, b: compare(_coerce(a, b, ordering=ordering), _coerce(b, a, ordering=ordering))
-
-
-_equal = _comparing(operator.eq)
-
-
-def _is_in(value: Any, among: Any) -> bool:
-    return any(_equal(value, item) for item in among) if isinstance(among, list | tuple) else value in among
-
-
 def _strict_conversion(convert: Callable[..., Any]) -> Callable[..., Any]:
     """Jinja's `int` and `float` turn "1,200" into 0. These do so only when given a default."""
 
     def strict(value: Any, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(value, Cell) and value.decimal and (number := plain_number(value)) is not None:
+            value = number
         if not args and not kwargs:
-            float(value)
+            try:
+                float(value)
+            except ValueError:
+                raise not_a_number(value) from None
         return convert(None if isinstance(value, _MissingValue) else value, *args, **kwargs)
 
     return strict
 
 
-@jinja2.pass_environment
-def _exact_sum(environment: jinja2.Environment, items: Any, attribute: Any = None, start: Any = 0) -> Any:
-    """Jinja's `sum`, which adds decimals as they are written, so that amounts add up to the cent."""
-    values = list(items if attribute is None else map(make_attrgetter(environment, attribute), items))
-    numbers = [start, *values]
-    if any(isinstance(one, float) for one in numbers) and all(
-        isinstance(one, int | float) for one in numbers
-    ):
-        return float(sum(Decimal(repr(float(one))) for one in numbers))
-    return sum(values, start)
+def _as_cell(value: Any, column: Any) -> Any:
+    """A mapping's text with the name of its column, which an error can then give."""
+    return Cell(value, str(column)) if type(value) is str and len(value) < _MAX_CELL else value
 
 
 def _returning_list(produce: Callable[..., Any]) -> Callable[..., Any]:
@@ -342,10 +297,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.filters["blank_if_missing"] = lambda value: "" if isinstance(value, MissingResult) else value
         self.filters |= {each.__name__: each for each in (to_number, number, money, percent)}
         self.filters |= {name: _strict_conversion(self.filters[name]) for name in ("int", "float")}
-        self.filters["sum"] = _exact_sum
+        self.filters |= FILTERS
         self.filters |= {name: _returning_list(self.filters[name]) for name in _LAZY_FILTERS}
-        self.tests |= {name: _comparing(compare) for compare, names in _COMPARISONS.items() for name in names}
-        self.tests |= {"in": _is_in, "notin": lambda value, among: not _is_in(value, among)}
+        self.tests |= TESTS
         self.tests["none"] = lambda value: value is None or isinstance(value, MissingResult)
         self.tests |= {"truthy": _is_truthy, "within_time_limit": lambda _: LIMITER.get().check_time()}
 
@@ -380,5 +334,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
     def getattr(self, obj: Any, attribute: str) -> Any:
         # A column named "items" or "values" is that column, not the method.
         if isinstance(obj, dict) and attribute in obj:
-            return obj[attribute]
+            return _as_cell(obj[attribute], attribute)
         return super().getattr(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        value = super().getitem(obj, argument)
+        return _as_cell(value, argument) if isinstance(obj, dict) else value

@@ -8,6 +8,8 @@ from functools import cache
 from typing import Any
 
 from mcprun.parsing.values import SpelledFloat, is_nested_deeper, map_leaves
+from mcprun.rows.decimals import with_marks
+from mcprun.templating.comparisons import plain_number
 from mcprun.tools.schemas import (
     JSON_TYPES,
     Schema,
@@ -16,6 +18,7 @@ from mcprun.tools.schemas import (
     properties_of,
     ref_resolver,
 )
+from mcprun_reports.documents.numbers import Cell
 
 MAX_ARGUMENTS_DEPTH = 100
 
@@ -75,9 +78,10 @@ class ArgumentReader:
         args = parse_arguments(text)
         return self._walk(args, [self._root], repair=False) if self._real_names else args
 
-    def repair(self, text: str) -> dict[str, Any]:
+    def repair(self, text: str, decimal_marks: str | None = None) -> dict[str, Any]:
         """Like `read`, but converts each value that has the wrong type and only one reading."""
-        args = self._walk(parse_arguments(text, _decode_with_spelling), [self._root], repair=True)
+        given = with_marks(parse_arguments(text, _decode_with_spelling), decimal_marks)
+        args = self._walk(given, [self._root], repair=True)
         return _check_depth(map_leaves(lambda leaf: float(leaf) if isinstance(leaf, float) else leaf, args))
 
     def _walk(self, value: Any, schemas: list[Schema], *, repair: bool) -> Any:
@@ -166,6 +170,10 @@ def _item_schemas(forms: list[Schema], index: int) -> list[Schema]:
 
 def _convert(value: Any, allowed: set[str]) -> Any:
     """The value as one of the allowed types, if it spells one exactly; else the value as it is."""
+    if isinstance(value, Cell):
+        is_number = "string" not in allowed and allowed & {"integer", "number"}
+        number = plain_number(value) if is_number else None
+        return str(value) if number is None else number
     kind = _TYPE_NAMES[type(value)]
     if kind in allowed:
         return value

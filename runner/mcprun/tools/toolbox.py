@@ -31,6 +31,7 @@ from mcprun.tools.write_policy import (
     may_ask,
     write_permission,
 )
+from mcprun_reports.documents.numbers import UnsettledNumberError
 
 ToolTransform = Callable[[list[Tool]], list[Tool]]  # changes the tools, their descriptions or their order
 
@@ -195,11 +196,13 @@ class Toolbox:
             # Parsing undoes escapes, behind which a secret or a lone surrogate may hide.
             args = self._redactor.own.data(tool.arguments.read(raw.arguments))
             if mismatch := tool.validation_error(args):
-                repaired = self._redactor.own.data(tool.arguments.repair(raw.arguments))
+                repaired = self._redactor.own.data(tool.arguments.repair(raw.arguments, raw.decimal_marks))
                 if repaired != args:
                     args, mismatch = repaired, tool.validation_error(repaired)
         except (ValueError, RecursionError) as error:
             call = replace(call, write=not tool.is_read({}, self._scope, is_valid=False))
+            if isinstance(error, UnsettledNumberError):
+                return call, str(error)
             return call, f"The arguments must be one JSON object ({error}). You sent: {raw.arguments}"
         if tool.sandboxed:  # the call then holds for any copy, and `expect` can name its paths
             args = without_path(args)
