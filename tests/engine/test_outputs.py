@@ -93,7 +93,9 @@ def test_a_block_may_use_macros_and_a_mistake_in_it_has_its_own_line(project):
     {% block body %}{{ a() }}{{ b() }}
     {{ chart({"North": tasks.a.answer}) }}{% endblock %}"""
     ran = project.run(outputs=output(project, page, "out.html"))
-    assert re.search(r'page.j2:3: .* for "North": "done" is not a number', ran.json["reason"])
+    assert re.search(
+        r'page.j2:3: .* for "North": "done" in the column "answer" is not a number', ran.json["reason"]
+    )
 
 
 @pytest.mark.parametrize(

@@ -134,7 +134,9 @@ def test_a_row_after_a_blank_one_is_still_a_row(tmp_path, line):
     assert len(read(tmp_path, f"{NAMES},,\n{line}\n")) == 3
 
 
-@pytest.mark.parametrize("rest", [",,\nDraft,,", "Source: ERP,,", ",,\nNote: late,,\n3,Cy,5"])
+@pytest.mark.parametrize(
+    "rest", [",,\nDraft,,", "Source: ERP,,", ",see the other sheet,", ",,\nNote: late,,\n3,Cy,5"]
+)
 def test_a_line_that_may_be_a_note_or_a_row_is_refused(tmp_path, rest):
     with pytest.raises(JobError, match="may be a note or a row"):
         read(tmp_path, f"{NAMES}{rest}\n")

@@ -29,13 +29,15 @@ def without_footnotes(records: Records, width: int, note: Callable[[str], None])
         if not cells:
             is_set_apart = True
             continue
-        may_be_note = is_set_apart or len(cells) < width or (width > 1 and not cells[1])
+        may_be_note = is_set_apart or len(cells) < width or (width > 1 and not (cells[0] and cells[1]))
         if may_be_note and (text := _lone_text(cells)):
             column = [row[cells.index(text)] for row in above if cells.index(text) < len(row)]
             is_note = _is_note(text, column) or (first_note and not _CODE.fullmatch(text))
             if is_note and is_set_apart and above:
                 first_note = first_note or (place, text)
                 continue
+            if width > 2 and not cells[0] and _PHRASE.search(text) and above and all(row[0] for row in above):
+                raise _unclear(place, text, "fill in its first cell")
             if width > 1 and len(cells) >= width and (is_note or is_set_apart) and not _is_row(text, above):
                 fix = "remove the blank line above it" if is_set_apart else "fill in another of its cells"
                 raise _unclear(place, text, fix)
