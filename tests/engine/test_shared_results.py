@@ -15,6 +15,7 @@ from mcprun.events import Prompt
 from mcprun.job.load import load_job
 from mcprun.templating.lookups import SharedList
 from mcprun.templating.template import Template
+from mcprun_reports.documents.numbers import Cell
 
 LOOKUPS = [
     "{{ items | selectattr('id', 'equalto', wanted) | map(attribute='n') | list }}",
@@ -22,6 +23,7 @@ LOOKUPS = [
     "{% for one in items %}{% if wanted == one.id %}{{ one.n }} {% endif %}{% endfor %}",
 ]
 VALUES = [7, 7.0, "7", " 07", 1, True, "TRUE", "a", "", None, "1,250", "2026-01-05", "2026/1/5", "5/1/2026"]
+VALUES += [1250, 1.25, "1.250", Cell("1.250", "id", ","), Cell("7", "id", ","), Cell("a", "id")]
 LARGE = "".join(f"Store {n} sold {10_007 + 13 * n} units.\n" for n in range(300))
 
 

@@ -18,6 +18,8 @@ from mcprun.job.plan import Task
 from mcprun.job.prompts import Attachment, ServerPrompt, TextPrompt
 from mcprun.models.conversation import SUPPORTED_MEDIA
 from mcprun.parsing.files import decode_text
+from mcprun.parsing.values import to_json
+from mcprun.rows.decimals import marks_of
 from mcprun.secrets import Redactor
 from mcprun.store.files import blob_folder, store_blob
 from mcprun.store.recorder import text_hash
@@ -33,7 +35,8 @@ def scripted_call(
     """A task's next scripted call, given the results of those before it. Raises `JobError`."""
     if call.uses("calls"):
         scope = {**scope, "calls": calls_for_script(earlier)}
-    return RawToolCall(f"script_{len(earlier)}", call.tool, redactor.own.text(call.arguments(scope)))
+    args = call.values(scope)
+    return RawToolCall(f"script_{len(earlier)}", call.tool, redactor.own.text(to_json(args)), marks_of(args))
 
 
 def sent_turns(events: Iterable[Event]) -> list[list[Prompt]]:

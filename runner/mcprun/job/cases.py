@@ -8,6 +8,7 @@ import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from dataclasses import astuple
 from itertools import islice
 from json.encoder import encode_basestring_ascii
 
@@ -16,6 +17,7 @@ from mcprun.job.plan import Case, Task
 from mcprun.parsing.documents import MAX_DEPTH
 from mcprun.parsing.values import is_nested_deeper, to_json
 from mcprun.rows import Row, as_row, normalize_column
+from mcprun.rows.decimals import marks_of
 from mcprun.rows.python_literals import from_python
 from mcprun.rows.tables import MAX_ROW_LENGTH, TOO_LONG
 from mcprun.secrets import NO_SECRETS, Redactor
@@ -48,8 +50,10 @@ class CaseBuffer:
     def extend(self, cases: Iterable[Case]) -> None:
         for case in cases:
             line = f"[{_quoted(case.task)}, {_quoted(case.key)}, {_quoted(case.row_json)}]\n".encode()
+            self.hash.update(line)  # without the marks, which follow from the rows
+            if case.decimal_marks:
+                line = json.dumps(astuple(case)).encode() + b"\n"
             self._file.write(line)
-            self.hash.update(line)
             self._count += 1
 
     def __iter__(self) -> Iterator[Case]:
@@ -104,7 +108,7 @@ def row_cases(
             if not (key and keys.execute("INSERT OR IGNORE INTO keys VALUES (?)", (key,)).rowcount):
                 problem = f'an earlier row has the key "{key}" too' if key else "its key is blank"
                 raise JobError(place, f'row {number}: {problem}; fix the row, or give the task another "key"')
-            yield Case(task.id, key, stored)
+            yield Case(task.id, key, stored, decimal_marks=marks_of(row))
     if number and unseen and not limit:
         column, place = unseen.popitem()
         raise JobError(place, _no_column(column, row))
