@@ -1,4 +1,4 @@
-"""Measures the figures of docs/speed.md and docs/scale.md.
+"""Measures the figures of docs/speed.md and docs/measurements.md.
 
 `make bench` runs every benchmark, and `make bench ARGS="rate features"` those that it names.
 """
