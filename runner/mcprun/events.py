@@ -4,7 +4,9 @@ Text in an event has already been redacted. Each `type` and field name is stored
 """
 
 import json
+import operator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 CaseStatus = Literal["ok", "skipped", "declined", "failed", "capped", "error", "waiting", "pending"]
@@ -28,7 +30,7 @@ ApprovalAnswer = Literal["yes", "no", "happened", "not_happened"]
 
 def _unless_none() -> Any:
     """A field that is left out of the JSON while it is None, so that older events keep their form."""
-    return field(default=None, metadata={"exclude_if": lambda value: value is None})
+    return field(default=None, metadata={"exclude_if": partial(operator.is_, None)})
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,8 @@ was lost. So each request passes through `HttpTransport._exchange`, which does b
 
 import asyncio
 import json
-import math
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -26,7 +25,7 @@ from mcprun.secrets import Redactor
 from mcprun.tools import http_status
 from mcprun.tools.http_client import checked_response, new_client, token_folder
 from mcprun.tools.results import NoResultError, NotSentError
-from mcprun.tools.session import Transport
+from mcprun.tools.session import Inbox, Transport
 
 _NOTIFICATION_TIMEOUT = httpx2.Timeout(5)  # no request is sent until the one before it is accepted
 _CLOSE_SECONDS = 1
@@ -43,18 +42,18 @@ class HttpTransport(Transport):
         self._server, url = server, str(server.spec.url)
         ends_in_sse = httpx2.URL(url).path.rstrip("/").endswith("/sse")
         self._sse = server.spec.transport == "sse" or (server.spec.transport is None and ends_in_sse)
-        inbox, messages = anyio.create_memory_object_stream[SessionMessage | Exception](math.inf)
+        inbox = Inbox()
         async with self._streams(url) as (incoming, self._outgoing), anyio.create_task_group() as self._tasks:
 
             async def relay() -> None:
-                with inbox, suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
+                with closing(inbox), suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
                     async for message in incoming:
-                        inbox.send_nowait(message)
+                        inbox.put(message)
                 self.alive = False  # known before the next write, which then finds a new session
 
             self.alive = True
             self._tasks.start_soon(relay)
-            yield messages, self
+            yield inbox, self
             self._tasks.cancel_scope.cancel()
 
     async def on_disconnect(self) -> None:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import anyio
 import mcp
@@ -125,6 +125,37 @@ def parse_message(data: bytes) -> types.JSONRPCMessage | None:
         return None
     error = types.ErrorData(code=types.PARSE_ERROR, message=problem or "the reply is not valid JSON-RPC")
     return types.JSONRPCError(jsonrpc="2.0", id=raw["id"], error=error)
+
+
+class Inbox(AsyncResource):
+    """The stream from which the SDK reads a server's messages.
+
+    Unlike anyio's, it hands over all that have come without a pass of the event loop between them.
+    """
+
+    def __init__(self) -> None:
+        self._messages = asyncio.Queue[SessionMessage | Exception | None]()
+        self._closed = False
+
+    def put(self, message: SessionMessage | Exception) -> None:
+        if not self._closed:
+            self._messages.put_nowait(message)
+
+    def close(self) -> None:
+        """End the stream after the messages that it holds."""
+        self._closed = True
+        self._messages.put_nowait(None)
+
+    async def aclose(self) -> None:
+        self.close()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> SessionMessage | Exception:
+        if (message := await self._messages.get()) is None:
+            raise StopAsyncIteration
+        return message
 
 
 class Transport(AsyncResource):

@@ -5,7 +5,6 @@ stdout, and does not tell the exit code. This one owns the whole process group.
 """
 
 import asyncio
-import math
 import os
 import re
 import shutil
@@ -27,7 +26,7 @@ from mcprun.errors import ServerStartError
 from mcprun.job.plan import Server
 from mcprun.job.spec.server import local_path
 from mcprun.secrets import Redactor
-from mcprun.tools.session import Transport, parse_message
+from mcprun.tools.session import Inbox, Transport, parse_message
 
 KEPT_OUTPUT = 32 << 10
 GRACE = 1.0  # seconds to exit after stdin closes, and again after SIGTERM
@@ -62,7 +61,7 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
 
     def __init__(self, stderr: OutputTail, stdout: OutputTail) -> None:
         self._stderr, self._stdout = stderr, stdout
-        self._inbox, self._messages = anyio.create_memory_object_stream[SessionMessage | Exception](math.inf)
+        self._inbox = Inbox()
         self._line, self._outgoing = bytearray(), bytearray()
         self._process: asyncio.SubprocessTransport | None = None
         self._exited = asyncio.Event()
@@ -88,7 +87,7 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
         except (OSError, ValueError) as error:
             raise ServerStartError(f"cannot run {argv[0]}: {error}") from None
         try:
-            yield self._messages, self
+            yield self._inbox, self
         finally:
             await self._stop()
 
@@ -177,10 +176,8 @@ class StdioTransport(Transport, asyncio.SubprocessProtocol):
         message = parse_message(line[start:])
         if start or message is None:
             self._stdout.add((line if message is None else line[:start]) + b"\n")
-        if message is None:
-            return
-        with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
-            self._inbox.send_nowait(SessionMessage(message))
+        if message is not None:
+            self._inbox.put(SessionMessage(message))
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
         if fd == 1:
