@@ -11,6 +11,7 @@ from mcprun.rows.decimals import marks_of
 from mcprun.rows.files import read_rows
 from mcprun.templating.template import Template
 from mcprun.tools.arguments import ArgumentReader
+from mcprun_reports.documents.numbers import to_number
 
 GERMAN = "id;amount\na;1.250\nb;1.234,56\nc;40\n"
 NAMES = "id,name,amount\n1,Ann,10\n2,Bob,100\n"
@@ -57,6 +58,33 @@ def test_a_number_that_the_file_does_not_settle_is_refused_with_the_fix(tmp_path
     with pytest.raises(JobError, match=r'"1.250" in the column "amount" .*to_number\(decimal=","\)'):
         value(tmp_path, text, f"row.amount {use}")
     assert value(tmp_path, text, "[row.amount, row.amount | to_number(decimal=',')]") == ["1.250", 1250]
+
+
+@pytest.mark.parametrize("kind", ["json", "jsonl", "yaml", "list"])
+def test_text_in_any_kind_of_rows_is_read_by_its_column(project, kind):
+    rows = [{"amount": "1.250"}, {"amount": "1.234,56"}]
+    project.write(f"r.{kind}", "\n".join(map(json.dumps, rows)) if kind == "jsonl" else json.dumps(rows))
+    job = load_job(project.job({"each": rows if kind == "list" else f"r.{kind}", "prompt": "{{ row }}"}))
+    assert [to_number(case.row["amount"]) for case in job.cases] == [1250, 1234.56]
+
+
+def test_an_ip_address_says_nothing_of_a_decimal_mark(tmp_path):
+    text = "id,host,load\na,192.168.100.200,1.250\n"
+    assert value(tmp_path, text, "[row.load < 2, row.host | sql]") == [True, "'192.168.100.200'"]
+
+
+def test_sql_takes_a_cell_that_a_database_would_misread_only_as_a_number_or_as_text(tmp_path):
+    with pytest.raises(JobError, match=r'"1.250" in the column "amount" .* \| to_number \| sql'):
+        value(tmp_path, GERMAN, "row.amount | sql")
+    uses = "[row.amount | to_number | sql, row.amount | string | sql, rows[2].amount | sql]"
+    assert value(tmp_path, GERMAN, uses) == ["1250", "'1.250'", "'40'"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "number"), [("１２００", 1200), ("－１，２００．５", -1200.5), ("￥３万", 30000)]
+)
+def test_full_width_digits_are_a_number(tmp_path, cell, number):
+    assert value(tmp_path, f"id,n\na,{cell}\n", "row.n | to_number") == number
 
 
 def test_a_true_number_in_a_workbook_keeps_its_point_beside_text_with_commas(tmp_path):

@@ -1,4 +1,7 @@
-"""Reading numbers as tools write them, such as "$1,234", and writing them as readers want them."""
+"""Reading numbers as tools write them, such as "$1,234", and writing them as readers want them.
+
+The runner's templates use this too. It is here because tables and charts may not import the runner.
+"""
 
 import math
 import re
@@ -14,6 +17,8 @@ _WRITTEN = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’ ]*[0-9])?)(?P<exponent>[eE][-+]?[0-9]{1,2})?"
     r"(?: ?(?P<scale>[kKM万亿]|bn)|(?P<billions>B))?(?P<suffix> ?[%％€£¥₽元]| [A-Z]{3})?"
 )
+_WITHOUT_UNIT = re.compile(r"[-+−]?[\d.,'’\s]++")
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋＄（）", "0123456789.,-+$()")
 _SCALES = {"k": 3, "K": 3, "万": 4, "M": 6, "亿": 8, "bn": 9}
 _SHORT = ((12, "T"), (9, "B"), (6, "M"), (3, "k"))
 _NO_VALUE = re.compile(
@@ -39,6 +44,11 @@ class Cell(str):
         cell = super().__new__(cls, text)
         cell.column, cell.decimal = column, decimal
         return cell
+
+
+def is_read_by_column(value: object) -> bool:
+    """Whether this is a cell of bare digits and marks, whose value depends on its column's decimal mark."""
+    return isinstance(value, Cell) and bool(value.decimal and _WITHOUT_UNIT.fullmatch(value))
 
 
 def quoted(value: object) -> str:
@@ -131,6 +141,7 @@ def gap_text(value: object) -> str:
 
 
 def _parse(text: str, decimal: str) -> Amount | None:
+    text = text if text.isascii() else text.translate(_FULL_WIDTH)
     owed = text.startswith("(") and text.endswith(")")  # as accountants write a loss
     found = _WRITTEN.fullmatch(text[1:-1] if owed else text)
     if not found or (found["billions"] and not found["prefix"]):  # 12B may be bytes, or a seat

@@ -31,6 +31,7 @@ from mcprun.job.spec.model import KeyCommand, ModelSpec
 from mcprun.job.spec.server import CASE_DIR, SCRIPT_SUFFIXES, local_path
 from mcprun.parsing.documents import Document
 from mcprun.parsing.files import follow_link, path_text, real_path, resolve_path
+from mcprun.rows.decimals import mark_decimals
 from mcprun.rows.files import read_rows
 from mcprun.templating.template import Condition, ResultCondition, Template
 
@@ -336,7 +337,7 @@ class _JobLoader:
         if each is None or task.rows_from:
             yield Case(task.id)
             return
-        rows: Iterable[LocatedRow] = ((place(n), row) for n, row in enumerate(each.rows or ()))
+        rows: Iterable[LocatedRow] = ((place(n), row) for n, row in enumerate(mark_decimals(each.rows or [])))
         if each.file is not None:
             file = self._row_file[task.id]
             options = each.model_dump(include={"sheet", "encoding", "hidden_rows"})

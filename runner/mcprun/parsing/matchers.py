@@ -9,6 +9,7 @@ from typing import Any
 from mcprun.errors import PatternError, suggestion
 from mcprun.parsing.patterns import compile_pattern, search
 from mcprun.parsing.values import to_json
+from mcprun_reports.documents.numbers import is_read_by_column, to_number
 
 ANY_OF, MATCHES, OPTIONAL = MATCHERS = ("$any_of", "$matches", "$optional")
 _ABSENT = object()
@@ -75,6 +76,12 @@ def differences(
 def _differences(wanted: Any, sent: Any, path: str) -> Iterator[str]:
     if isinstance(wanted, str) and isinstance(sent, dict | list):  # a cell that holds JSON
         wanted = _from_cell(wanted)
+    if is_read_by_column(wanted) and isinstance(sent, int | float):
+        try:
+            wanted = to_number(wanted)
+        except ValueError as error:
+            yield f'"{path}": {error}'
+            return
     if is_matcher(wanted):
         yield from _unmatched(wanted, sent, path)
     elif isinstance(wanted, dict) and isinstance(sent, dict):

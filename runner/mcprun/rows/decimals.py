@@ -6,10 +6,10 @@ A cell keeps its text. Where its reading depends on its column, it becomes a `Ce
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, TypeGuard
 
 from mcprun.errors import JobError
 from mcprun.rows import Rows
@@ -33,6 +33,7 @@ _PROOFS = {".": _proof_of(".", ","), ",": _proof_of(",", ".")}
 _AMBIGUOUS = _amount(r"[1-9]\d{0,2}[.,]\d{3}")
 _SEPARATED = _amount(r"[\d '’\xa0\u202f]*+[.,][\d.,]*\d")
 _MAY_NEED_MARK = re.compile(r",\d|\.\d{3}(?!\d)")
+_IP_ADDRESS = re.compile(r"((25[0-5]|2[0-4]\d|1?\d?\d)(\.|$)){4}")
 _BATCH = 1000  # rows whose cells are searched at once
 
 
@@ -40,7 +41,7 @@ def with_decimal_marks(rows: Rows, read_again: Callable[[], Rows], separator: st
     """Marks the cells of each row as it passes. The table is read again only if a cell calls for it."""
     marks = None
     for place, row in rows:
-        if isinstance(row, dict) and _MAY_NEED_MARK.search(_text_of(row.values())):
+        if _may_need_mark(row):
             marks = marks or _ColumnMarks((row for _, row in read_again()), separator)
             marks.apply(row)
         yield place, row
@@ -48,16 +49,21 @@ def with_decimal_marks(rows: Rows, read_again: Callable[[], Rows], separator: st
 
 def mark_decimals(rows: list[Any], separator: str = ",") -> list[Any]:
     """The same for rows that are all in memory, which are changed in place."""
-    marks = None
-    for row in rows:
-        if isinstance(row, dict) and _MAY_NEED_MARK.search(_text_of(row.values())):
-            marks = marks or _ColumnMarks(iter(rows), separator)
+    if any(map(_may_need_mark, rows)):
+        marks = _ColumnMarks(iter(rows), separator)
+        for row in filter(_may_need_mark, rows):
             marks.apply(row)
     return rows
 
 
-def _text_of(cells: Iterable[object]) -> str:
-    return "\n".join([cell for cell in cells if type(cell) is str])
+def _may_need_mark(row: object) -> TypeGuard[dict[str, Any]]:
+    if not isinstance(row, dict):
+        return False
+    return bool(_MAY_NEED_MARK.search("\n".join([cell for cell in row.values() if type(cell) is str])))
+
+
+def _is_amount(cell: str) -> bool:
+    return is_number(cell) and not _IP_ADDRESS.fullmatch(cell)
 
 
 class _ColumnMarks:
@@ -80,7 +86,7 @@ class _ColumnMarks:
             cells = (row.get(column) for row in rows)
             text = "\n".join([cell for cell in cells if type(cell) is str and "\n" not in cell])
             for mark in _PROOFS.keys() - self._proven[column]:
-                if any(is_number(found[0]) for found in _PROOFS[mark].finditer(text)):
+                if any(_is_amount(found[0]) for found in _PROOFS[mark].finditer(text)):
                     self._proven[column].add(mark)
 
     def apply(self, row: dict[str, Any]) -> None:

@@ -13,7 +13,7 @@ from mcprun.parsing.documents import json_syntax_problem, parse_yaml, unique_key
 from mcprun.parsing.files import MAX_FILE_BYTES, detect_encoding, read_bytes
 from mcprun.parsing.values import from_json, infer_types
 from mcprun.rows import MAX_ROW_FILE_BYTES, WORKBOOK_SUFFIXES, Rows
-from mcprun.rows.decimals import mark_decimals
+from mcprun.rows.decimals import mark_decimals, with_decimal_marks
 from mcprun.rows.tables import MAX_ROW_LENGTH, TOO_LONG, read_table
 
 MAX_JSON_LIST_BYTES = 100_000_000  # bytes, since it is parsed whole
@@ -80,15 +80,19 @@ def _parse_rows(
         yield from zip(repeat(SourceLocation(path)), mark_decimals(rows))
     elif suffix in (".yaml", ".yml"):
         document = parse_yaml(text.read().removeprefix(_BOM), path)
-        for number, row in enumerate(_as_list(document.value or [], path)):
-            yield document.place(number), infer_types(row)
+        rows = mark_decimals(infer_types(_as_list(document.value or [], path)))
+        yield from ((document.place(number), row) for number, row in enumerate(rows))
     elif suffix in (".csv", ".tsv") or (suffix == ".txt" and wanted):  # Excel's "Unicode Text" is a table
         yield from read_table(lambda: _lines(open_text(), path), path, wanted, note)
-    else:  # each line is a row
-        for number, line in enumerate(_lines(text, path), 1):
-            if line.strip():
-                value = line.strip() if suffix == ".txt" else _parse_json(line, path, number)
-                yield SourceLocation(path, number), value
+    else:
+        yield from with_decimal_marks(_row_per_line(text, path), lambda: _row_per_line(open_text(), path))
+
+
+def _row_per_line(text: TextIO, path: Path) -> Rows:
+    is_json = path.suffix.lower() != ".txt"
+    for number, line in enumerate(_lines(text, path), 1):
+        if line.strip():
+            yield SourceLocation(path, number), _parse_json(line, path, number) if is_json else line.strip()
 
 
 def _lines(text: TextIO, path: Path) -> Iterator[str]:

@@ -11,12 +11,11 @@ from jinja2 import Environment, pass_environment
 from jinja2.filters import make_attrgetter, make_multi_attrgetter, sync_do_groupby
 
 from mcprun.parsing.values import FORMATTED_NUMBER, PLAIN_NUMBER, SpelledFloat
-from mcprun_reports.documents.numbers import Cell, is_number, quoted, read, to_number
+from mcprun_reports.documents.numbers import Cell, is_number, is_read_by_column, quoted, read, to_number
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _DATE = re.compile(r"(\d{4}|\d\d?)[-/.年](\d\d?)[-/.月](\d{4}|\d\d?)(?!\d)日?")
 _DIGIT = re.compile(r"\d")
-_BARE = re.compile(r"[-+−]?[\d.,'’\s]++")  # a number without a unit
 _BOOLEANS = {"true": True, "false": False}
 _COMPARISONS = {
     operator.eq: ("eq", "==", "equalto"),
@@ -30,7 +29,7 @@ _COMPARISONS = {
 
 def plain_number(text: str) -> int | float | None:
     """The number in a text that has no unit, and no separator but those that its column explains."""
-    if isinstance(text, Cell) and text.decimal and _BARE.fullmatch(text):
+    if is_read_by_column(text):
         return to_number(text)
     if PLAIN_NUMBER.fullmatch(text):
         return float(text) if "." in text else int(text)
@@ -94,7 +93,7 @@ def equality_key(value: Any) -> Hashable:
         return float(value) if abs(value) < 1e300 else None
     if type(value) not in (str, Cell):
         return None
-    if isinstance(value, Cell) and value.decimal and not value.isdigit() and _BARE.fullmatch(value):
+    if is_read_by_column(value):
         return None
     if PLAIN_NUMBER.fullmatch(value):
         return equality_key(float(value))

@@ -15,6 +15,7 @@ from jinja2 import nodes
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
+from markupsafe import soft_str
 
 from mcprun.errors import MissingResultError, TemplateLimitError
 from mcprun.parsing.sql import is_select
@@ -22,10 +23,19 @@ from mcprun.parsing.values import from_json
 from mcprun.rows import as_row
 from mcprun.rows.python_literals import from_python
 from mcprun.rows.results import from_columns, from_csv, from_markdown
-from mcprun.templating.comparisons import FILTERS, TESTS, not_a_number, plain_number
+from mcprun.templating.comparisons import FILTERS, TESTS, not_a_number
 from mcprun.templating.lookups import candidates, json_text, use_indexes
 from mcprun.templating.sql import refuse_quoted_values, sql_name, sql_value
-from mcprun_reports.documents.numbers import Cell, is_number, money, number, percent, quoted, to_number
+from mcprun_reports.documents.numbers import (
+    Cell,
+    is_number,
+    is_read_by_column,
+    money,
+    number,
+    percent,
+    quoted,
+    to_number,
+)
 
 _LOOKS_FALSE = {"false", "no", "off", "0", "否"}
 _LAZY_FILTERS = ("map", "select", "reject", "selectattr", "rejectattr", "unique", "items", "batch", "slice")
@@ -178,8 +188,8 @@ def _strict_conversion(convert: Callable[..., Any]) -> Callable[..., Any]:
     """Jinja's `int` and `float` turn "1,200" into 0. These do so only when given a default."""
 
     def strict(value: Any, *args: Any, **kwargs: Any) -> Any:
-        if isinstance(value, Cell) and value.decimal and (number := plain_number(value)) is not None:
-            value = number
+        if is_read_by_column(value):
+            value = to_number(value)
         if not args and not kwargs:
             try:
                 float(value)
@@ -293,6 +303,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         }
         self.filters |= {"from_json": _reading_text(_from_json), "from_columns": from_columns}
         self.filters |= {"sql": sql_value, "sql_name": sql_name, "candidates": candidates}
+        self.filters["string"] = lambda value: str(value) if isinstance(value, Cell) else soft_str(value)
         self.tests["select"] = lambda value: is_select(str(value))
         self.filters["blank_if_missing"] = lambda value: "" if isinstance(value, MissingResult) else value
         self.filters |= {each.__name__: each for each in (to_number, number, money, percent)}

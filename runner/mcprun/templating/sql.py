@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import nodes
 
 from mcprun.parsing.values import to_json
+from mcprun_reports.documents.numbers import is_number, is_read_by_column, quoted
 
 _BACKSLASH = r"substr('\\', 1, 1)"  # one backslash, whether or not the database takes it for an escape
 _NAME_QUOTES = {"postgres": '"', "sqlite": '"', "mysql": "`"}
@@ -28,6 +29,9 @@ def sql_value(value: Any) -> str:
         if not value:  # (NULL) would make NOT IN match nothing
             raise ValueError('SQL has no empty list; test for one first, with "when" or {% if %}')
         return f"({', '.join(map(sql_value, value))})"
+    if is_read_by_column(value) and is_number(value):
+        problem = f"a database may read {quoted(value)} as another number than its column means"
+        raise ValueError(f"{problem}; write | to_number | sql for the number, or | string | sql for the text")
     return _string(to_json(value) if isinstance(value, dict) else _text(value))
 
 

@@ -14,6 +14,7 @@ from mcprun.parsing.values import from_json
 from mcprun.templating.sandbox import as_text
 from mcprun.templating.template import Condition, Scope, Template
 from mcprun.templating.tree import compile_tree, templates_in
+from mcprun_reports.documents.numbers import is_read_by_column
 
 ON_THE_CALLS = {"calls", "in_order", "never", "max_calls", "that"}  # the keys that need no answer
 _MATCHER_IN_JSON = re.compile(r"""[{,]\s*["']?\$(any|matches|optional)""", re.IGNORECASE)
@@ -185,6 +186,8 @@ def _render(value: Any, scope: Scope, path: tuple[str, ...] = ()) -> Any:
             return from_json(result)
         except (ValueError, RecursionError) as error:
             raise JobError(value.place, f"{result[:80]} is not valid JSON: {error}") from None
+    if "args" in path and is_read_by_column(result):
+        return result
     # A period or a date stands for its text.
     return result if isinstance(result, dict | list | int | float) else str(as_text(result))
 
