@@ -20,6 +20,7 @@ from typing import IO, Any, TypeVar
 from mcprun.agent.retry import MODEL_ATTEMPTS, backoff
 from mcprun.engine.case import CaseRun
 from mcprun.engine.context import RunContext
+from mcprun.engine.ending import end_run, uncollected_batches
 from mcprun.errors import (
     BatchCancelledError,
     BatchGoneError,
@@ -396,14 +397,39 @@ class TaskBatches:
         raise _StoppedError
 
     def _open(self) -> list[StoredBatch]:
-        batches = self._context.reader.batches(self._recorder.id)
-        return [batch for batch in batches if batch.task == self._task.id and batch.state != "closed"]
+        batches = self._context.reader.unclosed_batches(self._recorder.id)
+        return [batch for batch in batches if batch.task == self._task.id]
 
     def _is_open(self, batch: str) -> bool:
         return any(one.id == batch for one in self._open())
 
     def _has_worked(self) -> bool:
         return any(batch.input_file for batch in self._context.reader.batches(self._recorder.id))
+
+
+async def cancel_batches(context: RunContext) -> None:
+    """Have the provider cancel the run's batches. This needs no lock, since it stores nothing."""
+    for batches in _unclosed(context):
+        await batches.cancel()
+
+
+async def collect_cancelled(context: RunContext) -> None:
+    """Store the replies that cancelled batches had finished, and end the run. No case is run."""
+    for batches in _unclosed(context):
+        try:
+            await batches.collect_open()
+        except BatchCancelledError:
+            pass
+        except RunError as error:
+            context.errors.append(error)
+    problem = context.stop_reason if context.errors else None
+    reasons = ["its batches were cancelled", problem, uncollected_batches(context)]
+    await end_run(context, "interrupted", "; ".join(filter(None, reasons)), "cancel")
+
+
+def _unclosed(context: RunContext) -> list[TaskBatches]:
+    tasks = {batch.task for batch in context.reader.unclosed_batches(context.recorder.id)}
+    return [TaskBatches(context, task) for task in context.job.tasks.values() if task.id in tasks]
 
 
 def _result_lines(results: IO[bytes]) -> Iterator[Json]:

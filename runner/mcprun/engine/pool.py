@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from mcprun.engine.batches import TaskBatches
 
 
-def batches_of(context: RunContext, task: Task) -> "TaskBatches | None":
-    """None where the task makes ordinary requests, as any does in a test or a chat, since somebody waits."""
+def _batches_of(context: RunContext, task: Task) -> "TaskBatches | None":
+    """The task's batches, if it uses any. None does in a test or a chat, since somebody waits."""
     if not (task.model and task.model.batch and context.recorder.run.kind == "run"):
         return None
     from mcprun.engine.batches import TaskBatches  # it imports `openai`
@@ -68,7 +68,7 @@ class WorkerPool:
     async def _run_task(self, task: Task) -> None:
         context = self._context
         try:
-            if batches := batches_of(context, task):
+            if batches := _batches_of(context, task):
                 await batches.collect_open()
             if not (upstream := await self._prepare(task)):
                 return

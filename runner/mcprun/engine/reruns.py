@@ -54,7 +54,7 @@ def plan_start(job: Job, rerun: Rerun, reader: Reader) -> Start:
     logged = [] if job.overrides.tick else runs_with_lines(job, reader, datetime.now(UTC) - STALE_AFTER)
     runs = runs or logged
     if rerun.fresh or not runs:
-        left = [run.id for run in batched if _has_open_batch(run, reader)]
+        left = [run.id for run in batched if reader.unclosed_batches(run.id)]
         note = (
             f"a batch of run {left[0]} goes on, and is billed; to stop it: mcp-run cancel {left[0]}"
             if left
@@ -98,7 +98,7 @@ def _stopped_with_batches(work: Work, reader: Reader) -> list[StoredRun]:
 def _collect_batches(job: Job, rerun: Rerun, stopped: list[StoredRun], reader: Reader) -> Start | None:
     """Resume a run whose replies a new one would pay for again, or else refuse to leave its batch behind."""
     for run in stopped:
-        frozen, is_open = _frozen(reader, run), _has_open_batch(run, reader)
+        frozen, is_open = _frozen(reader, run), bool(reader.unclosed_batches(run.id))
         is_last = run.id == next(Work.of_job(job).runs(reader)).id
         if _is_same_command(job, frozen) and rerun == Rerun() and (is_open or is_last):
             note = f"resuming run {run.id} of {local_time(run.started_at)}, whose batches are paid for"
@@ -109,10 +109,6 @@ def _collect_batches(job: Job, rerun: Rerun, stopped: list[StoredRun], reader: R
             fix = f"give `mcp-run resume {run.id}` or `mcp-run cancel {run.id}` first, or add --fresh"
             raise JobError(f"run {run.id}", f"{problem}; {fix}")
     return None
-
-
-def _has_open_batch(run: StoredRun, reader: Reader) -> bool:
-    return any(batch.state != "closed" for batch in reader.batches(run.id))
 
 
 def _is_old(run: StoredRun, frozen: FrozenJob) -> bool:

@@ -12,6 +12,7 @@ from typing import TypeVar
 from mcprun.engine.adoption import EarlierRuns
 from mcprun.engine.budget import Budget
 from mcprun.engine.context import RunContext, RunOptions
+from mcprun.engine.ending import finish_run, ping_ending, send_notices
 from mcprun.engine.executor import Executor, LocalExecutor
 from mcprun.engine.identity import claim_history, in_job_history, locate_job
 from mcprun.engine.logs import check_tables
@@ -20,14 +21,7 @@ from mcprun.engine.redacted_rows import restore_rows
 from mcprun.engine.reruns import Rerun, Start, plan_start
 from mcprun.engine.resources import JobResources
 from mcprun.engine.resume import Reopen, refuse_if_redone, reopen_cases, runs_that_waited
-from mcprun.engine.run import (
-    cancel_batches,
-    collect_cancelled,
-    finish_run,
-    ping_ending,
-    run_job,
-    send_notices,
-)
+from mcprun.engine.run import run_job
 from mcprun.errors import Busy, JobError, StoreError
 from mcprun.job.frozen import refuse_new_vars
 from mcprun.job.load import load_frozen
@@ -137,10 +131,12 @@ class Runner:
 
         Returns None where the run is under way, since its own process then does the collecting.
         """
+        from mcprun.engine.batches import cancel_batches, collect_cancelled  # it imports `openai`
+
         await locate_job(self._home, run)
         with open_reader(self._home) as reader:
             frozen, stored = reader.frozen_job(run), reader.run(run)
-            if frozen is None or all(batch.state == "closed" for batch in reader.batches(run)):
+            if frozen is None or not reader.unclosed_batches(run):
                 raise JobError(f"run {run}", "it has no batch to cancel; Ctrl-C or SIGTERM stops a run")
         job = load_frozen(frozen, given).silenced()
         async with self._recorder(stored, Notifier.of(job)) as recorder:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mcprun.engine.context import RunContext
-from mcprun.engine.run import end_run
+from mcprun.engine.ending import end_run
 from mcprun.job.plan import BASE_VARIANT, Job
 from mcprun.regress.experiment import Experiment, ToolOrder
 from mcprun.regress.lint import telling_words

@@ -14,10 +14,11 @@ from typing import Any
 from mcprun.agent.state import CaseState
 from mcprun.engine.case import CaseRun
 from mcprun.engine.context import RunContext
+from mcprun.engine.ending import end_run
 from mcprun.engine.executor import LocalExecutor
 from mcprun.engine.pool import WorkerPool
 from mcprun.engine.resources import JobResources
-from mcprun.engine.run import end_run, started
+from mcprun.engine.run import started
 from mcprun.engine.upstream import Upstream
 from mcprun.errors import ExperimentStoppedError, RunError
 from mcprun.job.plan import BASE_VARIANT, Case, Job, Task

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mcprun.engine.context import RunContext
-from mcprun.engine.run import end_run
+from mcprun.engine.ending import end_run
 from mcprun.errors import JobError, RunError
 from mcprun.job.plan import Overrides
 from mcprun.regress.baselines import Baseline

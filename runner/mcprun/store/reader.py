@@ -449,6 +449,10 @@ class Reader:
             StoredBatch(*row) for row in self._db.execute("SELECT * FROM batches WHERE run_id = ?", (run,))
         ]
 
+    def unclosed_batches(self, run: str) -> list[StoredBatch]:
+        """A run's batches that have yet to be collected, or to have their files deleted."""
+        return [batch for batch in self.batches(run) if batch.state != "closed"]
+
     def open_batches(self, job: str) -> list[StoredBatch]:
         """The job's batches that have not been collected, and may still be billed."""
         query = "SELECT batches.* FROM batches JOIN plans USING (run_id) WHERE state = 'open' AND job = ?"
