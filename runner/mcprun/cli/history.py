@@ -68,10 +68,11 @@ def show(run: str, case: str | None, as_json: bool) -> None:
 def export(run: str, format: str | None, output: Path | None) -> None:
     """Write a run's report, a table of its cases, JUnit XML, or a summary in Markdown."""
     from mcprun.store.files import write_atomically
-    from mcprun.views.export import BOM, cases_table, junit_xml
+    from mcprun.views.junit import junit_xml
     from mcprun.views.markdown import markdown_summary
     from mcprun.views.report import report_html
     from mcprun.views.stages import Stages
+    from mcprun.views.tables import BOM, cases_table
 
     format = format or (output and output.suffix.lower().removeprefix(".")) or "html"
     if format not in (*FORMATS, "htm", "xml", "md"):

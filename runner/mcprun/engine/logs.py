@@ -17,8 +17,7 @@ from mcprun.store.lineage import Work
 from mcprun.store.log_lines import LogQueue, open_queue, queued_logs, stored_path
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
-from mcprun.views.export import case_record, row_columns
-from mcprun.views.tables import Record, TableLayout, column_values
+from mcprun.views.tables import Record, TableLayout, case_header, case_record, column_values, row_columns
 from mcprun.views.task_results import case_scope
 
 LOGGED_STATUSES = ("ok", "declined")
@@ -119,7 +118,7 @@ def _header(job: Job, table: Table, of_rows: Iterable[str]) -> list[str]:
     if table.columns is not None:
         return list(table.columns)
     has_output = job.tasks[table.task].output_schema is not None
-    return ["case", *of_rows, *(name for name in RESULT_COLUMNS if name != "output" or has_output)]
+    return case_header(of_rows, _OWN_COLUMNS, has_output=has_output)
 
 
 def _check_header(file: Path, layout: TableLayout, wanted: Sequence[str], *, exact: bool) -> None:

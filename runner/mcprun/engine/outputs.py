@@ -16,8 +16,7 @@ from mcprun.store.reader import Reader, open_reader
 from mcprun.store.records import StoredCase
 from mcprun.templating.outputs import is_pdf
 from mcprun.templating.template import Scope, Template
-from mcprun.views.export import BOM, cases_table
-from mcprun.views.tables import Record, TableLayout
+from mcprun.views.tables import BOM, Record, TableLayout, cases_table
 from mcprun.views.task_results import case_scope, state_loader, task_results
 
 

@@ -1,25 +1,66 @@
-"""A task's cases as the lines of a table, and the layout of a table's file that is appended to."""
+"""Cases as the lines of a CSV or JSON Lines file, and the layout of such a file that is appended to."""
 
 import codecs
 import csv
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from mcprun.errors import JobError, SourceLocation
+from mcprun.job.outputs import RESULT_COLUMNS
 from mcprun.parsing.files import detect_encoding
-from mcprun.parsing.values import to_json
+from mcprun.parsing.values import from_json, to_json
+from mcprun.store.records import StoredCase
 from mcprun.templating.outputs import csv_cell
 from mcprun.templating.template import Scope, Template
-from mcprun.views.export import BOM
+from mcprun.views.stages import Stages
+from mcprun.views.summary import SPENDING
 
 Record = Mapping[str, Any]  # a line's values, by heading
+Cases = Callable[[], Iterable[StoredCase]]
+
+BOM = "\ufeff"  # without it, Excel reads a CSV file in the system's code page
 
 _MAX_HEADER = 100_000  # characters
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+def cases_table(
+    cases: Cases, format: str, *, spending: bool = False, stages: Stages | None = None
+) -> Iterator[str]:
+    """The cases as CSV or JSON Lines. For CSV they are read twice, since rows may differ in their columns."""
+    results = ("task", *RESULT_COLUMNS, *SPENDING) if spending else RESULT_COLUMNS
+    own = ("case", *results, *(stages.columns if stages else ()))
+    records = (case_record(case, own, stages) for case in cases())
+    if format == "jsonl":
+        return TableLayout(False, newline="\n").lines((), records)
+    columns, any_output = dict[str, None](), False
+    for case in cases():
+        columns |= dict.fromkeys(row_columns(case.case.row, own))
+        any_output |= case.output is not None
+    return TableLayout(True).lines(case_header(columns, own, has_output=any_output), records)
+
+
+def case_header(of_rows: Iterable[str], own: tuple[str, ...], *, has_output: bool) -> list[str]:
+    """The headings of `case_record`, given those that the rows have."""
+    return ["case", *of_rows, *(name for name in own[1:] if name != "output" or has_output)]
+
+
+def case_record(case: StoredCase, own: tuple[str, ...], stages: Stages | None = None) -> dict[str, Any]:
+    trial = stages.of(case) if stages else {}
+    results = {name: getattr(case, name) for name in own[1:] if name not in trial} | trial
+    results["output"] = case.output and from_json(case.output)
+    return {"case": case.id, **row_columns(case.case.row, own), **results}
+
+
+def row_columns(row: object, taken: tuple[str, ...]) -> dict[str, Any]:
+    """A row's values by heading. One whose name is `taken` becomes `row.NAME`."""
+    if not isinstance(row, dict):
+        return {} if row is None else {"row": row}
+    return {f"row.{name}" if name.casefold() in taken else name: value for name, value in row.items()}
 
 
 def column_values(columns: Mapping[str, Template], scope: Scope) -> tuple[Record, list[JobError]]:

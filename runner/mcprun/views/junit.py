@@ -1,22 +1,13 @@
-"""Exporting a run's cases as CSV, JSON Lines or JUnit XML."""
+"""A run as JUnit XML, for a CI system to show."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
-from mcprun.job.outputs import RESULT_COLUMNS
-from mcprun.parsing.values import from_json, to_json
 from mcprun.store.reader import Reader
-from mcprun.store.records import StoredCase, StoredRun
-from mcprun.templating.outputs import csv_cell
+from mcprun.store.records import StoredRun
 from mcprun.views import findings
-from mcprun.views.stages import Stages
-from mcprun.views.summary import SPENDING
-
-Cases = Callable[[], Iterable[StoredCase]]
-
-BOM = "\ufeff"  # without it, Excel reads a CSV file in the system's code page
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _RESTS_ON_A_FAKE = "error", "cannot tell, since the verdict rests on a faked result"
@@ -28,43 +19,6 @@ _ELEMENTS = {
     "skipped": "skipped",
     "declined": "skipped",
 }
-
-
-def cases_table(
-    cases: Cases, format: str, *, spending: bool = False, stages: Stages | None = None
-) -> Iterator[str]:
-    """The cases as CSV or JSON Lines. For CSV they are read twice, since rows may differ in their columns."""
-    results = ("task", *RESULT_COLUMNS, *SPENDING) if spending else RESULT_COLUMNS
-    own = ("case", *results, *(stages.columns if stages else ()))
-    if format == "jsonl":
-        yield from (to_json(case_record(case, own, stages)) + "\n" for case in cases())
-        return
-    columns, any_output = dict[str, None](), False
-    for case in cases():
-        columns |= dict.fromkeys(row_columns(case.case.row, own))
-        any_output |= case.output is not None
-    header = ["case", *columns, *(name for name in own[1:] if name != "output" or any_output)]
-    yield _line(header)
-    for case in cases():
-        yield _line(map(case_record(case, own, stages).get, header))
-
-
-def case_record(case: StoredCase, own: tuple[str, ...], stages: Stages | None = None) -> dict[str, Any]:
-    trial = stages.of(case) if stages else {}
-    results = {name: getattr(case, name) for name in own[1:] if name not in trial} | trial
-    results["output"] = case.output and from_json(case.output)
-    return {"case": case.id, **row_columns(case.case.row, own), **results}
-
-
-def row_columns(row: object, taken: tuple[str, ...]) -> dict[str, Any]:
-    """A row's values by heading. One whose name is `taken` becomes `row.NAME`."""
-    if not isinstance(row, dict):
-        return {} if row is None else {"row": row}
-    return {f"row.{name}" if name.casefold() in taken else name: value for name, value in row.items()}
-
-
-def _line(values: Iterable[Any]) -> str:
-    return ",".join(map(csv_cell, values)) + "\r\n"
 
 
 class _TestCase(NamedTuple):
