@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from mcprun.cli import authoring, cost, cron, explore, history, options, regress, run, serve
+from mcprun.cli import authoring, cron, explore, history, options, regress, run, serve
 from mcprun.cli.terminal import fail, prepare_streams
 from mcprun.errors import Busy, CrontabError, JobError, NotFound, RunError
 
@@ -58,7 +58,7 @@ for command in (
     *(cron.due, cron.schedule, run.worker, serve.serve),
     *(authoring.init, authoring.check, authoring.schema),
     *(explore.tools, explore.call, explore.chat, explore.login),
-    *(history.runs, history.show, history.export, cost.cost, history.prune),
+    *(history.runs, history.show, history.export, history.cost, history.prune),
 ):
     commands.add_command(command)
 

@@ -1,13 +1,14 @@
-"""`runs`, `show`, `export` and `prune`: the commands for stored runs."""
+"""`runs`, `show`, `export`, `cost` and `prune`: the commands for stored runs."""
 
 import json
+import re
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
 import click
 
-from mcprun.cli.options import default_reader, json_flag, number, output_file
+from mcprun.cli.options import default_reader, json_flag, number, output_file, stored_job
 from mcprun.cli.terminal import echo, echo_all, fail
 from mcprun.store.database import default_home, reports_folder
 
@@ -99,6 +100,33 @@ def export(run: str, format: str | None, output: Path | None) -> None:
             fail(f"cannot write {output}: {error.strerror}", 1)
 
 
+def _month(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
+    if given is not None and not re.fullmatch(r"[0-9]{4}-(0[1-9]|1[0-2])", given):
+        raise click.BadParameter(f'"{given}" is not a month; write it like 2027-01')
+    return given
+
+
+@click.command()
+@click.argument("job", required=False, type=click.Path(path_type=Path))
+@click.option("--month", metavar="YYYY-MM", callback=_month, help="Only this month, in each job's time zone.")
+@json_flag(help="Print one line of JSON.")
+def cost(job: Path | None, month: str | None, as_json: bool) -> None:
+    """Show what has been spent on models, by month, job and model.
+
+    Tests, judges and pruned runs count too.
+    """
+    from mcprun.views.costs import costs_data, costs_table
+
+    with default_reader() as reader:
+        found = reader.costs(job=stored_job(reader, job), month=month)
+    if as_json:
+        echo(json.dumps(costs_data(found), ensure_ascii=False))
+    elif found:
+        echo("\n".join(costs_table(found)))
+    else:
+        echo(f"Nothing has been spent{f' in {month}' if month else ''}.", err=True)
+
+
 def _age(_: click.Context, __: click.Parameter, given: str | None) -> float | None:
     from mcprun.parsing.values import parse_duration
 
@@ -127,16 +155,12 @@ def prune(job: Path | None, older_than: float | None, keep: int | None, force: b
 
     from mcprun.cli.results import print_runs
     from mcprun.store import prune
-    from mcprun.store.job_history import history_name
     from mcprun.store.reserve import reserve_released
     from mcprun.views.report import write_index
 
     home = default_home()
     with reserve_released(home), default_reader() as reader:  # even reading needs a little room
-        name = history_name(home, job) if job else None
-        if job and not job.exists() and not reader.runs(1, name):
-            raise click.UsageError(f"there is no job {job}, and no run of one")
-        old = list(prune.expired_runs(reader, name, older_than or 0, keep or 0))
+        old = list(prune.expired_runs(reader, stored_job(reader, job), older_than or 0, keep or 0))
         chosen = [run for run in old if force or not prune.is_needed(reader, run)]
         if dry_run and chosen:
             print_runs(chosen)

@@ -117,6 +117,18 @@ def default_reader() -> AbstractContextManager["Reader"]:
     return open_reader(default_home())
 
 
+def stored_job(reader: "Reader", file: Path | None) -> str | None:
+    """The name under which a JOB argument's history is stored. A file that has been deleted may have one."""
+    from mcprun.store.job_history import history_name
+
+    if file is None:
+        return None
+    name = history_name(default_home(), file)
+    if not (file.exists() or reader.runs(1, name) or reader.costs(job=name)):
+        raise click.UsageError(f"there is no job {file}, and no run of one")
+    return name
+
+
 def distinct(paths: Sequence[Path]) -> list[Path]:
     """Each job once, since one that is named twice would write twice."""
     return list({path.resolve(): path for path in paths}.values())

@@ -1,16 +1,16 @@
-"""Prints stored runs, traces, pending writes and test findings as text."""
+"""Prints stored runs, traces and pending writes as text."""
 
 import os
 import shlex
 import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Any
 
 import click
 
-from mcprun.cli.terminal import coloured, echo, echo_all, echo_styled, escape_controls, one_line
-from mcprun.events import CaseStarted, Usage
+from mcprun.cli.findings import print_findings
+from mcprun.cli.terminal import bold, coloured, echo, echo_all, echo_styled, escape_controls, one_line
+from mcprun.events import CaseStarted
 from mcprun.store.lineage import redone_by, replaced_by
 from mcprun.store.pending_writes import (
     PendingWrite,
@@ -21,12 +21,11 @@ from mcprun.store.pending_writes import (
 )
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
-from mcprun.views import findings, summary
+from mcprun.views import summary
 from mcprun.views.costs import Total
 from mcprun.views.trace import BLOCK_TITLES, call_text, trace_steps
 
 MAX_PROBLEMS = 20
-MAX_ROWS = 20
 
 
 def print_outcome(reader: Reader, run: StoredRun, *, as_json: bool, quiet: bool) -> None:
@@ -43,7 +42,7 @@ def print_outcome(reader: Reader, run: StoredRun, *, as_json: bool, quiet: bool)
 
 def print_run(reader: Reader, run: StoredRun) -> None:
     if found := reader.findings(run.id):
-        _print_findings(reader, run, found)
+        print_findings(reader, run, found)
     else:
         for case in reader.cases(run.id):
             if case.status != "pending" or case.reason:
@@ -64,7 +63,7 @@ def _spent(reader: Reader, run: StoredRun) -> str:
 def _print_problems(reader: Reader, run: StoredRun) -> None:
     """Print only what went wrong, on stderr. Cron mails this."""
     if found := reader.findings(run.id):
-        _print_findings(reader, run, found, err=True)
+        print_findings(reader, run, found, err=True)
     else:
         failing = (case for case in reader.cases(run.id) if case.status in summary.NEEDS_ATTENTION)
         for case in islice(failing, MAX_PROBLEMS):
@@ -114,7 +113,7 @@ def print_pending_writes(reader: Reader, name: str | None, cases: Sequence[str],
 def _print_pending_write(run: StoredRun, write: PendingWrite) -> None:
     blocked, case = write.blocked, write.case.id
     prompt = write.prompt if len(write.prompt) < 2000 else f"{write.prompt[:1000]} […] {write.prompt[-1000:]}"
-    echo_styled(f"{_bold(case)} in {_title(run)}: {BLOCK_TITLES[blocked.why].lower()}")
+    echo_styled(f"{bold(case)} in {_title(run)}: {BLOCK_TITLES[blocked.why].lower()}")
     echo(_indented(f"Prompt: {prompt}" if write.prompt else f"Row: {write.case.row}"))
     echo(_indented(f"Write:  {call_text(blocked.call)}\nWhy:    {blocked.reason}"))
     command = shlex.join(["mcp-run", "approve", run.id, case])
@@ -155,101 +154,8 @@ def _title(run: StoredRun) -> str:
 def _headline(case: StoredCase) -> str:
     reason = f": {one_line(case.reason)}" if case.reason else ""
     adopted = f" (adopted from run {case.adopted_from})" if case.adopted_from else ""
-    return f"{coloured(case.status)} {_bold(case.id)}{adopted}{reason}"
-
-
-def _bold(text: str) -> str:
-    return click.style(one_line(text), bold=True)
+    return f"{coloured(case.status)} {bold(case.id)}{adopted}{reason}"
 
 
 def _indented(text: str) -> str:
     return textwrap.indent(escape_controls(text), "    ")
-
-
-def _print_findings(reader: Reader, run: StoredRun, found: findings.Findings, *, err: bool = False) -> None:
-    lines = _optimized(found, run, reader.usage(run.id)) if "optimized" in found else _tested(found, run)
-    echo_styled("\n".join(lines).strip("\n") + "\n", err=err)
-
-
-def _optimized(found: findings.Findings, run: StoredRun, usage: Usage) -> list[str]:
-    optimized, lines = found["optimized"], []
-    for task in optimized["tasks"]:
-        table = ["", *_table(findings.savings(task))] if task["change"] else []
-        lines += [
-            "",
-            _bold(task["id"]),
-            *(f"  {line}".rstrip() for line in [*map(one_line, task["findings"]), *table]),
-        ]
-    if optimized["yaml"]:
-        lines += [
-            "",
-            "Set these keys in the job, or give -o FILE:" if not optimized["written"] else "The change:",
-        ]
-        lines += ["", escape_controls(optimized["yaml"]).rstrip()]
-    verdict = findings.optimized_verdict(found) if run.status == "ok" else None
-    written = optimized["written"] and f"Wrote {optimized['written']}."
-    closing = (*findings.headline(found), verdict, findings.payback(found, run, usage), written)
-    return [*lines, "", *map(one_line, filter(None, closing))]
-
-
-def _tested(found: findings.Findings, run: StoredRun) -> list[str]:
-    lines = [*_table(findings.rates(found)), "", *map(one_line, findings.headline(found))]
-    for comparison in found.get("comparisons", ()):
-        for title, rows in findings.row_sections(comparison):
-            lines += _section(title, [_row_lines(row, run) for row in rows])
-        lines += _diffs("At fault", [change for change in comparison["changes"] if change["blamed"]])
-    if tuned := found.get("tuned"):
-        lines += _diffs("Better", tuned["changes"])
-        if tuned["describe"]:
-            lines += ["", "Merge this into the job:", "", escape_controls(tuned["describe"]).rstrip()]
-    elif not found.get("baseline"):
-        lines += _failing_rows(found)
-    return lines
-
-
-def _row_lines(row: dict[str, Any], run: StoredRun) -> list[str]:
-    """A row's passes, its question, and the command that shows a case in which it failed."""
-    case = row.get("case")
-    details = (row.get("prompt"), case and shlex.join(["mcp-run", "show", run.id, case["id"]]))
-    return [f"{row['id']}: {findings.describe_regression(row)}", *filter(None, details)]
-
-
-def _table(rows: list[tuple[str, ...]]) -> list[str]:
-    from rich.cells import cell_len
-
-    table = [list(map(one_line, row)) for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    lines = []
-    for row in table:
-        padding = [" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True)]
-        figures = (pad + cell for pad, cell in zip(padding[1:], row[1:], strict=True))
-        lines.append("  ".join([row[0] + padding[0], *figures]).rstrip())
-    return lines
-
-
-def _failing_rows(found: findings.Findings) -> list[str]:
-    rows = []
-    for row in findings.grid(found):
-        if not row["clean"]:
-            cells = zip(found["variants"], row["cells"], strict=True)
-            rates = (f"{variant['name']} {cell['passes']}/{cell['runs']}" for variant, cell in cells)
-            rows.append([f"{row['id']}: {', '.join(rates)}"])
-    return _section("Not always passed", rows)
-
-
-def _section(title: str, items: list[list[str]]) -> list[str]:
-    more = [f"  and {len(items) - MAX_ROWS:,} more"] if len(items) > MAX_ROWS else []
-    shown = (
-        ("    " if n else "  ") + one_line(line) for item in items[:MAX_ROWS] for n, line in enumerate(item)
-    )
-    return ["", _bold(title), *shown, *more] if items else []
-
-
-def _diffs(title: str, changes: list[dict[str, Any]]) -> list[str]:
-    lines = []
-    for change in changes:
-        lines += ["", _bold(f"{title}: {change['tool']}")]
-        for line in escape_controls(change["diff"]).splitlines():
-            colour = {"-": "red", "+": "green"}.get(line[:1])
-            lines.append(textwrap.indent(click.style(line, fg=colour), "  "))
-    return lines

@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from mcprun.cli.terminal import echo, echo_styled, escape_controls, one_line
+from mcprun.cli.terminal import bold, echo, echo_styled, escape_controls, one_line
 from mcprun.errors import CaseError, JobError, RunError, suggestion
 from mcprun.events import RawToolCall
 from mcprun.job.plan import Job, Server
@@ -91,7 +91,7 @@ def _describe_tools(servers: Sequence[dict[str, Any]]) -> None:
 
 def _print_inventory(server: dict[str, Any]) -> None:
     def entry(title: str, note: str, description: str) -> None:
-        echo_styled(f"  {click.style(one_line(title), bold=True)}  {one_line(note)}".rstrip())
+        echo_styled(f"  {bold(title)}  {one_line(note)}".rstrip())
         if description.strip():
             echo(textwrap.indent(escape_controls(inspect.cleandoc(description)), "      "))
 

@@ -41,6 +41,10 @@ def one_line(text: str) -> str:
     return escape_controls(" ".join(text.split()))
 
 
+def bold(text: str) -> str:
+    return click.style(one_line(text), bold=True)
+
+
 def coloured(status: str, width: int = 0) -> str:
     return click.style(status.ljust(width), fg=COLOURS[status])
 
