@@ -26,6 +26,7 @@ from mcprun.tools.catalog import Tool
 from mcprun.tools.connection import ServerConnection
 from mcprun.tools.listed_server import connection_to
 from mcprun.tools.results import NoResultError
+from mcprun.tools.schemas import properties_of
 from mcprun.tools.toolbox import Toolbox
 
 
@@ -119,7 +120,7 @@ def _parameters(schema: dict[str, Any]) -> str:
     required = schema.get("required") or ()
     return ", ".join(
         f"{name}{'' if name in required else '?'}: {' | '.join(_types_of(field)) or 'any'}"
-        for name, field in (schema.get("properties") or {}).items()
+        for name, field in properties_of(schema).items()
     )
 
 
@@ -181,7 +182,7 @@ def _arguments_json(arguments: Sequence[str], tool: Tool) -> str:
         if not equals:
             raise JobError(pair, "write each argument as NAME=VALUE, or give one JSON object")
         args[name] = text
-        if "string" not in _types_of((tool.schema.get("properties") or {}).get(name)):
+        if "string" not in _types_of(properties_of(tool.schema).get(name)):
             with suppress(ValueError):
                 args[name] = json.loads(text)
     return json.dumps(args)

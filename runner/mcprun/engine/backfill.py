@@ -13,9 +13,8 @@ from mcprun.job.outputs import is_log
 from mcprun.job.periods import RANGE, Period, periods_between
 from mcprun.job.plan import Job, Overrides
 from mcprun.parsing.files import path_text
-from mcprun.parsing.values import from_json
 from mcprun.store.job_history import history_name
-from mcprun.store.lineage import Work
+from mcprun.store.lineage import Work, selection
 from mcprun.store.reader import open_reader
 from mcprun.store.records import StoredRun
 
@@ -74,14 +73,10 @@ class Backfill:
     def _is_done(self, home: Path, period: Period) -> bool:
         """Whether the period's last run ended `ok`, and another might repeat its writes or its lines."""
         work = replace(Work.of_job(self.job), job=history_name(home, self._path), period=str(period))
-        selection = (sorted(set(self._overrides.tasks)), self._overrides.limit)
+        wanted = (sorted(set(self._overrides.tasks)), self._overrides.limit)
         with open_reader(home) as reader:
             for run, frozen in reader.began_runs(work.job, work.period):
-                covers = not run.narrowed or selection == (
-                    from_json(frozen.command)["tasks"],
-                    frozen.row_limit,
-                )
-                if covers and work.is_that_of(run, frozen):
+                if (not run.narrowed or selection(frozen) == wanted) and work.is_that_of(run, frozen):
                     return run.status == "ok" and (
                         reader.has_written(run.id) or self._has_appended(run, period)
                     )

@@ -17,6 +17,7 @@ from mcprun.store.records import StoredRun
 from mcprun.views.summary import local_time
 
 STALE_AFTER = timedelta(hours=1)
+_NOTHING_TO_ADOPT = "is a chat or a test, or it never began, so it has no cases to adopt"
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Start:
 
 
 def plan_start(job: Job, rerun: Rerun, reader: Reader) -> Start:
-    """Raises `JobError` where the command cannot be followed, or could repeat writes."""
+    """Choose how a job starts. Raises `JobError` where the options are wrong, or could repeat writes."""
     work = Work.of_job(job)
     runs = [] if job.overrides.tick else open_runs(reader, work)
     batched = [] if job.overrides.tick else _stopped_with_batches(work, reader)
@@ -63,27 +64,24 @@ def plan_start(job: Job, rerun: Rerun, reader: Reader) -> Start:
         return Start(job, abandoned=[run.id for run in (*runs, *batched)], note=note)
 
     last, frozen = runs[0], _frozen(reader, runs[0])
-    is_old = _is_old(last, frozen)
     must_go_on = bool(logged or unguarded_tasks(reader, work, runs))
-    note = f"run {last.id} of {local_time(last.started_at)}, which has "
-    note += f"{'logged cases' if runs is logged else 'sent writes'} and did not end ok"
-    note += ", rather than starting new work; --fresh starts anew"
-    note += "" if job.period else ', and "period" in the job makes each day or month new work'
-    is_stale = is_old and not (job.period and last.period)
-    if _is_same_command(job, frozen) and last.unfinished and (must_go_on or (last.stopped_by and not is_old)):
-        return Start(_restored(job, frozen), last, note=f"resuming {note}", is_stale=is_stale)
+    why = f"which has {'logged cases' if runs is logged else 'sent writes'} and did not end ok"
+    why += ", rather than starting new work; --fresh starts anew"
+    why += "" if job.period else ', and "period" in the job makes each day or month new work'
+    is_just_stopped = last.stopped_by and not _is_old(last, frozen)
+    if _is_same_command(job, frozen) and last.unfinished and (must_go_on or is_just_stopped):
+        return _resuming(job, last, frozen, why)
     if not must_go_on:
         return Start(job)
-    return replace(_adopting(job, runs, reader), note=f"going on from {note}", is_stale=is_stale)
+    note = f"going on from {_run_text(last)}, {why}"
+    return replace(_adopting(job, runs, reader), note=note, is_stale=_is_stale(job, last, frozen))
 
 
 def _act_on_decisions(job: Job, work: Work, reader: Reader) -> Start | None:
     """Resume a run of this work that has been decided in a browser. A new one would ask again."""
     for run in decided_runs(reader, work.job):
         if work.is_that_of(run, frozen := _frozen(reader, run)) and not reader.is_abandoned(run.id):
-            note = f"resuming run {run.id} of {local_time(run.started_at)}, whose writes have been decided"
-            is_stale = _is_old(run, frozen) and not (job.period and run.period)
-            return Start(_restored(job, frozen), run, note=f"{note}; --fresh starts anew", is_stale=is_stale)
+            return _resuming(job, run, frozen, "whose writes have been decided; --fresh starts anew")
     return None
 
 
@@ -101,9 +99,7 @@ def _collect_batches(job: Job, rerun: Rerun, stopped: list[StoredRun], reader: R
         frozen, is_open = _frozen(reader, run), bool(reader.unclosed_batches(run.id))
         is_last = run.id == next(Work.of_job(job).runs(reader)).id
         if _is_same_command(job, frozen) and rerun == Rerun() and (is_open or is_last):
-            note = f"resuming run {run.id} of {local_time(run.started_at)}, whose batches are paid for"
-            is_stale = _is_old(run, frozen) and not (job.period and run.period)
-            return Start(_restored(job, frozen), run, note=f"{note}; --fresh starts anew", is_stale=is_stale)
+            return _resuming(job, run, frozen, "whose batches are paid for; --fresh starts anew")
         if is_open:
             problem = "its batch has not been collected, and this command differs, so it would pay again"
             fix = f"give `mcp-run resume {run.id}` or `mcp-run cancel {run.id}` first, or add --fresh"
@@ -119,9 +115,19 @@ def _is_same_command(job: Job, frozen: FrozenJob) -> bool:
     return (frozen.command, frozen.fingerprint) == (job.frozen.command, job.frozen.fingerprint)
 
 
-def _restored(job: Job, frozen: FrozenJob) -> Job:
+def _is_stale(job: Job, run: StoredRun, frozen: FrozenJob) -> bool:
+    return _is_old(run, frozen) and not (job.period and run.period)
+
+
+def _run_text(run: StoredRun) -> str:
+    return f"run {run.id} of {local_time(run.started_at)}"
+
+
+def _resuming(job: Job, run: StoredRun, frozen: FrozenJob, why: str) -> Start:
+    """Resume a run with its own frozen job. Only secrets, concurrency and --temporal are the command's."""
     given = Overrides(vars=job.overrides.vars, concurrency=job.concurrency, temporal=job.overrides.temporal)
-    return load_frozen(frozen, given)
+    note = f"resuming {_run_text(run)}, {why}"
+    return Start(load_frozen(frozen, given), run, note=note, is_stale=_is_stale(job, run, frozen))
 
 
 def _reuse(job: Job, rerun: Rerun, unsettled: list[StoredRun], reader: Reader) -> Start:
@@ -161,9 +167,7 @@ def _named_run(job: Job, name: str, option: str, reader: Reader) -> StoredRun:
     if run.job != job.frozen.job:
         raise JobError(option, f"run {run.id} is of another job, {run.job}")
     if not reader.frozen_job(run.id):
-        raise JobError(
-            option, f"run {run.id} is a chat or a test, or it never began, so it has no cases to adopt"
-        )
+        raise JobError(option, f"run {run.id} {_NOTHING_TO_ADOPT}")
     return run
 
 
@@ -199,4 +203,4 @@ def _adopting(job: Job, runs: list[StoredRun], reader: Reader) -> Start:
 def _frozen(reader: Reader, run: StoredRun) -> FrozenJob:
     if frozen := reader.frozen_job(run.id):
         return frozen
-    raise JobError(f"run {run.id}", "it is a chat or a test, or it never began, so it has no cases to adopt")
+    raise JobError(f"run {run.id}", f"it {_NOTHING_TO_ADOPT}")

@@ -8,6 +8,7 @@ from itertools import combinations, pairwise
 from typing import Any, Literal
 
 from mcprun.tools.catalog import Tool
+from mcprun.tools.schemas import properties_of
 
 MIN_SIMILARITY = 0.8  # of the terms that either of two descriptions has, the share that both have
 MAX_NAMED = 3
@@ -85,12 +86,9 @@ def telling_words(text: str) -> frozenset[str]:
 
 
 def _check_parameters(tool: Tool) -> Iterator[Advice]:
-    properties = tool.schema.get("properties")
-    if not isinstance(properties, dict):
-        return
     bare = [
         name
-        for name, field in properties.items()
+        for name, field in properties_of(tool.schema).items()
         if not _explains_itself(field, tool.schema) and not _is_documented(name, tool.description)
     ]
     if bare:

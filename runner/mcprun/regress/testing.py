@@ -24,6 +24,7 @@ from mcprun.regress.verdict import ALPHA, SCREENING_REPEATS, RegressionVerdict
 from mcprun.store.files import write_atomically
 from mcprun.tools.catalog import Tool, matches
 from mcprun.views.findings import listed
+from mcprun.views.stages import REVERTED_MARK
 
 SAVED_REPEATS = 6  # repeats of a baseline that is saved; with fewer, a row's drift is never confirmed
 BASELINE_ARM = "(baseline)"  # it has what a stored baseline had; no variant can have this name
@@ -181,7 +182,9 @@ class _RegressionTest(Experiment):
         def revert(some: Collection[str]) -> Arm:
             which = "all" if len(some) > 1 else "".join(some)
             return reverted(
-                f"{name}+old:{which}" if some else name, name, map(comparison.changes.__getitem__, some)
+                f"{name}{REVERTED_MARK}{which}" if some else name,
+                name,
+                map(comparison.changes.__getitem__, some),
             )
 
         if count := len(labels):

@@ -60,7 +60,7 @@ class Work:
         return all(self.vars.get(name) == theirs.get(name) for name in names)
 
     def runs(self, reader: Reader) -> Iterator[StoredRun]:
-        """The newest comes first."""
+        """The runs of this work. The newest comes first."""
         return (run for run, frozen in reader.began_runs(self.job) if self.is_that_of(run, frozen))
 
 
@@ -85,7 +85,7 @@ def with_sources(reader: Reader, run: StoredRun, *, ok_settles: bool = True) -> 
     """
 
     def is_covered(source: StoredRun) -> bool:
-        if run.narrowed and _selection(reader, run) != _selection(reader, source):
+        if run.narrowed and selection(reader.frozen_job(run.id)) != selection(reader.frozen_job(source.id)):
             return False
         if ok_settles and run.status == "ok":
             return True
@@ -125,11 +125,16 @@ def matching_cases(
 ) -> dict[str, str]:
     """For each case of a task in one run, the id of its counterpart in another."""
     new, old = ((one.case for one in reader.cases(id, task=task)) for id in (run, source))
-    ours, theirs = (
-        bool(one and "key" in JobSettings(one.spec).task(task))
-        for one in map(reader.frozen_job, (run, source))
-    )
-    return match_cases(new, old, written, keyed=(ours, theirs))
+    keyed = task in keyed_tasks(reader, run), task in keyed_tasks(reader, source)
+    return match_cases(new, old, written, keyed=keyed)
+
+
+def keyed_tasks(reader: Reader, run: str) -> set[str]:
+    """The tasks that had a `key` in this run."""
+    if not (frozen := reader.frozen_job(run)):
+        return set()
+    settings = JobSettings(frozen.spec)
+    return {task for task in settings.tasks if settings.task(task).get("key") is not None}
 
 
 def unguarded_tasks(reader: Reader, work: Work, runs: list[StoredRun]) -> set[str]:
@@ -151,7 +156,6 @@ def guards_writes(reader: Reader, run: StoredRun) -> bool:
     return run.id in {one.id for one in runs} and bool(unguarded_tasks(reader, work, runs))
 
 
-def _selection(reader: Reader, run: StoredRun) -> object:
-    """Its --task and --limit."""
-    frozen = reader.frozen_job(run.id)
-    return frozen and (from_json(frozen.command)["tasks"], frozen.row_limit)
+def selection(frozen: FrozenJob | None) -> tuple[list[str], int | None] | None:
+    """A run's --task and --limit."""
+    return (from_json(frozen.command)["tasks"], frozen.row_limit) if frozen else None

@@ -322,14 +322,6 @@ class Reader:
             found[task].append(CaseOutline(*outline))
         return found
 
-    def keyed_tasks(self, run: str) -> set[str]:
-        """The tasks that had a `key` in this run."""
-        query = """
-            SELECT json_extract(value, '$.id') FROM plans, json_each(spec, '$.tasks')
-            WHERE run_id = ? AND json_extract(value, '$.key') NOTNULL
-        """
-        return set(self._column(query, run))
-
     def setups(self, run: str) -> dict[str, CaseStarted]:
         """What the model was given in the first case of each task that had one, even if it never replied."""
         query = """

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mcprun.job.matching import match_cases
 from mcprun.job.plan import Case
+from mcprun.store.lineage import keyed_tasks
 from mcprun.store.reader import Reader
 from mcprun.store.records import CaseOutline, StoredRun
 from mcprun.views.summary import WORST_FIRST
@@ -53,7 +54,11 @@ def _moves(
 ) -> tuple[dict[Move, list[CaseOutline]], list[str]]:
     """The cases whose status has changed, and the ids of those that are gone."""
     moves = defaultdict[Move, list[CaseOutline]](list)
-    earlier, keyed, was_keyed = reader.outlines(last.id), *map(reader.keyed_tasks, (run.id, last.id))
+    earlier, keyed, was_keyed = (
+        reader.outlines(last.id),
+        keyed_tasks(reader, run.id),
+        keyed_tasks(reader, last.id),
+    )
     left = {case.id: case.status for cases in earlier.values() for case in cases}
     for task, cases in reader.outlines(run.id).items():
         matches = _matches(task, cases, earlier.get(task, []), (task in keyed, task in was_keyed))

@@ -13,7 +13,7 @@ from mcprun.store.records import StoredCase, StoredRun
 
 _EXPERIMENTS = ("test", "tune", "optimize")
 _UNMET_NEED = re.compile(r'it needs "(.+)", which did not succeed')
-_REVERTED = "+old:"  # is in the name of each arm that blame adds
+REVERTED_MARK = "+old:"  # is in the name of each arm that blame adds
 
 
 class Stages:
@@ -29,11 +29,9 @@ class Stages:
             arms = self._found.get("variants", ())
             self._rest_on_fakes = {case for arm in arms for case in arm.get("untold_cases", ())}
             self._blame: set[int | None] = set()  # the repeats of that stage
-            self._lost: set[tuple[str | None, int | None, str]] = (
-                set()
-            )  # each trial's tasks that met an outage
+            self._lost = set[tuple[str | None, int | None, str]]()  # each trial's tasks that met an outage
             for case in reader.cases(run.id):
-                if _REVERTED in (case.variant or ""):
+                if REVERTED_MARK in (case.variant or ""):
                     self._blame.add(case.repeat)
                 if self._met_outage(case):
                     self._lost.add((case.variant, case.repeat, case.task))
