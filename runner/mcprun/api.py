@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from mcprun.engine.context import RunContext
     from mcprun.engine.runner import Runner
 
-Home = str | os.PathLike[str] | None
+OptionalPath = str | os.PathLike[str] | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -116,12 +116,12 @@ def load_job(
 async def run(
     job: Job,
     *,
-    home: Home = None,
-    report: Home = None,
+    home: OptionalPath = None,
+    report: OptionalPath = None,
     fresh: bool = False,
     reuse: str | None = None,
     redo: Iterable[str] = (),
-    moved_from: Home = None,
+    moved_from: OptionalPath = None,
     notify: bool = True,
 ) -> Run:
     """Run a job as the command does with no terminal. A failed run is returned, not raised.
@@ -137,7 +137,9 @@ async def run(
     return await _with_runner(lambda runner: runner.start(job, rerun, moved_from=old), home, notify, report)
 
 
-async def resume(name: str = "last", *, errors: bool = False, home: Home = None, notify: bool = True) -> Run:
+async def resume(
+    name: str = "last", *, errors: bool = False, home: OptionalPath = None, notify: bool = True
+) -> Run:
     """Go on with a run. Raises `NotFound`, `JobError`, or `Busy` while its job is running."""
     from mcprun.engine.resume import Reopen
 
@@ -152,7 +154,7 @@ async def approve(
     *,
     by: str | None = None,
     note: str | None = None,
-    home: Home = None,
+    home: OptionalPath = None,
     notify: bool = True,
 ) -> Run:
     """Decide the writes that wait in these cases, or in all, and go on. Raises as `resume` does."""
@@ -169,12 +171,12 @@ async def test(
     baseline: str | os.PathLike[str] | None = None,
     variants: Iterable[str] = (),
     repeat: int | None = None,
-    save_baseline: Home = None,
+    save_baseline: OptionalPath = None,
     if_changed: bool = False,
     seed: int = 0,
     limit: int | None = None,
-    home: Home = None,
-    report: Home = None,
+    home: OptionalPath = None,
+    report: OptionalPath = None,
     **options: Unpack[JobOptions],
 ) -> TestRun:
     """Compare a job or its variants with a baseline. A regression is returned, not raised."""
@@ -210,8 +212,8 @@ async def tune(
     repeat: int | None = None,
     seed: int = 0,
     limit: int | None = None,
-    home: Home = None,
-    report: Home = None,
+    home: OptionalPath = None,
+    report: OptionalPath = None,
     **options: Unpack[JobOptions],
 ) -> TuneRun:
     """Search for better tool descriptions. The job's file is left as it is."""
@@ -227,10 +229,10 @@ async def tune(
 async def optimize(
     path: str | os.PathLike[str],
     *,
-    output: Home = None,
+    output: OptionalPath = None,
     rows: int = PROOF_ROWS,
-    home: Home = None,
-    report: Home = None,
+    home: OptionalPath = None,
+    report: OptionalPath = None,
     **options: Unpack[JobOptions],
 ) -> OptimizeRun:
     """Find changes that make a job cheaper, from its last run, and prove them on other rows."""
@@ -244,7 +246,11 @@ async def optimize(
 
 
 async def _experiment(
-    job: Job, kind: str, work: Callable[["RunContext"], Awaitable[None]], home: Home, report: Home
+    job: Job,
+    kind: str,
+    work: Callable[["RunContext"], Awaitable[None]],
+    home: OptionalPath,
+    report: OptionalPath,
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Run a test, tuning or optimization. Returns the fields of its `Run`, and its findings."""
     if report:
@@ -273,7 +279,10 @@ def _check_ranges(**numbers: int | None) -> None:
 
 
 async def _with_runner(
-    work: Callable[["Runner"], Awaitable[str | None]], home: Home, notify: bool, report: Home = None
+    work: Callable[["Runner"], Awaitable[str | None]],
+    home: OptionalPath,
+    notify: bool,
+    report: OptionalPath = None,
 ) -> Run:
     from mcprun.engine.context import RunOptions
     from mcprun.engine.runner import run_all
@@ -291,19 +300,19 @@ async def _with_runner(
     return get_run(id, home=options.home)
 
 
-def get_run(name: str = "last", *, home: Home = None) -> Run:
+def get_run(name: str = "last", *, home: OptionalPath = None) -> Run:
     """A run by its id, the start of its id, or `last`. Raises `NotFound`."""
     with open_reader(_home(home)) as reader:
         return _run(reader, reader.run(name), _home(home))
 
 
-def list_runs(limit: int = 20, *, home: Home = None) -> list[Run]:
-    """The newest first."""
+def list_runs(limit: int = 20, *, home: OptionalPath = None) -> list[Run]:
+    """The latest runs of all jobs. The newest comes first."""
     with open_reader(_home(home)) as reader:
         return [_run(reader, stored, _home(home)) for stored in reader.runs(limit)]
 
 
-def _to_resume(name: str, home: Home) -> str:
+def _to_resume(name: str, home: OptionalPath) -> str:
     with open_reader(_home(home)) as reader:
         return reader.to_resume(name).id
 
@@ -312,11 +321,11 @@ def _as_tuple(names: Iterable[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
 
 
-def _absolute(given: Home) -> Path | None:
+def _absolute(given: OptionalPath) -> Path | None:
     return Path(given).absolute() if given else None
 
 
-def _home(given: Home) -> Path:
+def _home(given: OptionalPath) -> Path:
     return _absolute(given) or default_home()
 
 

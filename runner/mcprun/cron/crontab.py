@@ -41,7 +41,7 @@ def command(settings: Mapping[str, str], *args: str) -> str:
 
 
 def line_for(path: Path, settings: Mapping[str, str], options: Sequence[str]) -> str:
-    """The path comes last, which is how its line is found again."""
+    """The crontab line for a job or a folder. The path comes last, which is how it is found again."""
     text = command(settings, "due", "--quiet", *options, str(path)) + _MARKER
     if (size := len(os.fsencode(text))) > MAX_COMMAND_BYTES:
         raise CrontabError(

@@ -46,7 +46,7 @@ class DueDispatcher:
         self._may_resume = True
 
     async def run(self, first: due.DueAction, began: datetime) -> list[str]:
-        """Returns the ids of the runs that it has stored."""
+        """Carry out the job's actions until none is left. Returns the ids of the runs that it stored."""
         if isinstance(first, due.Problem) and first.exit_code == due.OVERRUN:  # that run's `due` has the lock
             await self._report(first)
             return self._runs
@@ -59,7 +59,7 @@ class DueDispatcher:
         return self._runs
 
     async def _perform(self, action: due.DueAction) -> bool:
-        """Returns whether to look for another action."""
+        """Carry out one action, and return whether to look for another."""
         if isinstance(action, due.StoppedRun):
             await locate_job(self._home, action.run.id, self._file.path)
         match action:

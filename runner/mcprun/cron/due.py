@@ -70,12 +70,12 @@ def next_action(
     now = datetime.now(UTC)
     began = min(began, now)  # the clock may have been set right since
     ticks.end_rewind(file.job, now, now - ON_TIME)
-    mark = ticks.checkpoint(file.job)
+    checkpoint = ticks.checkpoint(file.job)
     try:
         schedule = file.schedule()
     except JobError as error:
-        return _without_schedule(file, ticks, error, mark, now)
-    if mark is None:
+        return _without_schedule(file, ticks, error, checkpoint, now)
+    if checkpoint is None:
         ticks.register(file.job, schedule, began)
         return None
     if (reached := ticks.clock_reached(file.job)) > now + CLOCK_TOLERANCE:
@@ -83,7 +83,7 @@ def next_action(
             f"the clock has gone back from {schedule.show(reached)} to {schedule.show(now)}; the ticks in "
             "between are run when they come again, except those whose stored runs have sent writes"
         )
-    due = _due_ticks(file, ticks, mark, schedule, began, now)
+    due = _due_ticks(file, ticks, checkpoint, schedule, began, now)
     for run in ticks.open_runs(file.job):
         if run.alive:
             return _overrun(file.job, ticks, run, schedule, now)
@@ -125,18 +125,18 @@ def _overrun(job: str, ticks: TickStore, run: OpenRun, schedule: Schedule, now: 
 
 
 def _without_schedule(
-    file: JobFile, ticks: TickStore, error: JobError, mark: Checkpoint | None, now: datetime
+    file: JobFile, ticks: TickStore, error: JobError, checkpoint: Checkpoint | None, now: datetime
 ) -> Problem | None:
     if not isinstance(error, NotScheduledError):
         return invalid_job(file, ticks, error)
-    if mark is None:
+    if checkpoint is None:
         if file.named:
             raise error
         return None
     if file.named or (file.path.exists() and not isinstance(error, NoScheduleError)):
         return invalid_job(file, ticks, error)
     # Until a tick comes nothing is lost, and an editor or a deployment may be about to put the file back.
-    if (old := mark.schedule) and next(old.after(mark.seen_through), now) > now:
+    if (old := checkpoint.schedule) and next(old.after(checkpoint.seen_through), now) > now:
         return None
     what = "no longer has a schedule" if isinstance(error, NoScheduleError) else "has been deleted or renamed"
     if isinstance(error, BaseFileError) and file.path.exists():
@@ -146,18 +146,23 @@ def _without_schedule(
 
 
 def _due_ticks(
-    file: JobFile, ticks: TickStore, mark: Checkpoint, schedule: Schedule, began: datetime, now: datetime
+    file: JobFile,
+    ticks: TickStore,
+    checkpoint: Checkpoint,
+    schedule: Schedule,
+    began: datetime,
+    now: datetime,
 ) -> Iterator[datetime]:
     """The ticks that are yet to be dealt with. Before a change, only those that both schedules name."""
 
     def between(timetable: Schedule, start: datetime, end: datetime) -> Iterator[datetime]:
         return takewhile(lambda tick: tick <= end, timetable.after(start))
 
-    seen = mark.seen_through
-    if not mark.matches(schedule):
+    seen = checkpoint.seen_through
+    if not checkpoint.matches(schedule):
         # A schedule that was set to the coming minute is first read just after that minute has begun.
         changed = min(began, max(began - _MINUTE, file.changed_at))
-        old = set(between(mark.schedule or schedule, seen, changed))
+        old = set(between(checkpoint.schedule or schedule, seen, changed))
         if shared := [tick for tick in between(schedule, seen, changed) if tick in old]:
             return chain(shared, between(schedule, changed, now))
         ticks.change_schedule(file.job, schedule, changed)

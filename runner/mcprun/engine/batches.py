@@ -177,7 +177,7 @@ class TaskBatches:
     # Submitting
 
     async def _submit(self, draft: _Draft) -> None:
-        """Each step is on disk before the next, so that `_recover` knows what may exist at the provider."""
+        """Upload a batch and follow it. Each step is stored first, so `_recover` knows what may exist."""
         batch = StoredBatch(
             draft.id, self._recorder.id, self._task.id, draft.requests, draft.tokens, draft.cost
         )
@@ -359,7 +359,7 @@ class TaskBatches:
     # Waiting
 
     async def _side_by_side(self, batches: Iterable[Coroutine[Any, Any, None]]) -> None:
-        """One batch's failure is raised last, since the others' replies have been paid for."""
+        """Await them all, and only then raise any failure, since the others' replies are paid for."""
         for outcome in await asyncio.gather(*batches, return_exceptions=True):
             if isinstance(outcome, BaseException) and not isinstance(outcome, _StoppedError):
                 raise outcome

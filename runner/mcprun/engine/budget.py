@@ -66,12 +66,12 @@ class Budget:
         if (spec.tokens and not tokens) or ((spec.cost or spec.monthly_cost) and usage.cost is None):
             self.problem = "the provider did not say what its reply used, so the budget cannot be kept"
         self._exhausted = self._exhausted or self.problem or self._money_or_tokens()
-        if self._reserved and not self._exhausted and (limit := self._passed_with(0, 0)):
+        if self._reserved and not self._exhausted and (limit := self._exceeded_with(0, 0)):
             self._exhausted = f"what is left of {limit} is reserved for batches; resume, or raise it"
 
     def has_room(self, tokens: int, cost: float) -> bool:
         """Whether so much more may be reserved."""
-        return not self._passed_with(tokens, cost)
+        return not self._exceeded_with(tokens, cost)
 
     def reserve(self, batch: str, tokens: int, cost: float) -> None:
         """Set a batch's worst case aside, in place of what it had."""
@@ -82,7 +82,7 @@ class Budget:
 
     async def wait_for_room(self, tokens: int, cost: float, stopping: Callable[[], object]) -> None:
         """Wait until other batches have left room for a request. If none can, the budget is exhausted."""
-        while (limit := self._passed_with(tokens, cost)) and not stopping():
+        while (limit := self._exceeded_with(tokens, cost)) and not stopping():
             if not self._reserved:
                 worst = f"{tokens:,} tokens" if limit == "budget.tokens" else format_cost(cost)
                 fix = "raise it, or cap the replies' tokens in the model's params"
@@ -92,8 +92,8 @@ class Budget:
                 return
             await asyncio.sleep(_POLL_SECONDS)
 
-    def _passed_with(self, tokens: int, cost: float) -> str | None:
-        """The limit that would be passed if every batch met its worst case, and so much more was spent."""
+    def _exceeded_with(self, tokens: int, cost: float) -> str | None:
+        """The limit that would be exceeded if every batch met its worst case, and so much more was spent."""
         spec = self._spec
         tokens += sum(reserved for reserved, _ in self._reserved.values())
         cost += sum(reserved for _, reserved in self._reserved.values())
@@ -123,7 +123,7 @@ class Budget:
         return f"{spent}; raise it to go on"
 
     def _may_be_billed_this_month(self, batch: StoredBatch) -> bool:
-        """A batch that `--fresh` has left behind stays open for ever, but is billed only once."""
+        """Whether an open batch counts this month. One that `--fresh` has left stays open for ever."""
         end = batch.attempted_at and datetime.fromisoformat(batch.attempted_at) + _BATCH_WINDOW
         return bool(end and end.astimezone(self._zone).isoformat()[:7] >= self._month)
 

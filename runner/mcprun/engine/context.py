@@ -123,7 +123,7 @@ class RunContext(RunOptions):
 
     @property
     def stop_reason(self) -> str | None:
-        """The same in words. A signal needs none."""
+        """Why no more cases may start, in words. A signal needs none."""
         if self.errors:
             return str(self.fault or self.errors[0])
         return None if self.stop.requested.is_set() else self.budget.exhausted

@@ -27,7 +27,7 @@ async def claim_history(job: Job, recorder: RunRecorder, moved_from: Path | None
     def claim() -> list[Case]:
         with open_history(recorder.writer.home) as history:
             old = job_id(moved_from) if moved_from else None
-            for other in history.held_by_other_forms(job.frozen.job):
+            for other in history.copies_with_history(job.frozen.job):
                 with history.transaction():
                     history.move(other, job.frozen.job, old_file=other)
             if old or (job.id and history.by_id(job.id) != _as_known(job, job.id)):
@@ -109,5 +109,5 @@ async def locate_job(home: Path, run: str, file: Path | None = None) -> None:
 
 
 def in_job_history(home: Path, run: StoredRun) -> StoredRun:
-    """A run that moves no history, such as a test or a skipped one, named to join its job's."""
+    """File a run under its job's history without moving that, as for a test or a skipped run."""
     return replace(run, job=history_name(home, Path(run.job)))

@@ -122,7 +122,7 @@ def _header(job: Job, table: Table, of_rows: Iterable[str]) -> list[str]:
 
 
 def _check_header(file: Path, layout: TableLayout, wanted: Sequence[str], *, exact: bool) -> None:
-    """Without `columns`, the file may have more of the rows' columns, since rows may differ by the day."""
+    """Refuse a log with another header. Unless `exact`, it may have more, as rows differ by the day."""
     found = layout.header
     if found is None or list(found) == list(wanted):
         return

@@ -35,7 +35,7 @@ class OnceKey:
             self._recorder.set_once_key(self._case, self._unfinished())
 
     def store_end(self, status: str, result: CaseResult) -> None:
-        """A key that was done before the case was redone stays so, however the case ends."""
+        """Store the case's end on its key. One that was done before a --redo stays so, however that ends."""
         if status == "ok" and (self._is_owned or self._state.redone):
             self._recorder.set_once_key(self._case, self._completed(result))
         elif status == "declined" and self._is_owned:  # so that nobody is asked again

@@ -88,7 +88,7 @@ class _OutputWriter:
         self._owners: dict[str, str] = {}  # the case that has each per-case file, by `folded_path`
 
     def write(self, output: Output, *, keep_existing: bool) -> bool:
-        """Returns whether the output has any file. `keep_existing` is for per-case files."""
+        """Write one output, and return whether it has any file. `keep_existing` is for per-case files."""
         with open_reader(self._home) as reader:
             if isinstance(output, CaseFiles):
                 return self._write_case_files(reader, output, keep_existing)

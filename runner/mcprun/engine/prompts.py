@@ -93,7 +93,7 @@ class PromptBuilder:
     async def _turn(
         self, prompt: TextPrompt | ServerPrompt, scope: Scope, inserts: list[str]
     ) -> list[Prompt]:
-        """Adds to `inserts` the large results of other tasks that it prints."""
+        """One prompt's messages. The large results of other tasks that it prints are added to `inserts`."""
         if isinstance(prompt, TextPrompt):
             parts = prompt.parts(scope)
             large = [part for part in parts if len(part) >= MIN_INSERT]

@@ -74,7 +74,7 @@ class JobResources:
         await asyncio.gather(*(connection.close() for connection in self.connections.values()))
 
     def for_task(self, task: Task) -> TaskResources:
-        """Raises `RunError` unless everything has started."""
+        """The task's model and tools. Raises `RunError` unless everything has started."""
         if self.error:
             raise (LongOutageError if isinstance(self.error, LongOutageError) else RunError)(str(self.error))
         return self._tasks[task.id]
@@ -185,7 +185,7 @@ class JobResources:
                 self._checked.add(task.id)
 
     def _check_case(self, task: Task, case: Case, scope: Scope) -> None:
-        """Raises `RunError` where the case could never pass, so that no baseline is saved with it."""
+        """Check a case's expected calls against its tools. Raises `RunError` where it could never pass."""
         row = f"in {case.row_id}: " if case.key else ""
         try:
             own = task.row_tools.render(scope) if task.row_tools else None

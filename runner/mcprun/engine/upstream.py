@@ -35,7 +35,7 @@ class FigureMasker:
         self._masked: dict[tuple[str, str, bool], str] = {}
 
     def mask(self, case: StoredCase, written: Any) -> Any:
-        """A text is weighed as an answer is. A value within a list or a mapping has no words around it."""
+        """Mask what a model wrote. Text is weighed as an answer is; a nested value has no context."""
         whole = not isinstance(written, dict | list)
         # Many tasks may read one that has no rows. To keep what all rows wrote would keep the whole run.
         return map_leaves(partial(self._mask_leaf, case.id, {} if case.key else self._masked, whole), written)
@@ -168,7 +168,7 @@ class Upstream:
 
     @cached_property
     def _masked_rows(self) -> dict[str | None, object]:
-        """By key. It is empty where an unsourced figure chose the rows, so that none of theirs is trusted."""
+        """The rows by key, with their unsourced figures masked. Empty where such a figure chose them."""
         keys = [case.key for case in self._context.cases(self._task.id)]
         with suppress(JobError):
             rows, masked = self._rendered_rows(), self._rendered_rows(self._mask)

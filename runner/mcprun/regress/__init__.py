@@ -1,4 +1,7 @@
-"""Regression tests of tool descriptions: variants, verdicts, blame, tuning and lint."""
+"""Trying changes to a job: `test` in testing.py, `tune` in tuning.py and `optimize` in optimizing.py.
+
+All three sample through experiment.py. The lint of tools and the drafting of a suite are here too.
+"""
 
 # The options' defaults and bounds stand here, since `--help` must not import the rest.
 PROPOSALS = 6

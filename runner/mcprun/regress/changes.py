@@ -54,7 +54,7 @@ def system_prompts(job: Job) -> dict[str, str]:
 
 
 def changes_between(old: Baseline, new: Baseline, job: Job, old_variant: str | None) -> Iterator[Change]:
-    """`job` is the candidate's. The old model is run again only as a variant, which gives its key."""
+    """What differs in the candidate's `job`. Only an `old_variant` has the key to run the old model."""
     for label in changed_tools(old.definitions, new.definitions):
         before, after = old.definitions.get(label), new.definitions.get(label)
         kind: Kind = "tool"

@@ -13,7 +13,7 @@ from mcprun.engine.context import RunContext
 from mcprun.engine.ending import end_run
 from mcprun.job.plan import BASE_VARIANT, Job
 from mcprun.regress.experiment import Experiment, ToolOrder
-from mcprun.regress.lint import telling_words
+from mcprun.regress.lint import content_words
 from mcprun.views.tool_diff import ToolDefinition
 
 DRAFTER = "(drafter)"
@@ -118,7 +118,7 @@ def _by_row_name(tools: Sequence[ToolDefinition]) -> dict[str, ToolDefinition]:
 
 
 def _requests(tools: dict[str, ToolDefinition]) -> Iterator[_Request]:
-    words = {name: telling_words(f"{tool.tool} {tool.description}") for name, tool in tools.items()}
+    words = {name: content_words(f"{tool.tool} {tool.description}") for name, tool in tools.items()}
     values = "Each states a concrete value for every required parameter."
     for name, tool in list(tools.items())[:MAX_TOOLS]:
         ask = f"Write {DIRECT} different messages that need {tool.tool} as the first step. {values}"

@@ -15,7 +15,7 @@ from mcprun.parsing.values import from_json
 from mcprun.store.records import StoredCase
 
 MAX_LABEL_WORDS = 3  # longer text is prose, which no model writes twice in the same words
-_ON_THE_ANSWER = {"contains", "matches", "equals", "that", "judge"}
+_ANSWER_CHECKS = {"contains", "matches", "equals", "that", "judge"}
 _WORD = re.compile(r"[一-鿿]{1,3}|\w+")
 
 
@@ -83,7 +83,7 @@ def _names_in(data: Any) -> Iterator[str]:
 
 
 def _checks_answer(task: Task) -> bool:
-    return bool(task.spec.expect and task.spec.expect.model_fields_set & _ON_THE_ANSWER)
+    return bool(task.spec.expect and task.spec.expect.model_fields_set & _ANSWER_CHECKS)
 
 
 def what_is_compared(task: Task) -> str:

@@ -11,7 +11,7 @@ from mcprun.tools.catalog import Tool
 
 Writes = Mapping[str, str]  # a tool's label → when a call of it is a write
 
-_ON_THE_CHOICE = {"calls", "in_order", "never", "max_calls"}  # the checks that read no result
+_CALL_CHECKS = {"calls", "in_order", "never", "max_calls"}  # the checks that read no result
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _WRITE_WORDS = re.compile(
     r"\b(add \w+|\w+ add|append|approve|archive|assign|buy|cancel|charge|checkout|close|commit|create|delete|"
@@ -68,7 +68,7 @@ def rests_on_fake(state: CaseState, expect: Expect | None, *, upstream: bool) ->
     if state.ended and state.ended.status == "ok":
         reports = (event for event in state.events if isinstance(event, CheckReport))
         checks = {check.name for report in reports for check in report.checks}
-        return not checks or not checks <= _ON_THE_CHOICE
+        return not checks or not checks <= _CALL_CHECKS
     if expect is None:
         return True
     if any(is_named(result.call, name) for result in results for name in filter(None, expect.never)):

@@ -191,7 +191,7 @@ def _too_few_repeats(verdict: RegressionVerdict, suite: Suite) -> bool:
 
 
 def _summary(comparison: Comparison, suite: Suite, lead: Difference | None, arms: Arms) -> Iterator[str]:
-    """`lead` is how far the candidate is ahead of the baseline, if it is."""
+    """A comparison in sentences. `lead` is how far the candidate is ahead of the baseline, if it is."""
     verdict, name = comparison.verdict, comparison.candidate
     if not verdict.screened:
         yield f'"{name}" could not be compared, since no row has a result in both arms.'

@@ -97,7 +97,7 @@ def _server_parts(
 
 
 def _without_secrets(written: dict[str, Any]) -> dict[str, str]:
-    """A secret may be rotated, or be missing on a fork."""
+    """The settings that hold no secret, since one may be rotated, or be missing on a fork."""
     texts = {name: str(value) for name, value in written.items() if name.lower() != "authorization"}
     return {
         name: text
@@ -172,7 +172,7 @@ async def _attached(resources: JobResources, task: Task) -> object:
 
 
 def _unknown() -> str:
-    """What cannot be read counts as changed."""
+    """A random hash, so that what cannot be read counts as changed."""
     return secrets.token_hex()
 
 

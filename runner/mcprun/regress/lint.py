@@ -70,11 +70,11 @@ def _check_description(tool: Tool) -> Iterator[Advice]:
 
 
 def is_vague(description: str) -> bool:
-    """One telling word is too few: "Get product info" has only "product", where "Open curtains" has two."""
-    return len(telling_words(description)) < 2
+    """Whether it has fewer than two content words, as "Get product info" has and "Open curtains" has not."""
+    return len(content_words(description)) < 2
 
 
-def telling_words(text: str) -> frozenset[str]:
+def content_words(text: str) -> frozenset[str]:
     """The words that tell one tool from another. In Chinese, each pair of neighbouring characters is one."""
     terms: set[str] = set()
     for unspaced, word in _WORD.findall(_VAGUE_CHINESE.sub(" ", _CAMEL_CASE.sub(" ", text).casefold())):
@@ -128,7 +128,7 @@ def _is_documented(name: str, description: str) -> bool:
 
 
 def _duplicates(tools: Sequence[Tool]) -> list[list[Tool]]:
-    terms = [telling_words(tool.description) for tool in tools]
+    terms = [content_words(tool.description) for tool in tools]
     duplicates: list[list[Tool]] = [[] for _ in tools]
     for (first, ours), (second, theirs) in combinations(enumerate(terms), 2):
         shared = len(ours & theirs)

@@ -25,7 +25,7 @@ from mcprun.store.reader import Reader, open_reader
 from mcprun.store.recorder import RunRecorder
 from mcprun.store.records import StoredCase, StoredRun
 
-_SHAPE_OF_A_TASK = {"prompt", "call", "attach", "tools", "servers", "output"}
+_TRACED_KEYS = {"prompt", "call", "attach", "tools", "servers", "output"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Optimization:
 def load_optimization(
     path: Path, overrides: Overrides, home: Path, *, rows: int = PROOF_ROWS, destination: Path | None = None
 ) -> Optimization:
-    """The job gets the period, `now` and `vars` of its last run, unless the options give others."""
+    """Load a job with the period, `now` and `vars` of its last run, unless the options give others."""
     with open_reader(home) as reader:
         run, frozen = next(reader.began_runs(history_name(home, path), overrides.period), (None, None))
     if not (run and frozen):
@@ -109,7 +109,7 @@ def _study(plan: Optimization, task: Task, context: RunContext) -> Study:
     reader, run, earlier = context.reader, plan.run.id, plan.job_of_run.tasks.get(task.id)
     if not task.spec.each:
         return Study(task, Proposal(problem="it has one case, and that is too few to learn from"))
-    if not earlier or _shape(earlier) != _shape(task):
+    if not earlier or _traced_settings(earlier) != _traced_settings(task):
         return Study(task, Proposal(problem=f"run {run} did not run it as it is now; run the job again"))
     rows = _new_rows(plan, task, reader)
     if len(rows) < plan.rows:
@@ -130,9 +130,10 @@ def _study(plan: Optimization, task: Task, context: RunContext) -> Study:
     return Study(task, proposal, traces, rows)
 
 
-def _shape(task: Task) -> object:
+def _traced_settings(task: Task) -> object:
+    """What must be as it was, for an earlier run's traces to say anything about a task."""
     texts = [template.sources for template in task.prompt_templates()]
-    return texts, task.spec.model_dump(include=_SHAPE_OF_A_TASK)
+    return texts, task.spec.model_dump(include=_TRACED_KEYS)
 
 
 def _new_rows(plan: Optimization, task: Task, reader: Reader) -> list[Case]:

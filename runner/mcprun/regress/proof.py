@@ -23,7 +23,7 @@ RESAMPLES = 2  # of a row on which the two jobs differ, since a model may differ
 
 
 @dataclass
-class _Arm:
+class _TaskSamples:
     """One form of a task, and what came of it on the rows of the proof."""
 
     name: str
@@ -76,7 +76,7 @@ class Proof(Experiment):
     async def _prove(self, study: Study) -> None:
         """Run the task as it is, and then each change, the cheapest first, until one is no worse."""
         assert study.traces
-        before = _Arm("before", study.task)
+        before = _TaskSamples("before", study.task)
         for trace in await self._sample(before, study.rows):
             study.proposal.gave_up += trace.gave_up
             beyond = study.traces.calls_beyond(study.proposal.steps, trace)
@@ -88,17 +88,17 @@ class Proof(Experiment):
             return
         toolbox = self.toolbox(BASE_VARIANT, study.task)
         for number, change in enumerate(_changes(study.proposal, toolbox, study.task), 1):
-            after = _Arm("after" if number == 1 else f"after{number}", _changed(study.task, change))
+            after = _TaskSamples("after" if number == 1 else f"after{number}", _changed(study.task, change))
             if objection := await self._compare(study, before, after):
                 study.findings.append(f"Not kept: {_title(change)}, since {objection}.")
                 continue
             own = [call.model_dump(exclude_defaults=True) for call in study.task.spec.call]
             study.kept = change | ({"call": [*own, *change["call"]]} if "call" in change else {})
-            study.findings += _support(study.proposal, change, toolbox)
+            study.findings += _evidence_for(study.proposal, change, toolbox)
             break
         study.findings.append(what_is_compared(study.task))
 
-    async def _compare(self, study: Study, before: _Arm, after: _Arm) -> str | None:
+    async def _compare(self, study: Study, before: _TaskSamples, after: _TaskSamples) -> str | None:
         """Measure a change, and return what speaks against it."""
 
         def verdicts() -> dict[str, tuple[bool, bool]]:
@@ -135,7 +135,7 @@ class Proof(Experiment):
         }
         return None
 
-    async def _sample(self, arm: _Arm, rows: list[Case]) -> list[Trace]:
+    async def _sample(self, arm: _TaskSamples, rows: list[Case]) -> list[Trace]:
         """Run these rows once more. They all have as many samples so far."""
         if not rows:
             return []
@@ -160,12 +160,10 @@ def _changes(proposal: Proposal, toolbox: Toolbox, task: Task) -> list[TaskChang
         if task.row_tools:  # each row has its own
             return {}
         kept = [tool for tool in toolbox.tools.values() if not (tool.read_only and tool.label in spare)]
-        if (
-            proposal.gave_up and not kept
-        ):  # with no tool it could not, and its excuse would pass for an answer
-            kept = sorted(toolbox.tools.values(), key=lambda tool: len(f"{tool.description}{tool.schema}"))[
-                :1
-            ]
+        # With no tool the model could not give up, and its excuse would pass for an answer.
+        if proposal.gave_up and not kept:
+            by_size = sorted(toolbox.tools.values(), key=lambda tool: len(f"{tool.description}{tool.schema}"))
+            kept = by_size[:1]
         names = [glob.escape(_shortest_name(tool, toolbox)) for tool in kept]
         return {"tools": names} if len(kept) < len(toolbox.tools) else {}
 
@@ -198,7 +196,7 @@ def _title(change: TaskChange) -> str:
     )
 
 
-def _support(proposal: Proposal, change: TaskChange, toolbox: Toolbox) -> Iterator[str]:
+def _evidence_for(proposal: Proposal, change: TaskChange, toolbox: Toolbox) -> Iterator[str]:
     """Each part of a change, with the number of cases behind it."""
     for call in change.get("call", ()):
         yield f"{call['tool']} is scripted: all {proposal.cases:,} cases that were analysed made this call."

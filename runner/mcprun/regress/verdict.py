@@ -74,5 +74,5 @@ class RegressionVerdict:
             suspects = suspects[size:] if 2 * len(named) >= len(batch) else []
 
     def _drifted(self, row: str, alpha: float) -> bool:
-        """This reuses the samples that made the row a suspect, so every row counts as tested."""
+        """Whether a row is worse than stored. This reuses its screening, so every row counts as tested."""
         return p_value([(self.screened[row][0], self.pooled(row)[1])]) <= alpha / len(self.screened)

@@ -88,9 +88,7 @@ class Proposal:
 
     cases: int = 0  # that ended `ok`, and that each step fits
     steps: list[Step] = field(default_factory=list)
-    needed: Counter[str] = field(
-        default_factory=Counter
-    )  # a tool's label → the cases that call it unscripted
+    needed: Counter[str] = field(default_factory=Counter)  # by label, the cases that call a tool unscripted
     offered: dict[str, Tool] = field(default_factory=dict)  # by label
     unscripted: dict[str, str] = field(default_factory=dict)  # a tool's label → why its calls are the model's
     gave_up: int = 0  # the cases in which the model did
@@ -143,7 +141,7 @@ class TaskTraces:
             examples.append(refuting)
 
     def show_a_saving(self) -> bool:
-        """Whether the first cases do. This is quick, and `optimize` has the last word."""
+        """Whether the first cases suggest a saving. This is a quick guess at what `optimize` would find."""
         cases = list(islice(asked_cases(self._reader, self._run, self._task.id), EXAMPLES))
         return len(cases) >= 2 * MIN_CASES and not self.propose(cases.copy).problem
 
@@ -273,7 +271,7 @@ def _as_sent(tool: Tool, arguments: str) -> Arguments:
 
 
 def _without_defaults(tool: Tool, args: Arguments | None) -> Arguments:
-    """A model spells out an optional argument in one case and not in the next, and means the same."""
+    """Drop the arguments that have their default, which a model spells out in only some cases."""
     schemas, required = properties_of(tool.schema), tool.schema.get("required") or ()
 
     def is_default(name: str, value: Any) -> bool:

@@ -58,7 +58,7 @@ def prepare_database(home: Path) -> Path:
 
 @contextmanager
 def connect(home: Path) -> Iterator[sqlite3.Connection]:
-    """Each statement commits by itself. Raises `StoreError`, also for one that fails."""
+    """Open the database in autocommit mode. Raises `StoreError`, also for a statement that fails."""
     try:
         with closing(
             sqlite3.connect(prepare_database(home), timeout=lock_wait(), isolation_level=None)

@@ -42,7 +42,7 @@ def write_atomically(path: Path, pieces: Iterable[str]) -> None:
 
 
 def write_bytes_atomically(path: Path, pieces: Iterable[bytes], *, one_of_many: bool = False) -> None:
-    """With `one_of_many` the draft has a fixed name, so that the folder is not listed for each file."""
+    """Replace a file through a draft. `one_of_many` fixes its name, to spare listing the folder."""
     if path.exists() and not path.is_file():  # such as /dev/null, which a rename would replace
         with path.open("wb") as device:
             device.writelines(pieces)

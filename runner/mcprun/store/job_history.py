@@ -82,7 +82,7 @@ class JobHistory:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """It waits for this process's writer too, so do not enter it on the event loop."""
+        """Hold the write lock. This waits for our own writer too, so do not enter it on the event loop."""
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
             yield
@@ -110,19 +110,23 @@ class JobHistory:
 
     def is_copy(self, known: KnownId, path: str) -> bool:
         """Whether a file has an id under another name, while the id's own file still has it too."""
-        is_elsewhere = not Move(known.file, path).keeps_name and known.file not in self._other_forms(path)
+        is_elsewhere = not Move(known.file, path).keeps_name and known.file not in self._optimized_copies(
+            path
+        )
         return is_elsewhere and read_id(Path(known.file)) == known.id
 
-    def held_by_other_forms(self, path: str) -> list[str]:
-        """The other forms of this file's job that have its history, where no id says whose that is."""
-        return [other for other in self._other_forms(path) if self.exists(other) and not self.by_job(other)]
+    def copies_with_history(self, path: str) -> list[str]:
+        """This file's optimized copies that have its history, where no id says whose that is."""
+        return [
+            other for other in self._optimized_copies(path) if self.exists(other) and not self.by_job(other)
+        ]
 
     def belongs_to_another_job(self, file: str, job: str) -> bool:
-        """Whether a file has a history or other forms, and is no form of this job's file."""
-        is_own = file == job or job in self._other_forms(file)
-        return not is_own and (self.exists(file) or bool(self._other_forms(file)))
+        """Whether a file has a history or optimized copies of its own, and so is not this job's."""
+        is_own = file == job or job in self._optimized_copies(file)
+        return not is_own and (self.exists(file) or bool(self._optimized_copies(file)))
 
-    def _other_forms(self, path: str) -> list[str]:
+    def _optimized_copies(self, path: str) -> list[str]:
         """The file that `optimize` made this one from, and the others that it has made from either."""
         query = """
             SELECT file FROM job_files
@@ -185,7 +189,7 @@ class JobHistory:
         return {case for (case,) in self._db.execute(query, {"job": job, "task": task, "period": period})}
 
     def keys_without_period(self, job: str, task: str) -> set[str]:
-        """Those whose run had been pruned before keys were stored with their period."""
+        """The keys whose run had been pruned before keys were stored with their period."""
         return self.keys(job, task, _UNKNOWN_PERIOD)
 
     def assign_period(self, job: str, task: str, period: str) -> None:
@@ -211,5 +215,5 @@ def history_name(home: Path, file: Path) -> str:
             return known.job
         if id and not known and history.by_job(path):
             return _displaced_name(id)
-        return next(iter(history.held_by_other_forms(path)), path)
+        return next(iter(history.copies_with_history(path)), path)
     return path

@@ -28,15 +28,13 @@ _NO_ROOM_TO_PRUNE = "there is no room even to erase runs; free a few MB on that 
 
 
 def expired_runs(reader: Reader, job: str | None, older_than: float, keep: int) -> Iterator[StoredRun]:
-    """Those older than so many seconds, apart from each job's latest `keep` and the run of its last tick."""
+    """The runs older than so many seconds, but not each job's latest `keep` or that of its last tick."""
     now, runs = datetime.now(UTC), reader.runs(EVERY, job)
     last_ticks = {run.job: run for run in sorted(runs, key=lambda run: run.tick or "") if run.tick}
     seen = Counter[tuple[str, bool]]()
     for run in runs:
-        group = (
-            run.job,
-            run.kind == "run" and not run.narrowed,
-        )  # tests and partial runs do not push out whole runs
+        # Tests and partial runs do not push out whole runs.
+        group = run.job, run.kind == "run" and not run.narrowed
         spared = seen[group] < keep or last_ticks.get(run.job) is run
         seen[group] += run.status != "skipped"  # or these could push out every run that did something
         age = (now - datetime.fromisoformat(run.ended_at or run.started_at)).total_seconds()
@@ -45,6 +43,7 @@ def expired_runs(reader: Reader, job: str | None, older_than: float, keep: int) 
 
 
 def is_needed(reader: Reader, run: StoredRun) -> bool:
+    """Whether a run is unfinished, waits for a person, or keeps a later run from repeating its writes."""
     if guards_writes(reader, run):
         return True
     if reader.frozen_job(run.id) is None or replaced_by(reader, run):  # nothing could go on with it

@@ -77,7 +77,7 @@ class Reader:
         """
         return next(iter(self._runs(clauses, run.job, run.id)), None)
 
-    def telling_runs(self, job: str) -> list[StoredRun]:
+    def status_runs(self, job: str) -> list[StoredRun]:
         """The last two runs that say how a job is doing, since the newer may be under way.
 
         A test, a chat and a part of the job do not, nor does a copy that gave way to a running one.
@@ -363,7 +363,7 @@ class Reader:
 
     def is_busy(self, run: StoredRun) -> bool:
         """Whether this run, or the latest of its job, is under way."""
-        return any(one.status == "running" for one in (run, *self.telling_runs(run.job)))
+        return any(one.status == "running" for one in (run, *self.status_runs(run.job)))
 
     def case(self, run: str, case: str) -> StoredCase:
         if row := self._db.execute(f"{_CASES} WHERE run_id = ? AND id = ?", (run, case)).fetchone():

@@ -192,7 +192,7 @@ class RunRecorder:
         self.writer.add("INSERT OR REPLACE INTO servers VALUES {}", (self.id, *astuple(server)))
 
     def add_job_file(self, file: str, original: str) -> None:
-        """Note that a file is a changed form of another, so that the two share one history."""
+        """Note that a file is an optimized copy of another, so that the two share one history."""
         first = "coalesce((SELECT original FROM job_files WHERE file = ?2), ?2)"
         self.writer.add(
             f"INSERT OR IGNORE INTO job_files VALUES (?2, {first}), (?1, {first})", (file, original)

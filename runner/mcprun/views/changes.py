@@ -11,7 +11,7 @@ from mcprun.store.records import CaseOutline, StoredRun
 from mcprun.views.summary import WORST_FIRST
 from mcprun.views.tool_diff import changed_tools, definition_diff, stored_definitions
 
-Move = tuple[str | None, str]  # a case's status in the last run, if it was there, and in this one
+StatusChange = tuple[str | None, str]  # a case's status in the last run, if it was there, and in this one
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class RunChanges:
     """What has changed since the `last` run."""
 
     last: StoredRun
-    moves: list[tuple[Move, list[CaseOutline]]]  # the worst first
+    moves: list[tuple[StatusChange, list[CaseOutline]]]  # the worst first
     gone: list[str]  # the ids of the cases that only the last run had
     models: list[tuple[str, str]]
     tools: list[dict[str, str]]
@@ -30,7 +30,7 @@ class RunChanges:
 def changes_since_last_run(reader: Reader, run: StoredRun) -> RunChanges | None:
     if run.kind != "run" or run.narrowed or not run.counts or not (last := reader.previous_run(run)):
         return None
-    moves, gone = _moves(reader, last, run)
+    moves, gone = _status_changes(reader, last, run)
     was, now = reader.setups(last.id), reader.setups(run.id)
     pairs = [(was[task], setup) for task, setup in now.items() if task in was]
     before = stored_definitions(reader, (old.tools for old, _ in pairs))
@@ -49,11 +49,11 @@ def changes_since_last_run(reader: Reader, run: StoredRun) -> RunChanges | None:
     )
 
 
-def _moves(
+def _status_changes(
     reader: Reader, last: StoredRun, run: StoredRun
-) -> tuple[dict[Move, list[CaseOutline]], list[str]]:
+) -> tuple[dict[StatusChange, list[CaseOutline]], list[str]]:
     """The cases whose status has changed, and the ids of those that are gone."""
-    moves = defaultdict[Move, list[CaseOutline]](list)
+    moves = defaultdict[StatusChange, list[CaseOutline]](list)
     earlier, keyed, was_keyed = (
         reader.outlines(last.id),
         keyed_tasks(reader, run.id),

@@ -46,8 +46,8 @@ def _contents(reader: Reader, paths: list[str], link: Link, skip: int = 0) -> di
     for path in paths:
         if not (runs := reader.runs(RUNS_A_JOB + 1, path, skip)):  # it has been pruned just now
             continue
-        telling = reader.telling_runs(path) or runs[:1]
-        latest = next((run for run in telling if _has_outcome(run)), telling[0])
+        recent = reader.status_runs(path) or runs[:1]
+        latest = next((run for run in recent if _has_outcome(run)), recent[0])
         is_bad = _has_outcome(latest) and latest.status != "ok"
         steps = summary.next_steps(latest) or [("See why", f"mcp-run show {latest.id}")]
         jobs.append(
@@ -57,7 +57,7 @@ def _contents(reader: Reader, paths: list[str], link: Link, skip: int = 0) -> di
                 "more": len(runs) > RUNS_A_JOB,
                 "total": Total.of([one for one in costs if one.job == path]),
                 "latest": _row(reader, latest, link),
-                "running": telling[0].status == "running",
+                "running": recent[0].status == "running",
                 "under_way": [run for run in runs if run.status == "running"],
                 "waiting": waiting.get(path),
                 "needs_attention": is_bad or path in waiting,

@@ -65,7 +65,7 @@ def cases_html(reader: Reader, run: StoredRun, query: CaseQuery) -> Iterator[str
     is_small = all(
         sum(one.counts.values()) <= MAX_SUMMED_UP for one in (run, reader.previous_run(run)) if one
     )
-    data = _run_data(reader, run, "../") | (_summed_up(reader, run) if is_front and is_small else {})
+    data = _run_data(reader, run, "../") | (_summary_data(reader, run) if is_front and is_small else {})
     data["listing"] = {
         "cards": shown,
         "unsourced": len(cards.unsourced),
@@ -79,7 +79,7 @@ def cases_html(reader: Reader, run: StoredRun, query: CaseQuery) -> Iterator[str
 
 def summary_html(reader: Reader, run: StoredRun) -> Iterator[str]:
     """All of a run's page but its cases. It reads every one of them."""
-    data = _run_data(reader, run, "../../") | _summed_up(reader, run)
+    data = _run_data(reader, run, "../../") | _summary_data(reader, run)
     return live_page("live_run", **data, is_front=True)
 
 
@@ -133,7 +133,7 @@ def _run_data(reader: Reader, run: StoredRun, root: str) -> dict[str, Any]:
     }
 
 
-def _summed_up(reader: Reader, run: StoredRun) -> dict[str, Any]:
+def _summary_data(reader: Reader, run: StoredRun) -> dict[str, Any]:
     """The parts that take a pass over all cases. A run that has not ended is compared with no other."""
     return {
         "overview": RunOverview(run, reader.cases(run.id)),

@@ -58,7 +58,7 @@ def _contents(reader: Reader, run: StoredRun) -> dict[str, Any]:
 
 
 def _page(contents: dict[str, Any], run: StoredRun, folder: Path | None) -> Iterator[str]:
-    """Only a page in the reports `folder` links to others, since any other may be sent elsewhere alone."""
+    """Render a report. Only one in the reports `folder` links to others; any other may travel alone."""
     last_link = folder and contents["changes"] and report_link(contents["changes"].last, folder)
     links = {"beside_index": bool(folder), "last_link": last_link, "to_case": "#c"}
     return run_page(summary=summary, tables=findings, run=run, **contents, **links)

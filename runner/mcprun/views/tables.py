@@ -144,7 +144,7 @@ def _heading(cell: str) -> str:
 
 
 def _encoding(file: BinaryIO, path: Path) -> str:
-    """Excel's plain CSV has no mark, and is in the system's code page."""
+    """The file's encoding. Excel's plain CSV has no mark, and is in the system's code page."""
     start = file.read(3)
     for mark, encoding in _MARKS.items():
         if start.startswith(mark):

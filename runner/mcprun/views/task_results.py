@@ -86,7 +86,7 @@ def state_loader(reader: Reader, run: str, case: StoredCase) -> Callable[[], Cas
 
 
 def _has_results(case: StoredCase, task: Task) -> bool:
-    """A placeholder for rows has none, and nor has a `once` key that a person has declared done."""
+    """Whether templates see a case: not a placeholder, nor a `once` key that was declared done."""
     declared = case.status == "skipped" and case.answer == ""
     return (case.key is not None or not task.spec.each) and not declared
 
