@@ -88,6 +88,6 @@ def test_any_text_vouches_for_itself_with_spans_in_order(text):
 @given(NOISE, NOISE)
 def test_a_result_vouches_for_the_same_figures_though_it_is_only_skimmed(source, answer):
     answer = f"{answer} {source[1:]}"
-    with patch("mcprun.checks.grounding._ungrouped", lambda text: None):
+    with patch("mcprun.checks.grounding.index._ungrouped", lambda text: None):
         parsed = unsourced(answer, told(source))
     assert unsourced(answer, told(source)) == parsed

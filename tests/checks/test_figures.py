@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from mcprun.checks.figures import ParsedText
 from mcprun.checks.grounding import figures
+from mcprun.checks.grounding.numbers import ParsedText
 
 
 @pytest.mark.parametrize(

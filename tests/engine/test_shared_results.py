@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from mcprun.agent.state import CaseState
-from mcprun.checks import evidence, figure_matching
-from mcprun.checks.grounding import SourceIndex, figures_added, unsourced
+from mcprun.checks.grounding import SourceIndex, evidence, figure_matching, figures_added, unsourced
 from mcprun.errors import JobError, SourceLocation
 from mcprun.events import Prompt
 from mcprun.job.load import load_job

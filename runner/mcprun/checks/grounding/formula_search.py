@@ -13,14 +13,14 @@ from decimal import Decimal
 from functools import cached_property
 from heapq import nsmallest
 from itertools import chain, permutations
-from typing import NamedTuple
 
-from mcprun.checks import evidence, vocabulary
-from mcprun.checks.claims import Claim
-from mcprun.checks.figure_matching import field_power
-from mcprun.checks.operands import Operand, SourceTable, Summary, WholeResults, period
-from mcprun.checks.tables import Row, Table
-from mcprun.checks.vocabulary import MEASURES
+from mcprun.checks.grounding import evidence, vocabulary
+from mcprun.checks.grounding.claims import Claim
+from mcprun.checks.grounding.figure_matching import field_power
+from mcprun.checks.grounding.formulas import Formula, are_alike, go_together, percentages, sums
+from mcprun.checks.grounding.operands import Operand, SourceTable, Summary, WholeResults, period
+from mcprun.checks.grounding.tables import Row, Table
+from mcprun.checks.grounding.vocabulary import MEASURES
 
 _CUES = {
     name: re.compile(words, re.IGNORECASE)
@@ -71,29 +71,6 @@ _SAME_SIZE = 3  # values within this factor of a figure are its rivals
 # What makes a formula less plausible. Those of its operands and its own are added up.
 _STATED, _NAMED, _IMPLIED, _ANY = range(4)
 _NO_CUE = 3
-
-
-class Formula(NamedTuple):
-    """One way to work out a figure."""
-
-    kind: str
-    value: Decimal
-    pattern: str  # a format string of its operands
-    operands: tuple[Operand, ...]
-
-    def as_operand(self, claim: Claim) -> Operand:
-        """The figure that it gives, for use in another formula. A column's total keeps its field."""
-        stated, first = Operand.stated(claim, abs(self.value)), self.operands[0]
-        return (
-            replace(stated, field=first.field, rows=first.rows)
-            if self.pattern == "{}" and first.field
-            else stated
-        )
-
-    @property
-    def shape(self) -> tuple[str, ...]:
-        """What it shares with the same formula for another row."""
-        return self.pattern, *(one.field for one in self.operands)
 
 
 class FormulaSearch:
@@ -191,7 +168,7 @@ class FormulaSearch:
                 known.add((one.value, one.field))
                 doubts[id(one)] = doubt
                 pool.append(one)
-        pairs = (pair for pair in permutations(pool, 2) if _go_together(*pair))
+        pairs = (pair for pair in permutations(pool, 2) if go_together(*pair))
         for formula in chain(self._of_pairs(pairs), self._of_one(pool), self._of_three(near)):
             yield sum(doubts[id(one)] for one in formula.operands), formula
         for table in self._results.tables:
@@ -205,14 +182,14 @@ class FormulaSearch:
             if not self._is_percentage:
                 yield from ((_IMPLIED, Formula("total", one.value, "{}", (one,))) for one in table.products)
                 for amounts in map(table.of_row, self._rows(table, near)):
-                    yield from ((_NAMED, formula) for formula in _sums(amounts, 3))
+                    yield from ((_NAMED, formula) for formula in sums(amounts, 3))
         for numbers in () if self._is_percentage else self._results.short:
             for power in {one.source.number.power for one in numbers if one.source} - {0}:
                 alike = [one for one in numbers if one.source and one.source.number.power == power]
-                yield from ((_IMPLIED, formula) for formula in _sums(alike, 3))
+                yield from ((_IMPLIED, formula) for formula in sums(alike, 3))
             for size in 3, 4:
                 for at in range(len(numbers) - size + 1):
-                    yield from ((_ANY, formula) for formula in _sums(numbers[at : at + size], size))
+                    yield from ((_ANY, formula) for formula in sums(numbers[at : at + size], size))
 
     def _left_out(self, near: Sequence[Operand]) -> Iterator[tuple[int, Operand]]:
         """The values of the rows that the sentence speaks of, totals, and all that a short result holds."""
@@ -258,11 +235,11 @@ class FormulaSearch:
 
     def _of_pairs(self, pairs: Iterable[tuple[Operand, ...]]) -> Iterator[Formula]:
         for a, b in pairs:
-            yield from _percentages(a, b) if self._is_percentage else self._amounts(a, b)
+            yield from percentages(a, b) if self._is_percentage else self._amounts(a, b)
 
     def _amounts(self, a: Operand, b: Operand) -> Iterator[Formula]:
         unit = self._claim.unit
-        if _are_alike(a, b) and (not unit or a.dimension in ("", unit)):
+        if are_alike(a, b) and (not unit or a.dimension in ("", unit)):
             if a.value >= b.value:
                 yield Formula("difference", a.value - b.value, "{} − {}", (a, b))
                 yield Formula("total", a.value + b.value, "{} + {}", (a, b))
@@ -304,7 +281,7 @@ class FormulaSearch:
         for one in sourced:
             groups.setdefault((one.field, one.unit, one.source is None), []).append(one)
         for group in groups.values():
-            for whole in _sums(group, 2):
+            for whole in sums(group, 2):
                 yield whole
                 yield Formula(
                     "mean", whole.value / len(group), f"({whole.pattern}) ÷ {len(group)}", whole.operands
@@ -330,7 +307,7 @@ class FormulaSearch:
     def _of_three(self, near: Sequence[Operand]) -> Iterator[Formula]:
         """Two steps on figures of the answer."""
         for a, b, c in permutations(near[-_MAX_OPERANDS - 1 :], 3):
-            if not (_are_alike(a, b) and _are_alike(b, c) and c.value and "percent" not in (a.unit, b.unit)):
+            if not (are_alike(a, b) and are_alike(b, c) and c.value and "percent" not in (a.unit, b.unit)):
                 continue
             if self._is_percentage and a.value + b.value < c.value:
                 yield Formula("share", 100 * (a.value + b.value) / c.value, "({} + {}) ÷ {}", (a, b, c))
@@ -462,49 +439,3 @@ def _actuality(one: Operand) -> list[int] | None:
 
 def _as_written(operands: Sequence[Operand]) -> list[Operand]:
     return [replace(one, value=one.claim.number.values[0]) if one.claim else one for one in operands]
-
-
-def _percentages(a: Operand, b: Operand) -> Iterator[Formula]:
-    if a.dimension == b.dimension == "percent" and a.value > b.value:
-        yield Formula("difference", a.value - b.value, "{} − {}", (a, b))
-        yield Formula("total", a.value + b.value, "{} + {}", (a, b))
-    if b.value and _are_alike(a, b):
-        if 0 < a.value < b.value * 2 and a.dimension != "percent" != b.dimension:
-            yield Formula("share", 100 * a.value / b.value, "{} ÷ {}", (a, b))
-            if a.value < b.value and a.field != b.field:  # as a margin is
-                yield Formula("share", 100 * (b.value - a.value) / b.value, "({1} − {0}) ÷ {1}", (a, b))
-        if _are_comparable(a, b):
-            yield Formula("change", 100 * (a.value - b.value) / b.value, "({0} − {1}) ÷ {1}", (a, b))
-
-
-def _sums(operands: Sequence[Operand], at_least: int) -> Iterator[Formula]:
-    """The sum of the operands, if there are enough and they measure one kind of thing."""
-    if len(operands) >= at_least and len({one.dimension for one in operands} - {""}) < 2:
-        total = sum((one.value for one in operands), Decimal(0))
-        yield Formula("total", total, " + ".join(["{}"] * len(operands)), tuple(operands))
-
-
-def _go_together(a: Operand, b: Operand) -> bool:
-    """One row's revenue is set against its own cost or another's revenue, but not against another's cost."""
-    if any(isinstance(one.rows, SourceTable) for one in (a, b)):  # a number of rows
-        return not (a.field or b.field)
-    if any(isinstance(one.rows, Row) and len(one.rows.table.rows) == 1 for one in (a, b)):
-        return True
-    if not (isinstance(a.rows, Row) and isinstance(b.rows, Row)):
-        return a.rows == b.rows or a.field == b.field or not (a.field and b.field)
-    return a.rows is b.rows or a.field == b.field or a.rows.table is not b.rows.table
-
-
-def _are_comparable(a: Operand, b: Operand) -> bool:
-    """Whether one may have changed into the other, or is its target."""
-    if (a.claim and b.claim) or a.field == b.field or not (a.field and b.field):
-        return True
-    return any(vocabulary.period(one.field) or vocabulary.is_a_baseline(one.field) for one in (a, b))
-
-
-def _are_alike(a: Operand, b: Operand) -> bool:
-    kinds = {a.dimension, b.dimension}
-    is_bare = any(one.claim and not one.dimension for one in (a, b))  # beside one that has a unit
-    if "percent" in (a.unit, b.unit) and a.field != b.field:
-        return kinds == {"percent"}
-    return len(kinds - {""}) < 2 and not (is_bare and (a.unit or b.unit))

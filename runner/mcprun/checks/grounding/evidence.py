@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from mcprun.checks import vocabulary
-from mcprun.checks.claims import Claim
-from mcprun.checks.figures import Number, ParsedText
-from mcprun.checks.tables import Cell, Table
-from mcprun.checks.vocabulary import MEASURES, terms
+from mcprun.checks.grounding import vocabulary
+from mcprun.checks.grounding.claims import Claim
+from mcprun.checks.grounding.numbers import Number, ParsedText
+from mcprun.checks.grounding.tables import Cell, Table
+from mcprun.checks.grounding.vocabulary import MEASURES, terms
 
 MAX_CHANCE = 0.03  # a match that is likelier than this by chance needs more evidence
 _MIN_IN_TABLE, _MIN_IN_PROSE = 3, 8  # other numbers of about its size, before chance is considered
@@ -18,7 +18,7 @@ _ERROR_FIELDS = {"error", "exception", "traceback", "stderr", "error_message"}
 
 
 @dataclass(frozen=True, slots=True)
-class Crowd:
+class Neighbours:
     """The other numbers of about a figure's size, and how likely they make a match by chance."""
 
     size: int = 0
@@ -55,21 +55,21 @@ class Objection(NamedTuple):
     reason: str
 
 
-def objection(claim: Claim, match: Match, crowd: Crowd) -> Objection | None:
+def objection(claim: Claim, match: Match, neighbours: Neighbours) -> Objection | None:
     """Why the match is not the figure's source, or None if it is."""
-    reasons = enumerate(_tests(claim, match, crowd))
+    reasons = enumerate(_tests(claim, match, neighbours))
     return next((Objection(passed, reason) for passed, reason in reasons if reason), None)
 
 
-def _tests(claim: Claim, match: Match, crowd: Crowd) -> Iterator[str | None]:
-    cell, doubtful = match.cell, crowd.chance > MAX_CHANCE
+def _tests(claim: Claim, match: Match, neighbours: Neighbours) -> Iterator[str | None]:
+    cell, doubtful = match.cell, neighbours.chance > MAX_CHANCE
     if cell and not cell.is_amount:
         if cell.field.lower() in _ERROR_FIELDS:
             yield "it is only in an error message"
         if cell.text.lower() in claim.clause.lower():  # a part of a name, such as "Store 12"
             return
     yield _wrong_row(claim, cell) if cell else None
-    yield _chance(claim, match, crowd) if doubtful else None
+    yield _chance(claim, match, neighbours) if doubtful else None
     yield wrong_field(claim, cell, doubtful) if cell and cell.is_amount else None
     yield wrong_direction(claim, match.direction) if claim.direction else None
     if cell and cell.is_amount and cell.text[0] == "-" and claim.comparison > 0:
@@ -173,18 +173,18 @@ def wrong_currency(claim: Claim, match: Match) -> str | None:
     return f"the source has it in {' or '.join(sorted(found))}"
 
 
-def _chance(claim: Claim, match: Match, crowd: Crowd) -> str | None:
+def _chance(claim: Claim, match: Match, neighbours: Neighbours) -> str | None:
     """An objection unless the answer names the match's row or, if it has none, shares a word with it."""
     cell = match.cell
     if cell and (own := _telling(cell.row.table, (label.text.lower() for label in cell.row.labels))):
         if (
-            crowd.size < _MIN_IN_TABLE
+            neighbours.size < _MIN_IN_TABLE
             or cell.row is claim.row_beside
             or _names_row(claim, cell.row.table, own)
         ):
             return None
         return "it may match by chance, and its row is not named"
-    if crowd.size < _MIN_IN_PROSE:
+    if neighbours.size < _MIN_IN_PROSE:
         return None
     around = match.text.plain[max(match.number.start - 80, 0) : match.number.end + 40]
     said, found = terms(f"{claim.sentence} {claim.phrase}"), terms(f"{around} {cell.field if cell else ''}")

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
-from mcprun.checks.vocabulary import MONTHS
+from mcprun.checks.grounding.vocabulary import MONTHS
 
 # Escapes are already undone, so a quote ends a string only if JSON's punctuation follows it.
 _STRING = r'"[^"]*+(?:"(?![ ]*+(?:[,:\]}\r\n]|$))[^"]*+){0,40}+"|' + r"'[^'\n]*+'"

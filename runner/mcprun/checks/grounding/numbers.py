@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import Literal
 
-from mcprun.checks.labels import CURRENCY_CODES, labels
-from mcprun.checks.tables import Layout
+from mcprun.checks.grounding.labels import CURRENCY_CODES, labels
+from mcprun.checks.grounding.tables import Layout
 
 Unit = Literal["", "percent", "money"]
 
@@ -73,6 +73,13 @@ class Number:
     power: int = 0  # of ten, from its scale: 6 for "million"
     unlikely: Decimal | None = None  # `1.234` as a thousand, where nothing tells the text's locale
     pieces: tuple["Number", ...] = ()  # what it is if its commas or spaces part several numbers
+
+    @property
+    def readings(self) -> tuple[Decimal, ...]:
+        """All that it may be read as: out of its text, it loses its locale and the scale of its range."""
+        others = (self.unlikely, self.values[0].scaleb(-self.power) if self.power else None)
+        pieces = (piece.values[0] for piece in self.pieces)
+        return (*self.values, *filter(None, others), *pieces)
 
 
 class ParsedText:
@@ -226,3 +233,10 @@ def _low_end(low: Number, high: Number) -> Number:
         low = replace(low, values=(shared,), power=high.power, unlikely=None)
     keeps_unit = low.unit or low.values[0] > max(high.values[0], Decimal(100))
     return low if keeps_unit else replace(low, unit=high.unit)
+
+
+def all_readings(texts: Iterable[str]) -> frozenset[Decimal]:
+    """Every value that a number in these texts may have."""
+    return frozenset(
+        value for text in texts for number in ParsedText(text).numbers() for value in number.readings
+    )

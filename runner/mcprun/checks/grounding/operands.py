@@ -8,12 +8,12 @@ from functools import cached_property
 from itertools import chain, combinations
 from statistics import median
 
-from mcprun.checks import vocabulary
-from mcprun.checks.claims import Claim
-from mcprun.checks.evidence import Match
-from mcprun.checks.figure_matching import field_power
-from mcprun.checks.figures import Number, ParsedText
-from mcprun.checks.tables import Cell, Row, Table
+from mcprun.checks.grounding import vocabulary
+from mcprun.checks.grounding.claims import Claim
+from mcprun.checks.grounding.evidence import Match
+from mcprun.checks.grounding.figure_matching import field_power
+from mcprun.checks.grounding.numbers import Number, ParsedText
+from mcprun.checks.grounding.tables import Cell, Row, Table
 
 _PLAIN = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?")
 _MAX_GROUPS = 4  # labels of one table that a sentence is taken to speak of

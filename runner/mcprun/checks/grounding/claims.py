@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
-from mcprun.checks import figure_matching, vocabulary
-from mcprun.checks.figures import Number, ParsedText
-from mcprun.checks.tables import Row, Table
+from mcprun.checks.grounding import figure_matching, vocabulary
+from mcprun.checks.grounding.numbers import Number, ParsedText
+from mcprun.checks.grounding.tables import Row, Table
 
 _SENTENCE_END = re.compile(r"[\n。！？}]|(?<!vs)[.!?](?= +[^\sa-z\d$])")
 _SEPARATOR = re.compile(r"[,;)，；）、和而]|\b(?:and|while|but|whereas|against|vs|versus)\b")

@@ -7,8 +7,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
-from mcprun.checks.figures import Number, ParsedText
-from mcprun.checks.labels import COUNTED
+from mcprun.checks.grounding.labels import COUNTED
+from mcprun.checks.grounding.numbers import Number, ParsedText
 
 NumberKind = Literal["whole", "decimal", "count", "percent", "money", "id", "part", "unlikely", "unscaled"]
 

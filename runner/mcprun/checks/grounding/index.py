@@ -1,0 +1,170 @@
+"""Looking up the numbers of source texts by value, and parsing only the texts that may hold one."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from itertools import chain
+from operator import attrgetter
+
+from mcprun.checks.grounding import figure_matching
+from mcprun.checks.grounding.claims import Claim
+from mcprun.checks.grounding.evidence import Match, Neighbours
+from mcprun.checks.grounding.figure_matching import FigureQuery, NumberKind
+from mcprun.checks.grounding.numbers import ParsedText
+from mcprun.checks.grounding.tables import Row
+
+# These bounds keep the time linear.
+MAX_CANDIDATES = 500  # matches of one figure that are weighed
+MAX_COMPARED = 40  # fitting matches whose surroundings are compared
+
+_MAX_CACHED = 20_000  # characters of a text whose numbers are kept for other cases
+_OTHER_NUMERALS = re.compile(r"[０-９]|[十百千万萬亿億]零?\d")
+_VALUE = attrgetter("value")
+
+Origin = tuple[int | None, int]  # a text's event, and where in that event's text it begins
+
+
+class NumberIndex:
+    """The numbers of some texts, by kind and in order of value."""
+
+    def __init__(self, texts: Iterable[str], words: bool = False) -> None:
+        self._texts = list(map(ParsedText, texts))
+        self._entries: dict[NumberKind, list[Match]] = defaultdict(list)
+        self._spelled: dict[str, list[Match]] = defaultdict(list)
+        for text in self._texts:
+            for kind, number in figure_matching.source_numbers(text, words=words):
+                for value in number.values:
+                    self._entries[kind].append(Match(value, number, text, None, 0))
+                cell = text.layout.cell_at(number.start) if self.powers and not number.power else None
+                if cell and (power := figure_matching.field_power(cell.field)):
+                    self._entries[kind].append(Match(number.values[0].scaleb(power), number, text, None, 0))
+                if number.unlikely:
+                    self._entries["unlikely"].append(Match(number.unlikely, number, text, None, 0))
+                if number.digits[-4:-3] in (".", ",") and not number.power:
+                    self._spelled[number.digits].append(Match(number.values[0], number, text, None, 0))
+        for entries in self._entries.values():
+            entries.sort(key=_VALUE)
+
+    @cached_property
+    def powers(self) -> set[int]:
+        return {n for text in self._texts for n in figure_matching.declared_powers(text, source=True)}
+
+    def find(self, query: FigureQuery) -> list[Match]:
+        if query.spelled:
+            return self._spelled.get(query.spelled, [])[:MAX_CANDIDATES]
+        found: list[Match] = []
+        for kind in query.kinds:
+            entries = self._entries.get(kind, [])
+            start = bisect_left(entries, query.low, key=_VALUE)
+            end = bisect_right(entries, query.high, key=_VALUE)
+            found += entries[start : min(end, start + MAX_CANDIDATES)]
+        return found
+
+    def in_named_rows(self, query: FigureQuery, claim: Claim, found: list[Match]) -> list[Match]:
+        """Where many rows have the value, its matches in those that its clause or sentence names."""
+        if len(found) <= MAX_COMPARED or query.spelled or not (cell := found[-1].cell):
+            return []
+        table = cell.row.table
+        subjects = (claim.named(table, claim.clause) or claim.named(table, claim.sentence)).items()
+        named = (table.labels[label] for label, is_subject in subjects if is_subject)
+        entries = (
+            entry for cells in named if len(cells) == 1 for entry in self._by_row.get(cells[0].row, ())
+        )
+        return [
+            match for kind, match in entries if kind in query.kinds and query.low <= match.value <= query.high
+        ]
+
+    @cached_property
+    def _by_row(self) -> dict[Row, list[tuple[NumberKind, Match]]]:
+        rows = defaultdict(list)
+        for kind, matches in self._entries.items():
+            for match in matches:
+                if cell := match.cell:
+                    rows[cell.row].append((kind, match))
+        return rows
+
+    def neighbours(self, query: FigureQuery, claim: Claim, matches: list[Match]) -> Neighbours:
+        """Estimates the chance of a match from how densely other numbers lie within half of its value."""
+        value, size = matches[0].value, 0
+        for kind in query.kinds:
+            entries = self._entries.get(kind, [])
+            size += bisect_right(entries, value * 3 / 2, key=_VALUE) - bisect_left(
+                entries, value / 2, key=_VALUE
+            )
+        size -= len(matches) if query.low == query.high else 1
+        if size <= 0 or not claim.number.values[0]:
+            return Neighbours()
+        low, high = claim.bounds
+        return Neighbours(size, size * float((high - low) / claim.number.values[0]))
+
+
+# The cases of a task often share a text, such as a system prompt or a table of rates.
+_cached_index = lru_cache(32)(NumberIndex)
+_cached_large_index = lru_cache(4)(NumberIndex)  # only for prompts, since large results seldom recur
+
+
+class SourceTexts:
+    """The numbers of some texts. To save time, a text is parsed only if it has a figure's digits."""
+
+    def __init__(
+        self, texts: dict[Origin, str], excluded: frozenset[Decimal] = frozenset(), *, prompts: bool = False
+    ) -> None:
+        self._texts, self._excluded, self._are_prompts = texts, excluded, prompts
+        self._read: dict[Origin, NumberIndex] = {}
+        self._digits = [_ungrouped(text) for text in texts.values()]
+
+    def holding(self, claim: Claim) -> list[Origin]:
+        """The texts that may hold the figure."""
+        may_be_a_word = self._are_prompts and claim.bounds[0] <= figure_matching.MAX_IN_WORDS
+        starts = _leading_digits(*claim.bounds)
+        return [
+            at
+            for at, digits in zip(self._texts, self._digits, strict=True)
+            if digits is None or may_be_a_word or max(map(digits.find, starts)) >= 0
+        ]
+
+    def matches(
+        self, texts: list[Origin], query: FigureQuery, claim: Claim
+    ) -> Iterator[tuple[Match, Neighbours]]:
+        """Each number in these texts that answers the query, with its neighbours in that text."""
+        for at in texts:
+            index = self._index(at)
+            if (found := index.find(query)) and (not query.power or self._declares(at, query.power)):
+                neighbours = index.neighbours(query, claim, found)
+                found = index.in_named_rows(query, claim, found) or found
+                for one in found:
+                    if not self._excluded or self._excluded.isdisjoint(one.number.readings):
+                        yield Match(one.value, one.number, one.text, *at), neighbours
+
+    def _declares(self, at: Origin, power: int) -> bool:
+        """Whether the text gives its numbers this scale. The prompt around a large result may do so too."""
+        around = (other for other in self._texts if self._are_prompts and other[0] == at[0])
+        return any(power in self._index(one).powers for one in chain([at], around))
+
+    def _index(self, at: Origin) -> NumberIndex:
+        if at not in self._read:
+            text, for_large = self._texts[at], _cached_large_index if self._are_prompts else NumberIndex
+            make = _cached_index if len(text) <= _MAX_CACHED else for_large
+            self._read[at] = make((text,), self._are_prompts)
+        return self._read[at]
+
+
+def _ungrouped(text: str) -> bytes | None:
+    """The text without the marks between digits, or None if it may write a number in another way."""
+    if "\\u" in text or (not text.isascii() and _OTHER_NUMERALS.search(text)):
+        return None
+    return text.encode("ascii", "replace").translate(None, b".,' ?")
+
+
+@lru_cache(1)  # for the results, and then the prompts
+def _leading_digits(low: Decimal, high: Decimal) -> list[bytes]:
+    """Any number from `low` to `high` starts with one of these, whatever its scale."""
+    if low <= 0 or low.adjusted() != high.adjusted():
+        return [b""]
+    first, last = (f"{end:e}".partition("e")[0].replace(".", "") for end in (low, high))
+    first, last = first.ljust(len(last), "0"), last.ljust(len(first), "0")
+    size = next((n for n in range(1, len(first)) if first[:n] != last[:n]), len(first))
+    return [str(start).rstrip("0").encode() for start in range(int(first[:size]), int(last[:size]) + 1)]

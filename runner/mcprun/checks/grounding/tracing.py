@@ -1,0 +1,275 @@
+"""Tracing each figure in an answer to the tool result or the prompt that holds it."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from itertools import chain, islice, pairwise
+
+from mcprun.agent.state import CaseState
+from mcprun.agent.truncation import seen_spans
+from mcprun.checks.grounding import evidence, figure_matching
+from mcprun.checks.grounding.claims import Answer, Claim
+from mcprun.checks.grounding.evidence import Match
+from mcprun.checks.grounding.formula_search import FormulaSearch
+from mcprun.checks.grounding.formulas import Formula
+from mcprun.checks.grounding.index import MAX_CANDIDATES, MAX_COMPARED, NumberIndex, Origin, SourceTexts
+from mcprun.checks.grounding.numbers import Number, ParsedText, all_readings
+from mcprun.checks.grounding.operands import Operand, WholeResults
+from mcprun.checks.grounding.tables import Row
+from mcprun.events import Prompt, ToolResult
+
+_WORD = re.compile(r"[^\W\d_一-鿿]{3,}|[一-鿿]{2}|\d{3,}")
+_MAX_COMPUTED = 200  # figures of one answer for which a formula is sought, to keep the time linear
+_ERROR = re.compile(  # some servers return an error as a successful result
+    r"\s*+(?:[\w.]{0,60}(?:Error|Exception)(?::| executing| calling)|(?:error|ERROR|错误)[:：]|Traceback \()"
+)
+_NUMBER_PART = re.compile(r"(?:\d|[.,](?=\d)){1,40}")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where in a case a figure comes from."""
+
+    event: int | None  # its index in `state.events`; None for the system prompt or `allow`
+    start: int  # its span in that event's text
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class TracedFigure:
+    """A figure in a text, with its source if it has one."""
+
+    start: int  # the figure's span in the text, with its currency sign, % or 万
+    end: int
+    source: Source | None  # of a computed figure, the source of its first operand
+    reason: str = ""  # why a number with its value is not its source
+    formula: str = ""  # how it was computed, as a format string of its operands
+    operands: tuple["TracedFigure", ...] = ()
+    words: str = ""  # of an operand that the text leaves out, and that has no span there
+
+    def written(self, text: str) -> str:
+        return self.words or text[self.start : self.end]
+
+
+class SourceIndex:
+    """Finds the sources of figures in a case. Its texts are parsed once, when a figure needs them."""
+
+    def __init__(self, state: CaseState, system: str = "", allow: Collection[str] = ()) -> None:
+        self._state, self._events, self._system, self._allow = state, state.events, system, allow
+
+    def trace(self, text: str, *, weigh: bool = True, links: bool = True) -> list[TracedFigure]:
+        """Every figure of the text, in order. For a value out of its context, turn off `weigh`.
+
+        Without `links` the same figures have a source, but among equal ones it may not be the best.
+        """
+        answer = Answer(ParsedText(text), self._question)
+        powers = figure_matching.declared_powers(answer.text, source=False) if answer.numbers else []
+        found: dict[Claim, Match | Formula | str] = {}
+        for number in answer.numbers:
+            whole = Claim(answer, number)
+            if found:
+                whole.row_beside = _row_in_sentence(whole, *next(reversed(found.items())))
+            outcomes = {whole: self._match(whole, powers, weigh, links)}
+            if isinstance(outcomes[whole], str) and number.pieces:
+                pieces = (Claim(answer, piece) for piece in number.pieces)
+                apart = {piece: self._match(piece, powers, weigh, links) for piece in pieces}
+                outcomes = apart if all(isinstance(one, Match) for one in apart.values()) else outcomes
+            found |= outcomes
+        for after, claim in pairwise(reversed(found)):  # the next figure may tell the row, as the last does
+            is_objected_to = isinstance(reason := found[claim], str) and reason
+            if (
+                is_objected_to
+                and not claim.row_beside
+                and (row := _row_in_sentence(claim, after, found[after]))
+            ):
+                claim.row_beside = row
+                found[claim] = self._match(claim, powers, weigh, links)
+        if weigh and any(isinstance(outcome, str) for outcome in found.values()):
+            self._find_formulas(found)
+        traced: dict[Claim, TracedFigure] = {}
+        return [_traced(claim, found, traced) for claim in found]
+
+    def may_hold(self, figure: str) -> bool:
+        """A quick test, which is false only where `trace` would find no source for the figure."""
+        return any(sources.holding(claim) for claim in _claims(figure) for sources in self._sources())
+
+    def _find_formulas(self, found: dict[Claim, Match | Formula | str]) -> None:
+        """Gives a formula to each figure without a source that has one. Its result is an operand in turn."""
+        texts = self._result_texts.items()
+        results = WholeResults(
+            [(at, ParsedText(text)) for (at, _), text in texts if self._is_whole(at, text)]
+        )
+        operands = [
+            Operand.stated(claim, _value_of(claim, match), match)
+            for claim, match in found.items()
+            if isinstance(match, Match) and (not (cell := match.cell) or cell.is_amount or claim.number.unit)
+        ]
+        if not (operands or results.tables or results.short):
+            return
+        unsourced = ((claim, reason) for claim, reason in found.items() if isinstance(reason, str))
+        used: set[tuple[str, ...]] = set()
+        left = {
+            claim: FormulaSearch(claim, results, used, suspect=bool(reason))
+            for claim, reason in islice(unsourced, _MAX_COMPUTED)
+        }
+        # A figure may be computed from one that stands after it, and that only a later way finds.
+        by_column, by_figures = (lambda search, _: search.of_column()), FormulaSearch.of_figures
+        for way in by_column, by_figures, FormulaSearch.of_sources, by_figures:
+            for claim, search in list(left.items()):
+                if formula := way(search, operands):
+                    found[claim] = formula
+                    del left[claim]
+                    used.add(formula.shape)
+                    operands.append(formula.as_operand(claim))
+
+    def _is_whole(self, at: int | None, text: str) -> bool:
+        return at is not None and isinstance(event := self._events[at], ToolResult) and event.text == text
+
+    @cached_property
+    def _result_texts(self) -> dict[Origin, str]:
+        """Of a truncated result, only the parts that the model was given."""
+        seen, texts = seen_spans(self._state), dict[Origin, str]()
+        for at, event in enumerate(self._events):
+            if isinstance(event, ToolResult) and event.outcome == "ok" and not _ERROR.match(event.text):
+                if event.call.id not in seen:
+                    texts[at, 0] = event.text
+                for span in seen.get(event.call.id, ()):
+                    start, end = _without_cut_numbers(event.text, *span)
+                    texts[at, start] = event.text[start:end]
+        return texts
+
+    @cached_property
+    def _results(self) -> SourceTexts:
+        return SourceTexts(self._result_texts)
+
+    @cached_property
+    def _sent(self) -> dict[int, Prompt]:
+        events = enumerate(self._events)
+        return {at: event for at, event in events if isinstance(event, Prompt) and not event.correction}
+
+    @cached_property
+    def _question(self) -> str:
+        return "\n".join(prompt.text for prompt in self._sent.values())
+
+    @cached_property
+    def _prompts(self) -> SourceTexts:
+        """A large result within a prompt is a text of its own, so that it is parsed once for all cases."""
+        texts: dict[Origin, str] = {}
+        for at, prompt in self._sent.items():
+            cuts = [0, *chain.from_iterable(prompt.inserts or ()), len(prompt.text)]
+            texts |= {(at, start): prompt.text[start:end] for start, end in pairwise(cuts) if start < end}
+        if self._system:
+            texts[None, 0] = self._system
+        unsourced = (figure for prompt in self._sent.values() for figure in prompt.unsourced)
+        excluded = frozenset(chain.from_iterable(map(_readings_of_figure, unsourced)))
+        return SourceTexts(texts, excluded, prompts=True)
+
+    @cached_property
+    def _allowed(self) -> NumberIndex:
+        return NumberIndex(self._allow)
+
+    def _sources(self) -> Iterator[SourceTexts]:
+        yield self._results
+        yield self._prompts
+
+    def _match(self, claim: Claim, powers: Collection[int], weigh: bool, links: bool) -> Match | str:
+        """The figure's source, or else the objection to its best match, which is empty if it has none."""
+        text, number, reason = claim.answer.text, claim.number, ""
+        for sources in self._sources():
+            texts = sources.holding(claim)
+            for query in figure_matching.queries_for(text, number, powers) if texts else ():
+                fitting, objections = list[Match](), []
+                for match, neighbours in islice(sources.matches(texts, query, claim), MAX_CANDIDATES):
+                    if weigh and (objection := evidence.objection(claim, match, neighbours)):
+                        objections.append(objection)
+                        continue
+                    fitting.append(match)
+                    # Equal numbers in the prose of results differ only in where a link would lead.
+                    is_as_good = sources is self._results and query.low == query.high and not match.cell
+                    if len(fitting) == MAX_COMPARED or (is_as_good and not links):
+                        break
+                if fitting:
+                    return _best_fit(fitting, text, number)
+                reason = reason or (max(objections).reason if objections else "")
+        queries = figure_matching.queries_for(text, number, powers) if self._allow else ()
+        in_scale = (query for query in queries if not query.power or query.power in self._allowed.powers)
+        return next((match for query in in_scale for match in self._allowed.find(query)), reason)
+
+
+@lru_cache(1)  # one figure is sought in many cases
+def _claims(figure: str) -> list[Claim]:
+    answer = Answer(ParsedText(figure), "")
+    return [Claim(answer, one) for number in answer.numbers for one in (number, *number.pieces)]
+
+
+def _row_in_sentence(claim: Claim, other: Claim, outcome: Match | Formula | str) -> Row | None:
+    """The row of another figure's source, if that figure stands in the same sentence."""
+    cell = outcome.cell if isinstance(outcome, Match) else None
+    return cell.row if cell and len(cell.row.table.rows) > 1 and other.sentence == claim.sentence else None
+
+
+def _value_of(claim: Claim, match: Match) -> Decimal:
+    """The figure's value with all the digits of its source, unless that is in another scale."""
+    low, high = claim.bounds
+    return match.value if low <= match.value <= high else claim.number.values[0]
+
+
+def _source(match: Match) -> Source:
+    start, end = match.text.span(match.number.start, match.number.end)
+    return Source(match.event, match.offset + start, match.offset + end)
+
+
+def _traced(
+    claim: Claim, found: dict[Claim, Match | Formula | str], done: dict[Claim, TracedFigure]
+) -> TracedFigure:
+    if claim not in done:
+        outcome, span = found[claim], claim.answer.text.span(claim.number.start, claim.number.end)
+        if isinstance(outcome, str):
+            done[claim] = TracedFigure(*span, None, outcome)
+        elif isinstance(outcome, Match):
+            done[claim] = TracedFigure(*span, _source(outcome))
+        else:
+            operands = tuple(
+                _traced(one.claim, found, done)
+                if one.claim
+                else TracedFigure(0, 0, _source(one.source) if one.source else None, words=one.words)
+                for one in outcome.operands
+            )
+            done[claim] = TracedFigure(*span, operands[0].source, formula=outcome.pattern, operands=operands)
+    return done[claim]
+
+
+def _without_cut_numbers(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span without a number that one of its ends cuts through, since that part is another number."""
+    if start and (cut := _NUMBER_PART.match(text, start - 1)):
+        start = cut.end()
+    if _NUMBER_PART.match(text, end):
+        end = start + len(text[start:end].rstrip("0123456789.,"))
+    return start, end
+
+
+@lru_cache(8192)
+def _readings_of_figure(figure: str) -> frozenset[Decimal]:
+    return all_readings([figure])
+
+
+def _best_fit(entries: list[Match], text: ParsedText, number: Number) -> Match:
+    """The source that has the words around the figure closest to it."""
+    if len(entries) == 1:
+        return entries[0]
+    before = text.plain[max(number.start - 80, 0) : number.start].rpartition("\n")[2]
+    after = text.plain[number.end : number.end + 30].partition("\n")[0]
+    words = dict.fromkeys(_WORD.findall(f"{before} {after}".lower()))
+
+    def fit(entry: Match) -> float:
+        found, origin = entry.number, entry.text
+        left = origin.plain[max(found.start - 120, 0) : found.start].lower()
+        right = origin.plain[found.end : found.end + 60].lower()
+        gaps = [len(left) - at - len(word) for word in words if (at := left.rfind(word)) >= 0]
+        # A name mostly comes before its value, and what follows may be the next record.
+        gaps += [4 * at for word in words if (at := right.find(word)) >= 0 and word not in left]
+        return sum(1 / (20 + gap) for gap in gaps)
+
+    return max(entries, key=fit)
