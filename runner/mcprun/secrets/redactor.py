@@ -1,16 +1,5 @@
-"""The rules on secrets: which values are secret, and where each kind is taken out of text.
+"""Taking secrets out of text, JSON values and streams."""
 
-| kind of value                                   | is replaced                                           |
-| ----------------------------------------------- | ----------------------------------------------------- |
-| a secret that the job uses                      | everywhere; a row that holds one is refused           |
-| a suspected one, such as an unused `.env` entry | in outside text, unless the job's own data holds it   |
-| a plain word or number                          | in outside text, only where it stands as a credential |
-
-Outside text is what a server, a provider or a file gives, and it goes through a `Redactor`. Prompts, a call's
-arguments and outputs are made of the job's own data, so they go through `Redactor.own`, the first rule alone.
-"""
-
-import base64
 import copy
 import hashlib
 import json
@@ -19,52 +8,22 @@ import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
-from urllib.parse import quote, quote_plus, unquote, unquote_to_bytes
+from urllib.parse import quote, quote_plus
+
+from mcprun.secrets.credentials import (
+    LONG,
+    ORDINARY_DATA,
+    SCHEME,
+    is_credential,
+    is_password,
+    is_plain_word,
+)
 
 REDACTED = "[redacted]"
-MIN_LENGTH = 5  # a shorter value is treated as a plain word
-LONG = 8  # a shorter secret is found only as a whole word, since it may be a part of a longer one
 MIN_HASHED_LENGTH = 12  # a shorter secret could be guessed from its hash
 
 Span = tuple[int, int]
 
-# These are searched for in a name spelled as lower_case_words.
-_PASSWORD = r"password|passwd|passphrase|(?<![a-z])(db)?(pass|pwd?)|密码|口令"
-_CREDENTIAL_NAME = re.compile(
-    r"(secret|password|passwd|passphrase|token|credential|authorization)(?![a-z])"
-    r"|(secrets|passwords|credentials|api_tokens)$|(api|access|auth|app|private)_?keys?(?![a-z])"
-    r"|密码|密钥|秘钥|令牌|口令"
-)
-_LIKELY_CREDENTIAL_NAME = re.compile(
-    r"(^|_)(auth(_header)?|bearer|cookies?|jwt|(db)?pass|pat|pwd?|sig|signature|webhook(_url)?|key)$"
-    r"|(?<!^)_key_"
-)
-# The last word of a name says what its value is, unless that word only tells one environment from another.
-_CERTAIN_NAME = re.compile(
-    rf"({_PASSWORD}|secret|token|credential|authorization|(api|access|auth|app|private|secret)_?key|密钥|秘钥|令牌)s?"
-    r"(_(prod|production|live|staging|dev|test|old|new|admin|ro|rw))?$"
-)
-# TOKEN_FILE and TOKEN_AUDIENCE say something about a credential, and SORT_KEY is not one.
-_NOT_A_CREDENTIAL_NAME = re.compile(
-    r"_(file|path|dir|uri|(?<!webhook_)url|endpoint|host|name|type|mode|method|limit|count|user(name)?|column"
-    r"|audience|issuer|scopes?|prefix|suffix|region|bucket|expires(_at|_in|_on)?|expiry|expiration|ttl"
-    r"|length|algorithm|format|version)$"
-    r"|(^|_)(sort|primary|foreign|partition|issue|cache|public|row|group|object)_key(_|$)|^no_|^pwd$"
-)
-_SCHEME = r"(?i:bearer|basic|token)\s+"
-_IN_URL = re.compile(r"://[^/\s:@]*:(?!\d+/)(\S+)@|https?://([^/\s:@]+)@")
-_BEARER = re.compile(r"\bBearer ([\w.~+/=-]*\d[\w.~+/=-]*)")
-# name=value, "name": "value" and --name value. It only looks ahead, since --env=NAME=value holds two.
-_NAME = re.compile(r"""(?<![\w-])(?=((--[\w-]++) ++|([\w-]++)["']?(?:=|: *+)(?!//))[^\s&;])""")
-_VALUE = re.compile(rf""""([^"]+)"|'([^']+)'|((?:{_SCHEME})?[^\s"'&;]+)""")
-_URL = re.compile(r"https?://(?:[^/\s@]*@)?([^/\s?#]+)(/[^\s?#]*)")
-_QUERY_PARAMETER = re.compile(r"[?&]([^\s=&#]+=([^\s&#]+))")
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_ORDINARY_DATA = re.compile(
-    r"\d{4}-\d\d(-\d\d([T ][\d:.+Z-]+)?)?"  # a date
-    r"|([a-z0-9._+-]+@)?([a-z][a-z-]*\d{,3}\.)+[a-z]{2,12}(:\d+)?"  # a host, a mail address or a file's name
-    r"|[a-z0-9_.~-]*(/[a-z0-9_.-]{,15})+"  # a path
-)
 # What stands before a credential. Quotes may be escaped, as in JSON within JSON.
 _QUOTE = r"""\\*["'`]"""
 _AFTER_NAME = re.compile(
@@ -77,135 +36,6 @@ _AFTER_SEPARATOR = re.compile(r"(\\[nrt]|%[0-9A-F]{2}|\s-p)\Z")  # which ends in
 _LAST_BEFORE_CREDENTIAL = tuple("=:：>/\"'` \t")
 _LOOK_BEHIND = 120
 _ARGUMENT_FIELDS = ("arguments", "input")  # where a model's reply has a call's arguments
-
-
-def _spell(name: str) -> str:
-    return re.sub(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])", "_", name).strip("_").lower()
-
-
-def is_credential(name: str, *, surely: bool = False) -> bool:
-    """Whether something is named like a credential. `surely` leaves out words with other common meanings."""
-    spelled = _spell(name)
-    if _NOT_A_CREDENTIAL_NAME.search(spelled):
-        return False
-    return bool(_CREDENTIAL_NAME.search(spelled) or (not surely and _LIKELY_CREDENTIAL_NAME.search(spelled)))
-
-
-def _is_password(name: str) -> bool:
-    return bool(re.search(rf"({_PASSWORD})$", _spell(name)))
-
-
-def is_plain_word(value: str) -> bool:
-    """Whether data may well hold a value by chance: it is a word or a number, or it is very short."""
-    if len(value) < MIN_LENGTH or re.fullmatch(r"[0-9]{1,12}([.,][0-9]{1,2})?", value):
-        return True
-    cased_as_a_word = value in (value.lower(), value.upper(), value.capitalize())
-    unpronounceable = re.search(r"[b-df-hj-np-tv-xz]{6}", value.lower())
-    return value.isalpha() and len(value) <= 14 and cased_as_a_word and not unpronounceable
-
-
-def _is_token(value: str) -> bool:
-    """Whether a value looks generated, as a name such as gpt-4o-mini-2024-07-18 does not."""
-    parts = re.findall(r"[A-Za-z0-9]{8,}", value)
-    generated = (
-        len(re.findall(r"[0-9]", part)) > 4 or len(re.findall(r"[0-9]+|[a-z]+", part)) > 4 for part in parts
-    )
-    return len(value) >= 16 and any(generated)
-
-
-def embedded_secrets(text: str, is_secret: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
-    """The name and value of each secret within a URL, a command line, JSON or a connection string."""
-    # Each word is cut at its last @, or the search would run on to its end from every URL in it.
-    urls = (word[: word.rfind("@") + 1] for word in text.split())
-    found = [("password", "".join(groups)) for url in urls for groups in _IN_URL.findall(url)]
-    found += [("token", token) for token in _BEARER.findall(text)]
-    for name in _NAME.finditer(text):
-        if is_secret(name[2] or name[3]) and (given := _VALUE.match(text, name.end(1))):
-            found.append((name[2] or name[3], "".join(given.groups(""))))
-    for label, value in found:
-        yield from ((label, value), (label, unquote(value)))
-    if credentials := basic_credentials(text):
-        yield "authorization", credentials
-
-
-def basic_credentials(url: str) -> str:
-    """A URL's user and password, as a Basic header holds them."""
-    found = re.match(r"https?://([^/\s:@]++):?([^/\s]*)@", url)
-    return base64.b64encode(unquote_to_bytes(f"{found[1]}:{found[2]}")).decode() if found else ""
-
-
-class SecretFinder:
-    """Sorts the values of a job and its `.env` into used secrets, suspected ones, and the rest."""
-
-    def __init__(self, listed: Iterable[str]) -> None:
-        """`listed` has the names under the job's `secrets`."""
-        self._listed = {name.casefold() for name in listed}
-        self.used: set[str] = set()
-        self.suspected: set[str] = set()
-        self._url_parts: set[tuple[str, str]] = set()
-        self.seen_names: set[str] = set()
-        self.plain_listed: dict[str, None] = {}  # the listed names whose values are plain words
-
-    def find(self, name: str, value: str, *, in_vars: bool = False) -> dict[str, bool]:
-        """The secrets in a named value, each with whether it is certainly one."""
-
-        def is_secret(name: str) -> bool:
-            self.seen_names.add(name.lstrip("-").casefold())
-            # `vars` are there to go into prompts, and their "key" or "signature" is seldom a credential.
-            return self._is_listed(name) or is_credential(name, surely=in_vars)
-
-        candidates = list(embedded_secrets(value, is_secret))
-        candidates += [(name, value)] if is_secret(name) and value else []
-        found: dict[str, bool] = {}
-        for label, secret in candidates:
-            declared = self._is_listed(label) or _is_password(label)
-            if in_vars and len(secret) < LONG and not declared:  # such as token: BTC
-                continue
-            if declared or _CERTAIN_NAME.search(_spell(label)):
-                found[secret] = True
-            elif not _ORDINARY_DATA.fullmatch(secret):
-                found[secret] = found.get(secret, False) or _is_token(secret)
-        return found
-
-    def collect(self, name: str, value: str, *, in_vars: bool = False, used: bool = True) -> set[str]:
-        """Remember the secrets in a named value, and return them."""
-        found = self.find(name, value, in_vars=in_vars)
-        for secret, certain in found.items():
-            (self.used if certain and used else self.suspected).add(secret)
-        if self._is_listed(name) and value and is_plain_word(value):
-            self.plain_listed[name] = None
-        return set(found)
-
-    def collect_url(self, text: str, variables: Iterable[str] = (), *, is_server: bool = False) -> set[str]:
-        """Remember the parts of a URL's path and query that may be its key, and return them.
-
-        Such a part may also be the id of an account, so most are hidden only within this URL.
-        `variables` are the values that a server's URL was filled in with.
-        """
-        found: set[str] = set()
-        for host, path in _URL.findall(text):
-            path = path.rstrip("/")
-            for part in path.split("/"):
-                from_variable = len(part) > MIN_LENGTH and any(
-                    part in value or (len(value) > MIN_LENGTH and value in part) for value in variables
-                )
-                if _is_token(part) or (is_server and from_variable):
-                    found.add(part)
-                    # A server's error may quote the path alone, which is distinct enough with two parts.
-                    self._url_parts.add((path if path.count("/") > 1 else host + path, part))
-                if is_server and _is_token(part):
-                    (self.suspected if _UUID.fullmatch(part) else self.used).update((part, unquote(part)))
-        for parameter, value in _QUERY_PARAMETER.findall(text if "://" in text else ""):
-            if _is_token(value):  # whatever its name, such as the "code" of an Azure function
-                found.add(value)
-                self._url_parts.add((parameter, value))
-        return found
-
-    def redactor(self) -> "Redactor":
-        return Redactor(self.used, suspected=self.suspected, url_parts=self._url_parts, names=self._listed)
-
-    def _is_listed(self, name: str) -> bool:
-        return name.lstrip("-").casefold() in self._listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -329,7 +159,7 @@ class Redactor(_Replacer):
         self._url_parts, self._names = frozenset(url_parts), names
         suspected = set(map(_without_scheme, suspected)) - {""}
         distinct = {each for each in suspected if len(each) >= LONG and not is_plain_word(each)}
-        self._suspected = _spellings(each for each in distinct if not _ORDINARY_DATA.fullmatch(each))
+        self._suspected = _spellings(each for each in distinct if not ORDINARY_DATA.fullmatch(each))
         self._kept: set[str] = set()  # the suspected ones that the job's data holds; children share it
         self._as_credentials = _spellings(suspected)
         self.add(*secrets)
@@ -401,7 +231,7 @@ class Redactor(_Replacer):
         return bool(named and self._names_credential(named[1] or named[2]))
 
     def _names_credential(self, name: str) -> bool:
-        if name.lstrip("-").casefold() in self._names or _is_password(name):
+        if name.lstrip("-").casefold() in self._names or is_password(name):
             return True
         return is_credential(name, surely=not name.isupper())  # a variable's name, as `.env` has it
 
@@ -452,7 +282,7 @@ def _encodable(text: str) -> str:
 
 
 def _without_scheme(secret: str) -> str:
-    return re.sub(f"^{_SCHEME}", "", secret.strip())
+    return re.sub(f"^{SCHEME}", "", secret.strip())
 
 
 def _spellings(secrets: Iterable[str]) -> set[str]:
