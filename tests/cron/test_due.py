@@ -412,8 +412,8 @@ def test_with_nothing_due_it_is_silent_and_imports_nothing_heavy(project):
     for number in range(50):
         project.job(file=f"{number}.yaml", schedule=f"0 0 1 {(datetime.now(UTC).month + 5) % 12 + 1} *")
     heavy = {"pydantic", "jinja2", "mcp", "openai", "asyncio", "rich"}
-    at_exit = f"atexit.register(lambda: print({heavy} & set(sys.modules)))"
-    code = f"import atexit, sys; {at_exit}; import mcprun.__main__"
+    at_exit = f"print({heavy} & set(sys.modules))"
+    code = f"import sys\ntry: import mcprun.__main__\nfinally: {at_exit}"
     project.command("due", ".")
     ran = subprocess.run([sys.executable, "-c", code, "due", "."], capture_output=True, text=True)
     assert (ran.returncode, ran.stdout, ran.stderr) == (0, "set()\n", "")

@@ -93,8 +93,8 @@ def test_schedule_lists_the_job_and_says_why_not_its_base(project, unchecked):
 def test_an_idle_due_imports_nothing_heavy_for_bases(project):
     base(project, schedule="0 0 29 2 *")
     child(project)
-    at_exit = "atexit.register(lambda: print({'pydantic', 'jinja2', 'asyncio'} & set(sys.modules)))"
-    code = f"import atexit, sys; {at_exit}; import mcprun.__main__"
+    at_exit = "print({'pydantic', 'jinja2', 'asyncio'} & set(sys.modules))"
+    code = f"import sys\ntry: import mcprun.__main__\nfinally: {at_exit}"
     project.command("due", ".")
     ran = subprocess.run([sys.executable, "-c", code, "due", "."], capture_output=True, text=True)
     assert (ran.returncode, ran.stdout, ran.stderr) == (0, "set()\n", "")

@@ -1,8 +1,10 @@
 """The `mcp-run` command. It parses and prints, and heavy imports wait until a command needs them."""
 
+import atexit
 import gc
 import os
 import sys
+from contextlib import suppress
 
 import click
 
@@ -69,7 +71,20 @@ def main() -> None:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     prepare_streams()
     gc.set_threshold(500_000, 20, 100)  # imports make many objects and few cycles
+    ended: list[int] = []
+    atexit.register(_exit_at_once, ended)  # first, so that the libraries' own handlers run before it
     try:
         commands(prog_name="mcp-run")
-    finally:
-        gc.freeze()  # spares a last collection over all of them
+    except SystemExit as ending:
+        if isinstance(ending.code, int):
+            ended.append(ending.code)
+        raise
+
+
+def _exit_at_once(code: list[int]) -> None:
+    """Spare Python the freeing of every module, which takes a fourteenth of a short run."""
+    with suppress(OSError, ValueError):
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        if code:
+            os._exit(*code)
