@@ -19,7 +19,7 @@ from openai.types.chat import ChatCompletion
 from openai.types.responses import Response
 from pydantic import TypeAdapter
 
-from mcprun.engine import batches
+from mcprun.engine import remote_batches
 from support.endpoint import DROP, Endpoint, Handler, Http, prompt_of
 
 EXPIRED = Http(0)  # as a scripted reply: the batch expires before it gets to this request
@@ -32,15 +32,15 @@ _NOT_FOUND = Http(404, {"error": {"message": "No such object.", "type": "invalid
 
 def hurry(patch=setattr):
     """Have the runner poll at once."""
-    patch(batches, "FIRST_POLL_SECONDS", 0.01)
-    patch(batches, "MAX_POLL_SECONDS", 0.01)
-    patch(batches, "LISTING_DELAY", 0.3)
+    patch(remote_batches, "FIRST_POLL_SECONDS", 0.01)
+    patch(remote_batches, "MAX_POLL_SECONDS", 0.01)
+    patch(remote_batches, "LISTING_DELAY", 0.3)
 
 
 def die_while_collecting():
     """Kill this process once two replies are on disk."""
     hurry()
-    deliver, delivered = batches.TaskBatches._deliver, count(1)
+    deliver, delivered = remote_batches.RemoteBatches._deliver, count(1)
 
     async def deliver_and_die(self, *args):
         await deliver(self, *args)
@@ -48,7 +48,7 @@ def die_while_collecting():
             await self._recorder.sync()
             os.kill(os.getpid(), signal.SIGKILL)
 
-    batches.TaskBatches._deliver = deliver_and_die
+    remote_batches.RemoteBatches._deliver = deliver_and_die
 
 
 def checked(kind, data):

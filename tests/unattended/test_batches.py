@@ -142,14 +142,14 @@ def test_a_run_that_is_killed_at_any_stage_submits_each_request_once(project, mo
     ],
 )
 def test_an_answer_that_is_lost_makes_no_second_batch(project, model, monkeypatch, moment, failure):
-    monkeypatch.setattr("mcprun.engine.batches.backoff", lambda *_: 0)
+    monkeypatch.setattr("mcprun.engine.remote_batches.backoff", lambda *_: 0)
     model.once[moment] = failure
     assert run(project).statuses == ALL_OK
     assert (model.batched_prompts, model.files) == ([ROWS], {})
 
 
 def test_a_batch_that_is_listed_late_and_on_a_later_page_is_still_found(project, model, monkeypatch):
-    monkeypatch.setattr("mcprun.engine.batches.LISTING_DELAY", 1.0)
+    monkeypatch.setattr("mcprun.engine.remote_batches.LISTING_DELAY", 1.0)
 
     def lose_it():
         (batch,) = model.batches.values()

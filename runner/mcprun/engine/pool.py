@@ -69,7 +69,7 @@ class WorkerPool:
         context = self._context
         try:
             if batches := _batches_of(context, task):
-                await batches.collect_open()
+                await batches.remote.collect_open()
             if not (upstream := await self._prepare(task)):
                 return
             while True:  # a round, of which a task with no batches has one
