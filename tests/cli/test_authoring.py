@@ -59,8 +59,27 @@ def test_init_takes_its_servers_from_a_script_a_job_or_a_url(project):
     assert project.command("init", "missing.py", "-o", "none.yaml").code == 2
 
 
+def test_init_in_another_folder_keeps_the_meaning_of_each_of_a_servers_paths(project, monkeypatch):
+    monkeypatch.setenv("HOME", str(project.folder))
+    project.write("old/fixture/a.txt", "a")
+    project.write("work/a.txt", "a")
+    servers = {
+        "boxed": server(sandbox="fixture", cwd="${CASE_DIR}"),
+        "tilde": server(cwd="~/work"),
+        "variable": server(cwd="${HOME}/work"),
+    }
+    project.job(file="old/job.yaml", servers=servers)
+    project.command("init", "old/job.yaml", "-o", "new/job.yaml")
+    old, new = (load_job(project.folder / name / "job.yaml").servers for name in ("old", "new"))
+    assert [(one.cwd, one.sandbox) for one in new.values()] == [
+        (one.cwd, one.sandbox) for one in old.values()
+    ]
+
+
 def test_init_writes_a_whole_path_for_a_script_on_another_drive(project, monkeypatch):
-    monkeypatch.setattr(scaffold, "os", SimpleNamespace(path=SimpleNamespace(relpath=across_drives)))
+    monkeypatch.setattr(
+        scaffold, "os", SimpleNamespace(path=SimpleNamespace(relpath=across_drives, expandvars=str))
+    )
     assert project.command("init", sdk_server.__file__).code == 0
     assert yaml.safe_load(project.read("job.yaml"))["servers"]["sdk_server"]["script"] == sdk_server.__file__
 

@@ -13,7 +13,9 @@ import yaml
 
 from mcprun.job.composition import as_written
 from mcprun.job.spec.job import JobSpec
+from mcprun.job.spec.server import CASE_DIR
 from mcprun.job.targets import Target, default_model, load_target, read_target
+from mcprun.parsing.files import resolve_path
 from mcprun.parsing.values import UnquotedScalar
 from mcprun.templating.outputs import csv_cell
 
@@ -137,13 +139,20 @@ def _relocate(servers: Any, origin: str) -> Any:
     if isinstance(servers, list):
         return [_relocate(part, origin) for part in servers]
     if isinstance(servers, str):
-        return Path(origin, servers).as_posix()
+        return _relocate_path(servers, origin)
     moved = dict(servers)
     for name, server in servers.items():
         if origin != "." and "url" not in server:
-            keys = ("cwd", *(key for key in ("script", "listing") if key in server))
-            moved[name] = server | {key: Path(origin, server.get(key, ".")).as_posix() for key in keys}
+            keys = ("cwd", *(key for key in ("script", "listing", "sandbox") if key in server))
+            moved[name] = server | {key: _relocate_path(server.get(key, "."), origin) for key in keys}
     return moved
+
+
+def _relocate_path(written: str, origin: str) -> str:
+    """A path that begins with `~`, or with a variable that holds a full path, means the same anywhere."""
+    if written.startswith(CASE_DIR) or resolve_path(Path(), os.path.expandvars(written)).is_absolute():
+        return written
+    return Path(origin, written).as_posix()
 
 
 class _Dumper(yaml.SafeDumper):
