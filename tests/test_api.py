@@ -36,6 +36,13 @@ def test_a_mistake_is_a_job_error(project):
         mcprun.load_job(project.job(limts=1))
 
 
+@pytest.mark.parametrize("adopting", [{"reuse": "last"}, {"redo": "a"}])
+async def test_fresh_is_refused_beside_reuse_or_redo_as_by_the_command(project, adopting):
+    job = mcprun.load_job(project.job())
+    with pytest.raises(mcprun.JobError, match="--fresh: it adopts nothing"):
+        await mcprun.run(job, fresh=True, **adopting)
+
+
 async def test_a_cancelled_run_is_stored_and_its_servers_stop(project, model):
     model.script(call("hang"))
 

@@ -56,8 +56,6 @@ def run(
     if (report or moved_from) and len(paths) > 1:
         option = "--report" if report else "--moved-from"
         raise click.UsageError(f"{option} names one file, so it takes one job")
-    if fresh and (reuse is not None or redo):
-        raise click.UsageError("--fresh adopts nothing, so it cannot go with --reuse or --redo")
     if RANGE in (overrides["period"] or ""):
         for_one_run = {"--report": report, "--reuse": reuse, "--redo": redo, "--moved-from": moved_from}
         if option := next((name for name, value in for_one_run.items() if value), ""):

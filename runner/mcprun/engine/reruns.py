@@ -28,6 +28,10 @@ class Rerun:
     reuse: str | None = None
     redo: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        if self.fresh and (self.reuse is not None or self.redo):
+            raise JobError("--fresh", "it adopts nothing, so it cannot go with --reuse or --redo")
+
 
 @dataclass(frozen=True)
 class Start:
