@@ -2,6 +2,12 @@
 
 import pytest
 
+from mcprun.store.database import connect, now
+from mcprun.store.decisions import keep_decision
+from mcprun.store.pending_writes import pending_writes
+from mcprun.store.reader import open_reader
+from mcprun.store.records import KeptDecision
+from support.endpoint import call
 from support.project import server
 
 OPTION = ("--temporal", "temporal.test:7233")
@@ -71,3 +77,16 @@ def test_a_missed_tick_is_skipped_without_the_workers_secrets_and_made_up_throug
         at(moment, "due", ".", *OPTION)
     ((reason,),) = project.sql("SELECT reason FROM runs WHERE status = 'skipped'")
     assert reason.endswith("--period 2026-04-30 --temporal temporal.test:7233")
+
+
+def test_a_decided_run_goes_on_where_due_is_told_to_run(project, model, monkeypatch):
+    monkeypatch.setattr("mcprun.cluster.find_spec", lambda _: None)  # so that Temporal is refused at once
+    model.script(call("refund", amount=70), "done")
+    run = project.run(schedule="0 0 29 2 *").json["run"]
+    project.command("due", "job.yaml")
+    with connect(project.home) as db:
+        db.execute("UPDATE plans SET site = ?", (OPTION[1],))
+    with open_reader(project.home) as reader:
+        refs = [write.ref(run) for write in pending_writes(reader, run)]
+    keep_decision(project.home, refs, KeptDecision("yes", "Li Na", now(), None))
+    assert (project.command("due", "job.yaml", "--temporal", "off").code, project.called) == (0, ["refund"])

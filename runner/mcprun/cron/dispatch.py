@@ -148,7 +148,8 @@ class DueDispatcher:
             runs = list(decided_runs(reader, self._file.job))
         for run in runs:
             try:
-                if not self._may_continue(await self._runner.resume(run.id, which=Reopen(decided=True))):
+                resumed = await self._runner.resume(run.id, self._overrides, Reopen(decided=True))
+                if not self._may_continue(resumed):
                     return False
             except JobError as error:
                 await self._report_unresumable(run.id, error)
