@@ -143,6 +143,8 @@ def test_descriptions_that_fit_only_the_rows_they_saw_are_not_called_better(proj
     tuned = ran.json["tuned"]
     assert (ran.code, tuned["describe"], tuned["changes"]) == (0, None, [])
     assert "describe:" in tuned["unconfirmed"]
+    assert "describe:" in ran.report.partition("Not confirmed on the held-out rows")[2]
+    assert "<td>the proposer</td>" in ran.report
     assert "not clearly on the held-out ones" in tuned["summary"][0]
 
 
