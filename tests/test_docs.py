@@ -22,7 +22,9 @@ def blocks(language, *pages):
 
 
 # An example that begins with a CI system's file name is no job. tests/real checks those.
-JOBS = [block for block in blocks("yaml", *PAGES.values()) if not block.startswith("# .git")]
+# The tutorial and the recipes are run whole, by tests of their own.
+REFERENCE = [text for name, text in PAGES.items() if name not in ("tutorial", "recipes")]
+JOBS = [block for block in blocks("yaml", *REFERENCE) if not block.startswith("# .git")]
 
 
 @pytest.mark.parametrize("example", sorted(JOBS), ids=lambda text: text[:30])

@@ -1,4 +1,3 @@
-import os
 import time
 from datetime import datetime
 
@@ -6,27 +5,14 @@ import pytest
 import time_machine
 import tzlocal
 
+from support.crontab import install_crontab
 from support.forked_command import ForkedCommand
-
-CRONTAB = """#!/bin/sh
-table="$0.txt"
-[ -e "$0.broken" ] && { cat "$0.broken" >&2; exit 1; }
-[ "$1" = - ] && exec cat > "$table"
-[ -e "$table" ] && exec cat "$table"
-echo "no crontab for you" >&2
-exit 1
-"""
 
 
 @pytest.fixture(autouse=True)
 def crontab(tmp_path, monkeypatch):
     """The file that stands in for the user's crontab, behind a `crontab` program that is first on PATH."""
-    program = tmp_path / "bin" / "crontab"
-    program.parent.mkdir()
-    program.write_text(CRONTAB)
-    program.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{program.parent}{os.pathsep}{os.defpath}")
-    return program.with_suffix(".txt")
+    return install_crontab(tmp_path, monkeypatch)
 
 
 @pytest.fixture
