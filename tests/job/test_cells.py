@@ -183,3 +183,9 @@ def test_a_short_file_in_a_doubtful_encoding_is_refused_until_that_is_named(proj
         load_job(project.job({"each": "r.csv", "prompt": "{{ row.name }}"}))
     job = load_job(project.job({"each": {"file": "r.csv", "encoding": "cp1252"}, "prompt": "{{ row.name }}"}))
     assert [case.row["name"] for case in job.cases] == ["Zoë", "Noël"]
+
+
+def test_a_prompts_file_in_a_doubtful_encoding_is_refused(project):
+    project.write("ask.md", "id,name\n1,Zoë\n2,Noël\n".encode("cp1252"))
+    with pytest.raises(JobError, match=r"ask\.md: this file is not UTF-8, .*save it as UTF-8"):
+        load_job(project.job({"prompt": {"file": "ask.md"}}))

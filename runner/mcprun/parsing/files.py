@@ -64,16 +64,16 @@ def read_unicode(path: Path, named_at: SourceLocation, max_bytes: int = MAX_FILE
 
 
 def read_text(path: Path, named_at: SourceLocation) -> str:
-    """Text in any encoding. It is guessed only for a file that is not Unicode."""
+    """Text in any encoding. A file that is not Unicode is refused unless its encoding is clear."""
     data = read_bytes(path, named_at)
     try:
         return _decode_strictly(data, json.detect_encoding(data), path)
     except JobError:
-        return decode_text(data, path)
+        return decode_text(data, path, fix_if_unclear="save it as UTF-8")
 
 
-def detect_encoding(data: bytes, path: Path, *, strict: bool = False) -> str:
-    """The likeliest encoding. With `strict`, it is refused if one nearly as likely gives other text."""
+def detect_encoding(data: bytes, path: Path, *, fix_if_unclear: str | None = None) -> str:
+    """The likeliest encoding. Given a fix to suggest, it refuses if one nearly as likely gives other text."""
     import chardet
 
     era = chardet.EncodingEra.MODERN_WEB
@@ -82,18 +82,18 @@ def detect_encoding(data: bytes, path: Path, *, strict: bool = False) -> str:
     )
     if (encoding := best["encoding"]) is None:
         raise JobError(SourceLocation(path), "this does not look like text; save it as UTF-8")
-    for other in others if strict else ():
+    for other in others if fix_if_unclear else ():
         is_close = other["confidence"] * _CLEAR_LEAD >= best["confidence"]
         rival = other["encoding"]
         if is_close and rival and data.decode(rival, "replace") != data.decode(encoding, "replace"):
             problem = f"this file is not UTF-8, and may be {encoding}, {rival} or another encoding"
-            fix = 'save it as UTF-8, or name its "encoding", as in each: {file: …, encoding: cp1252}'
-            raise JobError(SourceLocation(path), f"{problem}; {fix}")
+            raise JobError(SourceLocation(path), f"{problem}; {fix_if_unclear}")
     return encoding
 
 
-def decode_text(data: bytes, path: Path) -> str:
-    return data.decode(detect_encoding(data, path), "replace").replace("\r\n", "\n")
+def decode_text(data: bytes, path: Path, *, fix_if_unclear: str | None = None) -> str:
+    encoding = detect_encoding(data, path, fix_if_unclear=fix_if_unclear)
+    return data.decode(encoding, "replace").replace("\r\n", "\n")
 
 
 def _decode_strictly(data: bytes, encoding: str, path: Path) -> str:

@@ -54,7 +54,8 @@ def read_rows(
         problem = f"this file has over {MAX_LINES:,} lines; split it among several runs"
         raise JobError(SourceLocation(path), problem)
     if not encoding:
-        encoding = detect_encoding(data, path, strict=True)
+        fix = 'save it as UTF-8, or name its "encoding", as in each: {file: …, encoding: cp1252}'
+        encoding = detect_encoding(data, path, fix_if_unclear=fix)
         if encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
             note(f'{path} is read as {encoding}; if that is wrong, name its "encoding"')
 
