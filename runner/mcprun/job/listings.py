@@ -13,7 +13,7 @@ from mcprun.job.spec.fields import validate
 from mcprun.parsing.files import read_unicode
 from mcprun.parsing.values import from_json
 from mcprun.templating.sandbox import as_text
-from mcprun.templating.template import Scope, Template
+from mcprun.templating.template import Scope, Template, has_jinja
 
 _HOW_TO_SAVE = "save it with: mcp-run tools TARGET --json > FILE"
 
@@ -80,7 +80,7 @@ class ToolSetTemplate:
 
     @classmethod
     def of(cls, written: Sequence[str], place: SourceLocation, *, may_define: bool) -> Self | None:
-        if not any(map(is_template, written)):
+        if not any(map(has_jinja, written)):
             return None
         return cls(tuple(Template(text, place) for text in written), place, may_define)
 
@@ -106,7 +106,3 @@ class ToolSetTemplate:
         if isinstance(value, str):
             return re.split("[,，\n]", value)
         return value if isinstance(value, list) else [value]
-
-
-def is_template(text: str) -> bool:
-    return "{{" in text or "{%" in text

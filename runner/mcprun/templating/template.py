@@ -24,6 +24,10 @@ _GUARDS = {"defined", "undefined", "default", "d"}
 _SANDBOX = Sandbox()
 
 
+def has_jinja(text: str) -> bool:
+    return "{{" in text or "{%" in text
+
+
 class Template:
     """Text with Jinja in it. `place` is where its first line is written.
 
@@ -160,7 +164,7 @@ class Condition(Template):
         self._secret_vars = secret_vars or {}
         lone = _LONE.fullmatch(source)
         self.written = (lone[1] if lone else source).strip()
-        if "{{" in self.written or "{%" in self.written:
+        if has_jinja(self.written):
             raise JobError(place, "a condition is one expression; write it without braces, as in row.n > 3")
         super().__init__("{% if (" + self.written + ") %}1{% endif %}", place, sandbox)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mcprun.errors import Locator
-from mcprun.templating.template import Template
+from mcprun.templating.template import Template, has_jinja
 
 
 def compile_tree(value: Any, place: Locator, *address: str | int) -> Any:
@@ -13,7 +13,7 @@ def compile_tree(value: Any, place: Locator, *address: str | int) -> Any:
         return {key: compile_tree(item, place, *address, key) for key, item in value.items()}
     if isinstance(value, list):
         return [compile_tree(item, place, *address, n) for n, item in enumerate(value)]
-    if isinstance(value, str) and ("{{" in value or "{%" in value):
+    if isinstance(value, str) and has_jinja(value):
         return Template(value, place(*address, "text"))
     return value
 

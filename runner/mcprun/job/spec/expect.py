@@ -12,7 +12,7 @@ from mcprun.parsing.matchers import ANY_OF, MATCHERS, MATCHES, check_matchers
 from mcprun.parsing.patterns import compile_pattern
 from mcprun.parsing.values import from_json
 from mcprun.templating.sandbox import as_text
-from mcprun.templating.template import Condition, Scope, Template
+from mcprun.templating.template import Condition, Scope, Template, has_jinja
 from mcprun.templating.tree import compile_tree, templates_in
 from mcprun_reports.documents.numbers import is_read_by_column
 
@@ -32,14 +32,14 @@ def _check_pattern(pattern: str) -> str:
 def _check_command(value: object) -> object:
     if not isinstance(value, list) or not value:
         raise ValueError("write the program and its arguments as a list, such as [grep, -q, done, notes.md]")
-    if not str(value[0]).strip() or re.search(r"{[{%]", str(value[0])):
+    if not str(value[0]).strip() or has_jinja(str(value[0])):
         raise ValueError("name the program first; only its arguments may be templates")
     return value
 
 
 def _check_args(args: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
     """A matcher's operand may be a template, so they are checked once they are rendered."""
-    return args if info.context == UNRENDERED and re.search(r"{[{%]", str(args)) else check_matchers(args)
+    return args if info.context == UNRENDERED and has_jinja(str(args)) else check_matchers(args)
 
 
 class ExpectedCall(Section):

@@ -10,6 +10,7 @@ from pydantic_core import CoreSchema, ErrorDetails
 
 from mcprun.errors import InvalidKeyError, JobError, SourceLocation, suggestion
 from mcprun.parsing.values import infer_types, parse_duration
+from mcprun.templating.template import has_jinja
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
@@ -42,7 +43,7 @@ def _text(value: object) -> object:
 
 def _unless_template(value: object, validate: Callable[[object], object], info: ValidationInfo) -> object:
     """A template's type is known only once it is rendered, and it is validated then."""
-    waits = info.context == UNRENDERED and isinstance(value, str) and re.search(r"{[{%]", value)
+    waits = info.context == UNRENDERED and isinstance(value, str) and has_jinja(value)
     return value if waits else validate(value)
 
 
