@@ -137,8 +137,8 @@ LIMITS = {
         *(
             (
                 what,
-                ("s", f"templating.sandbox:{name}.seconds"),
-                ("characters", f"templating.sandbox:{name}.characters"),
+                ("s", f"templating.limits:{name}.seconds"),
+                ("characters", f"templating.limits:{name}.characters"),
             )
             for what, name in [
                 ("a prompt, a condition or a notice", "PROMPT_LIMITS"),
@@ -146,7 +146,7 @@ LIMITS = {
                 ("more for either, for each case in `tasks`", "EXTRA_PER_CASE"),
             ]
         ),
-        ("a number that `*` or `**` makes", ("digits", "templating.sandbox:MAX_DIGITS")),
+        ("a number that `*` or `**` makes", ("digits", "templating.limits:MAX_DIGITS")),
         (
             "a regular expression, with its counts spelled out",
             ("characters", "parsing.patterns:MAX_PATTERN_LENGTH"),

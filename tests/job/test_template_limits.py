@@ -4,7 +4,8 @@ import jinja2
 import pytest
 
 from mcprun.errors import JobError, SourceLocation
-from mcprun.templating.sandbox import RenderLimits, Sandbox
+from mcprun.templating.limits import RenderLimits
+from mcprun.templating.sandbox import Sandbox
 from mcprun.templating.template import Template
 
 HERE = SourceLocation(Path("job.yaml"), 1)

@@ -16,7 +16,7 @@ from mcprun.parsing.values import from_json, to_json
 from mcprun.rows import as_row
 from mcprun.rows.decimals import marks_of, with_marks
 from mcprun.store.files import store_blob
-from mcprun.templating.sandbox import MissingResult
+from mcprun.templating.missing import MissingResult
 from mcprun.templating.template import Scope
 
 _ON_DEMAND = ("calls", "files", "data", "answer")
@@ -70,8 +70,8 @@ class PackedResults:
 
 def pack_results(results: Scope, job: Job, reader: Task) -> PackedResults:
     """What is read on demand can be large, so it goes along only where the templates have the word."""
-    sources = "\n".join(source for template in reader.attempted() for source in template.sources)
-    results = {task: results[task] for task in job.read_by(reader.attempted(), results)}
+    sources = "\n".join(source for template in reader.execution_templates() for source in template.sources)
+    results = {task: results[task] for task in job.read_by(reader.execution_templates(), results)}
     wanted = [name for name in _ON_DEMAND if re.search(rf"\b{name}\b", sources)]
     files = {}
 

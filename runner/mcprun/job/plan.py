@@ -204,9 +204,9 @@ class Task:
 
     def templates(self) -> Iterator[Template]:
         yield from filter(None, (self.rows_from, self.key, self.when))
-        yield from self.attempted()
+        yield from self.execution_templates()
 
-    def attempted(self) -> Iterator[Template]:
+    def execution_templates(self) -> Iterator[Template]:
         """The templates that are rendered where the case executes, which may be on a worker."""
         yield from self._sent()
         if self.row_tools:

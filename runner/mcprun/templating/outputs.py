@@ -11,8 +11,9 @@ from markupsafe import Markup
 
 from mcprun.errors import JobError, SourceLocation, how_to_install, suggestion
 from mcprun.parsing.files import read_utf8
+from mcprun.templating.limits import OUTPUT_LIMITS
 from mcprun.templating.preflight import NUMBER_FILTERS, check_calls, fixed_text
-from mcprun.templating.sandbox import OUTPUT_LIMITS, Sandbox, as_text
+from mcprun.templating.sandbox import Sandbox, as_text
 from mcprun.templating.template import Template
 from mcprun_reports.documents.inert import defused
 from mcprun_reports.documents.numbers import gap_text, is_missing

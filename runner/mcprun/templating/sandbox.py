@@ -1,12 +1,7 @@
-"""The Jinja environment of a job: its limits on time and size, and its strict conditions."""
+"""The Jinja environment of a job: its filters and tests, and how it prints a value."""
 
-import math
-from collections.abc import Callable, Mapping, MutableMapping
-from contextvars import ContextVar
-from dataclasses import dataclass
+from collections.abc import Callable, MutableMapping
 from functools import wraps
-from itertools import pairwise
-from time import monotonic, thread_time
 from types import CodeType
 from typing import Any, NoReturn
 
@@ -14,26 +9,25 @@ import jinja2
 from jinja2 import nodes
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
-from jinja2.visitor import NodeTransformer
 from markupsafe import soft_str
 
-from mcprun.errors import MissingResultError, TemplateLimitError
 from mcprun.parsing.sql import is_select
 from mcprun.parsing.values import from_json
 from mcprun.rows import as_row
 from mcprun.rows.python_literals import from_python
 from mcprun.rows.results import from_columns, from_csv, from_markdown
 from mcprun.templating.comparisons import FILTERS, TESTS, not_a_number
-from mcprun.templating.lookups import candidates, json_text, use_indexes
-from mcprun.templating.sql import refuse_quoted_values, sql_name, sql_value
+from mcprun.templating.limits import LIMITER, PROMPT_LIMITS, RenderLimits
+from mcprun.templating.lookups import candidates, json_text
+from mcprun.templating.missing import MissingResult, MissingValue, refuse_missing
+from mcprun.templating.rewrites import rewritten
+from mcprun.templating.sql import sql_name, sql_value
 from mcprun_reports.documents.numbers import (
     Cell,
-    is_number,
     is_read_by_column,
     money,
     number,
     percent,
-    quoted,
     to_number,
 )
 
@@ -42,126 +36,8 @@ _LAZY_FILTERS = ("map", "select", "reject", "selectattr", "rejectattr", "unique"
 _MAX_CELL = 100  # characters; a longer text is no number, and is not worth copying
 
 
-@dataclass(frozen=True, slots=True)
-class RenderLimits:
-    """How long a rendering may take, and how much text it may make."""
-
-    seconds: float  # of the processor's time, so that a busy machine refuses nothing more
-    characters: int
-
-
-PROMPT_LIMITS = RenderLimits(1, 20_000_000)  # the run stands still while one of these is rendered
-OUTPUT_LIMITS = RenderLimits(10, 100_000_000)  # an output, which has a thread of its own
-EXTRA_PER_CASE = RenderLimits(0.01, 20_000)  # more, for each case in `tasks`
-EXTRA_SECONDS_PER_CHARACTER = 2e-6  # of the longest text that a filter such as `from_csv` reads
-MAX_DIGITS = 4_000
-
-_CLOCK_INTERVAL = 0.02  # seconds between two readings of the processor's clock, which is slow to read
-
-
-class RenderLimiter:
-    """Checks one rendering against its limits."""
-
-    def __init__(self, limits: RenderLimits, scope: Mapping[str, Any]) -> None:
-        self.seconds, self.characters = limits.seconds, limits.characters
-        if tasks := scope.get("tasks"):
-            cases = sum(len(task.get("cases") or ()) for task in tasks.values())
-            self.seconds += cases * EXTRA_PER_CASE.seconds
-            self.characters += cases * EXTRA_PER_CASE.characters
-        self._next_reading = monotonic() + _CLOCK_INTERVAL
-        self._began: float | None = None
-        self._longest_text = 0
-
-    def allow_reading(self, text: str) -> None:
-        """Adds the time to read this text and go through its rows. Reading it again adds no more."""
-        self.seconds += max(len(text) - self._longest_text, 0) * EXTRA_SECONDS_PER_CHARACTER
-        self._longest_text = max(len(text), self._longest_text)
-
-    def check_time(self) -> None:
-        if monotonic() < self._next_reading:
-            return
-        self._next_reading, now = monotonic() + _CLOCK_INTERVAL, thread_time()
-        if self._began is None:
-            self._began = now
-        if now - self._began > self.seconds:
-            fix = "look for loops within loops, or a macro that calls itself"
-            raise TemplateLimitError(f"the template took over {self.seconds:g}s; {fix}")
-
-    def check_size(self, size: int) -> None:
-        if size > self.characters:
-            fix = "check its loops, and what it repeats or pads"
-            raise TemplateLimitError(f"the template makes over {self.characters:,} characters; {fix}")
-
-    def check_operands(self, operator: str, left: Any, right: Any) -> None:
-        """Refuses a `*` or `**` whose result would be too large, before it is worked out."""
-        if isinstance(left, int) and isinstance(right, int):
-            exponent = min(max(right, 0), 10**9)  # a larger one may not fit a float
-            digits = _digits(left) + _digits(right) if operator == "*" else _digits(left) * exponent
-            if digits > MAX_DIGITS:
-                problem = f"the template makes a number of over {MAX_DIGITS:,} digits"
-                raise TemplateLimitError(f"{problem}; check its arithmetic")
-        elif operator == "*":
-            times, repeated = (left, right) if isinstance(left, int) else (right, left)
-            if isinstance(repeated, Cell) and is_number(repeated):
-                raise ValueError(f"{quoted(repeated)} is text, which * would repeat; add | to_number")
-            if isinstance(times, int) and isinstance(repeated, str | bytes | list | tuple):
-                self.check_size(len(str(repeated)) * times)
-
-
-def _digits(number: int) -> float:
-    return math.log10(abs(number) or 1)
-
-
-LIMITER: ContextVar[RenderLimiter] = ContextVar("limiter")  # set while a template is rendered
-
-
-class _MissingValue(jinja2.ChainableUndefined, jinja2.StrictUndefined):
-    """A missing result, or any part of one. It takes a default, and any other use raises `problem`."""
-
-    __slots__ = ("problem",)
-
-    def __init__(self, problem: str) -> None:
-        super().__init__(problem, exc=MissingResultError)  # type: ignore[arg-type]
-        self.problem = problem
-
-    def __repr__(self) -> NoReturn:  # which is how Python prints a list's items
-        raise MissingResultError(self.problem)
-
-
-class MissingResult(_MissingValue):
-    """A result that a case does not have. A template may also test it: it is false, none and empty."""
-
-    __slots__ = ()
-
-    def __bool__(self) -> bool:  # type: ignore[override]
-        return False
-
-    def __eq__(self, other: object) -> bool:  # type: ignore[override]
-        if other not in ("", None, []):
-            raise MissingResultError(self.problem)
-        return True
-
-    def __hash__(self) -> NoReturn:
-        raise MissingResultError(self.problem)
-
-    def __ne__(self, other: object) -> bool:  # type: ignore[override]
-        return not self == other
-
-    def __getitem__(self, _: object) -> _MissingValue:  # type: ignore[override]
-        return _MissingValue(self.problem)
-
-    def __getattr__(self, name: str) -> _MissingValue:
-        super().__getattr__(name)  # raises for the names of Python's protocols
-        return self[name]
-
-
-def _refuse_missing(value: object) -> None:
-    if isinstance(value, _MissingValue):
-        raise MissingResultError(value.problem)
-
-
 def _refuse_as_json(value: object) -> NoReturn:
-    _refuse_missing(value)
+    refuse_missing(value)
     raise TypeError(f"a value of type {type(value).__name__} cannot be written as JSON")
 
 
@@ -195,7 +71,7 @@ def _strict_conversion(convert: Callable[..., Any]) -> Callable[..., Any]:
                 float(value)
             except ValueError:
                 raise not_a_number(value) from None
-        return convert(None if isinstance(value, _MissingValue) else value, *args, **kwargs)
+        return convert(None if isinstance(value, MissingValue) else value, *args, **kwargs)
 
     return strict
 
@@ -211,7 +87,7 @@ def _returning_list(produce: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(produce)
     def listed(*args: Any, **kwargs: Any) -> list[Any]:
         for argument in args:
-            _refuse_missing(argument)  # these filters would take it for an empty list
+            refuse_missing(argument)  # these filters would take it for an empty list
         return list(produce(*args, **kwargs))
 
     return listed
@@ -233,50 +109,6 @@ def _reading_text(read: Callable[..., Any]) -> Callable[..., Any]:
         return read(text, *args, **kwargs)
 
     return read_text
-
-
-def _test(name: str, node: nodes.Expr, *args: nodes.Expr) -> nodes.Expr:
-    position = {"lineno": node.lineno, "environment": node.environment}
-    return nodes.Test(node, name, list(args), [], None, None, **position)
-
-
-def _as_condition(node: nodes.Expr) -> nodes.Expr:
-    if isinstance(node, nodes.And | nodes.Or):
-        node.left, node.right = _as_condition(node.left), _as_condition(node.right)
-        return node
-    return _test("truthy", node)
-
-
-class _StrictConditions(NodeTransformer):
-    """Sends each comparison, and each value that is taken as true or false, through the sandbox's tests."""
-
-    def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
-        node = super().generic_visit(node)
-        if isinstance(node, nodes.If | nodes.CondExpr | nodes.For) and isinstance(node.test, nodes.Expr):
-            node.test = _as_condition(node.test)
-        elif isinstance(node, nodes.Not):
-            node.node = _as_condition(node.node)
-        elif isinstance(node, nodes.Compare):
-            pairs = pairwise([node.expr, *(operand.expr for operand in node.ops)])
-            first, *rest = (_test(operand.op, *pair) for operand, pair in zip(node.ops, pairs, strict=True))
-            for test in rest:
-                first = nodes.And(first, test, lineno=node.lineno, environment=node.environment)
-            return first
-        return node
-
-
-def _default_beside_status(text: nodes.Output) -> None:
-    """Lets `{{ case.status }}: {{ case.answer }}` print a missing answer as nothing, since it says why."""
-    printed = {n: node for n, node in enumerate(text.nodes) if isinstance(node, nodes.Getattr)}
-    with_status = [node.node for node in printed.values() if node.attr == "status"]
-    for n, node in printed.items():
-        if node.attr in ("answer", "output") and node.node in with_status:
-            text.nodes[n] = nodes.Filter(node, "blank_if_missing", [], [], None, None, lineno=node.lineno)
-
-
-def _time_check(line: int) -> nodes.Stmt:
-    """A statement that checks the time limit. It is a test, since a call in the sandbox costs far more."""
-    return nodes.ExprStmt(_test("within_time_limit", nodes.Const(None, lineno=line)), lineno=line)
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
@@ -319,16 +151,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
     ) -> CodeType:
         """Rewrites each template, included template and expression before Jinja compiles it."""
         tree = self.parse(source, name, filename) if isinstance(source, str) else source
-        use_indexes(tree)
-        tree = _StrictConditions().visit(tree)
-        for text in list(tree.find_all(nodes.Output)):
-            _default_beside_status(text)
-            refuse_quoted_values(text)
-        for loop in list(tree.find_all(nodes.For)):
-            loop.body.insert(0, _time_check(loop.lineno))
-        if name:  # it is loaded by another template, or by itself
-            tree.body.insert(0, _time_check(1))
-        return super().compile(tree, name, filename)
+        return super().compile(rewritten(tree, is_included=bool(name)), name, filename)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
         # Jinja copies these for each rendering, which takes half its time while they are a ChainMap.

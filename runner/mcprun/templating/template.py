@@ -14,7 +14,8 @@ from jinja2 import meta, nodes
 from mcprun.errors import JobError, MissingResultError, SourceLocation, TemplateLimitError
 from mcprun.secrets import REDACTED
 from mcprun.templating.includes import IncludeLoader, references
-from mcprun.templating.sandbox import LIMITER, RenderLimiter, Sandbox, as_text
+from mcprun.templating.limits import LIMITER, RenderLimiter
+from mcprun.templating.sandbox import Sandbox, as_text
 
 Scope = Mapping[str, Any]
 DottedName = tuple[str, ...]  # tasks.total.answer is ("tasks", "total", "answer")

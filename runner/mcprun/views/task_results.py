@@ -17,7 +17,7 @@ from mcprun.store.reader import Reader
 from mcprun.store.recorder import MAX_RESULT_AS_ANSWER
 from mcprun.store.records import StoredCase, Trial
 from mcprun.templating.lookups import SharedList, shared
-from mcprun.templating.sandbox import MissingResult
+from mcprun.templating.missing import MissingResult
 from mcprun.templating.template import Template
 
 Rewrite = Callable[[StoredCase, str, Any], Any]  # is given a case, a result's name, and what its model wrote
