@@ -52,6 +52,22 @@ def test_periods_that_only_read_run_again_unless_they_have_appended(project, app
     assert len(endings(project.command("job.yaml", "--json", *RANGE))) == runs
 
 
+@pytest.mark.parametrize(("options", "writes"), [((), 3), (("--var", "to=x"), 6), (("--fresh",), 6)])
+def test_a_period_whose_run_was_pruned_repeats_no_write_of_the_same_work(project, model, options, writes):
+    model.script(payer)
+    project.run(TASK, *RANGE, period="month", vars={"to": "y"}, servers={"t": server(writes="allow")})
+    assert "Erased 3 run(s)" in project.command("prune", "--keep", 0).out
+    assert (project.command("job.yaml", *RANGE, *options).code, len(project.ledger)) == (0, writes)
+
+
+@pytest.mark.parametrize(("append", "runs"), [(True, 0), (False, 3)])
+def test_a_pruned_period_runs_again_unless_it_has_appended(project, append, runs):
+    outputs = [{"task": "a", "path": "{{ period }}.csv", "append": append}]
+    project.run(TASK, *RANGE, period="month", outputs=outputs)
+    project.command("prune", "--keep", 0)
+    assert len(endings(project.command("job.yaml", "--json", *RANGE))) == runs
+
+
 def test_a_missing_file_of_rows_fails_only_its_period(project):
     for month in MONTHS[1:]:
         project.write(f"{month}.csv", "id\nx")

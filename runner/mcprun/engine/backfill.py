@@ -14,7 +14,8 @@ from mcprun.job.periods import RANGE, Period, periods_between
 from mcprun.job.plan import Job, Overrides
 from mcprun.parsing.files import path_text
 from mcprun.store.job_history import history_name
-from mcprun.store.lineage import Work, selection
+from mcprun.store.lineage import Work
+from mcprun.store.periods import PeriodRun, period_runs
 from mcprun.store.reader import open_reader
 from mcprun.store.records import StoredRun
 
@@ -73,16 +74,15 @@ class Backfill:
     def _is_done(self, home: Path, period: Period) -> bool:
         """Whether the period's last run ended `ok`, and another might repeat its writes or its lines."""
         work = replace(Work.of_job(self.job), job=history_name(home, self._path), period=str(period))
-        wanted = (sorted(set(self._overrides.tasks)), self._overrides.limit)
+        tasks, limit = sorted(set(self._overrides.tasks)), self._overrides.limit
         with open_reader(home) as reader:
-            for run, frozen in reader.began_runs(work.job, work.period):
-                if (not run.narrowed or selection(frozen) == wanted) and work.is_that_of(run, frozen):
-                    return run.status == "ok" and (
-                        reader.has_written(run.id) or self._has_appended(run, period)
-                    )
-        return False
+            runs = [
+                run for run in period_runs(reader, work.job, str(period)) if run.covers(work, tasks, limit)
+            ]
+        last = max(runs, key=lambda run: run.started_at, default=None)
+        return bool(last and last.is_ok and (last.has_written or self._has_appended(last, period)))
 
-    def _has_appended(self, run: StoredRun, period: Period) -> bool:
+    def _has_appended(self, run: PeriodRun, period: Period) -> bool:
         outputs = self._without_rows(period).outputs if any(map(is_log, self.job.outputs)) else ()
         return any(is_log(output) and path_text(output.path) in run.outputs for output in outputs)
 

@@ -27,6 +27,7 @@ _MOVE = (
     "UPDATE plans SET job = :new WHERE job = :old",
     "UPDATE spending SET job = :new WHERE job = :old",
     "UPDATE costs SET job = :new WHERE job = :old",
+    "UPDATE pruned_periods SET job = :new WHERE job = :old",
     "UPDATE log_lines SET job = :new WHERE job = :old",
     "UPDATE OR REPLACE notices SET job = :new WHERE job = :old",
     "UPDATE OR REPLACE ticks SET job = :new WHERE job = :old",
@@ -104,7 +105,8 @@ class JobHistory:
 
     def exists(self, job: str) -> bool:
         query = " UNION ALL ".join(
-            f"SELECT 1 FROM {table} WHERE job = ?1" for table in ("runs", "once", "spending")
+            f"SELECT 1 FROM {table} WHERE job = ?1"
+            for table in ("runs", "once", "spending", "pruned_periods")
         )
         return bool(self._db.execute(f"{query} LIMIT 1", (job,)).fetchall())
 

@@ -1,6 +1,6 @@
 """Which earlier runs a command must go on from, so that it repeats none of their writes."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -54,10 +54,13 @@ class Work:
     def is_that_of(self, run: StoredRun, frozen: FrozenJob) -> bool:
         if run.period and self.period and run.period != self.period:
             return False
-        options = {*self.options, *from_json(frozen.command)["vars"]}
-        theirs = JobSettings(frozen.spec).vars if options or self.environment_vars else {}
-        names = options | (theirs.keys() & self.environment_vars)
-        return all(self.vars.get(name) == theirs.get(name) for name in names)
+        options = from_json(frozen.command)["vars"]
+        theirs = JobSettings(frozen.spec).vars if options or self.options or self.environment_vars else {}
+        return all(self.vars.get(name) == theirs.get(name) for name in self.telling_vars(options, theirs))
+
+    def telling_vars(self, options: Iterable[str], names: Iterable[str]) -> set[str]:
+        """The variables that tell this work from a run's, given its --var options and all its variables."""
+        return {*self.options, *options} | set(names).intersection(self.environment_vars)
 
     def runs(self, reader: Reader) -> Iterator[StoredRun]:
         """The runs of this work. The newest comes first."""

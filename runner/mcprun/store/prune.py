@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from mcprun.errors import Busy, NotFound, StoreError
@@ -15,6 +16,7 @@ from mcprun.store.files import blob_folder
 from mcprun.store.lineage import guards_writes, replaced_by
 from mcprun.store.locks import run_lock
 from mcprun.store.pending_writes import pending_writes
+from mcprun.store.periods import keep_period
 from mcprun.store.reader import Reader, open_reader
 from mcprun.store.records import StoredRun
 from mcprun.store.reserve import release_reserve
@@ -63,6 +65,7 @@ def prune(home: Path, runs: Sequence[StoredRun]) -> int:
             for run in runs:
                 with suppress(Busy, NotFound), run_lock(home, run.id, wait=0):
                     if reader.run(run.id).ended_at == run.ended_at:
+                        steps.write(partial(keep_period, db, reader, run))
                         _erase(steps, home, run.id)
                         erased += 1
             remove_expired_links(home)
@@ -92,6 +95,15 @@ class _Steps:
             f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {condition} LIMIT ?)"
         )
         self._repeat(lambda rows: self._db.execute(statement, (*values, rows)).rowcount == rows, ROWS_A_STEP)
+
+    def write(self, step: Callable[[], object]) -> None:
+        """Take one step that cannot be made smaller."""
+
+        def once(_: int) -> bool:
+            step()
+            return False
+
+        self._repeat(once, 1)
 
     def shrink_database(self) -> None:
         """Give the free pages back to the disk."""

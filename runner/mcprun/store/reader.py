@@ -113,6 +113,10 @@ class Reader:
             yield from ((run, frozen) for run in page if (frozen := self.frozen_job(run.id)))
             last = page[-1].id
 
+    def pruned_periods(self, job: str, period: str) -> list[str]:
+        """What `prune` has kept of each of this period's runs, as JSON."""
+        return self._column("SELECT data FROM pruned_periods WHERE job = ? AND period = ?", job, period)
+
     def may_go_on(self, job: str, period: str | None) -> bool:
         """Whether any of the job's runs for this period has neither ended `ok` nor been abandoned."""
         query = """
