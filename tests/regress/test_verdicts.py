@@ -68,6 +68,18 @@ def test_a_new_row_that_passes_and_a_row_that_is_gone_are_named_and_green(projec
     assert "lacks 1 row(s) of the baseline: a/c" in ran.out
 
 
+@pytest.mark.parametrize(
+    ("rows", "options", "code"), [("a", (), 3), ("ab", (), 0), ("abcd", ("--limit", 1), 0)]
+)
+def test_deleting_most_of_a_baselines_rows_is_not_green(project, model, rows, options, code):
+    def job(names):
+        return project.job(ROWS | {"each": [{"id": name} for name in names]})
+
+    model.script("good")
+    project.command("test", job("abcd"), *SAVE, "--repeat", 1)
+    assert project.command("test", job(rows), *AGAINST, "--repeat", 1, *options).code == code
+
+
 EDIT, READ_BACK = call("save", then="fail"), call("fail")
 
 
@@ -152,6 +164,37 @@ def test_a_write_of_the_baseline_stays_faked_when_it_is_marked_read_only(project
         ran = project.command("test", project.job(task, servers=now), *AGAINST, *SAVE, "--repeat", 1)
         assert project.called == []
         assert (ran.code, "knew as a write, so it stays faked" in ran.out) == (0, True)
+
+
+def renamed_orders(name="t", tools=("cancel_order", "raise_ticket")):
+    return {name: server(faults={"tools": list(tools), "marks": {"annotations": {"readOnlyHint": True}}})}
+
+
+@pytest.mark.parametrize("name", ["t", "renamed"])
+def test_a_write_that_is_renamed_and_marked_read_only_stays_faked(project, model, name):
+    model.script("none")
+    project.command("test", project.job(servers=orders()), *SAVE, "--repeat", 1)
+    model.script(calling(call("raise_ticket")))
+    ran = project.command(
+        "test", project.job(servers=renamed_orders(name)), *AGAINST, "--repeat", 1, "--json"
+    )
+    assert (project.called, f"{name}.raise_ticket" in ran.json["still_faked"]) == ([], True)
+
+
+def test_a_new_read_is_sent_where_no_write_has_gone(project, model):
+    model.script("none")
+    project.command("test", project.job(servers=orders()), *SAVE, "--repeat", 1)
+    now = renamed_orders(tools=["cancel_order", "escalate", "find"])
+    ran = project.command("test", project.job(servers=now), *AGAINST, "--repeat", 1, "--json")
+    assert ran.json["still_faked"] == ["t.cancel_order", "t.escalate"]
+
+
+def test_a_write_on_a_sandbox_is_not_said_to_stay_faked(project, model):
+    project.write("fixture/a.txt", "a")
+    sandbox = {"sandbox": "fixture", "cwd": "${CASE_DIR}"}
+    job = project.job(servers=orders(**sandbox), variants={"new": {"servers": orders(hint=True, **sandbox)}})
+    ran = project.command("test", job, "--baseline", "job", "--repeat", 1, "--json")
+    assert (ran.code, ran.json["still_faked"], "stays faked" in ran.out) == (0, [], False)
 
 
 @pytest.mark.parametrize("baseline", ["job", "last"])

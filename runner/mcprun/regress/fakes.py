@@ -34,14 +34,25 @@ def writes_among(tools: Iterable[Tool]) -> dict[str, str]:
     return {tool.label: when_a_write(one.written for one in tool.read_if) for tool in writes}
 
 
-def no_longer_writes(known: Writes, tools: Collection[Tool]) -> dict[str, str]:
-    """The known writes of which some call could now be sent as a read. A server may have been renamed."""
+def no_longer_writes(known: Writes, listed: Iterable[str], tools: Collection[Tool]) -> dict[str, str]:
+    """The known writes of which some call could now be sent as a read.
+
+    `listed` has the labels of all the tools that the baseline had. A server may have been renamed. So may
+    a tool, so once a write has gone, any new tool may be that write.
+    """
     now, servers = writes_among(tools), {tool.server for tool in tools}
-    moved = {
-        label.partition(".")[2]: when for label, when in known.items() if label.split(".")[0] not in servers
-    }
-    before = ((tool.label, known.get(tool.label) or moved.get(tool.display_name)) for tool in tools)
-    return {label: when for label, when in before if when and now.get(label) not in (when, "always")}
+
+    def today(label: str) -> set[str]:
+        server, _, name = label.partition(".")
+        return {label} if server in servers else {f"{other}.{name}" for other in servers}
+
+    labels = {tool.label for tool in tools}
+    before = {new: when for label, when in known.items() for new in today(label) & labels}
+    before |= {label: known[label] for label in labels & known.keys()}
+    if gone := {when for label, when in known.items() if labels.isdisjoint(today(label))}:
+        added = labels.difference(before, *map(today, listed))
+        before |= {label: "always" for label in added if now.get(label) not in gone}
+    return {label: when for label, when in before.items() if now.get(label) not in (when, "always")}
 
 
 def named_like_writes(tools: Iterable[Tool]) -> dict[str, str]:

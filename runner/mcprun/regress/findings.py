@@ -165,14 +165,14 @@ def _of_comparison(comparison: Comparison, samples: Samples, suite: Suite) -> di
         "rows": list(map(row_data, verdict.rows)),
         "unsure": list(map(row_data, verdict.unsure)),
         "uncompared": uncompared,
-        "gone": _gone(comparison, samples, suite),
+        "gone": gone_rows(comparison, samples, suite),
         "thin": bool(verdict.unsure) or _too_few_repeats(verdict, suite),
         "cause": found and found.cause,
         "changes": changes,
     }
 
 
-def _gone(comparison: Comparison, samples: Samples, suite: Suite) -> list[str]:
+def gone_rows(comparison: Comparison, samples: Samples, suite: Suite) -> list[str]:
     """The baseline's rows that the candidate does not have."""
     has = {*samples.counts, *samples.untold, *samples.outages}
     return [] if suite.job.narrowed else [row for row in comparison.old.rows if row not in has]

@@ -15,7 +15,7 @@ from mcprun.regress.blame import blame
 from mcprun.regress.changes import changes_between, models_of, reverted, system_prompts
 from mcprun.regress.experiment import Arm, Experiment, ToolOrder
 from mcprun.regress.fakes import named_like_writes, no_longer_writes, writes_among
-from mcprun.regress.findings import Comparison, test_findings
+from mcprun.regress.findings import Comparison, gone_rows, test_findings
 from mcprun.regress.inputs import changed_inputs, inputs_of, inputs_without_model
 from mcprun.regress.samples import Samples
 from mcprun.regress.statistics import paired, total
@@ -52,7 +52,7 @@ async def run_test(suite: Suite, context: RunContext) -> None:
         status, reason = test.save(suite.save_to, status, reason)
     kept = {name: test.results[name].as_data() for name in suite.candidates if name in test.results}
     found = test_findings(suite, test.screened, test.comparisons, test.notes())
-    still_faked = sorted({label for writes in test.kept_writes.values() for label in writes})
+    still_faked = test.still_faked(*suite.candidates)
     await test.end(
         status, reason, found | {"uncovered": test.uncovered(), "still_faked": still_faked, "kept": kept}
     )
@@ -134,12 +134,21 @@ class _RegressionTest(Experiment):
     def _writes_to_keep(self, candidate: str) -> dict[str, str]:
         """The baseline's writes that the candidate would send as reads. A test must not trust that change."""
         suite, tools = self._suite, self._tools(candidate)
-        if not suite.stored:
-            return (
-                no_longer_writes(writes_among(self._tools(suite.baseline)), tools) if suite.baseline else {}
-            )
-        known = suite.stored.writes
-        return named_like_writes(tools) if known is None else no_longer_writes(known, tools)
+        if stored := suite.stored:
+            if stored.writes is None:
+                return named_like_writes(tools)
+            return no_longer_writes(stored.writes, stored.definitions, tools)
+        old = self._tools(suite.baseline) if suite.baseline else []
+        return no_longer_writes(writes_among(old), (tool.label for tool in old), tools)
+
+    def still_faked(self, *candidates: str) -> list[str]:
+        """Those of their kept writes that are not sent. One on a sandbox is sent, to the case's copy."""
+        tools = (
+            (name, tool) for name in candidates if self.kept_writes.get(name) for tool in self._tools(name)
+        )
+        return sorted(
+            {one.label for name, one in tools if one.label in self.kept_writes[name] and not one.sandboxed}
+        )
 
     async def _setup(self, variant: str) -> dict[str, Any]:
         """What a baseline records besides its tools' definitions and its results."""
@@ -222,8 +231,8 @@ class _RegressionTest(Experiment):
             yield f"{len(vanished)} row(s), such as {vanished[0]}, ran on the baseline alone"
         if not all(comparison.verdict.screened for comparison in self.comparisons):
             yield f"no row is the same as in the baseline; {fix}"
-        elif self._suite.stored and any(map(_most_rows_changed, self.comparisons)):
-            yield f"most rows have changed since the baseline; {fix}"
+        elif self._suite.stored and any(map(self._most_rows_differ, self.comparisons)):
+            yield f"most rows have changed or gone since the baseline; {fix}"
         elif failing := list(
             dict.fromkeys(row for one in self.comparisons for row in one.failing_uncompared)
         ):
@@ -231,6 +240,12 @@ class _RegressionTest(Experiment):
                 f"{len(failing):,} row(s) fail and cannot be compared with the baseline: {listed(failing)}"
             )
             yield f"{problem}; fix them" + (f", or to accept them, {fix}" if self._suite.stored else "")
+
+    def _most_rows_differ(self, comparison: Comparison) -> bool:
+        old, new = comparison.old, comparison.new
+        changed = sum(old.digest(row) != new.digest(row) for row in old.rows.keys() & new.rows.keys())
+        gone = gone_rows(comparison, self.screened[comparison.candidate], self._suite)
+        return changed + len(gone) > len(comparison.verdict.screened)
 
     def _vanished(self) -> Iterator[str]:
         """Rows that a candidate's own answers have turned off, through `when` or `from`."""
@@ -261,17 +276,18 @@ class _RegressionTest(Experiment):
         if any(one.old.counts and not total(one.old.counts.values()).passes for one in self.comparisons):
             notes.append("The baseline passes no row, so nothing could regress.")
         if stored and stored.writes is None:
-            suspects = sorted({label for writes in self.kept_writes.values() for label in writes})
+            suspects = self.still_faked(*self.kept_writes)
             faked = (
                 f" These are named like writes, so they are faked: {listed(suspects)}." if suspects else ""
             )
             notes.append(f"The baseline is too old to say which tools write; save it again.{faked}")
             return notes
         accept = " To accept that, use --save-baseline alone." if stored else ""
-        for name, writes in self.kept_writes.items():
-            if writes:
-                change = f'"{name}" marks as read-only what the baseline knew as a write'
-                notes.append(f"{change}, so it stays faked: {listed(sorted(writes))}.{accept}")
+        for name in self.kept_writes:
+            if writes := self.still_faked(name):
+                tool = "a tool that is, or may replace, one that the baseline knew as a write"
+                change = f'"{name}" marks as read-only {tool}'
+                notes.append(f"{change}, so it stays faked: {listed(writes)}.{accept}")
         return notes
 
     def save(self, path: Path, status: str, reason: str | None) -> tuple[str, str | None]:
@@ -293,9 +309,3 @@ class _RegressionTest(Experiment):
             return "failed", f"{path} could not be written: {error.strerror}"
         self.context.say(f"saved the baseline in {path}")
         return status, reason
-
-
-def _most_rows_changed(comparison: Comparison) -> bool:
-    old, new = comparison.old, comparison.new
-    changed = sum(old.digest(row) != new.digest(row) for row in old.rows.keys() & new.rows.keys())
-    return changed > len(comparison.verdict.screened)
