@@ -129,6 +129,28 @@ def test_a_misused_helper_says_what_to_do(project, expression, problem):
     )
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        "| {{ tasks.a.answer }} | ok |",
+        "{{ tasks.a.answer | markdown }} | {{ tasks.a.status }}",
+        "{% for one in [tasks.a.answer, 'ok'] %}| {{ one }} {% endfor %}|",
+    ],
+)
+def test_a_value_stays_in_its_cell_of_a_hand_written_markdown_table(project, model, row):
+    model.script("a|b\n<c>")
+    project.run(outputs=output(project, f"| x | y |\n| - | - |\n{row}\n", "out.md"), servers={})
+    html = MarkdownIt().enable("table").render(project.read("out.md"))
+    assert re.findall("<td>(.*)</td>", html) == ["a|b<br>&lt;c&gt;", "ok"]
+
+
+def test_an_answers_own_table_and_cells_that_are_joined_on_purpose_are_kept(project, model):
+    model.script("| a |\n| - |")
+    page = '| {{ ["x", "y"] | join(" | ") }} |\n\n{{ tasks.a.answer }}'
+    project.run(outputs=output(project, page, "out.md"), servers={})
+    assert project.read("out.md") == "| x | y |\n\n| a |\n| - |"
+
+
 def test_a_missing_number_leaves_a_gap_in_the_document(project):
     page = """{{ table([{"a": 5, "b": 1}, {"a": "n/a"}, {"a": "pending", "b": none}], ["a", "b"],
                        formats={"a": "money", "b": "percent"}) }}\n{{ none | money }} {{ "N/A" | change }}"""

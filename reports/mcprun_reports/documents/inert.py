@@ -19,6 +19,11 @@ def defused(text: str) -> str:
     return text
 
 
+def in_one_cell(markdown: str) -> str:
+    """Markdown that ends neither a table's cell nor its row."""
+    return "<br>".join(re.sub(r"(?<!\\)\|", r"\\|", markdown).splitlines())
+
+
 def literal(text: str) -> str:
     """One line that shows as it is written."""
     line = re.sub(r"[\\`*_\[\]|~]", r"\\\g<0>", " ".join(text.split()))

@@ -1,12 +1,13 @@
 """Compiling a job's output templates, so that data stays data in the format that each one writes."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2 import nodes
 from markupsafe import Markup
 
 from mcprun.errors import JobError, SourceLocation, how_to_install, suggestion
@@ -15,7 +16,7 @@ from mcprun.templating.limits import OUTPUT_LIMITS
 from mcprun.templating.preflight import NUMBER_FILTERS, check_calls, fixed_text
 from mcprun.templating.sandbox import Sandbox, as_text
 from mcprun.templating.template import Template
-from mcprun_reports.documents.inert import defused
+from mcprun_reports.documents.inert import defused, in_one_cell
 from mcprun_reports.documents.numbers import gap_text, is_missing
 
 _MARKUP = {".html", ".htm", ".xhtml", ".xml", ".svg", ".pdf"}
@@ -24,6 +25,42 @@ _TABLES = {".csv", ".tsv"}
 _FORMULA = re.compile(r"\s*+[-+=@－＋＝＠](?!\s*+\Z)")
 # A signed number and then only words. With no operator, bracket or reference, it can compute nothing.
 _SIGNED_AMOUNT = re.compile(r" *[-+][$€£¥￥₹₩₽₺]?\.?\d(?:[\w .,%％€£¥，。、]|(?<=[a-z]{2})-(?=[a-z]{2}))*+")
+
+
+class _MarkdownSandbox(Sandbox):
+    """Keeps each value that is printed in a row of a hand-written table within its cell."""
+
+    def rewrite(self, tree: nodes.Template, *, is_included: bool) -> nodes.Template:
+        tree = super().rewrite(tree, is_included=is_included)
+        self.filters["table_cell"] = _table_cell
+        for text, n in list(_values_in_table_rows(tree)):
+            value = text.nodes[n]
+            # One such as `cells | join(" | ")` makes several cells on purpose.
+            if not any("|" in str(one.value) for one in value.find_all(nodes.Const)):
+                if isinstance(value, nodes.Filter) and value.name == "markdown" and value.node:
+                    value = value.node  # `table_cell` does the same, and would pass over what is marked safe
+                text.nodes[n] = nodes.Filter(value, "table_cell", [], [], None, None, lineno=value.lineno)
+        return tree
+
+
+def _values_in_table_rows(tree: nodes.Template) -> Iterator[tuple[nodes.Output, int]]:
+    """The position of each value on a line whose own text has a `|`."""
+    values, is_row = list[tuple[nodes.Output, int]](), False
+    for text in tree.find_all(nodes.Output):
+        for n, node in enumerate(text.nodes):
+            if not isinstance(node, nodes.TemplateData):
+                values.append((text, n))
+                continue
+            first, *others = node.data.split("\n")
+            is_row |= "|" in first
+            if others:
+                yield from values if is_row else ()
+                values, is_row = [], "|" in others[-1]
+    yield from values if is_row else ()
+
+
+def _table_cell(value: Any) -> Markup:
+    return _escaped(lambda text: in_one_cell(defused(text)), value)
 
 
 def is_pdf(path: Path) -> bool:
@@ -38,7 +75,7 @@ def output_template(file: Path, target: Path, place: Callable[..., SourceLocatio
     is_markdown = bool(formats & _MARKDOWN) and not formats & (_TABLES | _MARKUP)
     escape = csv_cell if is_table else defused
     built_in = jinja2.PrefixLoader({"mcp-run": jinja2.PackageLoader("mcprun_reports.documents")})
-    sandbox = Sandbox(
+    sandbox = (_MarkdownSandbox if is_markdown else Sandbox)(
         OUTPUT_LIMITS,
         loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(file.parent, encoding="utf-8-sig"), built_in]),
         autoescape=bool(formats & (_TABLES | _MARKDOWN | _MARKUP)),  # it also marks what a macro has written

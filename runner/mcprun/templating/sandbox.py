@@ -151,7 +151,11 @@ class Sandbox(ImmutableSandboxedEnvironment):
     ) -> CodeType:
         """Rewrites each template, included template and expression before Jinja compiles it."""
         tree = self.parse(source, name, filename) if isinstance(source, str) else source
-        return super().compile(rewritten(tree, is_included=bool(name)), name, filename)
+        return super().compile(self.rewrite(tree, is_included=bool(name)), name, filename)
+
+    def rewrite(self, tree: nodes.Template, *, is_included: bool) -> nodes.Template:
+        """A sandbox for one format of output may add to this."""
+        return rewritten(tree, is_included=is_included)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
         # Jinja copies these for each rendering, which takes half its time while they are a ChainMap.
