@@ -48,6 +48,24 @@ def test_an_invented_figure_in_a_row_stays_unsourced(project, model):
     assert ran.statuses == {"find": "ok", "each/a": "ok", "each/b": "failed"}
 
 
+@pytest.mark.parametrize("middle", [{"prompt": "Do."}, {"call": {"tool": "echo", "args": {"value": "x"}}}])
+def test_an_invented_figure_stays_unsourced_when_a_later_task_reads_the_row(project, model, middle):
+    model.script(
+        call("echo", value="41"), '{"orders": [{"id": "a", "n": 41}, {"id": "b", "n": 77}]}', on="Find"
+    )
+    model.script(lambda request: request["messages"][0]["content"], on="Say")
+    readers = {
+        "given": {"prompt": "Say {{ tasks.each.cases[0].row.n }}"},
+        "invented": {"prompt": "Say {{ tasks.each.cases[1].row.n }}"},
+        "own": {"each": [{"id": "a"}, {"id": "b"}], "prompt": "Say {{ tasks.each.case.row.n }}"},
+        "rows": {"each": {"from": "tasks.each.cases"}, "prompt": "Say {{ row.row.n }}"},
+    }
+    later = [{"id": id, "needs": "each", "expect": {"grounded": True}} | one for id, one in readers.items()]
+    ran = project.run(tasks=[FIND, {"id": "each", "each": EACH["each"]} | middle, *later])
+    not_ok = {id: status for id, status in ran.statuses.items() if status != "ok"}
+    assert not_ok == dict.fromkeys(["invented", "own/b", "rows/2"], "failed")
+
+
 def test_no_rows_make_an_empty_table(project, model):
     model.script('{"orders": []}')
     assert project.run(tasks=[FIND, EACH], outputs=[{"task": "each", "path": "out.jsonl"}]).code == 0

@@ -73,6 +73,7 @@ class Upstream:
         self._context, self._job, self._task = context, context.job, task
         self._masker = masker or FigureMasker(context.reader, context.recorder.id)
         self._has_masked = False
+        self._of_needed_tasks: dict[str, Upstream] = {}
         read = self._job.read_by(task.templates(), task.upstream)
         self.needs = tuple(read)
         in_rows = self._written_by_models(filter(None, [task.rows_from]))
@@ -138,10 +139,16 @@ class Upstream:
         for name in (name for template in templates for name in template.mentions if name[0] == "tasks"):
             read = name[3:4] if name[2:3] in (("case",), ("cases",)) else name[2:3]
             # What is not one of a case's results may lead to any of them, as `cases` does.
-            results = _MODEL_WRITTEN.intersection(read) if read and read[0] in _RESULTS else _MODEL_WRITTEN
-            tasks = (id for id in self.needs if self._job.tasks[id].prompts and name[1:2] in ((id,), ()))
-            found |= {(id, result) for id in tasks for result in results}
+            results = {read[0]} if read and read[0] in _RESULTS else _RESULTS
+            for task in (self._job.tasks[id] for id in self.needs if name[1:2] in ((id,), ())):
+                found |= {(task.id, result) for result in results & self._may_be_written(task)}
         return found
+
+    def _may_be_written(self, task: Task) -> frozenset[str]:
+        """Which of a task's results may be a model's. Its rows may, if they come from another task."""
+        sources = self._job.read_by([task.rows_from], task.upstream) if task.rows_from else {}
+        rows = {"row"} if any(one.prompts or one.rows_from for one in sources.values()) else set()
+        return (_MODEL_WRITTEN if task.prompts else frozenset()) | rows
 
     def _prompt_parts(self, scope: Scope) -> list[str]:
         return [part for template in self._task.prompt_templates() for part in (*template.parts(scope), "\n")]
@@ -179,6 +186,15 @@ class Upstream:
     def _mask(self, case: StoredCase, name: str, written: Any) -> Any:
         if (case.task, name) not in self._may_be_made_up:
             return written
-        masked = self._masker.mask(case, written)
+        masked = self._mask_row(case, written) if name == "row" else self._masker.mask(case, written)
         self._has_masked |= masked != written
         return masked
+
+    def _mask_row(self, case: StoredCase, row: Any) -> Any:
+        """A needed task's row, masked as it was for that task's own prompts."""
+        if case.task not in self._of_needed_tasks:
+            task = self._job.tasks[case.task]
+            self._of_needed_tasks[case.task] = Upstream(self._context, task, self._masker)
+        theirs = self._of_needed_tasks[case.task]
+        rows = theirs._masked_rows if theirs._rows_may_be_made_up else {}
+        return as_row(rows.get(case.key)) if theirs._has_masked else row

@@ -110,7 +110,9 @@ class _CaseView(dict[str, Any]):
         self._rewrite = rewrite if task.prompts else None  # with no prompt, no model wrote anything
         self.usable = stored.usable
         self._read: dict[str, Any] = {}
-        self.update({"key": stored.key, "row": stored.case.row} if stored.key else {})
+        if stored.key:  # another task's model may have written the row
+            row = stored.case.row
+            self.update(key=stored.key, row=rewrite(stored, "row", row) if rewrite else row)
         self["status"] = stored.status
         if not self.usable:
             self.update(answer=_missing(stored, "answer"), output=_missing(stored, "output"))
