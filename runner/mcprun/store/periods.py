@@ -28,14 +28,15 @@ class PeriodRun:
 
     @classmethod
     def of(cls, reader: Reader, run: StoredRun, frozen: FrozenJob) -> Self:
-        work, (tasks, limit) = Work.of_run(run, frozen), selection(frozen)
+        work, part = Work.of_run(run, frozen), selection(frozen) if run.narrowed else None
+        tasks, limit = part or ([], None)
         return cls(
             started_at=run.started_at,
             is_ok=run.status == "ok",
             has_written=reader.has_written(run.id),
             outputs=run.outputs,
-            tasks=tasks if run.narrowed else [],
-            limit=limit if run.narrowed else None,
+            tasks=tasks,
+            limit=limit,
             options=list(work.options),
             vars=_hashed(work.vars),
         )
