@@ -48,8 +48,7 @@ def render(template: str, **data: Any) -> str:
 def inbox_page(**data: Any) -> Iterator[str]:
     """Writes to review. The page has no script, and its policy allows its one style by its hash."""
     style = f"{_pages().globals['style']}{(files(__name__) / 'templates' / 'inbox.css').read_text('utf-8')}"
-    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
-    return _page("inbox.html.j2", data | {"inbox_style": Markup(style), "style_hash": digest})
+    return _page("inbox.html.j2", data | {"inbox_style": Markup(style), "style_hash": _policy_hash(style)})
 
 
 def shown_answer(case: Any) -> str:
@@ -111,9 +110,8 @@ class _TemplateCache(jinja2.FileSystemBytecodeCache):
 @cache
 def _pages() -> jinja2.Environment:
     here = Path(__file__)
-    version = (
-        f"{jinja2.__version__}.{here.stat().st_mtime_ns}"  # the cache notices only a change of a template
-    )
+    # By itself, the cache notices only a change of a template.
+    version = f"{jinja2.__version__}.{here.stat().st_mtime_ns}"
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__),
         bytecode_cache=_TemplateCache(str(here.with_name("__pycache__")), f"%s.{version}.j2c"),
@@ -135,6 +133,9 @@ def _assets(*names: str) -> dict[str, Any]:
         "".join((files(__name__) / "templates" / f"{name}.{kind}").read_text("utf-8") for name in names)
         for kind in ("css", "js")
     )
-    # The page's policy lets this one script run, by its hash.
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return {"style": Markup(style), "script": Markup(script), "script_hash": digest}
+    return {"style": Markup(style), "script": Markup(script), "script_hash": _policy_hash(script)}
+
+
+def _policy_hash(source: str) -> str:
+    """The hash by which a page's Content-Security-Policy allows one inline script or style."""
+    return base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
