@@ -82,9 +82,10 @@ def plan_start(job: Job, rerun: Rerun, reader: Reader) -> Start:
 
 
 def _act_on_decisions(job: Job, work: Work, reader: Reader) -> Start | None:
-    """Resume a run of this work that has been decided in a browser. A new one would ask again."""
+    """Resume a run of this command that has been decided in a browser. A new one would ask again."""
     for run in decided_runs(reader, work.job):
-        if work.is_that_of(run, frozen := _frozen(reader, run)) and not reader.is_abandoned(run.id):
+        frozen = _frozen(reader, run)
+        if work.is_that_of(run, frozen) and _is_same_command(job, frozen) and not reader.is_abandoned(run.id):
             return _resuming(job, run, frozen, "whose writes have been decided; --fresh starts anew")
     return None
 

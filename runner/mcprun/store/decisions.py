@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mcprun.errors import NotFound
 from mcprun.store.database import connect
-from mcprun.store.lineage import redone_by, replaced_by
+from mcprun.store.lineage import replaced_by, runs_that_redid
 from mcprun.store.pending_writes import PendingWrite, WriteRef, pending_writes
 from mcprun.store.reader import Reader
 from mcprun.store.records import KeptDecision, StoredRun
@@ -23,10 +23,10 @@ def current_run(reader: Reader, run: str) -> StoredRun | None:
 
 
 def kept_decisions(reader: Reader, run: str) -> dict[str, KeptDecision]:
-    """By write, those that stand. One lapses if a run that began after it has sent the same work's writes."""
+    """By write, those that stand. An approval lapses once another run has sent the same work's writes."""
     kept = reader.kept_decisions(run)
-    later = redone_by(reader, reader.run(run)) if kept else None
-    since = reader.run(later).started_at if later else ""
+    others = runs_that_redid(reader, reader.run(run)) if kept else ()
+    since = max(map(reader.last_write_at, others), default="")
     return {write: one for write, one in kept.items() if one.at > since or one.answer in ("no", "happened")}
 
 

@@ -106,6 +106,10 @@ def replaced_by(reader: Reader, run: StoredRun) -> str | None:
 
 def redone_by(reader: Reader, run: StoredRun) -> str | None:
     """Another run of the same work that has since sent writes for some of this one's rows."""
+    return next(runs_that_redid(reader, run), None)
+
+
+def runs_that_redid(reader: Reader, run: StoredRun) -> Iterator[str]:
     frozen = reader.frozen_job(run.id)
     for other in reader.writers_since(run) if frozen else ():
         later, theirs = max(run, other, key=lambda one: one.started_at), reader.frozen_job(other.id)
@@ -119,8 +123,8 @@ def redone_by(reader: Reader, run: StoredRun) -> str | None:
                 has_no_rows
                 or written.keys() & matching_cases(reader, task, run.id, other.id, written).values()
             ):
-                return other.id
-    return None
+                yield other.id
+                break
 
 
 def matching_cases(

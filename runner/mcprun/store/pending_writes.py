@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ from mcprun.events import ApprovalAnswer, Event, Prompt, ToolCall, WriteBlocked,
 from mcprun.store.lineage import guards_writes, replaced_by
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
+
+_OWNERS_ADVICE = re.compile(r"; (under servers\.[^,]+, set `|see: mcp-run ).*", re.DOTALL)
 
 
 class WriteRef(NamedTuple):
@@ -40,6 +43,11 @@ class PendingWrite:
         may_be_done = self.is_repeat and self.blocked.why == "approval"
         return (*self.blocked.answers, "happened") if may_be_done else self.blocked.answers
 
+    @property
+    def plain_reason(self) -> str:
+        """Why it waits, without the advice that only the job's owner can follow."""
+        return _OWNERS_ADVICE.sub("", self.blocked.reason)
+
     def ref(self, run: str) -> WriteRef:
         return WriteRef(run, self.case.id, self.id)
 
@@ -49,14 +57,14 @@ class PendingWrite:
         return {"case": self.case.id, "why": blocked.why, "reason": blocked.reason, **about}
 
 
-def write_id(case: str, call: ToolCall, before: Sequence[Event]) -> str:
+def write_id(case: StoredCase, call: ToolCall, before: Sequence[Event]) -> str:
     """Names one question about one write, given its case's events so far.
 
-    It stays the same while a case is resumed or adopted. It changes with the arguments, and once anything in
-    the case has been sent or decided.
+    It stays the same while a case is resumed or adopted. It changes with the row or the arguments, and once
+    anything in the case has been sent or decided.
     """
     steps = sum(isinstance(event, WriteIntent | WriteDecision) for event in before)
-    text = json.dumps([case, steps, call.server, call.tool, call.args], sort_keys=True)
+    text = json.dumps([case.id, case.row, steps, call.server, call.tool, call.args], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
@@ -76,17 +84,31 @@ def pending_writes(reader: Reader, run: str, only: Sequence[str] = ()) -> Iterat
             key = reader.once_key(stored.job, id, run) if is_earlier else None
             settled = is_earlier and not isinstance(key, WriteBlocked)
             repeats = any(map(blocked.call.is_same, state.sent_writes))
-            name, is_done = write_id(id, blocked.call, events), settled and bool(key)
+            name, is_done = write_id(case, blocked.call, events), settled and bool(key)
             yield PendingWrite(name, case, blocked, prompt, state.seq, settled, is_done, repeats)
+
+
+def waiting_cases(reader: Reader) -> list[tuple[StoredRun, list[str]]]:
+    """The cases of `all_pending_writes`. Where their status says enough, their traces are not read."""
+    runs = _live_runs(reader)
+    keyed = {run.job for run in runs if reader.has_met_unfinished_key(run.id)}
+    unsure = [run for run in runs if run.job in keyed or run.status == "running" or run.stopped_by]
+    cases = {run.id: [write.case.id for write in some] for run, some in _pending_in(reader, unsure)}
+    cases |= {run.id: reader.possibly_blocked_cases(run.id) for run in runs if run not in unsure}
+    return [(run, cases[run.id]) for run in runs if cases.get(run.id)]
 
 
 def all_pending_writes(reader: Reader) -> list[tuple[StoredRun, list[PendingWrite]]]:
     """Those of every run. An unfinished `once` key that many runs have met is listed only once."""
-    runs = [
-        (run, list(pending_writes(reader, run.id)))
-        for run in reader.waiting_runs()
-        if not replaced_by(reader, run)
-    ]
+    return _pending_in(reader, _live_runs(reader))
+
+
+def _live_runs(reader: Reader) -> list[StoredRun]:
+    return [run for run in reader.waiting_runs() if not replaced_by(reader, run)]
+
+
+def _pending_in(reader: Reader, some_runs: Sequence[StoredRun]) -> list[tuple[StoredRun, list[PendingWrite]]]:
+    runs = [(run, list(pending_writes(reader, run.id))) for run in some_runs]
     shown = {
         (run.job, write.case.id) for run, some in runs for write in some if write.blocked.why != "earlier"
     }

@@ -166,6 +166,11 @@ class Reader:
         """
         return map(self.run, self._column(query, run.job, run.id, run.started_at))
 
+    def last_write_at(self, run: str) -> str:
+        """When the run last began a write, or else nothing."""
+        query = "SELECT max(at) FROM events INDEXED BY intents WHERE run_id = ? AND type = 'intended'"
+        return str(self._value(query, run) or "")
+
     def later_writer(self, run: StoredRun, file: str) -> str | None:
         """A later run whose report this file is, or one of the same job whose output it is."""
         query = """
@@ -349,6 +354,14 @@ class Reader:
             )) ORDER BY position
         """
         return self._column(query, run)
+
+    def has_met_unfinished_key(self, run: str) -> bool:
+        """Whether a case has waited for a `once` key that another run left unfinished."""
+        query = """
+            SELECT 1 FROM events INDEXED BY holds
+            WHERE run_id = ? AND type = 'held' AND json_extract(data, '$.why') = 'earlier'
+        """
+        return bool(self._value(query, run))
 
     def kept_decisions(self, run: str) -> dict[str, KeptDecision]:
         """By the id of its write, each decision that is kept for this run or one that it went on from."""

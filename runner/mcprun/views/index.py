@@ -9,7 +9,7 @@ from typing import Any
 
 from mcprun.errors import NotFound
 from mcprun.store.database import now
-from mcprun.store.pending_writes import all_pending_writes
+from mcprun.store.pending_writes import waiting_cases
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredRun
 from mcprun.views import summary
@@ -41,7 +41,7 @@ def _contents(reader: Reader, paths: list[str], link: Link, skip: int = 0) -> di
     jobs: list[dict[str, Any]] = []
     month = datetime.now().astimezone().isoformat()[:7]
     costs = reader.costs(month=month)
-    pending = all_pending_writes(reader)
+    pending = waiting_cases(reader)
     waiting = {run.job: run.id for run, _ in pending}
     for path in paths:
         if not (runs := reader.runs(RUNS_A_JOB + 1, path, skip)):  # it has been pruned just now
@@ -70,7 +70,7 @@ def _contents(reader: Reader, paths: list[str], link: Link, skip: int = 0) -> di
         "month": month,
         "total": Total.of(costs),
         "made": summary.local_time(now()),
-        "waiting_writes": sum(len(writes) for _, writes in pending),
+        "waiting_writes": sum(len(cases) for _, cases in pending),
     }
 
 

@@ -60,7 +60,8 @@ def trace_steps(trace: Iterable[Event]) -> Iterator[TraceStep]:
                 yield TraceStep("note", "Probe answered", _spending(event))
             case events.WriteDecision():
                 title = f"{_DECISIONS[event.answer]} by {event.by}"
-                yield TraceStep("note", title, f"{call_text(event.call)} · {local_time(event.at)}")
+                note = f"{call_text(event.call)} · {local_time(event.at)}"
+                yield TraceStep("note", title, note, event.note or "")
             case events.WriteIntent():
                 yield TraceStep("note", "About to write", call_text(event.call))
             case events.WriteBlocked():

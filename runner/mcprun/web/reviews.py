@@ -64,6 +64,7 @@ class Review:
     calls: list[EarlierCall] = field(default_factory=list)
     why: str = ""
     reason: str = ""
+    plain_reason: str = ""  # for the holder of a link
     redone_by: str | None = None  # another run, whose writes this one might repeat
     answers: Sequence[ApprovalAnswer] = ()
     decision: Decision | None = None
@@ -110,6 +111,7 @@ def _add_question(review: Review, write: PendingWrite, events: Sequence[Event]) 
     _add_write(review, write.case, write.blocked.call, events)
     review.state, review.answers = "waiting", write.answers
     review.why, review.reason = BLOCK_TITLES[write.blocked.why], write.blocked.reason
+    review.plain_reason = write.plain_reason
 
 
 def _add_kept(review: Review, decision: KeptDecision, is_busy: bool, setback: Setback | None) -> None:
@@ -129,7 +131,7 @@ def _add_kept(review: Review, decision: KeptDecision, is_busy: bool, setback: Se
 
 def _add_decided(review: Review, run: StoredRun, case: StoredCase, events: Sequence[Event]) -> None:
     for n, event in enumerate(events):
-        if isinstance(event, WriteDecision) and write_id(case.id, event.call, events[:n]) == review.ref.write:
+        if isinstance(event, WriteDecision) and write_id(case, event.call, events[:n]) == review.ref.write:
             _add_write(review, case, event.call, events[:n])
             review.state, review.decision = "decided", _decision(event)
             review.is_moving = run.status == "running"
