@@ -4,6 +4,7 @@ import threading
 import pytest
 
 from support.endpoint import Endpoint
+from support.notification_servers import open_mailbox
 from support.project import Project
 
 
@@ -28,6 +29,12 @@ def project(tmp_path, model, monkeypatch):
     for process in project.processes:
         process.kill()
         process.communicate()
+
+
+@pytest.fixture
+def mailbox():
+    with open_mailbox() as mailbox:
+        yield mailbox
 
 
 def pytest_collection_finish():

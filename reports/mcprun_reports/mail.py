@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from mcprun_reports import render
-from mcprun_reports.prose import markdown
+from mcprun_reports.prose import markdown_with_literals
 
 # Without keep-all, a narrow column of Chinese is one character wide.
 _CELL = "border:1px solid #d0d7de;padding:6px 10px;vertical-align:top;word-break:keep-all;"
@@ -44,7 +44,7 @@ def _prose(text: str, link: str | None) -> Markup:
 
     if link:  # in angle brackets, no character of it is read as Markdown
         text = text.replace(f"<{link}>", link).replace(link, f"<{link}>")
-    html = _ANCHOR.sub(with_address, str(markdown(text)))
+    html = _ANCHOR.sub(with_address, str(markdown_with_literals(text)))
     html = _TAG.sub(lambda tag: f'<{tag[1]} style="{_STYLES[tag[1]]}{tag[2] or ""}">', html)
     html = html.replace("<table ", '<div style="overflow-x:auto"><table ')
     return Markup(html.replace("</table>", "</table></div>"))

@@ -27,6 +27,8 @@ MAX_COMPARED_WORDS = 3000  # of a changed passage, since comparing takes quadrat
 # A mark goes through the parser as a word that no text can foresee.
 _PLACEHOLDER = f"\ue000{secrets.token_hex(4)}x{{}}\ue001"
 _PLACEHOLDERS = re.compile(_PLACEHOLDER.format(r"(\d+)"))
+_LITERAL = re.compile("\ufdd0([^\ufdd0\ufdd1]*)\ufdd1|[\ufdd0\ufdd1]")  # Unicode sets these two aside
+_MARKDOWN = re.compile(r"[*`\[\]<|~\\\n]|&#?\w+;|\b_|_\b|^\s*([#>]|[-+=]+(\s|$)|\d+[.)](\s|$))")
 
 
 class Mark(NamedTuple):
@@ -91,6 +93,27 @@ def diff_lines(diff: str) -> Iterator[tuple[str, Markup]]:
                     (sign, Markup(sign + line))
                     for line in "".join(html).replace("</mark><mark>", "").split("\n")
                 )
+
+
+def as_literal(value: str) -> str:
+    """Set a value apart within Markdown, where it would otherwise be taken for markup."""
+    value = without_literal_marks(value)
+    return f"\ufdd0{value}\ufdd1" if _MARKDOWN.search(value) else value
+
+
+def without_literal_marks(text: str) -> str:
+    return _LITERAL.sub(r"\1", text)
+
+
+def markdown_with_literals(text: str) -> Markup:
+    """Markdown in which what `as_literal` has set apart stays text."""
+    marks, removed = [], 0
+    for found in _LITERAL.finditer(text):
+        start, length = found.start() - removed, len(found[1] or "")
+        if length:
+            marks.append(Mark(start, start + length, '<span style="white-space:pre-wrap">', "</span>"))
+        removed += len(found[0]) - length
+    return markdown(without_literal_marks(text), marks)
 
 
 def markdown(text: str, marks: Sequence[Mark] = ()) -> Markup:

@@ -8,7 +8,7 @@ from apprise.plugins.feishu import NotifyFeishu
 from apprise.plugins.slack import NotifySlack
 from apprise.plugins.wecombot import NotifyWeComBot
 
-from support.notification_servers import TOKEN, open_mailbox, open_webhook
+from support.notification_servers import TOKEN, open_webhook
 
 
 @pytest.fixture(autouse=True)
@@ -22,12 +22,6 @@ def only_loopback(monkeypatch):
 
     monkeypatch.setattr(socket, "getaddrinfo", guarded)
     monkeypatch.setenv("no_proxy", "*")
-
-
-@pytest.fixture
-def mailbox():
-    with open_mailbox() as mailbox:
-        yield mailbox
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import os
 import re
+from html import escape
 
 import pytest
 
@@ -56,7 +57,7 @@ def test_the_link_opens_those_writes_and_is_stored_and_printed_nowhere(project, 
     (link,) = {LINK.search(notice.text)[0] for notice in mailbox.received}
     assert all(f'href="{link}"' in html_of(mail) for mail in mailbox.mails)
     code = link.rpartition("/")[2]
-    assert sorted(linked_writes(project.home, code).cases.values()) == ["a/1", "a/2"]
+    assert sorted(ref.case for ref in linked_writes(project.home, code, "link")) == ["a/1", "a/2"]
     assert "the default notice is used" in ran.json["reason"]
     stored = [path.read_bytes() for path in project.home.rglob("*") if path.is_file()]
     assert not any(code.encode() in data for data in [*stored, (ran.out + ran.err).encode()])
@@ -89,6 +90,25 @@ def test_the_summary_within_a_message_is_not_read_as_markdown(project, model, ma
     model.script(call("save", text="a*b*c"), "Saved.")
     project.run(notify={"to": mailbox.url(), "message": "**Look:**\n\n{{ run.summary }}\n\nThanks"})
     assert re.search(r"<strong>Look:</strong>.*a\*b\*c.*Thanks", html_of(mailbox.mails[0]), re.DOTALL)
+
+
+def test_a_rows_values_stay_text_in_a_message_while_an_answer_is_markdown(project, model, mailbox):
+    names = ["a*b*c", "__init__", "x | y", "[pay](https://example.com/)", "&amp;", "`q`", "a\\*b"]
+    model.script("**Fine**")
+    message = (
+        "{% macro bold(text) %}**{{ text }}**{% endmacro %}| name | said | link |\n| - | - | - |\n"
+        "{% for one in tasks.a.cases %}| {{ bold(one.row.summary) }} | {{ one.answer | trim }} "
+        "| <https://example.com/{{ one.row.id }}> |\n{% endfor %}"
+    )
+    each = [{"id": f"n_{n}", "summary": name} for n, name in enumerate(names)]
+    project.run(
+        {"each": each, "prompt": "{{ row.id }}"},
+        notify={"to": mailbox.url(), "when": "ok", "message": message},
+    )
+    html = html_of(mailbox.mails[0])
+    assert re.findall(r"<strong><span[^>]*>(.*?)</span>", html) == [escape(name, False) for name in names]
+    assert html.count("<strong>Fine</strong>") == html.count('href="https://example.com/n_') == len(names)
+    assert "| **a*b*c** | **Fine** |" in mailbox.received[0].text
 
 
 def test_mail_renders_markdown_and_loads_and_hides_nothing(project, model, mailbox):

@@ -1,39 +1,26 @@
 """A cron run waits, and a person with a phone and a keyboard decides from the link in the mail."""
 
-import os
 import re
-import shutil
 import socket
 import sqlite3
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from support.endpoint import call
-from support.notification_servers import open_mailbox
 from support.project import server, wait_until
 from support.web_server import WebServer
 
 
 @pytest.fixture
-def mailbox():
-    with open_mailbox() as mailbox:
-        yield mailbox
-
-
-@pytest.fixture
-def page():
+def page(browser):
     """A page at a phone's width, with no JavaScript. It must end with no complaint on its console."""
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
-        )
-        page = browser.new_page(viewport={"width": 375, "height": 800}, java_script_enabled=False)
-        complaints = []
-        page.on("console", lambda message: complaints.append(message.text))
-        yield page
-        assert complaints == []
+    page = browser.new_page(viewport={"width": 375, "height": 800}, java_script_enabled=False)
+    complaints = []
+    page.on("console", lambda message: complaints.append(message.text))
+    yield page
+    assert complaints == []
 
 
 def tab_to(page, target):

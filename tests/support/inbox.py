@@ -13,7 +13,7 @@ def link_path(project, *cases, run="last"):
     """The end of a link for these cases' writes, or for all. The server needs a public URL."""
     with open_reader(project.home) as reader:
         id = reader.run(run).id
-        link = approval_link(project.home, id, list(pending_writes(reader, id, cases)))
+        link = approval_link(project.home, [write.ref(id) for write in pending_writes(reader, id, cases)])
     return link[link.index("approve/") :]
 
 

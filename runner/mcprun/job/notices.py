@@ -20,6 +20,7 @@ from mcprun.job.variables import Variables
 from mcprun.network import is_url
 from mcprun.parsing.documents import Document
 from mcprun.secrets import Redactor
+from mcprun.templating.markdown import MarkdownSandbox
 from mcprun.templating.template import Condition, Template
 
 RUN_STATUSES = ("ok", "failed", "waiting", "interrupted", "skipped")
@@ -72,7 +73,7 @@ def read_notices(document: Document, variables: Variables, folder: Path) -> tupl
             receivers=tuple(receivers.values()),
             when=_when(spec.when, at("when")),
             subject=Template(spec.subject, at("subject")) if spec.subject else None,
-            message=Template(spec.message, at("message")) if spec.message else None,
+            message=Template(spec.message, at("message"), MarkdownSandbox()) if spec.message else None,
             attach=None if spec.attach is None else _attachments(spec.attach, at, folder, document),
             html=None if spec.html is None else _page(spec.html, at("html"), folder, document),
             cooldown=spec.cooldown,

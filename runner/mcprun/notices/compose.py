@@ -30,6 +30,7 @@ from mcprun.store.records import FAILED_STATUSES, StoredRun
 from mcprun.templating.template import Condition, Scope, Template
 from mcprun.views import summary
 from mcprun.views.task_results import task_results
+from mcprun_reports.prose import without_literal_marks
 
 MAX_BYTES = 10_000_000  # for one notice. Mail servers commonly refuse twice that, and base64 adds a third
 MAX_PROBLEMS = 5
@@ -106,7 +107,7 @@ class NoticeContent:
     """A notice that is ready to send."""
 
     subject: str
-    message: str | None  # the notice's own
+    message: str | None  # the notice's own, with the marks of `as_literal`
     default: DefaultMessage
     page: str | None  # the user's own HTML
     is_routine: bool  # the run needs nobody's attention
@@ -120,7 +121,8 @@ class NoticeContent:
 
     def texts(self, notes: Sequence[str]) -> Iterator[str]:
         """The plain text, and then ever shorter forms of it."""
-        forms = [self.message] if self.message else chain([self.default.text], self.default.shorter_texts())
+        own = without_literal_marks(self.message or "").strip()
+        forms = [own] if own else chain([self.default.text], self.default.shorter_texts())
         return ("\n".join([form, "", *notes]).strip() for form in forms)
 
     def html(self, notes: Sequence[str]) -> str:
@@ -256,7 +258,7 @@ class NoticeComposer:
     @cached_property
     def _link(self) -> str | None:
         with suppress(StoreError):  # the notice still has the command
-            return approval_link(self.home, self.run.id, self._waiting) if self._waiting else None
+            return approval_link(self.home, [write.ref(self.run.id) for write in self._waiting])
         return None
 
     @cached_property

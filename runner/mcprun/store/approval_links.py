@@ -11,19 +11,22 @@ from contextlib import suppress
 from pathlib import Path
 
 from mcprun.errors import NotFound
-from mcprun.store.pending_writes import PendingWrite, WriteRef
+from mcprun.store.pending_writes import WriteRef
 from mcprun.store.serve_settings import ServeSettings, read_settings, write_private
 
 LINK_DAYS = 7
-_NOT_VALID = "This link is not valid. It may have been cut short, or withdrawn."
+_NOT_VALID = (
+    "This link is not valid. If it was cut short, copy the whole of it from the message. "
+    "Otherwise it has been withdrawn, so ask whoever runs the job for a new one."
+)
 
 
-def approval_link(home: Path, run_id: str, writes: Sequence[PendingWrite]) -> str | None:
+def approval_link(home: Path, refs: Sequence[WriteRef]) -> str | None:
     """The URL of a page for just these writes, or None without a public URL. Raises `StoreError`."""
-    settings = read_settings(home)
-    if not (writes and settings and settings.public_url):
+    settings = read_settings(home) if refs else None
+    if not (settings and settings.public_url):
         return None
-    return f"{settings.public_url}approve/{sign_writes(home, [one.ref(run_id) for one in writes], 'link')}"
+    return f"{settings.public_url}approve/{sign_writes(home, refs, 'link')}"
 
 
 def sign_writes(home: Path, refs: Sequence[WriteRef], purpose: str) -> str:
@@ -41,7 +44,7 @@ def linked_writes(home: Path, code: str, purpose: str) -> list[WriteRef]:
     if not (settings and settings.has_signed(purpose, name, signature)):
         raise NotFound(_NOT_VALID)
     if _has_expired(name):
-        raise NotFound("This link has expired. Whoever runs the job can still decide its writes.")
+        raise NotFound("This link has expired. Ask whoever runs the job for a new one, from their inbox.")
     with suppress(FileNotFoundError):
         if name.endswith(_digest(text := (home / "links" / name).read_text("utf-8"))):
             return [WriteRef(*ref) for ref in json.loads(text)]
