@@ -45,10 +45,10 @@ def render(template: str, **data: Any) -> str:
     return "".join(_page(template, data))
 
 
-def inbox_page(**data: Any) -> Iterator[str]:
-    """Writes to review. The page has no script, and its policy allows its one style by its hash."""
+def scriptless_page(name: str, **data: Any) -> Iterator[str]:
+    """The inbox or an error of `serve`. Its policy allows its one style by its hash."""
     style = f"{_pages().globals['style']}{(files(__name__) / 'templates' / 'inbox.css').read_text('utf-8')}"
-    return _page("inbox.html.j2", data | {"inbox_style": Markup(style), "style_hash": _policy_hash(style)})
+    return _page(f"{name}.html.j2", data | {"inbox_style": Markup(style), "style_hash": _policy_hash(style)})
 
 
 def shown_answer(case: Any) -> str:

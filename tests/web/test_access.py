@@ -81,7 +81,7 @@ def test_an_expired_or_altered_link_gets_nothing(project, waiting, web):
         page = web.stranger.get(path)
         assert (page.status_code, "refund" in page.text) == (404, False)
         assert decide(web.stranger, path, "yes", write).status_code == 404
-    assert "expired" in web.stranger.get(expired).text
+    assert "<p>This link has expired. Ask whoever runs the job" in web.stranger.get(expired).text
     assert_unchanged(project)
 
 
@@ -91,12 +91,26 @@ def test_a_link_opens_its_own_writes_and_nothing_else(project, waiting, web):
     assert ("Refund order 1." in page.text, "Refund order 2." in page.text) == (True, False)
     assert re.findall(r'<a href="([^?])', page.text) == []
     assert not web.stranger.cookies
+    assert ("writes: [refund]" in page.text, "writes: [refund]" in web.get("inbox").text) == (False, True)
     (other,) = set(offered(web.get("inbox"))) - set(offered(page))
     assert decide(web.stranger, link, "yes", other).status_code == 403
     both = {"answer": "yes", "by": "Li Na", "write": [*offered(page), other]}
     assert web.stranger.post(link, data=both).status_code == 403
     assert web.stranger.get(link.replace("approve", "inbox")).status_code == 403
     assert web.stranger.get(link, params={"answer": f"yes {offered(page)[0]}", "by": "x"}).status_code == 200
+    assert_unchanged(project)
+
+
+def test_only_the_inbox_gives_a_new_link_and_only_for_the_ticked_writes(project, waiting, web):
+    first, _ = offered(web.get("inbox"))
+    form = {"answer": "link", "write": first}
+    (link,) = re.findall(
+        r"https://jobs.example/ops/(approve/[\w-]+)", web.browser.post("inbox", data=form).text
+    )
+    assert offered(web.stranger.get(link)) == [first]
+    assert "approve/" not in web.stranger.post(link, data=form).text
+    assert "<p>You are not signed in" in web.stranger.post("inbox", data=form).text
+    assert web.stranger.head(link, params={"answer": f"yes {first}", "by": "x"}).status_code == 200
     assert_unchanged(project)
 
 

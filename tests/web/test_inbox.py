@@ -9,8 +9,9 @@ from mcprun.store.database import now
 from mcprun.store.decisions import keep_decision
 from mcprun.store.locks import job_lock
 from mcprun.store.pending_writes import pending_writes
-from mcprun.store.reader import open_reader
+from mcprun.store.reader import Reader, open_reader
 from mcprun.store.records import KeptDecision
+from mcprun.views.index import live_index_html
 from support.endpoint import call
 from support.inbox import decide, link_path, offered, wait_for
 from support.project import server, wait_until
@@ -222,6 +223,52 @@ def test_a_decision_is_asked_again_with_a_warning_once_a_later_run_has_sent_the_
     assert project.called == ["refund"]
 
 
+def test_a_write_that_two_runs_wait_for_is_sent_once_when_both_are_approved_together(project, model):
+    model.script(call("refund", amount=70), call("refund", amount=70), "done")
+    first, second = (project.run().json["run"] for _ in range(2))
+    for run in first, second:
+        keep(project, "yes", run=run)
+    for run in first, second:
+        project.command("resume", run, "--decided")
+    assert project.called == ["refund"]
+    keep(project, "yes", run=second)  # now with the page's warning
+    project.command("resume", second, "--decided")
+    assert project.called == ["refund", "refund"]
+
+
+def test_an_edited_job_is_run_although_an_earlier_run_has_been_decided(project, model):
+    model.script(call("refund", amount=70), "done", on="Go.")
+    model.script("Hello.", on="Greet.")
+    first = project.run().json["run"]
+    keep(project, "yes")
+    edited = project.run({"prompt": "Greet."})
+    assert (edited.json["run"] != first, edited.json["cases"][0]["answer"]) == (True, "Hello.")
+    assert (mcprun.get_run(first).status, project.called) == ("ok", ["refund"])
+
+
+def test_a_link_does_not_reach_another_row_that_has_taken_its_cases_id(project, waiting, web):
+    link = link_path(project, "a/2")
+    (write,) = offered(web.stranger.get(link))
+    project.command("approve", waiting, "a/1", "--yes")
+    project.run({"each": [1, 3], "prompt": "Refund order {{ row }}."})
+    page = decide(web.stranger, link, "yes", write).text
+    assert ("does not wait any more" in page, "order 3" in page) == (True, False)
+    assert (project.called, project.sql("SELECT * FROM decisions")) == (["refund"], [])
+
+
+def test_ticking_all_keeps_what_was_typed_and_decides_nothing(project, waiting, web):
+    page = web.browser.post("inbox", data={"answer": "tick", "by": "王芳", "note": "已核对"})
+    assert (page.status_code, page.text.count(" checked>")) == (200, 2)
+    assert ('value="王芳"' in page.text, ">已核对</textarea>" in page.text) == (True, True)
+    assert project.sql("SELECT * FROM decisions") == []
+
+
+def test_waiting_writes_are_counted_without_reading_their_traces(project, waiting, monkeypatch):
+    monkeypatch.delattr(Reader, "events")
+    with open_reader(project.home) as reader:
+        assert "Inbox (2)" in "".join(live_index_html(reader))
+
+
 def test_the_command_cannot_overrule_a_kept_decision(project, waiting):
     keep(project, "no", "a/1")
     late = project.command("approve", "--yes")
@@ -236,4 +283,5 @@ async def test_the_command_and_the_api_record_who_decided_and_the_note(project, 
     decided = [project.events("decided", case)[0] for case in ("a/1", "a/2")]
     assert [(one["by"], one["note"]) for one in decided] == [("Li Na", "checked"), ("王芳", "太多")]
     assert "太多" in json.loads(ran.out)["cases"][1]["reason"]
+    assert "checked" in project.command("show", "last", "a/1").out
     assert project.command("approve", "--by", "Li Na").code == 2

@@ -161,7 +161,7 @@ def test_a_chat_has_a_case_for_each_message(project, model):
     assert "你好" in text_of(follow(server, page, "chat/1"))
 
 
-def test_what_is_unknown_or_malformed_gets_a_plain_refusal(project, model):
+def test_what_is_unknown_or_malformed_gets_a_page_that_says_so(project, model):
     model.script("Fine.")
     run = project.run().json["run"]
     server = WebServer(project)
@@ -172,7 +172,9 @@ def test_what_is_unknown_or_malformed_gets_a_plain_refusal(project, model):
     answers = {path: server.get(path) for path in unknown + malformed}
     expected = dict.fromkeys(unknown, 404) | dict.fromkeys(malformed, 400)
     assert {path: answer.status_code for path, answer in answers.items()} == expected
-    assert {answer.headers["Content-Type"] for answer in answers.values()} == {"text/plain; charset=utf-8"}
+    assert {answer.headers["Content-Type"] for answer in answers.values()} == {"text/html; charset=utf-8"}
+    assert "no case &#34;&lt;b&gt;&#34;.</p>" in server.get(f"/runs/{run}", cause="<b>").text
+    assert follow(server, answers["/?job=none"], "All runs").status_code == 200
 
 
 def test_markup_in_the_data_and_the_query_stays_text(project):

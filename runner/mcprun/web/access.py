@@ -9,13 +9,19 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from yarl import URL
 
-from mcprun.errors import NotFound, StoreError
 from mcprun.store.serve_settings import ServeSettings, read_settings
+from mcprun.web.pages import LINK_ROUTE, root
 
 HOME = web.AppKey("home", Path)
 HOST = web.AppKey("host", str)  # what the server listens on
-LINK_ROUTE = "link"  # the name of the one route that takes a signed link in place of a session
 SESSION_SECONDS = 7 * 86_400
+
+_NO_SESSION = (
+    "You are not signed in, or your session has ended. Ask whoever runs this server for its address "
+    "with the token, which mcp-run serve prints. To decide a write, the link in its message is enough."
+)
+_OTHER_ORIGIN = "This form did not come from this server, so nothing was changed. Open the page again."
+_OTHER_HOST = "This server goes by another name. Ask whoever runs it to check its --public-url."
 
 _HEADERS = {
     # Each page has a policy of its own too, which cannot forbid framing.
@@ -30,30 +36,19 @@ _HEADERS = {
 }
 
 
-def root(request: web.Request) -> str:
-    """The way from this page to the index, such as `../`. Links are relative, as a proxy may add a prefix."""
-    return "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
-
-
 @web.middleware
 async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Check the host, the origin and the session. A handler may raise `NotFound` or `StoreError`."""
-    try:
-        settings = read_settings(request.app[HOME]) or ServeSettings()  # so a new token counts at once
-        base = _base_url(request, settings)
-        if request.method not in ("GET", "HEAD") and request.headers.get("Origin") != str(base.origin()):
-            raise web.HTTPForbidden(text="This form did not come from this server, so nothing was changed.")
-        if request.match_info.route.name != LINK_ROUTE:
-            if request.method == "GET" and settings.is_token(request.query.get("token", "")):
-                return _start_session(request, settings, base)
-            if not _has_session(request, settings):
-                raise web.HTTPForbidden(text="Open the URL that `mcp-run serve` printed, with its token.")
-        return await handler(request)
-    except NotFound as error:
-        raise web.HTTPNotFound(text=str(error)) from None
-    except StoreError as error:
-        request.app.logger.error("%s", error)
-        raise web.HTTPServiceUnavailable(text="The store cannot be used; see the server's log.") from None
+    """Check the host, the origin and the session."""
+    settings = read_settings(request.app[HOME]) or ServeSettings()  # so a new token counts at once
+    base = _base_url(request, settings)
+    if request.method not in ("GET", "HEAD") and request.headers.get("Origin") != str(base.origin()):
+        raise web.HTTPForbidden(text=_OTHER_ORIGIN)
+    if request.match_info.route.name != LINK_ROUTE:
+        if request.method == "GET" and settings.is_token(request.query.get("token", "")):
+            return _start_session(request, settings, base)
+        if not _has_session(request, settings):
+            raise web.HTTPForbidden(text=_NO_SESSION)
+    return await handler(request)
 
 
 async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
@@ -73,7 +68,7 @@ def _base_url(request: web.Request, settings: ServeSettings) -> URL:
         if direct.host not in ("localhost", request.app[HOST].lower()):
             ipaddress.ip_address(direct.host or "")
     except ValueError:
-        raise web.HTTPMisdirectedRequest(text="This server has another name; see its --public-url.") from None
+        raise web.HTTPMisdirectedRequest(text=_OTHER_HOST) from None
     return direct
 
 

@@ -10,7 +10,7 @@ from aiohttp.http import HttpProcessingError
 from yarl import URL
 
 from mcprun.errors import JobError
-from mcprun.web import access, inbox, runs
+from mcprun.web import access, inbox, pages, runs
 from mcprun.web.resumer import RESUMER, Resumer
 
 log = logging.getLogger(__package__)
@@ -22,7 +22,7 @@ def _is_worth_logging(record: logging.LogRecord) -> bool:
 
 
 def create_app(home: Path, host: str) -> web.Application:
-    app = web.Application(middlewares=[access.guard], logger=log)
+    app = web.Application(middlewares=[pages.explain_errors, access.guard], logger=log)
     app[access.HOME], app[access.HOST] = home, host
     app.on_response_prepare.append(access.add_headers)
     app[RESUMER] = Resumer(home)

@@ -1,7 +1,6 @@
 """The index of runs, and each run's pages. Each request reads the database anew, in a thread."""
 
 import asyncio
-import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -14,6 +13,7 @@ from mcprun.views import live
 from mcprun.views.index import live_index_html
 from mcprun.views.summary import WORST_FIRST
 from mcprun.web.access import HOME
+from mcprun.web.pages import html_response, page_number
 
 MAX_SEARCH_LENGTH = 200
 MAX_SEARCH_WORDS = 10
@@ -28,7 +28,7 @@ _SLOW_PAGES = ThreadPoolExecutor(1, "slow-pages")
 @routes.get("/")
 async def index(request: web.Request) -> web.Response:
     return await _page(
-        request, partial(live_index_html, job=request.query.get("job", ""), page=_page_number(request))
+        request, partial(live_index_html, job=request.query.get("job", ""), page=page_number(request))
     )
 
 
@@ -63,14 +63,13 @@ async def _run_page(
 async def _page(
     request: web.Request, render: Callable[[Reader], Iterator[str]], *, is_slow: bool = False
 ) -> web.Response:
-    def html() -> str:
+    def respond() -> web.Response:
         if request.transport is None:  # its reader has left while it waited for its turn
-            return ""
+            return web.Response()
         with open_reader(request.app[HOME]) as reader:
-            return "".join(render(reader))
+            return html_response(render(reader))
 
-    text = await asyncio.get_running_loop().run_in_executor(_SLOW_PAGES if is_slow else None, html)
-    return web.Response(text=text, content_type="text/html")
+    return await asyncio.get_running_loop().run_in_executor(_SLOW_PAGES if is_slow else None, respond)
 
 
 def _case_query(request: web.Request) -> live.CaseQuery:
@@ -81,10 +80,4 @@ def _case_query(request: web.Request) -> live.CaseQuery:
     if len(words) > MAX_SEARCH_LENGTH or len(words.split()) > MAX_SEARCH_WORDS or "\0" in words:
         limits = f"{MAX_SEARCH_WORDS} words and {MAX_SEARCH_LENGTH} characters"
         raise web.HTTPBadRequest(text=f"A search takes plain text of at most {limits}.")
-    return live.CaseQuery(**given, marked="marked" in request.query, page=_page_number(request))
-
-
-def _page_number(request: web.Request) -> int:
-    if not re.fullmatch("[1-9][0-9]{0,8}", page := request.query.get("page", "1")):
-        raise web.HTTPBadRequest(text='"page" must be a whole number, from 1.')
-    return int(page)
+    return live.CaseQuery(**given, marked="marked" in request.query, page=page_number(request))
