@@ -66,6 +66,25 @@ def test_an_invented_figure_stays_unsourced_when_a_later_task_reads_the_row(proj
     assert not_ok == dict.fromkeys(["invented", "own/b", "rows/2"], "failed")
 
 
+@pytest.mark.parametrize(
+    "copier",
+    [
+        {"each": EACH["each"], "call": {"tool": "echo", "args": {"value": "{{ row.n }}"}}},
+        {
+            "each": [0, 1],
+            "call": {"tool": "echo", "args": {"value": "{{ tasks.find.output.orders[row].n }}"}},
+        },
+    ],
+)
+def test_an_invented_figure_stays_unsourced_in_a_scripted_calls_arguments(project, model, copier):
+    model.script(call("echo", value="41"), '{"orders": [{"n": 41}, {"n": 77}]}', on="Find")
+    model.script(lambda request: request["messages"][0]["content"], on="Say")
+    say = {"id": "say", "needs": "copy", "each": [0, 1], "expect": {"grounded": True}}
+    say["prompt"] = "Say {{ tasks.copy.cases[row].calls[0].args.value }}"
+    ran = project.run(tasks=[FIND, {"id": "copy", "needs": "find"} | copier, say])
+    assert list(ran.statuses.values()) == ["ok", "ok", "ok", "ok", "failed"]
+
+
 def test_no_rows_make_an_empty_table(project, model):
     model.script('{"orders": []}')
     assert project.run(tasks=[FIND, EACH], outputs=[{"task": "each", "path": "out.jsonl"}]).code == 0

@@ -26,6 +26,13 @@ _MODEL_WRITTEN = frozenset({"answer", "output", "calls"})  # of a call, the argu
 _RESULTS = _MODEL_WRITTEN | {"data", "files", "status", "key", "row"}
 
 
+def _with_text(leaf: Any, text: str) -> Any:
+    """The value of this leaf's type that has this text."""
+    if text == str(leaf):
+        return leaf
+    return text if isinstance(leaf, str) else from_json(text)
+
+
 class FigureMasker:
     """Puts a harmless figure in place of each that a case's model wrote with no source. A run has one."""
 
@@ -43,9 +50,7 @@ class FigureMasker:
     def _mask_leaf(self, case: str, known: dict[tuple[str, str, bool], str], whole: bool, leaf: Any) -> Any:
         if (key := (case, text := str(leaf), whole)) not in known:
             known[key] = self._mask_text(case, text, whole) if grounding.figures(text) else text
-        if known[key] == text:
-            return leaf
-        return known[key] if isinstance(leaf, str) else from_json(known[key])
+        return _with_text(leaf, known[key])
 
     def _mask_text(self, case: str, text: str, whole: bool) -> str:
         state, sources = self._sources(case)
@@ -59,6 +64,12 @@ class FigureMasker:
         state = CaseState.of(self._reader.events(self._run, case))
         system = self._reader.text(state.started.system) if state.started else ""
         return state, grounding.SourceIndex(state, system)
+
+
+def _input_templates(task: Task) -> list[Template]:
+    """Those through which figures enter a case: its prompts, or with none, the arguments of its calls."""
+    arguments = (one for call in task.calls for one in call.templates if not one.uses("calls"))
+    return list(task.prompt_templates() if task.prompts else arguments)
 
 
 class Upstream:
@@ -78,7 +89,8 @@ class Upstream:
         self.needs = tuple(read)
         in_rows = self._written_by_models(filter(None, [task.rows_from]))
         self._rows_may_be_made_up = bool(in_rows)
-        self._may_be_made_up = in_rows | self._written_by_models(task.prompt_templates())
+        self._inputs = _input_templates(task)
+        self._may_be_made_up = in_rows | self._written_by_models(self._inputs)
         per_case = [one for one in task.templates() if one is not task.rows_from]
         names = {name[1:3] for template in per_case for name in template.mentions if name[0] == "tasks"}
         self._by_row = [one for id, one in read.items() if (id, "case") in names]
@@ -118,19 +130,22 @@ class Upstream:
 
     def unsourced_figures(self, case: Case) -> tuple[str, ...]:
         """The figures in this case's prompts that another task gave without a source."""
-        if not (self._task.prompts and self._may_be_made_up):
+        return self._unsourced_inputs(case) if self._task.prompts else ()
+
+    def _unsourced_inputs(self, case: Case) -> tuple[str, ...]:
+        if not self._may_be_made_up:
             return ()
         row = as_row(self._masked_rows.get(case.key)) if self._rows_may_be_made_up else case.row
         results = self._with_own_cases(self._masked_results, case, self._mask)
         if not (self._has_masked or any(name == "calls" for _, name in self._may_be_made_up)):
             return ()
         try:  # calls are masked only as a template reads them
-            masked = self._prompt_parts({**self._job.scope, "tasks": results, "row": row})
+            masked = self._input_parts({**self._job.scope, "tasks": results, "row": row})
         except JobError:  # the templates compute with such a figure, so none of theirs can be trusted
             masked = []
         if not self._has_masked:
             return ()
-        real = self._prompt_parts(self._job.scope_for(case, self.results(case)))
+        real = self._input_parts(self._job.scope_for(case, self.results(case)))
         return () if real == masked else grounding.figures_added(map(self._job.redactor.text, real), masked)
 
     def _written_by_models(self, templates: Iterable[Template]) -> set[tuple[str, str]]:
@@ -145,13 +160,20 @@ class Upstream:
         return found
 
     def _may_be_written(self, task: Task) -> frozenset[str]:
-        """Which of a task's results may be a model's. Its rows may, if they come from another task."""
-        sources = self._job.read_by([task.rows_from], task.upstream) if task.rows_from else {}
-        rows = {"row"} if any(one.prompts or one.rows_from for one in sources.values()) else set()
-        return (_MODEL_WRITTEN if task.prompts else frozenset()) | rows
+        """Which of a task's results may be a model's. Its rows and arguments may, through other tasks."""
 
-    def _prompt_parts(self, scope: Scope) -> list[str]:
-        return [part for template in self._task.prompt_templates() for part in (*template.parts(scope), "\n")]
+        def passes_on(templates: Iterable[Template]) -> bool:
+            return any(
+                one.prompts or one.upstream for one in self._job.read_by(templates, task.upstream).values()
+            )
+
+        written = _MODEL_WRITTEN if task.prompts else frozenset()
+        if task.rows_from and passes_on([task.rows_from]):
+            return written | {"row", "calls"}
+        return written | {"calls"} if passes_on(_input_templates(task)) else written
+
+    def _input_parts(self, scope: Scope) -> list[str]:
+        return [part for template in self._inputs for part in (*template.parts(scope), "\n")]
 
     def _read(self, tasks: dict[str, Task], rewrite: Rewrite | None = None) -> Scope:
         context, partial = self._context, self._task.spec.partial
@@ -186,15 +208,31 @@ class Upstream:
     def _mask(self, case: StoredCase, name: str, written: Any) -> Any:
         if (case.task, name) not in self._may_be_made_up:
             return written
-        masked = self._mask_row(case, written) if name == "row" else self._masker.mask(case, written)
+        if name == "row":
+            masked = self._of_task(case.task)._mask_own_row(case.key, written)
+        elif self._job.tasks[case.task].prompts:
+            masked = self._masker.mask(case, written)
+        else:
+            masked = self._of_task(case.task)._mask_own_arguments(case.case, written)
         self._has_masked |= masked != written
         return masked
 
-    def _mask_row(self, case: StoredCase, row: Any) -> Any:
-        """A needed task's row, masked as it was for that task's own prompts."""
-        if case.task not in self._of_needed_tasks:
-            task = self._job.tasks[case.task]
-            self._of_needed_tasks[case.task] = Upstream(self._context, task, self._masker)
-        theirs = self._of_needed_tasks[case.task]
-        rows = theirs._masked_rows if theirs._rows_may_be_made_up else {}
-        return as_row(rows.get(case.key)) if theirs._has_masked else row
+    def _of_task(self, id: str) -> "Upstream":
+        """What a needed task has itself taken from others."""
+        if id not in self._of_needed_tasks:
+            theirs = self._of_needed_tasks[id] = Upstream(self._context, self._job.tasks[id], self._masker)
+            theirs._of_needed_tasks = self._of_needed_tasks  # so a task that many need is read once
+        return self._of_needed_tasks[id]
+
+    def _mask_own_row(self, key: str | None, row: Any) -> Any:
+        if not self._rows_may_be_made_up:
+            return row
+        masked = self._masked_rows.get(key)  # which also finds out whether anything is masked
+        return as_row(masked) if self._has_masked else row
+
+    def _mask_own_arguments(self, case: Case, arguments: Any) -> Any:
+        if not (figures := self._unsourced_inputs(case)):
+            return arguments
+        return map_leaves(
+            lambda leaf: _with_text(leaf, grounding.mask_figures(str(leaf), figures)), arguments
+        )

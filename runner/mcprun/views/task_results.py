@@ -107,12 +107,11 @@ class _CaseView(dict[str, Any]):
         self, stored: StoredCase, task: Task, state: Callable[[], CaseState], rewrite: Rewrite | None
     ) -> None:
         self._stored, self._task, self._state = stored, task, state
-        self._rewrite = rewrite if task.prompts else None  # with no prompt, no model wrote anything
+        self._rewrite = rewrite
         self.usable = stored.usable
         self._read: dict[str, Any] = {}
         if stored.key:  # another task's model may have written the row
-            row = stored.case.row
-            self.update(key=stored.key, row=rewrite(stored, "row", row) if rewrite else row)
+            self.update(key=stored.key, row=self._rewritten("row", stored.case.row))
         self["status"] = stored.status
         if not self.usable:
             self.update(answer=_missing(stored, "answer"), output=_missing(stored, "output"))
