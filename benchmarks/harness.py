@@ -12,6 +12,18 @@ from pathlib import Path
 
 MOCK_SERVERS = str(Path(__file__).with_name("mock_servers.py"))
 COMMAND = str(Path(sys.executable).with_name("mcp-run"))
+AFTER_IMPORTS = """
+import asyncio, gc, pathlib, time
+gc.disable()
+import mcprun, mcprun.api, mcprun.cli.foreground, mcprun.job.load
+gc.freeze()
+gc.enable()
+began = time.process_time()
+try:
+    {}
+finally:
+    pathlib.Path("cpu.txt").write_text(str(time.process_time() - began))
+"""
 
 
 @dataclass
@@ -62,6 +74,13 @@ class Workspace:
             log.seek(0)
             assert child.returncode == code, log.read()[-2000:].decode()
         return measured
+
+    def cpu_after_imports(self, *args, call=None):
+        """The CPU seconds of a command, or of a `call` of the API, less the imports, whose time varies."""
+        work = f"assert asyncio.run({call}).status == 'ok'" if call else "mcprun.cli.main()"
+        quiet = [] if call else ["--quiet"]
+        self.measure(*args, *quiet, program=(sys.executable, "-c", AFTER_IMPORTS.format(work)))
+        return float((self.folder / "cpu.txt").read_text())
 
     @contextmanager
     def workers(self, count, *args):

@@ -9,7 +9,7 @@ from functools import partial
 
 from harness import open_workspace
 
-ROUNDS = 3
+ROUNDS = 2
 ECHO = '{"echo": true}\n'  # the mock model answers with the prompt's last line
 GROUNDED = {"expect": {"grounded": True}}
 OWN_CASE = "(tasks.a.cases | selectattr('row.n', 'equalto', row.n) | first).answer"
@@ -93,13 +93,13 @@ PATTERNS = {
 
 
 def _cpu_seconds(*jobs):
-    """For each job, its number of cases and its least CPU time on a new store. The jobs take turns."""
+    """For each job, its number of cases and its least CPU time after the imports. The jobs take turns."""
     cases, times = {}, {job: [] for job in jobs}
     for build, size in jobs * ROUNDS:
         with open_workspace() as workspace:
             cases[build, size], tasks = build(workspace, size)
-            run = workspace.run(size, tasks=tasks, limits={"result_chars": 1_000_000})
-        times[build, size].append(run.cpu_seconds)
+            job = workspace.job(size, tasks=tasks, limits={"result_chars": 1_000_000})
+            times[build, size].append(workspace.cpu_after_imports(job))
     return [(cases[job], min(times[job])) for job in jobs]
 
 

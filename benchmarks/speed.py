@@ -13,6 +13,7 @@ from pathlib import Path
 import openpyxl
 
 from caching import batch, caching
+from growth import growth
 from harness import open_workspace, server
 from patterns import load, patterns
 from serving import serving
@@ -257,6 +258,7 @@ if __name__ == "__main__":
         rows,
         load,
         patterns,
+        growth,
         workers,
         temporal,
     )
