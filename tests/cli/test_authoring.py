@@ -76,10 +76,18 @@ def test_init_in_another_folder_keeps_the_meaning_of_each_of_a_servers_paths(pro
     ]
 
 
+def test_init_in_another_folder_keeps_the_meaning_of_a_models_paths(project):
+    project.write("old/m.gguf", "GGUF")
+    key = {"api_key": {"command": ["./print-key"]}, "fallback": "local:m.gguf"}
+    project.job(file="old/job.yaml", model=project.model | key)
+    project.command("init", "old/job.yaml", "-o", "new/job.yaml")
+    model = load_job(project.folder / "new/job.yaml").tasks["hello"].model
+    assert model.api_key.cwd == str(project.folder / "old")
+    assert model.fallback.gguf == project.folder / "old/m.gguf"
+
+
 def test_init_writes_a_whole_path_for_a_script_on_another_drive(project, monkeypatch):
-    monkeypatch.setattr(
-        scaffold, "os", SimpleNamespace(path=SimpleNamespace(relpath=across_drives, expandvars=str))
-    )
+    monkeypatch.setattr(scaffold, "os", SimpleNamespace(path=SimpleNamespace(relpath=across_drives)))
     assert project.command("init", sdk_server.__file__).code == 0
     assert yaml.safe_load(project.read("job.yaml"))["servers"]["sdk_server"]["script"] == sdk_server.__file__
 

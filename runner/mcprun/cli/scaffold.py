@@ -11,11 +11,9 @@ from typing import Any
 
 import yaml
 
-from mcprun.job.composition import as_written
+from mcprun.job.composition import relocated
 from mcprun.job.spec.job import JobSpec
-from mcprun.job.spec.server import CASE_DIR
 from mcprun.job.targets import Target, default_model, load_target, read_target
-from mcprun.parsing.files import resolve_path
 from mcprun.parsing.values import UnquotedScalar
 from mcprun.templating.outputs import csv_cell
 
@@ -121,10 +119,11 @@ def _servers_and_model(target: Target, folder: Path) -> tuple[str, Any]:
     """The target's servers as YAML for a job in `folder`, and its model if it has one."""
     load_target(target, "local")
     path, document = read_target(target)
-    job, origin = as_written(document.value), _relative_path(folder, path.absolute().parent)
+    source = path.absolute().parent
+    job = relocated(document.value, source, Path(_relative_path(folder, source)).as_posix())
     # The servers may depend on these, and without `secrets` the new job would show them.
     kept = {key: job[key] for key in ("secrets", "vars", "period", "timezone") if key in job}
-    return _to_yaml(kept | {"servers": _relocate(job.get("servers", {}), origin)}), job.get("model")
+    return _to_yaml(kept | {"servers": job.get("servers", {})}), job.get("model")
 
 
 def _relative_path(start: Path, end: Path) -> str:
@@ -132,27 +131,6 @@ def _relative_path(start: Path, end: Path) -> str:
         return os.path.relpath(end, start)
     except ValueError:  # on Windows, no relative path leads to another drive
         return str(end)
-
-
-def _relocate(servers: Any, origin: str) -> Any:
-    """Rewrite the servers' paths for another folder, from which `origin` leads to their own."""
-    if isinstance(servers, list):
-        return [_relocate(part, origin) for part in servers]
-    if isinstance(servers, str):
-        return _relocate_path(servers, origin)
-    moved = dict(servers)
-    for name, server in servers.items():
-        if origin != "." and "url" not in server:
-            keys = ("cwd", *(key for key in ("script", "listing", "sandbox") if key in server))
-            moved[name] = server | {key: _relocate_path(server.get(key, "."), origin) for key in keys}
-    return moved
-
-
-def _relocate_path(written: str, origin: str) -> str:
-    """A path that begins with `~`, or with a variable that holds a full path, means the same anywhere."""
-    if written.startswith(CASE_DIR) or resolve_path(Path(), os.path.expandvars(written)).is_absolute():
-        return written
-    return Path(origin, written).as_posix()
 
 
 class _Dumper(yaml.SafeDumper):

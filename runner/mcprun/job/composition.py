@@ -71,9 +71,12 @@ def _without_own_folder(value: Any) -> Any:
     return {key: _without_own_folder(value[key]) for key in kept}
 
 
-def as_written(value: Any) -> Any:
-    """The value with each default `cwd` as plain text, to be written to another file."""
-    return map_leaves(lambda leaf: str(leaf) if isinstance(leaf, DefaultFolder) else leaf, value)
+def relocated(job: dict[str, Any], folder: Path, origin: str) -> dict[str, Any]:
+    """The job in `folder`, with the paths of its servers and model as from where `origin` leads to that."""
+    job = map_leaves(lambda leaf: leaf, job)  # aliases share their values
+    if origin != ".":
+        _PathRewriter(origin, folder, Variables(folder, ())).rewrite_servers_and_model(job)
+    return dict(map_leaves(lambda leaf: str(leaf) if isinstance(leaf, DefaultFolder) else leaf, job))
 
 
 def _items(value: Any) -> list[Any]:
@@ -111,6 +114,15 @@ class _PathRewriter:
                 self.rewrite(variant := document.part("variants", name))
                 job["variants"][name] = variant.value
                 document.places |= {("variants", name, *at): place for at, place in variant.places.items()}
+
+    def rewrite_servers_and_model(self, job: dict[str, Any]) -> None:
+        """A file of servers is not read into the job here, since it may hold secrets."""
+        parts = [self._path(part) for part in _items(job.get("servers", {}))]
+        for part in parts:
+            for server in part.values() if isinstance(part, dict) else ():
+                self._server(server)
+        job["servers"] = parts if isinstance(job.get("servers"), list) else parts[0]
+        self._model(job, "model")
 
     def _pin_place(self, document: Document, *address: str | int) -> None:
         """A prompt's files are found from its place, and one that "<<" brings in has none of its own."""
