@@ -21,6 +21,7 @@ from mcprun.templating.tree import templates_in
 from mcprun.tools.catalog import Tool
 from mcprun.tools.connection import ServerConnection
 from mcprun.tools.schemas import properties_of
+from mcprun.wording import plural
 
 PROBE = Prompt("This is a test of the connection. Reply with the one word: OK")
 TOOL_PROBE = Prompt("This is a test of the connection. Call any one of your tools. The call will not be run.")
@@ -41,7 +42,7 @@ async def check_job(job: Job, home: Path) -> AsyncIterator[PreflightResult]:
     On Temporal both are the workers' business, so only the job's files are checked.
     """
     cases = sum(1 for _ in job.cases)
-    yield PreflightResult(str(job.path), f"{len(job.tasks)} task(s), {cases:,} case(s)", True)
+    yield PreflightResult(str(job.path), f"{plural(len(job.tasks), 'task')}, {plural(cases, 'case')}", True)
     for note in job.notes:
         yield PreflightResult("note", note, None)
     try:
@@ -83,7 +84,7 @@ async def _check_server(connection: ServerConnection) -> PreflightResult:
         return PreflightResult(subject, str(error), False)
     tools = len(connection.tools)
     kind = "a saved listing" if connection.server.listing else f"MCP {connection.protocol}"
-    return PreflightResult(subject, f"{kind}, {tools} tool(s) offered", True)
+    return PreflightResult(subject, f"{kind}, {plural(tools, 'tool')} offered", True)
 
 
 async def _check_models(

@@ -101,7 +101,7 @@ def test_check_proves_a_job_and_runs_nothing(project, model):
     ran = project.command("check", project.job({"each": [1, 2]}, servers={"t": server(writes="allow")}))
     assert ran.code == 0
     assert [line.partition(":")[0] for line in ran.out.splitlines()[1:]] == ["✓ server t", "✓ model m"]
-    assert "1 task(s), 2 case(s)" in ran.out
+    assert "1 task, 2 cases" in ran.out
     assert (len(model.requests), project.ledger, (project.home / "runs.db").exists()) == (1, [], False)
     assert model.requests[0]["tools"] and not any(map(is_running, project.pids))
 

@@ -39,7 +39,7 @@ def test_a_drafted_suite_has_each_kind_of_question_and_test_runs_it_at_once(proj
 
     model.script(lambda request: (choose if "tools" in request else draft)(request))
     ran = project.command("init", "--suite", target(project))
-    assert (ran.code, "with 20 model-labelled question(s)" in ran.out) == (0, True)
+    assert (ran.code, "with 20 model-labelled questions" in ran.out) == (0, True)
     assert {(row["tool"], row["kind"]) for row in rows(project)} == {
         *((tool, "direct") for tool in DESCRIBE),
         ("echo", "near miss of find"),

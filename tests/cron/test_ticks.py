@@ -16,7 +16,7 @@ NEW_YORK = ZoneInfo("America/New_York")
     ("schedule", "words"),
     [
         ("0 0 6 * * *", "none for seconds"),
-        ("daily", "has 1 field(s), and needs 5"),
+        ("daily", "has 1 field, and needs 5"),
         ("@reboot", "choose from @hourly"),
         ("０ ６ * * *", 'type it as "0 6 * * *"'),
         ("0 24 * * *", 'cannot have "24" as its hour; use 0-23'),

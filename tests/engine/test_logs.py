@@ -248,7 +248,7 @@ def test_a_cell_that_fails_is_left_empty_and_fails_the_run(project):
     each = [{"id": "x", "n": 2}, {"id": "y", "n": 0}]
     ran = project.run(TASK | {"each": each}, outputs=[LOG[0] | {"columns": {"id": "key", "q": "4 // row.n"}}])
     assert (ran.code, lines(project)) == (1, [{"id": "x", "q": "2"}, {"id": "y", "q": ""}])
-    assert "1 line(s)" in ran.json["reason"]
+    assert "1 line" in ran.json["reason"]
 
 
 def test_json_lines_keep_their_types(project):

@@ -43,8 +43,8 @@ def test_a_file_as_people_save_it_gives_the_same_rows(project, name):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("r.csv", "name,price\nTea,1,50\n", "r.csv:2: the header has 2 column(s) and this row has 3"),
-        ("r.csv", "name,price\nTea,1\n1 row\n", "r.csv:3: the header has 2 column(s) and this row has 1"),
+        ("r.csv", "name,price\nTea,1,50\n", "r.csv:2: the header has 2 columns and this row has 3"),
+        ("r.csv", "name,price\nTea,1\n1 row\n", "r.csv:3: the header has 2 columns and this row has 1"),
         ("r.csv", 'name,price\n"Tea,1\nMilk,2\n', "r.csv:2: cannot read this row"),
         ("r.csv", "name,price,Name\n1,2,3\n", 'r.csv:1: two columns are named "Name"'),
         ("r.csv", "name,price\n", "r.csv has no rows"),
@@ -58,7 +58,7 @@ def test_a_file_as_people_save_it_gives_the_same_rows(project, name):
         ("r.csv", "name,price,day\nTea,1,2\n合计,1,\n", 'r.csv:3: "合计" looks like a row of totals'),
         ("r.csv", "kind,cost\nfoo,1\nname,price\nbar,2\n", "is undefined"),
         ("r.xls", "x", "use a .csv"),
-        ("r.csv", "name\nSo,\n", "r.csv:2: the header has 1 column(s) and this row has 2"),
+        ("r.csv", "name\nSo,\n", "r.csv:2: the header has 1 column and this row has 2"),
         ("r.ods", "x", "with Save As"),
         ("r.csv", "name,price\nTea,1\nMilk,2\nTotal,3.00\n", 'r.csv:4: "Total" looks like a row of totals'),
         ("r.csv", "name,price\n,(元)\nTea,1\n", "r.csv:2: this looks like a row of units"),

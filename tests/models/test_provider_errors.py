@@ -153,7 +153,7 @@ def test_a_mistyped_model_stops_the_run_despite_a_fallback(project, model, reply
 def test_a_run_says_how_many_cases_its_fallback_served(project, model, reply):
     model.script(lambda request: reply if request["model"] == "m" else "done", on="Row x")
     ran = run_rows(project, fallback=spare(project))
-    note = "the fallback model spare served 1 case(s)"
+    note = "the fallback model spare served 1 case"
     assert ran.code == 0
     assert note in ran.err
     assert note in ran.report
@@ -171,7 +171,7 @@ def test_a_resumed_run_has_one_count_for_its_fallback(project, model):
     run_rows(project, fallback=spare(project))
     model.script(lambda request: error(400, "Refused.") if request["model"] == "m" else "done", on="Row y")
     (note,) = project.command("resume", "--errors", "--json").json["notes"]
-    assert "served 2 case(s)" in note
+    assert "served 2 cases" in note
 
 
 @pytest.mark.parametrize(

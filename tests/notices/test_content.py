@@ -44,7 +44,7 @@ def test_what_is_left_out_is_counted(project, model, hook):
     project.run(rows(23), notify=hook.url)
     text = hook.received[0].text
     assert text.count("x… (200 more characters)") == 20
-    assert "3 more waiting write(s) are not shown" in text
+    assert "3 more waiting writes are not shown" in text
 
 
 def test_the_link_opens_those_writes_and_is_stored_and_printed_nowhere(project, model, mailbox, hook):
@@ -71,7 +71,7 @@ def test_a_chat_with_little_room_gets_fewer_writes_and_still_the_link(project, m
     project.run(rows(9), notify=[{"to": to}, long])
     default, own = sorted((post["text"]["content"] for post in hook.posts), key=lambda text: "长" in text)
     assert max(len(default.encode()), len(own.encode())) <= 2048
-    assert f"{9 - default.count('text = ')} more waiting write(s)" in default
+    assert f"{9 - default.count('text = ')} more waiting write" in default
     assert "text = @\u200ball" in default
     assert "mcp-run approve" in default
     assert own.endswith(f"长… (the rest is cut)\n{LINK.search(default)[0]}")

@@ -222,7 +222,7 @@ def test_the_report_has_the_change_and_its_figures(agent):
     agent.follows(agent.chain)
     agent.run()
     report = agent.optimize("--json").report
-    assert "1 task(s) can be made cheaper." in report
+    assert "1 task can be made cheaper." in report
     assert "calls[0].data.customer.id" in report
 
 
@@ -274,7 +274,7 @@ def test_a_model_that_has_given_up_on_a_row_still_can(agent, project):
 
     agent.follows(honest)
     agent.run(task={"tools": ["get_*"]})
-    assert "1 case(s) gave up" in agent.optimize("-o", "job.yaml").out
+    assert "1 case gave up" in agent.optimize("-o", "job.yaml").out
     assert project.command("job.yaml", "--json").json["counts"] == {"ok": 11, "failed": 1}
 
 

@@ -123,7 +123,7 @@ def test_a_row_whose_data_has_changed_is_not_compared(project):
     project.command("test", job := tool_choice_job(project), "--save-baseline", "base.json")
     project.write("job.yaml", project.read("job.yaml").replace("topic: sums", "topic: other"))
     ran = project.command("test", job, "--baseline", "base.json")
-    assert (ran.code, "1 row(s) are not compared" in ran.out) == (3, True)  # the changed row fails
+    assert (ran.code, "1 row is not compared" in ran.out) == (3, True)  # the changed row fails
     project.write("job.yaml", project.read("job.yaml").replace("topic: ", "topic: x"))
     assert project.command("test", job, "--baseline", "base.json").code == 3
 

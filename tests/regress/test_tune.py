@@ -55,7 +55,7 @@ def test_descriptions_that_win_on_rows_they_never_saw_are_printed_and_nothing_is
     assert [f"{row[2:]} on" in shown for row in tuned["held_out"]] == [False] * 6
     assert 'called env {"name": "X"}, which returned' in shown
     assert "It failed: " in shown
-    assert "3 better description(s) were found." in ran.report
+    assert "3 better descriptions were found." in ran.report
     out = project.command("show").out
     assert "-Serves various" in out
     assert "6 got better and 0 worse, a net gain of 6.0 rows (p = 0.016)" in out
@@ -131,7 +131,7 @@ def by_heart(request):
 def test_example_questions_gain_nothing_from_the_rows_that_they_quote(project, model):
     model.script(by_heart)
     ran = tune(project, job_to_tune(project), "--proposals", 0)
-    assert (ran.code, ran.json["tuned"]["summary"]) == (0, ["No improvement found in 1 candidate(s)."])
+    assert (ran.code, ran.json["tuned"]["summary"]) == (0, ["No improvement found in 1 candidate."])
     assert "No improvement was found." in ran.report
     assert "succeeded" not in ran.report
 
@@ -227,7 +227,7 @@ def test_a_suite_with_too_few_failures_is_told_how_many_rows_it_needs(project, m
 def test_a_question_that_is_there_many_times_counts_once(project, model):
     model.script("No idea.")
     ran = tune(project, project.job({"each": list(range(12)), "expect": {"calls": "add"}}))
-    assert (ran.code, ran.json["reason"].startswith("1 different row(s) are too few")) == (3, True)
+    assert (ran.code, ran.json["reason"].startswith("1 different row is too few")) == (3, True)
 
 
 def test_with_no_failure_nothing_is_proposed(project, model):

@@ -65,7 +65,7 @@ def test_a_new_row_that_passes_and_a_row_that_is_gone_are_named_and_green(projec
     ran = project.command("test", project.job(task | {"each": [{"id": name} for name in "abd"]}), *AGAINST)
     assert ran.code == 0
     assert "a/d: new, and passes 6/6" in ran.out
-    assert "lacks 1 row(s) of the baseline: a/c" in ran.out
+    assert "lacks 1 row of the baseline: a/c" in ran.out
 
 
 @pytest.mark.parametrize(
@@ -280,7 +280,7 @@ def graded(project, model):
 def test_a_candidate_that_gains_is_called_better_with_its_interval_and_cost(project, model):
     ran = project.command("test", graded(project, model), "--baseline", "a", "--variant", "b")
     claim = (
-        '"b" is better than "a": +37.5 points over 8 row(s) (95% interval +28.8 to +46.2, p < 0.0001), at 107'
+        '"b" is better than "a": +37.5 points over 8 rows (95% interval +28.8 to +46.2, p < 0.0001), at 107'
     )
     assert (ran.code, claim in ran.out, "p = 1" in ran.out) == (0, True, False)
 
@@ -316,5 +316,5 @@ def test_a_variant_whose_key_is_refused_is_named(project, model):
 def test_the_tools_that_no_row_covers_are_listed(project, model):
     model.script(choose_by_description)
     job = tool_choice_job(project)
-    assert "No row covers 1 tool(s): t.env." in project.command("test", job, "--repeat", 1).out
+    assert "No row covers 1 tool: t.env." in project.command("test", job, "--repeat", 1).out
     assert project.command("test", job, "--repeat", 1, "--limit", 1, "--json").json["uncovered"] == []

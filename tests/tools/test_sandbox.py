@@ -216,7 +216,7 @@ def test_optimize_proves_a_change_with_real_writes_to_copies(project, model):
     project.run({"each": list(range(8)), "prompt": "Go {{ row }}.", **holds("ab")}, servers=notes())
     (task,) = project.command("optimize", "job.yaml", "--rows", 4, "--json").json["optimized"]["tasks"]
     assert (task["change"]["call"], task["measured"]["after"]["passes"]) == ([{"tool": "where"}], 4)
-    assert "1 task(s) can be made cheaper." in project.command("export", "--format", "markdown").out
+    assert "1 task can be made cheaper." in project.command("export", "--format", "markdown").out
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def test_running_it_again_repeats_no_write_unless_it_is_fresh(project, model):
     model.script(Http(400), payer, on="2026-01")
     project.run(TASK, *RANGE, period="month", servers={"t": server(writes="allow")})
     ran = project.command("job.yaml", "--json", *RANGE)
-    assert (ran.code, endings(ran), "2 period(s)" in ran.err) == (0, [("2026-01", "ok")], True)
+    assert (ran.code, endings(ran), "2 periods" in ran.err) == (0, [("2026-01", "ok")], True)
     assert sorted(entry["args"]["to"] for entry in project.ledger) == MONTHS
     project.command("job.yaml", *RANGE, "--fresh")
     assert len(project.ledger) == 6
@@ -56,7 +56,7 @@ def test_periods_that_only_read_run_again_unless_they_have_appended(project, app
 def test_a_period_whose_run_was_pruned_repeats_no_write_of_the_same_work(project, model, options, writes):
     model.script(payer)
     project.run(TASK, *RANGE, period="month", vars={"to": "y"}, servers={"t": server(writes="allow")})
-    assert "Erased 3 run(s)" in project.command("prune", "--keep", 0).out
+    assert "Erased 3 runs" in project.command("prune", "--keep", 0).out
     assert (project.command("job.yaml", *RANGE, *options).code, len(project.ledger)) == (0, writes)
 
 

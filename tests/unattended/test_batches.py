@@ -169,7 +169,7 @@ def test_waiting_counts_against_no_case_s_time(project, model):
 def test_a_signal_leaves_the_batch_running_and_a_changed_job_may_not_pay_for_it_again(project, model, start):
     stopped = stop_while_waiting(project, model, start)
     assert (stopped.code, model.batches["batch_2"]["status"]) == (3, "in_progress")
-    assert "1 batch(es) go on at the provider" in stopped.json["reason"]
+    assert "1 batch goes on at the provider" in stopped.json["reason"]
     model.holding = False
     changed = run(project, {"prompt": "new {{ row.id }}"})
     assert (changed.code, len(model.submitted)) == (2, 1)

@@ -43,9 +43,9 @@ def test_the_advice_on_a_full_disk_can_be_followed(project, disk):
     refused = project.run(ROWS)
     assert refused.code == 1
     advice = re.search(r"`mcp-run (prune[^`]*)`", refused.err)[1].split()
-    assert "Would erase 2 run(s)" in project.command(*advice, "--dry-run").out
+    assert "Would erase 2 runs" in project.command(*advice, "--dry-run").out
     fill(disk)
-    assert "Erased 2 run(s)" in project.command(*advice).out
+    assert "Erased 2 runs" in project.command(*advice).out
     assert project.run().code == 0
     assert project.sql("PRAGMA integrity_check") == [("ok",)]
 
@@ -54,7 +54,7 @@ def test_prune_works_where_a_run_has_filled_the_disk_with_its_log(project, disk)
     project.run(ROWS, "--report", "elsewhere.html")
     assert project.run({**ROWS, "each": list(range(60))}, concurrency=4).code == 1
     fill(disk)
-    assert "Erased 2 run(s)" in project.command("prune", "--keep", 0, "--force").out
+    assert "Erased 2 runs" in project.command("prune", "--keep", 0, "--force").out
     assert (project.home / "runs.db").stat().st_size < 1_000_000
     assert project.sql("PRAGMA integrity_check") == [("ok",)]
 
@@ -65,5 +65,5 @@ def test_a_run_that_the_full_disk_stopped_is_resumed_after_prune(project, disk):
     stopped = project.run({**ROWS, "each": list(range(8))}, concurrency=1)
     assert (stopped.code, "mcp-run prune" in stopped.err) == (1, True)
     fill(disk)
-    assert "Erased 1 run(s)" in project.command("prune", "--keep", 0).out
+    assert "Erased 1 run" in project.command("prune", "--keep", 0).out
     assert project.command("resume").code == 0

@@ -59,7 +59,7 @@ def test_the_disk_is_freed_and_what_other_runs_use_stays(project, model):
     database = project.home / "runs.db"
     assert database.stat().st_size > 3_000_000
     # That is 3 MB of the database, and the index's copy of the report.
-    assert "Erased 1 run(s), which freed 4." in project.command("prune", "--keep", 1).out
+    assert "Erased 1 run, which freed 4." in project.command("prune", "--keep", 1).out
     empty = prepare_database(project.folder / "empty")
     assert database.stat().st_size < empty.stat().st_size + 100_000
     assert [path.read_bytes() for path in (project.home / "files").iterdir()] == [b"both"]

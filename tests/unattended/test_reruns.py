@@ -255,7 +255,7 @@ def test_a_waiting_write_that_a_part_of_the_job_leaves_out_is_still_named(projec
     model.script(payer)
     project.run(PAY, servers={"t": server(writes={"refund": "args.amount < 50"})})
     again(project, "--limit", 1)
-    assert "1 write(s) of run" in project.command("approve").out
+    assert "still has 1 write waiting" in project.command("approve").out
     assert project.command("approve", "last", "--json").json["waiting"] == []
     assert [again(project).code, project.command("approve", "--yes").code, paid(project)] == [3, 0, PEOPLE]
 

@@ -16,6 +16,7 @@ from mcprun.cli import options
 from mcprun.cli.terminal import echo, echo_styled, fail, one_line
 from mcprun.errors import RunError
 from mcprun.store.database import default_home
+from mcprun.wording import plural
 
 if TYPE_CHECKING:
     from mcprun.job.targets import Target
@@ -125,7 +126,7 @@ def _init_suite(target: "Target", output: Path, model: str | None) -> None:
     if run.status != "ok":
         fail(f"no suite was written: {run.reason}", run.exit_code or 1)
     names = _write({output: text, rows: suite_rows(draft.questions, draft.model)})
-    echo(f"Wrote {names}, with {len(draft.questions)} model-labelled question(s).")
+    echo(f"Wrote {names}, with {plural(len(draft.questions), 'model-labelled question')}.")
     for note in draft.notes:
         echo(one_line(note))
     echo(f"Read and correct them, then run: mcp-run test {shlex.quote(output.as_posix())}")
@@ -195,7 +196,7 @@ async def _check_temporal(address: str) -> AsyncIterator["PreflightResult"]:
         yield PreflightResult("Temporal", str(error), False)
         return
     queue = f'the task queue "{service.queue}" in the namespace "{service.client.namespace}"'
-    yield PreflightResult("Temporal", f"{workers} worker(s) lately seen on {queue}", True)
+    yield PreflightResult("Temporal", f"{plural(workers, 'worker')} lately seen on {queue}", True)
     if not workers:
         yield PreflightResult(
             "note", f"runs will wait for one: mcp-run worker JOB --temporal {address}", None

@@ -11,6 +11,7 @@ import click
 from mcprun.cli.options import default_reader, json_flag, number, output_file, stored_job
 from mcprun.cli.terminal import echo, echo_all, fail
 from mcprun.store.database import default_home, reports_folder
+from mcprun.wording import plural
 
 FORMATS = ("html", "csv", "jsonl", "junit", "markdown")
 
@@ -169,7 +170,7 @@ def prune(job: Path | None, older_than: float | None, keep: int | None, force: b
     if not dry_run:
         write_index(home)
     freed = "" if dry_run else f", which freed {max(0, size - prune.disk_use(home)) / 1e6:,.1f} MB"
-    echo(f"{'Would erase' if dry_run else 'Erased'} {erased:,} run(s){freed}.")
+    echo(f"{'Would erase' if dry_run else 'Erased'} {plural(erased, 'run')}{freed}.")
     if needed := len(old) - len(chosen):
         echo(
             f"{needed:,} more stay, since they are unfinished, waiting or guard writes; --force erases them."

@@ -18,6 +18,7 @@ from mcprun.job.plan import Case, Job
 from mcprun.outages import WAITING_NOTE
 from mcprun.views.summary import NEEDS_ATTENTION, format_counts
 from mcprun.views.trace import trace_steps
+from mcprun.wording import plural
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -85,7 +86,7 @@ class ProgressDisplay(logging.Handler, RunObserver):
         self._totals[job.path] = cases
         self._counts[job.path].clear()  # a range of periods runs one job many times
         period = f" for {job.period}" if job.period else ""
-        count = f", {cases:,} case{'' if cases == 1 else 's'}" if cases else ""
+        count = f", {plural(cases, 'case')}" if cases else ""
         self.line(one_line(f"{job.name}{period}: run {run}{count}"))
         if self._bars:
             with suppress(OSError):

@@ -24,6 +24,7 @@ from mcprun.store.records import StoredCase, StoredRun
 from mcprun.views import summary
 from mcprun.views.costs import Total
 from mcprun.views.trace import BLOCK_TITLES, call_text, trace_steps
+from mcprun.wording import plural
 
 MAX_PROBLEMS = 20
 
@@ -101,7 +102,9 @@ def print_pending_writes(reader: Reader, name: str | None, cases: Sequence[str],
         if run.stopped_by == "kill" and (plan := reader.frozen_job(run.id)) and plan.site:
             echo(f"Workers may have more of run {run.id}; fetch it first: mcp-run resume {run.id}", err=True)
     for run, count in (left := list(left_behind(reader))):
-        note = f"{count:,} write(s) of run {run.id} still wait; to decide them, run all of {run.job} again."
+        note = (
+            f"Run {run.id} still has {plural(count, 'write')} waiting; to decide, run all of {run.job} again."
+        )
         echo(note, err=as_json)
     if not (left or any(writes for _, writes in found)):
         echo("Nothing is waiting.", err=True)

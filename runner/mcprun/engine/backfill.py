@@ -18,6 +18,7 @@ from mcprun.store.lineage import Work
 from mcprun.store.periods import PeriodRun, period_runs
 from mcprun.store.reader import open_reader
 from mcprun.store.records import StoredRun
+from mcprun.wording import plural
 
 
 class Backfill:
@@ -59,7 +60,9 @@ class Backfill:
                 with open_reader(options.home) as reader:
                     is_blocked = _blocks_later_periods(reader.run(run))
         if done:
-            note = f"{done:,} period(s) had ended ok with writes or appended lines, and are not run again"
+            note = (
+                f"{plural(done, 'period')} had ended ok with writes or appended lines, and will not run again"
+            )
             options.observer.note(self.job, f"{note}; --fresh repeats them")
         return runs
 

@@ -24,6 +24,7 @@ from mcprun.events import BatchRequest
 from mcprun.job.plan import Task
 from mcprun.job.prices import worst_case_cost
 from mcprun.store.records import StoredBatch
+from mcprun.wording import plural
 
 UNCAPPED_REPLY_TOKENS = 128_000  # the longest reply of OpenAI's models
 
@@ -94,7 +95,7 @@ class TaskBatches:
             elif over_budget:
                 fix = "" if self._api.model.output_cap else "; cap the replies' tokens in params to fit more"
                 self._context.say(
-                    f"at worst, the budget covers {gathered:,} request(s), so the rest wait{fix}"
+                    f"at worst, the budget covers {plural(gathered, 'request')}, so the rest wait{fix}"
                 )
             await self.remote.submit([(self._stored(draft), draft.lines) for draft in drafts])
         finally:
@@ -135,7 +136,7 @@ class TaskBatches:
         if self.remote.refused:
             self._round_limit = gathered - self.remote.refused or gathered // 2
             self._context.say(
-                f"the provider's queue is full; trying {self._round_limit:,} request(s) at a time"
+                f"the provider's queue is full; trying {plural(self._round_limit, 'request')} at a time"
             )
         elif self._round_limit:
             self._round_limit += self._round_limit // 4 + 1

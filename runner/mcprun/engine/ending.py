@@ -15,6 +15,7 @@ from mcprun.store.reader import open_reader
 from mcprun.store.recorder import RunRecorder
 from mcprun.store.records import StoredRun
 from mcprun.views.report import write_index, write_report
+from mcprun.wording import plural
 
 EXIT_CODES = {"ok": 0, "failed": 1, "waiting": 3, "interrupted": 3}
 _FALLBACK_NOTE = "the fallback model"
@@ -47,7 +48,8 @@ def uncollected_batches(context: RunContext) -> str | None:
     """Tell of the batches that a stopped run leaves at the provider, if there are any."""
     batches = context.reader.batches(context.recorder.id)
     if count := sum(batch.state == "open" and bool(batch.attempted_at) for batch in batches):
-        return f"{count} batch(es) go on at the provider; `resume` collects them, and `cancel` stops them"
+        going, them = plural(count, "batch goes", "batches go"), "it" if count == 1 else "them"
+        return f"{going} on at the provider; `resume` collects {them}, and `cancel` stops {them}"
     return None
 
 
@@ -56,7 +58,7 @@ def _note_fallbacks(context: RunContext) -> None:
     job = context.job
     if job.variants or any(task.models[1:] for task in job.tasks.values()):
         for model, cases in context.reader.fallback_counts(context.recorder.id):
-            context.note(f"{_FALLBACK_NOTE} {model} served {cases:,} case(s); their traces say why")
+            context.note(f"{_FALLBACK_NOTE} {model} served {plural(cases, 'case')}; their traces say why")
 
 
 async def finish_run(run: StoredRun, recorder: RunRecorder, notifier: Notifier, options: RunOptions) -> None:

@@ -19,6 +19,7 @@ from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 from mcprun.views.tables import Record, TableLayout, case_header, case_record, column_values, row_columns
 from mcprun.views.task_results import case_scope
+from mcprun.wording import plural
 
 LOGGED_STATUSES = ("ok", "declined")
 _OWN_COLUMNS = ("case", *RESULT_COLUMNS)
@@ -152,7 +153,7 @@ def append_queued(home: Path, job: Job, name: str, headings: dict[str, Collectio
             problems.append(f"{file} could not be written, so its lines are kept for the next run: {error}")
             continue
         if failed:
-            problems.append(f"{failed:,} line(s) of {file} have an empty cell, such as {example}")
+            problems.append(f"{file} has {plural(failed, 'line')} with an empty cell, such as {example}")
     return problems
 
 

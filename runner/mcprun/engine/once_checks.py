@@ -10,6 +10,7 @@ from mcprun.errors import JobError
 from mcprun.job.identity import Move, has_similar_prompt, server_addresses
 from mcprun.job.plan import Case, Job, Task
 from mcprun.store.job_history import JobHistory
+from mcprun.wording import plural
 
 
 def check_key_periods(job: Job, history: JobHistory, *, moved: bool, fresh: bool) -> None:
@@ -21,9 +22,9 @@ def check_key_periods(job: Job, history: JobHistory, *, moved: bool, fresh: bool
         if not (moved or fresh):
             raise JobError(
                 task.place,
-                f"the period of {len(keys):,} `once` key(s), such as {min(keys)}, was lost when their run "
-                f"was pruned; if they were done for {job.period}, run it once with --moved-from "
-                f"{shlex.quote(path)}, and if for an earlier period, with --fresh",
+                f"the period of {plural(len(keys), '`once` key')}, such as {min(keys)}, was lost when "
+                f"their run was pruned; if they were done for {job.period}, run it once with "
+                f"--moved-from {shlex.quote(path)}, and if for an earlier period, with --fresh",
             )
         history.assign_period(path, task.id, str(job.period) if moved else "")
 

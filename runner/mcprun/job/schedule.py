@@ -26,6 +26,7 @@ from mcprun.job.identity import read_id
 from mcprun.job.periods import CatchUp
 from mcprun.parsing.documents import Document
 from mcprun.parsing.files import MAX_FILE_BYTES, job_id, real_path
+from mcprun.wording import plural
 
 NOT_A_JOB = 'this is not a job; a job is a mapping with "model" and "tasks"'
 _NICKNAMES = {
@@ -68,7 +69,7 @@ def _cron_error(cron: str) -> str | None:
         return f"is not a time; choose from {', '.join(_NICKNAMES)}, or {_FORM}"
     if len(fields) != len(_FIELDS):
         seconds = " (there is none for seconds or years)" if len(fields) > len(_FIELDS) else ""
-        return f"has {len(fields)} field(s), and needs 5{seconds}; {_FORM}"
+        return f"has {plural(len(fields), 'field')}, and needs 5{seconds}; {_FORM}"
     for number, (name, values) in enumerate(_FIELDS.items()):
         if not _has_ticks(" ".join(field if n == number else "*" for n, field in enumerate(fields))):
             star = ', and "*" in place of "?"' if "?" in fields[number] else ""

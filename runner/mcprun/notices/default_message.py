@@ -9,6 +9,7 @@ from mcprun.parsing.values import from_json, to_json
 from mcprun.secrets import Redactor
 from mcprun.store.approval_links import LINK_DAYS
 from mcprun.store.pending_writes import PendingWrite
+from mcprun.wording import plural
 
 MAX_WRITES = 20
 MAX_FIELDS = 20  # of a call's arguments, or of a row
@@ -36,7 +37,8 @@ class ShownWrite:
         given = list(redactor.data(call.args or {}).items())
         args = [(shown(name), shown(value)) for name, value in given[:MAX_FIELDS]]
         if len(given) > MAX_FIELDS:
-            args.append(("…", f"{len(given) - MAX_FIELDS:,} more argument(s) are not shown"))
+            more = plural(len(given) - MAX_FIELDS, "more argument is", "more arguments are")
+            args.append(("…", f"{more} not shown"))
         row = redactor.data(from_json(row_json)) if row_json else {}
         cells = [f"{name}: {_visible(cell)}" for name, cell in row.items()] if isinstance(row, dict) else None
         row_text = "" if cells == [] else shown(", ".join(cells) if cells else row, MAX_ROW_LENGTH)
@@ -83,7 +85,8 @@ class DefaultMessage:
     def left_out(self) -> str:
         if not (count := self.write_count - len(self.writes)):
             return ""
-        return f"{count:,} {'more ' if self.writes else ''}waiting write(s) are not shown here."
+        write = "more waiting write" if self.writes else "waiting write"
+        return f"{plural(count, f'{write} is', f'{write}s are')} not shown here."
 
     @property
     def link_terms(self) -> str:

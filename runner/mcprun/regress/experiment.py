@@ -34,6 +34,7 @@ from mcprun.tools.toolbox import Toolbox
 from mcprun.tools.write_policy import read_only_line
 from mcprun.views.findings import listed
 from mcprun.views.tool_diff import ToolDefinition, ToolDefinitions
+from mcprun.wording import plural
 
 Overlay = Mapping[str, ToolDefinition | None]  # by label; None withholds the tool
 
@@ -299,7 +300,8 @@ class Experiment(ABC):
             return None
         fixes = ["give the server a `sandbox` or the write a `stand_in`, or expect only `calls`"]
         fixes += [] if any(self.kept_writes.values()) else self._read_only_lines()
-        problem = f"it cannot tell whether {len(untold):,} row(s) pass, since that rests on a faked result"
+        rows_pass = plural(len(untold), "row passes", "rows pass")
+        problem = f"it cannot tell whether {rows_pass}, since that rests on a faked result"
         return f"{problem}: {listed(untold)}; {'; or '.join(fixes)}"
 
     def _read_only_lines(self) -> list[str]:

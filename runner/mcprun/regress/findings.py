@@ -15,6 +15,7 @@ from mcprun.regress.suites import Suite
 from mcprun.regress.verdict import SCREENING_REPEATS, RegressionVerdict
 from mcprun.views.findings import format_p, listed
 from mcprun.views.summary import format_cost
+from mcprun.wording import plural
 
 Arms = Mapping[str, Mapping[str, Any]]  # each variant's findings, by its name
 
@@ -197,12 +198,14 @@ def _summary(comparison: Comparison, suite: Suite, lead: Difference | None, arms
         yield f'"{name}" could not be compared, since no row has a result in both arms.'
         return
     old, new = map(total, zip(*verdict.screened.values(), strict=True))
-    rows = "row(s) that can be compared" if comparison.uncompared else "row(s)"
-    rates = f"{old.rate:.0%} to {new.rate:.0%} over {len(verdict.screened):,} {rows}"
+    rows = plural(len(verdict.screened), "row") + (" that can be compared" if comparison.uncompared else "")
+    rates = f"{old.rate:.0%} to {new.rate:.0%} over {rows}"
     overall = rates if lead else f"{rates}, {format_p(verdict.p_value)}"
     if verdict.regressed:
         confirmed = (
-            f", and {len(verdict.rows):,} row(s) are confirmed to have regressed" if verdict.rows else ""
+            f", and {plural(len(verdict.rows), 'row is', 'rows are')} confirmed to have regressed"
+            if verdict.rows
+            else ""
         )
         yield f'"{name}" has regressed: {overall}{confirmed}.'
         yield from _cause(comparison)
@@ -215,12 +218,15 @@ def _summary(comparison: Comparison, suite: Suite, lead: Difference | None, arms
         fix = "raise --repeat"
         if suite.stored and suite.stored.repeats < SCREENING_REPEATS:
             fix = "the baseline has too few repeats, so use --save-baseline"
-        yield f"The data is too thin to tell whether {len(verdict.unsure):,} row(s) regressed; {fix}."
+        yield f"The data is too thin to tell whether {plural(len(verdict.unsure), 'row')} regressed; {fix}."
     elif _too_few_repeats(verdict, suite):
         yield "The data is too thin to confirm that any one row regressed; leave out --repeat, or raise it."
     if count := len(comparison.uncompared):
         failing = len(comparison.failing_uncompared)
-        yield f"{count:,} row(s) are not compared, being new or changed; {failing or 'none'} of them fail."
+        outcome = plural(failing, "of them fails", "of them fail") if failing else "none of them fail"
+        if count == 1:
+            outcome = "it fails" if failing else "it does not fail"
+        yield f"{plural(count, 'row is', 'rows are')} not compared, being new or changed; {outcome}."
 
 
 def _named(change: Change) -> str:
@@ -240,7 +246,7 @@ def _ranking_summary(ranking: list[str], found: list[Difference], arms: Arms) ->
 def _difference(one: Difference, arms: Arms) -> str:
     low, high = (f"{100 * end:+.1f}" for end in one.interval)
     evidence = f"95% interval {low} to {high}, {format_p(one.p)}"
-    size = f"{100 * one.gain:+.1f} points over {one.rows:,} row(s) ({evidence})"
+    size = f"{100 * one.gain:+.1f} points over {plural(one.rows, 'row')} ({evidence})"
     claim = f'"{one.variant}" is better than "{one.other}"'
     cost = _cost(arms[one.variant], arms[one.other])
     return f"{claim if one.better else f'The test cannot tell whether {claim}'}: {size}{cost}."

@@ -18,6 +18,7 @@ from mcprun.savings.proposals import MIN_CASES, Proposal, TaskTraces, Trace
 from mcprun.store.records import StoredRun
 from mcprun.tools.catalog import Tool
 from mcprun.tools.toolbox import Toolbox
+from mcprun.wording import plural
 
 RESAMPLES = 2  # of a row on which the two jobs differ, since a model may differ from itself
 
@@ -119,9 +120,8 @@ class Proof(Experiment):
         if worse := [row for row, (was, now) in found.items() if was and not now]:
             if new < old:
                 return f"{new} of {len(rows)} other rows pass, where {old} did; see {worse[0]}@{after.name}#1"
-            study.findings.append(
-                f"{len(worse)} row(s) no longer pass, such as {worse[0]}, and as many or more now do."
-            )
+            lost = plural(len(worse), "row no longer passes", "rows no longer pass")
+            study.findings.append(f"{lost}, such as {worse[0]}, and as many or more now do.")
         if old < MIN_CASES:
             return 'the job\'s own answers vary too much to compare with; add an "expect" on the answer'
         if (spent[1]["tokens"], spent[1]["requests"]) >= (spent[0]["tokens"], spent[0]["requests"]):
@@ -203,7 +203,8 @@ def _evidence_for(proposal: Proposal, change: TaskChange, toolbox: Toolbox) -> I
     scripted = {step.tool.label for step in proposal.steps}
     for label, count in proposal.needed.most_common():
         why = proposal.unscripted.get(label) if label not in scripted else None
-        yield f"{label} stays with the model: {count:,} case(s) needed it" + (f", and {why}." if why else ".")
+        cases = plural(count, "case")
+        yield f"{label} stays with the model: {cases} needed it" + (f", and {why}." if why else ".")
     if "tools" in change:
         gone = len(toolbox.tools) - len(change["tools"])
         evidence = f"the model needs them in none of {proposal.cases:,} cases"
@@ -211,4 +212,5 @@ def _evidence_for(proposal: Proposal, change: TaskChange, toolbox: Toolbox) -> I
         if not change["tools"]:
             yield "With no tools the model cannot give up, so only `expect` or `output` can fail its answer."
         elif proposal.gave_up:
-            yield f"The model keeps a tool, and with it `give_up`: {proposal.gave_up:,} case(s) gave up."
+            cases = plural(proposal.gave_up, "case")
+            yield f"The model keeps a tool, and with it `give_up`: {cases} gave up."

@@ -25,6 +25,7 @@ from mcprun.store.files import write_atomically
 from mcprun.tools.catalog import Tool, matches
 from mcprun.views.findings import listed
 from mcprun.views.stages import REVERTED_MARK
+from mcprun.wording import plural
 
 SAVED_REPEATS = 6  # repeats of a baseline that is saved; with fewer, a row's drift is never confirmed
 BASELINE_ARM = "(baseline)"  # it has what a stored baseline had; no variant can have this name
@@ -182,7 +183,9 @@ class _RegressionTest(Experiment):
             changes = comparison.changes.values()
             baseline = reverted(BASELINE_ARM, name, changes) if comparison.revertible else None
         if count := len(verdict.unsure):
-            self.context.say(f'"{name}" may have regressed on {count} row(s); sampling the worst again')
+            self.context.say(
+                f'"{name}" may have regressed on {plural(count, "row")}; sampling the worst again'
+            )
         await verdict.confirm(self.sample, baseline, Arm(name, name), stored=bool(suite.stored))
 
     async def _blame(self, comparison: Comparison) -> None:
@@ -197,7 +200,7 @@ class _RegressionTest(Experiment):
             )
 
         if count := len(labels):
-            self.context.say(f'"{name}" has regressed; reverting {count} change(s) in turn')
+            self.context.say(f'"{name}" has regressed; reverting {plural(count, "change")} in turn')
         comparison.blame = await blame(comparison.verdict, labels, self.sample, revert)
 
     def outcome(self) -> tuple[str, str | None]:
@@ -222,13 +225,13 @@ class _RegressionTest(Experiment):
         """Why a test that has confirmed no regression is still no pass."""
         arms, fix = self.screened.values(), "save it again with --save-baseline alone"
         if lost := {row for samples in arms for row in samples.lost_rows()}:
-            yield f"an outage took most samples of {len(lost)} row(s)"
+            yield f"an outage took most samples of {plural(len(lost), 'row')}"
         if untold := self.resting_on_fakes(row for samples in arms for row in samples.untold_rows()):
             yield untold
         if lost or untold:
             return
         if vanished := list(self._vanished()):
-            yield f"{len(vanished)} row(s), such as {vanished[0]}, ran on the baseline alone"
+            yield f"{plural(len(vanished), 'row')}, such as {vanished[0]}, ran on the baseline alone"
         if not all(comparison.verdict.screened for comparison in self.comparisons):
             yield f"no row is the same as in the baseline; {fix}"
         elif self._suite.stored and any(map(self._most_rows_differ, self.comparisons)):
@@ -236,9 +239,8 @@ class _RegressionTest(Experiment):
         elif failing := list(
             dict.fromkeys(row for one in self.comparisons for row in one.failing_uncompared)
         ):
-            problem = (
-                f"{len(failing):,} row(s) fail and cannot be compared with the baseline: {listed(failing)}"
-            )
+            rows_fail = plural(len(failing), "row fails", "rows fail")
+            problem = f"{rows_fail} and cannot be compared with the baseline: {listed(failing)}"
             yield f"{problem}; fix them" + (f", or to accept them, {fix}" if self._suite.stored else "")
 
     def _most_rows_differ(self, comparison: Comparison) -> bool:

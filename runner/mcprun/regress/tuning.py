@@ -35,6 +35,7 @@ from mcprun.regress.statistics import PassCounts, total
 from mcprun.regress.suites import load_variants
 from mcprun.views.findings import format_p
 from mcprun.views.tool_diff import ToolDefinition, ToolDefinitions, definition_diff
+from mcprun.wording import plural
 
 PROPOSER = "(proposer)"  # no variant can have this name
 _WHY_ROWS = f"half are held out, and a gain is confirmed only if {MIN_IMPROVED_ROWS} or more of those improve"
@@ -57,7 +58,7 @@ def load_tuning(path: Path, overrides: Overrides, variant: str, proposer: str | 
     check_var_names(overrides.vars, [job])
     rows = sum(1 for _ in job.cases)
     if rows < MIN_ROWS and not any(task.rows_from for task in job.tasks.values()):
-        problem = f"{rows} row(s) are too few to show any gain: {_WHY_ROWS}"
+        problem = f"{plural(rows, 'row is', 'rows are')} too few to show any gain: {_WHY_ROWS}"
         fix = f"it takes {MIN_ROWS} rows if all fail, and {4 * MIN_ROWS} if a quarter do, so add more"
         raise JobError(SourceLocation(path), f"{problem}; {fix}")
     proposing = load_toolless_job(
@@ -139,9 +140,10 @@ class _Tuner(Experiment):
         await self._observe(Arm(name, name), before, self._held_out, further)
         if needed := rows_needed(before.counts):
             passes, runs = total(before.counts.values())
+            different = plural(len(distinct), "different row is", "different rows are")
             self.problem = (
-                f"{len(distinct)} different row(s) are too few to show any gain: {_WHY_ROWS}, but "
-                f"{len(failing(before.counts))} of them fail, in {runs - passes} run(s) of {runs}; "
+                f"{different} too few to show any gain: {_WHY_ROWS}, but "
+                f"{len(failing(before.counts))} of them fail, in {plural(runs - passes, 'run')} of {runs}; "
                 f"it takes about {needed} such rows, so add more, or harder ones"
             )
         return before
@@ -151,7 +153,7 @@ class _Tuner(Experiment):
     ) -> None:
         await self.observe([arm], [samples], rows, repeats)
         if lost := samples.lost_rows():
-            self.context.errors.append(RunError(f"an outage took most samples of {len(lost)} row(s)"))
+            self.context.errors.append(RunError(f"an outage took most samples of {plural(len(lost), 'row')}"))
             raise ExperimentStoppedError
 
     async def _evaluate(self, changes: ToolDefinitions, rows: Collection[str]) -> PassCounts:
@@ -225,12 +227,13 @@ class _Tuner(Experiment):
             else ""
         )
         if not kept:
-            return [f"No improvement found in {self._candidates} candidate(s).{by}"]
-        gained = f"No improvement is confirmed: {kept} new description(s) gained on the training rows"
+            return [f"No improvement found in {plural(self._candidates, 'candidate')}.{by}"]
+        new = plural(kept, "new description")
+        gained = f"No improvement is confirmed: {new} gained on the training rows"
         if not verdict:
             return [f"{gained}, but were not tested on the held-out ones.{by}"]
         lines = [
-            f"{kept} better description(s) found in {self._candidates} candidate(s).{by}"
+            f"{plural(kept, 'better description')} found in {plural(self._candidates, 'candidate')}.{by}"
             if verdict.better
             else f"{gained}, but not clearly on the held-out ones.{by}",
             f"Of {len(self._held_out)} held-out rows, {len(verdict.improved)} got better and "

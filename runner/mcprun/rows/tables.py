@@ -11,6 +11,7 @@ from mcprun.errors import JobError, SourceLocation
 from mcprun.rows import Rows, normalize_column
 from mcprun.rows.decimals import with_decimal_marks
 from mcprun.rows.footnotes import Records, without_footnotes
+from mcprun.wording import plural
 
 _HeaderFit = tuple[tuple[int, ...], int]  # a line's score as the header, and its number
 
@@ -60,7 +61,7 @@ def rows_under_header(
     for place, record in without_footnotes(records, len(columns), note):
         cells, beyond = record[: len(columns)], record[len(columns) :]
         if len(cells) < len(columns) or any(beyond) or (lone and beyond):
-            problem = f"the header has {len(columns)} column(s) and this row has {len(record)}; {fix}"
+            problem = f"the header has {plural(len(columns), 'column')} and this row has {len(record)}; {fix}"
             raise JobError(place, problem)
         if "" in cells and _TOTAL.fullmatch(label := next(filter(None, cells))):
             problem = f'"{label}" looks like a row of totals; remove it, or fill in its blank cells'

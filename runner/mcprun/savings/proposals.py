@@ -23,6 +23,7 @@ from mcprun.templating.template import DottedName, Scope
 from mcprun.tools.catalog import Tool
 from mcprun.tools.schemas import properties_of
 from mcprun.tools.tool_list import READ_RESULT, ToolList
+from mcprun.wording import plural
 
 MIN_CASES = 4  # to derive a change from, and as many again to prove it on
 EXAMPLES = 12  # the cases from which a script is drafted; it is then checked against all the others
@@ -248,7 +249,7 @@ class TaskTraces:
             detail = (
                 f"{label} was called, but {why}"
                 if why
-                else f"{label}, the commonest, is in {count:,} case(s)"
+                else f"{label}, the commonest, is in {plural(count, 'case')}"
             )
             proposal.problem = f"the calls vary, so they are left to the model: {detail}"
         elif self._task.row_tools:

@@ -21,6 +21,7 @@ from mcprun.views.overview import FailureGroup, RunOverview
 from mcprun.views.provenance import QUOTE_MARGIN, FigureOrigin, FigureTracer, TracedFigure, has_digits
 from mcprun.views.summary import NEEDS_ATTENTION, format_cost, format_seconds
 from mcprun.views.trace import call_duration, call_text, trace_steps
+from mcprun.wording import plural
 from mcprun_reports import case_card, shown_answer
 from mcprun_reports.prose import readable
 
@@ -215,7 +216,7 @@ def _leads_into(origin: FigureOrigin, case: StoredCase) -> bool:
 
 
 def _spent(case: StoredCase) -> str:
-    calls = f"{case.tool_calls} call{'' if case.tool_calls == 1 else 's'}"
+    calls = plural(case.tool_calls, "call")
     cost = f" · {format_cost(case.cost)}" if case.cost else ""
     own = f"{calls} · {format_seconds(case.seconds)}{cost}" if case.model_calls or case.tool_calls else ""
     return " · ".join(filter(None, [case.adopted_from and f"adopted from run {case.adopted_from}", own]))

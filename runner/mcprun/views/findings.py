@@ -8,6 +8,7 @@ from typing import Any
 from mcprun.events import Usage
 from mcprun.store.records import StoredRun
 from mcprun.views.summary import format_cost, format_seconds
+from mcprun.wording import plural
 
 Findings = dict[str, Any]
 
@@ -30,17 +31,20 @@ def headline(found: Findings) -> list[str]:
     lines = [line for part in parts for line in part.get("summary", ())]
     for comparison in found.get("comparisons", ()):
         if gone := comparison.get("gone"):
-            lines.append(
-                f'"{comparison["candidate"]}" lacks {len(gone):,} row(s) of the baseline: {listed(gone)}.'
-            )
+            rows = plural(len(gone), "row")
+            lines.append(f'"{comparison["candidate"]}" lacks {rows} of the baseline: {listed(gone)}.')
     if outages := sum(arm["outages"] for arm in found["variants"]):
-        lines.append(f"{outages:,} case(s) met an outage, and count as neither a pass nor a fail.")
+        met = plural(outages, "case met an outage, and counts", "cases met an outage, and count")
+        lines.append(f"{met} as neither a pass nor a fail.")
     if found["faked"]:
         lines.append(f"These writes were not sent, and got a fake result: {', '.join(found['faked'])}.")
     if untold := sum(sum(arm.get("untold", {}).values()) for arm in found["variants"]):
-        lines.append(f"{untold:,} case(s) rest on a faked result, and count as neither a pass nor a fail.")
+        rest = plural(
+            untold, "case rests on a faked result, and counts", "cases rest on a faked result, and count"
+        )
+        lines.append(f"{rest} as neither a pass nor a fail.")
     if uncovered := found.get("uncovered"):
-        lines.append(f"No row covers {len(uncovered):,} tool(s): {listed(uncovered, 5 * MAX_NAMES)}.")
+        lines.append(f"No row covers {plural(len(uncovered), 'tool')}: {listed(uncovered, 5 * MAX_NAMES)}.")
     return lines + list(found.get("notes", ()))
 
 
@@ -155,4 +159,4 @@ def payback(found: Findings, run: StoredRun, usage: Usage) -> str | None:
 
 def optimized_verdict(found: Findings) -> str:
     changed = sum(bool(task["change"]) for task in found["optimized"]["tasks"])
-    return f"{changed} task(s) can be made cheaper." if changed else "No saving was found."
+    return f"{plural(changed, 'task')} can be made cheaper." if changed else "No saving was found."

@@ -8,6 +8,7 @@ from mcprun.store.reader import Reader
 from mcprun.store.records import StoredRun
 from mcprun.views import findings, summary
 from mcprun.views.costs import Total
+from mcprun.wording import plural
 from mcprun_reports.documents.inert import literal
 
 MAX_BYTES = 30_000  # a comment on GitHub takes 65,536 characters
@@ -44,7 +45,7 @@ def _blocks(reader: Reader, run: StoredRun) -> Iterator[str]:
         yield from _tested(reader, run, found)
     else:
         yield from _cases(reader, run)
-    cases = f"{sum(run.counts.values()):,} case(s)" if found else summary.format_counts(run.counts)
+    cases = f"{plural(sum(run.counts.values()), 'case')}" if found else summary.format_counts(run.counts)
     facts = (cases, f"{spent.tokens:,} tokens", spent.amount if spent.dollars else "", summary.duration(run))
     yield f"Run `{run.id}`: {', '.join(filter(None, facts))}."
 

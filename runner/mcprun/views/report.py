@@ -17,6 +17,7 @@ from mcprun.views.changes import changes_since_last_run
 from mcprun.views.costs import Total
 from mcprun.views.index import index_html, report_link
 from mcprun.views.overview import RunOverview
+from mcprun.wording import plural
 from mcprun_reports import run_page
 
 _VERDICTS = {
@@ -71,7 +72,8 @@ def _verdict(run: StoredRun, found: findings.Findings) -> str:
         return findings.optimized_verdict(found)
     if "tuned" in found and run.status == "ok":
         better = len(found["tuned"]["changes"])
-        return f"{better} better description(s) were found." if better else "No improvement was found."
+        changes = plural(better, "better description was", "better descriptions were")
+        return f"{changes} found." if better else "No improvement was found."
     if found.get("unchanged"):
         return "Nothing has changed."
     if run.status == "ok" and any(one.get("better") for one in found.get("comparisons", ())):

@@ -35,11 +35,11 @@ def test_the_line_runs_a_job_whose_key_and_program_only_the_worker_has(
     crontab.chmod(0o755)
     monkeypatch.setenv("PATH", f"{crontab.parent}{os.pathsep}{os.defpath}")
     assert not shutil.which(program.name)
-    wait_until(lambda: "1 worker(s)" in project.command("check", "job.yaml", *cluster.option).out)
+    wait_until(lambda: "1 worker" in project.command("check", "job.yaml", *cluster.option).out)
 
     scheduled = project.command("schedule", "job.yaml", *cluster.option)
     assert (scheduled.code, model.requests) == (0, []), scheduled.err
-    assert "✓ Temporal: 1 worker(s)" in scheduled.err
+    assert "✓ Temporal: 1 worker" in scheduled.err
     register(project)
     line = scheduled.out.splitlines()[0].removeprefix("* * * * * ")
     ran = subprocess.run(["/bin/sh", "-c", line], env={"HOME": str(tmp_path)}, cwd=tmp_path, timeout=60)
