@@ -264,3 +264,9 @@ def test_check_passes_a_job_with_no_model_and_asks_for_the_server_of_a_shared_na
     assert project.command("check", job(project, FETCH)).code == 0
     ran = project.command("check", job(project, FETCH, servers={"t": server(), "u": server("u")}))
     assert "t.echo or u.echo" in ran.out + ran.err
+
+
+def test_a_waiting_call_with_no_prompt_and_no_row_is_listed_with_neither(project):
+    assert project.run(tasks=[{"id": "a", "call": {"tool": "save"}}]).code == 3
+    listed = project.command("approve").out
+    assert "Write:  t.save" in listed and "Row:" not in listed

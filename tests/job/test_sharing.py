@@ -304,3 +304,14 @@ def test_the_schema_takes_the_new_forms(project):
     valid.validate({"extends": ["a.yaml"], "model": {"stream": True}, "servers": {"t": None}, "notify": None})
     assert not valid.is_valid({"extends": {"a": "b"}})
     assert not valid.is_valid({"system": {"fiel": "s.md"}})
+
+
+@pytest.mark.parametrize("base", [{"vars": {"x": "${SHARED_X}"}}, {"model": "deepseek:deepseek-flash"}])
+def test_an_unset_variable_points_to_a_bases_dotenv_that_the_job_does_not_read(project, monkeypatch, base):
+    monkeypatch.delenv("DEEPSEEK_API_KEY", raising=False)
+    job = extending(project, base)
+    assert "does not read" not in refusal(project, job)
+    project.write("shared/.env", "SHARED_X=1\nDEEPSEEK_API_KEY=k7Qz-91xx-Lm20")
+    assert "shared/.env, so if it is set there, link or copy that file into" in refusal(project, job)
+    (project.folder / "jobs/.env").symlink_to("../shared/.env")
+    assert list(load_job(job).tasks) == ["a"]

@@ -115,7 +115,8 @@ def test_servers_come_inline_and_from_shared_files(project, model):
     near = {"near": server("near", faults={"tools": ["here"]})}
     assert project.run(servers=["shared/set.yaml", near]).code == 0
     assert [tool["function"]["name"] for tool in model.requests[0]["tools"]] == ["there", "here", "give_up"]
-    assert "shared/set.yaml:1; rename one" in project.run(servers=["shared/set.yaml", {"far": {}}]).err
+    twice = project.run(servers=["shared/set.yaml", {"far": {}}])
+    assert 'shared/set.yaml:1; rename one, or add keys such as "writes" to the server there' in twice.err
 
 
 def test_a_lone_variable_in_quotes_gets_its_type(project, model):

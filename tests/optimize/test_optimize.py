@@ -287,3 +287,13 @@ def test_a_run_does_not_wait_long_for_its_note(agent, monkeypatch):
     agent.follows(agent.chain)
     result = agent.run(rows=8)
     assert (result.code, "optimize" in result.err) == (0, False)
+
+
+def test_a_proof_that_is_stopped_at_once_says_so_under_the_tasks_id(agent, project):
+    agent.follows(agent.chain)
+    agent.run()
+    project.write(
+        "job.yaml", yaml.safe_dump(yaml.safe_load(project.read("job.yaml")) | {"budget": {"tokens": 1}})
+    )
+    found = agent.optimize()
+    assert (found.code, "a\n  No change, since the proof was stopped" in found.out) == (3, True)

@@ -229,6 +229,13 @@ def test_a_change_is_shown_although_every_request_was_refused(project, model):
     assert re.findall('href="(.*?)"', html) == [f"{first}.html", "#c0"]
 
 
+def test_a_tool_that_comes_or_goes_is_not_called_a_changed_description(project):
+    project.run({"tools": ["add"]})
+    text = text_of(changes(project.run({"tools": ["echo"]}).report))
+    assert "t.add is no longer offered" in text and "t.echo is now offered" in text
+    assert "has changed" not in text
+
+
 def test_a_run_that_never_asked_the_model_claims_no_sameness(project):
     project.run()
     text = text_of(changes(project.run({"when": "false"}).report))

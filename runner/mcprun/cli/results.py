@@ -117,7 +117,8 @@ def _print_pending_write(run: StoredRun, write: PendingWrite) -> None:
     blocked, case = write.blocked, write.case.id
     prompt = write.prompt if len(write.prompt) < 2000 else f"{write.prompt[:1000]} […] {write.prompt[-1000:]}"
     echo_styled(f"{bold(case)} in {_title(run)}: {BLOCK_TITLES[blocked.why].lower()}")
-    echo(_indented(f"Prompt: {prompt}" if write.prompt else f"Row: {write.case.row}"))
+    if prompt or write.case.row:
+        echo(_indented(f"Prompt: {prompt}" if prompt else f"Row:    {write.case.row}"))
     echo(_indented(f"Write:  {call_text(blocked.call)}\nWhy:    {blocked.reason}"))
     command = shlex.join(["mcp-run", "approve", run.id, case])
     first, *others = map(answer_option, write.answers)

@@ -24,7 +24,8 @@ def collect_servers(document: Document, variables: Variables, folder: Path) -> d
     for part in [_read_part(document, address, variables, folder) for address in addresses]:
         for name, server in part.value.items():
             if name in servers:
-                problem = f'"{name}" is already defined at {document.place("servers", name)}; rename one'
+                fix = 'rename one, or add keys such as "writes" to the server there'
+                problem = f'"{name}" is already defined at {document.place("servers", name)}; {fix}'
                 raise JobError(part.place(name), problem)
             if isinstance(server, dict) and server.get("auth") == "oauth":
                 # Whatever stands after "auth:" is taken for a secret, and this word is none.

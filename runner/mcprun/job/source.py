@@ -120,7 +120,8 @@ class JobSource:
             key, _ = self.variables.resolve(f"${{{variable}:-}}", place, address, "api_key")
             if not key.strip() and not self.variables.remote:
                 fix = f"export {variable}, put it in .env beside the job, or give the model an api_key"
-                raise JobError(place(*address, "name"), f'"{model["name"]}" needs a key; {fix}')
+                fix += self.variables.unread_dotenv(named_at := place(*address, "name"))
+                raise JobError(named_at, f'"{model["name"]}" needs a key; {fix}')
             model = model | {"api_key": key}
         if "fallback" in model:
             model = model | {"fallback": self._with_api_keys(model["fallback"], *address, "fallback")}

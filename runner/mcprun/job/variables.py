@@ -10,7 +10,7 @@ from typing import Any
 from mcprun.errors import JobError, Locator, SourceLocation
 from mcprun.job.spec.server import CASE_DIR, PROCESS_KEYS
 from mcprun.parsing.documents import KeyPath
-from mcprun.parsing.env_file import read_dotenv, read_env_file
+from mcprun.parsing.env_file import find_dotenv, read_dotenv, read_env_file
 from mcprun.parsing.files import read_unicode
 from mcprun.parsing.values import UnquotedScalar, map_leaves
 from mcprun.secrets import LONG, REDACTED, SecretFinder, is_credential, is_plain_word
@@ -44,7 +44,7 @@ class Variables:
 
     def __init__(self, folder: Path, listed: Collection[str], *, remote: bool = False) -> None:
         """With `remote`, the model and servers run on another machine, so their secrets may be unset."""
-        self.remote = remote
+        self.remote, self._folder = remote, folder
         dotenv = read_dotenv(folder)
         self._values = dotenv.values | dict(os.environ)
         self._errors = {name: error for name, error in dotenv.errors.items() if name not in os.environ}
@@ -115,6 +115,14 @@ class Variables:
     def references_to(self, env_file: Path, named_at: SourceLocation) -> dict[str, str]:
         """A reference to each variable of a file in the form of `.env`, by its name."""
         return {name: f"${{dotenv:{name}:{env_file}}}" for name in read_env_file(env_file, named_at).values}
+
+    def unread_dotenv(self, place: SourceLocation) -> str:
+        """The end of a message about an unset variable, if a base or shared file has a `.env` of its own."""
+        other = find_dotenv(place.file.resolve().parent)
+        if not other or other == find_dotenv(self._folder):
+            return ""
+        fix = f"if it is set there, link or copy that file into {self._folder}"
+        return f"; this job does not read {other}, so {fix}"
 
     def _set_placeholders(self, written: str, name: str) -> None:
         """Give a value to each unset variable that would be a secret, so that the job is stored alike."""
@@ -199,6 +207,7 @@ class Variables:
             fix = f"export it, put it in .env beside the job, or give a default: ${{{name}:-value}}"
             if name.startswith("INPUT_"):
                 fix = "it answers an editor's ${input:…}, so export it, or set it in .env beside the job"
+            fix += self.unread_dotenv(place)
             if name == "CASE_DIR":
                 fix = 'it is set in the "args", "env" and "cwd" of a server that has a "sandbox"'
             raise JobError(place, f"the variable {name} is not set; {fix}")

@@ -32,13 +32,17 @@ class Dotenv:
     errors: dict[str, JobError] = field(default_factory=dict)
 
 
-def read_dotenv(folder: Path) -> Dotenv:
+def find_dotenv(folder: Path) -> Path | None:
     """The `.env` beside the job, else the nearest above it within its git repository."""
     folders = [folder, *folder.parents]
     top = next((n for n, above in enumerate(folders) if (above / ".git").exists()), 0)
     existing = filter(os.path.lexists, (above / ".env" for above in folders[: top + 1]))
     # A folder of that name is a virtual environment, and /dev/null masks the file.
-    path = next((each for each in existing if not (each.is_dir() or each.is_char_device())), None)
+    return next((each for each in existing if not (each.is_dir() or each.is_char_device())), None)
+
+
+def read_dotenv(folder: Path) -> Dotenv:
+    path = find_dotenv(folder)
     return read_env_file(path, SourceLocation(path)) if path else Dotenv()
 
 

@@ -59,6 +59,7 @@ class Study:
     def as_data(self) -> dict[str, Any]:
         problem = self.proposal.problem
         findings = [f"No change, since {problem}."] if problem else self.findings
+        findings = findings or ["No change, since the proof was stopped before it had a result."]
         return {"id": self.task.id, "change": self.kept, "findings": findings, "measured": self.measured}
 
 

@@ -22,7 +22,7 @@ class RunChanges:
     moves: list[tuple[StatusChange, list[CaseOutline]]]  # the worst first
     gone: list[str]  # the ids of the cases that only the last run had
     models: list[tuple[str, str]]
-    tools: list[dict[str, str]]
+    tools: list[dict[str, str | bool]]
     uncompared: list[str]  # the tasks that were given a model and tools in only one of the runs
     compared: bool  # some task was given them in both
 
@@ -42,6 +42,7 @@ def changes_since_last_run(reader: Reader, run: StoredRun) -> RunChanges | None:
         models=sorted({(old.model, new.model) for old, new in pairs if old.model != new.model}),
         tools=[
             {"tool": label, "diff": definition_diff(before.get(label), after.get(label))}
+            | {"is_new": label not in before, "is_gone": label not in after}
             for label in changed_tools(before, after)
         ],
         uncompared=sorted(was.keys() ^ now.keys()),

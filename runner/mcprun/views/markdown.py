@@ -45,7 +45,7 @@ def _blocks(reader: Reader, run: StoredRun) -> Iterator[str]:
         yield from _tested(reader, run, found)
     else:
         yield from _cases(reader, run)
-    cases = f"{plural(sum(run.counts.values()), 'case')}" if found else summary.format_counts(run.counts)
+    cases = plural(sum(run.counts.values()), "case") if found else summary.format_counts(run.counts)
     facts = (cases, f"{spent.tokens:,} tokens", spent.amount if spent.dollars else "", summary.duration(run))
     yield f"Run `{run.id}`: {', '.join(filter(None, facts))}."
 
