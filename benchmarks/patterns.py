@@ -9,7 +9,7 @@ from functools import partial
 
 from harness import open_workspace
 
-ROUNDS = 2
+ROUNDS = 3
 ECHO = '{"echo": true}\n'  # the mock model answers with the prompt's last line
 GROUNDED = {"expect": {"grounded": True}}
 OWN_CASE = "(tasks.a.cases | selectattr('row.n', 'equalto', row.n) | first).answer"
@@ -109,8 +109,9 @@ def patterns(words=("",)):
     print(f"  CPU time: {startup:.2f} s to start, {a_plain_case * 1000:.1f} ms a plain case")
     for name, (build, size) in PATTERNS.items():
         if any(word in name for word in words):
+            # The start is that of the same job with one row or task, since jobs differ in what they load.
             (_, startup), (_, small), (cases, tenfold) = _cpu_seconds(
-                (plain, 1), (build, size), (build, 10 * size)
+                (build, 1), (build, size), (build, 10 * size)
             )
             print(
                 f"  {name}: {small:.2f} s for {size} and {tenfold:.2f} s for {10 * size:,}; "

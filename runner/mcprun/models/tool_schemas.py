@@ -8,7 +8,7 @@ import json
 import re
 import warnings
 from collections.abc import Container, Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from mcprun.tools import schemas
@@ -37,7 +37,12 @@ _NOT_AT_THE_ROOT = {"$ref", "anyOf", "oneOf", "allOf", "enum", "const", "not"}
 
 def adapt_schema(schema: Schema, *, flat: bool) -> Schema:
     """The schema to send. `flat` is for a provider that takes OpenAPI's subset, with no references."""
-    schema = schemas.normalize_schema(schema)
+    return _adapted(json.dumps(schema), flat)
+
+
+@lru_cache(1024)  # each task of a job, and each trial of a test, offers mostly the same tools
+def _adapted(text: str, flat: bool) -> Schema:
+    schema = schemas.normalize_schema(json.loads(text))
     aliases, resolve = schemas.parameter_aliases(schema), schemas.ref_resolver(schema)
     refs = {inner["$ref"] for inner in schemas.all_subschemas(schema) if "$ref" in inner}
     dangling = any(resolve(ref) is None for ref in refs)

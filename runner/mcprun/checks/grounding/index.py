@@ -117,13 +117,13 @@ class SourceTexts:
         self._digits = [_ungrouped(text) for text in texts.values()]
 
     def holding(self, claim: Claim) -> list[Origin]:
-        """The texts that may hold the figure."""
+        """The texts that may hold the figure. One that has been parsed is not scanned for each figure."""
         may_be_a_word = self._are_prompts and claim.bounds[0] <= figure_matching.MAX_IN_WORDS
         starts = _leading_digits(*claim.bounds)
         return [
             at
             for at, digits in zip(self._texts, self._digits, strict=True)
-            if digits is None or may_be_a_word or max(map(digits.find, starts)) >= 0
+            if at in self._read or digits is None or may_be_a_word or max(map(digits.find, starts)) >= 0
         ]
 
     def matches(
