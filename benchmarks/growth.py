@@ -9,7 +9,7 @@ from harness import open_workspace, server
 
 SIZES = 130, 1300
 READ, WRITE = {"turns": 1}, {"turns": 1, "tool": "put"}
-FETCH = {"tool": "fetch", "args": {"size": 200}}
+FETCH = {"tool": "fetch", "args": {"size": "{{ row.n }}"}}
 ALLOWED = {"mock": server(writes="allow")}
 RUN = "mcprun.run(mcprun.load_job('job.yaml'){})"
 PLAIN = ("job.yaml",), RUN.format("")
@@ -61,7 +61,7 @@ FEATURES = {
     "an appended log": job_with(outputs=[{"task": "a", "path": "log.csv", "append": True}]),
     "a file a case": with_file(
         "case.j2",
-        "{{ case.answer }}",
+        "{{ answer }}",
         job_with(outputs=[{"template": "case.j2", "each": "a", "path": "out/{{ row.n }}.md"}]),
     ),
     "an output that loops": with_file(

@@ -143,6 +143,11 @@ class CaseState:
         return (*(self.redone.writes if self.redone else ()), *own)
 
     @property
+    def is_only_scripted(self) -> bool:
+        """Whether it has made its calls with no model, so that no model wrote its answer."""
+        return bool(self.scripted) and not self.prompts
+
+    @property
     def own_events(self) -> list[Event]:
         """Those that it has not adopted."""
         return self.events[bisect_left(self.seqs, self.first_own) :]

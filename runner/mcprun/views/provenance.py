@@ -70,7 +70,8 @@ class _NeededCases:
         """Those whose answers have the figure come first, and among them those with this key."""
         own = self._by_key.get(key, [])
         answers = self._by_digits.get(max(_DIGITS.findall(figure), key=len, default=""), ())
-        quoting = (id for answer in answers if figure in answer for id in self._by_answer[answer])
+        holding = answers if figure.isdigit() else (answer for answer in answers if figure in answer)
+        quoting = (id for answer in holding for id in self._by_answer[answer])
         first = (id for id in own if figure in self._answers[id])
         return dict.fromkeys(islice(chain(first, quoting, own, self._answers), MAX_SEARCHED))
 
@@ -115,6 +116,8 @@ class FigureTracer:
         self, case: StoredCase, state: CaseState, answer: str, *, links: bool
     ) -> Iterator[TracedFigure]:
         """Without `links`, it leaves out the figures that would lead into the case's own trace."""
+        if not links and state.is_only_scripted:  # its answer is a result in that trace
+            return
         for figure in self._sources(state).trace(answer, links=links) if has_digits(answer) else ():
             if not links and figure.source and _is_in_a_result(state, figure.source):
                 continue

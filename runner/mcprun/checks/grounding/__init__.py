@@ -48,7 +48,7 @@ def reasons(
     text: str, state: CaseState, system: str = "", allow: Collection[str] = (), *, weigh: bool = True
 ) -> dict[str, str]:
     """Each figure that has no source, with the objection to its match if it had one."""
-    if state.scripted and not state.prompts:  # no model wrote it
+    if state.is_only_scripted:
         return {}
     traced = SourceIndex(state, system, allow).trace(text, weigh=weigh)
     return {text[one.start : one.end]: one.reason for one in traced if not one.source}
