@@ -1,4 +1,4 @@
-"""Measures the figures under "Prompt caching" and "Batches" in docs/speed.md, against stand-ins.
+"""Measures the figures under "Prompt caching" and "Batches" in docs/measurements.md, against stand-ins.
 
 `make bench ARGS=caching` runs it. `PYTHONPATH=tests python benchmarks/caching.py COMMAND...` measures another
 mcp-run, such as an earlier release.

@@ -1,4 +1,4 @@
-"""Measures the figures of docs/speed.md and docs/measurements.md.
+"""Measures the figures of docs/measurements.md.
 
 `make bench` runs every benchmark, and `make bench ARGS="rate features"` those that it names.
 """
@@ -21,6 +21,7 @@ from support.temporal import Temporal
 
 COMPARE = Path(__file__).parent / "comparison/compare.py"
 FOUR_REQUESTS = {"turns": 3}  # with a call after each but the last
+REPEATED_WRITES = server(writes="allow", allow_repeats=["put"])  # the mock model makes one call thrice
 
 
 def comparison():
@@ -145,11 +146,6 @@ def report():
 
 
 def features():
-    api = (
-        sys.executable,
-        "-c",
-        "import asyncio, mcprun; asyncio.run(mcprun.run(mcprun.load_job('job.yaml')))",
-    )
     with open_workspace() as workspace:
         (workspace.folder / "page.html.j2").write_text(
             "{{ table(tasks.a.cases, ['key', 'answer', 'calls.0.tool']) }}"
@@ -171,12 +167,11 @@ def features():
             "xlsx rows": {"task": {"each": "rows.xlsx"}},
             "500 tools": {"servers": {"mock": server(500)}},
             "three writes a case": {
-                "servers": {"mock": server(writes="allow")},
+                "servers": {"mock": REPEATED_WRITES},
                 "plan": FOUR_REQUESTS | {"tool": "put"},
             },
             "grounded": {"task": {"expect": {"grounded": {"allow": "{{ row.n }}"}}}},
             "outputs": {"outputs": outputs},
-            "a 1 MB result": {"plan": {"turns": 1, "size": 1_000_000}},
         }
         for name, keys in kinds.items():
             job = workspace.job(1000, **{"plan": FOUR_REQUESTS} | keys)
@@ -185,11 +180,6 @@ def features():
                 f"  {name}: {small.seconds:.1f} s for 1 case, "
                 f"{large.seconds:.1f} s and {large.megabytes:.0f} MB for 1,000"
             )
-        workspace.job(1000, FOUR_REQUESTS)
-        print(f"  the Python API: {workspace.measure(program=api).seconds:.1f} s for 1,000")
-        job = workspace.job(125, FOUR_REQUESTS, variants={"same": {}})
-        run = workspace.measure("test", job, "--baseline", "job", "--quiet")
-        print(f"  test: {run.seconds:.1f} s for 1,000")
 
 
 def workers():
@@ -212,7 +202,7 @@ def temporal():
     kinds = {
         "3 reads": {"plan": FOUR_REQUESTS},
         "3 reads and a budget": {"plan": FOUR_REQUESTS, "budget": {"tokens": 10**12}},
-        "3 writes": {"plan": FOUR_REQUESTS | {"tool": "put"}, "servers": {"mock": server(writes="allow")}},
+        "3 writes": {"plan": FOUR_REQUESTS | {"tool": "put"}, "servers": {"mock": REPEATED_WRITES}},
     }
     for name, keys in kinds.items():
         with open_workspace() as workspace, Temporal(workspace.folder) as temporal:
