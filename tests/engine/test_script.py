@@ -24,6 +24,13 @@ def test_files_go_before_the_prompt_and_are_sources(project, model):
     ]
 
 
+def test_an_attachment_whose_encoding_is_in_doubt_is_refused_and_not_misread(project, model):
+    project.write("a.txt", "name\nZoë\n".encode("cp1252"))
+    case = project.run({"attach": "a.txt"}).case
+    assert (case["status"], model.requests) == ("error", [])
+    assert "save it as UTF-8" in case["reason"]
+
+
 def test_an_attachment_is_redacted(project, model):
     project.write(".env", "SHOP_TOKEN=made-up-12345\n")
     project.run({"attach": ".env"})

@@ -134,10 +134,9 @@ class PromptBuilder:
             return ServerResult(f"[{kind}]", blobs=(Blob(data, str(kind), self.redactor.text(path.name)),))
         try:
             return ServerResult(self.redactor.text(decode_text(data, path)))
-        except JobError:
-            raise JobError(
-                place, f"{path} cannot be attached; give text, a PNG, JPEG, GIF, WebP or PDF"
-            ) from None
+        except JobError as error:
+            problem = f"{path} cannot be attached: {error.problem}, or give a PNG, JPEG, GIF, WebP or PDF"
+            raise JobError(place, problem) from None
 
     def _files(self, result: ServerResult) -> tuple[StoredFile, ...]:
         for blob in result.blobs:

@@ -64,12 +64,16 @@ def read_unicode(path: Path, named_at: SourceLocation, max_bytes: int = MAX_FILE
 
 
 def read_text(path: Path, named_at: SourceLocation) -> str:
+    return decode_text(read_bytes(path, named_at), path)
+
+
+def decode_text(data: bytes, path: Path) -> str:
     """Text in any encoding. A file that is not Unicode is refused unless its encoding is clear."""
-    data = read_bytes(path, named_at)
     try:
         return _decode_strictly(data, json.detect_encoding(data), path)
     except JobError:
-        return decode_text(data, path, fix_if_unclear="save it as UTF-8")
+        encoding = detect_encoding(data, path, fix_if_unclear="save it as UTF-8")
+        return data.decode(encoding, "replace").replace("\r\n", "\n")
 
 
 def detect_encoding(data: bytes, path: Path, *, fix_if_unclear: str | None = None) -> str:
@@ -89,11 +93,6 @@ def detect_encoding(data: bytes, path: Path, *, fix_if_unclear: str | None = Non
             problem = f"this file is not UTF-8, and may be {encoding}, {rival} or another encoding"
             raise JobError(SourceLocation(path), f"{problem}; {fix_if_unclear}")
     return encoding
-
-
-def decode_text(data: bytes, path: Path, *, fix_if_unclear: str | None = None) -> str:
-    encoding = detect_encoding(data, path, fix_if_unclear=fix_if_unclear)
-    return data.decode(encoding, "replace").replace("\r\n", "\n")
 
 
 def _decode_strictly(data: bytes, encoding: str, path: Path) -> str:
