@@ -47,7 +47,7 @@ def render(template: str, **data: Any) -> str:
 
 def scriptless_page(name: str, **data: Any) -> Iterator[str]:
     """The inbox or an error of `serve`. Its policy allows its one style by its hash."""
-    style = f"{_pages().globals['style']}{(files(__name__) / 'templates' / 'inbox.css').read_text('utf-8')}"
+    style = _source("css", "report", "inbox")
     return _page(f"{name}.html.j2", data | {"inbox_style": Markup(style), "style_hash": _policy_hash(style)})
 
 
@@ -128,11 +128,14 @@ def _pages() -> jinja2.Environment:
 
 
 @cache
+def _source(kind: str, *names: str) -> str:
+    """These stylesheets or scripts, joined."""
+    return "".join((files(__name__) / "templates" / f"{name}.{kind}").read_text("utf-8") for name in names)
+
+
+@cache
 def _assets(*names: str) -> dict[str, Any]:
-    style, script = (
-        "".join((files(__name__) / "templates" / f"{name}.{kind}").read_text("utf-8") for name in names)
-        for kind in ("css", "js")
-    )
+    style, script = _source("css", *names), _source("js", *names)
     return {"style": Markup(style), "script": Markup(script), "script_hash": _policy_hash(script)}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from ipaddress import ip_address, ip_network
+from ssl import SSLContext
 from urllib.parse import SplitResult, urlsplit
 from urllib.request import getproxies
 
@@ -65,6 +66,14 @@ def proxy_for(url: SplitResult) -> str | None:
     if not is_url(proxy):
         raise ValueError("only an HTTP proxy can be used")
     return proxy
+
+
+def proxy_and_trust(url: SplitResult) -> tuple[str | None, SSLContext | bool]:
+    """aiohttp's `proxy` and `ssl` for a URL. Raises `ValueError` or `OSError` for a bad setting."""
+    import httpx2
+
+    proxy = proxy_for(url)
+    return proxy, httpx2.create_ssl_context() if url.scheme == "https" or proxy else True
 
 
 def _exempts(rule: str, url: SplitResult) -> bool:

@@ -70,8 +70,8 @@ async def finish_run(run: StoredRun, recorder: RunRecorder, notifier: Notifier, 
         run = _with_problems(run, *problems)
     if note := await ping_ending(notifier, run, options):
         run = replace(run, notes=list(dict.fromkeys([*run.notes, note])))
-    if problems or note:
-        run = await _with_report(run, path, options.home) if run.report else run
+    if run.report and (problems or note):
+        run = await _with_report(run, path, options.home)
     await recorder.store_run(run)
     await asyncio.to_thread(write_index, options.home)
 

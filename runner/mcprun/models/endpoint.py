@@ -62,8 +62,7 @@ class Endpoint:
             sent["authorization"] = f"Basic {basic_credentials(base_url)}"
         self.headers = sent  # not the session's, which aiohttp would send to a proxy too
         try:
-            proxy = network.proxy_for(self._url)
-            trust = httpx2.create_ssl_context() if url.scheme == "https" or proxy else True
+            proxy, trust = network.proxy_and_trust(self._url)
         except (ValueError, OSError, httpx2.InvalidURL) as error:
             raise RunError(network.http_setup_problem(error)) from None
         self._session = aiohttp.ClientSession(

@@ -33,13 +33,11 @@ async def ping(address: str, signal: Signal) -> str | None:
 
 async def _post(address: str, suffix: str) -> str | None:
     import aiohttp
-    import httpx2
 
     url = urlsplit(address)
     url = url._replace(path=url.path.rstrip("/") + suffix) if suffix else url
     try:
-        proxy = network.proxy_for(url)
-        trust = httpx2.create_ssl_context() if url.scheme == "https" or proxy else True
+        proxy, trust = network.proxy_and_trust(url)
     except (ValueError, OSError) as error:
         return network.http_setup_problem(error)
     connector, timeout = aiohttp.TCPConnector(ssl=trust), aiohttp.ClientTimeout(TIMEOUT)

@@ -56,9 +56,11 @@ class Work:
             return False
         options = from_json(frozen.command)["vars"]
         theirs = JobSettings(frozen.spec).vars if options or self.options or self.environment_vars else {}
-        return all(self.vars.get(name) == theirs.get(name) for name in self.telling_vars(options, theirs))
+        return all(
+            self.vars.get(name) == theirs.get(name) for name in self.distinguishing_vars(options, theirs)
+        )
 
-    def telling_vars(self, options: Iterable[str], names: Iterable[str]) -> set[str]:
+    def distinguishing_vars(self, options: Iterable[str], names: Iterable[str]) -> set[str]:
         """The variables that tell this work from a run's, given its --var options and all its variables."""
         return {*self.options, *options} | set(names).intersection(self.environment_vars)
 

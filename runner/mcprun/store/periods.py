@@ -45,7 +45,7 @@ class PeriodRun:
         """Whether it did this work: all of it, or the same part."""
         is_same_part = (self.tasks, self.limit) in (([], None), (tasks, limit))
         ours = _hashed(work.vars)
-        names = work.telling_vars(self.options, self.vars)
+        names = work.distinguishing_vars(self.options, self.vars)
         return is_same_part and all(ours.get(name) == self.vars.get(name) for name in names)
 
 

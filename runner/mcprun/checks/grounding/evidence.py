@@ -43,7 +43,7 @@ class Match:
     def direction(self) -> int:
         """Which way it goes. Without a sign or a word, only a field of changes tells that it is a rise."""
         stated, cell = vocabulary.direction(self.text.plain, self.number.start, self.number.end), self.cell
-        if cell and cell.is_amount and cell.text[0] == "-":  # in a line of CSV, a number has lost its sign
+        if cell and cell.is_negative:  # in a line of CSV, a number has lost its sign
             return -1
         return stated or int(bool(cell and cell.is_amount and self.value and "growth" in terms(cell.field)))
 
@@ -72,7 +72,7 @@ def _tests(claim: Claim, match: Match, neighbours: Neighbours) -> Iterator[str |
     yield _chance(claim, match, neighbours) if doubtful else None
     yield wrong_field(claim, cell, doubtful) if cell and cell.is_amount else None
     yield wrong_direction(claim, match.direction) if claim.direction else None
-    if cell and cell.is_amount and cell.text[0] == "-" and claim.comparison > 0:
+    if cell and cell.is_negative and claim.comparison > 0:
         yield "the source has it below zero"
     yield wrong_currency(claim, match)
 
@@ -107,7 +107,7 @@ def _goes_on(claim: Claim, cell: Cell) -> bool:
 
 def wrong_field(claim: Claim, cell: Cell, doubtful: bool) -> str | None:
     """An objection if the answer calls the figure by the name of another field or measure."""
-    own, kind = terms(cell.field), _dimension(cell)
+    own, kind = terms(cell.field), cell.dimension
     reason = f'the source gives it as "{cell.field}"'
     known = not own.isdisjoint(MEASURES)
     if known and claim.noun not in own and MEASURES.get(claim.noun) == "count":
@@ -123,7 +123,7 @@ def wrong_field(claim: Claim, cell: Cell, doubtful: bool) -> str | None:
         return None
     if not known and cell.field.isascii() != claim.phrase.isascii():
         return None  # its name may stand there in a translation that is not known
-    rivals = [terms(name) for name, cells in cell.row.table.columns.items() if _dimension(cells[0]) == kind]
+    rivals = [terms(name) for name, cells in cell.row.table.columns.items() if cells[0].dimension == kind]
     if doubtful and known:
         rivals += [frozenset([name]) for name, its_kind in MEASURES.items() if its_kind == kind]
     return reason if any(_is_called(claim, rival - own, own - rival) for rival in rivals) else None
@@ -150,10 +150,6 @@ def _is_called(claim: Claim, theirs: frozenset[str], ours: frozenset[str]) -> bo
     return ours.isdisjoint(terms(claim.clause) if claim.header is None else said)
 
 
-def _dimension(cell: Cell) -> vocabulary.Dimension:
-    return vocabulary.written_dimension(cell.text) or vocabulary.dimension(cell.field)
-
-
 def wrong_direction(claim: Claim, direction: int) -> str | None:
     if claim.direction * direction >= 0:
         return None
@@ -176,7 +172,7 @@ def wrong_currency(claim: Claim, match: Match) -> str | None:
 def _chance(claim: Claim, match: Match, neighbours: Neighbours) -> str | None:
     """An objection unless the answer names the match's row or, if it has none, shares a word with it."""
     cell = match.cell
-    if cell and (own := _telling(cell.row.table, (label.text.lower() for label in cell.row.labels))):
+    if cell and (own := _distinguishing(cell.row.table, (label.text.lower() for label in cell.row.labels))):
         if (
             neighbours.size < _MIN_IN_TABLE
             or cell.row is claim.row_beside
@@ -193,7 +189,7 @@ def _chance(claim: Claim, match: Match, neighbours: Neighbours) -> str | None:
     return "it may match by chance, and no word near it is in the source"
 
 
-def _telling(table: Table, labels: Iterable[str]) -> set[str]:
+def _distinguishing(table: Table, labels: Iterable[str]) -> set[str]:
     """The labels that tell some rows from others."""
     return {label for label in labels if len(table.labels[label]) < len(table.rows)}
 
@@ -204,7 +200,7 @@ def _names_row(claim: Claim, table: Table, own: set[str]) -> bool:
         named = claim.named(table, text)
         if not own.isdisjoint(named):
             return True
-        if _telling(table, (label for label, is_subject in named.items() if is_subject)):
+        if _distinguishing(table, (label for label, is_subject in named.items() if is_subject)):
             break
     return False
 

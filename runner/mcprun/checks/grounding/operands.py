@@ -109,7 +109,7 @@ class SourceTable:
         whole = [cells for cells in self.table.columns.values() if len(cells) == len(self.table.rows) > 1]
         found = []
         for one, other in combinations(whole, 2) if len(whole) <= _MAX_FIELDS else ():
-            kinds = {_unit(cell) or vocabulary.dimension(cell.field) for cell in (one[0], other[0])}
+            kinds = {one[0].dimension, other[0].dimension}
             if kinds in ({"money", "count"}, {"money", ""}):
                 pairs = zip(_amounts(one), _amounts(other), strict=False)
                 total = sum((a * b for a, b in pairs), Decimal(0))

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
-from mcprun.checks.grounding.vocabulary import MONTHS
+from mcprun.checks.grounding.vocabulary import MONTHS, Dimension, dimension, written_dimension
 
 # Escapes are already undone, so a quote ends a string only if JSON's punctuation follows it.
 _STRING = r'"[^"]*+(?:"(?![ ]*+(?:[,:\]}\r\n]|$))[^"]*+){0,40}+"|' + r"'[^'\n]*+'"
@@ -84,6 +84,15 @@ class Cell:
     field: str
     row: Row
     is_amount: bool
+
+    @property
+    def is_negative(self) -> bool:
+        return self.is_amount and self.text[0] == "-"
+
+    @property
+    def dimension(self) -> Dimension:
+        """What kind of number it holds, if a sign in it or its field's name tells."""
+        return written_dimension(self.text) or dimension(self.field)
 
 
 class Layout:
