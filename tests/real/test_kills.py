@@ -13,7 +13,7 @@ from random import Random
 
 import pytest
 
-from support.audit import DuplicateWriteError, calls_in, is_probe, payments_in, step_of
+from support.audit import DuplicateWriteError, calls_in, is_probe, order_of, payments_in, step_of
 from support.crash_harness import CrashHarness, payment_model
 from support.endpoint import DROP, Http
 
@@ -65,7 +65,12 @@ def test_a_server_killed_at_random_moments_gets_no_write_twice(harness, project)
     ran = harness.audit(process)
 
     assert len(dead) == 6
-    assert ran.code == 3 and harness.stored.with_status("pending")
+    # Kills that follow each other closely may use up a call's three attempts. Nothing else may fail.
+    failed = project.sql("SELECT id, reason FROM cases WHERE status = 'error'")
+    for case, reason in failed:
+        assert reason.endswith("(3 attempts)")
+        assert len(harness.stored.events_of(order_of(case), "retried")) >= 2
+    assert ran.code == (1 if failed else 3) and harness.stored.with_status("pending")
     assert "the payment server is offline" in ran.json["reason"]
     offline.unlink()
     harness.finish_round()
