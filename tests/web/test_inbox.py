@@ -58,6 +58,12 @@ def test_the_inbox_shows_what_each_job_waits_for_and_markup_stays_text(project, 
     assert "<script" not in page.text + decided.text + refused.text
 
 
+def test_the_inbox_spells_out_what_passes_for_a_space_or_a_line_break(project, model, web):
+    model.script(call("save", text="a\u200ab\u2028c d\ne"), "done")
+    project.run()
+    assert "a⟨U+200A⟩b⟨U+2028⟩c d\ne" in web.get("inbox").text
+
+
 def test_of_simultaneous_decisions_one_counts_and_the_others_see_it(project, waiting, web):
     link = link_path(project, "a/1")
     (write,) = offered(web.stranger.get(link))

@@ -9,7 +9,7 @@ from mcprun.parsing.values import from_json, to_json
 from mcprun.secrets import Redactor
 from mcprun.store.approval_links import LINK_DAYS
 from mcprun.store.pending_writes import PendingWrite
-from mcprun.wording import plural
+from mcprun.wording import plural, spell_out_hidden
 
 MAX_WRITES = 20
 MAX_FIELDS = 20  # of a call's arguments, or of a row
@@ -31,7 +31,7 @@ class ShownWrite:
     @classmethod
     def of(cls, write: PendingWrite, redactor: Redactor) -> Self:
         def shown(value: object, longest: int = MAX_VALUE_LENGTH) -> str:
-            return _cut(_visible(redactor.data(value)), longest)
+            return _cut(_one_line(redactor.data(value)), longest)
 
         call, row_json = write.blocked.call, write.case.case.row_json
         given = list(redactor.data(call.args or {}).items())
@@ -40,7 +40,9 @@ class ShownWrite:
             more = plural(len(given) - MAX_FIELDS, "more argument is", "more arguments are")
             args.append(("…", f"{more} not shown"))
         row = redactor.data(from_json(row_json)) if row_json else {}
-        cells = [f"{name}: {_visible(cell)}" for name, cell in row.items()] if isinstance(row, dict) else None
+        cells = (
+            [f"{name}: {_one_line(cell)}" for name, cell in row.items()] if isinstance(row, dict) else None
+        )
         row_text = "" if cells == [] else shown(", ".join(cells) if cells else row, MAX_ROW_LENGTH)
         reason = shown(" ".join(write.blocked.reason.split()), MAX_REASON_LENGTH)
         return cls(shown(write.case.id), shown(call.label), args, row_text, reason)
@@ -51,11 +53,14 @@ class ShownWrite:
         yield from [f"  row: {self.row}"] if self.row else ()
 
 
-def _visible(value: object) -> str:
+def _one_line(value: object) -> str:
     """A value on one line. Nothing in it can pass for the notice's own lines, or hide or reorder text."""
-    if isinstance(value, str) and value and value == value.strip() and value.isprintable():
-        return value
-    return "".join(one if one.isprintable() else json.dumps(one)[1:-1] for one in to_json(value))
+    is_plain = isinstance(value, str) and value and value == value.strip() == _escaped(value)
+    return str(value) if is_plain else _escaped(to_json(value))
+
+
+def _escaped(text: str) -> str:
+    return spell_out_hidden(text, lambda one: json.dumps(one)[1:-1])
 
 
 def _cut(text: str, longest: int) -> str:

@@ -1,7 +1,6 @@
 """Writes as plain data for the person who decides them: what is asked, who has answered, and the outcome."""
 
 import json
-import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,6 +16,7 @@ from mcprun.store.records import KeptDecision, StoredCase, StoredRun
 from mcprun.views.summary import local_time
 from mcprun.views.trace import BLOCK_TITLES, call_text
 from mcprun.web.resumer import Setback
+from mcprun.wording import spell_out_hidden
 
 MAX_RESULT_CHARS = 2_000
 
@@ -187,10 +187,4 @@ def _value_text(value: Any) -> str:
 
 
 def _visible(text: str) -> str:
-    """Spell out the characters that show nothing or reorder their neighbours, and so could hide a value."""
-    return "".join(
-        f"⟨U+{ord(one):04X}⟩"
-        if unicodedata.category(one) in ("Cc", "Cf", "Cs") and one not in "\n\t"
-        else one
-        for one in text
-    )
+    return spell_out_hidden(text, lambda one: f"⟨U+{ord(one):04X}⟩", keep="\n\t")
