@@ -64,6 +64,15 @@ def test_the_inbox_spells_out_what_passes_for_a_space_or_a_line_break(project, m
     assert "a⟨U+200A⟩b⟨U+2028⟩c d\ne" in web.get("inbox").text
 
 
+@pytest.mark.parametrize("text", ["a; see: mcp-run runs", "a; under servers.t, set `b` to allow it"])
+def test_arguments_that_read_like_advice_hide_no_warning_from_the_holder_of_a_link(project, model, web, text):
+    model.script(call("save", text=text))
+    project.run({"each": [1], "prompt": "{{ row }}"}, servers={"t": server(writes="allow")})
+    page = web.stranger.get(link_path(project, "a/1")).text
+    assert "has succeeded already, and this call repeats it" in page
+    assert "allow_repeats" not in page
+
+
 def test_of_simultaneous_decisions_one_counts_and_the_others_see_it(project, waiting, web):
     link = link_path(project, "a/1")
     (write,) = offered(web.stranger.get(link))

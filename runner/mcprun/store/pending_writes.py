@@ -13,7 +13,12 @@ from mcprun.store.lineage import guards_writes, replaced_by
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 
-_OWNERS_ADVICE = re.compile(r"; (under servers\.[^,]+, set `|see: mcp-run ).*", re.DOTALL)
+# Advice ends a reason. Before it may stand a call's arguments or a server's error, which can read the same.
+_WITH_OWNERS_ADVICE = re.compile(
+    r"(?P<reason>.*); (see: mcp-run approve \w+"
+    r"|under servers\.[^,]+, set `.*` (to allow it|if it changes nothing|if it is safe to try again))",
+    re.DOTALL,
+)
 
 
 class WriteRef(NamedTuple):
@@ -46,7 +51,8 @@ class PendingWrite:
     @property
     def plain_reason(self) -> str:
         """Why it waits, without the advice that only the job's owner can follow."""
-        return _OWNERS_ADVICE.sub("", self.blocked.reason)
+        found = _WITH_OWNERS_ADVICE.fullmatch(self.blocked.reason)
+        return found["reason"] if found else self.blocked.reason
 
     def ref(self, run: str) -> WriteRef:
         return WriteRef(run, self.case.id, self.id)
