@@ -39,6 +39,14 @@ def test_a_waiting_notice_has_each_write_and_row_the_rule_once_and_the_command_l
     assert "Review and decide" not in text + html
 
 
+def test_a_waiting_notice_leaves_out_how_to_change_the_job(project, model, mailbox):
+    model.script(call("save", text="x"), "Saved.")
+    ran = project.run(notify=mailbox.url())
+    assert "Waiting: t.save is a write and needs approval" in mailbox.received[0].text.splitlines()
+    assert "writes:" not in mailbox.received[0].text + html_of(mailbox.mails[0])
+    assert "writes: [save]" in ran.case["reason"]
+
+
 def test_what_is_left_out_is_counted(project, model, hook):
     model.script(call("save", text="x" * 700), "Saved.")
     project.run(rows(23), notify=hook.url)

@@ -44,7 +44,7 @@ class ShownWrite:
             [f"{name}: {_one_line(cell)}" for name, cell in row.items()] if isinstance(row, dict) else None
         )
         row_text = "" if cells == [] else shown(", ".join(cells) if cells else row, MAX_ROW_LENGTH)
-        reason = shown(" ".join(write.blocked.reason.split()), MAX_REASON_LENGTH)
+        reason = shown(" ".join(write.plain_reason.split()), MAX_REASON_LENGTH)
         return cls(shown(write.case.id), shown(call.label), args, row_text, reason)
 
     def lines(self) -> Iterator[str]:
