@@ -117,6 +117,7 @@ def test_a_cell_becomes_a_number_only_for_an_argument_that_asks_for_one(tmp_path
         ("rows | selectattr('n', 'gt', '9') | length", 2),
         ("row.n in range(11)", True),
         ("['$10', 'N/A', '$9'] | sort", ["$9", "$10", "N/A"]),
+        ("[3, 'nan' | float, 1, 2] | sort | join(' ')", "1 2 3 nan"),
         ("['b', 'A10', 'a9'] | sort", ["A10", "a9", "b"]),
         ("['2026-10-01', '2026/9/5'] | max", "2026-10-01"),
     ],

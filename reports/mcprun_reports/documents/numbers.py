@@ -21,6 +21,7 @@ _WITHOUT_UNIT = re.compile(r"[-+−]?[\d.,'’\s]++")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋＄（）", "0123456789.,-+$()")
 _SCALES = {"k": 3, "K": 3, "万": 4, "M": 6, "亿": 8, "bn": 9}
 _SHORT = ((12, "T"), (9, "B"), (6, "M"), (3, "k"))
+_DIGIT = re.compile(r"\d")
 _NO_VALUE = re.compile(
     r"\W*(n[/.]?a|nan|null|none|nil|unknown|no data|暂?无(数据)?|未知|不适用)?\W*", re.IGNORECASE
 )
@@ -124,16 +125,20 @@ def is_missing(value: object) -> bool:
     return value is None or (isinstance(value, str) and bool(_NO_VALUE.fullmatch(value[:100])))
 
 
+def is_gap(value: object) -> bool:
+    """Whether this, among numbers, stands where one is missing: null, NaN, a blank, or a word such as N/A."""
+    if isinstance(value, str):
+        return not _DIGIT.search(value)
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
 def gaps_in(column: Sequence[object]) -> list[bool]:
     """Which values stand for no number. Among numbers, so does any word, such as "pending".
 
     A column of nothing but words is the wrong field, and reading it must fail.
     """
     has_numbers = any(map(is_number, column))
-    return [
-        is_missing(value) or (has_numbers and isinstance(value, str) and not re.search(r"\d", value))
-        for value in column
-    ]
+    return [is_missing(value) or (has_numbers and is_gap(value)) for value in column]
 
 
 def gap_text(value: object) -> str:

@@ -11,11 +11,18 @@ from jinja2 import Environment, pass_environment
 from jinja2.filters import make_attrgetter, make_multi_attrgetter, sync_do_groupby
 
 from mcprun.parsing.values import FORMATTED_NUMBER, PLAIN_NUMBER, SpelledFloat
-from mcprun_reports.documents.numbers import Cell, is_number, is_read_by_column, quoted, read, to_number
+from mcprun_reports.documents.numbers import (
+    Cell,
+    is_gap,
+    is_number,
+    is_read_by_column,
+    quoted,
+    read,
+    to_number,
+)
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _DATE = re.compile(r"(\d{4}|\d\d?)[-/.年](\d\d?)[-/.月](\d{4}|\d\d?)(?!\d)日?")
-_DIGIT = re.compile(r"\d")
 _BOOLEANS = {"true": True, "false": False}
 _COMPARISONS = {
     operator.eq: ("eq", "==", "equalto"),
@@ -118,11 +125,6 @@ def _is_numeric(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
-def _is_gap(value: Any) -> bool:
-    """Whether this, among numbers, stands where one is missing: null, a blank, or a word such as N/A."""
-    return value is None or (isinstance(value, str) and not _DIGIT.search(value))
-
-
 def _numbers(values: Sequence[Any]) -> list[Any]:
     """The values as numbers. They may have a unit, if all have the same."""
     numbers, units = [], dict[str, Any]()
@@ -147,12 +149,12 @@ def _ranks(values: Sequence[Any], case_sensitive: bool, gap: float | None = None
     if values and all(isinstance(one, list | tuple) and len(one) == len(values[0]) > 0 for one in values):
         parts = (_ranks(part, case_sensitive, gap) for part in zip(*values, strict=True))
         return list(zip(*parts, strict=True))
-    filled = [one for one in values if not _is_gap(one)]
+    filled = [one for one in values if not is_gap(one)]
     if filled and all(map(_is_numeric, filled)):
         if gap is None:
             return _numbers(values)
         numbers = iter(_numbers(filled))
-        return [(gap, str(one)) if _is_gap(one) else (next(numbers), "") for one in values]
+        return [(gap, str(one)) if is_gap(one) else (next(numbers), "") for one in values]
     dates = (
         one for one in filled if isinstance(one, date) or (isinstance(one, str) and _ISO_DATE.match(one))
     )
