@@ -2,10 +2,13 @@
 
 import asyncio
 import json
+import weakref
 
 from mcprun.events import RawToolCall
 from mcprun.job.load import load_job
+from mcprun.tools.cache import ResultCache
 from mcprun.tools.connection import ServerConnection
+from mcprun.tools.results import ServerResult
 from mcprun.tools.toolbox import Toolbox
 from support.endpoint import call, results_in
 from support.project import is_running, server, wait_until
@@ -65,6 +68,17 @@ def test_a_write_empties_the_cache_and_neither_it_nor_a_failure_is_kept(project,
     model.script(*map(call, ["echo", "echo", "save", "save", "echo", "echo", "fail", "fail"]), "done")
     project.run(servers={"t": server(cache="1m", writes="allow", repeatable="save")})
     assert project.called == ["echo", "save", "save", "echo", "fail", "fail"]
+
+
+async def test_the_cache_keeps_nothing_of_a_read_that_failed():
+    async def fail():
+        return ServerResult("no such order", failed=True)
+
+    cache, key = ResultCache(60), frozenset({"find", 1})
+    kept = weakref.ref(key)
+    await asyncio.gather(cache.read(key, fail), cache.read(key, fail))
+    del key
+    assert kept() is None
 
 
 def test_a_cached_result_expires(project, model):

@@ -13,6 +13,7 @@ from mcprun.tools.results import ServerResult
 class _CacheEntry:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     result: ServerResult | None = None
+    readers: int = 0
 
 
 class ResultCache:
@@ -25,14 +26,20 @@ class ResultCache:
     async def read(self, key: Hashable, send: Callable[[], Awaitable[ServerResult]]) -> ServerResult:
         """Return the cached result, wait for an equal read under way, or send. No failure is cached."""
         entry = self._entries[key]
-        async with entry.lock:
-            if entry.result:
-                return entry.result
-            result = await send()
-            if not result.failed:
-                entry.result = result
-                asyncio.get_running_loop().call_later(self._seconds, self._expire, key, entry)
-            return result
+        entry.readers += 1
+        try:
+            async with entry.lock:
+                if entry.result:
+                    return entry.result
+                result = await send()
+                if not result.failed:
+                    entry.result = result
+                    asyncio.get_running_loop().call_later(self._seconds, self._expire, key, entry)
+                return result
+        finally:
+            entry.readers -= 1
+            if not (entry.result or entry.readers):  # no timer will remove it
+                self._expire(key, entry)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
