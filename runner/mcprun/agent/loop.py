@@ -160,7 +160,7 @@ class AgentLoop:
         if state.had_last_turn and (extra := next((r for r in state.reads.values() if r.over_limit), None)):
             most = read_result.read_limit(limits)
             return CaseEnded("capped", f"the model called {extra.call.name} more than {most} times")
-        has_chosen = self._config.choice_only and len(state.results) > len(state.scripted)
+        has_chosen = self._config.choice_only and bool(state.model_results)
         if state.had_last_turn or (has_chosen and state.tool_calls > limits.tool_calls):
             return CaseEnded("capped", f"the model asked for more than {limits.tool_calls} tool calls")
         if has_chosen:
@@ -285,7 +285,7 @@ class AgentLoop:
     async def _query_model(self) -> None:
         assert self._model
         # Once a model has replied, another could not take over its signed reasoning.
-        fallback = None if self._state.model_calls or self._state.history else self._model.fallback
+        fallback = None if self._state.has_model_replied else self._model.fallback
         try:
             reply = await self._request(self._model, leave_time=fallback is not None)
         except CaseError as error:
@@ -314,7 +314,7 @@ class AgentLoop:
         half = (self._config.limits.time - self._clock.spent) / 2
         deadline = self._clock.spent + half if leave_time else None
         try:
-            is_first = not (self._state.model_calls or self._state.history)
+            is_first = not self._state.has_model_replied
             if model.prompt_cache and is_first and not retry.batch_for(model, self._case):
                 with self._clock.paused():
                     await model.wait_for_prompt_cache(self._config.system, self._state.turns)

@@ -7,6 +7,7 @@ from typing import Any
 from mcprun.agent.state import CaseState
 from mcprun.events import Excerpt, ResultRead, ToolCall, ToolResult
 from mcprun.job.spec.job import Limits
+from mcprun.wording import plural
 
 MIN_READ_LIMIT = 100
 MATCH_MARGIN = 150  # characters on each side of a match, within its line
@@ -71,7 +72,7 @@ class _Reply:
         for result in results.values():  # to find nothing in a result is also to have searched it
             self._quote(result, 0, 0)
         total = sum(result.text[offset:].lower().count(wanted.lower()) for result in results.values())
-        count = f"{total} match{'' if total == 1 else 'es'}"
+        count = plural(total, "match", "matches")
         for shown, (number, start, end) in enumerate(_matches(results, wanted, offset)):
             if shown == MAX_MATCHES or (shown and len(self._text) + end - start > self._size):
                 rest = f"Search with result={number} and offset={start} for the next ones."

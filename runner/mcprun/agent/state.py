@@ -107,7 +107,7 @@ class CaseState:
             return self.gave_up.reason
         if self.answer_in_question is not None and self.reply_text is not None:
             return self.answer_in_question
-        if self.scripted and not self.prompts and (last := self.last_scripted_result):
+        if self.is_only_scripted and (last := self.last_scripted_result):
             return None if last.failed else last.text
         return self.reply_text
 
@@ -115,6 +115,11 @@ class CaseState:
     def last_scripted_result(self) -> ToolResult | None:
         """The result of the latest scripted call, once it has one. Their results come first."""
         return next(iter(self.results[len(self.scripted) - 1 : len(self.scripted)]), None)
+
+    @property
+    def model_results(self) -> list[ToolResult]:
+        """The results of the calls that the model chose, which follow those of the scripted ones."""
+        return self.results[len(self.scripted) :]
 
     @property
     def shown_results(self) -> list[ToolResult]:
@@ -146,6 +151,11 @@ class CaseState:
     def is_only_scripted(self) -> bool:
         """Whether it has made its calls with no model, so that no model wrote its answer."""
         return bool(self.scripted) and not self.prompts
+
+    @property
+    def has_model_replied(self) -> bool:
+        """In this case, or in the chat before it."""
+        return bool(self.model_calls or self.history)
 
     @property
     def own_events(self) -> list[Event]:
@@ -349,7 +359,10 @@ class CaseState:
         self._apply_resume()
         self.adopted, self.first_own, self.begun = event, self.seq, True
         self.usage, self.usage_unknown = Usage(), False
-        if "model" in event.changed:
+        self._apply_model_change()
+
+    def _apply_model_change(self) -> None:
+        if self.adopted and "model" in self.adopted.changed:
             self.turns, self.fallbacks = of_another_model(self.turns), 0
 
     def _rewind(self, keep: int) -> None:
@@ -359,8 +372,7 @@ class CaseState:
         for each in fields(self):
             if each.name not in ("seq", "usage", "begun", "adopted", "first_own", "redone"):
                 setattr(self, each.name, getattr(earlier, each.name))
-        if self.adopted and "model" in self.adopted.changed:
-            self.turns, self.fallbacks = of_another_model(self.turns), 0
+        self._apply_model_change()
 
     def _end_of_last_write(self) -> int:
         """How many events lead up to the end of the last round of calls that sent a write."""

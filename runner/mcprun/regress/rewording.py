@@ -57,7 +57,7 @@ class Evidence(Samples):
         calls = [
             f"called {result.call.name} {_brief(json.dumps(result.call.args, ensure_ascii=False))}"
             + (f", which returned {_brief(result.text)}" if result.sent and not result.faked else "")
-            for result in state.results[len(state.scripted) :][:3]
+            for result in state.model_results[:3]
         ]
         reason = _brief(case.reason or case.status)
         return f"The model {'; '.join(calls) or 'called no tool'}. It failed: {reason}"

@@ -51,7 +51,7 @@ class Samples:
         self.tool_calls += case.tool_calls
         if state.model_calls:
             self.prompts[row] = next(turn.text for turn in state.turns if isinstance(turn, Prompt))
-            chosen = [result.call for result in state.results[len(state.scripted) :]]
+            chosen = [result.call for result in state.model_results]
             self.choices[row].update(_choices(expectation_of(job, case), chosen))
 
     def cover(self, expect: Expect | None, case: StoredCase, state: CaseState) -> None:

@@ -44,7 +44,7 @@ class Trace:
 
     @classmethod
     def of(cls, case: StoredCase, state: CaseState) -> "Trace":
-        scripted, made = state.results[: len(state.scripted)], state.results[len(state.scripted) :]
+        scripted, made = state.results[: len(state.scripted)], state.model_results
         reads: list[ToolResult] = []
         for turn in state.turns:
             if isinstance(turn, ToolResult) and turn.call.id not in state.scripted:
