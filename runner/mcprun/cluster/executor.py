@@ -193,7 +193,7 @@ class TemporalExecutor:
                     return message
                 case messages.FileMessage():
                     workflow.files.receive(message)
-                case messages.TextMessage():
+                case messages.SharedTextMessage():
                     self._stored_texts.append(self._context.recorder.store_text(message.text))
                 case messages.EventMessage() if case and message.seq == case.state.seq:
                     self._writes += isinstance(message.event, ToolResult) and message.event.call.write

@@ -71,7 +71,7 @@ class EventMessage:
 
 
 @dataclass(frozen=True, slots=True)
-class TextMessage:
+class SharedTextMessage:
     """A system prompt or a tool list, for the submitter to store."""
 
     text: str
@@ -124,7 +124,7 @@ class FileMessage:
 
 WorkerRequest = SyncRequest | PermitRequest | ApprovalRequest
 FromSubmitter = Handshake | CaseRequest | RequestGranted | KeepAlive
-FromWorker = WorkerAssigned | EventMessage | TextMessage | WorkerRequest | CaseDone
+FromWorker = WorkerAssigned | EventMessage | SharedTextMessage | WorkerRequest | CaseDone
 Message = FromSubmitter | FromWorker | FileMessage
 
 CODEC: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="kind")])

@@ -210,7 +210,7 @@ class CaseActivity:
     def store_text(self, text: str) -> str:
         text = self._redactor.own.text(text)  # servers list their tools before a run brings its secrets
         if (name := text_hash(text)) not in self._stored_texts:
-            self._channel.post(messages.TextMessage(text))
+            self._channel.post(messages.SharedTextMessage(text))
             self._stored_texts.add(name)
         return name
 

@@ -24,7 +24,7 @@ from mcprun.job.spec.presets import Caching
 from mcprun.models.conversation import Message, TextMessage
 from mcprun.models.wires.wire import Breakpoints, Json
 
-BYTES_A_TOKEN = 3  # too few rather than too many, since a provider ignores a prefix that is too short
+MIN_BYTES_PER_TOKEN = 3  # it errs low, since a provider ignores a prefix that is too short
 MIN_SHARED_PROMPT = 500  # characters; fewer are not worth a breakpoint beyond the system prompt's
 REMEMBERED = 8  # openings, and prefixes: a task's rows may be of several kinds
 MAX_REFUSALS = 3  # of marked requests, with no word of the cache; one may have had another cause
@@ -201,7 +201,7 @@ class PromptCache:
     def _is_long(self, prefix: str) -> bool:
         """Whether the provider would cache the tools together with this."""
         size = len(self._tools) + len(prefix.encode(errors="replace"))
-        return size >= self._caching.min_tokens * BYTES_A_TOKEN
+        return size >= self._caching.min_tokens * MIN_BYTES_PER_TOKEN
 
     def mark(self) -> Json | None:
         """What makes a block a breakpoint, or None if this model takes no such thing."""
