@@ -14,20 +14,19 @@ from mcprun.cluster.channel import Channel, StopRequest
 from mcprun.cluster.job_manifest import JobManifest
 from mcprun.cluster.messages import CaseDone, RequestGranted, WorkerRequest
 from mcprun.cluster.payloads import FileTransfer, PackedResults, pack_results
+from mcprun.cluster.redaction import redacted
 from mcprun.cluster.service import TemporalService
 from mcprun.engine.context import RunContext
 from mcprun.engine.executor import CaseInput, CaseResult
 from mcprun.errors import LongOutageError, OutageError, RunError, WorkflowGoneError
-from mcprun.events import CaseDispatched, Event, ModelReply, ResultRead, ToolResult
+from mcprun.events import CaseDispatched, Event, ToolResult
 from mcprun.job.plan import Task
-from mcprun.models.wires.wire import KEYWORDS
 from mcprun.store.records import StoredServer
 
 MAX_LOSSES = 5  # of workers in a row with no result between, by one case, which may be what kills them
 POLL_SECONDS = 0.1  # between two looks at whether the run is stopping
 NO_WORKER_SECONDS = 3.0  # before it says that it waits for a worker
 TERMINATE_SECONDS = 1.0  # to reach Temporal, once the run has to end
-_KEYWORDS = {*KEYWORDS, "kind", "outcome", "status", "why", "answer"}
 
 
 @dataclass(eq=False, slots=True)
@@ -143,18 +142,6 @@ class TemporalExecutor:
         if self._losses[case] == MAX_LOSSES:
             raise OutageError(f"{MAX_LOSSES} workers in a row were lost while they had this case")
 
-    def _redacted(self, message: messages.Message | StopRequest) -> messages.Message | StopRequest:
-        """Take out this machine's short secrets, of which a worker is given no hashes."""
-        redactor = self._context.job.redactor
-        if not isinstance(message, messages.EventMessage | CaseDone) or not redactor.searched:
-            return message
-        if isinstance(message, messages.EventMessage) and isinstance(
-            message.event, ToolResult | ResultRead | ModelReply
-        ):
-            message = replace(message, event=replace(message.event, text=redactor.text(message.event.text)))
-        plain = messages.CODEC.dump_python(message, mode="json", by_alias=True)
-        return messages.CODEC.validate_python(redactor.own.data(plain, _KEYWORDS))
-
     @asynccontextmanager
     async def _new_workflow(self, id: str) -> AsyncIterator[_Workflow]:
         async with Channel(self._service, id, "submitter", opening=True) as channel:
@@ -185,7 +172,9 @@ class TemporalExecutor:
     ) -> CaseDone | None:
         async for message in workflow.channel.listen():
             self._last_served, self._told_of_waiting = time.monotonic(), False
-            match message := self._redacted(message):
+            if isinstance(message, StopRequest):
+                continue
+            match message := redacted(message, self._context.job.redactor):
                 case messages.WorkerAssigned():
                     workflow.worker = message.worker
                     self._taken.add(workflow)

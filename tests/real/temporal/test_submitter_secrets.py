@@ -25,3 +25,18 @@ def test_a_secret_that_only_the_submitter_knows_stays_out_of_the_history(project
     history = b"".join(map(cluster.temporal.history, cluster.temporal.workflows(ran.json["run"])))
     assert b"is [redacted]" in history  # so the search would find one
     assert TOKEN.encode() not in history
+
+
+def test_secrets_too_short_for_a_hash_stay_out_of_the_database(project, model, cluster):
+    listed, unused = "pin-55-66", "k9-77x-88"
+    result = {"content": [{"type": "text", "text": "Found."}], "structuredContent": {"key": unused}}
+    project.write("reply.json", json.dumps({"result": result}))
+    model.script(call("echo", answer=listed), "Done.")
+    project.job({"call": {"tool": "raw", "args": {"file": "reply.json"}}}, secrets=["PIN"])
+    cluster.worker(apart=True)
+    project.write(".env", f"PIN={listed}\nOWN_TOKEN={unused}\n")
+    assert cluster.run().code == 0
+    scripted, asked = project.events("returned")
+    assert (scripted["data"], asked["call"]["args"]) == ('{"key": "[redacted]"}', {"answer": "[redacted]"})
+    stored = str(project.sql("SELECT * FROM events"))
+    assert [secret for secret in (listed, unused) if secret in stored] == []
