@@ -122,6 +122,18 @@ def test_a_command_that_hangs_is_ended(project, monkeypatch):
     wait_until(lambda: not is_running(project.pids[0]))
 
 
+def test_a_child_that_keeps_the_output_open_is_not_waited_for_and_lives_on(project, model):
+    agent = "import os, time\nwhile not os.path.exists('go'): time.sleep(0.02)\nopen('alive', 'w')"
+    script = f"import subprocess, sys; subprocess.Popen([sys.executable, '-S', '-c', {agent!r}])"
+    script += "; print('tok-4f9a-7')"
+    try:
+        ran = project.run(model=keyed(project, script), servers={})
+    finally:
+        project.write("go", "")
+    assert (ran.code, tokens_sent(model)) == (0, ["7"])
+    wait_until((project.folder / "alive").exists)
+
+
 def test_check_and_the_editor_s_schema_accept_a_command(project, model):
     job = project.job(model=keyed(project), servers={})
     assert project.command("check", job).code == 0

@@ -1,23 +1,18 @@
 """`expect.verify`: running a command on what a case has left in its sandbox."""
 
-import asyncio
-import os
 import shlex
 import shutil
-import signal
-import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
-from subprocess import DEVNULL, STDOUT
 
 from mcp.client.stdio import get_default_environment
 
 from mcprun.errors import CaseError
 from mcprun.events import CheckResult
+from mcprun.processes import run_process
 from mcprun.secrets import Redactor
 from mcprun.tools.case_folders import with_path, without_path
-from mcprun.tools.stdio import GRACE, OutputTail
+from mcprun.tools.stdio import OutputTail
 
 MAX_OUTPUT = 1000  # characters, from its end
 MAX_COMMAND = 200
@@ -34,8 +29,9 @@ async def verify(
     if not (found := next(filter(None, (shutil.which(str(place)) for place in places)), None)):
         fix = "install it, or give its path; there is no shell, so each argument is an item of the list"
         raise CaseError(f'verify: there is no program "{command[0]}"; {fix}')
+    printed, env = OutputTail(), get_default_environment() | {"CASE_DIR": str(folder)}
     try:
-        code, printed = await _run([found, *args], folder, limit)
+        code = await run_process([found, *args], folder, limit, printed.add, env=env)
     except (OSError, ValueError) as error:
         raise CaseError(f"verify: {shown} could not be started: {error}") from None
     if code is None:
@@ -45,42 +41,3 @@ async def verify(
     output = without_path(printed.text(redactor))
     output = output if len(output) <= MAX_OUTPUT else f"…{output[-MAX_OUTPUT:]}"
     return CheckResult("verify", code == 0, f"{shown} {outcome}" + (f": {output}" if output else ""))
-
-
-class _Process(asyncio.SubprocessProtocol):
-    """Keeps the end of a process's output, and sees its exit even while a child holds that output open."""
-
-    def __init__(self) -> None:
-        self.output, self.exited, self.closed = OutputTail(), asyncio.Event(), asyncio.Event()
-
-    def pipe_data_received(self, fd: int, data: bytes) -> None:
-        self.output.add(data)
-
-    def process_exited(self) -> None:
-        self.exited.set()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self.closed.set()
-
-
-async def _run(argv: list[str], folder: Path, limit: float) -> tuple[int | None, OutputTail]:
-    """The exit code, which is None after the time limit, and the output. Nothing that it started is left."""
-    env = get_default_environment() | {"CASE_DIR": str(folder)}
-    transport, process = await asyncio.get_running_loop().subprocess_exec(
-        _Process, *argv, cwd=folder, env=env, stdin=DEVNULL, stderr=STDOUT, start_new_session=True
-    )
-    try:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(process.exited.wait(), limit)
-        return transport.get_returncode(), process.output
-    finally:
-        with suppress(OSError):
-            if sys.platform == "win32":
-                transport.kill()
-            else:
-                os.killpg(transport.get_pid(), signal.SIGKILL)
-        try:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(process.closed.wait(), GRACE)
-        finally:
-            transport.close()

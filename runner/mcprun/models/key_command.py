@@ -1,17 +1,13 @@
 """`api_key: {command}`: running the program that prints a model's token."""
 
 import asyncio
-import os
 import re
 import shutil
-import signal
-import sys
-from contextlib import suppress
 from pathlib import Path
-from subprocess import DEVNULL, PIPE
 
 from mcprun.errors import ModelConfigError
 from mcprun.job.spec.model import KeyCommand
+from mcprun.processes import run_process
 from mcprun.secrets import Redactor
 
 MAX_SECONDS = 60
@@ -54,10 +50,10 @@ async def _fetch_token(command: KeyCommand, redactor: Redactor) -> str:
 
     try:
         code, output, errors = await _run(command)
-    except TimeoutError:
-        raise failure(f"did not end within {MAX_SECONDS}s; it must not wait for a person") from None
     except (OSError, ValueError) as error:
         raise failure(f"could not be started: {error}; check its name and PATH") from None
+    if code is None:
+        raise failure(f"did not end within {MAX_SECONDS}s; it must not wait for a person")
     if code:
         # Its stderr may repeat a token that it printed before it failed.
         detail = " ".join(Redactor([output]).text(redactor.text(errors)).split())
@@ -67,34 +63,28 @@ async def _fetch_token(command: KeyCommand, redactor: Redactor) -> str:
     return output
 
 
-async def _run(command: KeyCommand) -> tuple[int, str, str]:
-    """The command's exit code, stdout and stderr."""
+async def _run(command: KeyCommand) -> tuple[int | None, str, str]:
+    """The command's exit code, which is None after the time limit, and its stdout and stderr."""
     program, *args = command.command
     if Path(program).name != program:
         program = str(Path(command.cwd, program))
     program = shutil.which(program) or program  # on Windows, az and gcloud are .cmd files
-    process = await asyncio.create_subprocess_exec(
-        program, *args, cwd=command.cwd, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, start_new_session=True
+    output, errors = _OutputHead(), _OutputHead()
+    # A tool that signs in may start an agent, which its next run needs.
+    code = await run_process(
+        [program, *args], command.cwd, MAX_SECONDS, output.add, errors.add, keep_children=True
     )
-    assert process.stdout and process.stderr
-    try:
-        async with asyncio.timeout(MAX_SECONDS):
-            output, errors = await asyncio.gather(_read(process.stdout), _read(process.stderr))
-            return await process.wait(), output, errors
-    except (TimeoutError, asyncio.CancelledError):
-        with suppress(OSError):
-            if sys.platform == "win32":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(process.communicate(), 1)
-        raise
+    return code, output.text(), errors.text()
 
 
-async def _read(stream: asyncio.StreamReader) -> str:
-    """The start of a stream. The rest is dropped, so that the program is not blocked."""
-    kept = b""
-    while chunk := await stream.read(MAX_OUTPUT_BYTES):
-        kept = (kept + chunk)[:MAX_OUTPUT_BYTES]
-    return kept.decode("utf-8", "replace").strip()
+class _OutputHead:
+    """The start of what a process printed."""
+
+    def __init__(self) -> None:
+        self._kept = b""
+
+    def add(self, data: bytes) -> None:
+        self._kept = (self._kept + data)[:MAX_OUTPUT_BYTES]
+
+    def text(self) -> str:
+        return self._kept.decode("utf-8", "replace").strip()
