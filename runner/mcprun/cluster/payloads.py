@@ -11,6 +11,7 @@ from mcprun.cluster.channel import Channel
 from mcprun.cluster.messages import FileMessage
 from mcprun.errors import CaseError
 from mcprun.events import Blob, Event, Prompt, ToolResult
+from mcprun.job.names import ON_DEMAND_ATTRIBUTES
 from mcprun.job.plan import Job, Task
 from mcprun.parsing.values import from_json, to_json
 from mcprun.rows import as_row
@@ -18,8 +19,6 @@ from mcprun.rows.decimals import marks_of, with_marks
 from mcprun.store.files import store_blob
 from mcprun.templating.missing import MissingResult
 from mcprun.templating.template import Scope
-
-_ON_DEMAND = ("calls", "files", "data", "answer")
 
 
 class FileTransfer:
@@ -72,7 +71,7 @@ def pack_results(results: Scope, job: Job, reader: Task) -> PackedResults:
     """What is read on demand can be large, so it goes along only where the templates have the word."""
     sources = "\n".join(source for template in reader.execution_templates() for source in template.sources)
     results = {task: results[task] for task in job.read_by(reader.execution_templates(), results)}
-    wanted = [name for name in _ON_DEMAND if re.search(rf"\b{name}\b", sources)]
+    wanted = [name for name in ON_DEMAND_ATTRIBUTES if re.search(rf"\b{name}\b", sources)]
     files = {}
 
     def one(case: dict[str, Any]) -> dict[str, Any]:

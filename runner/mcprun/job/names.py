@@ -10,6 +10,7 @@ from mcprun.templating.template import DottedName, Scope, Template
 
 CASE_ATTRIBUTES = ("answer", "output", "data", "calls", "files", "status")
 ROW_CASE_ATTRIBUTES = (*CASE_ATTRIBUTES, "row", "key")
+ON_DEMAND_ATTRIBUTES = ("answer", "data", "calls", "files")  # these can be large, so are read when asked for
 EXPECT_NAMES = ("answer", "calls", "tool_calls", "model_calls")  # what `expect.that` sees besides
 
 _MISSING = {

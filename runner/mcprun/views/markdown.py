@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from mcprun.parsing.patterns import CONTROL_CHARACTERS
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredRun
 from mcprun.views import findings, summary
@@ -16,7 +17,6 @@ MAX_ROWS = 15
 MAX_TEXT = 300  # characters in a cell; a sentence may have twice as many
 MAX_BLOCK = 2_000
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # Mentions, references to issues, bare links and emoji are found after the escapes are undone, so only a
 # character within them keeps them text.
 _ACTIVE = re.compile(r"@(?=\S)|[#!](?=\d)|(?<=\w):(?=//)|(?<=www)\.|:(?=[\w+-]+:)", re.IGNORECASE)
@@ -121,7 +121,7 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]], total: int) -> 
 
 def _text(text: str, limit: int = MAX_TEXT) -> str:
     """One line that shows as it is written, and that notifies nobody."""
-    line = _CONTROL.sub("\ufffd", " ".join(text.split()))
+    line = CONTROL_CHARACTERS.sub("\ufffd", " ".join(text.split()))
     line = line if len(line) <= limit else f"{line[:limit]}…"
     return literal(_ACTIVE.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", line)).replace("$", r"\$")
 
@@ -132,7 +132,7 @@ def _sentence(text: str) -> str:
 
 
 def _code(text: str, language: str) -> str:
-    shown = _CONTROL.sub("\ufffd", text[:MAX_BLOCK]).rstrip()
+    shown = CONTROL_CHARACTERS.sub("\ufffd", text[:MAX_BLOCK]).rstrip()
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", shown)), default=0))
     cut = "\n\nThat is only its start." if len(text) > MAX_BLOCK else ""
     return f"{fence}{language}\n{shown}\n{fence}{cut}"

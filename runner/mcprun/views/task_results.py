@@ -10,7 +10,7 @@ from mcprun.checks.calls import calls_for_templates, read_data
 from mcprun.errors import NotFound
 from mcprun.job.cases import EMPTY_LIST_REASON, used_columns
 from mcprun.job.matching import has_key
-from mcprun.job.names import CASE_ATTRIBUTES
+from mcprun.job.names import CASE_ATTRIBUTES, ON_DEMAND_ATTRIBUTES
 from mcprun.job.plan import Case, Task
 from mcprun.parsing.values import from_json
 from mcprun.store.reader import Reader
@@ -126,7 +126,7 @@ class _CaseView(dict[str, Any]):
         return has_key(self._stored.case, bool(self._task.key))
 
     def __missing__(self, name: str) -> Any:
-        if name not in ("answer", "data", "calls", "files"):
+        if name not in ON_DEMAND_ATTRIBUTES:
             raise KeyError(name)
         if name in self._read:
             return self._read[name]
