@@ -233,7 +233,11 @@ class Busy(Exception):
 
 
 class NotFound(Exception):
-    """No one run or case goes by that name."""
+    """No one run or case goes by that name. The `hint` is advice for a terminal, which a page leaves out."""
+
+    def __init__(self, problem: str, hint: str = "") -> None:
+        super().__init__(f"{problem}; {hint}" if hint else problem)
+        self.problem, self.hint = problem, hint
 
 
 class DeliveryError(Exception):

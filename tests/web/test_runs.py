@@ -177,6 +177,13 @@ def test_what_is_unknown_or_malformed_gets_a_page_that_says_so(project, model):
     assert follow(server, answers["/?job=none"], "All runs").status_code == 200
 
 
+def test_a_page_leaves_out_the_advice_for_a_terminal_and_nothing_that_reads_like_it(project):
+    run, name = project.run().json["run"], "a; see: mcp-run runs"
+    page = WebServer(project).get(f"/runs/{run}", cause=name).text
+    assert f"has no case &#34;{name}&#34;.</p>" in page
+    assert f'has no case "{name}"; see: mcp-run show {run}' in project.command("show", run, name).err
+
+
 def test_markup_in_the_data_and_the_query_stays_text(project):
     run = run_with_text_everywhere(project, INJECTED_HTML).json["run"]
     server = WebServer(project)

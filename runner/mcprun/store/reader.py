@@ -232,9 +232,10 @@ class Reader:
         )
         if len(found) > 1:
             raise NotFound(f'several runs start with "{name}"; give more of the id')
+        if not found and name == "last":
+            raise NotFound("there are no runs yet")
         if not found:
-            problem = "there are no runs yet" if name == "last" else f'no run "{name}"; see: mcp-run runs'
-            raise NotFound(problem)
+            raise NotFound(f'no run "{name}"', hint="see: mcp-run runs")
         return found[0]
 
     def _run(self, row: Any) -> StoredRun:
@@ -385,7 +386,7 @@ class Reader:
     def case(self, run: str, case: str) -> StoredCase:
         if row := self._db.execute(f"{_CASES} WHERE run_id = ? AND id = ?", (run, case)).fetchone():
             return StoredCase(*row)
-        raise NotFound(f'run {run} has no case "{case}"; see: mcp-run show {run}')
+        raise NotFound(f'run {run} has no case "{case}"', hint=f"see: mcp-run show {run}")
 
     def case_at(self, run: str, position: int) -> StoredCase:
         if row := self._db.execute(f"{_CASES} WHERE run_id = ? AND position = ?", (run, position)).fetchone():

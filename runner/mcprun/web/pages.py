@@ -38,7 +38,7 @@ async def explain_errors(request: web.Request, handler: Handler) -> web.StreamRe
     try:
         return await handler(request)
     except NotFound as error:
-        status, text = 404, str(error).partition("; see: mcp-run ")[0]
+        status, text = 404, error.problem
     except StoreError as error:
         request.app.logger.error("%s", error)
         status, text = 503, _NO_STORE
