@@ -119,7 +119,7 @@ def test_one_variable_may_hold_several_addresses(read, monkeypatch):
 
 def test_without_the_extra_one_line_says_what_to_install(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "apprise", None)
-    with pytest.raises(JobError, match=r"job.yaml:1: .* pip install .*'apprise>=[0-9.]+'$"):
+    with pytest.raises(JobError, match=r"job.yaml:1: .* pip install .*'apprise(<[0-9.]+,)?>=[0-9.]+'$"):
         read(f"notify: {HOOK}\n")
 
 
