@@ -58,6 +58,15 @@ async def list_all_pages(fetch: Callable[..., Awaitable[Page]], *, optional: boo
     return found
 
 
+class _NoSpan:
+    """Stands in for a request's OpenTelemetry span, which is costly even where nothing collects it."""
+
+    response: object = None
+
+    def start_attempt(self, request_id: object) -> None:
+        """The SDK calls this with each request."""
+
+
 class _CheckedRequests:
     """Limits and repairs a session's replies as they come, before the SDK's costly validation.
 
@@ -67,8 +76,9 @@ class _CheckedRequests:
     def __init__(self, send: Callable[..., Awaitable[dict[str, Any]]]) -> None:
         self._send, self._bytes, self._tools = send, Counter[str](), Counter[str]()
 
-    async def __call__(self, method: str, params: Any, *options: Any, **keys: Any) -> dict[str, Any]:
-        result, params = await self._send(method, params, *options, **keys), params or {}
+    async def __call__(self, method: str, params: Any, options: Any = None, **keys: Any) -> dict[str, Any]:
+        result = await self._send(method, params, {**(options or {}), "_span": _NoSpan()}, **keys)
+        params = params or {}
         if method.endswith("/list"):
             self._count_page(method, result, first=params.get("cursor") is None)
         is_task_result = method == "tasks/get" and isinstance(result.get("result"), dict)
