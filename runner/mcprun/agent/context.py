@@ -1,8 +1,9 @@
 """What the agent loop needs from the case that it runs, and the case's time limit."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractContextManager, asynccontextmanager
+from functools import cached_property
 from typing import Protocol
 
 from mcprun.agent.state import CaseState
@@ -24,9 +25,14 @@ class CaseClock:
     def timed_out(self, awaited: str) -> CaseEnded:
         return CaseEnded("capped", f"the time limit of {self.limit:g}s ran out while waiting for {awaited}")
 
+    @cached_property
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        """In the command, its time leaves out any time asleep."""
+        return asyncio.get_running_loop()
+
     @property
     def spent(self) -> float:
-        return self._spent if self._since is None else self._spent + _now() - self._since
+        return self._spent if self._since is None else self._spent + self._loop.time() - self._since
 
     def set(self, spent: float) -> None:
         """Set a clock that is not running, such as one that follows another machine's."""
@@ -40,26 +46,21 @@ class CaseClock:
     async def running(self) -> AsyncIterator[None]:
         """Count the time within the block, and raise `TimeoutError` at the limit."""
         async with asyncio.timeout(None) as self._timeout:
-            self._start()
+            self.start()
             try:
                 yield
             finally:
-                self._stop()
+                self.stop()
                 self._cancel_timer()
 
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        self._stop()
-        try:
-            yield
-        finally:
-            self._start()
+    def paused(self) -> AbstractContextManager[None]:
+        return _Pause(self)
 
-    def _start(self) -> None:
-        self._since = _now()
+    def start(self) -> None:
+        self._since = self._loop.time()
         self._set_timer(self._since + self.limit - self._spent)
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         self._spent, self._since = self.spent, None
         if self._timeout.when() is not None and not self._timeout.expired():
             self._timeout.reschedule(None)
@@ -68,7 +69,7 @@ class CaseClock:
         """A case pauses many times, so a timer that is set too early is left to fire and set itself anew."""
         if self._timer is None or self._timer.when() > due:
             self._cancel_timer()
-            self._timer = asyncio.get_running_loop().call_at(due, self._on_timer)
+            self._timer = self._loop.call_at(due, self._on_timer)
 
     def _on_timer(self) -> None:
         self._timer = None
@@ -85,9 +86,17 @@ class CaseClock:
         self._timer = None
 
 
-def _now() -> float:
-    """The event loop's time, which in the command's loop leaves out any time asleep."""
-    return asyncio.get_running_loop().time()
+class _Pause:
+    """Stops a clock within a block. Each request has two pauses, and a generator would cost twice as much."""
+
+    def __init__(self, clock: CaseClock) -> None:
+        self._clock = clock
+
+    def __enter__(self) -> None:
+        self._clock.stop()
+
+    def __exit__(self, *_: object) -> None:
+        self._clock.start()
 
 
 class CaseContext(Protocol):

@@ -1,7 +1,7 @@
 """How a case waits for a server: for how long, and with its clock stopped."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Protocol
 
 from mcprun.events import Event
@@ -14,7 +14,9 @@ class _Clock(Protocol):
 
     def set(self, spent: float) -> None: ...
 
-    def paused(self) -> AbstractContextManager[None]: ...
+    def start(self) -> None: ...
+
+    def stop(self) -> None: ...
 
 
 class _Case(Protocol):
@@ -36,7 +38,7 @@ class Waiter:
     def __init__(self, case: _Case, outage_limit: float) -> None:
         self.case, self.outage_limit = case, outage_limit
         self._side_by_side = self._waiting = 0
-        self._pause: ExitStack | None = None
+        self._is_paused = False
 
     @contextmanager
     def side_by_side(self) -> Iterator[None]:
@@ -62,25 +64,27 @@ class Waiter:
 
     def queue_listener(self) -> OnQueueChange:
         """A listener for a request that is about to be sent. The clock then counts only its own time."""
-        clock, wait = self.case.clock, ExitStack()
-        spent_before = clock.spent
+        clock = self.case.clock
+        spent_before, is_waiting = clock.spent, False
 
         def on_change(queued: bool, own_seconds: float) -> None:
-            if queued:
-                wait.enter_context(self.waiting())
-                return
-            with nullcontext() if self._pause else clock.paused():
+            nonlocal is_waiting
+            if not queued:
+                self._set_paused(True)
                 spent = spent_before + own_seconds
                 clock.set(max(spent, clock.spent) if self._side_by_side else spent)
-            wait.close()
+            self._waiting += queued - is_waiting
+            is_waiting = queued
+            self._update_clock()
 
         return on_change
 
     def _update_clock(self) -> None:
-        idle = self._waiting >= max(1, self._side_by_side)
-        if idle and not self._pause:
-            self._pause = ExitStack()
-            self._pause.enter_context(self.case.clock.paused())
-        elif self._pause and not idle:
-            self._pause.close()
-            self._pause = None
+        self._set_paused(self._waiting >= (self._side_by_side or 1))
+
+    def _set_paused(self, paused: bool) -> None:
+        if paused and not self._is_paused:
+            self.case.clock.stop()
+        elif self._is_paused and not paused:
+            self.case.clock.start()
+        self._is_paused = paused
