@@ -6,9 +6,12 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 from urllib.parse import quote, quote_plus
+
+from pydantic_core import to_json
 
 from mcprun.secrets.credentials import (
     LONG,
@@ -130,11 +133,13 @@ class UsedSecrets(_Replacer):
         self._kept.update([found for _, found in self._find_hashed(data)])
 
     def spans(self, text: str) -> Iterator[Span]:
-        yield from self._parent.spans(text) if self._parent else ()
+        if self._parent:
+            yield from self._parent.spans(text)
         for secret in self._spellings:
             if secret in text:
                 yield from _spans(secret, text) if len(secret) >= LONG else _word_spans(secret, text)
-        yield from ((at, at + found.length) for at, found in self._find_hashed(text))
+        if self._hashes:
+            yield from ((at, at + found.length) for at, found in self._find_hashed(text))
 
     def _find_hashed(self, text: str) -> Iterator[tuple[int, SecretHash]]:
         for at, start in enumerate(_checksums(text) if self._hashes else ()):
@@ -199,6 +204,8 @@ class Redactor(_Replacer):
     def spans(self, text: str) -> Iterator[Span]:
         yield from self.own.spans(text)
         for secret in self._as_credentials:
+            if secret not in text:
+                continue
             if secret in self._suspected and secret not in self._kept:
                 yield from _spans(secret, text)
             else:
@@ -210,11 +217,10 @@ class Redactor(_Replacer):
     def data(self, value: Any, structure: Collection[str] = ()) -> Any:
         """Nearly every reply of a model holds no secret, and one search of it as a whole shows that."""
         if structure and isinstance(value, dict) and not self.own.has_hashes:
-            whole = _as_json(value)
-            if _encodable(whole) == whole and not any(
-                _as_json(each)[1:-1] in whole for each in self.searched
-            ):
-                return value
+            with suppress(ValueError):  # a lone surrogate, or a value that is nested very deeply
+                whole = to_json(value)
+                if not any(to_json(each)[1:-1] in whole for each in self.searched):
+                    return value
         return super().data(value, structure)
 
     def tail(self, text: str) -> str:
@@ -241,9 +247,6 @@ class Redactor(_Replacer):
     def _field(self, name: str, value: Any) -> Any:
         is_secret = isinstance(value, str) and value in self._as_credentials and value not in self._kept
         return REDACTED if is_secret and self._names_credential(name) else self.data(value)
-
-
-_as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def _replace(text: str, spans: Iterable[Span]) -> str:
