@@ -19,6 +19,10 @@ from mcprun.store.records import FAILED_STATUSES
 if TYPE_CHECKING:
     from mcprun.engine.batches import TaskBatches
 
+# Cases that start in one pass of the event loop stay in step, and each waits for the others at every turn.
+# Fewer than this would cost more CPU, since the same code runs faster for several cases in a row.
+_STARTS_A_PASS = 16
+
 
 def _batches_of(context: RunContext, task: Task) -> "TaskBatches | None":
     """The task's batches, if it uses any. None does in a test or a chat, since somebody waits."""
@@ -74,7 +78,9 @@ class WorkerPool:
                 return
             while True:  # a round, of which a task with no batches has one
                 async with asyncio.TaskGroup() as group:
-                    for stored in context.cases(task.id, "pending"):
+                    for number, stored in enumerate(context.cases(task.id, "pending")):
+                        if 0 < number < self._job.concurrency and number % _STARTS_A_PASS == 0:
+                            await asyncio.sleep(0)
                         await context.slots.acquire()
                         if context.stop_cause:
                             context.slots.release()
