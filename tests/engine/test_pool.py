@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from support.endpoint import Http, call
 from support.project import is_running, server
 
@@ -8,8 +10,9 @@ def task(name, **keys):
     return {"id": name, "prompt": name, **keys}
 
 
-def test_as_many_cases_run_at_once_as_the_job_allows(project, model):
-    together, running, most = threading.Barrier(3), [], []
+@pytest.mark.parametrize("allowed", [3, 20])
+def test_as_many_cases_run_at_once_as_the_job_allows(project, model, allowed):
+    together, running, most = threading.Barrier(allowed), [], []
 
     def answer(_):
         running.append(1)
@@ -19,8 +22,8 @@ def test_as_many_cases_run_at_once_as_the_job_allows(project, model):
         return "done"
 
     model.script(answer)
-    assert project.run({"each": list(range(12))}, "--concurrency", 3).code == 0
-    assert max(most) == 3
+    assert project.run({"each": list(range(4 * allowed))}, "--concurrency", allowed).code == 0
+    assert max(most) == allowed
 
 
 def test_a_task_starts_as_soon_as_what_it_needs_is_complete(project, model):
