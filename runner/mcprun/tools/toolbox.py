@@ -6,8 +6,7 @@ import json
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
@@ -191,7 +190,7 @@ class Toolbox:
         if tool is None:
             problem = f'There is no tool "{raw.name}"; {suggestion(raw.name, self.tools)}'
             return ToolCall(raw.id, raw.name), problem
-        call = ToolCall(raw.id, raw.name, tool.server, tool.display_name)
+        call_with = partial(ToolCall, raw.id, raw.name, tool.server, tool.display_name)
         try:
             # Parsing undoes escapes, behind which a secret or a lone surrogate may hide.
             args = self._redactor.own.data(tool.arguments.read(raw.arguments))
@@ -200,13 +199,13 @@ class Toolbox:
                 if repaired != args:
                     args, mismatch = repaired, tool.validation_error(repaired)
         except (ValueError, RecursionError) as error:
-            call = replace(call, write=not tool.is_read({}, self._scope, is_valid=False))
+            call = call_with(write=not tool.is_read({}, self._scope, is_valid=False))
             if isinstance(error, UnsettledNumberError):
                 return call, str(error)
             return call, f"The arguments must be one JSON object ({error}). You sent: {raw.arguments}"
         if tool.sandboxed:  # the call then holds for any copy, and `expect` can name its paths
             args = without_path(args)
-        call = replace(call, args=args, write=not tool.is_read(args, self._scope, is_valid=not mismatch))
+        call = call_with(args=args, write=not tool.is_read(args, self._scope, is_valid=not mismatch))
         return call, mismatch and f"The arguments do not fit the schema: {mismatch}"
 
     def permission(self, call: ToolCall) -> tuple[Permission, str]:
