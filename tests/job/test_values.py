@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from mcprun.parsing.values import load_json
 from support.endpoint import call, results_in
 from support.project import server
 
@@ -124,3 +125,19 @@ def test_a_lone_variable_in_quotes_gets_its_type(project, model):
     task = {"prompt": "{{ 'dry' if vars.dry else 'real' }}"}
     project.run(task, model=project.model | {"params": params}, vars={"dry": "${UNSET_D:-false}"})
     assert (model.requests[0]["temperature"], model.prompts) == (0.2, ["real"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"a": 1, "a": [1.10, -0.0, 1e400, NaN, 123456789012345678901234567890, "\\u540d字"]}',
+        '"\\ud800"',
+        '"\ud800"',
+        '\ufeff{"a": 1}'.encode(),
+        '{"a": 1}'.encode("utf-16"),
+        "[" * 250 + "]" * 250,
+    ],
+    ids=["numbers", "escaped surrogate", "surrogate", "byte order mark", "UTF-16", "deep"],
+)
+def test_the_quick_reader_of_json_gives_what_the_standard_one_does(text):
+    assert repr(load_json(text)) == repr(json.loads(text))

@@ -5,7 +5,6 @@ second to import, and sends keys from the environment to any host.
 """
 
 import asyncio
-import json
 import re
 import ssl
 from collections import Counter
@@ -25,6 +24,7 @@ from mcprun import network
 from mcprun.errors import CaseError, ProviderError, RetryableModelError, RunError
 from mcprun.models.provider_errors import is_error
 from mcprun.models.wires.wire import STREAM_END
+from mcprun.parsing.values import load_json
 from mcprun.secrets import Redactor, basic_credentials
 
 Join = Callable[[AsyncIterable[Any]], Awaitable[dict[str, Any]]]
@@ -182,7 +182,7 @@ async def _read_events(content: bytes | AsyncIterable[bytes], *, in_lines: bool)
 def _parse_json(message: bytes) -> Any:
     if excess := network.exceeded_size_limit(message):
         raise _too_large(excess)
-    return json.loads(message)
+    return load_json(message)
 
 
 def _too_large(excess: str) -> CaseError:

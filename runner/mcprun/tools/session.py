@@ -19,7 +19,7 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 from mcprun.errors import ServerStartError
 from mcprun.job.plan import Server
-from mcprun.parsing.values import is_nested_deeper
+from mcprun.parsing.values import is_nested_deeper, load_json
 from mcprun.tools.calls import TasksExtension, fill_in_defaults
 from mcprun.tools.results import CallRefusedError, NoResultError
 from mcprun.tools.schemas import normalize_schema
@@ -123,7 +123,7 @@ def encoding_problem(data: bytes) -> str | None:
 def parse_message(data: bytes) -> types.JSONRPCMessage | None:
     """Parse a message. A reply that cannot be read becomes an error, so that its caller need not wait."""
     try:
-        raw = json.loads(data.decode("utf-8", "replace"))
+        raw = load_json(data.decode("utf-8", "replace"))
     except ValueError:
         return None
     is_reply = isinstance(raw, dict) and "jsonrpc" in raw and "method" not in raw
