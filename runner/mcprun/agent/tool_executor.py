@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
-from dataclasses import replace
 from functools import partial
 from itertools import count, islice
 
@@ -14,7 +13,7 @@ from mcprun.agent.read_result import read_result
 from mcprun.errors import CaseError, OutageError, RunError
 from mcprun.events import Blob, Retry, ToolCall, ToolOutcome, ToolResult, WriteBlocked, WriteIntent
 from mcprun.job.spec.job import Limits
-from mcprun.tools.results import CallRefusedError, NoResultError, NotSentError, ServerResult
+from mcprun.tools.results import CallRefusedError, NoResultError, NotSentError
 from mcprun.tools.toolbox import Toolbox
 from mcprun.tools.waiter import Waiter
 
@@ -244,32 +243,6 @@ class ToolExecutor:
         seconds = round(time.monotonic() - began, 3) if began else 0.0
         files = tuple(map(self._case.store_blob, blobs))
         self._record(ToolResult(call, outcome, text, None, seconds, files, shown=shown, data=data))
-
-
-async def restore_sandboxes(toolbox: Toolbox, limits: Limits, case: CaseContext) -> None:
-    """Make a resumed or adopted case's writes again on its new copies. Raises `CaseError` if one differs."""
-    every_tool = toolbox.for_script()
-    for result in [event for event in case.state.events if isinstance(event, ToolResult)]:
-        call = replace(result.call, name=result.call.label)
-        if not call.write or result.faked or result.outcome not in ("ok", "error"):
-            continue
-        tool, connection = every_tool.tools.get(call.name), toolbox.connections.get(str(call.server))
-        was_real = any(intent.call.id == call.id for intent in case.state.writes)
-        if was_real or not (connection and connection.server.sandbox):
-            continue
-        problem = "the job no longer lets it be sent"
-        if tool and tool.sandboxed and every_tool.permission(call)[0] != "deny":
-            try:
-                again = await every_tool.send(call, limits.tool_time, toolbox.waiter)
-            except CallRefusedError as refusal:
-                again = ServerResult(str(refusal), failed=True)
-            except NoResultError as error:
-                raise CaseError(f"its sandbox could not be restored: {error}") from None
-            if again.failed == result.failed:
-                continue
-            problem = f"it now {'fails' if again.failed else 'succeeds'}: {again.text[:300]}"
-        fix = "start the case anew with --redo"
-        raise CaseError(f"its sandbox could not be restored with {call.signature}, since {problem}; {fix}")
 
 
 def _case_error(cause: NoResultError, attempts: int) -> CaseError:

@@ -9,7 +9,7 @@ from mcprun.agent.consent import check_redone
 from mcprun.agent.context import CaseContext
 from mcprun.agent.failures import FailedCalls
 from mcprun.agent.loop import STOPPED, AgentLoop, LoopConfig
-from mcprun.agent.tool_executor import restore_sandboxes
+from mcprun.agent.sandboxes import restore_sandboxes
 from mcprun.checks.calls import calls_for_templates, is_expected_failure
 from mcprun.checks.expectations import check_expectations
 from mcprun.checks.judge import judge_answer
