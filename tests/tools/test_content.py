@@ -10,6 +10,7 @@ from mcprun.errors import CaseError
 from mcprun.events import Blob
 from mcprun.job.load import load_job
 from mcprun.tools.connection import ServerConnection
+from mcprun.tools.content import get_prompt, list_prompts, list_resources, read_resource
 from mcprun.tools.results import ServerResult
 from support.endpoint import call, results_in
 from support.project import server
@@ -69,7 +70,7 @@ async def test_resources_and_prompts_are_listed_through_every_page_and_redacted(
             },
         }
     )
-    assert await ask(project, spec, lambda t: asyncio.gather(t.resources(), t.prompts())) == [
+    assert await ask(project, spec, lambda t: asyncio.gather(list_resources(t), list_prompts(t))) == [
         [
             {"uri": "a://1", "name": "one", "description": ""},
             {"uri": "a://2", "name": "two", "description": "[redacted]"},
@@ -81,7 +82,7 @@ async def test_resources_and_prompts_are_listed_through_every_page_and_redacted(
 
 @pytest.mark.parametrize("spec", [server(), replying({})], ids=["undeclared", "declared and not served"])
 async def test_a_server_without_resources_or_prompts_has_none(project, spec):
-    assert await ask(project, spec, lambda t: asyncio.gather(t.resources(), t.prompts())) == [[], []]
+    assert await ask(project, spec, lambda t: asyncio.gather(list_resources(t), list_prompts(t))) == [[], []]
 
 
 async def test_a_resource_and_a_prompt_come_as_redacted_results(project):
@@ -93,7 +94,9 @@ async def test_a_resource_and_a_prompt_come_as_redacted_results(project):
         }
     )
     assert await ask(
-        project, spec, lambda t: asyncio.gather(t.read_resource("a://1", 30), t.get_prompt("p", {"n": 1}, 30))
+        project,
+        spec,
+        lambda t: asyncio.gather(read_resource(t, "a://1", 30), get_prompt(t, "p", {"n": 1}, 30)),
     ) == [
         ServerResult(
             "[redacted]\n[file: a://1, image/png, 6 bytes]", blobs=(Blob(PICTURE, "image/png", "a://1"),)
@@ -105,11 +108,11 @@ async def test_a_resource_and_a_prompt_come_as_redacted_results(project):
 @pytest.mark.parametrize(
     ("replies", "question", "reason"),
     [
-        ({}, lambda t: t.read_resource("a://9", 30), 'the resource a://9 from server "t": Error -32601'),
-        ({"prompts/get": {"messages": 5}}, lambda t: t.get_prompt("p", {}, 30), "could not be read"),
+        ({}, lambda t: read_resource(t, "a://9", 30), 'the resource a://9 from server "t": Error -32601'),
+        ({"prompts/get": {"messages": 5}}, lambda t: get_prompt(t, "p", {}, 30), "could not be read"),
         (
             {f"prompts/list{cursor}": {"prompts": [], "nextCursor": "2"} for cursor in ("", " 2")},
-            ServerConnection.prompts,
+            list_prompts,
             "past 1000 pages",
         ),
     ],

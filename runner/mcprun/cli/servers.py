@@ -24,6 +24,7 @@ from mcprun.store.database import default_home
 from mcprun.store.files import store_blob
 from mcprun.tools.catalog import Tool
 from mcprun.tools.connection import ServerConnection
+from mcprun.tools.content import list_prompts, list_resources
 from mcprun.tools.listed_server import connection_to
 from mcprun.tools.results import NoResultError
 from mcprun.tools.schemas import properties_of
@@ -60,7 +61,9 @@ async def _inventory(connection: ServerConnection) -> dict[str, Any]:
     about: dict[str, Any] = {"server": connection.server.name}
     try:
         await connection.start()
-        resources, prompts = await connection.resources(), await connection.prompts()
+        is_running = not connection.server.listing
+        resources = await list_resources(connection) if is_running else []
+        prompts = await list_prompts(connection) if is_running else []
     except CaseError as error:
         return about | {"error": str(error)}
     return about | {

@@ -25,6 +25,7 @@ from mcprun.store.files import blob_folder, store_blob
 from mcprun.store.recorder import text_hash
 from mcprun.templating.template import Scope
 from mcprun.tools.connection import ServerConnection
+from mcprun.tools.content import get_prompt, read_resource
 from mcprun.tools.results import ServerResult
 from mcprun.tools.waiter import Waiter
 
@@ -100,7 +101,7 @@ class PromptBuilder:
             inserts += large if large and prompt.template.uses("tasks") else ()
             return [Prompt("".join(parts))]
         connection, timeout = self.connections[prompt.server], self.task.limits.tool_time
-        messages = await connection.get_prompt(prompt.name, prompt.arguments(scope), timeout, self.waiter)
+        messages = await get_prompt(connection, prompt.name, prompt.arguments(scope), timeout, self.waiter)
         if not messages or messages[-1][0] != "user" or not messages[-1][1].text.strip():
             raise CaseError(f"the prompt {prompt.server}.{prompt.name} does not end with something to answer")
         return [Prompt(result.text, files=self._files(result), role=role) for role, result in messages]
@@ -109,7 +110,7 @@ class PromptBuilder:
         name = attachment.name.text(scope)
         if attachment.server:
             connection, timeout = self.connections[attachment.server], self.task.limits.tool_time
-            result = await connection.read_resource(name, timeout, self.waiter)
+            result = await read_resource(connection, name, timeout, self.waiter)
         else:
             result = await asyncio.to_thread(self._read, attachment, attachment.path(scope))
         return Prompt(f'<attachment name="{name}">\n{result.text}\n</attachment>', files=self._files(result))

@@ -8,22 +8,21 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, nullcontext
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import mcp
 from mcp import types
-from pydantic import ValidationError
 
-from mcprun.errors import CaseError, OutageError, RunError, ServerDownError, ServerStartError
+from mcprun.errors import CaseError, OutageError, ServerStartError
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
 from mcprun.tools.cache import ResultCache
 from mcprun.tools.calls import ELICITATION_ADVICE, call_tool
-from mcprun.tools.case_folders import case_folder, server_in, with_path, without_path
+from mcprun.tools.case_folders import case_folder, with_path, without_path
 from mcprun.tools.catalog import Tool, offered_tools, unknown_overrides, unknown_stand_in
 from mcprun.tools.health import ServerHealth
+from mcprun.tools.launcher import Launcher
 from mcprun.tools.request_queue import RequestQueue
 from mcprun.tools.results import (
     CallRefusedError,
@@ -31,16 +30,16 @@ from mcprun.tools.results import (
     NotSentError,
     ServerResult,
     WaitStoppedError,
-    result_of,
+    explain,
+    is_lost_reply,
+    needs_a_person,
     tool_result,
 )
 from mcprun.tools.session import Session, Transport, list_all_pages
-from mcprun.tools.stdio import OutputTail, StdioTransport, sdk_version_advice
 from mcprun.tools.waiter import Waiter
 
 T = TypeVar("T")
 
-FIRST_ATTEMPTS = 3  # a server that has been up is waited for instead
 READ_ATTEMPTS = 3  # of a request that is not a tool's
 FIRST_LISTINGS = 3  # a server may still be registering its tools while it lists them
 REGISTRATION_SECONDS = 1  # how long one that lists no tool gets to announce its first
@@ -49,7 +48,7 @@ log = logging.getLogger(__name__)
 
 
 class ServerConnection:
-    """Starts a server, lists its tools, sends it requests, restarts it and waits while it is down."""
+    """Keeps a server up, lists its tools, sends it requests, and waits while it is down."""
 
     def __init__(self, server: Server, redactor: Redactor, home: Path, *, needs_tools: bool = True) -> None:
         spec = server.spec
@@ -70,22 +69,19 @@ class ServerConnection:
         self.home = home
         self._case_dir: Path | None = None  # the copy of its sandbox that this instance works on
         self._own_copy = AsyncExitStack()  # holds that, for the instance that lists the tools
-        self._redactor = redactor.child()  # the child also gets sign-in tokens
-        self._stderr, self._stdout = OutputTail(), OutputTail()
+        self.redactor = redactor.child()  # the child also gets sign-in tokens
+        self._launcher = Launcher(server, self.redactor, home)
         self._session: Session | None = None
         self._opening: asyncio.Task[Session] | None = None
         self._sessions: set[Session] = set()
         self._per_case = self._has_state = False  # a server may keep state from any call that it gets
         self._health, self._queue = ServerHealth(server.name), RequestQueue()
-        self._mode = spec.mode
         self._lists: dict[int, list[Tool]] = {}  # the latest list, by the `list_changes` that it reflects
         self._list_lock = asyncio.Lock()
 
     @property
     def output(self) -> str:
-        """What the server printed besides its messages."""
-        parts = {"stdout": self._stdout.text(self._redactor), "stderr": self._stderr.text(self._redactor)}
-        return "\n".join(f"--- {name}\n{text}" for name, text in parts.items() if text)
+        return self._launcher.output
 
     @property
     def failed(self) -> bool:
@@ -190,9 +186,9 @@ class ServerConnection:
         except TimeoutError:
             return f'server "{name}" did not answer within its start_time of {limit:g}s'
         except (NoResultError, mcp.MCPError, ValueError, RuntimeError) as error:
-            is_answer = isinstance(error, mcp.MCPError) and not _is_lost_reply(error)
-            if not is_answer and not _needs_a_person(error):  # which the next request will say
-                return f'server "{name}" is down: {self._explain(error)}'
+            is_answer = isinstance(error, mcp.MCPError) and not is_lost_reply(error)
+            if not is_answer and not needs_a_person(error):  # which the next request will say
+                return f'server "{name}" is down: {explain(error, self.redactor)}'
         return None
 
     def instance(self, case_dir: Path | None = None) -> Self:
@@ -221,14 +217,14 @@ class ServerConnection:
         try:
             changes, limit = self.list_changes, self.server.spec.start_time
             if changes not in self._lists:
-                listed = await self._read("the new list of tools", _list_tools, limit, waiter)
+                listed = await self.read("the new list of tools", _list_tools, limit, waiter)
                 self._lists = {changes: self._offered(listed)}
             return self._lists[changes]
         finally:
             self._list_lock.release()
 
     def _offered(self, listed: dict[str, types.Tool]) -> list[Tool]:
-        tools = offered_tools(self.server, listed.values(), self._redactor)
+        tools = offered_tools(self.server, listed.values(), self.redactor)
         if not self._case_dir:
             return tools
         return [
@@ -262,7 +258,7 @@ class ServerConnection:
                     raise
                 await _list_tools(client)  # the tool's schema now puts other arguments in headers
                 result = await call_tool(client, tool, args)
-            return tool_result(result, self._redactor, self.server.error_if, write=not tool.read_only)
+            return tool_result(result, self.redactor, self.server.error_if, write=not tool.read_only)
 
         async def send_cached(cache: ResultCache, client: mcp.Client) -> ServerResult:
             if tool.read_only:  # sessions share the cache, so that a write empties it for all, but no result
@@ -284,7 +280,7 @@ class ServerConnection:
                 error.data
             )
             advice = f"; {ELICITATION_ADVICE}" if needs_form else ""
-            return ServerResult(self._explain(error) + advice, failed=True)
+            return ServerResult(explain(error, self.redactor) + advice, failed=True)
         finally:
             self._calling.remove(tool.name)
             self._last_called = tool.name
@@ -297,57 +293,9 @@ class ServerConnection:
         given = self.server.spec.stand_in[tool.name]
         text = given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
         result = types.CallToolResult(content=[types.TextContent(text=text)])
-        return tool_result(result, self._redactor, self.server.error_if, write=True)
+        return tool_result(result, self.redactor, self.server.error_if, write=True)
 
-    async def resources(self) -> list[dict[str, str]]:
-        """Its resources, and then its templates for more."""
-
-        async def send(client: mcp.Client) -> list[tuple[str, types.Resource | types.ResourceTemplate]]:
-            if client.server_capabilities.resources is None:
-                return []
-            pages = await list_all_pages(client.list_resources, optional=True)
-            more = await list_all_pages(client.list_resource_templates, optional=True)
-            found = [(each.uri, each) for page in pages for each in page.resources]
-            return found + [(each.uri_template, each) for page in more for each in page.resource_templates]
-
-        redact = self._redactor.text
-        return [
-            {"uri": redact(uri), "name": redact(each.name), "description": redact(each.description or "")}
-            for uri, each in await self._read("the list of resources", send, self.server.spec.start_time)
-        ]
-
-    async def prompts(self) -> list[dict[str, Any]]:
-        async def send(client: mcp.Client) -> list[types.ListPromptsResult]:
-            offered = client.server_capabilities.prompts is not None
-            return await list_all_pages(client.list_prompts, optional=True) if offered else []
-
-        redact = self._redactor.text
-        return [
-            {
-                "name": redact(each.name),
-                "description": redact(each.description or ""),
-                "arguments": [redact(argument.name) for argument in each.arguments or ()],
-            }
-            for page in await self._read("the list of prompts", send, self.server.spec.start_time)
-            for each in page.prompts
-        ]
-
-    async def read_resource(self, uri: str, timeout: float, waiter: Waiter | None = None) -> ServerResult:
-        async def send(client: mcp.Client) -> ServerResult:
-            return result_of((await client.read_resource(uri)).contents, self._redactor)
-
-        return await self._read(f"the resource {uri}", send, timeout, waiter)
-
-    async def get_prompt(
-        self, name: str, args: dict[str, Any], timeout: float, waiter: Waiter | None = None
-    ) -> list[tuple[Literal["user", "assistant"], ServerResult]]:
-        # The protocol takes only text as a prompt's argument.
-        texts = {k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for k, v in args.items()}
-        label = f'the prompt "{name}"'
-        found = await self._read(label, lambda client: client.get_prompt(name, texts), timeout, waiter)
-        return [(message.role, result_of([message.content], self._redactor)) for message in found.messages]
-
-    async def _read(
+    async def read(
         self,
         what: str,
         send: Callable[[mcp.Client], Awaitable[T]],
@@ -355,7 +303,7 @@ class ServerConnection:
         waiter: Waiter | None = None,
     ) -> T:
         """Send a request that is not a tool's, with retries. With a `waiter` it outlasts an outage."""
-        what = self._redactor.text(what)
+        what = self.redactor.text(what)
 
         async def attempt() -> T:
             if waiter:
@@ -371,7 +319,7 @@ class ServerConnection:
                         raise
             return await attempt()
         except (NoResultError, mcp.MCPError, ServerStartError) as error:
-            reason = self._explain(error)
+            reason = explain(error, self.redactor)
             raise CaseError(f'cannot get {what} from server "{self.server.name}": {reason}') from None
 
     async def _request(
@@ -390,7 +338,7 @@ class ServerConnection:
             self._suspect_outage(reason)
             raise NoResultError(reason) from None
         except NoResultError as lost:
-            reason = self._redactor.text(f"{label} gave no result: {lost}")
+            reason = self.redactor.text(f"{label} gave no result: {lost}")
             if not isinstance(lost, CallRefusedError):
                 self._suspect_outage(reason)
                 if lost.retryable and self.server.spec.url:
@@ -400,16 +348,18 @@ class ServerConnection:
             self._suspect_outage(f'server "{self.server.name}" dropped the connection')
             await session.transport.on_disconnect()
             reason = f'server "{self.server.name}" {session.transport.close_reason} while {label} was running'
-            raise NoResultError(reason + self._last_output(), server_died=True) from None
+            raise NoResultError(reason + self._launcher.last_output(), server_died=True) from None
         except mcp.MCPError as error:
-            if _is_lost_reply(error):
-                reason = f"{label} gave no result ({self._explain(error)})"
+            if is_lost_reply(error):
+                reason = f"{label} gave no result ({explain(error, self.redactor)})"
                 self._suspect_outage(reason)
                 raise NoResultError(reason) from None
             self._health.note_result()
             raise
         except (ValueError, RuntimeError) as error:
-            raise NoResultError(f"the reply of {label} could not be read: {self._explain(error)}") from None
+            raise NoResultError(
+                f"the reply of {label} could not be read: {explain(error, self.redactor)}"
+            ) from None
         finally:
             session.requests -= 1
             if not session.transport.alive and not session.requests:
@@ -427,72 +377,25 @@ class ServerConnection:
             self._case_dir = await self._own_copy.enter_async_context(
                 case_folder(self.server.sandbox, self.home)
             )
-        session = await self._start()
+        session = await self._launcher.launch(
+            self._case_dir, self._new_session, self._load_tools, restart=self.protocol is not None
+        )
         if self._needs_tools and not self.tools:
             await session.close()
             filtered = f'; "tools" and "exclude" leave none of {", ".join(self.listed[:20])}'
-            raise self._start_error("offers no tools" + (filtered if self.listed else ""))
+            raise self._launcher.start_error("offers no tools" + (filtered if self.listed else ""))
         if problem := unknown_stand_in(self.server, self.listed):
             await session.close()
-            raise self._start_error(problem)
+            raise self._launcher.start_error(problem)
         self._session = session
         log.info('server "%s" is up: protocol %s, %d tools', self.server.name, self.protocol, len(self.tools))
         return self._session
 
-    async def _start(self) -> Session:
-        """Open a session, or raise as `ready` does. Each attempt is kept for `close` to end."""
-        name, spec, restart = self.server.name, self.server.spec, self.protocol is not None
-        failed = "did not come back" if restart else "cannot be used" if spec.url else "did not start"
-        server = server_in(self.server, self._case_dir) if self._case_dir else self.server
-        problem, limit, is_final = "", f"its start_time of {spec.start_time:g}s", False
-        try:
-            async with asyncio.timeout(spec.start_time):
-                for attempt in count(1):
-                    session = Session(server, self._new_transport(), self._mode, self._count_list_change)
-                    self._sessions.add(session)
-                    awaited = "the handshake"
-                    try:
-                        await session.connected()
-                        awaited = "the request for its tools"
-                        await self._load_tools(session.client)
-                        return session
-                    except Exception as group:
-                        error = _first_leaf(group)
-                    may_be_legacy = (
-                        self._mode == "auto" and awaited == "the handshake" and not (restart or spec.url)
-                    )
-                    if may_be_legacy and isinstance(error, mcp.ConnectionClosedError):
-                        # Some servers exit unless `initialize` comes first. One that is broken exits again.
-                        await session.close()
-                        self._mode, self._stderr, self._stdout = "legacy", OutputTail(), OutputTail()
-                        continue
-                    session.retire()
-                    problem = f"{failed}: {self._explain(error)}"
-                    last = restart or attempt == FIRST_ATTEMPTS
-                    if last or not isinstance(error, NoResultError) or not error.retryable:
-                        break
-                    log.info('server "%s", attempt %d: %s', name, attempt, self._explain(error))
-                    await asyncio.sleep(error.wait or min(0.2 * attempt, 2))
-        except TimeoutError:
-            session.transport.kill()
-            timed_out = f"did not answer {awaited} within {limit}"
-            problem = f"{problem} (tried for {limit})" if problem else timed_out
-        else:
-            await session.close()  # which brings the exit code, and the last of stderr
-            if isinstance(error, mcp.ConnectionClosedError):
-                problem = f"{session.transport.close_reason} at start"
-            is_final = _needs_a_person(error)
-        failure = self._start_error(problem)
-        if is_final:
-            raise failure
-        raise NotSentError(str(failure), retryable=True) if restart else ServerDownError(str(failure))
-
-    def _new_transport(self) -> Transport:
-        if not self.server.spec.url:
-            return StdioTransport(self._stderr, self._stdout)
-        from mcprun.tools.http import HttpTransport
-
-        return HttpTransport(self.home, self._redactor)
+    def _new_session(self, server: Server, transport: Transport, mode: str) -> Session:
+        """Each is kept for `close` to end, even if it never comes up."""
+        session = Session(server, transport, mode, self._count_list_change)
+        self._sessions.add(session)
+        return session
 
     async def _load_tools(self, client: mcp.Client) -> None:
         if self.protocol is not None:  # a restart
@@ -513,7 +416,7 @@ class ServerConnection:
         self._set_tools(listed, client.protocol_version, client.instructions or "")
 
     def _set_tools(self, listed: dict[str, types.Tool], protocol: str | None, instructions: str) -> None:
-        redact = self._redactor.text
+        redact = self.redactor.text
         self.protocol, self.instructions = protocol, redact(instructions)
         if self._case_dir:
             self.instructions = without_path(self.instructions)
@@ -521,44 +424,9 @@ class ServerConnection:
         self.tools = self._offered(listed)
         self.notes = list(map(redact, unknown_overrides(self.server, listed)))
 
-    def _start_error(self, problem: str) -> RunError:
-        return RunError(self._redactor.text(f'server "{self.server.name}" {problem}{self._last_output()}'))
-
-    def _last_output(self) -> str:
-        """The end of a message about a process that has failed."""
-        printed = self._stderr.text(self._redactor) or self._stdout.text(self._redactor)
-        if advice := sdk_version_advice(self.server, printed):
-            return f": {advice}"
-        return f"; it last printed: {printed.splitlines()[-1].strip()[-300:]}" if printed else ""
-
-    def _explain(self, error: BaseException) -> str:
-        if isinstance(error, ValidationError):  # its own text quotes cut-off input, where redaction may miss
-            first = error.errors()[0]
-            return self._redactor.text(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
-        if isinstance(error, mcp.MCPError):
-            # The SDK's HTTP transport puts that same text into an error of its own.
-            message = error.message.partition(":")[0] if "input_value=" in error.message else error.message
-            return self._redactor.text(f"Error {error.code}: {message}")
-        return self._redactor.text(str(error) or type(error).__name__)
-
 
 async def _list_tools(client: mcp.Client) -> dict[str, types.Tool]:
     if client.server_capabilities.tools is None:
         return {}
     pages = await list_all_pages(partial(client.list_tools, cache_mode="bypass"))
     return {tool.name: tool for page in pages for tool in page.tools}
-
-
-def _first_leaf(error: BaseException) -> BaseException:
-    return _first_leaf(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
-
-
-def _needs_a_person(error: BaseException) -> bool:
-    """Whether waiting would not help, as with a key or a certificate that is refused."""
-    return isinstance(error, NotSentError) and not error.retryable
-
-
-def _is_lost_reply(error: mcp.MCPError) -> bool:
-    """Whether this is a lost reply, which the SDK or a bridge reports as the server's own error."""
-    lost = "Connection closed" in error.message or error.message.startswith("SSE stream failed")
-    return lost or error.code in (types.REQUEST_TIMEOUT, types.PARSE_ERROR)

@@ -1,7 +1,7 @@
 """A server that is known only by a list of its tools, and so can be sent nothing."""
 
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from mcp import types
 
@@ -32,16 +32,10 @@ class ListedServer(ServerConnection):
 
     async def start(self) -> None:
         if not self.tools:
-            raise self._start_error('offers no tools; "tools" and "exclude" leave none')
+            raise self._launcher.start_error('offers no tools; "tools" and "exclude" leave none')
 
     async def ready(self) -> NoReturn:
         raise RunError(f'server "{self.server.name}" is only a listing; give it a "command" or a "url"')
-
-    async def resources(self) -> list[dict[str, str]]:
-        return []
-
-    async def prompts(self) -> list[dict[str, Any]]:
-        return []
 
 
 def connection_to(server: Server, redactor: Redactor, home: Path, *, needs_tools: bool) -> ServerConnection:

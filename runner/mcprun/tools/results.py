@@ -9,8 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.shared._per_request_error import PerRequestError
+from pydantic import ValidationError
 
 from mcprun.errors import JobError
 from mcprun.events import Blob
@@ -70,6 +71,29 @@ class CallRefusedError(NoResultError):
 
 class WaitStoppedError(Exception):
     """The run began to stop while a case was waiting for a server. The case stays `pending`."""
+
+
+def explain(error: BaseException, redactor: Redactor) -> str:
+    """An error of a request or of the SDK, as redacted text."""
+    if isinstance(error, ValidationError):  # its own text quotes cut-off input, where redaction may miss
+        first = error.errors()[0]
+        return redactor.text(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+    if isinstance(error, MCPError):
+        # The SDK's HTTP transport puts that same text into an error of its own.
+        message = error.message.partition(":")[0] if "input_value=" in error.message else error.message
+        return redactor.text(f"Error {error.code}: {message}")
+    return redactor.text(str(error) or type(error).__name__)
+
+
+def needs_a_person(error: BaseException) -> bool:
+    """Whether waiting would not help, as with a key or a certificate that is refused."""
+    return isinstance(error, NotSentError) and not error.retryable
+
+
+def is_lost_reply(error: MCPError) -> bool:
+    """Whether this is a lost reply, which the SDK or a bridge reports as the server's own error."""
+    lost = "Connection closed" in error.message or error.message.startswith("SSE stream failed")
+    return lost or error.code in (types.REQUEST_TIMEOUT, types.PARSE_ERROR)
 
 
 def tool_result(
