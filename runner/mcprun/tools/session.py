@@ -19,7 +19,7 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 from mcprun.errors import ServerStartError
 from mcprun.job.plan import Server
-from mcprun.parsing.values import is_nested_deeper
+from mcprun.parsing.values import is_nested_deeper, load_json
 from mcprun.tools.calls import TasksExtension, fill_in_defaults
 from mcprun.tools.results import CallRefusedError, NoResultError
 from mcprun.tools.schemas import normalize_schema
@@ -58,6 +58,15 @@ async def list_all_pages(fetch: Callable[..., Awaitable[Page]], *, optional: boo
     return found
 
 
+class _NoSpan:
+    """Stands in for a request's OpenTelemetry span, which is costly even where nothing collects it."""
+
+    response: object = None
+
+    def start_attempt(self, request_id: object) -> None:
+        """The SDK calls this with each request."""
+
+
 class _CheckedRequests:
     """Limits and repairs a session's replies as they come, before the SDK's costly validation.
 
@@ -67,8 +76,9 @@ class _CheckedRequests:
     def __init__(self, send: Callable[..., Awaitable[dict[str, Any]]]) -> None:
         self._send, self._bytes, self._tools = send, Counter[str](), Counter[str]()
 
-    async def __call__(self, method: str, params: Any, *options: Any, **keys: Any) -> dict[str, Any]:
-        result, params = await self._send(method, params, *options, **keys), params or {}
+    async def __call__(self, method: str, params: Any, options: Any = None, **keys: Any) -> dict[str, Any]:
+        result = await self._send(method, params, {**(options or {}), "_span": _NoSpan()}, **keys)
+        params = params or {}
         if method.endswith("/list"):
             self._count_page(method, result, first=params.get("cursor") is None)
         is_task_result = method == "tasks/get" and isinstance(result.get("result"), dict)
@@ -113,7 +123,7 @@ def encoding_problem(data: bytes) -> str | None:
 def parse_message(data: bytes) -> types.JSONRPCMessage | None:
     """Parse a message. A reply that cannot be read becomes an error, so that its caller need not wait."""
     try:
-        raw = json.loads(data.decode("utf-8", "replace"))
+        raw = load_json(data.decode("utf-8", "replace"))
     except ValueError:
         return None
     is_reply = isinstance(raw, dict) and "jsonrpc" in raw and "method" not in raw
