@@ -4,17 +4,34 @@ Its first argument is JSON: `name`, `tools` (names to offer in place of the usua
 `pages` (a file of cursor → a reply to tools/list), and
 `replies` (any other method, with its cursor if it has one → the reply).
 Every call is noted in ledger.jsonl, and every process in pids.txt, in the working directory.
+
+The tests start it thousands of times, and importing `json`, `threading` and `pathlib` would double what that
+costs. So it uses the built-in modules under them.
 """
 
-import json
+import _json
+import _thread
 import os
-import signal
 import sys
-import threading
 import time
-from pathlib import Path
 
-CONFIG = json.loads(sys.argv[1])
+
+class Decoder:
+    """The settings that `json.loads` gives its scanner."""
+
+    strict, object_hook, object_pairs_hook = True, None, None
+    parse_int, parse_float, parse_constant = int, float, float
+
+
+def loads(source):
+    return _json.make_scanner(Decoder)(source.lstrip(), 0)[0]
+
+
+def dumps(value, escape=_json.encode_basestring_ascii):
+    return "".join(_json.make_encoder(None, None, escape, None, ": ", ", ", False, False, True)(value, 0))
+
+
+CONFIG = loads(sys.argv[1])
 NUMBER, TEXT = {"type": "number"}, {"type": "string"}
 READS = {
     "echo": {"value": {}, "delay": NUMBER},
@@ -28,8 +45,8 @@ READS = {
     **{name: {} for name in ("fail", "hang", "die", "die_once", "meet", "big", "env", "raw")},
 }
 WRITES = {"save": {"then": TEXT}, "refund": {"amount": NUMBER}}
-output = threading.Lock()
-meeting = threading.Barrier(3)
+output = _thread.allocate_lock()
+shared = {}
 
 
 def listing():
@@ -49,8 +66,35 @@ def listing():
 
 
 def note(file, line):
-    with Path(file).open("a", encoding="utf-8") as lines:
+    with open(file, "a", encoding="utf-8") as lines:
         lines.write(f"{line}\n")
+
+
+def read(file):
+    with open(file) as source:
+        return source.read()
+
+
+def in_thread(function, *args, delay=0):
+    _thread.start_new_thread(lambda: (time.sleep(delay), function(*args)), ())
+
+
+def hang():
+    while True:
+        time.sleep(3600)
+
+
+def meet():
+    """Passes only if three calls are under way at once."""
+    import threading
+
+    shared.setdefault("meeting", threading.Barrier(3)).wait(20)
+
+
+def on_sigterm(handler):
+    import signal
+
+    signal.signal(signal.SIGTERM, handler or signal.SIG_IGN)
 
 
 def text(value, error=False):
@@ -60,17 +104,17 @@ def text(value, error=False):
 def alone(seconds):
     """Fails if another such call is under way, in any process."""
     try:
-        Path("busy").touch(exist_ok=False)
+        open("busy", "x").close()
     except FileExistsError:
         return text("not alone", error=True)
     time.sleep(seconds)
-    Path("busy").unlink()
+    os.remove("busy")
     return text("alone")
 
 
 def announce_change():
     with output:
-        print(json.dumps({"jsonrpc": "2.0", "method": "notifications/tools/list_changed"}), flush=True)
+        print(dumps({"jsonrpc": "2.0", "method": "notifications/tools/list_changed"}), flush=True)
 
 
 def add_tool(args):
@@ -79,26 +123,26 @@ def add_tool(args):
     if "tools" in CONFIG:
         CONFIG["tools"].append(args["name"])
     if "late" in args:
-        threading.Timer(args["late"], announce_change).start()
+        in_thread(announce_change, delay=args["late"])
     else:
         announce_change()
     return text(f"added {args['name']}")
 
 
 def call(tool, args):
-    note("ledger.jsonl", json.dumps({"server": CONFIG["name"], "tool": tool, "args": args}))
+    note("ledger.jsonl", dumps({"server": CONFIG["name"], "tool": tool, "args": args}))
     time.sleep(args.get("delay", 0))
     act = args.get("then", tool)
-    if act == "die_once" and not Path("died").exists():
-        Path("died").touch()
+    if act == "die_once" and not os.path.exists("died"):
+        open("died", "w").close()
         act = "die"
     if act == "die":
         print("out of luck", file=sys.stderr, flush=True)
         os._exit(7)
     if act == "hang":
-        threading.Event().wait()
+        hang()
     if act == "meet":
-        meeting.wait(20)  # passes only if three calls are under way at once
+        meet()
     if act == "env":
         value = os.environ.get(args["name"], "(unset)")
         print(f"asked for {value}", file=sys.stderr, flush=True)
@@ -110,9 +154,9 @@ def call(tool, args):
     if act == "alone":
         return alone(args.get("seconds", 0))
     if act == "raw":
-        return json.loads(Path(args["file"]).read_text()) if "file" in args else args["reply"]
+        return loads(read(args["file"])) if "file" in args else args["reply"]
     if act == "add":
-        return text(json.dumps({"sum": args["a"] + args["b"]}))
+        return text(dumps({"sum": args["a"] + args["b"]}))
     if act == "big":
         return text("x" * args["size"])
     return text(args.get("value", f"{CONFIG['name']} did {tool}"), error=act == "fail")
@@ -135,7 +179,7 @@ def answer(method, params):
             }
         }
     if method == "tools/list" and "pages" in CONFIG:
-        return json.loads(Path(CONFIG["pages"]).read_text())[params.get("cursor", "first")]
+        return loads(read(CONFIG["pages"]))[params.get("cursor", "first")]
     if method == "tools/call" and "task" in params:
         times = dict.fromkeys(("createdAt", "lastUpdatedAt"), "2026-01-01T00:00:00Z")
         return {"result": {"task": {"taskId": params["name"], "status": "working", "ttl": None, **times}}}
@@ -145,7 +189,7 @@ def answer(method, params):
     if method == "tasks/cancel":
         note("cancelled.txt", params["taskId"])
     if method == "tools/list" and "registers" in CONFIG:
-        threading.Timer(0.1, add_tool, [{"name": CONFIG.pop("registers")}]).start()
+        in_thread(add_tool, {"name": CONFIG.pop("registers")}, delay=0.1)
     if method == "tools/list":
         note("listings.txt", CONFIG["name"])
         start, size = int(params.get("cursor", 0)), CONFIG.get("page", 100)
@@ -170,37 +214,34 @@ def serve(request):
                 "method": "notifications/message",
                 "params": {"level": "info", "data": "é"},
             }
-            lines = ["démarré", *(json.dumps(each, ensure_ascii=False) for each in (log, reply)), ""]
+            lines = ["démarré", *(dumps(each, _json.encode_basestring) for each in (log, reply)), ""]
             os.write(1, "\n".join(lines).encode(CONFIG["encoding"]))
         else:
-            print("{ " + json.dumps(reply)[1:], flush=True)
+            print("{ " + dumps(reply)[1:], flush=True)
 
 
 note("pids.txt", os.getpid())
 if "note_env" in CONFIG:
     note("environ.txt", os.environ[CONFIG["note_env"]])
-if CONFIG.get("exit") or (CONFIG.get("only_once") and Path("ledger.jsonl").exists()):
+if CONFIG.get("exit") or (CONFIG.get("only_once") and os.path.exists("ledger.jsonl")):
     sys.exit("cannot find my database")
-if (
-    CONFIG.get("failed_starts")
-    and 1 < len(Path("pids.txt").read_text().split()) <= 1 + CONFIG["failed_starts"]
-):
+if CONFIG.get("failed_starts") and 1 < len(read("pids.txt").split()) <= 1 + CONFIG["failed_starts"]:
     sys.exit("my database is restarting")
 if CONFIG.get("stubborn"):
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    on_sigterm(None)
 if CONFIG.get("tidy"):
-    signal.signal(signal.SIGTERM, lambda *_: (time.sleep(0.2), note("tidied.txt", "yes"), os._exit(0)))
+    on_sigterm(lambda *_: (time.sleep(0.2), note("tidied.txt", "yes"), os._exit(0)))
 time.sleep(CONFIG.get("slow", 0))
-while "gate" in CONFIG and Path(CONFIG["gate"]).exists():
+while "gate" in CONFIG and os.path.exists(CONFIG["gate"]):
     time.sleep(0.02)
 for line in sys.stdin.buffer:
-    request = json.loads(line)
+    request = loads(line.decode())
     if CONFIG.get("initialize_first") and request.get("method") == "server/discover":
         sys.exit("expected initialize")
     if "id" in request and CONFIG.get("serial"):
         serve(request)
     elif "id" in request and not CONFIG.get("silent"):
-        threading.Thread(target=serve, args=[request], daemon=True).start()
+        in_thread(serve, request)
 if CONFIG.get("stubborn"):
-    threading.Event().wait()
+    hang()
 os._exit(0)
