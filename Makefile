@@ -10,7 +10,7 @@ demo: $(VENV)/has-local compiled
 	$(BIN)/mcp-run jobs/monthly_report.yaml $(ARGS)
 
 test: $(VENV)/has-test compiled
-	$(BIN)/pytest -q -n 4 --ignore tests/real $(ARGS)
+	$(BIN)/pytest -q -n 4 --in-memory --ignore tests/real $(ARGS)
 
 test-real: $(VENV)/has-local $(VENV)/has-test $(VENV)/has-test-real compiled
 	tests/real/install-programs

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import threading
 from itertools import pairwise
 
 import pytest
@@ -19,11 +18,9 @@ OVERFLOW = Http(400, OVERFLOWS["chat"])
 
 @pytest.fixture
 def small(project):
-    with SmallContext() as endpoint:
-        threading.Thread(target=endpoint.serve_forever, args=[0.01], daemon=True).start()
+    with SmallContext().serving() as endpoint:
         project.model = endpoint.spec()
         yield endpoint
-        endpoint.shutdown()
 
 
 def stubs_in(request):

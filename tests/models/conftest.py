@@ -1,5 +1,3 @@
-import threading
-
 import pytest
 
 from mcprun.job.spec.presets import PRESETS
@@ -11,7 +9,5 @@ def provider(monkeypatch):
     for preset in PRESETS.values():
         if preset.key_variable:
             monkeypatch.delenv(preset.key_variable, raising=False)  # the developer's own
-    with Provider() as endpoint:
-        threading.Thread(target=endpoint.serve_forever, args=[0.01], daemon=True).start()
+    with Provider().serving() as endpoint:
         yield endpoint
-        endpoint.shutdown()

@@ -254,7 +254,5 @@ class BatchHandler(Handler):
 
 @contextmanager
 def open_batch_endpoint():
-    with BatchEndpoint() as endpoint:
-        threading.Thread(target=endpoint.serve_forever, args=[0.01], daemon=True).start()
+    with BatchEndpoint().serving() as endpoint:
         yield endpoint
-        endpoint.shutdown()

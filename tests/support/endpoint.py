@@ -2,8 +2,9 @@
 
 import json
 import re
+import socket
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -59,6 +60,24 @@ class Endpoint(ThreadingHTTPServer):
         self.requests, self.headers, self.paths = [], [], []
         self.closing, self.dripping = threading.Event(), False
         self._scripts, self._played = {"": ["done"]}, {}
+
+    @contextmanager
+    def serving(self):
+        """Answers requests in a thread, and then closes. `serve_forever` would be slow to notice the end."""
+
+        def accept():
+            while not self.closing.is_set():
+                self.handle_request()
+
+        accepting = threading.Thread(target=accept, daemon=True)
+        accepting.start()
+        with self:
+            try:
+                yield self
+            finally:
+                self.closing.set()
+                socket.create_connection(self.server_address).close()  # wakes the thread
+                accepting.join()
 
     def script(self, *replies, on=""):
         """Each prompt that holds `on` gets these replies in turn. The last one repeats."""
