@@ -8,6 +8,7 @@ import pytest
 
 from mcprun.store import database
 from support.endpoint import Endpoint
+from support.fork_server import open_fork_server
 from support.notification_servers import open_mailbox
 from support.project import Project
 
@@ -77,6 +78,18 @@ def migrate_once(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(database, "_migrate", copy_or_migrate)
         yield
+
+
+@pytest.fixture(scope="session")
+def fork_server():
+    with open_fork_server() as launcher:
+        yield launcher
+
+
+@pytest.fixture
+def forked_python(fork_server, monkeypatch):
+    """Spares the imports of each Python that the test starts. Not for a test of how a process starts."""
+    monkeypatch.setattr(sys, "executable", fork_server)
 
 
 @pytest.fixture

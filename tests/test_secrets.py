@@ -26,7 +26,7 @@ def test_a_key_reaches_the_mocks_and_nothing_else(project, model, monkeypatch):
         vars={"copy": "${MY_VALUE}"},
         outputs=[{"template": "page.j2", "path": "out.txt", "partial": True}],
     )
-    ran = project.finish(project.spawn(job, "--verbose"))
+    ran = project.start(job, "--verbose").finish()
     assert model.headers[0]["Authorization"] == model.headers[0]["X-Auth"] == f"Bearer {KEY}"
     assert [event["text"] for event in project.events("returned", "a/1")] == ["[redacted]"]
     assert "asked for [redacted]" in project.sql("SELECT output FROM servers")[0][0]

@@ -148,6 +148,7 @@ def test_always_at_the_terminal_does_not_cover_a_repeat(project, model):
     assert b"has succeeded already" in screen
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_a_write_that_asks_to_be_sent_again_is_not(project, model):
     script = project.write(
         "again.py",
@@ -186,12 +187,11 @@ def test_the_line_that_would_allow_a_write_keeps_the_rules_already_there(project
 def test_no_write_begins_after_a_signal(project, model):
     def signal_then_ask(_):
         project.processes[0].terminate()
-        while b"Stopping" not in project.processes[0].stderr.readline():
-            pass
+        wait_until(lambda: "Stopping" in project.processes[0].said())
         return call("save")
 
     model.script(signal_then_ask)
-    runner = project.spawn(project.job(servers=ALLOWED), "--json")
+    runner = project.start(project.job(servers=ALLOWED), "--json")
     runner.wait(60)
     ran = project.finish(runner)
     assert (ran.code, ran.case["status"], ran.case["model_calls"], project.called) == (3, "pending", 1, [])

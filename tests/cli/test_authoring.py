@@ -28,6 +28,7 @@ def on_the_scripted_model(project, file):
     )
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_init_writes_a_job_that_runs_and_overwrites_nothing(project, model, monkeypatch):
     assert project.command("init").out == "Wrote job.yaml. Run it with: mcp-run job.yaml\n"
     month = load_job(project.folder / "job.yaml").period
@@ -44,6 +45,7 @@ def test_init_takes_the_provider_whose_key_is_set(project):
     assert load_job(project.folder / "job.yaml").tasks
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_init_takes_its_servers_from_a_script_a_job_or_a_url(project):
     project.command("init", sdk_server.__file__, "-o", "script.yaml")
     assert project.command(on_the_scripted_model(project, "script.yaml")).code == 0
@@ -142,6 +144,7 @@ def test_the_schema_takes_the_example_jobs_and_refuses_invalid_ones(project):
         assert not valid.is_valid(job | wrong)
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_check_fetches_prompts_and_attachments(project):
     project.write("notes.docx", b"PK\x03\x04\x00\x00")
     tasks = [

@@ -31,6 +31,7 @@ def test_tools_needs_only_a_jobs_servers_and_reports_each(project):
     )
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_call_types_its_arguments_by_the_schema_and_keeps_files(project):
     assert (
         project.command("call", sdk_server.__file__, "shelf", "code=007", "count=2").out
@@ -64,9 +65,7 @@ def test_call_exits_as_a_run_would(project, arguments, code, said, called):
 
 
 def chat(project, *lines, **keys):
-    process = project.spawn("chat", project.job(**keys), stdin=subprocess.PIPE)
-    process.stdin.write("".join(f"{line}\n" for line in lines).encode())
-    return project.finish(process)
+    return project.start("chat", project.job(**keys), typed="".join(f"{line}\n" for line in lines)).finish()
 
 
 def test_chat_keeps_the_conversation_until_it_is_reset(project, model):

@@ -168,6 +168,7 @@ def test_templates_and_checks_get_a_large_result_whole(project):
 
 
 @pytest.mark.parametrize("count", [0, 1, 3])
+@pytest.mark.usefixtures("forked_python")
 def test_a_list_from_the_python_sdk_is_a_list_of_rows_whatever_its_length(project, count):
     servers = {"s": {"command": sys.executable, "args": [str(project.write("rows.py", SDK_SERVER))]}, **ALLOW}
     fetch = {"id": "fetch", "call": {"tool": "rows", "args": {"count": count}}}

@@ -1,5 +1,7 @@
 """A column's decimal mark, wherever its rows come back from the database."""
 
+import pytest
+
 from support.endpoint import Http, call, prompt_of
 
 ROWS = "id;amount\na;1.250 €\nb;1.234,56 €\nc;40 €\n"
@@ -29,6 +31,7 @@ def test_a_resumed_run_reads_a_column_as_it_began_to(project, model):
     assert list(map(prompt_of, model.requests)) == ["Pay 1250"] * 2
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_conditions_calls_later_tasks_and_outputs_all_read_it_so(project):
     project.write("r.csv", ROWS.replace(" €", ""))
     project.write("server.py", SERVER)
@@ -56,6 +59,7 @@ def test_conditions_calls_later_tasks_and_outputs_all_read_it_so(project):
     assert ">1,250<" in project.read("chart.svg")
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_an_approved_write_has_the_number_that_its_column_means(project):
     project.write("r.csv", "id;amount\na;1.250\nb;12,5\n")
     project.write("server.py", SERVER)
@@ -66,6 +70,7 @@ def test_an_approved_write_has_the_number_that_its_column_means(project):
     assert "paid 1250.0" in project.command("show", "last", "a/a").out
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_an_expected_argument_is_the_number_that_its_column_means(project, model):
     project.write("r.csv", "id;amount\na;1.250\nb;2.500\nc;12,5\n")
     project.write("server.py", SERVER)

@@ -3,33 +3,19 @@
 import csv
 import json
 import signal
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 
+from support.crash_harness import kill_at_append
 from support.endpoint import DRIP, Http, call, prompt_of, results_in
+from support.forked_command import ForkedCommand
 from support.project import server, wait_until
 
 LOG = [{"task": "a", "path": "log.csv", "append": True}]
 NARROW = [LOG[0] | {"columns": ["id", "answer"]}]
 TASK = {"each": "rows.csv", "prompt": "Do {{ row.id }}"}
 ONCE = TASK | {"once": True}
-KILL_AT_RENAME = """
-import os, pathlib, signal, sys
-from mcprun.cli import commands
-
-rename = pathlib.Path.replace
-
-def replace(draft, target):
-    if draft.suffix != ".append" or sys.argv[1] == "after":
-        rename(draft, target)
-    if draft.suffix == ".append":
-        os.kill(os.getpid(), signal.SIGKILL)
-
-pathlib.Path.replace = replace
-commands(["job.yaml"])
-"""
 
 
 def rows(project, *ids):
@@ -146,8 +132,8 @@ def test_a_kill_beside_the_write_loses_and_repeats_nothing_even_if_the_file_is_r
     rows(project, "x")
     project.run(ONCE, outputs=LOG)
     rows(project, "x", "y")
-    killed = subprocess.run([sys.executable, "-c", KILL_AT_RENAME, moment], capture_output=True)
-    assert killed.returncode == -signal.SIGKILL
+    killed = ForkedCommand(["job.yaml"], project.folder.parent, partial(kill_at_append, moment)).finish()
+    assert killed.code == -signal.SIGKILL
     (project.folder / "log.csv").rename(project.folder / "old.csv")
     project.write("other.csv", "id\no")
     project.command(project.job(TASK | {"each": "other.csv"}, file="other.yaml", outputs=LOG))

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,7 @@ import pytest
 from support import sdk_server
 from support.endpoint import Http, call
 
-SDK_SERVER = {"lib": {"command": sys.executable, "args": [sdk_server.__file__]}}
+SDK_SERVER = {"lib": {"script": sdk_server.__file__}}
 
 
 def test_files_go_before_the_prompt_and_are_sources(project, model):
@@ -59,6 +58,7 @@ def test_a_model_can_name_only_files_in_the_jobs_folder(project, model, name, st
     assert project.run(tasks=tasks).statuses["b"] == status
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_prompts_resources_and_images_come_from_a_real_server(project, model):
     model.script(call("cover"), "Seen.", on="Look")
     tasks = [

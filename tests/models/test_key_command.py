@@ -71,6 +71,7 @@ def test_a_new_token_that_is_refused_stops_the_run_and_resume_gets_another(proje
     assert tokens_sent(model) == list("123333")
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_no_token_is_stored_or_shown_whoever_repeats_it(project, model):
     # The server makes the token of its own accord, as one that reads a file of credentials would.
     server = """

@@ -131,8 +131,8 @@ def test_a_port_that_closes_for_a_while_is_waited_for(project):
     with serving(Endpoint()) as first, ExitStack() as held:
         first.script(close_the_port)
         project.model["base_url"] = first.url
-        running = project.spawn(project.job(**NO_SERVERS), "--json")
-        assert any(b"waiting for it to come back" in line for line in running.stderr)
+        running = project.start(project.job(**NO_SERVERS), "--json")
+        wait_until(lambda: "waiting for it to come back" in running.said())
     with serving(Endpoint(first.server_port)):
         assert project.finish(running).case["status"] == "ok"
 

@@ -328,6 +328,7 @@ def test_a_plain_run_exports_as_junit_with_any_text(project, model):
     assert cases[0][0].text == f"{cases[0][0].get('message')}\n\n]]><b>\ufffd"
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_the_example_has_its_questions_and_its_variants_reach_the_model(project, model):
     job = copy_example(project, "tool_descriptions.yaml", scripted=["question"])
     model.script("No tool is needed.")

@@ -62,6 +62,7 @@ def test_descriptions_that_win_on_rows_they_never_saw_are_printed_and_nothing_is
 
 
 @pytest.mark.parametrize("needs_all", [False, True])
+@pytest.mark.usefixtures("forked_python")
 def test_the_shops_real_descriptions_proposed_one_by_one_are_kept_together(project, model, needs_all):
     """Each mends too few rows to be confirmed alone, or with `needs_all`, none at all."""
     with (ROOT / "jobs/sample/shop_questions.csv").open(encoding="utf-8") as file:

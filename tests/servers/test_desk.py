@@ -37,6 +37,7 @@ def clerk(request):
     return "That cannot be done."
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_what_has_not_shipped_is_cancelled_a_large_refund_waits_and_nobody_is_paid_twice(project, job):
     for _ in range(2):
         ran = project.command(job, "--json")
@@ -50,6 +51,7 @@ def test_what_has_not_shipped_is_cancelled_a_large_refund_waits_and_nobody_is_pa
         assert desk_ledger(project) == [(1001, "cancel", 3400), (1003, "refund", 1250)]
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_50_dollars_are_refunded_a_cent_more_waits_and_a_bad_ticket_holds_up_neither(project, job):
     tickets = "id,order,wants,amount\nA,1002,refund,50\nB,1004,refund,50.01\nC,9999,refund,5\n"
     project.write("sample/tickets.csv", tickets)

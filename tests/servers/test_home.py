@@ -13,6 +13,7 @@ def job(project):
     return copy_example(project, "smart_home.yaml", scripted=["confirm"])
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_the_devices_keep_their_state_from_one_run_to_the_next(project, model):
     home = {"home": {"module": "mcprun_servers.home", "args": ["out/home.json"], "writes": "allow"}}
     for calls in [call("open_curtains"), call("set_lights", power="on")], [call("close_curtains")]:
@@ -27,6 +28,7 @@ def test_a_temperature_outside_the_jobs_range_waits(project, job):
     assert home_devices(project) == {"air_conditioner_degrees": 28, "curtains": "open", "lights": "off"}
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_another_temperature_can_be_given_on_the_command_line(project, model, job):
     model.script("It is 22 degrees, and the curtains are open.")
     assert project.command(job, "--var", "degrees=22").code == 0

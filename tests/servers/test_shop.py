@@ -21,6 +21,7 @@ def faithful(request):
     )
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_the_monthly_report_shows_the_databases_figures(project, model):
     model.script(faithful)
     ran = project.command(copy_monthly_report(project, model=project.model), "--period", "2031-01", "--json")

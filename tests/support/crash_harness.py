@@ -39,6 +39,19 @@ def payment_model(request):
     return f"{price}, {stock}, {receipt}"
 
 
+def kill_at_append(moment):
+    """Has this process killed "before" or "after" it renames the draft of an output with `append`."""
+    rename = Path.replace
+
+    def replace(draft, target):
+        if draft.suffix != ".append" or moment == "after":
+            rename(draft, target)
+        if draft.suffix == ".append":
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    Path.replace = replace
+
+
 class CrashHarness:
     """Starts, kills and audits the processes of the payment job, and counts what happened."""
 

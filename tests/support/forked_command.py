@@ -23,6 +23,9 @@ _PRELOADED = [
     "apprise",
     "filelock",
     "openai",
+    "anyio._backends._asyncio",
+    "platformdirs",
+    "tzlocal",
 ]
 _FORKS.set_forkserver_preload(_PRELOADED)
 
@@ -35,17 +38,18 @@ def preload(*modules):
 class ForkedCommand:
     """One running command, with the methods of `subprocess.Popen` that the tests use.
 
-    Its output goes to files under `scratch`, and its process calls `prepare` first.
+    It reads `typed`, its output goes to files under `scratch`, and its process calls `prepare` first.
     `grace` is how long a stopped run waits for its calls.
     """
 
-    def __init__(self, args, scratch, prepare=None, grace=0.05):
+    def __init__(self, args, scratch, prepare=None, grace=0.05, typed=""):
         self.args = ["mcp-run", *map(str, args)]
         self._folder = Path(tempfile.mkdtemp(dir=scratch))
+        (self._folder / "0").write_bytes(typed.encode())
         for name in "12":
             (self._folder / name).touch()
         self._process = _FORKS.Process(
-            target=_command, args=(self.args, dict(os.environ), self._folder, prepare, grace)
+            target=_command, args=(self.args, dict(os.environ), sys.executable, self._folder, prepare, grace)
         )
         self._process.start()
         self.pid = self._process.pid
@@ -93,14 +97,16 @@ class ForkedCommand:
         return CommandResult(self.returncode, out.decode(), err.decode())
 
 
-def _command(args, env, folder, prepare, grace):
+def _command(args, env, python, folder, prepare, grace):
     gc.freeze()  # or the first full collection would copy every page of the parent
     os.environ.clear()
     os.environ.update(env)
+    os.dup2(os.open(folder / "0", os.O_RDONLY), 0)
+    sys.stdin = os.fdopen(0)  # multiprocessing has put /dev/null in its place
     for stream in 1, 2:
         os.dup2(os.open(folder / str(stream), os.O_WRONLY), stream)
     run.GRACE_SECONDS = grace or run.GRACE_SECONDS
     if prepare:
         prepare()
-    sys.argv = args
+    sys.argv, sys.executable = args, python
     main()

@@ -87,9 +87,9 @@ class Project:
     def run(self, task=None, *options, **keys):
         return self.command(self.job(task, **keys), "--json", *options)
 
-    def start(self, *args):
+    def start(self, *args, typed=""):
         """Start the command in a process of its own, which is forked to spare its imports."""
-        self.processes.append(ForkedCommand(args, self.folder.parent, grace=None))
+        self.processes.append(ForkedCommand(args, self.folder.parent, grace=None, typed=typed))
         return self.processes[-1]
 
     def spawn(self, *args, **options):

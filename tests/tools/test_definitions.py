@@ -182,6 +182,7 @@ def test_an_error_in_a_server_is_refused_before_anything_runs(project, spec, pro
 @pytest.mark.parametrize(
     "code", ["from mcp.server import FastMCP", "from mcp.server import Server\nServer('s').list_tools()"]
 )
+@pytest.mark.usefixtures("forked_python")
 def test_other_scripts_for_version_1_get_the_same_advice(project, code):
     project.write("old.py", code)
     assert '"mcp<2"' in project.run(servers={"old": {"script": "old.py"}}).case["reason"]

@@ -4,6 +4,8 @@ import asyncio
 import sys
 from pathlib import Path
 
+import pytest
+
 from mcprun.job.load import load_job
 from mcprun.tools.connection import ServerConnection
 from support.project import SERVER, server
@@ -55,6 +57,7 @@ def test_each_instance_has_its_own_list(project):
     with_connection(project, server(instances="per_case"), steps)
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_a_server_of_2026_07_28_announces_changes_through_a_subscription(project):
     async def steps(connection):
         await send(connection, "unlock")

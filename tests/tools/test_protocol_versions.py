@@ -1,6 +1,5 @@
 """Servers that are strict about the handshake, write another encoding, ask for input or run tasks."""
 
-import sys
 import threading
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from support.endpoint import call, results_in
 from support.project import SERVER, server
 from support.scripted_server import ScriptedServer
 
-BANK = {"command": sys.executable, "args": [str(Path(SERVER).with_name("confirming_server.py"))]}
+BANK = {"script": str(Path(SERVER).with_name("confirming_server.py"))}
 CONFIRM = {"properties": {"confirm": {"type": "boolean", "default": True}}, "required": ["confirm"]}
 NO_DEFAULT = {"properties": {"pin": {"type": "string"}}, "required": ["pin"]}
 
@@ -126,12 +125,14 @@ def test_later_instances_of_such_a_server_are_not_probed(project, model):
     assert len(project.pids) == 4
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_a_write_on_the_sdks_server_is_confirmed_with_defaults_and_runs_once(project, model):
     model.script(call("pay"), "done")
     assert project.run(servers={"t": BANK | {"writes": "allow", "elicitation": "defaults"}}).code == 0
     assert project.read("payments.txt") == "True\n"
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_a_write_on_the_sdks_server_fails_with_the_way_out_where_forms_are_refused(project, model):
     model.script(call("pay"), "done")
     project.run(servers={"t": BANK | {"writes": "allow"}})

@@ -125,11 +125,11 @@ def test_a_write_that_no_longer_succeeds_is_not_taken_for_restored(project, mode
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_case_goes_on_with_its_writes_and_no_copy_is_left(project, model, copies, number):
     model.script(ADD, DRIP, "done")
-    process = project.spawn(project.job(holds("ab"), servers=notes()))
+    process = project.start(project.job(holds("ab"), servers=notes()))
     wait_until(lambda: model.dripping and project.events("returned"))
     process.send_signal(number)
     if number == signal.SIGTERM:  # the second one stops it at once
-        wait_until(lambda: b"Stopping" in process.stderr.readline())
+        wait_until(lambda: "Stopping" in process.said())
         process.send_signal(number)
     process.wait(30)
     assert bool(list(copies.iterdir())) == (number == signal.SIGKILL)

@@ -32,6 +32,7 @@ def busy(project):
     return job_lock(project.home, job_id(project.folder / "job.yaml"))
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_the_inbox_shows_what_each_job_waits_for_and_markup_stays_text(project, model, web):
     model.script(
         call("echo", text="order 7 is paid"), call("save", text=MARKUP, to="a\u202eb", n="5"), "done"
@@ -73,6 +74,7 @@ def test_arguments_that_read_like_advice_hide_no_warning_from_the_holder_of_a_li
     assert "allow_repeats" not in page
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_of_simultaneous_decisions_one_counts_and_the_others_see_it(project, waiting, web):
     link = link_path(project, "a/1")
     (write,) = offered(web.stranger.get(link))
@@ -91,6 +93,7 @@ def test_of_simultaneous_decisions_one_counts_and_the_others_see_it(project, wai
     assert (project.called, project.sql("SELECT * FROM decisions")) == (["refund"], [])
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_a_chosen_set_is_declined_with_a_note(project, waiting, web):
     form = {"answer": "no", "by": "王芳", "note": "金额不对", "write": offered(web.get("inbox"))}
     page = web.browser.post("inbox", data=form)
@@ -101,6 +104,7 @@ def test_a_chosen_set_is_declined_with_a_note(project, waiting, web):
     assert (project.called, "No write waits" in web.get("inbox").text) == ([], True)
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_a_link_does_not_reach_a_later_write_of_its_case_even_with_the_same_arguments(project, model, web):
     model.script(call("refund", amount=70), call("refund", amount=70), "done")
     project.run()
@@ -114,6 +118,7 @@ def test_a_link_does_not_reach_a_later_write_of_its_case_even_with_the_same_argu
     assert (project.called, project.sql("SELECT * FROM decisions")) == (["refund"], [])
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_a_link_for_many_writes_is_no_longer_and_can_decide_them_all(project, model, web):
     model.script(call("refund", amount=70), "done")
     project.run({"each": list(range(53)), "prompt": "Refund {{ row }}."})
@@ -127,6 +132,7 @@ def test_a_link_for_many_writes_is_no_longer_and_can_decide_them_all(project, mo
     assert ("Nothing was changed for 53" in wrong.text, "saved for 53 writes" in page.text) == (True, True)
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_a_decision_outlasts_a_busy_job_and_a_killed_server(project, waiting, web):
     link = link_path(project, "a/1")
     with busy(project):
@@ -218,6 +224,7 @@ def test_a_run_of_other_work_also_acts_on_a_kept_decision(project, model):
     assert (mcprun.get_run(first).status, project.called) == ("ok", ["refund"])
 
 
+@pytest.mark.usefixtures("forked_python")
 def test_a_link_and_a_decision_follow_their_case_into_the_run_that_adopts_it(project, waiting, web):
     link = link_path(project, "a/2")
     project.command("approve", waiting, "a/1", "--yes")

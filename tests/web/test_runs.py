@@ -2,7 +2,6 @@ import html
 import json
 import re
 import sqlite3
-import subprocess
 from contextlib import closing
 from urllib.parse import urljoin
 
@@ -153,9 +152,9 @@ def test_the_page_of_a_test_has_its_findings_and_each_trial(project, model):
 
 def test_a_chat_has_a_case_for_each_message(project, model):
     model.script("Fine.")
-    chat = project.spawn("chat", project.job(name="Talk"), stdin=subprocess.PIPE)
+    chat = project.start("chat", project.job(name="Talk"), typed="你好\nAgain\n")
     server = WebServer(project)
-    chat.communicate("你好\nAgain\n".encode(), timeout=60)
+    chat.wait(60)
     page = follow(server, server.get("/"), "Talk")
     assert listed(page) == ["chat/1", "chat/2"]
     assert "你好" in text_of(follow(server, page, "chat/1"))
