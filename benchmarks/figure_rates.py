@@ -19,8 +19,8 @@ SIZES = (5, 20, 200, 2000)
 FORMATS = ("json", "csv", "markdown")
 INVENTED = ("invented percentage", "invented amount", "invented count")
 KINDS = (*INVENTED, "swapped", "sign", "copied", "computed")
-LABELLED = Path(__file__).parents[1] / "tests/checks"
-SETS = ("figures_tuning.yaml", "figures_held_out.yaml", "labelled_answers.jsonl")
+LABELLED = Path(__file__).parents[1] / "tests/checks/labelled"
+SETS = ("held_out_*.yaml", "tuning_*.yaml", "four_languages.jsonl")
 SYLLABLES = [first + second for first in "bdfgklmnprstv" for second in "aeiou"]
 
 
@@ -114,10 +114,19 @@ def marked_rates(size, tables, rounds):
     return {kind: marked[kind] / seen[kind] for kind in KINDS}
 
 
+def examples(name):
+    for path in sorted(LABELLED.glob(name)):
+        text = path.read_text("utf-8")
+        yield from (
+            yaml.load(text, yaml.CSafeLoader)
+            if path.suffix == ".yaml"
+            else map(json.loads, text.splitlines())
+        )
+
+
 def labelled_answers(name):
     """Each answer of a set, with the sources of its case and its labelled figures."""
-    text = (LABELLED / name).read_text("utf-8")
-    for example in yaml.safe_load(text) if name.endswith(".yaml") else map(json.loads, text.splitlines()):
+    for example in examples(name):
         texts = example.get("results") or [example.get("result", "")]
         results = (ToolResult(ToolCall(str(n), "tool"), "ok", one) for n, one in enumerate(texts))
         sources = SourceIndex(CaseState(events=[Prompt(example["prompt"]), *results]))

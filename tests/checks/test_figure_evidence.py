@@ -16,6 +16,11 @@ REGIONS = json.dumps(
     ]
 )
 KITCHEN = '{"category": "Kitchen", "revenue": "$123,456", "orders": 812, "change_from_last_month": "%s"}'
+SHOPS = """shop,revenue,target,orders,profit
+Wharf,8420,8000,164,1310
+Quarry,6130,7000,88,-790
+Mill,5275,5900,131,-215
+Ferry,9610,9100,207,1845"""
 STORES = "store,returns\n" + "\n".join(f"Store {n},{n * 7 % 40 + 10}" for n in range(1, 200))
 
 
@@ -57,6 +62,36 @@ def told(result, prompt="How are sales?"):
         ('Error: syntax error at "FORM"\nLINE 1: SELECT', "It is 1.0%.", ""),
         ('{"error": "bad query\\nLINE 1: SELECT"}', "It is 1.0%.", "it is only in an error message"),
         (REGIONS, "North took 1,843 orders and South 1,522, so North is 21.1% lower.", ""),
+        (REGIONS, "南区收入482,310日元。", "the source gives it for North, not South"),
+        (
+            "城市,订单\n杭州,4127\n成都,3308",
+            "Chengdu took 4,127 orders.",
+            "the source gives it for 杭州, not 成都",
+        ),
+        (REGIONS, "North made ¥482,310, from 1,522 orders.", "the source gives it for South, not North"),
+        (SHOPS, "海港店营收8,420元，订单88笔。", "the source gives it for Quarry, not Wharf"),
+        (SHOPS, "Wharf took $8,000.", 'the source gives it as "target"'),
+        ("shop,april,may\nTea,6120,6880", "Tea: 6,120", 'the source gives it as "april"'),
+        (
+            "beer,pints\nCopper IPA,1925\nKettle Stout,980",
+            "The IPA sold 980.",
+            "the source gives it for Kettle Stout, not Copper IPA",
+        ),
+        (SHOPS, "Quarry made a profit of $790.", "the source has it below zero"),
+        (SHOPS, "Quarry's profit was $790.", "the source has it below zero"),
+        (SHOPS, "Wharf lost $1,310.", "the source has it above zero"),
+        (SHOPS, "Wharf missed its target by $420.", "in the source, it goes up"),
+        (SHOPS, "Wharf took $8,420, which is $2,290 less than Quarry.", "in the source, it goes up"),
+        (
+            "van,km\nTRK-101,9840\nTRK-102,7430",
+            "TRK-101 did 7,430 km.",
+            "the source gives it for TRK-102, not TRK-101",
+        ),
+        (
+            '{"columns": ["shop", "orders"], "rows": [["Tea", 612], ["Cake", 688]]}',
+            "Tea took 688 orders.",
+            "the source gives it for Cake, not Tea",
+        ),
     ],
 )
 def test_a_figure_that_is_not_what_it_is_said_to_be_is_marked_with_the_reason(result, answer, reason):
@@ -72,6 +107,16 @@ def test_a_figure_that_is_not_what_it_is_said_to_be_is_marked_with_the_reason(re
         (REGIONS, "The leader, well ahead of South, made ¥482,310."),
         (REGIONS, "South's growth was -12.3%, and its revenue fell to ¥391,204."),
         (REGIONS, "北区收入¥482,310，领先 South。"),
+        (SHOPS, "Wharf's goal was $8,000."),
+        ("shop,april,may\nTea,6120,6880", "## April\n\nTea: 6,120"),
+        ("shop,april,may\nTea,6120,6880", "Tea: 6,120 and 6,880"),
+        ("ticker,last_price,open_price\nVLTX,187.42,185.10", "VLTX trades at $187.42."),
+        (SHOPS, "Wharf took $8,420 against $6,130 for Quarry, and had 164 orders."),
+        (SHOPS, "Ferry made up 32.6% of revenue."),
+        (SHOPS, "Quarry lost $790, and Mill ended $215 in the red."),
+        (SHOPS, "Wharf took $8,420. Quarry和Mill分别亏损790元和215元。"),
+        (SHOPS, "Wharf took $8,420, while the busiest had 207 orders."),
+        ("item,amount\nRent,-1850\nSalary,4200", "Rent was $1,850."),
         (STORES, "Store 3 had 31 returns."),
         (STORES, "## Store 3\n\n- Returns: 31"),
         (KITCHEN % "up 4.2%", "Kitchen revenue was $123,456, up 4.2%"),
@@ -111,6 +156,32 @@ def test_the_question_may_name_the_row():
 def test_a_computed_figure_has_its_formula(answer, formula):
     figure = SourceIndex(told(REGIONS)).trace(answer)[-1]
     assert figure.formula.format(*(one.written(answer) for one in figure.operands)) == formula
+
+
+@pytest.mark.parametrize(
+    ("answer", "formula"),
+    [
+        ("Wharf beat its target by $420.", "8420 − 8000"),
+        ("Wharf took $8,420, a margin of 16%.", "1310 ÷ $8,420"),
+        ("海港店营收8,420元，比采石场店多2,290元。", "8,420 − 6130"),
+        ("2 shops were below their target.", 'the number of rows of "revenue" < "target"'),
+        (
+            "Overall, revenue was 1.9% below target.",
+            '(the total of "revenue" over 4 rows − the total of "target" over 4 rows)'
+            ' ÷ the total of "target" over 4 rows',
+        ),
+        ("Wharf took $8,420 from 164 orders, at $4 each.", ""),  # there are 4 rows
+    ],
+)
+def test_the_words_of_a_sentence_choose_the_rows_and_fields_of_its_formula(answer, formula):
+    figure = SourceIndex(told(SHOPS)).trace(answer)[-1]
+    assert figure.formula.format(*(one.written(answer) for one in figure.operands)) == formula
+
+
+def test_the_months_of_a_quarter_are_added_up():
+    result = "month,rain\n" + "\n".join(f"2026-0{n},{n * n + 40}" for n in range(1, 8))
+    assert reasons("Rain totalled 197 in the second quarter.", told(result)) == {}
+    assert reasons("Rain totalled 197 in the first quarter.", told(result)) == {"197": ""}
 
 
 MONTHS = "team,july,august,seconds\nRed,4810,5230,5400\nRed,1200,1310,60\nBlue,3920,3475,90"

@@ -3,10 +3,12 @@
 `tracing.py` leads a figure through these steps:
 
 1. `numbers.py` reads the numbers of a text, less its `labels.py`, and `tables.py` gives each its cell.
-2. `claims.py` reads what the answer says of the figure, in the words of `vocabulary.py`.
+2. `claims.py` reads what the answer says of the figure, in the words of `vocabulary.py`,
+   `directions.py` and `glossary.py`, and `names.py` finds the rows that it names.
 3. `figure_matching.py` says which values could support it, and `index.py` looks those up.
 4. `evidence.py` objects to a match in the wrong row, field, direction or currency.
-5. With no match left, `formula_search.py` tries `formulas.py` on its `operands.py`.
+5. With no match left, `formula_search.py` tries the `formulas.py` that `candidates.py` makes of
+   `operands.py`. `cues.py` says which are announced, and `comparisons.py` which go the right way.
 """
 
 from collections.abc import Collection

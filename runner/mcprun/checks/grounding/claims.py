@@ -1,27 +1,40 @@
 """What an answer says of each of its figures: whose it is, what it measures, its sign and its currency."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import chain, pairwise
 
-from mcprun.checks.grounding import figure_matching, vocabulary
+from mcprun.checks.grounding import directions, figure_matching, vocabulary
+from mcprun.checks.grounding.glossary import terms
+from mcprun.checks.grounding.names import Mention, is_compared, names_of
 from mcprun.checks.grounding.numbers import Number, ParsedText
-from mcprun.checks.grounding.tables import Row, Table
+from mcprun.checks.grounding.tables import Cell, Row, Table
 
 _SENTENCE_END = re.compile(r"[\n。！？}]|(?<!vs)[.!?](?= +[^\sa-z\d$])")
 _SEPARATOR = re.compile(r"[,;)，；）、和而]|\b(?:and|while|but|whereas|against|vs|versus)\b")
-_COMPARED = re.compile(
-    r"(?:\b(?:than|from|vs\.?|versus|against|compared (?:to|with)|behind|ahead of|after|over|since"
-    r"|unlike|not)|[比较于未从由]|领先|落后|超过) ?$"
-)
-_COMMON = re.compile(r".|[\d.]+|yes|no|true|false|none|null|all|total|other|new|up|down|on|in|ok|[合总]计")
+_CHINESE = re.compile("[一-鿿]")
 _OTHER_FIGURE = re.compile(r"(?<![A-Za-z\d])\d++")
-_DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])(?:-(\d\d))?")
-_WORD_START, _WORD_END = re.compile(r"(?<![a-z\d])"), re.compile(r"(?:e?s)?(?![a-z\d])")
-_WORD = re.compile(r"[a-z]{4,}")
-_MONTH = re.compile(rf"({'|'.join(vocabulary.MONTHS)}){vocabulary.MONTH_ENDING}")
+_LEADS_ON = re.compile(r" (?:with|at|on|for|from|to) ")  # to the next figure
+_TURNS = re.compile(  # words with which a clause may turn to another row, without naming it
+    r"\b(?:\w+[^r ]est|most|least|worst|top|peak\w*|next|previous|following|before|earlier|later|last"
+    r"|first|second|then|other|another|else\w*|rang\w+|low|high|ago|compar\w+)\b"
+    r"|最.|[另则]|其[他余次]|[次前上下去][一日天周月年]|第[一二三]|随后|之[前后]|相比",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(r"^(?:#.*|\*\*.*\*\*|.*[:：][* ]*)$", re.MULTILINE)
+_AGAINST = re.compile(r"\b(?:vs|versus|against)$")
+_CONTRAST = re.compile(r"(?:while|whereas|vs|versus|against|[而；;])$")
+_NAME = re.compile(r"\b[A-Z][a-z]")
+_REFERS_BACK = re.compile(
+    r"\b(?:[Ii]ts?|[Tt]hat|[Tt]hey|[Tt]heir)\b|[该它]|其(?![他余中次])|当[天日周月季年]"
+)
+_NO_SUBJECT = re.compile(r" +(?:Only|Just) ")
+_TIME_AFTER = re.compile(r"[^\d,.;]{0,20}? (?:in|for|during) (\w+)")
+_MAX_WORDS, _MAX_CHARACTERS = 4, 6  # between two figures of one row
+_MAX_QUESTION = 2000  # characters
 _REACH = 300  # characters on each side of a figure that are read; a bound keeps the time linear
 
 
@@ -29,7 +42,31 @@ class Answer:
     """A text whose figures are to be traced, and the question that it answers."""
 
     def __init__(self, text: ParsedText, question: str) -> None:
-        self.text, self.question, self.numbers = text, question, text.numbers()
+        self.text, self.question, self.numbers = text, question[-_MAX_QUESTION:], text.numbers()
+        self._named: dict[tuple[Table, str], dict[str, Mention]] = {}
+        self._kept: dict[Table, set[str]] = {}
+
+    def named(self, table: Table, text: str) -> dict[str, Mention]:
+        if (table, text) not in self._named:
+            named = names_of(table).within(text).items()
+            untranslated = self._untranslated(table)
+            self._named[table, text] = {
+                label: one
+                for label, one in named
+                if one.is_literal or table.labels[label][0].field not in untranslated
+            }
+        return self._named[table, text]
+
+    def _untranslated(self, table: Table) -> set[str]:
+        """The fields whose English labels it gives as they are, though it is in Chinese."""
+        if table not in self._kept:
+            text = self.text.plain[:_REACH]
+            named = (
+                () if text.isascii() or not _CHINESE.search(text) else names_of(table).within(text).items()
+            )
+            kept = (label for label, one in named if one.is_literal and one.is_subject and label.isascii())
+            self._kept[table] = {table.labels[label][0].field for label in kept if len(label) > len("ios")}
+        return self._kept[table]
 
     @cached_property
     def sentence_ends(self) -> list[int]:
@@ -40,7 +77,9 @@ class Answer:
         """A clause ends at the first separator after a figure, so "A and B made 1" is one clause."""
         limits = [number.start for number in self.numbers[1:]] + [len(self.text.plain)]
         gaps = zip(self.numbers, limits, strict=False)
-        cuts = (_SEPARATOR.search(self.text.plain, number.end, limit) for number, limit in gaps)
+        ends = self.sentence_ends
+        spans = ((one.end, min(limit, ends[bisect_left(ends, one.end)])) for one, limit in gaps)
+        cuts = (_SEPARATOR.search(self.text.plain, *span) for span in spans)
         return sorted([*self.sentence_ends, *(cut.end() for cut in cuts if cut)])
 
 
@@ -49,8 +88,9 @@ class Claim:
 
     def __init__(self, answer: Answer, number: Number) -> None:
         self.answer, self.number, self._plain = answer, number, answer.text.plain
-        self.row_beside: Row | None = None  # that of a neighbouring figure in its sentence
-        self._named: dict[tuple[Table, str], dict[str, bool]] = {}
+        self.beside: list[Cell] = []  # the sources of the other figures of its sentence
+        self.perhaps_beside: list[Cell] = []  # their matches that may be chance
+        self.row: Row | None = None  # what those that it goes on from, or that go on from it, are mostly of
 
     @cached_property
     def bounds(self) -> tuple[Decimal, Decimal]:
@@ -72,27 +112,67 @@ class Claim:
         return self._plain[slice(*self._span(ends))]
 
     @cached_property
+    def text_so_far(self) -> str:
+        """The headings above it, and its sentence as far as the end of its clause."""
+        start = self._span(self.answer.sentence_ends)[0]
+        headings = _HEADING.findall(self._plain, max(start - _REACH, 0), start)
+        return " ".join([*headings, self._plain[start : self._span(self.answer.clause_ends)[1]]])
+
+    @cached_property
     def phrase(self) -> str:
         """The words that say what it measures: its header, or its clause up to the figures beside it."""
         if self.header is not None:
             return self.header
-        start, end = self._span(self.answer.clause_ends)
-        before = _OTHER_FIGURE.split(self._plain[start : self.number.start])[-1]
-        return f"{before} {_OTHER_FIGURE.split(self._plain[self.number.end : end])[0].partition('(')[0]}"
+        after = self._plain[self.number.end : self._span(self.answer.clause_ends)[1]]
+        own, *others = _OTHER_FIGURE.split(after)
+        return f"{self.words_before} {(_LEADS_ON.split(own)[0] if others else own).partition('(')[0]}"
+
+    @cached_property
+    def words_before(self) -> str:
+        """Those of its clause, since the last figure."""
+        return _OTHER_FIGURE.split(self._lead_in)[-1]
 
     @cached_property
     def period(self) -> tuple[int, ...]:
-        """The time that it is said of, in its header or in the words that lead up to it."""
+        """The time that it is said of: in its header, right after it, or in the words that lead up to it."""
         if self.header is not None:
             return vocabulary.period(self.header)
-        return vocabulary.period(self._lead_in) if self.leads_its_clause else ()
+        after = _TIME_AFTER.match(self._plain, self.number.end)
+        leads = [self._lead_in, *self.earlier_clauses[-1:]] if self.leads_its_clause else []
+        return next(filter(None, map(vocabulary.period, [after[1] if after else "", *leads])), ())
 
     @cached_property
     def leads_its_clause(self) -> bool:
         """Whether it is the first figure of its clause, and not one that the clause compares with."""
         start = self.number.start - len(self._lead_in)
         is_first = not any(start <= one.start < self.number.start for one in self.answer.numbers)
-        return is_first and not _is_compared(self._lead_in.lower(), len(self._lead_in))
+        return is_first and not is_compared(self._lead_in.lower(), len(self._lead_in))
+
+    @cached_property
+    def is_preceded(self) -> bool:
+        """Whether its clause continues another, or another figure stands before it there."""
+        return bool(self.earlier_clauses) or self.words_before != self._lead_in
+
+    def may_turn(self, field: str = "") -> bool:
+        """Whether it may be of a row that is not named, as in "the next day" or "the largest"."""
+        start, end = self._span(self.answer.clause_ends)
+        if _CONTRAST.search(self._plain, max(start - 8, 0), start) and not _REFERS_BACK.search(self._lead_in):
+            return True
+        return any(word.lower() not in field.lower() for word in _TURNS.findall(self._plain, start, end))
+
+    @cached_property
+    def goes_on(self) -> bool:
+        """Whether it is of the same row as the figure before: the words between leave no room for a name."""
+        words = self.words_before.strip(" ,，、*为是约达有了")
+        is_short = len(words.split()) <= _MAX_WORDS if words.isascii() else len(words) <= _MAX_CHARACTERS
+        return self.is_preceded and is_short and not self.may_turn() and not _NAME.search(words, 1)
+
+    @cached_property
+    def is_followed(self) -> bool:
+        """Whether another figure stands after it in its sentence."""
+        return bool(
+            _OTHER_FIGURE.search(self._plain, self.number.end, self._span(self.answer.sentence_ends)[1])
+        )
 
     @cached_property
     def _lead_in(self) -> str:
@@ -108,13 +188,32 @@ class Claim:
         return "" if self.number.unit else vocabulary.counted(self._plain, self.number.end)
 
     @cached_property
+    def digits(self) -> int:
+        """How many significant digits it has."""
+        digits = re.sub(r"\D", "", self.number.digits).lstrip("0")
+        return len(digits if "." in self.number.digits else digits.rstrip("0"))
+
+    @cached_property
+    def is_a_count(self) -> bool:
+        return vocabulary.has_a_counter(self._plain, self.number.end)
+
+    @cached_property
     def direction(self) -> int:
-        return vocabulary.direction(self._plain, self.number.start, self.number.end)
+        return directions.direction(self._plain, self.number.start, self.number.end)
 
     @cached_property
     def comparison(self) -> int:
         """Which way it goes, if it is a difference."""
-        return self.direction or vocabulary.comparison(self._plain, self.number.start, self.number.end)
+        return self.direction or directions.comparison(self._plain, self.number.start, self.number.end)
+
+    @cached_property
+    def compared_words(self) -> str:
+        """What its clause compares it with, as after "than" or 比."""
+        return directions.compared_words(self.clause)
+
+    @property
+    def compared_terms(self) -> frozenset[str]:
+        return terms(self.compared_words)
 
     @cached_property
     def currencies(self) -> frozenset[str]:
@@ -122,21 +221,42 @@ class Claim:
         # In Chinese prose a bare 元 is also said of dollars and yen.
         return vocabulary.currencies("$ ¥" if mark.strip() == "元" else mark)
 
-    def named(self, table: Table, text: str) -> dict[str, bool]:
-        """The table's labels in a text, each with whether it is a subject rather than a comparison."""
-        if (table, text) not in self._named:
-            self._named[table, text] = dict(_labels_in(text.lower(), table, is_near=text == self.clause))
-        return self._named[table, text]
+    def named(self, table: Table, text: str) -> dict[str, Mention]:
+        """The table's labels in a text."""
+        return self.answer.named(table, text)
+
+    def subjects(self, table: Table, text: str) -> list[str]:
+        """The table's labels that a text speaks of."""
+        return [label for label, mention in self.named(table, text).items() if mention.is_subject]
 
     def compared(self, table: Table) -> set[str]:
         """The labels that its sentence names after a word such as "than" or "from"."""
-        text = self.sentence.lower()
-        places = ((label, text.find(label)) for label in self.named(table, self.sentence))
-        return {label for label, at in places if at > 0 and _is_compared(text, at)}
+        named = chain(self.named(table, self.sentence).items(), self.named(table, self.clause).items())
+        return {label for label, mention in named if mention.is_compared}
+
+    def is_given(self, row: Row, field: str) -> bool:
+        """Whether another figure of its sentence stands for this cell, so that this one does not."""
+        return any(cell.row is row and cell.field == field for cell in self.beside)
+
+    @cached_property
+    def earlier_clauses(self) -> list[str]:
+        """Those whose subject it may share, the nearest first. "Its" reaches one sentence back."""
+        ends, sentences = self.answer.clause_ends, self.answer.sentence_ends
+        (start, _), (own, end) = self._span(sentences), self._span(ends)
+        opening = self._plain[start : self.number.start].split("\n")[-1]
+        if start and (_REFERS_BACK.search(self._plain, start, end) or _NO_SUBJECT.fullmatch(opening)):
+            start = max(sentences[bisect_left(sentences, start) - 1], start - _REACH)
+        cuts = [start, *ends[bisect_right(ends, start) : bisect_right(ends, own)]]
+        spans = pairwise(cuts) if self.header is None else ()
+        # The row after "against" is only compared with.
+        return [self._plain[a:b] for a, b in spans if a < b and not _AGAINST.search(self._plain, start, a)][
+            ::-1
+        ]
 
     def contexts(self) -> Iterator[str]:
         """Where its row may be named, the nearest first."""
         yield self.clause
+        yield from self.earlier_clauses
         yield self.sentence
         earlier = self._plain[max(self.number.start - _REACH, 0) : self.number.start]
         yield from reversed(_SENTENCE_END.split(earlier))
@@ -145,44 +265,3 @@ class Claim:
     def _span(self, ends: list[int]) -> tuple[int, int]:
         at, start = bisect_right(ends, self.number.start), self.number.start
         return max(ends[at - 1], start - _REACH), min(ends[at], start + _REACH)
-
-
-def _labels_in(text: str, table: Table, *, is_near: bool) -> Iterator[tuple[str, bool]]:
-    """A story moves from one time to the next, so a date in words is a subject only near a figure."""
-    for label in table.dates:
-        if (date := _date_in_words(label)) and (found := date.search(text)):
-            yield label, is_near and found[0] != "may" and not _is_compared(text, found.start())
-    if table.short_names:
-        for word in _WORD.findall(text):
-            if label := table.short_names.get(word, ""):
-                yield label, False
-    for label in table.labels_within(text):
-        at = text.find(label)
-        while at >= 0 and label.isascii() and not _is_a_word(text, at, at + len(label)):
-            at = text.find(label, at + 1)
-        if at >= 0:
-            yield label, not (_COMMON.fullmatch(label) or _is_compared(text, at))
-            text = f"{text[:at]}\0{text[at + len(label) :]}"  # so that "North East" does not name "North"
-
-
-def _is_compared(text: str, at: int) -> bool:
-    return bool(_COMPARED.search(text, max(at - 15, 0), at))
-
-
-def _is_a_word(text: str, start: int, end: int) -> bool:
-    return bool(_WORD_START.match(text, start) and _WORD_END.match(text, end))
-
-
-@lru_cache(512)
-def _date_in_words(label: str) -> re.Pattern[str] | None:
-    if date := _DATE.match(label):
-        month = int(date[1])
-    elif named := _MONTH.fullmatch(label):
-        month = vocabulary.MONTHS.index(named[1]) + 1
-    else:
-        return None
-    name = vocabulary.MONTHS[month - 1] + vocabulary.MONTH_ENDING
-    if not (date and date[2]):
-        return re.compile(rf"\b{name}|(?<!\d){month} ?月")
-    day = int(date[2])
-    return re.compile(rf"\b{name}\S* {day}(?!\d)|\b{day}\w* (?:of )?{name}|(?<!\d){day} ?[日号]")

@@ -68,8 +68,8 @@ class NumberIndex:
         if len(found) <= MAX_COMPARED or query.spelled or not (cell := found[-1].cell):
             return []
         table = cell.row.table
-        subjects = (claim.named(table, claim.clause) or claim.named(table, claim.sentence)).items()
-        named = (table.labels[label] for label, is_subject in subjects if is_subject)
+        subjects = claim.subjects(table, claim.clause) or claim.subjects(table, claim.sentence)
+        named = (table.labels[label] for label in subjects)
         entries = (
             entry for cells in named if len(cells) == 1 for entry in self._by_row.get(cells[0].row, ())
         )

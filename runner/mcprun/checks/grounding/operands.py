@@ -1,17 +1,18 @@
 """The numbers that a model may have computed a figure from: those of its answer, and those it left out."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from itertools import chain, combinations
 from statistics import median
 
-from mcprun.checks.grounding import vocabulary
+from mcprun.checks.grounding import directions, vocabulary
 from mcprun.checks.grounding.claims import Claim
 from mcprun.checks.grounding.evidence import Match
 from mcprun.checks.grounding.figure_matching import field_power
+from mcprun.checks.grounding.names import names_of
 from mcprun.checks.grounding.numbers import Number, ParsedText
 from mcprun.checks.grounding.tables import Cell, Row, Table
 
@@ -21,17 +22,18 @@ _MAX_FIELDS = 8  # of a table whose columns are multiplied by each other
 _SHORT_RESULT = 600  # characters; any number of such a result may be an operand
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Operand:
     """A number that a figure may be computed from."""
 
     value: Decimal  # as its source has it
     unit: str = ""
     field: str = ""
-    rows: object = None  # the row, or the rows, that it is of
+    rows: Row | frozenset[Row] | None = None  # the row, or the rows, that it is of
     claim: Claim | None = None  # where the answer states it
     source: Match | None = None
     words: str = ""  # what it is, where the answer leaves it out
+    is_a_total: bool = False
 
     @classmethod
     def stated(cls, claim: Claim, value: Decimal, source: Match | None = None) -> "Operand":
@@ -41,12 +43,42 @@ class Operand:
             value = source.number.values[0].scaleb(field_power(field))
         return cls(value, claim.unit, field, row, claim, source)
 
+    def is_beside(self, claim: Claim) -> bool:
+        """Whether it is stated in a figure's sentence."""
+        return self.claim is not None and self.claim.sentence == claim.sentence
+
+    def leads_up_to(self, claim: Claim) -> bool:
+        """Whether it is stated before a figure, in the same sentence."""
+        return (
+            self.claim is not None and self.is_beside(claim) and self.claim.number.start < claim.number.start
+        )
+
     @property
+    def is_in_a_column(self) -> bool:
+        return len(self.rows.table.rows) > 1 if isinstance(self.rows, Row) else bool(self.rows)
+
+    @property
+    def is_a_count_of_rows(self) -> bool:
+        return isinstance(self.rows, frozenset) and not self.field
+
+    @cached_property
     def dimension(self) -> str:
-        return self.unit or vocabulary.dimension(self.field)
+        row = next(iter(self.rows)) if isinstance(self.rows, frozenset) else self.rows
+        if self.unit or not (row and self.field):
+            return self.unit
+        return row.table.dimension(self.field) or ("count" if row.table.marks_its_money else "")
 
 
 Summary = dict[str, Operand]  # one field's total, mean and so on, or the count of some rows, by kind
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Group:
+    """One row or several, with a value for each field: the row's own, or their total."""
+
+    rows: Sequence[Row]
+    values: list[Operand]
+    summaries: list[Summary]
 
 
 class SourceTable:
@@ -54,54 +86,70 @@ class SourceTable:
 
     def __init__(self, table: Table, text: ParsedText, event: int | None) -> None:
         self.table, self._text, self._event = table, text, event
+        self._groups: dict[frozenset[Row], Group] = {}
+        self._filtered: dict[str, Group | None] = {}
+        self._scales: dict[str, int] = {}
 
     @cached_property
-    def summaries(self) -> list[Summary]:
-        """Of all its rows."""
-        table = self.table
-        if len(table.rows) < 2:
-            return []
-        cells = chain.from_iterable(chain(table.labels.values(), table.columns.values()))
-        first = next((cell for cell in cells if cell.end), None)
-        count = [self._count(first, len(table.rows), "the number of rows")] if first else []
-        return [*count, *self._summarize(table.columns.values(), table, "over {:,} rows")]
+    def whole(self) -> Group:
+        return self.group(self.table.rows)
 
-    def groups(self, claim: Claim, text: str) -> Iterator[tuple[list[Row], str]]:
-        """The rows that a text names: those of each label, of two labels at once, and of any of a field's."""
-        labels = [self.table.labels[label] for label in claim.named(self.table, text)][:_MAX_GROUPS]
+    def group(self, rows: Sequence[Row], name: str = "") -> Group:
+        if (key := frozenset(rows)) not in self._groups:
+            if len(rows) == 1:
+                self._groups[key] = Group(rows, self._of_row(rows[0]), [])
+            else:
+                summaries = list(self._summarize(rows, "" if len(rows) == len(self.table.rows) else name))
+                totals = [one["total"] for one in summaries if "total" in one]
+                self._groups[key] = Group(rows, list(filter(_adds_up, totals)), summaries)
+        return self._groups[key]
+
+    def group_of(self, operand: Operand) -> Group | None:
+        """The rows of this table that an operand is of."""
+        if isinstance(operand.rows, Row):
+            return self.group([operand.rows]) if operand.rows.table is self.table else None
+        return self._groups.get(operand.rows) if operand.rows else None
+
+    def groups(self, claim: Claim, text: str, *, compared: bool = False) -> Iterator[Group]:
+        """The rows that a text names: those of each label, of two at once, and of several of a field."""
+        named = (label for label, one in claim.named(self.table, text).items() if one.is_compared == compared)
+        labels = [self.table.labels[label] for label in named][:_MAX_GROUPS]
         for cells in labels:
-            yield [cell.row for cell in cells], cells[0].text
+            yield self.group([cell.row for cell in cells], cells[0].text)
         for one, other in combinations(labels, 2):
-            if one[0].field != other[0].field:
-                shared = {cell.row for cell in other}
-                yield [cell.row for cell in one if cell.row in shared], f"{one[0].text}, {other[0].text}"
-        for field in dict.fromkeys(cells[0].field for cells in labels):
-            if len(alike := [cells for cells in labels if cells[0].field == field]) > 1:
-                yield [cell.row for cell in chain(*alike)], " and ".join(cells[0].text for cells in alike)
+            if shared := {cell.row for cell in one} & {cell.row for cell in other}:
+                rows = [cell.row for cell in one if cell.row in shared]
+                yield self.group(rows, f"{one[0].text}, {other[0].text}")
+        fields = dict.fromkeys(cells[0].field for cells in labels)
+        several = [[cells for cells in labels if cells[0].field == field] for field in fields]
+        several += ([self.table.labels[one] for one in kin] for kin in names_of(self.table).together(text))
+        for alike in several:
+            if len(alike) > 1:
+                name = " and ".join(cells[0].text for cells in alike)
+                yield self.group([cell.row for cell in chain(*alike)], name)
 
-    def of_group(self, rows: Sequence[Row], name: str) -> Iterator[Summary]:
-        if 1 < len(rows) < len(self.table.rows):
-            columns: dict[str, list[Cell]] = {}
-            for cell in (cell for row in rows for cell in row.amounts):
-                columns.setdefault(cell.field, []).append(cell)
-            yield self._count(rows[0].labels[0], len(rows), f"the number of rows of {name}")
-            yield from self._summarize(columns.values(), name, "over the {:,} rows of ", name)
-
-    def of_row(self, row: Row) -> list[Operand]:
-        return [
-            Operand(value, _unit(cell), cell.field, row, source=self._place(cell), words=cell.text)
-            for cell in row.amounts
-            if (value := _amount(cell)) is not None
-        ]
-
-    def row_before(self, row: Row) -> Row | None:
+    def before(self, group: Group) -> Group | None:
         """The row of the time before, in a table whose rows are times."""
-        if not (time := period(row)):
+        if len(group.rows) > 1 or not (time := period(group.rows[0])):
             return None
-        at = self.table.rows.index(row)
-        return next(
-            (one for one in self.table.rows[max(at - 1, 0) : at + 2] if () < period(one) < time), None
-        )
+        at = self.table.rows.index(group.rows[0])
+        near = self.table.rows[max(at - 1, 0) : at + 2]
+        return next((self.group([one]) for one in near if () < period(one) < time), None)
+
+    def where(self, field: str, sign: int, than: str = "") -> Group | None:
+        """The rows in which a field is above, or below, zero or another field."""
+        name = f'"{field}" {">" if sign > 0 else "<"} ' + (f'"{than}"' if than else "0")
+        if name not in self._filtered:
+            values = self._by_field.items()
+            rows = [row for row, its in values if field in its and (its[field] - its.get(than, 0)) * sign > 0]
+            self._filtered[name] = self.group(rows, name) if 1 < len(rows) < len(self.table.rows) else None
+        return self._filtered[name]
+
+    @cached_property
+    def _by_field(self) -> dict[Row, dict[str, Decimal]]:
+        return {
+            row: {cell.field: _amount(cell) or Decimal(0) for cell in row.amounts} for row in self.table.rows
+        }
 
     @cached_property
     def products(self) -> list[Operand]:
@@ -117,56 +165,82 @@ class SourceTable:
                 found.append(Operand(total, "money", source=self._place(one[0]), words=words))
         return found
 
-    def _count(self, first: Cell, rows: int, words: str) -> Summary:
-        return {"count": Operand(Decimal(rows), rows=self, source=self._place(first), words=words)}
+    def _of_row(self, row: Row) -> list[Operand]:
+        amounts = ((cell, value) for cell in row.amounts if (value := _amount(cell)) is not None)
+        return [
+            Operand(
+                value * self._scale(cell), _unit(cell), cell.field, row, None, self._place(cell), cell.text
+            )
+            for cell, value in amounts
+        ]
 
-    def _summarize(
-        self, columns: Iterable[list[Cell]], rows: object, over: str, name: str = ""
-    ) -> Iterator[Summary]:
-        for cells in columns:
+    def _summarize(self, rows: Sequence[Row], name: str) -> Iterator[Summary]:
+        key, columns = frozenset(rows), dict[str, list[Cell]]()
+        for cell in (cell for row in rows for cell in row.amounts):
+            columns.setdefault(cell.field, []).append(cell)
+        if first := next((cell for row in rows for cell in row.labels + row.amounts if cell.end), None):
+            words = f"the number of rows of {name}" if name else "the number of rows"
+            yield {"count": Operand(Decimal(len(rows)), rows=key, source=self._place(first), words=words)}
+        for field, cells in columns.items():
             if len(values := _amounts(cells)) > 1:
-                total, first = sum(values, Decimal(0)), cells[0]
+                total, scale, place = sum(values, Decimal(0)), self._scale(cells[0]), self._place(cells[0])
                 found = {"total": total, "mean": total / len(values), "median": median(values)}
                 found |= {"least": min(values), "greatest": max(values)}
-                of = f'of "{first.field}" {over.format(len(values))}{name}'
-                place = self._place(first)
+                over = f"the {len(values):,} rows of {name}" if name else f"{len(values):,} rows"
                 yield {
-                    kind: Operand(value, _unit(first), first.field, rows, None, place, f"the {kind} {of}")
+                    kind: Operand(
+                        value * scale,
+                        _unit(cells[0]),
+                        field,
+                        key,
+                        None,
+                        place,
+                        f'the {kind} of "{field}" over {over}',
+                        kind == "total",
+                    )
                     for kind, value in found.items()
                 }
+
+    def _scale(self, cell: Cell) -> int:
+        """100 for a rate that is given as a fraction, and otherwise 1."""
+        if cell.field not in self._scales:
+            is_bare = cell.dimension == "percent" and "%" not in cell.text + cell.field
+            values = _amounts(self.table.columns[cell.field]) if is_bare else []
+            self._scales[cell.field] = 100 if values and max(map(abs, values)) <= 1 else 1
+        return self._scales[cell.field]
 
     def _place(self, cell: Cell) -> Match:
         return Match(Decimal(0), Number(cell.start, cell.end, "", ()), self._text, self._event, 0)
 
 
-class WholeResults:
-    """The results that the model saw whole. The total of a truncated table is not that table's total."""
+class WholeResult:
+    """A result that the model saw whole. The total of a truncated table is not that table's total."""
 
-    def __init__(self, texts: Sequence[tuple[int | None, ParsedText]]) -> None:
-        self._texts = texts
-        self.tables = [SourceTable(one, text, event) for event, text in texts for one in text.layout.tables]
+    def __init__(self, text: ParsedText, event: int | None) -> None:
+        self.text, self._event = text, event
+        self.tables = [SourceTable(one, text, event) for one in text.layout.tables]
 
     @cached_property
-    def short(self) -> list[list[Operand]]:
-        """The numbers of each short result."""
-        texts = ((event, text) for event, text in self._texts if len(text.plain) <= _SHORT_RESULT)
-        return [list(self._numbers(text, event)) for event, text in texts]
+    def loose(self) -> list[Operand]:
+        """Its numbers that are in no column: those of single records, or of short prose."""
+        if self.tables or len(self.text.plain) > _SHORT_RESULT:
+            return [one for table in self.tables if len(table.table.rows) == 1 for one in table.whole.values]
+        return list(map(self._of_prose, self.text.numbers()))
 
-    def _numbers(self, text: ParsedText, event: int | None) -> Iterator[Operand]:
-        if text.layout.tables:
-            for table in (table for table in self.tables if table.table in text.layout.tables):
-                yield from chain.from_iterable(map(table.of_row, table.table.rows))
-            return
-        for number in text.numbers():
-            place, words = (
-                Match(number.values[0], number, text, event, 0),
-                text.plain[number.start : number.end],
-            )
-            yield Operand(place.value, number.unit, source=place, words=words)
+    def _of_prose(self, number: Number) -> Operand:
+        place = Match(number.values[0], number, self.text, self._event, 0)
+        return Operand(
+            place.value, number.unit, source=place, words=self.text.plain[number.start : number.end]
+        )
 
 
 def period(row: Row) -> tuple[int, ...]:
     return next(filter(None, (vocabulary.period(label.text) for label in row.labels)), ())
+
+
+def _adds_up(total: Operand) -> bool:
+    """The total of percentages, or of averages, means nothing."""
+    return total.dimension != "percent" and not vocabulary.is_an_average(total.field)
 
 
 def _unit(cell: Cell) -> str:
@@ -186,6 +260,6 @@ def _amount(cell: Cell) -> Decimal | None:
     numbers = ParsedText(text).numbers()
     if len(numbers) != 1:
         return None
-    is_negative = text.startswith("(") or vocabulary.direction(text, numbers[0].start, numbers[0].end) < 0
+    is_negative = text.startswith("(") or directions.direction(text, numbers[0].start, numbers[0].end) < 0
     value = numbers[0].values[0].scaleb(0 if numbers[0].power else power)
     return -value if is_negative else value

@@ -11,7 +11,14 @@ from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
-from mcprun.checks.grounding.vocabulary import MONTHS, Dimension, dimension, written_dimension
+from mcprun.checks.grounding.labels import CURRENCY_CODES
+from mcprun.checks.grounding.vocabulary import (
+    Dimension,
+    currencies,
+    dimension,
+    may_be_a_count,
+    written_dimension,
+)
 
 # Escapes are already undone, so a quote ends a string only if JSON's punctuation follows it.
 _STRING = r'"[^"]*+(?:"(?![ ]*+(?:[,:\]}\r\n]|$))[^"]*+){0,40}+"|' + r"'[^'\n]*+'"
@@ -20,12 +27,14 @@ _JSON_START = re.compile(r"""\{\s*+["']|\[\s*+[\["\d]""")
 _CELLS = {mark: re.compile(rf'(?:^|[{mark}]) *+("[^"]*+"|[^{mark}]*+)') for mark in "|\t;,"}
 _RULE = re.compile(r"[ |:+-]++\r?")
 _AMOUNT = re.compile(
-    r"(?:up |down |[A-Z]{3} ?)?[-+−($€£¥₹₩]{0,3}\d[\d,. ']*+(?:[eE][-+]?\d++)?\W?[^\W\d]{0,3}\)?"
+    rf"(?:up |down |(?:{CURRENCY_CODES}) ?)?[-+−($€£¥₹₩]{{0,3}}"
+    r"\d[\d,. ']*+(?:[eE][-+]?\d++)?\W?[^\W\d]{0,3}\)?"
 )
 _ID = re.compile(
     r"(?:^|[_ ])(?:id|ID|Id|no|number|sku|(?<!last.)(?<!this.)year|rank)$|[a-z]I[dD]$|[编单]号$|年份"
 )
 _CODE = re.compile(r"\d\d?[A-H]")  # a class, a seat or a flat
+_HEADER_KEYS = {"columns", "headers", "fields"}
 _MAX_LABEL = 60  # characters
 
 
@@ -36,6 +45,7 @@ class Table:
     rows: list["Row"] = field(default_factory=list)
     columns: dict[str, list["Cell"]] = field(default_factory=dict)  # those that hold amounts
     labels: dict[str, list["Cell"]] = field(default_factory=dict)  # by their text in lower case
+    _dimensions: dict[str, Dimension] = field(default_factory=dict)
 
     def labels_within(self, text: str) -> list[str]:
         """The labels that stand in a text, the longest first. A large table is not gone through."""
@@ -46,23 +56,31 @@ class Table:
             found = set(filter(self.labels.__contains__, pieces))
         return sorted(found, key=lambda label: (-len(label), self.labels[label][0].start))
 
+    def dimension(self, name: str) -> Dimension:
+        """What kind of number a field holds, if its name tells."""
+        if name not in self._dimensions:
+            kind, has_decimals = dimension(name), any("." in one.text for one in self.columns.get(name, ()))
+            # "refunds" of 31.20 count nothing, and a "change" of 51 may well be no percentage.
+            is_doubtful = kind == "count" if has_decimals else kind == "percent" and may_be_a_count(name)
+            self._dimensions[name] = "" if is_doubtful else kind
+        return self._dimensions[name]
+
+    @cached_property
+    def marks_its_money(self) -> bool:
+        """Whether a field has a currency in its name or its cells, so that those with none hold no money."""
+        return any(
+            currencies(name) or written_dimension(cells[0].text) == "money"
+            for name, cells in self.columns.items()
+        )
+
+    @cached_property
+    def signed(self) -> set[str]:
+        """The fields that are below zero in some row."""
+        return {name for name, cells in self.columns.items() if any(cell.is_negative for cell in cells)}
+
     @cached_property
     def _lengths(self) -> set[int]:
         return set(map(len, self.labels))
-
-    @cached_property
-    def dates(self) -> list[str]:
-        """The labels that may be dates or months."""
-        return [label for label in self.labels if label[4:5] == "-" or label[:3] in MONTHS]
-
-    @cached_property
-    def short_names(self) -> dict[str, str]:
-        """Each word that only one label of several words has, as "footbridge" of "Quay footbridge"."""
-        owners: dict[str, str] = {}
-        for label in self.labels:
-            for word in re.findall(r"[a-z]{4,}", label):
-                owners[word] = label if owners.get(word, label) == label else ""
-        return {word: label for word, label in owners.items() if label and label != word}
 
 
 @dataclass(eq=False, slots=True)
@@ -92,7 +110,7 @@ class Cell:
     @property
     def dimension(self) -> Dimension:
         """What kind of number it holds, if a sign in it or its field's name tells."""
-        return written_dimension(self.text) or dimension(self.field)
+        return written_dimension(self.text) or self.row.table.dimension(self.field)
 
 
 class Layout:
@@ -124,7 +142,7 @@ class Layout:
     def _read_json(self, start: int) -> None:
         tables: dict[tuple[int, str], Table] = {}
         stack: list[_Container] = []
-        key = ""
+        key, headers = "", list[str]()
         for token in _JSON.finditer(self._text, start):
             if token[0] in "{[":
                 stack.append(_Container(key, token[0] == "["))
@@ -135,9 +153,14 @@ class Layout:
             elif token[2]:
                 key = token[1][1:-1]
             elif stack:
-                inner = stack[-1]
+                inner, prefix = stack[-1], ""
+                if len(stack) > 2 and stack[-3].is_list and stack[-2].row and not inner.is_list:
+                    inner, prefix = stack[-2], f"{inner.key}."  # as in [{"name": "a", "totals": {"cost": 1}}]
                 is_item = inner.is_list and (bool(inner.key) or len(stack) == 1)  # of a plain list
-                name = inner.key if is_item else f"#{inner.size + 1}" if inner.is_list else key
+                if is_item and inner.key in _HEADER_KEYS:  # as in {"columns": ["a"], "rows": [[1]]}
+                    headers[inner.size :] = [token[0].strip("\"'")]
+                nth = headers[inner.size] if inner.size < len(headers) else f"#{inner.size + 1}"
+                name = inner.key if is_item else nth if inner.is_list else prefix + key
                 if inner.row is None or is_item:
                     inner.row = Row(tables.setdefault((len(stack), name), Table()))
                     inner.row.table.rows.append(inner.row)

@@ -1,10 +1,11 @@
 """Tracing each figure in an answer to the tool result or the prompt that holds it."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain, islice, pairwise
 
 from mcprun.agent.state import CaseState
@@ -16,12 +17,14 @@ from mcprun.checks.grounding.formula_search import FormulaSearch
 from mcprun.checks.grounding.formulas import Formula
 from mcprun.checks.grounding.index import MAX_CANDIDATES, MAX_COMPARED, NumberIndex, Origin, SourceTexts
 from mcprun.checks.grounding.numbers import Number, ParsedText, all_readings
-from mcprun.checks.grounding.operands import Operand, WholeResults
-from mcprun.checks.grounding.tables import Row
+from mcprun.checks.grounding.operands import Operand, WholeResult
+from mcprun.checks.grounding.tables import Cell, Row
 from mcprun.events import Prompt, ToolResult
 
 _WORD = re.compile(r"[^\W\d_一-鿿]{3,}|[一-鿿]{2}|\d{3,}")
 _MAX_COMPUTED = 200  # figures of one answer for which a formula is sought, to keep the time linear
+_MAX_NEIGHBOURS = 6  # figures on each side of one that may tell its row and field
+_FIRST_COUNTS_MORE = 2  # digits; the first figure of a run stands nearest to the name of its row
 _ERROR = re.compile(  # some servers return an error as a successful result
     r"\s*+(?:[\w.]{0,60}(?:Error|Exception)(?::| executing| calling)|(?:error|ERROR|错误)[:：]|Traceback \()"
 )
@@ -58,6 +61,7 @@ class SourceIndex:
 
     def __init__(self, state: CaseState, system: str = "", allow: Collection[str] = ()) -> None:
         self._state, self._events, self._system, self._allow = state, state.events, system, allow
+        self._whole: dict[int | None, WholeResult] = {}
 
     def trace(self, text: str, *, weigh: bool = True, links: bool = True) -> list[TracedFigure]:
         """Every figure of the text, in order. For a value out of its context, turn off `weigh`.
@@ -67,25 +71,25 @@ class SourceIndex:
         answer = Answer(ParsedText(text), self._question)
         powers = figure_matching.declared_powers(answer.text, source=False) if answer.numbers else []
         found: dict[Claim, Match | Formula | str] = {}
+        doubts: dict[Claim, list[Cell]] = defaultdict(list)  # the matches that may only be chance
+        match = partial(self._match, powers=powers, weigh=weigh, links=links, doubts=doubts)
         for number in answer.numbers:
             whole = Claim(answer, number)
-            if found:
-                whole.row_beside = _row_in_sentence(whole, *next(reversed(found.items())))
-            outcomes = {whole: self._match(whole, powers, weigh, links)}
+            _note_neighbours(whole, list(islice(reversed(found), _MAX_NEIGHBOURS))[::-1], found, doubts)
+            outcomes = {whole: match(whole)}
             if isinstance(outcomes[whole], str) and number.pieces:
-                pieces = (Claim(answer, piece) for piece in number.pieces)
-                apart = {piece: self._match(piece, powers, weigh, links) for piece in pieces}
+                apart = {claim: match(claim) for claim in (Claim(answer, one) for one in number.pieces)}
                 outcomes = apart if all(isinstance(one, Match) for one in apart.values()) else outcomes
             found |= outcomes
-        for after, claim in pairwise(reversed(found)):  # the next figure may tell the row, as the last does
-            is_objected_to = isinstance(reason := found[claim], str) and reason
-            if (
-                is_objected_to
-                and not claim.row_beside
-                and (row := _row_in_sentence(claim, after, found[after]))
+        claims = list(found)
+        strays = _strays(found) if weigh and len(claims) > 1 else set()
+        for at, claim in enumerate(claims):  # the figures after one may raise an objection, or lift it
+            if claim in strays or (
+                isinstance(reason := found[claim], str) and reason and claim is not claims[-1]
             ):
-                claim.row_beside = row
-                found[claim] = self._match(claim, powers, weigh, links)
+                around = claims[max(at - _MAX_NEIGHBOURS, 0) : at] + claims[at + 1 : at + 1 + _MAX_NEIGHBOURS]
+                _note_neighbours(claim, around, found, doubts)
+                found[claim] = match(claim)
         if weigh and any(isinstance(outcome, str) for outcome in found.values()):
             self._find_formulas(found)
         traced: dict[Claim, TracedFigure] = {}
@@ -97,21 +101,20 @@ class SourceIndex:
 
     def _find_formulas(self, found: dict[Claim, Match | Formula | str]) -> None:
         """Gives a formula to each figure without a source that has one. Its result is an operand in turn."""
-        texts = self._result_texts.items()
-        results = WholeResults(
-            [(at, ParsedText(text)) for (at, _), text in texts if self._is_whole(at, text)]
-        )
+        results = self._whole_results([one for one in found.values() if isinstance(one, Match)])
         operands = [
             Operand.stated(claim, _value_of(claim, match), match)
             for claim, match in found.items()
             if isinstance(match, Match) and (not (cell := match.cell) or cell.is_amount or claim.number.unit)
         ]
-        if not (operands or results.tables or results.short):
+        if not (operands or any(result.tables or result.loose for result in results)):
             return
         unsourced = ((claim, reason) for claim, reason in found.items() if isinstance(reason, str))
         used: set[tuple[str, ...]] = set()
         left = {
-            claim: FormulaSearch(claim, results, used, suspect=bool(reason))
+            claim: FormulaSearch(
+                claim, results, used, suspect=bool(reason) and not evidence.is_by_chance(reason)
+            )
             for claim, reason in islice(unsourced, _MAX_COMPUTED)
         }
         # A figure may be computed from one that stands after it, and that only a later way finds.
@@ -123,6 +126,18 @@ class SourceIndex:
                     del left[claim]
                     used.add(formula.shape)
                     operands.append(formula.as_operand(claim))
+        found |= {claim: search.objection for claim, search in left.items() if search.objection}
+
+    def _whole_results(self, matches: list[Match]) -> list[WholeResult]:
+        """They are read from the same texts as the matches, so that both have the very same rows."""
+        for match in matches:
+            if (known := self._whole.get(match.event)) and known.text is not match.text:
+                del self._whole[match.event]
+        parsed = {match.event: match.text for match in matches}
+        for (at, _), text in self._result_texts.items():
+            if at not in self._whole and self._is_whole(at, text):
+                self._whole[at] = WholeResult(parsed.get(at) or ParsedText(text), at)
+        return [self._whole[at] for at, _ in self._result_texts if at in self._whole]
 
     def _is_whole(self, at: int | None, text: str) -> bool:
         return at is not None and isinstance(event := self._events[at], ToolResult) and event.text == text
@@ -174,7 +189,9 @@ class SourceIndex:
         yield self._results
         yield self._prompts
 
-    def _match(self, claim: Claim, powers: Collection[int], weigh: bool, links: bool) -> Match | str:
+    def _match(
+        self, claim: Claim, powers: Collection[int], weigh: bool, links: bool, doubts: dict[Claim, list[Cell]]
+    ) -> Match | str:
         """The figure's source, or else the objection to its best match, which is empty if it has none."""
         text, number, reason = claim.answer.text, claim.number, ""
         for sources in self._sources():
@@ -184,6 +201,8 @@ class SourceIndex:
                 for match, neighbours in islice(sources.matches(texts, query, claim), MAX_CANDIDATES):
                     if weigh and (objection := evidence.objection(claim, match, neighbours)):
                         objections.append(objection)
+                        if objection.is_only_chance and match.cell and neighbours.chance < 1:
+                            doubts[claim].append(match.cell)
                         continue
                     fitting.append(match)
                     # Equal numbers in the prose of results differ only in where a link would lead.
@@ -204,10 +223,35 @@ def _claims(figure: str) -> list[Claim]:
     return [Claim(answer, one) for number in answer.numbers for one in (number, *number.pieces)]
 
 
-def _row_in_sentence(claim: Claim, other: Claim, outcome: Match | Formula | str) -> Row | None:
-    """The row of another figure's source, if that figure stands in the same sentence."""
-    cell = outcome.cell if isinstance(outcome, Match) else None
-    return cell.row if cell and len(cell.row.table.rows) > 1 and other.sentence == claim.sentence else None
+def _note_neighbours(
+    claim: Claim,
+    others: list[Claim],
+    found: dict[Claim, Match | Formula | str],
+    doubts: dict[Claim, list[Cell]],
+) -> None:
+    """Tell a figure which cells the other figures of its sentence stand for."""
+    others = [other for other in others if other.sentence == claim.sentence]
+    claim.beside = [one.cell for other in others if isinstance(one := found[other], Match) and one.cell]
+    claim.perhaps_beside = [cell for other in others for cell in doubts.get(other, ())]
+
+
+def _strays(found: dict[Claim, Match | Formula | str]) -> set[Claim]:
+    """The figures that are of another row than most of the digits in their run. Each is told that row."""
+    runs: list[list[tuple[Claim, Row]]] = [[]]
+    for claim, match in found.items():
+        if runs[-1] and not (claim.goes_on and claim.sentence == runs[-1][-1][0].sentence):
+            runs.append([])
+        if isinstance(match, Match) and (cell := match.cell) and len(cell.row.table.rows) > 1:
+            runs[-1].append((claim, cell.row))
+    strays = set()
+    for run in runs:
+        digits = Counter({row: _FIRST_COUNTS_MORE for _, row in run[:1]})
+        for claim, row in run:
+            digits[row] += claim.digits
+        for claim, row in run if len(digits) > 1 else ():
+            claim.row = digits.most_common(1)[0][0]
+            strays |= {claim} if row is not claim.row else set()
+    return strays
 
 
 def _value_of(claim: Claim, match: Match) -> Decimal:
