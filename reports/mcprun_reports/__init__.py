@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -18,6 +19,7 @@ MAX_ANSWER_LENGTH = 100_000
 
 PageOf = Callable[[Any], str]  # gives the address of the page that holds a figure's origin
 
+_ONE_PARAGRAPH = re.compile(r"<p>((?:[^<]++|<(?!/p>))*+)</p>\n")
 _TO_SOURCE = 'href="{1}#c{0.position}-{0.seq}" data-span="{0.span[0]} {0.span[1]}" title="{0.about}"'
 _TAGS = {
     "result": f'<a class="figure" {_TO_SOURCE}>',
@@ -66,12 +68,20 @@ def case_card(
     """One case's HTML, with its figures marked. `details` are the optional parts of the `card` macro."""
     text, marks = shown_answer(case), [_mark(start, end, origin, page_of) for start, end, origin in figures]
     if case.output is not None:
-        answer = Markup("<pre>{}</pre>").format(marked(text, marks))
+        html = f"<pre>{marked(text, marks)}</pre>"
     else:
-        answer = markdown(text, marks) if text else Markup()
+        html = str(markdown(text, marks)) if text else ""
     if case.output is not None or not case.model_calls:  # in a model's prose, an escape may be the subject
-        answer = Markup(readable(str(answer)))
-    return Markup(_card()(case, filters, spent, answer, len(text) < len(case.answer or ""), **details))
+        html = readable(html)
+    answer, shortened = html and _answer_element(html), len(text) < len(case.answer or "")
+    return Markup(_card()(case, filters, spent, answer, shortened, **details))
+
+
+def _answer_element(html: str) -> Markup:
+    """An answer of one paragraph needs no element around it."""
+    if paragraph := _ONE_PARAGRAPH.fullmatch(html):
+        return Markup(f"<p class=answer>{paragraph[1]}</p>")
+    return Markup(f'<div class="answer">{html}</div>')
 
 
 def _mark(start: int, end: int, origin: Any, page_of: PageOf) -> Mark:
@@ -84,6 +94,8 @@ def _mark(start: int, end: int, origin: Any, page_of: PageOf) -> Mark:
 
 @lru_cache(256)  # a large run has the same mark many times
 def _tags(origin: Any, page: str) -> tuple[str, str]:
+    if not origin.about:
+        return "<mark>", "</mark>"
     tag = _TAGS[origin.kind]
     return readable(str(Markup(tag).format(origin, page))), f"</{tag[1:].split()[0]}>"
 

@@ -118,7 +118,7 @@ def markdown_with_literals(text: str) -> Markup:
 
 def markdown(text: str, marks: Sequence[Mark] = ()) -> Markup:
     if _PLAIN.fullmatch(text):
-        return Markup("<p>{}</p>\n").format(marked(text, marks))
+        return Markup(f"<p>{marked(text, marks)}</p>\n")
     if len(text) > MAX_LENGTH:
         return _preformatted(text, marks)
     parts, done = [], 0

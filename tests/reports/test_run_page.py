@@ -162,7 +162,7 @@ def test_a_figure_is_followed_through_needs_only_if_it_had_a_source_there(projec
 
 
 def figures_after(report, words):
-    tags = Page(report[report.rindex(f"<p>{words}") :].partition("</p>")[0]).tags[1:]
+    tags = Page(report[report.rindex(f"<p class=answer>{words}") :].partition("</p>")[0]).tags[1:]
     return [dict(attrs)["title"].partition(":")[0] for _, attrs in tags]
 
 
@@ -194,6 +194,8 @@ def test_every_answer_is_marked_and_a_summary_keeps_its_trace(project, model, mo
     ran = project.run(tasks=tasks)
     assert "31 answers with" in text_of(ran.report) and "are left out" in ran.report
     assert ran.report.count("$987,654</mark>") == 31 and "Sum it up." in ran.report
+    untraced = ran.report.count("<mark>$987,654")
+    assert 0 < untraced == 31 - ran.report.count("<summary>Trace</summary>")
     monkeypatch.setattr("mcprun.views.case_cards.MAX_PAGE_BYTES", 10)
     assert "figures of 30 answers are not traced" in text_of(project.command("export").out)
 

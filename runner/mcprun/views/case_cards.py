@@ -18,7 +18,14 @@ from mcprun.events import CaseStarted, CheckReport, Event, JudgeReply, ModelRepl
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 from mcprun.views.overview import FailureGroup, RunOverview
-from mcprun.views.provenance import QUOTE_MARGIN, FigureOrigin, FigureTracer, TracedFigure, has_digits
+from mcprun.views.provenance import (
+    QUOTE_MARGIN,
+    UNSOURCED,
+    FigureOrigin,
+    FigureTracer,
+    TracedFigure,
+    has_digits,
+)
 from mcprun.views.summary import NEEDS_ATTENTION, format_cost, format_seconds
 from mcprun.views.trace import call_duration, call_text, trace_steps
 from mcprun.wording import plural
@@ -35,6 +42,8 @@ _MAX_OVERSIZED = 20  # traces that do not fit, before no more are tried
 
 SHOWN_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # not SVG, which is a document
 MAX_IMAGE_BYTES = 1_000_000
+
+_BARE_MARK = FigureOrigin("none", "")
 
 Item = dict[str, Any]
 _PLAIN_ITEM: Item = {"bar": None, "args": "", "cut_from": None, "rest": "", "files": ()}
@@ -133,7 +142,7 @@ class CaseCards(_Cards):
             self.untraced += 1
             if case.status in NEEDS_ATTENTION:
                 command = shlex.join(["mcp-run", "show", self._run.id, case.id])
-        card = render([one for one in figures if not _leads_into(one[2], case)], command=command)
+        card = render(_without_trace(figures, case), command=command)
         self._room -= len(card.encode())
         return card
 
@@ -206,6 +215,13 @@ def _excerpt(events: Sequence[Event], word: str) -> tuple[str, str, str] | None:
                 before, after = text[start : found.start()], text[found.end() : end]
                 return "…" * bool(start) + before, found[0], after + "…" * (end < len(text))
     return None
+
+
+def _without_trace(figures: list[TracedFigure], case: StoredCase) -> Iterator[TracedFigure]:
+    """The marks of a card that has no trace. A page may have thousands, so none repeats the legend."""
+    for start, end, origin in figures:
+        if not _leads_into(origin, case):
+            yield start, end, _BARE_MARK if origin is UNSOURCED else origin
 
 
 def _leads_into(origin: FigureOrigin, case: StoredCase) -> bool:
