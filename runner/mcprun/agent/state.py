@@ -170,7 +170,11 @@ class CaseState:
         self.events.append(event)
         self.seqs.append(self.seq)
         self.seq += 1
-        match event:
+        match event:  # the commonest come first
+            case ModelReply():
+                self._apply_reply(event)
+            case ToolResult():
+                self._apply_result(event)
             case CaseStarted():
                 self.started, self.tools, self.begun = event, event.tools, True
             case ToolsChanged():
@@ -203,8 +207,6 @@ class CaseState:
                 self.batch_failures += event.why == "retryable"
             case JudgeReply() | ProbeReply():
                 self._spend(event.usage)
-            case ModelReply():
-                self._apply_reply(event)
             case WriteIntent():
                 self.in_flight, self.blocked = event, None
                 self.writes.append(event)
@@ -212,8 +214,6 @@ class CaseState:
                 self.blocked, self.ask_again, self.in_flight = event, False, None
             case WriteDecision():
                 self._apply_decision(event)
-            case ToolResult():
-                self._apply_result(event)
             case ResultReused():
                 self.reused, self.blocked = event, None
             case CaseDispatched():

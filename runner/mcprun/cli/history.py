@@ -70,7 +70,6 @@ def show(run: str, case: str | None, as_json: bool) -> None:
 def export(run: str, format: str | None, output: Path | None) -> None:
     """Write a run's report, a table of its cases, JUnit XML, or a summary in Markdown."""
     from mcprun.store.files import write_atomically
-    from mcprun.views.junit import junit_xml
     from mcprun.views.markdown import markdown_summary
     from mcprun.views.report import report_html
     from mcprun.views.stages import Stages
@@ -86,6 +85,8 @@ def export(run: str, format: str | None, output: Path | None) -> None:
         if format in ("html", "htm"):
             pieces = report_html(reader, stored)
         elif format in ("junit", "xml"):
+            from mcprun.views.junit import junit_xml  # its XML library imports an HTTP client
+
             pieces = junit_xml(reader, stored)
         elif format in ("markdown", "md"):
             pieces = markdown_summary(reader, stored)

@@ -1,6 +1,7 @@
 """The rows of the store's tables, and events as the JSON in which they are stored."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -16,6 +17,7 @@ FAILED_STATUSES: tuple[CaseStatus, ...] = ("failed", "capped", "error")
 WAITING_FOR_BATCH = CaseEnded("pending", "it waits for a batch")  # is only in a case's row, never an event
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])
+_DECODE: Callable[[str], Event] = _EVENT.validator.validate_json  # the adapter's own method adds a seventh
 _ROWS_A_TASK, _POSITIONS_A_TRIAL = 10**8, 10**13
 
 
@@ -180,4 +182,4 @@ def event_data(event: Event) -> Any:
 
 
 def decode_event(data: str) -> Event:
-    return _EVENT.validate_json(data)
+    return _DECODE(data)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from mcprun.checks.grounding.labels import COUNTED
 from mcprun.checks.grounding.numbers import Number, ParsedText
@@ -23,6 +23,8 @@ _ABOUT = re.compile(
 _ABOUT_AFTER = re.compile(
     r"(?P<over>\+|[多余]|[件元个人]?以上)|[件元个人]?(?:左右|上下)| or so|-?ish|\W{1,4}(?:rounded|approx)"
 )
+_OVER_WITHIN = re.compile("[多余]")
+_hedge_before = lru_cache(256)(_ABOUT.search)  # the answers of a task lead up to their figures alike
 _NAMED = re.compile(
     r"(?:\b(?:order|ticket|invoice|id|no|number|issue|pr|sku|item|customer|product|room|case|code|model)s?"
     r"|#|订单|号)[ .:：*`#]{0,4}$",
@@ -64,8 +66,7 @@ _AMOUNTS: dict[str, tuple[NumberKind, ...]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class FigureQuery:
+class FigureQuery(NamedTuple):
     """The kinds and the range of numbers that would support a figure."""
 
     kinds: tuple[NumberKind, ...]
@@ -159,9 +160,9 @@ def _label_kinds(before: str, text: ParsedText, number: Number) -> tuple[NumberK
 
 
 def _hedge(before: str, text: ParsedText, number: Number) -> str | None:
-    if re.search("[多余]", text.plain[number.start : number.end]):
+    if _OVER_WITHIN.search(text.plain, number.start, number.end):
         return "over"
-    found = _ABOUT.search(before) or _ABOUT_AFTER.match(text.plain, number.end)
+    found = _hedge_before(before) or _ABOUT_AFTER.match(text.plain, number.end)
     return (found.lastgroup or "about").rstrip("_") if found else None
 
 

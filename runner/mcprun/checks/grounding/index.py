@@ -5,9 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import chain
 from operator import attrgetter
+
+from propcache import cached_property
 
 from mcprun.checks.grounding import figure_matching
 from mcprun.checks.grounding.claims import Claim
@@ -119,11 +121,16 @@ class SourceTexts:
     def holding(self, claim: Claim) -> list[Origin]:
         """The texts that may hold the figure. One that has been parsed is not scanned for each figure."""
         may_be_a_word = self._are_prompts and claim.bounds[0] <= figure_matching.MAX_IN_WORDS
-        starts = _leading_digits(*claim.bounds)
+        shared, starts = _leading_digits(*claim.bounds)
+
+        def is_in(digits: bytes) -> bool:
+            at = digits.find(shared)  # one search rules out most texts
+            return at >= 0 and any(digits.find(start, at) >= 0 for start in starts)
+
         return [
             at
             for at, digits in zip(self._texts, self._digits, strict=True)
-            if at in self._read or digits is None or may_be_a_word or max(map(digits.find, starts)) >= 0
+            if at in self._read or digits is None or may_be_a_word or is_in(digits)
         ]
 
     def matches(
@@ -154,17 +161,19 @@ class SourceTexts:
 
 def _ungrouped(text: str) -> bytes | None:
     """The text without the marks between digits, or None if it may write a number in another way."""
-    if "\\u" in text or (not text.isascii() and _OTHER_NUMERALS.search(text)):
+    has_escapes = "\\" in text and "\\u" in text  # one character is found many times as fast as two
+    if has_escapes or (not text.isascii() and _OTHER_NUMERALS.search(text)):
         return None
     return text.encode("ascii", "replace").translate(None, b".,' ?")
 
 
-@lru_cache(1)  # for the results, and then the prompts
-def _leading_digits(low: Decimal, high: Decimal) -> list[bytes]:
-    """Any number from `low` to `high` starts with one of these, whatever its scale."""
+@lru_cache(64)
+def _leading_digits(low: Decimal, high: Decimal) -> tuple[bytes, list[bytes]]:
+    """How a number from `low` to `high` may start, whatever its scale: what all ways share, and each one."""
     if low <= 0 or low.adjusted() != high.adjusted():
-        return [b""]
+        return b"", [b""]
     first, last = (f"{end:e}".partition("e")[0].replace(".", "") for end in (low, high))
     first, last = first.ljust(len(last), "0"), last.ljust(len(first), "0")
-    size = next((n for n in range(1, len(first)) if first[:n] != last[:n]), len(first))
-    return [str(start).rstrip("0").encode() for start in range(int(first[:size]), int(last[:size]) + 1)]
+    alike = next((n for n, digit in enumerate(first) if digit != last[n]), len(first))
+    starts = range(int(first[: alike + 1]), int(last[: alike + 1]) + 1)
+    return first[:alike].rstrip("0").encode(), [str(start).rstrip("0").encode() for start in starts]

@@ -63,6 +63,7 @@ _LIST_NUMBER = re.compile(
     r"|(?<=[：；。 ])(\d\d?)、(?=[^\W\d])|(?<=[：；。])(\d\d?)[.)）] ?(?=[^\W\d])",
     re.MULTILINE,
 )
+_MAY_NUMBER_A_LIST = re.compile(r"\d[.)）、\ufe0f\u20e3]")  # spares most texts the pattern above
 _HEADING_NUMBER = re.compile(r"^#{1,6} (\d\d?(?:\.\d\d?)+)\.? (?=[A-Z])", re.MULTILINE)
 _TABLE = re.compile(r"^(.*+)\n(?=[ :-]*+\|)[ |:-]++\n((?:[^|\n]*+\|.*+\n?)++)", re.MULTILINE)
 _RANK_HEADERS = {"rank", "ranking", "rang", "platz", "排名", "序号", "名次"}
@@ -83,7 +84,7 @@ def labels(text: str) -> list[tuple[int, int]]:
 def _numbering(text: str) -> Iterator[tuple[int, int]]:
     """The spans that number a list, which counts from 1. Any other number is a figure."""
     expected = {1}
-    for found in _LIST_NUMBER.finditer(text):
+    for found in _LIST_NUMBER.finditer(text) if _MAY_NUMBER_A_LIST.search(text) else ():
         group = found.lastindex or 0
         if int(found[group]) in expected:
             expected.add(int(found[group]) + 1)

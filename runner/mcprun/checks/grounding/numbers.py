@@ -5,8 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cached_property
 from typing import Literal
+
+from propcache import cached_property
 
 from mcprun.checks.grounding.labels import CURRENCY_CODES, labels
 from mcprun.checks.grounding.tables import Layout
