@@ -72,7 +72,8 @@ class FormulaSearch:
 
     def of_sources(self, sourced: Sequence[Operand]) -> Formula | None:
         """The most plausible formula of any operands that gives the figure, unless that may be chance."""
-        rivals = self._rivals(sourced) if self._value else []
+        low, high = self._claim.bounds  # they are equal where it has more digits than arithmetic keeps
+        rivals = self._rivals(sourced) if self._value and low < high else []
         for doubt, formula in rivals:
             if not self._equals(formula):
                 continue

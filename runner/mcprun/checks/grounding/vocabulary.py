@@ -44,7 +44,7 @@ _PRESENT = re.compile(
     r"\bthis (?:year|quarter|month|week)|\b(?:actual|now\b|current)|今年|本[月周期季]|实际|目前"
 )
 _PERIOD = re.compile(
-    r"(?:19|20)\d\d(?:[-/]\d\d){0,2}|(?<![a-z])[qhw]\d++|\d\d:\d\d|\d\d?月"
+    r"(?:19|20)\d\d(?:[-/]\d\d){0,2}|(?<![a-z])[qhw]\d{1,8}+(?!\d)|\d\d:\d\d|\d\d?月"
     rf"|(?<![a-z])(?:{'|'.join(MONTHS)}){MONTH_ENDING}"
 )
 _DIGITS = re.compile(r"[-\d.,]+")
