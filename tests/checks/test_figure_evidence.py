@@ -230,3 +230,21 @@ def test_the_report_takes_a_long_chain_of_figures_that_are_each_computed_from_th
         series.append(series[-2] + series[-1])
     model.script(call("echo", value="1597 and 2584"), " then ".join(map(str, series)))
     assert project.run({}).report.count('<span class="formula">') == 58
+
+
+def test_the_header_of_a_turned_table_names_the_row():
+    table = "| | Store 3 | Store 4 |\n|---|---|---|\n| Returns | {} | {} |"
+    assert reasons(table.format(31, 38), told(STORES)) == {}
+    assert set(reasons(table.format(38, 31), told(STORES))) == {"31", "38"}
+
+
+def test_a_row_is_named_from_the_far_end_of_a_wide_table():
+    table = "| Store | Note | Returns |\n|---|---|---|\n| {} | " + "as expected, " * 40 + "| 31 |"
+    assert reasons(table.format("Store 3"), told(STORES)) == {}
+    assert list(reasons(table.format("Store 4"), told(STORES))) == ["31"]
+
+
+def test_a_heading_names_the_row_throughout_a_long_section():
+    section = "## {}\n\n" + "It was a quiet week. " * 30 + "\n\n- Returns: 31"
+    assert reasons(section.format("Store 3"), told(STORES)) == {}
+    assert list(reasons(section.format("Store 4"), told(STORES))) == ["31"]

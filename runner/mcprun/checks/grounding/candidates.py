@@ -116,7 +116,7 @@ class _InTable:
         """The rows that the figure may be said of."""
         claim, table, found = self._claim, self._table, dict[Group, int]()
         for text in claim.contexts():
-            is_near = text in claim.sentence or text in claim.earlier_clauses
+            is_near = text in claim.sentence or text in (claim.header, *claim.earlier_clauses)
             if found and (not is_near or claim.subjects(table.table, claim.clause)):
                 break
             doubt = 2 if found else int(not is_near)

@@ -24,7 +24,8 @@ _TURNS = re.compile(  # words with which a clause may turn to another row, witho
     r"|最.|[另则]|其[他余次]|[次前上下去][一日天周月年]|第[一二三]|随后|之[前后]|相比",
     re.IGNORECASE,
 )
-_HEADING = re.compile(r"^(?:#.*|\*\*.*\*\*|.*[:：][* ]*)$", re.MULTILINE)
+_HEADING = re.compile(r"^(?:#.*|\*\*.*\*\*)$", re.MULTILINE)
+_INTRODUCTION = re.compile(rf"{_HEADING.pattern}|^.*[:：][* ]*$", re.MULTILINE)
 _AGAINST = re.compile(r"\b(?:vs|versus|against)$")
 _CONTRAST = re.compile(r"(?:while|whereas|vs|versus|against|[而；;])$")
 _NAME = re.compile(r"\b[A-Z][a-z]")
@@ -36,6 +37,7 @@ _TIME_AFTER = re.compile(r"[^\d,.;]{0,20}? (?:in|for|during) (\w+)")
 _MAX_WORDS, _MAX_CHARACTERS = 4, 6  # between two figures of one row
 _MAX_QUESTION = 2000  # characters
 _REACH = 300  # characters on each side of a figure that are read; a bound keeps the time linear
+_REACH_IN_A_TABLE = 2000  # a wide row has its name far from its last cells
 
 
 class Answer:
@@ -67,6 +69,15 @@ class Answer:
             kept = (label for label, one in named if one.is_literal and one.is_subject and label.isascii())
             self._kept[table] = {table.labels[label][0].field for label in kept if len(label) > len("ios")}
         return self._kept[table]
+
+    def heading_above(self, position: int) -> list[str]:
+        """The last heading that starts before a position, if there is one."""
+        at = bisect_left(self._headings, position, key=re.Match.start)
+        return [self._headings[at - 1][0][:_REACH]] if at else []
+
+    @cached_property
+    def _headings(self) -> list[re.Match[str]]:
+        return list(_HEADING.finditer(self.text.plain))
 
     @cached_property
     def sentence_ends(self) -> list[int]:
@@ -115,7 +126,7 @@ class Claim:
     def text_so_far(self) -> str:
         """The headings above it, and its sentence as far as the end of its clause."""
         start = self._span(self.answer.sentence_ends)[0]
-        headings = _HEADING.findall(self._plain, max(start - _REACH, 0), start)
+        headings = _INTRODUCTION.findall(self._plain, max(start - _REACH, 0), start)
         return " ".join([*headings, self._plain[start : self._span(self.answer.clause_ends)[1]]])
 
     @cached_property
@@ -256,12 +267,15 @@ class Claim:
     def contexts(self) -> Iterator[str]:
         """Where its row may be named, the nearest first."""
         yield self.clause
+        yield from filter(None, [self.header])
         yield from self.earlier_clauses
         yield self.sentence
         earlier = self._plain[max(self.number.start - _REACH, 0) : self.number.start]
         yield from reversed(_SENTENCE_END.split(earlier))
+        yield from self.answer.heading_above(self.number.start)
         yield self.answer.question[-_REACH:]
 
     def _span(self, ends: list[int]) -> tuple[int, int]:
         at, start = bisect_right(ends, self.number.start), self.number.start
-        return max(ends[at - 1], start - _REACH), min(ends[at], start + _REACH)
+        reach = _REACH if self.header is None else _REACH_IN_A_TABLE
+        return max(ends[at - 1], start - reach), min(ends[at], start + reach)

@@ -94,7 +94,8 @@ def _wrong_row(claim: Claim, cell: Cell) -> str | None:
     """An objection if its clause speaks of another row, or goes on from one that does."""
     table, own = cell.row.table, {label.field: label.text for label in cell.row.labels}
     later, agreed = [] if claim.is_followed else [claim.sentence], set[str]()
-    for text in claim.clause, *claim.earlier_clauses, *later:
+    own_texts = claim.clause, *filter(None, [claim.header])
+    for text in *own_texts, *claim.earlier_clauses, *later:
         named = claim.named(table, text)
         for field, label in own.items():
             if (mention := named.get(label.lower())) and (text == claim.clause or not mention.is_compared):
@@ -104,7 +105,7 @@ def _wrong_row(claim: Claim, cell: Cell) -> str | None:
         for label in claim.subjects(table, text):
             other = table.labels[label][0]
             if other.field in own.keys() - agreed:
-                if text != claim.clause:
+                if text not in own_texts:
                     is_said = _is_inherited(claim, cell, other, named[label].is_literal)
                 else:  # a part of another name may be a part of its own, in words that are not known
                     is_known = names_of(table).would_be_recognized(own[other.field].lower(), text)
