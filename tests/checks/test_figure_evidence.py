@@ -248,3 +248,16 @@ def test_a_heading_names_the_row_throughout_a_long_section():
     section = "## {}\n\n" + "It was a quiet week. " * 30 + "\n\n- Returns: 31"
     assert reasons(section.format("Store 3"), told(STORES)) == {}
     assert list(reasons(section.format("Store 4"), told(STORES))) == ["31"]
+
+
+def test_a_table_in_thousands_does_not_change_the_scale_of_a_later_formula():
+    table = "| Shop | Revenue ($k) | Target ($k) |\n|---|---|---|\n| Wharf | 8.42 | 8 |\n\n"
+    assert reasons(table + "Wharf beat its target by $420.", told(SHOPS)) == {}
+    assert list(reasons(table + "Wharf beat its target by $430.", told(SHOPS))) == ["$430"]
+
+
+@pytest.mark.parametrize("header", ["Growth", "增长"])
+def test_the_word_growth_announces_a_change(header):
+    answer = f"| Team | July | August | {header} |\n|---|---|---|---|\n| Blue | 3,920 | 4,351 | 11% |"
+    (*_, figure) = SourceIndex(told("team,july,august\nBlue,3920,4351")).trace(answer)
+    assert figure.formula == "({0} − {1}) ÷ {1}"

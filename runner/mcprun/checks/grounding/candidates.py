@@ -160,7 +160,8 @@ class _InTable:
     def _of(self, group: Group) -> list[Operand]:
         """Its values in the fields that are most plainly meant, as the answer states them if it does."""
         values = sorted(group.values, key=lambda one: self._doubt(one.field))[:_MAX_FIELDS]
-        return [self._as_stated.get((group, one.field), one) for one in values]
+        stated = ((self._as_stated.get((group, one.field), one), one) for one in values)
+        return [own if said.is_scaled_by_a_header else said for said, own in stated]
 
     def _doubt(self, field: str) -> int:
         """How far from the figure a field is named or used."""

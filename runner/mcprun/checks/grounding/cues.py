@@ -28,8 +28,8 @@ _CUES = {
         "rate": r"% of|\bof the|rate|ratio|margin|conver|occupan|utili[sz]|cover|attain|[率占]",
         "margin": r"margin|drop|\blos[est]|not\b|discount|unused|idle|vacan|no-show|on.time|yield"
         r"|利润?率|流失|折扣|[未不空缺爽]|准[时点]|良[品率]|合格",
-        "change": r"change|more|less|fewer|than|above|below|ahead|behind|lift|\bover\b|under"
-        r"|[比较高低多少超]",
+        "change": r"change|growth|more|less|fewer|than|above|below|ahead|behind|lift|\bover\b|under"
+        r"|[比较高低多少超]|增[长幅]",
         "return": r"(?:per|each|every) (?:\$1|dollar|euro|pound|yuan)|每[1一]?[美欧]?元",
         "multiple": r"\d ?(?:times|[x×倍])",
         "yearly": r"\barr\b|annual|yearly|(?:a|per) year|年化|每年",

@@ -54,6 +54,11 @@ class Operand:
         )
 
     @property
+    def is_scaled_by_a_header(self) -> bool:
+        """Whether it is stated in another scale than its source's, as 2.2 is under "Target ($M)"."""
+        return bool(self.source and self.unit != "percent" and self.value * 100 < self.source.value)
+
+    @property
     def is_in_a_column(self) -> bool:
         return len(self.rows.table.rows) > 1 if isinstance(self.rows, Row) else bool(self.rows)
 
