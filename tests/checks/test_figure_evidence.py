@@ -261,3 +261,15 @@ def test_the_word_growth_announces_a_change(header):
     answer = f"| Team | July | August | {header} |\n|---|---|---|---|\n| Blue | 3,920 | 4,351 | 11% |"
     (*_, figure) = SourceIndex(told("team,july,august\nBlue,3920,4351")).trace(answer)
     assert figure.formula == "({0} − {1}) ÷ {1}"
+
+
+def test_each_of_two_lists_with_the_same_fields_has_its_own_total():
+    lists = {"this_week": (612, 688, 175), "last_week": (590, 701, 143)}
+    result = {
+        key: [{"shop": a, "sold": b} for a, b in zip("ABC", its, strict=True)] for key, its in lists.items()
+    }
+    answer = "This week's total was 1,475, and last week's was 1,434."
+    figures = SourceIndex(told(json.dumps(result))).trace(answer)
+    assert [operand.words for one in figures for operand in one.operands] == [
+        f'the total of "sold" over the 3 rows of "{key}"' for key in lists
+    ]

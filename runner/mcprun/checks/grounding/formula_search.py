@@ -49,7 +49,8 @@ class FormulaSearch:
     def of_column(self) -> Formula | None:
         """The total, mean, median, least, greatest or count of a whole table that the figure is."""
         for table in self._tables:
-            for formula in self._arithmetic.of_summaries(table.whole.summaries):
+            summaries = (one for group in (table.whole, *table.lists) for one in group.summaries)
+            for formula in self._arithmetic.of_summaries(summaries):
                 if self._equals(formula) and self._speaks_of(table.table, formula):
                     return formula
         return None

@@ -99,6 +99,15 @@ class SourceTable:
     def whole(self) -> Group:
         return self.group(self.table.rows)
 
+    @cached_property
+    def lists(self) -> list[Group]:
+        """The JSON lists that it is made of, such as "this_month" and "last_month", if there are a few."""
+        rows: dict[str, list[Row]] = {}
+        for row in self.table.rows:
+            rows.setdefault(row.list_key, []).append(row)
+        is_few = 1 < len(rows) <= _MAX_GROUPS
+        return [self.group(its, f'"{key}"') for key, its in rows.items()] if is_few else []
+
     def group(self, rows: Sequence[Row], name: str = "") -> Group:
         if (key := frozenset(rows)) not in self._groups:
             if len(rows) == 1:

@@ -88,6 +88,7 @@ class Row:
     """One record, with the cells that name it."""
 
     table: Table
+    list_key: str = ""  # of the JSON list that holds it; lists that start alike make one table
     labels: list["Cell"] = field(default_factory=list)
     amounts: list["Cell"] = field(default_factory=list)
 
@@ -162,7 +163,8 @@ class Layout:
                 nth = headers[inner.size] if inner.size < len(headers) else f"#{inner.size + 1}"
                 name = inner.key if is_item else nth if inner.is_list else prefix + key
                 if inner.row is None or is_item:
-                    inner.row = Row(tables.setdefault((len(stack), name), Table()))
+                    list_key = stack[-2].key if len(stack) > 1 and stack[-2].is_list else ""
+                    inner.row = Row(tables.setdefault((len(stack), name), Table()), list_key)
                     inner.row.table.rows.append(inner.row)
                     if inner.key and not is_item:  # as in {"North": {"revenue": 1}}
                         _add_label(Cell(0, 0, inner.key, "", inner.row, False))
