@@ -31,10 +31,11 @@ def ranked_formulas(
     claim: Claim,
     cues: Cues,
     results: Sequence[WholeResult],
+    tables: Sequence[SourceTable],
     near: Sequence[Operand],
     stated: Sequence[Operand],
 ) -> Ranked:
-    """Those of each table, and those with a number that is in no column, which may go with any other."""
+    """The formulas that may give a figure: within each table, and with a number that is in no column."""
     arithmetic = Arithmetic(claim, cues)
     loose = [(1 if one.is_beside(claim) else 2, one) for one in near if not one.is_in_a_column]
     known, said = {one.value for one in near}, terms(claim.sentence)
@@ -43,7 +44,7 @@ def ranked_formulas(
         (1 if terms(one.field) & said else 2 if one.field else 3, one) for one in islice(left_out, _MAX_LOOSE)
     )
     in_columns = [(0 if one.is_beside(claim) else 2, one) for one in near if one.is_in_a_column]
-    for table in (table for result in results for table in result.tables if len(table.table.rows) > 1):
+    for table in tables:
         candidates = _InTable(claim, cues, table, stated)
         yield from candidates.formulas(arithmetic)
         in_columns += candidates.values()

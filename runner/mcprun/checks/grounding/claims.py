@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 from itertools import chain, pairwise
+from operator import attrgetter
 
 from mcprun.checks.grounding import directions, figure_matching, vocabulary
 from mcprun.checks.grounding.glossary import terms
@@ -156,7 +157,8 @@ class Claim:
     def leads_its_clause(self) -> bool:
         """Whether it is the first figure of its clause, and not one that the clause compares with."""
         start = self.number.start - len(self._lead_in)
-        is_first = not any(start <= one.start < self.number.start for one in self.answer.numbers)
+        at = bisect_left(self.answer.numbers, start, key=attrgetter("start"))
+        is_first = all(one.start >= self.number.start for one in self.answer.numbers[at : at + 1])
         return is_first and not is_compared(self._lead_in.lower(), len(self._lead_in))
 
     @cached_property

@@ -145,7 +145,7 @@ def wrong_field(claim: Claim, cell: Cell, doubtful: bool) -> str | None:
         return None
     rivals = [
         terms(other.field)
-        for other in cell.row.amounts
+        for other in cell.other_amounts
         if _may_be_confused(claim, cell, other) and not claim.is_given(cell.row, other.field)
     ]
     if doubtful and known and claim.noun not in own:
@@ -174,7 +174,7 @@ def _may_be_confused(claim: Claim, cell: Cell, other: Cell) -> bool:
     kinds = {claim.unit or cell.dimension, other.dimension}
     if kinds == {"money", ""} and cell.row.table.marks_its_money:
         return False
-    return other is not cell and (len(kinds) == 1 or ("" in kinds and "percent" not in kinds))
+    return len(kinds) == 1 or ("" in kinds and "percent" not in kinds)
 
 
 def _is_of_another_time(claim: Claim, cell: Cell) -> bool:
@@ -182,7 +182,7 @@ def _is_of_another_time(claim: Claim, cell: Cell) -> bool:
     time, is_a_baseline = vocabulary.period(cell.field), vocabulary.is_a_baseline(cell.field)
     if not (time or is_a_baseline):
         return False
-    others = [one for one in cell.row.amounts if one is not cell and not claim.is_given(cell.row, one.field)]
+    others = [one for one in cell.other_amounts if not claim.is_given(cell.row, one.field)]
     if time and claim.period:
         times = (vocabulary.period(one.field) for one in others)
         return not set(time) <= set(claim.period) and claim.period in times

@@ -6,10 +6,11 @@ would seldom hit a made-up figure of the same size and precision.
 """
 
 import math
-from collections.abc import Container, Iterator, Sequence
-from dataclasses import replace
+from bisect import bisect_left, insort
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from heapq import nsmallest
-from itertools import chain, permutations, starmap
+from itertools import chain, islice, permutations, starmap
 
 from mcprun.checks.grounding import evidence
 from mcprun.checks.grounding.candidates import PLAIN, UNNAMED, ranked_formulas
@@ -19,8 +20,8 @@ from mcprun.checks.grounding.cues import Cues
 from mcprun.checks.grounding.figure_matching import field_power
 from mcprun.checks.grounding.formulas import Arithmetic, Formula, sums
 from mcprun.checks.grounding.glossary import terms
-from mcprun.checks.grounding.operands import Operand, WholeResult
-from mcprun.checks.grounding.tables import Table
+from mcprun.checks.grounding.operands import Operand, SourceTable, WholeResult
+from mcprun.checks.grounding.tables import Row, Table
 
 _MAX_OPERANDS = 4  # the sourced figures that are nearest to a figure
 _NEEDS_NO_CUE = 3  # significant digits
@@ -29,18 +30,60 @@ _MAX_CHANCE = {True: 0.05, False: 0.02}  # of a match, by whether the words lead
 _SAME_SIZE = 3  # values within this factor of a figure are its rivals
 _NO_CUE = 4  # the doubt that is added to a formula that no word announces
 
+# These bounds keep the time linear.
+_MAX_COMPUTED = 200  # figures of one answer for which a formula is sought
+_MAX_AROUND = 150  # sourced figures on each side of one that may be its operands
+_MAX_TABLES = 8  # whose rows are combined for one figure
+_MAX_TRIED = 300_000  # formulas with operands that the answer leaves out, for one answer
 
-class FormulaSearch:
+
+def find_formulas(
+    unsourced: dict[Claim, str], sourced: list[Operand], results: Sequence[WholeResult]
+) -> dict[Claim, Formula | str]:
+    """The formula of each figure that has one, and otherwise why it is marked.
+
+    `unsourced` holds the objection to each figure's best match. A computed figure is an operand in turn.
+    """
+    operands, shared = sorted(sourced, key=_start), _Progress()
+    found: dict[Claim, Formula | str] = {
+        claim: reason or "the answer has too many figures to look for this one's formula"
+        for claim, reason in islice(unsourced.items(), _MAX_COMPUTED, None)
+    }
+    left = {
+        claim: _Search(claim, results, shared, suspect=bool(reason) and not evidence.is_by_chance(reason))
+        for claim, reason in islice(unsourced.items(), _MAX_COMPUTED)
+    }
+    # A figure may be computed from one that stands after it, and that only a later way finds.
+    by_column, by_figures = (lambda search, _: search.of_column()), _Search.of_figures
+    for way in by_column, by_figures, _Search.of_sources, by_figures:
+        for claim, search in list(left.items()):
+            at = bisect_left(operands, claim.number.start, key=_start)
+            if formula := way(search, operands[max(at - _MAX_AROUND, 0) : at + _MAX_AROUND]):
+                found[claim] = formula
+                del left[claim]
+                shared.shapes.add(formula.shape)
+                insort(operands, formula.as_operand(claim), key=_start)
+    return found | {claim: search.objection for claim, search in left.items() if search.objection}
+
+
+@dataclass
+class _Progress:
+    """What the searches for the figures of one answer share."""
+
+    shapes: set[tuple[str, ...]] = field(default_factory=set)  # of its formulas, which another row may repeat
+    tried: int = 0
+
+
+class _Search:
     """Looks for the formula of one figure.
 
-    `used` holds the shapes of the answer's other formulas, which it may well repeat for another row.
     A `suspect` figure stands in a source for something else, so it needs a cue however precise it is.
     """
 
     def __init__(
-        self, claim: Claim, results: Sequence[WholeResult], used: Container[tuple[str, ...]], *, suspect: bool
+        self, claim: Claim, results: Sequence[WholeResult], progress: _Progress, *, suspect: bool
     ) -> None:
-        self._claim, self._results, self._used, self._suspect = claim, results, used, suspect
+        self._claim, self._results, self._progress, self._suspect = claim, results, progress, suspect
         self._tables = [table for result in results for table in result.tables]
         self._value, self._cues = claim.number.values[0], Cues(claim)
         self._arithmetic = Arithmetic(claim, self._cues)
@@ -63,7 +106,7 @@ class FormulaSearch:
         if self._claim.digits < _NEEDS_NO_CUE and any(one.is_beside(self._claim) for one in sourced):
             formulas = (one for one in formulas if any(its.is_beside(self._claim) for its in one.operands))
         if self._claim.digits > 2:  # a model may also work from the figures as it has rounded them
-            formulas = chain(formulas, self._of_stated(list(map(_as_written, sourced))))
+            formulas = chain(formulas, self._of_stated([one.as_written for one in sourced]))
         for formula in filter(self._equals, formulas):
             needs = _PRECISE if formula.kind == "product" else _NEEDS_NO_CUE
             is_announced = formula.kind in self._cues and formula.kind != "product"
@@ -74,7 +117,9 @@ class FormulaSearch:
     def of_sources(self, sourced: Sequence[Operand]) -> Formula | None:
         """The most plausible formula of any operands that gives the figure, unless that may be chance."""
         low, high = self._claim.bounds  # they are equal where it has more digits than arithmetic keeps
-        rivals = self._rivals(sourced) if self._value and low < high else []
+        if not self._value or low == high or self._progress.tried >= _MAX_TRIED:
+            return None
+        rivals = self._rivals(sourced)
         for doubt, formula in rivals:
             if not self._equals(formula):
                 continue
@@ -89,14 +134,26 @@ class FormulaSearch:
     def _rivals(self, sourced: Sequence[Operand]) -> list[tuple[int, Formula]]:
         """The formulas of about the figure's size, each with its doubt, the most plausible first."""
         smallest, largest = self._value / _SAME_SIZE, self._value * _SAME_SIZE
+        tables, near = self._likeliest_tables(sourced), self._nearest(sourced)
+        ranked = list(ranked_formulas(self._claim, self._cues, self._results, tables, near, sourced))
+        self._progress.tried += len(ranked)
         found = [
             (doubt // 2 if self._repeats(one) else doubt + _NO_CUE * (one.kind not in self._cues), one)
-            for doubt, one in ranked_formulas(
-                self._claim, self._cues, self._results, self._nearest(sourced), sourced
-            )
+            for doubt, one in ranked
             if smallest <= abs(one.value) <= largest
         ]
         return sorted(found, key=lambda rival: rival[0])
+
+    def _likeliest_tables(self, sourced: Sequence[Operand]) -> list[SourceTable]:
+        """The tables of several rows. Of too many, first those that it names or that nearby figures use."""
+        tables = [one for one in self._tables if len(one.table.rows) > 1]
+        if len(tables) <= _MAX_TABLES:
+            return tables
+        sentence, near = self._claim.sentence.lower(), self._nearest(sourced)
+        quoted = {one.rows.table for one in near if isinstance(one.rows, Row)}
+        return nsmallest(
+            _MAX_TABLES, tables, lambda one: (not one.table.labels_within(sentence), one.table not in quoted)
+        )
 
     def _is_only_reversed(self, doubt: int, formula: Formula, rivals: list[tuple[int, Formula]]) -> bool:
         """Whether a formula goes the wrong way, and none that is as plausible gives the figure."""
@@ -121,7 +178,7 @@ class FormulaSearch:
         return is_plain or chance <= _MAX_CHANCE[is_expected and not self._suspect]
 
     def _repeats(self, formula: Formula) -> bool:
-        return len(formula.operands) > 1 and formula.shape in self._used and all(formula.shape)
+        return len(formula.operands) > 1 and formula.shape in self._progress.shapes and all(formula.shape)
 
     def _of_stated(self, sourced: Sequence[Operand]) -> Iterator[Formula]:
         """Of two nearby figures, of one and its column's total, or of all the figures from one field."""
@@ -184,15 +241,14 @@ class FormulaSearch:
         return is_announced and self._fits(formula)
 
     def _nearest(self, sourced: Sequence[Operand]) -> list[Operand]:
-        def start(one: Operand) -> int:
-            return one.claim.number.start if one.claim else 0
+        """The few figures that may be its operands, in their order: first those of its own sentence."""
 
         def distance(one: Operand) -> tuple[bool, int]:
-            return not one.is_beside(self._claim), abs(start(one) - self._claim.number.start)
+            return not one.is_beside(self._claim), abs(_start(one) - self._claim.number.start)
 
         count = _MAX_OPERANDS * (1 + (self._claim.digits >= _PRECISE))
-        return sorted(nsmallest(count, sourced, distance), key=start)
+        return sorted(nsmallest(count, sourced, distance), key=_start)
 
 
-def _as_written(operand: Operand) -> Operand:
-    return replace(operand, value=operand.claim.number.values[0]) if operand.claim else operand
+def _start(operand: Operand) -> int:
+    return operand.claim.number.start if operand.claim else 0

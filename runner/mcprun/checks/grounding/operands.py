@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import chain, combinations
@@ -42,6 +42,11 @@ class Operand:
         if source and field_power(field) and not source.number.power:
             value = source.number.values[0].scaleb(field_power(field))
         return cls(value, claim.unit, field, row, claim, source)
+
+    @cached_property
+    def as_written(self) -> "Operand":
+        """The same operand with the value that the answer has rounded it to."""
+        return replace(self, value=self.claim.number.values[0]) if self.claim else self
 
     def is_beside(self, claim: Claim) -> bool:
         """Whether it is stated in a figure's sentence."""

@@ -36,6 +36,7 @@ _ID = re.compile(
 _CODE = re.compile(r"\d\d?[A-H]")  # a class, a seat or a flat
 _HEADER_KEYS = {"columns", "headers", "fields"}
 _MAX_LABEL = 60  # characters
+_MAX_BESIDE = 64  # amounts on each side of a cell that it is compared with
 
 
 @dataclass(eq=False)
@@ -103,6 +104,13 @@ class Cell:
     field: str
     row: Row
     is_amount: bool
+
+    @property
+    def other_amounts(self) -> list["Cell"]:
+        """The other amounts of its row. Of a record with thousands of keys, only the nearest."""
+        amounts = self.row.amounts
+        at = bisect_right(amounts, self.start, key=attrgetter("start"))
+        return [one for one in amounts[max(at - _MAX_BESIDE, 0) : at + _MAX_BESIDE] if one is not self]
 
     @property
     def is_negative(self) -> bool:

@@ -13,7 +13,7 @@ from mcprun.agent.truncation import seen_spans
 from mcprun.checks.grounding import evidence, figure_matching
 from mcprun.checks.grounding.claims import Answer, Claim
 from mcprun.checks.grounding.evidence import Match
-from mcprun.checks.grounding.formula_search import FormulaSearch
+from mcprun.checks.grounding.formula_search import find_formulas
 from mcprun.checks.grounding.formulas import Formula
 from mcprun.checks.grounding.index import MAX_CANDIDATES, MAX_COMPARED, NumberIndex, Origin, SourceTexts
 from mcprun.checks.grounding.numbers import Number, ParsedText, all_readings
@@ -22,7 +22,6 @@ from mcprun.checks.grounding.tables import Cell, Row
 from mcprun.events import Prompt, ToolResult
 
 _WORD = re.compile(r"[^\W\d_一-鿿]{3,}|[一-鿿]{2}|\d{3,}")
-_MAX_COMPUTED = 200  # figures of one answer for which a formula is sought, to keep the time linear
 _MAX_NEIGHBOURS = 6  # figures on each side of one that may tell its row and field
 _FIRST_COUNTS_MORE = 2  # digits; the first figure of a run stands nearest to the name of its row
 _ERROR = re.compile(  # some servers return an error as a successful result
@@ -100,7 +99,7 @@ class SourceIndex:
         return any(sources.holding(claim) for claim in _claims(figure) for sources in self._sources())
 
     def _find_formulas(self, found: dict[Claim, Match | Formula | str]) -> None:
-        """Gives a formula to each figure without a source that has one. Its result is an operand in turn."""
+        """Gives a formula to each figure without a source that has one."""
         results = self._whole_results([one for one in found.values() if isinstance(one, Match)])
         operands = [
             Operand.stated(claim, _value_of(claim, match), match)
@@ -109,24 +108,8 @@ class SourceIndex:
         ]
         if not (operands or any(result.tables or result.loose for result in results)):
             return
-        unsourced = ((claim, reason) for claim, reason in found.items() if isinstance(reason, str))
-        used: set[tuple[str, ...]] = set()
-        left = {
-            claim: FormulaSearch(
-                claim, results, used, suspect=bool(reason) and not evidence.is_by_chance(reason)
-            )
-            for claim, reason in islice(unsourced, _MAX_COMPUTED)
-        }
-        # A figure may be computed from one that stands after it, and that only a later way finds.
-        by_column, by_figures = (lambda search, _: search.of_column()), FormulaSearch.of_figures
-        for way in by_column, by_figures, FormulaSearch.of_sources, by_figures:
-            for claim, search in list(left.items()):
-                if formula := way(search, operands):
-                    found[claim] = formula
-                    del left[claim]
-                    used.add(formula.shape)
-                    operands.append(formula.as_operand(claim))
-        found |= {claim: search.objection for claim, search in left.items() if search.objection}
+        unsourced = {claim: reason for claim, reason in found.items() if isinstance(reason, str)}
+        found |= find_formulas(unsourced, operands, results)
 
     def _whole_results(self, matches: list[Match]) -> list[WholeResult]:
         """They are read from the same texts as the matches, so that both have the very same rows."""
