@@ -273,3 +273,10 @@ def test_each_of_two_lists_with_the_same_fields_has_its_own_total():
     assert [operand.words for one in figures for operand in one.operands] == [
         f'the total of "sold" over the 3 rows of "{key}"' for key in lists
     ]
+
+
+@pytest.mark.parametrize("label", ["Total", "合计"])
+def test_a_row_of_totals_is_not_counted_among_the_rows(label):
+    state = told(f"shop,sold\nTea,110\nCake,688\n{label},798")
+    assert reasons("The 2 shops sold 798, an average of 399.", state) == {}
+    assert list(reasons("In total they sold 1,596.", state)) == ["1,596"]

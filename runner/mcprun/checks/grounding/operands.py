@@ -17,6 +17,7 @@ from mcprun.checks.grounding.numbers import Number, ParsedText
 from mcprun.checks.grounding.tables import Cell, Row, Table
 
 _PLAIN = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?")
+_TOTAL_ROWS = ("total", "grand total", "合计", "总计")
 _MAX_GROUPS = 4  # labels of one table that a sentence is taken to speak of
 _MAX_FIELDS = 8  # of a table whose columns are multiplied by each other
 _SHORT_RESULT = 600  # characters; any number of such a result may be an operand
@@ -102,13 +103,16 @@ class SourceTable:
 
     @cached_property
     def whole(self) -> Group:
-        return self.group(self.table.rows)
+        """All its rows but one that sums the others up."""
+        totals = {cell.row for label in _TOTAL_ROWS for cell in self.table.labels.get(label, ())}
+        rows = [row for row in self.table.rows if row not in totals]
+        return self.group(rows if len(totals) == 1 and len(rows) > 1 else self.table.rows)
 
     @cached_property
     def lists(self) -> list[Group]:
         """The JSON lists that it is made of, such as "this_month" and "last_month", if there are a few."""
         rows: dict[str, list[Row]] = {}
-        for row in self.table.rows:
+        for row in self.whole.rows:
             rows.setdefault(row.list_key, []).append(row)
         is_few = 1 < len(rows) <= _MAX_GROUPS
         return [self.group(its, f'"{key}"') for key, its in rows.items()] if is_few else []
@@ -161,13 +165,13 @@ class SourceTable:
         if name not in self._filtered:
             values = self._by_field.items()
             rows = [row for row, its in values if field in its and (its[field] - its.get(than, 0)) * sign > 0]
-            self._filtered[name] = self.group(rows, name) if 1 < len(rows) < len(self.table.rows) else None
+            self._filtered[name] = self.group(rows, name) if 1 < len(rows) < len(self.whole.rows) else None
         return self._filtered[name]
 
     @cached_property
     def _by_field(self) -> dict[Row, dict[str, Decimal]]:
         return {
-            row: {cell.field: _amount(cell) or Decimal(0) for cell in row.amounts} for row in self.table.rows
+            row: {cell.field: _amount(cell) or Decimal(0) for cell in row.amounts} for row in self.whole.rows
         }
 
     @cached_property
