@@ -71,3 +71,12 @@ def test_a_figure_past_the_limit_of_the_search_says_so():
     *_, searched, skipped = trace("It was 77.\n" * 201, "shop,sold\nTea,612\nCake,688")
     assert not searched.reason
     assert "too many figures" in skipped.reason
+
+
+def test_a_table_that_comes_in_pages_gives_invented_figures_no_more_chance():
+    rows = table(Random(5), 200)
+    pages = [written(rows[at : at + 10], "json") for at in range(0, 200, 10)]
+    invented = trace("\n".join(f"Growth was {n / 10}%." for n in range(51, 300, 4)), *pages)
+    assert sum(bool(one.source) for one in invented) <= len(invented) * 0.05
+    copied = trace("\n".join(f"{row['store']}: growth was {row['growth_pct']}%." for row in rows), *pages)
+    assert all(one.source for one in copied)

@@ -29,6 +29,9 @@ class Neighbours:
     size: int = 0
     chance: float = 0.0
 
+    def times(self, factor: float) -> "Neighbours":
+        return Neighbours(round(self.size * factor), self.chance * factor)
+
 
 @dataclass(frozen=True, slots=True)
 class Match:

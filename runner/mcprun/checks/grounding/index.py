@@ -16,13 +16,14 @@ from mcprun.checks.grounding.claims import Claim
 from mcprun.checks.grounding.evidence import Match, Neighbours
 from mcprun.checks.grounding.figure_matching import FigureQuery, NumberKind
 from mcprun.checks.grounding.numbers import ParsedText
-from mcprun.checks.grounding.tables import Row
+from mcprun.checks.grounding.tables import Row, Table
 
 # These bounds keep the time linear.
 MAX_CANDIDATES = 500  # matches of one figure that are weighed
 MAX_COMPARED = 40  # fitting matches whose surroundings are compared
 
 _MAX_CACHED = 20_000  # characters of a text whose numbers are kept for other cases
+_MAX_FIELDS = 8  # by which the other pages of a table are recognized
 _OTHER_NUMERALS = re.compile(r"[０-９]|[十百千万萬亿億]零?\d")
 _VALUE = attrgetter("value")
 
@@ -116,6 +117,7 @@ class SourceTexts:
     ) -> None:
         self._texts, self._excluded, self._are_prompts = texts, excluded, prompts
         self._read: dict[Origin, NumberIndex] = {}
+        self._page_counts: dict[Table, float] = {}
         self._digits = [_ungrouped(text) for text in texts.values()]
 
     def holding(self, claim: Claim) -> list[Origin]:
@@ -141,10 +143,23 @@ class SourceTexts:
             index = self._index(at)
             if (found := index.find(query)) and (not query.power or self._declares(at, query.power)):
                 neighbours = index.neighbours(query, claim, found)
+                if neighbours.size and len(self._texts) > 1 and (cell := found[0].cell):
+                    neighbours = neighbours.times(self._pages(at, cell.row.table))
                 found = index.in_named_rows(query, claim, found) or found
                 for one in found:
                     if not self._excluded or self._excluded.isdisjoint(one.number.readings):
                         yield Match(one.value, one.number, one.text, *at), neighbours
+
+    def _pages(self, at: Origin, table: Table) -> float:
+        """How many times as much text has a table's fields, as when it is fetched page by page.
+
+        Each page is one more chance of a match. Their lengths stand in for their numbers, to spare parsing.
+        """
+        if table not in self._page_counts:
+            fields = list(table.columns)[:_MAX_FIELDS] if len(table.rows) > 1 else []
+            alike = (text for text in self._texts.values() if fields and all(map(text.__contains__, fields)))
+            self._page_counts[table] = max(sum(map(len, alike)) / len(self._texts[at]), 1)
+        return self._page_counts[table]
 
     def _declares(self, at: Origin, power: int) -> bool:
         """Whether the text gives its numbers this scale. The prompt around a large result may do so too."""
