@@ -36,6 +36,7 @@ _REFERS_BACK = re.compile(
 _NO_SUBJECT = re.compile(r" +(?:Only|Just) ")
 _TIME_AFTER = re.compile(r"[^\d,.;]{0,20}? (?:in|for|during) (\w+)")
 _MAX_WORDS, _MAX_CHARACTERS = 4, 6  # between two figures of one row
+_MAX_ACRONYM = 3  # letters of a name, such as iOS, that stays as it is among translated ones
 _MAX_QUESTION = 2000  # characters
 _REACH = 300  # characters on each side of a figure that are read; a bound keeps the time linear
 _REACH_IN_A_TABLE = 2000  # a wide row has its name far from its last cells
@@ -68,7 +69,7 @@ class Answer:
                 () if text.isascii() or not _CHINESE.search(text) else names_of(table).within(text).items()
             )
             kept = (label for label, one in named if one.is_literal and one.is_subject and label.isascii())
-            self._kept[table] = {table.labels[label][0].field for label in kept if len(label) > len("ios")}
+            self._kept[table] = {table.labels[label][0].field for label in kept if len(label) > _MAX_ACRONYM}
         return self._kept[table]
 
     def heading_above(self, position: int) -> list[str]:

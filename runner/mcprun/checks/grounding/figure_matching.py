@@ -115,12 +115,11 @@ def field_power(name: str) -> int:
 def queries_for(text: ParsedText, number: Number, powers: Collection[int]) -> Iterator[FigureQuery]:
     """What would be a source of this figure, the best first."""
     kinds, first = _AMOUNTS[number.unit], number.values[0]
-    before = text.plain[max(number.start - 24, 0) : number.start]
-    hedge = _hedge(before, text, number)
+    hedge = _hedge(text, number)
     scales = [0] if number.power or number.unit == "percent" else [0, *powers]
     values = [value.scaleb(power) for power in scales for value in number.values]
     if number.digits.isdigit() and not (number.unit or number.power):
-        kinds = (*kinds, *_label_kinds(before, text, number))
+        kinds = (*kinds, *_label_kinds(text, number))
     yield from (FigureQuery(kinds, value, value) for value in values)
     kinds = _AMOUNTS[number.unit]
     if not number.power and number.digits[-4:-3] in (".", ","):
@@ -146,23 +145,27 @@ def queries_for(text: ParsedText, number: Number, powers: Collection[int]) -> It
 
 def bounds(text: ParsedText, number: Number) -> tuple[Decimal, Decimal]:
     """The lowest and the highest value that a figure may stand for."""
-    before = text.plain[max(number.start - 24, 0) : number.start]
-    return _rounding_range(number.values[0], number, _hedge(before, text, number))
+    return _rounding_range(number.values[0], number, _hedge(text, number))
 
 
-def _label_kinds(before: str, text: ParsedText, number: Number) -> tuple[NumberKind, ...]:
-    """An id, or a part of one, supports "order 1007" but not for "1007 units"."""
-    if _NAMED.search(before):
+def _words_before(text: ParsedText, number: Number) -> str:
+    return text.plain[max(number.start - 24, 0) : number.start]
+
+
+def _label_kinds(text: ParsedText, number: Number) -> tuple[NumberKind, ...]:
+    """Which kinds of label may support a figure: an id supports "order 1007", but not "1007 units"."""
+    if _NAMED.search(_words_before(text, number)):
         return "id", "part"
     if _COUNTED.match(text.plain, number.end):
         return ()
     return ("id", "part") if len(number.digits) > 3 else ("id",)
 
 
-def _hedge(before: str, text: ParsedText, number: Number) -> str | None:
+def _hedge(text: ParsedText, number: Number) -> str | None:
+    """How the words around a figure loosen it: "about", "over", "under", or None."""
     if _OVER_WITHIN.search(text.plain, number.start, number.end):
         return "over"
-    found = _hedge_before(before) or _ABOUT_AFTER.match(text.plain, number.end)
+    found = _hedge_before(_words_before(text, number)) or _ABOUT_AFTER.match(text.plain, number.end)
     return (found.lastgroup or "about").rstrip("_") if found else None
 
 

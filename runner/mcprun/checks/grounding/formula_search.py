@@ -209,13 +209,13 @@ class _Search:
         claim, first = self._claim, formula.operands[0]
         if not goes_its_way(claim, formula) or (formula.kind == "rest" and "rest" not in self._cues):
             return False
-        if formula.pattern == "{}" and first.is_a_count_of_rows:
+        if formula.is_a_summary and first.is_a_count_of_rows:
             return not (claim.unit or claim.number.power) and self._value == formula.value
         if all(evidence.counts_another_thing(claim, one.field, one.dimension) for one in formula.operands):
             return False
         if first.claim or not first.source:
             return True
-        if formula.pattern == "{}" and first.field and (cell := first.source.cell):
+        if formula.is_a_summary and first.field and (cell := first.source.cell):
             if evidence.wrong_field(claim, cell, doubtful=claim.digits < _PRECISE):
                 return False
             if formula.value < 0 and evidence.wrong_direction(claim, -1):

@@ -23,9 +23,14 @@ class Formula(NamedTuple):
     def as_operand(self, claim: Claim) -> Operand:
         """The figure that it gives, for use in another formula. A column's total keeps its field."""
         stated, first = Operand.stated(claim, abs(self.value)), self.operands[0]
-        if self.pattern == "{}" and first.field:
+        if self.is_a_summary and first.field:
             return replace(stated, field=first.field, rows=first.rows, is_a_total=first.is_a_total)
         return stated
+
+    @property
+    def is_a_summary(self) -> bool:
+        """Whether it is just its one operand, such as a column's total or a count of rows."""
+        return self.pattern == "{}"
 
     @property
     def shape(self) -> tuple[str, ...]:

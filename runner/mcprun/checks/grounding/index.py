@@ -90,7 +90,7 @@ class NumberIndex:
         return rows
 
     def neighbours(self, query: FigureQuery, claim: Claim, matches: list[Match]) -> Neighbours:
-        """Estimates the chance of a match from how densely other numbers lie within half of its value."""
+        """The chance of a match, from how densely other numbers lie within half of its value."""
         value, size = matches[0].value, 0
         for kind in query.kinds:
             entries = self._entries.get(kind, [])

@@ -112,7 +112,7 @@ class SourceIndex:
         found |= find_formulas(unsourced, operands, results)
 
     def _whole_results(self, matches: list[Match]) -> list[WholeResult]:
-        """They are read from the same texts as the matches, so that both have the very same rows."""
+        """The results that the model saw whole, in the matches' own texts, so that both share their rows."""
         for match in matches:
             if (known := self._whole.get(match.event)) and known.text is not match.text:
                 del self._whole[match.event]
