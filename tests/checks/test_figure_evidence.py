@@ -230,3 +230,53 @@ def test_the_report_takes_a_long_chain_of_figures_that_are_each_computed_from_th
         series.append(series[-2] + series[-1])
     model.script(call("echo", value="1597 and 2584"), " then ".join(map(str, series)))
     assert project.run({}).report.count('<span class="formula">') == 58
+
+
+def test_the_header_of_a_turned_table_names_the_row():
+    table = "| | Store 3 | Store 4 |\n|---|---|---|\n| Returns | {} | {} |"
+    assert reasons(table.format(31, 38), told(STORES)) == {}
+    assert set(reasons(table.format(38, 31), told(STORES))) == {"31", "38"}
+
+
+def test_a_row_is_named_from_the_far_end_of_a_wide_table():
+    table = "| Store | Note | Returns |\n|---|---|---|\n| {} | " + "as expected, " * 40 + "| 31 |"
+    assert reasons(table.format("Store 3"), told(STORES)) == {}
+    assert list(reasons(table.format("Store 4"), told(STORES))) == ["31"]
+
+
+def test_a_heading_names_the_row_throughout_a_long_section():
+    section = "## {}\n\n" + "It was a quiet week. " * 30 + "\n\n- Returns: 31"
+    assert reasons(section.format("Store 3"), told(STORES)) == {}
+    assert list(reasons(section.format("Store 4"), told(STORES))) == ["31"]
+
+
+def test_a_table_in_thousands_does_not_change_the_scale_of_a_later_formula():
+    table = "| Shop | Revenue ($k) | Target ($k) |\n|---|---|---|\n| Wharf | 8.42 | 8 |\n\n"
+    assert reasons(table + "Wharf beat its target by $420.", told(SHOPS)) == {}
+    assert list(reasons(table + "Wharf beat its target by $430.", told(SHOPS))) == ["$430"]
+
+
+@pytest.mark.parametrize("header", ["Growth", "增长"])
+def test_the_word_growth_announces_a_change(header):
+    answer = f"| Team | July | August | {header} |\n|---|---|---|---|\n| Blue | 3,920 | 4,351 | 11% |"
+    (*_, figure) = SourceIndex(told("team,july,august\nBlue,3920,4351")).trace(answer)
+    assert figure.formula == "({0} − {1}) ÷ {1}"
+
+
+def test_each_of_two_lists_with_the_same_fields_has_its_own_total():
+    lists = {"this_week": (612, 688, 175), "last_week": (590, 701, 143)}
+    result = {
+        key: [{"shop": a, "sold": b} for a, b in zip("ABC", its, strict=True)] for key, its in lists.items()
+    }
+    answer = "This week's total was 1,475, and last week's was 1,434."
+    figures = SourceIndex(told(json.dumps(result))).trace(answer)
+    assert [operand.words for one in figures for operand in one.operands] == [
+        f'the total of "sold" over the 3 rows of "{key}"' for key in lists
+    ]
+
+
+@pytest.mark.parametrize("label", ["Total", "合计"])
+def test_a_row_of_totals_is_not_counted_among_the_rows(label):
+    state = told(f"shop,sold\nTea,110\nCake,688\n{label},798")
+    assert reasons("The 2 shops sold 798, an average of 399.", state) == {}
+    assert list(reasons("In total they sold 1,596.", state)) == ["1,596"]

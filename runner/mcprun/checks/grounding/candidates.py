@@ -31,10 +31,11 @@ def ranked_formulas(
     claim: Claim,
     cues: Cues,
     results: Sequence[WholeResult],
+    tables: Sequence[SourceTable],
     near: Sequence[Operand],
     stated: Sequence[Operand],
 ) -> Ranked:
-    """Those of each table, and those with a number that is in no column, which may go with any other."""
+    """The formulas that may give a figure: within each table, and with a number that is in no column."""
     arithmetic = Arithmetic(claim, cues)
     loose = [(1 if one.is_beside(claim) else 2, one) for one in near if not one.is_in_a_column]
     known, said = {one.value for one in near}, terms(claim.sentence)
@@ -43,7 +44,7 @@ def ranked_formulas(
         (1 if terms(one.field) & said else 2 if one.field else 3, one) for one in islice(left_out, _MAX_LOOSE)
     )
     in_columns = [(0 if one.is_beside(claim) else 2, one) for one in near if one.is_in_a_column]
-    for table in (table for result in results for table in result.tables if len(table.table.rows) > 1):
+    for table in tables:
         candidates = _InTable(claim, cues, table, stated)
         yield from candidates.formulas(arithmetic)
         in_columns += candidates.values()
@@ -116,7 +117,7 @@ class _InTable:
         """The rows that the figure may be said of."""
         claim, table, found = self._claim, self._table, dict[Group, int]()
         for text in claim.contexts():
-            is_near = text in claim.sentence or text in claim.earlier_clauses
+            is_near = text in claim.sentence or text in (claim.header, *claim.earlier_clauses)
             if found and (not is_near or claim.subjects(table.table, claim.clause)):
                 break
             doubt = 2 if found else int(not is_near)
@@ -160,7 +161,8 @@ class _InTable:
     def _of(self, group: Group) -> list[Operand]:
         """Its values in the fields that are most plainly meant, as the answer states them if it does."""
         values = sorted(group.values, key=lambda one: self._doubt(one.field))[:_MAX_FIELDS]
-        return [self._as_stated.get((group, one.field), one) for one in values]
+        stated = ((self._as_stated.get((group, one.field), one), one) for one in values)
+        return [own if said.is_scaled_by_a_header else said for said, own in stated]
 
     def _doubt(self, field: str) -> int:
         """How far from the figure a field is named or used."""

@@ -29,6 +29,9 @@ class Neighbours:
     size: int = 0
     chance: float = 0.0
 
+    def times(self, factor: float) -> "Neighbours":
+        return Neighbours(round(self.size * factor), self.chance * factor)
+
 
 @dataclass(frozen=True, slots=True)
 class Match:
@@ -94,7 +97,8 @@ def _wrong_row(claim: Claim, cell: Cell) -> str | None:
     """An objection if its clause speaks of another row, or goes on from one that does."""
     table, own = cell.row.table, {label.field: label.text for label in cell.row.labels}
     later, agreed = [] if claim.is_followed else [claim.sentence], set[str]()
-    for text in claim.clause, *claim.earlier_clauses, *later:
+    own_texts = claim.clause, *filter(None, [claim.header])
+    for text in *own_texts, *claim.earlier_clauses, *later:
         named = claim.named(table, text)
         for field, label in own.items():
             if (mention := named.get(label.lower())) and (text == claim.clause or not mention.is_compared):
@@ -104,7 +108,7 @@ def _wrong_row(claim: Claim, cell: Cell) -> str | None:
         for label in claim.subjects(table, text):
             other = table.labels[label][0]
             if other.field in own.keys() - agreed:
-                if text != claim.clause:
+                if text not in own_texts:
                     is_said = _is_inherited(claim, cell, other, named[label].is_literal)
                 else:  # a part of another name may be a part of its own, in words that are not known
                     is_known = names_of(table).would_be_recognized(own[other.field].lower(), text)
@@ -144,7 +148,7 @@ def wrong_field(claim: Claim, cell: Cell, doubtful: bool) -> str | None:
         return None
     rivals = [
         terms(other.field)
-        for other in cell.row.amounts
+        for other in cell.other_amounts
         if _may_be_confused(claim, cell, other) and not claim.is_given(cell.row, other.field)
     ]
     if doubtful and known and claim.noun not in own:
@@ -173,7 +177,7 @@ def _may_be_confused(claim: Claim, cell: Cell, other: Cell) -> bool:
     kinds = {claim.unit or cell.dimension, other.dimension}
     if kinds == {"money", ""} and cell.row.table.marks_its_money:
         return False
-    return other is not cell and (len(kinds) == 1 or ("" in kinds and "percent" not in kinds))
+    return len(kinds) == 1 or ("" in kinds and "percent" not in kinds)
 
 
 def _is_of_another_time(claim: Claim, cell: Cell) -> bool:
@@ -181,7 +185,7 @@ def _is_of_another_time(claim: Claim, cell: Cell) -> bool:
     time, is_a_baseline = vocabulary.period(cell.field), vocabulary.is_a_baseline(cell.field)
     if not (time or is_a_baseline):
         return False
-    others = [one for one in cell.row.amounts if one is not cell and not claim.is_given(cell.row, one.field)]
+    others = [one for one in cell.other_amounts if not claim.is_given(cell.row, one.field)]
     if time and claim.period:
         times = (vocabulary.period(one.field) for one in others)
         return not set(time) <= set(claim.period) and claim.period in times

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import chain, combinations
@@ -17,6 +17,7 @@ from mcprun.checks.grounding.numbers import Number, ParsedText
 from mcprun.checks.grounding.tables import Cell, Row, Table
 
 _PLAIN = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?")
+_TOTAL_ROWS = ("total", "grand total", "合计", "总计")
 _MAX_GROUPS = 4  # labels of one table that a sentence is taken to speak of
 _MAX_FIELDS = 8  # of a table whose columns are multiplied by each other
 _SHORT_RESULT = 600  # characters; any number of such a result may be an operand
@@ -43,6 +44,11 @@ class Operand:
             value = source.number.values[0].scaleb(field_power(field))
         return cls(value, claim.unit, field, row, claim, source)
 
+    @cached_property
+    def as_written(self) -> "Operand":
+        """The same operand with the value that the answer has rounded it to."""
+        return replace(self, value=self.claim.number.values[0]) if self.claim else self
+
     def is_beside(self, claim: Claim) -> bool:
         """Whether it is stated in a figure's sentence."""
         return self.claim is not None and self.claim.sentence == claim.sentence
@@ -52,6 +58,11 @@ class Operand:
         return (
             self.claim is not None and self.is_beside(claim) and self.claim.number.start < claim.number.start
         )
+
+    @property
+    def is_scaled_by_a_header(self) -> bool:
+        """Whether it is stated in another scale than its source's, as 2.2 is under "Target ($M)"."""
+        return bool(self.source and self.unit != "percent" and self.value * 100 < self.source.value)
 
     @property
     def is_in_a_column(self) -> bool:
@@ -92,7 +103,19 @@ class SourceTable:
 
     @cached_property
     def whole(self) -> Group:
-        return self.group(self.table.rows)
+        """All its rows but one that sums the others up."""
+        totals = {cell.row for label in _TOTAL_ROWS for cell in self.table.labels.get(label, ())}
+        rows = [row for row in self.table.rows if row not in totals]
+        return self.group(rows if len(totals) == 1 and len(rows) > 1 else self.table.rows)
+
+    @cached_property
+    def lists(self) -> list[Group]:
+        """The JSON lists that it is made of, such as "this_month" and "last_month", if there are a few."""
+        rows: dict[str, list[Row]] = {}
+        for row in self.whole.rows:
+            rows.setdefault(row.list_key, []).append(row)
+        is_few = 1 < len(rows) <= _MAX_GROUPS
+        return [self.group(its, f'"{key}"') for key, its in rows.items()] if is_few else []
 
     def group(self, rows: Sequence[Row], name: str = "") -> Group:
         if (key := frozenset(rows)) not in self._groups:
@@ -142,13 +165,13 @@ class SourceTable:
         if name not in self._filtered:
             values = self._by_field.items()
             rows = [row for row, its in values if field in its and (its[field] - its.get(than, 0)) * sign > 0]
-            self._filtered[name] = self.group(rows, name) if 1 < len(rows) < len(self.table.rows) else None
+            self._filtered[name] = self.group(rows, name) if 1 < len(rows) < len(self.whole.rows) else None
         return self._filtered[name]
 
     @cached_property
     def _by_field(self) -> dict[Row, dict[str, Decimal]]:
         return {
-            row: {cell.field: _amount(cell) or Decimal(0) for cell in row.amounts} for row in self.table.rows
+            row: {cell.field: _amount(cell) or Decimal(0) for cell in row.amounts} for row in self.whole.rows
         }
 
     @cached_property

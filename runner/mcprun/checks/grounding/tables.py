@@ -36,6 +36,7 @@ _ID = re.compile(
 _CODE = re.compile(r"\d\d?[A-H]")  # a class, a seat or a flat
 _HEADER_KEYS = {"columns", "headers", "fields"}
 _MAX_LABEL = 60  # characters
+_MAX_BESIDE = 64  # amounts on each side of a cell that it is compared with
 
 
 @dataclass(eq=False)
@@ -88,6 +89,7 @@ class Row:
     """One record, with the cells that name it."""
 
     table: Table
+    list_key: str = ""  # of the JSON list that holds it; lists that start alike make one table
     labels: list["Cell"] = field(default_factory=list)
     amounts: list["Cell"] = field(default_factory=list)
 
@@ -102,6 +104,13 @@ class Cell:
     field: str
     row: Row
     is_amount: bool
+
+    @property
+    def other_amounts(self) -> list["Cell"]:
+        """The other amounts of its row. Of a record with thousands of keys, only the nearest."""
+        amounts = self.row.amounts
+        at = bisect_right(amounts, self.start, key=attrgetter("start"))
+        return [one for one in amounts[max(at - _MAX_BESIDE, 0) : at + _MAX_BESIDE] if one is not self]
 
     @property
     def is_negative(self) -> bool:
@@ -162,7 +171,8 @@ class Layout:
                 nth = headers[inner.size] if inner.size < len(headers) else f"#{inner.size + 1}"
                 name = inner.key if is_item else nth if inner.is_list else prefix + key
                 if inner.row is None or is_item:
-                    inner.row = Row(tables.setdefault((len(stack), name), Table()))
+                    list_key = stack[-2].key if len(stack) > 1 and stack[-2].is_list else ""
+                    inner.row = Row(tables.setdefault((len(stack), name), Table()), list_key)
                     inner.row.table.rows.append(inner.row)
                     if inner.key and not is_item:  # as in {"North": {"revenue": 1}}
                         _add_label(Cell(0, 0, inner.key, "", inner.row, False))
