@@ -15,10 +15,10 @@ from pydantic import ValidationError
 
 from mcprun.errors import JobError
 from mcprun.events import Blob
+from mcprun.parsing.error_results import is_error_data, is_error_text
 from mcprun.parsing.values import STRUCTURED_LABEL
 from mcprun.secrets import Redactor
 from mcprun.templating.template import Condition
-from mcprun.tools.error_results import is_error_data, is_error_text
 
 MAX_FILES = 1000  # in one result
 

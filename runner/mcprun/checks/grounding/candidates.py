@@ -4,8 +4,9 @@ Each comes with its doubt, a small number that is 0 for the rows and fields that
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import chain, islice, permutations, product
+
+from propcache import cached_property
 
 from mcprun.checks.grounding import directions, vocabulary
 from mcprun.checks.grounding.claims import Claim

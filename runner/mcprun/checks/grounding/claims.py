@@ -4,9 +4,10 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property
 from itertools import chain, pairwise
 from operator import attrgetter
+
+from propcache import cached_property
 
 from mcprun.checks.grounding import directions, figure_matching, vocabulary
 from mcprun.checks.grounding.glossary import terms

@@ -2,7 +2,8 @@
 
 import re
 from decimal import Decimal
-from functools import cached_property
+
+from propcache import cached_property
 
 from mcprun.checks.grounding.claims import Claim
 

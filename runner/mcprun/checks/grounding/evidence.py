@@ -22,8 +22,7 @@ _BY_CHANCE = "it may match by chance"
 _ERROR_FIELDS = {"error", "exception", "traceback", "stderr", "error_message"}
 
 
-@dataclass(frozen=True, slots=True)
-class Neighbours:
+class Neighbours(NamedTuple):
     """The other numbers of about a figure's size, and how likely they make a match by chance."""
 
     size: int = 0
@@ -33,7 +32,7 @@ class Neighbours:
         return Neighbours(round(self.size * factor), self.chance * factor)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # a frozen one takes three times as long to make
 class Match:
     """A number in a source that has a figure's value."""
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cached_property
 from itertools import chain, combinations
 from statistics import median
+
+from propcache import cached_property
 
 from mcprun.checks.grounding import directions, vocabulary
 from mcprun.checks.grounding.claims import Claim

@@ -7,9 +7,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
+
+from propcache import cached_property
 
 from mcprun.checks.grounding.labels import CURRENCY_CODES
 from mcprun.checks.grounding.vocabulary import (

@@ -5,8 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import chain, islice, pairwise
+
+from propcache import cached_property
 
 from mcprun.agent.state import CaseState
 from mcprun.agent.truncation import seen_spans
@@ -20,13 +22,11 @@ from mcprun.checks.grounding.numbers import Number, ParsedText, all_readings
 from mcprun.checks.grounding.operands import Operand, WholeResult
 from mcprun.checks.grounding.tables import Cell, Row
 from mcprun.events import Prompt, ToolResult
+from mcprun.parsing.error_results import is_error_text
 
 _WORD = re.compile(r"[^\W\d_一-鿿]{3,}|[一-鿿]{2}|\d{3,}")
 _MAX_NEIGHBOURS = 6  # figures on each side of one that may tell its row and field
 _FIRST_COUNTS_MORE = 2  # digits; the first figure of a run stands nearest to the name of its row
-_ERROR = re.compile(  # some servers return an error as a successful result
-    r"\s*+(?:[\w.]{0,60}(?:Error|Exception)(?::| executing| calling)|(?:error|ERROR|错误)[:：]|Traceback \()"
-)
 _NUMBER_PART = re.compile(r"(?:\d|[.,](?=\d)){1,40}")
 
 
@@ -130,7 +130,7 @@ class SourceIndex:
         """Of a truncated result, only the parts that the model was given."""
         seen, texts = seen_spans(self._state), dict[Origin, str]()
         for at, event in enumerate(self._events):
-            if isinstance(event, ToolResult) and event.outcome == "ok" and not _ERROR.match(event.text):
+            if isinstance(event, ToolResult) and _has_succeeded(event):
                 if event.call.id not in seen:
                     texts[at, 0] = event.text
                 for span in seen.get(event.call.id, ()):
@@ -198,6 +198,11 @@ class SourceIndex:
         queries = figure_matching.queries_for(text, number, powers) if self._allow else ()
         in_scale = (query for query in queries if not query.power or query.power in self._allowed.powers)
         return next((match for query in in_scale for match in self._allowed.find(query)), reason)
+
+
+def _has_succeeded(result: ToolResult) -> bool:
+    """A job's `error_if`, or an older release, may have stored an error as a success."""
+    return result.outcome == "ok" and not is_error_text(result.text, write=False)
 
 
 @lru_cache(1)  # one figure is sought in many cases
