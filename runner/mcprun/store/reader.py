@@ -45,7 +45,7 @@ class Reader:
     """Reads runs, cases and events from the database."""
 
     def __init__(self, db: sqlite3.Connection, home: Path) -> None:
-        self._db, self._home = db, home
+        self._db, self.home = db, home
         self._key_periods: dict[tuple[str, str], str | None] = {}
         self._redacted_keys = RedactedKeys(db)
 
@@ -247,7 +247,7 @@ class Reader:
         # This takes half the time of GROUP BY, which sorts every case.
         statuses = self._value("SELECT group_concat(status, ' ') FROM cases WHERE run_id = ?", run.id) or ""
         run = replace(run, counts=dict(Counter(statuses.split())))
-        if is_alive(self._home, run.id):
+        if is_alive(self.home, run.id):
             return run
         if (again := self._db.execute(f"{_RUNS} WHERE id = ?", (run.id,)).fetchone()) and again != row:
             return self._run(again)  # it has ended just now
@@ -394,7 +394,7 @@ class Reader:
         raise NotFound(f"run {run} has no such case")
 
     def events(self, run: str, case: str) -> list[Event]:
-        query = "SELECT data FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
+        query = "SELECT CAST(data AS BLOB) FROM events WHERE run_id = ? AND case_id = ? ORDER BY seq"
         return [decode_event(data) for (data,) in self._db.execute(query, (run, case))]
 
     def stored_events(self, run: str, case: str) -> list[StoredEvent]:

@@ -17,7 +17,7 @@ FAILED_STATUSES: tuple[CaseStatus, ...] = ("failed", "capped", "error")
 WAITING_FOR_BATCH = CaseEnded("pending", "it waits for a batch")  # is only in a case's row, never an event
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])
-_DECODE: Callable[[str], Event] = _EVENT.validator.validate_json  # the adapter's own method adds a seventh
+_DECODE: Callable[[str | bytes], Event] = _EVENT.validator.validate_json  # the adapter adds a seventh
 _ROWS_A_TASK, _POSITIONS_A_TRIAL = 10**8, 10**13
 
 
@@ -181,5 +181,5 @@ def event_data(event: Event) -> Any:
     return _EVENT.dump_python(event, mode="json", by_alias=True)
 
 
-def decode_event(data: str) -> Event:
+def decode_event(data: str | bytes) -> Event:
     return _DECODE(data)

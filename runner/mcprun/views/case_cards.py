@@ -6,7 +6,6 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -18,14 +17,8 @@ from mcprun.events import CaseStarted, CheckReport, Event, JudgeReply, ModelRepl
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 from mcprun.views.overview import FailureGroup, RunOverview
-from mcprun.views.provenance import (
-    QUOTE_MARGIN,
-    UNSOURCED,
-    FigureOrigin,
-    FigureTracer,
-    TracedFigure,
-    has_digits,
-)
+from mcprun.views.parallel_tracing import Traced
+from mcprun.views.provenance import QUOTE_MARGIN, FigureOrigin, FigureTracer, TracedFigure, has_digits
 from mcprun.views.summary import NEEDS_ATTENTION, format_cost, format_seconds
 from mcprun.views.trace import call_duration, call_text, trace_steps
 from mcprun.wording import plural
@@ -43,8 +36,6 @@ _MAX_OVERSIZED = 20  # traces that do not fit, before no more are tried
 SHOWN_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # not SVG, which is a document
 MAX_IMAGE_BYTES = 1_000_000
 
-_BARE_MARK = FigureOrigin("none", "")
-
 Item = dict[str, Any]
 _PLAIN_ITEM: Item = {"bar": None, "args": "", "cut_from": None, "rest": "", "files": ()}
 
@@ -58,11 +49,9 @@ class _Cards:
         self._setups: dict[tuple[str, str, str], int] = {}
         self.unsourced: list[int] = []  # the cases shown with a figure that has no source
 
-    def _figures(self, case: StoredCase, state: CaseState, *, links: bool) -> list[TracedFigure]:
-        figures = list(self._provenance.of_answer(case, state, shown_answer(case), links=links))
+    def _note_marks(self, case: StoredCase, figures: list[TracedFigure]) -> None:
         if any(origin.kind == "none" for _, _, origin in figures):
             self.unsourced.append(case.position)
-        return figures
 
     def _details(self, case: StoredCase, events: list[Event], state: CaseState) -> dict[str, Any]:
         in_tools = sum(seconds or 0 for _, seconds, _ in json.loads(case.calls))
@@ -92,14 +81,13 @@ class _Cards:
 class CaseCards(_Cards):
     """Renders cards while the page has room, and counts what it leaves out. Failures come first."""
 
-    def __init__(self, reader: Reader, run: StoredRun, overview: RunOverview) -> None:
+    def __init__(self, reader: Reader, run: StoredRun, overview: RunOverview, traced: Traced) -> None:
         super().__init__(reader, run)
-        self._tasks = overview.tasks
+        self._tasks, self._traced = overview.tasks, traced
         self._task_numbers = {name: number for number, name in enumerate(overview.tasks)}
         self._tool_numbers = {label: number for number, label in enumerate(overview.tools)}
         self._room = MAX_PAGE_BYTES
-        without_traces = overview.text_length + _MARKUP_OF_A_CASE * sum(run.counts.values())
-        self._for_traces = MAX_PAGE_BYTES - min(UNTRACED_CASES, without_traces)
+        self._for_traces = MAX_PAGE_BYTES - min(UNTRACED_CASES, _size_without_traces(run, overview))
         self._oversized = 0
         self.untraced = self.unchecked = self.left_out = 0
 
@@ -119,32 +107,39 @@ class CaseCards(_Cards):
         return [cards[position] for position in sorted(cards)]
 
     def _card(self, case: StoredCase) -> str | None:
-        answer = shown_answer(case)
         if self._room <= 0:
             self.left_out += 1
-            self.unchecked += has_digits(answer)
+            self.unchecked += has_digits(shown_answer(case))
             return None
-        render, figures, command = partial(case_card, case, self._filters(case), _spent(case)), [], None
         begun = case.status != "pending" or case.reason or self._run.stopped_by == "kill"
-        may_fit = bool(begun) and self._oversized < _MAX_OVERSIZED
-        if may_fit or has_digits(answer):
-            events = self._reader.events(self._run.id, case.id)
-            state = CaseState.of(events)
-            figures = self._figures(case, state, links=may_fit)
-        if may_fit:
-            card = render(figures, **self._details(case, events, state))
-            if (size := len(card.encode())) <= min(self._for_traces, self._room):
-                self._for_traces -= size
-                self._room -= size
-                return card
+        may_fit = begun and self._oversized < _MAX_OVERSIZED
+        card = (may_fit and self._with_trace(case)) or self._without_trace(case)
+        self._room -= len(card.encode())
+        return card
+
+    def _with_trace(self, case: StoredCase) -> str | None:
+        """The case's card, if its trace fits."""
+        events = self._reader.events(self._run.id, case.id)
+        state = CaseState.of(events)
+        figures, details = self._provenance.with_links(case, state), self._details(case, events, state)
+        card = case_card(case, self._filters(case), _spent(case), figures, **details)
+        if (size := len(card.encode())) > min(self._for_traces, self._room):
             self._oversized += 1
+            return None
+        self._for_traces -= size
+        self._note_marks(case, figures)
+        return card
+
+    def _without_trace(self, case: StoredCase) -> str:
+        figures, command = self._traced.get((case.id, case.answer)), None
+        if figures is None:
+            figures = self._provenance.without_links(case)
+        self._note_marks(case, figures)
         if case.model_calls or case.tool_calls or case.adopted_from:
             self.untraced += 1
             if case.status in NEEDS_ATTENTION:
                 command = shlex.join(["mcp-run", "show", self._run.id, case.id])
-        card = render(_without_trace(figures, case), command=command)
-        self._room -= len(card.encode())
-        return card
+        return case_card(case, self._filters(case), _spent(case), figures, command=command)
 
     def _filters(self, case: StoredCase) -> str:
         """The numbers of its task and tools in the filters. A live run may have new ones by now."""
@@ -176,7 +171,7 @@ class LiveCards(_Cards):
             return None
         events = self._reader.events(self._run.id, case.id)
         state = CaseState.of(events)
-        figures = self._figures(case, state, links=True)
+        self._note_marks(case, figures := self._provenance.with_links(case, state))
         if only_marked and case.position not in self.unsourced:
             return None
         on_card = readable(f"{case.id} {case.reason or ''} {shown_answer(case)}").lower()
@@ -192,11 +187,22 @@ class LiveCards(_Cards):
         def page_of(origin: FigureOrigin) -> str:
             return "" if origin.position == case.position else self._page_of(origin)
 
-        figures, details = self._figures(case, state, links=True), self._details(case, events, state)
+        figures, details = self._provenance.with_links(case, state), self._details(case, events, state)
+        self._note_marks(case, figures)
         return case_card(case, "", _spent(case), figures, page_of, whole=True, **details)
 
     def _page_of(self, origin: FigureOrigin) -> str:
         return f"{self._folder}{origin.position}?span={origin.span[0]}+{origin.span[1]}"
+
+
+def cases_with_room(run: StoredRun, overview: RunOverview) -> int:
+    """About how many of a run's cases its report can show."""
+    cases = sum(run.counts.values())
+    return cases * MAX_PAGE_BYTES // max(MAX_PAGE_BYTES, _size_without_traces(run, overview))
+
+
+def _size_without_traces(run: StoredRun, overview: RunOverview) -> int:
+    return overview.text_length + _MARKUP_OF_A_CASE * sum(run.counts.values())
 
 
 def _outcome(state: CaseState) -> dict[str, Any]:
@@ -215,20 +221,6 @@ def _excerpt(events: Sequence[Event], word: str) -> tuple[str, str, str] | None:
                 before, after = text[start : found.start()], text[found.end() : end]
                 return "…" * bool(start) + before, found[0], after + "…" * (end < len(text))
     return None
-
-
-def _without_trace(figures: list[TracedFigure], case: StoredCase) -> Iterator[TracedFigure]:
-    """The marks of a card that has no trace. A page may have thousands, so none repeats the legend."""
-    for start, end, origin in figures:
-        if not _leads_into(origin, case):
-            yield start, end, _BARE_MARK if origin is UNSOURCED else origin
-
-
-def _leads_into(origin: FigureOrigin, case: StoredCase) -> bool:
-    """Whether a figure's link is to this case's own trace."""
-    if origin.operands:
-        return any(_leads_into(operand, case) for _, operand in origin.operands)
-    return origin.kind in ("result", "prompt") and origin.position == case.position
 
 
 def _spent(case: StoredCase) -> str:

@@ -15,6 +15,7 @@ from mcprun.checks.grounding import Source, SourceIndex
 from mcprun.events import Prompt, ResultRead, ToolResult
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase
+from mcprun_reports import shown_answer
 
 QUOTE_MARGIN = 40  # characters on each side of a figure that are quoted with it
 MAX_SEARCHED = 50  # of the cases that a figure may have come from
@@ -40,6 +41,7 @@ TracedFigure = tuple[int, int, FigureOrigin]  # with its start and end in the an
 
 ALLOWED = FigureOrigin("given", "The job allows this figure.")
 UNSOURCED = FigureOrigin("none", "No tool result or prompt holds this figure.")
+_BARE_MARK = FigureOrigin("none", "")  # a page may have thousands, so these leave the words to its legend
 
 
 class _NeededCases:
@@ -112,16 +114,31 @@ class FigureTracer:
         self._passed_on = lru_cache(4096)(self._origin_in)
         self._depth = 0
 
-    def of_answer(
-        self, case: StoredCase, state: CaseState, answer: str, *, links: bool
-    ) -> Iterator[TracedFigure]:
-        """Without `links`, it leaves out the figures that would lead into the case's own trace."""
-        if not links and state.is_only_scripted:  # its answer is a result in that trace
-            return
-        for figure in self._sources(state).trace(answer, links=links) if has_digits(answer) else ():
-            if not links and figure.source and _is_in_a_result(state, figure.source):
-                continue
-            yield figure.start, figure.end, self._follow(partial(self._locate, case, state, answer, figure))
+    def with_links(self, case: StoredCase, state: CaseState) -> list[TracedFigure]:
+        """Every figure of the answer."""
+        answer = shown_answer(case)
+        return self._origins(case, state, self._sources(state).trace(answer)) if has_digits(answer) else []
+
+    def without_links(self, case: StoredCase) -> list[TracedFigure]:
+        """The figures to mark on a card that has no trace: those that do not lead into that trace."""
+        if not has_digits(answer := shown_answer(case)):
+            return []
+        state = CaseState.of(self._reader.events(self._run, case.id))
+        if state.is_only_scripted:  # its answer is a result
+            return []
+        figures = self._sources(state).trace(answer, links=False)
+        others = (one for one in figures if not _is_in_a_result(state, one.source))
+        return [
+            (start, end, _BARE_MARK if origin is UNSOURCED else origin)
+            for start, end, origin in self._origins(case, state, others)
+            if not _leads_into(origin, case)
+        ]
+
+    def _origins(
+        self, case: StoredCase, state: CaseState, figures: Iterable[grounding.TracedFigure]
+    ) -> list[TracedFigure]:
+        locate = partial(self._locate, case, state, shown_answer(case))
+        return [(one.start, one.end, self._follow(partial(locate, one))) for one in figures]
 
     def _follow(self, locate: Callable[[], FigureOrigin]) -> FigureOrigin:
         """Takes the far steps of a long chain first. They are cached, so the near ones then end sooner."""
@@ -220,8 +237,15 @@ def has_digits(answer: str) -> bool:
     return bool(_DIGITS.search(answer))
 
 
-def _is_in_a_result(state: CaseState, source: Source) -> bool:
-    return source.event is not None and isinstance(state.events[source.event], ToolResult)
+def _is_in_a_result(state: CaseState, source: Source | None) -> bool:
+    return bool(source and source.event is not None and isinstance(state.events[source.event], ToolResult))
+
+
+def _leads_into(origin: FigureOrigin, case: StoredCase) -> bool:
+    """Whether a figure's link is to this case's own trace."""
+    if origin.operands:
+        return any(_leads_into(operand, case) for _, operand in origin.operands)
+    return origin.kind in ("result", "prompt") and origin.position == case.position
 
 
 def _described(answer: str, figure: grounding.TracedFigure) -> FigureOrigin:

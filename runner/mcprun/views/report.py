@@ -12,11 +12,12 @@ from mcprun.store.locks import index_lock
 from mcprun.store.reader import Reader, open_reader
 from mcprun.store.records import StoredRun
 from mcprun.views import findings, summary
-from mcprun.views.case_cards import CaseCards
+from mcprun.views.case_cards import CaseCards, cases_with_room
 from mcprun.views.changes import changes_since_last_run
 from mcprun.views.costs import Total
 from mcprun.views.index import index_html, report_link
 from mcprun.views.overview import RunOverview
+from mcprun.views.parallel_tracing import traced_in_parallel
 from mcprun.wording import plural
 from mcprun_reports import run_page
 
@@ -44,13 +45,15 @@ def heading(reader: Reader, run: StoredRun) -> dict[str, Any]:
 
 def _contents(reader: Reader, run: StoredRun) -> dict[str, Any]:
     overview = RunOverview(run, reader.cases(run.id))
-    cards = CaseCards(reader, run, overview)
-    causes = [(cause, cards.of_cause(cause)) for cause in overview.causes()]
+    with traced_in_parallel(reader.home, run.id, cases_with_room(run, overview)) as traced:
+        cards = CaseCards(reader, run, overview, traced)
+        causes = [(cause, cards.of_cause(cause)) for cause in overview.causes()]
+        others = cards.of_the_rest()
     return heading(reader, run) | {
         "tool_calls": sum(tool.calls for tool in overview.tools.values()),
         "overview": overview,
         "causes": causes,
-        "others": cards.of_the_rest(),
+        "others": others,
         "cards": cards,
         "setups": list(cards.setups()),
         "changes": changes_since_last_run(reader, run),
