@@ -56,7 +56,7 @@ def _process(command: list[str], traced: Traced) -> Iterator[None]:
 
 
 def _collect(messages: IO[bytes], traced: Traced) -> None:
-    with suppress(EOFError, pickle.UnpicklingError):
+    with suppress(Exception):  # the end of the messages, one that is cut off, or other output
         while True:
             traced.update(pickle.load(messages))
 
