@@ -73,13 +73,13 @@ def _note_savings(context: RunContext) -> None:
         for task in (task for task in job.tasks.values() if task.model and task.spec.each):
             results = Upstream(context, task).results
             if TaskTraces(context.reader, context.recorder.id, job, task, results, deadline).show_a_saving():
-                found.append(task.id)
+                found.append(f'"{task.id}"')
     except Exception as error:  # the work is done, and a mere hint must not keep its run from ending
         log.debug("the traces were not searched for savings: %r", error)
     if tasks := ", ".join(found):
         command = shlex.join(["mcp-run", "optimize", path_text(job.path)])
         context.note(
-            f"the traces of {tasks} show that it may do with fewer requests or tools; try: {command}"
+            f"the traces of {tasks} show that fewer requests or tools may be enough; try: {command}"
         )
 
 
