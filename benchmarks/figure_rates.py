@@ -15,7 +15,7 @@ from mcprun.agent.state import CaseState
 from mcprun.checks.grounding import SourceIndex
 from mcprun.events import Prompt, ToolCall, ToolResult
 
-SIZES = (5, 20, 200, 2000)
+SIZES = ((5, 1), (20, 1), (200, 1), (2000, 1), (200, 20), (20, 20))  # rows, and the results that they come in
 FORMATS = ("json", "csv", "markdown")
 INVENTED = ("invented percentage", "invented amount", "invented count")
 KINDS = (*INVENTED, "swapped", "sign", "copied", "computed")
@@ -42,11 +42,11 @@ def table(random, size):
 
 def written(rows, form):
     if form == "json":
-        return json.dumps(rows)
+        return json.dumps(rows if len(rows) > 1 else rows[0])
     lines = [list(rows[0]), *([str(value) for value in row.values()] for row in rows)]
     if form == "csv":
         return "\n".join(map(",".join, lines))
-    return "\n".join(f"| {' | '.join(line)} |" for line in [lines[0], ["---"] * 5, *lines[1:]])
+    return "\n".join(f"| {' | '.join(line)} |" for line in [lines[0], ["---"] * len(rows[0]), *lines[1:]])
 
 
 def answers(random, rows):
@@ -98,13 +98,14 @@ def answers(random, rows):
         yield "computed", figure, sentences
 
 
-def marked_rates(size, tables, rounds):
+def marked_rates(size, tables, rounds, pages=1):
     """The share of each kind of figure that is marked, over this many tables in each format."""
     random, marked, seen = Random(size), Counter(), Counter()
     for form in FORMATS * tables:
         rows = table(random, size)
-        result = ToolResult(ToolCall("1", "sales"), "ok", written(rows, form))
-        sources = SourceIndex(CaseState(events=[Prompt("How are the stores doing?"), result]))
+        texts = (written(rows[n * size // pages : (n + 1) * size // pages], form) for n in range(pages))
+        results = (ToolResult(ToolCall(str(n), "sales"), "ok", one) for n, one in enumerate(texts))
+        sources = SourceIndex(CaseState(events=[Prompt("How are the stores doing?"), *results]))
         for kind, figure, sentences in (one for _ in range(rounds) for one in answers(random, rows)):
             for sentence in sentences:
                 traced = sources.trace(sentence.format(figure))
@@ -155,9 +156,10 @@ def labelled_counts(name):
 
 if __name__ == "__main__":
     print(f"| rows | {' | '.join(KINDS)} |\n|{' --- |' * (len(KINDS) + 1)}")
-    for size in SIZES:
-        rates = marked_rates(size, *((10, 10) if size < 200 else (1, 100)))
-        print(f"| {size:,} | {' | '.join(f'{rate:.1%}' for rate in rates.values())} |", flush=True)
+    for size, pages in SIZES:
+        rates = marked_rates(size, *((10, 10) if size < 200 else (1, 100)), pages)
+        rows = f"{size:,} in {pages} results" if pages > 1 else f"{size:,}"
+        print(f"| {rows} | {' | '.join(f'{rate:.1%}' for rate in rates.values())} |", flush=True)
     for name in SETS:
         marked, seen = labelled_counts(name)
         print(f"{name}: {', '.join(f'{kind} {marked[kind]} of {seen[kind]}' for kind in sorted(seen))}")
