@@ -17,6 +17,11 @@ def test_wrong_figures_are_marked_and_right_ones_are_not_in_generated_tables(siz
     assert_good(marked_rates(size, tables=1, rounds=15))
 
 
+@pytest.mark.parametrize("size", [20, 200])
+def test_the_rates_hold_for_a_table_that_comes_in_20_results(size):
+    assert_good(marked_rates(size, tables=3, rounds=15, pages=20))
+
+
 @pytest.mark.parametrize("name", SETS[:2])
 def test_wrong_figures_are_marked_and_right_ones_are_not_in_model_labelled_answers(name):
     marked, seen = labelled_counts(name)

@@ -3,6 +3,7 @@
 `tracing.py` leads a figure through these steps:
 
 1. `numbers.py` reads the numbers of a text, less its `labels.py`, and `tables.py` gives each its cell.
+   `pages.py` joins the tables that several results have with the same fields.
 2. `claims.py` reads what the answer says of the figure, in the words of `vocabulary.py`,
    `directions.py` and `glossary.py`, and `names.py` finds the rows that it names.
 3. `figure_matching.py` says which values could support it, and `index.py` looks those up.

@@ -28,9 +28,6 @@ class Neighbours(NamedTuple):
     size: int = 0
     chance: float = 0.0
 
-    def times(self, factor: float) -> "Neighbours":
-        return Neighbours(round(self.size * factor), self.chance * factor)
-
 
 @dataclass(slots=True)  # a frozen one takes three times as long to make
 class Match:
@@ -41,6 +38,7 @@ class Match:
     text: ParsedText
     event: int | None
     offset: int  # of the text in that event's text
+    table: Table | None = None  # of its cell, with the rows that other results add to it
 
     @property
     def cell(self) -> Cell | None:
@@ -78,13 +76,13 @@ def objection(claim: Claim, match: Match, neighbours: Neighbours) -> Objection |
 
 
 def _tests(claim: Claim, match: Match, neighbours: Neighbours) -> Iterator[str | None]:
-    cell, doubtful = match.cell, neighbours.chance > MAX_CHANCE
+    cell, table, doubtful = match.cell, match.table, neighbours.chance > MAX_CHANCE
     if cell and not cell.is_amount:
         if cell.field.lower() in _ERROR_FIELDS:
             yield "it is only in an error message"
         if cell.text.lower() in claim.clause.lower():  # a part of a name, such as "Store 12"
             return
-    yield _wrong_row(claim, cell) if cell and len(cell.row.table.rows) > 1 else None
+    yield _wrong_row(claim, cell, table) if cell and table and len(table.rows) > 1 else None
     yield wrong_field(claim, cell, doubtful) if cell and cell.is_amount else None
     yield wrong_direction(claim, match.direction) if claim.direction else None
     yield _wrong_sign(claim, cell) if cell and cell.is_amount else None
@@ -92,9 +90,9 @@ def _tests(claim: Claim, match: Match, neighbours: Neighbours) -> Iterator[str |
     yield _chance(claim, match, neighbours) if doubtful else None
 
 
-def _wrong_row(claim: Claim, cell: Cell) -> str | None:
+def _wrong_row(claim: Claim, cell: Cell, table: Table) -> str | None:
     """An objection if its clause speaks of another row, or goes on from one that does."""
-    table, own = cell.row.table, {label.field: label.text for label in cell.row.labels}
+    own = {label.field: label.text for label in cell.row.labels}
     later, agreed = [] if claim.is_followed else [claim.sentence], set[str]()
     own_texts = claim.clause, *filter(None, [claim.header])
     for text in *own_texts, *claim.earlier_clauses, *later:
@@ -108,25 +106,25 @@ def _wrong_row(claim: Claim, cell: Cell) -> str | None:
             other = table.labels[label][0]
             if other.field in own.keys() - agreed:
                 if text not in own_texts:
-                    is_said = _is_inherited(claim, cell, other, named[label].is_literal)
+                    is_said = _is_inherited(claim, cell, table, other, named[label].is_literal)
                 else:  # a part of another name may be a part of its own, in words that are not known
                     is_known = names_of(table).would_be_recognized(own[other.field].lower(), text)
                     is_said = is_known or not named[label].is_partial
                 return f"the source gives it for {own[other.field]}, not {other.text}" if is_said else None
-    if (row := claim.row) and row.table is table and not claim.is_given(row, cell.field):
+    if (row := claim.row) and table.holds(row) and not claim.is_given(row, cell.field):
         differing = (one for one in row.labels if own.get(one.field, one.text) != one.text)
         if theirs := next((one for one in differing if one.field not in agreed), None):
             return f"the source gives it for {own[theirs.field]}, not {theirs.text}"
     return None
 
 
-def _is_inherited(claim: Claim, cell: Cell, subject: Cell, is_literal: bool) -> bool:
+def _is_inherited(claim: Claim, cell: Cell, table: Table, subject: Cell, is_literal: bool) -> bool:
     """Whether a figure is said of the subject of an earlier clause, rather than of its own row."""
     is_a_difference = claim.comparison and claim.compared_words
     if not is_a_difference and (claim.is_given(subject.row, cell.field) or claim.may_turn(cell.field)):
         return False
     own = next(label.text.lower() for label in cell.row.labels if label.field == subject.field)
-    return is_literal or claim.goes_on or names_of(cell.row.table).would_be_recognized(own, claim.sentence)
+    return is_literal or claim.goes_on or names_of(table).would_be_recognized(own, claim.sentence)
 
 
 def wrong_field(claim: Claim, cell: Cell, doubtful: bool) -> str | None:
@@ -264,15 +262,14 @@ def wrong_currency(claim: Claim, match: Match) -> str | None:
 
 def _chance(claim: Claim, match: Match, neighbours: Neighbours) -> str | None:
     """An objection unless the answer names the match's row or, if it has none, shares a word with it."""
-    cell = match.cell
-    if cell and (own := _distinguishing(cell.row.table, (label.text.lower() for label in cell.row.labels))):
-        table = cell.row.table
+    cell, table = match.cell, match.table
+    if cell and table and (own := _distinguishing(table, (label.text.lower() for label in cell.row.labels))):
         others = (one for one in claim.perhaps_beside if one.field != cell.field)
         if neighbours.size < _MIN_IN_TABLE or any(one.row is cell.row for one in chain(claim.beside, others)):
             return None
         if _names_row(claim, table, own):
             return None
-        if match.value in claim.number.values and _may_name_row_otherwise(claim, cell, own):
+        if match.value in claim.number.values and _may_name_row_otherwise(claim, cell, table, own):
             return None
         return f"{_BY_CHANCE}, and its row is not named"
     if neighbours.size < _MIN_IN_PROSE:
@@ -284,9 +281,8 @@ def _chance(claim: Claim, match: Match, neighbours: Neighbours) -> str | None:
     return f"{_BY_CHANCE}, and no word near it is in the source"
 
 
-def _may_name_row_otherwise(claim: Claim, cell: Cell, own: set[str]) -> bool:
+def _may_name_row_otherwise(claim: Claim, cell: Cell, table: Table, own: set[str]) -> bool:
     """Whether it names the field in a small table, and may mean the row by a translation or as "the last"."""
-    table = cell.row.table
     if len(table.rows) > _MAX_ROWS_UNNAMED or terms(cell.field).isdisjoint(terms(claim.clause)):
         return False
     is_recognized = any(names_of(table).would_be_recognized(label, claim.sentence) for label in own)

@@ -38,7 +38,10 @@ _MAX_TRIED = 300_000  # formulas with operands that the answer leaves out, for o
 
 
 def find_formulas(
-    unsourced: dict[Claim, str], sourced: list[Operand], results: Sequence[WholeResult]
+    unsourced: dict[Claim, str],
+    sourced: list[Operand],
+    results: Sequence[WholeResult],
+    tables: Sequence[SourceTable],
 ) -> dict[Claim, Formula | str]:
     """The formula of each figure that has one, and otherwise why it is marked.
 
@@ -50,7 +53,9 @@ def find_formulas(
         for claim, reason in islice(unsourced.items(), _MAX_COMPUTED, None)
     }
     left = {
-        claim: _Search(claim, results, shared, suspect=bool(reason) and not evidence.is_by_chance(reason))
+        claim: _Search(
+            claim, results, tables, shared, suspect=bool(reason) and not evidence.is_by_chance(reason)
+        )
         for claim, reason in islice(unsourced.items(), _MAX_COMPUTED)
     }
     # A figure may be computed from one that stands after it, and that only a later way finds.
@@ -81,10 +86,16 @@ class _Search:
     """
 
     def __init__(
-        self, claim: Claim, results: Sequence[WholeResult], progress: _Progress, *, suspect: bool
+        self,
+        claim: Claim,
+        results: Sequence[WholeResult],
+        tables: Sequence[SourceTable],
+        progress: _Progress,
+        *,
+        suspect: bool,
     ) -> None:
         self._claim, self._results, self._progress, self._suspect = claim, results, progress, suspect
-        self._tables = [table for result in results for table in result.tables]
+        self._tables = tables
         self._value, self._cues = claim.number.values[0], Cues(claim)
         self._arithmetic = Arithmetic(claim, self._cues)
         self.objection = ""  # to its plainest formula
@@ -150,9 +161,11 @@ class _Search:
         if len(tables) <= _MAX_TABLES:
             return tables
         sentence, near = self._claim.sentence.lower(), self._nearest(sourced)
-        quoted = {one.rows.table for one in near if isinstance(one.rows, Row)}
+        quoted = [one.rows for one in near if isinstance(one.rows, Row)]
         return nsmallest(
-            _MAX_TABLES, tables, lambda one: (not one.table.labels_within(sentence), one.table not in quoted)
+            _MAX_TABLES,
+            tables,
+            lambda one: (not one.table.labels_within(sentence), not any(map(one.table.holds, quoted))),
         )
 
     def _is_only_reversed(self, doubt: int, formula: Formula, rivals: list[tuple[int, Formula]]) -> bool:
@@ -229,7 +242,7 @@ class _Search:
         if formula.kind == "count":
             counted = (name for name in table.columns if name.lower() != claim.noun)  # "build" numbers them
             held = chain(map(terms, counted), map(str.split, table.labels))
-            goes_on = claim.goes_on and any(cell.row.table is table for cell in claim.beside)
+            goes_on = claim.goes_on and any(table.holds(cell.row) for cell in claim.beside)
             is_announced = has_cue or not (names_a_row or goes_on)
             is_announced = is_announced and not any(claim.noun in words for words in held)
         elif formula.kind in ("least", "greatest", "median"):

@@ -13,9 +13,10 @@ from propcache import cached_property
 
 from mcprun.checks.grounding import figure_matching
 from mcprun.checks.grounding.claims import Claim
-from mcprun.checks.grounding.evidence import Match, Neighbours
+from mcprun.checks.grounding.evidence import MAX_CHANCE, Match, Neighbours
 from mcprun.checks.grounding.figure_matching import FigureQuery, NumberKind
 from mcprun.checks.grounding.numbers import ParsedText
+from mcprun.checks.grounding.pages import Origin, Pages
 from mcprun.checks.grounding.tables import Row, Table
 
 # These bounds keep the time linear.
@@ -23,18 +24,15 @@ MAX_CANDIDATES = 500  # matches of one figure that are weighed
 MAX_COMPARED = 40  # fitting matches whose surroundings are compared
 
 _MAX_CACHED = 20_000  # characters of a text whose numbers are kept for other cases
-_MAX_FIELDS = 8  # by which the other pages of a table are recognized
 _OTHER_NUMERALS = re.compile(r"[０-９]|[十百千万萬亿億]零?\d")
 _VALUE = attrgetter("value")
-
-Origin = tuple[int | None, int]  # a text's event, and where in that event's text it begins
 
 
 class NumberIndex:
     """The numbers of some texts, by kind and in order of value."""
 
-    def __init__(self, texts: Iterable[str], words: bool = False) -> None:
-        self._texts = list(map(ParsedText, texts))
+    def __init__(self, texts: Iterable[ParsedText], words: bool = False) -> None:
+        self._texts = list(texts)
         self._entries: dict[NumberKind, list[Match]] = defaultdict(list)
         self._spelled: dict[str, list[Match]] = defaultdict(list)
         for text in self._texts:
@@ -89,24 +87,19 @@ class NumberIndex:
                     rows[cell.row].append((kind, match))
         return rows
 
-    def neighbours(self, query: FigureQuery, claim: Claim, matches: list[Match]) -> Neighbours:
-        """The chance of a match, from how densely other numbers lie within half of its value."""
-        value, size = matches[0].value, 0
+    def count_near(self, query: FigureQuery, value: Decimal) -> int:
+        """How many numbers lie within half of a value, less those that are the very figure."""
+        low, high, size = value / 2, value * 3 / 2, 0
         for kind in query.kinds:
-            entries = self._entries.get(kind, [])
-            size += bisect_right(entries, value * 3 / 2, key=_VALUE) - bisect_left(
-                entries, value / 2, key=_VALUE
-            )
-        size -= len(matches) if query.low == query.high else 1
-        if size <= 0 or not claim.number.values[0]:
-            return Neighbours()
-        low, high = claim.bounds
-        return Neighbours(size, size * float((high - low) / claim.number.values[0]))
+            if entries := self._entries.get(kind):
+                size += bisect_right(entries, high, key=_VALUE) - bisect_left(entries, low, key=_VALUE)
+        return size - len(self.find(query)) if query.low == query.high else size
 
 
 # The cases of a task often share a text, such as a system prompt or a table of rates.
-_cached_index = lru_cache(32)(NumberIndex)
-_cached_large_index = lru_cache(4)(NumberIndex)  # only for prompts, since large results seldom recur
+_cached_text, _cached_index = lru_cache(32)(ParsedText), lru_cache(32)(NumberIndex)
+# These are only for prompts, since large results seldom recur.
+_cached_large_text, _cached_large_index = lru_cache(4)(ParsedText), lru_cache(4)(NumberIndex)
 
 
 class SourceTexts:
@@ -117,8 +110,9 @@ class SourceTexts:
     ) -> None:
         self._texts, self._excluded, self._are_prompts = texts, excluded, prompts
         self._read: dict[Origin, NumberIndex] = {}
-        self._page_counts: dict[Table, float] = {}
+        self._parsed: dict[Origin, ParsedText] = {}
         self._digits = [_ungrouped(text) for text in texts.values()]
+        self.pages = Pages({} if prompts else texts, self.parsed)
 
     def holding(self, claim: Claim) -> list[Origin]:
         """The texts that may hold the figure. One that has been parsed is not scanned for each figure."""
@@ -138,28 +132,38 @@ class SourceTexts:
     def matches(
         self, texts: list[Origin], query: FigureQuery, claim: Claim
     ) -> Iterator[tuple[Match, Neighbours]]:
-        """Each number in these texts that answers the query, with its neighbours in that text."""
+        """Each number in these texts that answers the query, with its neighbours in its table's texts."""
+        neighbours: dict[Table | Origin, Neighbours] = {}
         for at in texts:
             index = self._index(at)
-            if (found := index.find(query)) and (not query.power or self._declares(at, query.power)):
-                neighbours = index.neighbours(query, claim, found)
-                if neighbours.size and len(self._texts) > 1 and (cell := found[0].cell):
-                    neighbours = neighbours.times(self._pages(at, cell.row.table))
-                found = index.in_named_rows(query, claim, found) or found
-                for one in found:
-                    if not self._excluded or self._excluded.isdisjoint(one.number.readings):
-                        yield Match(one.value, one.number, one.text, *at), neighbours
+            if not (found := index.find(query)) or (query.power and not self._declares(at, query.power)):
+                continue
+            for one in index.in_named_rows(query, claim, found) or found:
+                if self._excluded and not self._excluded.isdisjoint(one.number.readings):
+                    continue
+                table = self.pages.table_for(claim, cell.row) if (cell := one.cell) else None
+                scope = table if table and table.pages else at
+                if scope not in neighbours:
+                    neighbours[scope] = self._neighbours(scope, query, claim, found[0].value)
+                yield Match(one.value, one.number, one.text, *at, table), neighbours[scope]
 
-    def _pages(self, at: Origin, table: Table) -> float:
-        """How many times as much text has a table's fields, as when it is fetched page by page.
+    def parsed(self, at: Origin) -> ParsedText:
+        if at not in self._parsed:
+            text, for_large = self._texts[at], _cached_large_text if self._are_prompts else ParsedText
+            self._parsed[at] = (_cached_text if len(text) <= _MAX_CACHED else for_large)(text)
+        return self._parsed[at]
 
-        Each page is one more chance of a match. Their lengths stand in for their numbers, to spare parsing.
-        """
-        if table not in self._page_counts:
-            fields = list(table.columns)[:_MAX_FIELDS] if len(table.rows) > 1 else []
-            alike = (text for text in self._texts.values() if fields and all(map(text.__contains__, fields)))
-            self._page_counts[table] = max(sum(map(len, alike)) / len(self._texts[at]), 1)
-        return self._page_counts[table]
+    def _neighbours(
+        self, scope: Table | Origin, query: FigureQuery, claim: Claim, value: Decimal
+    ) -> Neighbours:
+        """The chance of a match, from how densely other numbers lie around it in one text or in all pages."""
+        (low, high), figure = claim.bounds, claim.number.values[0]
+        width = float((high - low) / figure) if figure else 0
+        if isinstance(scope, Table) and width * sum(map(len, scope.columns.values())) <= MAX_CHANCE:
+            return Neighbours()  # it is too precise to need the numbers of every page
+        texts = self.pages.origins(scope) if isinstance(scope, Table) else [scope]
+        size = sum(self._index(at).count_near(query, value) for at in texts) - (query.low != query.high)
+        return Neighbours(size, size * width) if size > 0 else Neighbours()
 
     def _declares(self, at: Origin, power: int) -> bool:
         """Whether the text gives its numbers this scale. The prompt around a large result may do so too."""
@@ -168,9 +172,9 @@ class SourceTexts:
 
     def _index(self, at: Origin) -> NumberIndex:
         if at not in self._read:
-            text, for_large = self._texts[at], _cached_large_index if self._are_prompts else NumberIndex
-            make = _cached_index if len(text) <= _MAX_CACHED else for_large
-            self._read[at] = make((text,), self._are_prompts)
+            for_large = _cached_large_index if self._are_prompts else NumberIndex
+            make = _cached_index if len(self._texts[at]) <= _MAX_CACHED else for_large
+            self._read[at] = make((self.parsed(at),), self._are_prompts)
         return self._read[at]
 
 

@@ -1,7 +1,8 @@
 """The numbers that a model may have computed a figure from: those of its answer, and those it left out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import chain, combinations
@@ -15,6 +16,7 @@ from mcprun.checks.grounding.evidence import Match
 from mcprun.checks.grounding.figure_matching import field_power
 from mcprun.checks.grounding.names import names_of
 from mcprun.checks.grounding.numbers import Number, ParsedText
+from mcprun.checks.grounding.pages import Pages
 from mcprun.checks.grounding.tables import Cell, Row, Table
 
 _PLAIN = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?")
@@ -94,20 +96,21 @@ class Group:
 
 
 class SourceTable:
-    """A table in a result that the model saw whole, and what its rows add up to."""
+    """A table in one or more results that the model saw whole, and what its rows add up to."""
 
-    def __init__(self, table: Table, text: ParsedText, event: int | None) -> None:
-        self.table, self._text, self._event = table, text, event
+    def __init__(self, table: Table, results: Mapping[Table, "WholeResult"]) -> None:
+        self.table, self._results = table, results  # that hold it, or its pages
         self._groups: dict[frozenset[Row], Group] = {}
         self._filtered: dict[str, Group | None] = {}
         self._scales: dict[str, int] = {}
 
     @cached_property
     def whole(self) -> Group:
-        """All its rows but one that sums the others up."""
+        """All its rows but one on each page that sums the others up."""
         totals = {cell.row for label in _TOTAL_ROWS for cell in self.table.labels.get(label, ())}
-        rows = [row for row in self.table.rows if row not in totals]
-        return self.group(rows if len(totals) == 1 and len(rows) > 1 else self.table.rows)
+        on_page = Counter(row.table for row in totals)
+        rows = [row for row in self.table.rows if row not in totals or on_page[row.table] > 1]
+        return self.group(rows if len(rows) > 1 else self.table.rows)
 
     @cached_property
     def lists(self) -> list[Group]:
@@ -131,7 +134,7 @@ class SourceTable:
     def group_of(self, operand: Operand) -> Group | None:
         """The rows of this table that an operand is of."""
         if isinstance(operand.rows, Row):
-            return self.group([operand.rows]) if operand.rows.table is self.table else None
+            return self.group([operand.rows]) if self.table.holds(operand.rows) else None
         return self._groups.get(operand.rows) if operand.rows else None
 
     def groups(self, claim: Claim, text: str, *, compared: bool = False) -> Iterator[Group]:
@@ -154,7 +157,7 @@ class SourceTable:
 
     def before(self, group: Group) -> Group | None:
         """The row of the time before, in a table whose rows are times."""
-        if len(group.rows) > 1 or not (time := period(group.rows[0])):
+        if len(group.rows) > 1 or not (time := period(group.rows[0])) or group.rows[0] not in self.table.rows:
             return None
         at = self.table.rows.index(group.rows[0])
         near = self.table.rows[max(at - 1, 0) : at + 2]
@@ -234,15 +237,16 @@ class SourceTable:
         return self._scales[cell.field]
 
     def _place(self, cell: Cell) -> Match:
-        return Match(Decimal(0), Number(cell.start, cell.end, "", ()), self._text, self._event, 0)
+        result = self._results[cell.row.table]
+        return Match(Decimal(0), Number(cell.start, cell.end, "", ()), result.text, result.event, 0)
 
 
 class WholeResult:
     """A result that the model saw whole. The total of a truncated table is not that table's total."""
 
     def __init__(self, text: ParsedText, event: int | None) -> None:
-        self.text, self._event = text, event
-        self.tables = [SourceTable(one, text, event) for one in text.layout.tables]
+        self.text, self.event = text, event
+        self.tables = [SourceTable(one, {one: self}) for one in text.layout.tables]
 
     @cached_property
     def loose(self) -> list[Operand]:
@@ -252,10 +256,26 @@ class WholeResult:
         return list(map(self._of_prose, self.text.numbers()))
 
     def _of_prose(self, number: Number) -> Operand:
-        place = Match(number.values[0], number, self.text, self._event, 0)
+        place = Match(number.values[0], number, self.text, self.event, 0)
         return Operand(
             place.value, number.unit, source=place, words=self.text.plain[number.start : number.end]
         )
+
+
+def joined_tables(results: Sequence[WholeResult], pages: Pages) -> list[SourceTable]:
+    """The tables that run over several of these results."""
+    alike: dict[frozenset[str], dict[Table, WholeResult]] = {}
+    for result in results if len(results) > 1 else ():
+        for one in result.tables:
+            alike.setdefault(one.table.fields, {})[one.table] = result
+    found = []
+    for whole in alike.values():
+        if len(set(whole.values())) > 1 and (table := pages.joined(next(iter(whole)))):
+            # The rows of a truncated page are left out.
+            found.append(
+                SourceTable(table if table.pages == whole.keys() else Table.joined(list(whole)), whole)
+            )
+    return found
 
 
 def period(row: Row) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ The readers keep each value's span, and accept a text that is cut short or has p
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
@@ -23,7 +23,7 @@ from mcprun.checks.grounding.vocabulary import (
 
 # Escapes are already undone, so a quote ends a string only if JSON's punctuation follows it.
 _STRING = r'"[^"]*+(?:"(?![ ]*+(?:[,:\]}\r\n]|$))[^"]*+){0,40}+"|' + r"'[^'\n]*+'"
-_JSON = re.compile(rf"({_STRING})(\s*+:)?|[{{}}\[\]]|-?\d[\d.eE+-]*+")
+_JSON = re.compile(rf"({_STRING})(\s*+:)?|[{{}}\[\]]|-?\d[\d.eE+-]*+|null")
 _JSON_START = re.compile(r"""\{\s*+["']|\[\s*+[\["\d]""")
 _CELLS = {mark: re.compile(rf'(?:^|[{mark}]) *+("[^"]*+"|[^{mark}]*+)') for mark in "|\t;,"}
 _RULE = re.compile(r"[ |:+-]++\r?")
@@ -47,7 +47,39 @@ class Table:
     rows: list["Row"] = field(default_factory=list)
     columns: dict[str, list["Cell"]] = field(default_factory=dict)  # those that hold amounts
     labels: dict[str, list["Cell"]] = field(default_factory=dict)  # by their text in lower case
+    blanks: set[str] = field(default_factory=set)  # fields with a value that is no amount and no label
+    pages: frozenset["Table"] = frozenset()  # the tables that it is joined from, to which its rows belong
     _dimensions: dict[str, Dimension] = field(default_factory=dict)
+
+    @classmethod
+    def joined(cls, pages: Sequence["Table"]) -> "Table":
+        """One table of all their rows, less those that were fetched again. The pages stay as they are."""
+        table, seen = cls(pages=frozenset(pages)), set[Hashable]()
+        for page in pages:
+            contents = [row.content for row in page.rows]
+            if seen.issuperset(contents):
+                continue
+            for row, content in zip(page.rows, contents, strict=True):
+                # Two sales of the same amount are alike too, unless a name or an id tells them apart.
+                if content not in seen or not row.has_its_own_label:
+                    table._include(row)
+            seen.update(contents)
+        return table
+
+    def _include(self, row: "Row") -> None:
+        self.rows.append(row)
+        for cell in row.amounts:
+            self.columns.setdefault(cell.field, []).append(cell)
+        for cell in row.labels:
+            self.labels.setdefault(cell.text.lower(), []).append(cell)
+
+    def holds(self, row: "Row") -> bool:
+        return row.table is self or row.table in self.pages
+
+    @cached_property
+    def fields(self) -> frozenset[str]:
+        labelled = (cell.field for row in self.rows for cell in row.labels)
+        return frozenset((*self.columns, *self.blanks, *labelled))
 
     def labels_within(self, text: str) -> list[str]:
         """The labels that stand in a text, the longest first. A large table is not gone through."""
@@ -93,6 +125,15 @@ class Row:
     list_key: str = ""  # of the JSON list that holds it; lists that start alike make one table
     labels: list["Cell"] = field(default_factory=list)
     amounts: list["Cell"] = field(default_factory=list)
+
+    @property
+    def content(self) -> Hashable:
+        """What it has in common with the same row when that is fetched again."""
+        return self.list_key, *[(cell.field, cell.text) for cell in self.labels + self.amounts]
+
+    @property
+    def has_its_own_label(self) -> bool:
+        return any(len(self.table.labels[cell.text.lower()]) == 1 for cell in self.labels)
 
 
 @dataclass(eq=False, slots=True)
@@ -162,6 +203,9 @@ class Layout:
                 key = ""
             elif token[2]:
                 key = token[1][1:-1]
+            elif token[0] == "null":
+                if stack and key and (row := stack[-1].row):
+                    row.table.blanks.add(key)
             elif stack:
                 inner, prefix = stack[-1], ""
                 if len(stack) > 2 and stack[-3].is_list and stack[-2].row and not inner.is_list:
@@ -211,6 +255,8 @@ def _add_label(cell: Cell) -> None:
     if 0 < len(cell.text) <= _MAX_LABEL:
         cell.row.labels.append(cell)
         cell.row.table.labels.setdefault(cell.text.lower(), []).append(cell)
+    else:
+        cell.row.table.blanks.add(cell.field)
 
 
 def _split(line: re.Match[str], mark: str) -> Iterator[tuple[int, int]]:

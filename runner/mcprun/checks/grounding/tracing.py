@@ -17,9 +17,10 @@ from mcprun.checks.grounding.claims import Answer, Claim
 from mcprun.checks.grounding.evidence import Match
 from mcprun.checks.grounding.formula_search import find_formulas
 from mcprun.checks.grounding.formulas import Formula
-from mcprun.checks.grounding.index import MAX_CANDIDATES, MAX_COMPARED, NumberIndex, Origin, SourceTexts
+from mcprun.checks.grounding.index import MAX_CANDIDATES, MAX_COMPARED, NumberIndex, SourceTexts
 from mcprun.checks.grounding.numbers import Number, ParsedText, all_readings
-from mcprun.checks.grounding.operands import Operand, WholeResult
+from mcprun.checks.grounding.operands import Operand, SourceTable, WholeResult, joined_tables
+from mcprun.checks.grounding.pages import Origin
 from mcprun.checks.grounding.tables import Cell, Row
 from mcprun.events import Prompt, ToolResult
 from mcprun.parsing.error_results import is_error_text
@@ -60,7 +61,6 @@ class SourceIndex:
 
     def __init__(self, state: CaseState, system: str = "", allow: Collection[str] = ()) -> None:
         self._state, self._events, self._system, self._allow = state, state.events, system, allow
-        self._whole: dict[int | None, WholeResult] = {}
 
     def trace(self, text: str, *, weigh: bool = True, links: bool = True) -> list[TracedFigure]:
         """Every figure of the text, in order. For a value out of its context, turn off `weigh`.
@@ -100,7 +100,7 @@ class SourceIndex:
 
     def _find_formulas(self, found: dict[Claim, Match | Formula | str]) -> None:
         """Gives a formula to each figure without a source that has one."""
-        results = self._whole_results([one for one in found.values() if isinstance(one, Match)])
+        results = self._whole_results
         operands = [
             Operand.stated(claim, _value_of(claim, match), match)
             for claim, match in found.items()
@@ -109,18 +109,19 @@ class SourceIndex:
         if not (operands or any(result.tables or result.loose for result in results)):
             return
         unsourced = {claim: reason for claim, reason in found.items() if isinstance(reason, str)}
-        found |= find_formulas(unsourced, operands, results)
+        found |= find_formulas(unsourced, operands, results, self._tables)
 
-    def _whole_results(self, matches: list[Match]) -> list[WholeResult]:
+    @cached_property
+    def _whole_results(self) -> list[WholeResult]:
         """The results that the model saw whole, in the matches' own texts, so that both share their rows."""
-        for match in matches:
-            if (known := self._whole.get(match.event)) and known.text is not match.text:
-                del self._whole[match.event]
-        parsed = {match.event: match.text for match in matches}
-        for (at, _), text in self._result_texts.items():
-            if at not in self._whole and self._is_whole(at, text):
-                self._whole[at] = WholeResult(parsed.get(at) or ParsedText(text), at)
-        return [self._whole[at] for at, _ in self._result_texts if at in self._whole]
+        whole = (at for at, text in self._result_texts.items() if self._is_whole(at[0], text))
+        return [WholeResult(self._results.parsed(at), at[0]) for at in whole]
+
+    @cached_property
+    def _tables(self) -> list[SourceTable]:
+        """Those that run over several results, and then each result's own."""
+        own = [table for result in self._whole_results for table in result.tables]
+        return joined_tables(self._whole_results, self._results.pages) + own
 
     def _is_whole(self, at: int | None, text: str) -> bool:
         return at is not None and isinstance(event := self._events[at], ToolResult) and event.text == text
@@ -166,7 +167,7 @@ class SourceIndex:
 
     @cached_property
     def _allowed(self) -> NumberIndex:
-        return NumberIndex(self._allow)
+        return NumberIndex(map(ParsedText, self._allow))
 
     def _sources(self) -> Iterator[SourceTexts]:
         yield self._results
@@ -229,7 +230,7 @@ def _strays(found: dict[Claim, Match | Formula | str]) -> set[Claim]:
     for claim, match in found.items():
         if runs[-1] and not (claim.goes_on and claim.sentence == runs[-1][-1][0].sentence):
             runs.append([])
-        if isinstance(match, Match) and (cell := match.cell) and len(cell.row.table.rows) > 1:
+        if isinstance(match, Match) and (cell := match.cell) and match.table and len(match.table.rows) > 1:
             runs[-1].append((claim, cell.row))
     strays = set()
     for run in runs:
