@@ -78,9 +78,7 @@ def _note_savings(context: RunContext) -> None:
         log.debug("the traces were not searched for savings: %r", error)
     if tasks := ", ".join(found):
         command = shlex.join(["mcp-run", "optimize", path_text(job.path)])
-        context.note(
-            f"the traces of {tasks} show that fewer requests or tools may be enough; try: {command}"
-        )
+        context.note(f"the traces of {tasks} show that fewer requests or tools may be enough; try: {command}")
 
 
 class Startable(Protocol):

@@ -4,7 +4,7 @@ import base64
 import json
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,6 @@ from mcprun.events import CaseStarted, CheckReport, Event, JudgeReply, ModelRepl
 from mcprun.store.reader import Reader
 from mcprun.store.records import StoredCase, StoredRun
 from mcprun.views.overview import FailureGroup, RunOverview
-from mcprun.views.parallel_tracing import Traced
 from mcprun.views.provenance import QUOTE_MARGIN, FigureOrigin, FigureTracer, TracedFigure, has_digits
 from mcprun.views.summary import NEEDS_ATTENTION, format_cost, format_seconds
 from mcprun.views.trace import call_duration, call_text, trace_steps
@@ -36,6 +35,7 @@ _MAX_OVERSIZED = 20  # traces that do not fit, before no more are tried
 SHOWN_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # not SVG, which is a document
 MAX_IMAGE_BYTES = 1_000_000
 
+Traced = dict[tuple[str, str | None], list[TracedFigure]]  # by id and answer, which may change in a live run
 Item = dict[str, Any]
 _PLAIN_ITEM: Item = {"bar": None, "args": "", "cut_from": None, "rest": "", "files": ()}
 
@@ -87,7 +87,8 @@ class CaseCards(_Cards):
         self._task_numbers = {name: number for number, name in enumerate(overview.tasks)}
         self._tool_numbers = {label: number for number, label in enumerate(overview.tools)}
         self._room = MAX_PAGE_BYTES
-        self._for_traces = MAX_PAGE_BYTES - min(UNTRACED_CASES, _size_without_traces(run, overview))
+        without_traces = overview.text_length + _MARKUP_OF_A_CASE * sum(run.counts.values())
+        self._for_traces = MAX_PAGE_BYTES - min(UNTRACED_CASES, without_traces)
         self._oversized = 0
         self.untraced = self.unchecked = self.left_out = 0
 
@@ -195,14 +196,13 @@ class LiveCards(_Cards):
         return f"{self._folder}{origin.position}?span={origin.span[0]}+{origin.span[1]}"
 
 
-def cases_with_room(run: StoredRun, overview: RunOverview) -> int:
-    """About how many of a run's cases its report can show."""
-    cases = sum(run.counts.values())
-    return cases * MAX_PAGE_BYTES // max(MAX_PAGE_BYTES, _size_without_traces(run, overview))
-
-
-def _size_without_traces(run: StoredRun, overview: RunOverview) -> int:
-    return overview.text_length + _MARKUP_OF_A_CASE * sum(run.counts.values())
+def with_room(cases: Iterable[StoredCase]) -> Iterator[StoredCase]:
+    """About as many of these cases as a report can show."""
+    room = MAX_PAGE_BYTES
+    for case in cases:
+        yield case
+        if (room := room - _MARKUP_OF_A_CASE - len(shown_answer(case))) <= 0:
+            return
 
 
 def _outcome(state: CaseState) -> dict[str, Any]:

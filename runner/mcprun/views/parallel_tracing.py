@@ -4,7 +4,6 @@ The processes start from the report's last case, and the report from its first. 
 whatever they have not reached, or fail on, it traces itself.
 """
 
-import gc
 import os
 import pickle
 import subprocess
@@ -17,25 +16,27 @@ from threading import Thread
 from typing import IO
 
 from mcprun.store.reader import open_reader
-from mcprun.views.provenance import FigureTracer, TracedFigure
+from mcprun.store.records import StoredRun
+from mcprun.views.case_cards import Traced, with_room
+from mcprun.views.provenance import FigureTracer
 
 CASES_A_PROCESS = 1000  # fewer are often traced before a process has started
 MAX_PROCESSES = 3
 _CASES_A_MESSAGE = 20
-
-Traced = dict[tuple[str, str | None], list[TracedFigure]]  # by id and answer, which may change in a live run
+# Imports and tracing make many objects and few cycles.
+_PROGRAM = f"import gc, sys; gc.set_threshold(200_000); import {__name__} as m; m.trace_share(*sys.argv[1:])"
 
 
 @contextmanager
-def traced_in_parallel(home: Path, run: str, cases: int) -> Iterator[Traced]:
-    """Gives a dictionary that fills with the figures of a run's first `cases`, as traced without links."""
+def traced_in_parallel(home: Path, run: StoredRun) -> Iterator[Traced]:
+    """Gives a dictionary that fills with the figures of the run's cases, as traced without links."""
     traced = Traced()
-    count = min(cases // CASES_A_PROCESS, _cores() - 1, MAX_PROCESSES)
+    count = min(sum(run.counts.values()) // CASES_A_PROCESS, _cores() - 1, MAX_PROCESSES)
     with ExitStack() as stack:
         for number in range(count):
-            arguments = map(str, (home, run, cases, number, count))
+            command = [sys.executable, "-P", "-c", _PROGRAM, str(home), run.id, str(number), str(count)]
             with suppress(OSError):
-                stack.enter_context(_process([sys.executable, "-P", "-m", __name__, *arguments], traced))
+                stack.enter_context(_process(command, traced))
         yield traced
 
 
@@ -63,17 +64,13 @@ def _collect(messages: IO[bytes], traced: Traced) -> None:
             traced.update(pickle.load(messages))
 
 
-def _trace_share(home: Path, run: str, cases: int, number: int, count: int) -> None:
+def trace_share(home: str, run: str, number: str, count: str) -> None:
     """Prints every `count`th case's figures. If the report's process dies, the next write ends this one."""
-    with open_reader(home) as reader:
-        tracer, share = FigureTracer(reader, run), list(islice(reader.cases(run), number, cases, count))
+    with open_reader(Path(home)) as reader:
+        tracer = FigureTracer(reader, run)
+        share = list(islice(with_room(reader.cases(run)), int(number), None, int(count)))
         while some := share[-_CASES_A_MESSAGE:]:
             del share[-_CASES_A_MESSAGE:]
             traced = {(case.id, case.answer): tracer.without_links(case) for case in some}
             pickle.dump(traced, sys.stdout.buffer)
             sys.stdout.buffer.flush()
-
-
-if __name__ == "__main__":
-    gc.set_threshold(50_000)  # tracing makes many objects and few cycles
-    _trace_share(Path(sys.argv[1]), sys.argv[2], *map(int, sys.argv[3:]))

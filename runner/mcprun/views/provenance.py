@@ -127,7 +127,7 @@ class FigureTracer:
         if state.is_only_scripted:  # its answer is a result
             return []
         figures = self._sources(state).trace(answer, links=False)
-        others = (one for one in figures if not _is_in_a_result(state, one.source))
+        others = (one for one in figures if not _is_its_own(state, one.source))
         return [
             (start, end, _BARE_MARK if origin is UNSOURCED else origin)
             for start, end, origin in self._origins(case, state, others)
@@ -237,8 +237,11 @@ def has_digits(answer: str) -> bool:
     return bool(_DIGITS.search(answer))
 
 
-def _is_in_a_result(state: CaseState, source: Source | None) -> bool:
-    return bool(source and source.event is not None and isinstance(state.events[source.event], ToolResult))
+def _is_its_own(state: CaseState, source: Source | None) -> bool:
+    """Whether a source is one of the case's results, or a prompt to which no other task has added."""
+    if not source or source.event is None:
+        return False
+    return isinstance(state.events[source.event], ToolResult) or not (state.started and state.started.needs)
 
 
 def _leads_into(origin: FigureOrigin, case: StoredCase) -> bool:

@@ -12,7 +12,7 @@ from mcprun.store.locks import index_lock
 from mcprun.store.reader import Reader, open_reader
 from mcprun.store.records import StoredRun
 from mcprun.views import findings, summary
-from mcprun.views.case_cards import CaseCards, cases_with_room
+from mcprun.views.case_cards import CaseCards
 from mcprun.views.changes import changes_since_last_run
 from mcprun.views.costs import Total
 from mcprun.views.index import index_html, report_link
@@ -44,8 +44,8 @@ def heading(reader: Reader, run: StoredRun) -> dict[str, Any]:
 
 
 def _contents(reader: Reader, run: StoredRun) -> dict[str, Any]:
-    overview = RunOverview(run, reader.cases(run.id))
-    with traced_in_parallel(reader.home, run.id, cases_with_room(run, overview)) as traced:
+    with traced_in_parallel(reader.home, run) as traced:
+        overview = RunOverview(run, reader.cases(run.id))
         cards = CaseCards(reader, run, overview, traced)
         causes = [(cause, cards.of_cause(cause)) for cause in overview.causes()]
         others = cards.of_the_rest()

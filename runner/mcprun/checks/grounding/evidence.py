@@ -143,10 +143,13 @@ def wrong_field(claim: Claim, cell: Cell, doubtful: bool) -> str | None:
         return None
     if not known and len(table.columns) < 2:
         return None
+    said = terms(claim.phrase) - own
     rivals = [
         terms(other.field)
         for other in cell.other_amounts
-        if _may_be_confused(claim, cell, other) and not claim.is_given(cell.row, other.field)
+        if not said.isdisjoint(terms(other.field))
+        and _may_be_confused(claim, cell, other)
+        and not claim.is_given(cell.row, other.field)
     ]
     if doubtful and known and claim.noun not in own:
         rivals += [frozenset([name]) for name, its in MEASURES.items() if its == kind and name != claim.noun]
@@ -242,7 +245,7 @@ def _wrong_sign(claim: Claim, cell: Cell) -> str | None:
         )
         is_above = claim.comparison > 0 and "remaining" not in terms(cell.field)  # or it is over the budget
         return "the source has it below zero" if is_above or is_unsigned else None
-    if claim.comparison < 0 and cell.field in cell.row.table.signed and "remaining" not in terms(cell.field):
+    if cell.field in cell.row.table.signed and claim.comparison < 0 and "remaining" not in terms(cell.field):
         return "the source has it above zero"
     return None
 

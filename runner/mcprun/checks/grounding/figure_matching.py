@@ -115,7 +115,6 @@ def field_power(name: str) -> int:
 def queries_for(text: ParsedText, number: Number, powers: Collection[int]) -> Iterator[FigureQuery]:
     """What would be a source of this figure, the best first."""
     kinds, first = _AMOUNTS[number.unit], number.values[0]
-    hedge = _hedge(text, number)
     scales = [0] if number.power or number.unit == "percent" else [0, *powers]
     values = [value.scaleb(power) for power in scales for value in number.values]
     if number.digits.isdigit() and not (number.unit or number.power):
@@ -135,6 +134,7 @@ def queries_for(text: ParsedText, number: Number, powers: Collection[int]) -> It
         yield FigureQuery(kinds, number.unlikely, number.unlikely)
     # A bare 12 is not "11.8%" rounded.
     kinds = tuple(kind for kind in kinds if number.unit or kind != "percent" or not number.digits.isdigit())
+    hedge = _hedge(text, number)
     yield from (FigureQuery(kinds, *_rounding_range(value, number, hedge)) for value in values)
     low, high = _rounding_range(first, number, hedge)
     if number.unit == "percent":

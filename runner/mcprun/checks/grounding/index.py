@@ -48,6 +48,7 @@ class NumberIndex:
                     self._spelled[number.digits].append(Match(number.values[0], number, text, None, 0))
         for entries in self._entries.values():
             entries.sort(key=_VALUE)
+        self.size = sum(map(len, self._entries.values()))
 
     @cached_property
     def powers(self) -> set[int]:
@@ -159,8 +160,11 @@ class SourceTexts:
         """The chance of a match, from how densely other numbers lie around it in one text or in all pages."""
         (low, high), figure = claim.bounds, claim.number.values[0]
         width = float((high - low) / figure) if figure else 0
-        if isinstance(scope, Table) and width * sum(map(len, scope.columns.values())) <= MAX_CHANCE:
-            return Neighbours()  # it is too precise to need the numbers of every page
+        numbers = (
+            sum(map(len, scope.columns.values())) if isinstance(scope, Table) else self._index(scope).size
+        )
+        if width * numbers <= MAX_CHANCE:
+            return Neighbours()  # it is too precise to match by chance, however they lie
         texts = self.pages.origins(scope) if isinstance(scope, Table) else [scope]
         size = sum(self._index(at).count_near(query, value) for at in texts) - (query.low != query.high)
         return Neighbours(size, size * width) if size > 0 else Neighbours()

@@ -37,6 +37,7 @@ _ID = re.compile(
 _CODE = re.compile(r"\d\d?[A-H]")  # a class, a seat or a flat
 _HEADER_KEYS = {"columns", "headers", "fields"}
 _MAX_LABEL = 60  # characters
+_START = attrgetter("start")
 _MAX_BESIDE = 64  # amounts on each side of a cell that it is compared with
 
 
@@ -151,7 +152,7 @@ class Cell:
     def other_amounts(self) -> list["Cell"]:
         """The other amounts of its row. Of a record with thousands of keys, only the nearest."""
         amounts = self.row.amounts
-        at = bisect_right(amounts, self.start, key=attrgetter("start"))
+        at = bisect_right(amounts, self.start, key=_START)
         return [one for one in amounts[max(at - _MAX_BESIDE, 0) : at + _MAX_BESIDE] if one is not self]
 
     @property
@@ -176,7 +177,7 @@ class Layout:
             self._read_json(len(text[: start.start()].rstrip("[ \n")))
 
     def cell_at(self, position: int) -> Cell | None:
-        at = bisect_right(self._cells, position, key=attrgetter("start"))
+        at = bisect_right(self._cells, position, key=_START)
         return self._cells[at - 1] if at and position < self._cells[at - 1].end else None
 
     def _add(self, row: Row, name: str, start: int, end: int) -> None:

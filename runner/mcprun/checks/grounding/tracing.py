@@ -202,7 +202,7 @@ class SourceIndex:
 
 
 def _has_succeeded(result: ToolResult) -> bool:
-    """A job's `error_if`, or an older release, may have stored an error as a success."""
+    """Whether a result may be a source. With `error_if: false`, an error is stored as a success."""
     return result.outcome == "ok" and not is_error_text(result.text, write=False)
 
 
@@ -233,7 +233,7 @@ def _strays(found: dict[Claim, Match | Formula | str]) -> set[Claim]:
         if isinstance(match, Match) and (cell := match.cell) and match.table and len(match.table.rows) > 1:
             runs[-1].append((claim, cell.row))
     strays = set()
-    for run in runs:
+    for run in filter(None, runs):
         digits = Counter({row: _FIRST_COUNTS_MORE for _, row in run[:1]})
         for claim, row in run:
             digits[row] += claim.digits
