@@ -1,5 +1,6 @@
 """The rules that hold for a model's endpoint and a server alike: proxies, keepalive, waits and sizes."""
 
+import random
 import socket
 import time
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ from urllib.request import getproxies
 
 MAX_MESSAGE_BYTES = 128 << 20  # bytes
 MAX_VALUES = 2_000_000  # once it is parsed, each takes up to a hundred times its bytes
+MAX_PAUSE = 60.0  # seconds before another attempt; Azure has asked for a day
 
 _SLICE = 1 << 20
 # A silent peer is asked after 30 s whether it is still there, and is given up after three tries 10 s apart.
@@ -47,6 +49,12 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     with suppress(ValueError):
         return max(0.0, parsedate_to_datetime(after).timestamp() - time.time())
     return None
+
+
+def backoff(attempt: int, asked_for: float | None = None) -> float:
+    """Seconds to wait after a failed attempt, counted from 1. Jitter spreads the cases out."""
+    wait = 0.25 * 2.0 ** (attempt - 1) if asked_for is None else max(0.0, asked_for)
+    return round(min(MAX_PAUSE, wait * random.uniform(1, 1.5)), 3)
 
 
 def http_setup_problem(error: Exception) -> str:

@@ -148,7 +148,7 @@ def test_a_run_that_is_resumed_while_the_port_is_closed_can_be_resumed_again(pro
 
 
 def test_an_address_that_has_never_answered_is_no_outage(project, monkeypatch):
-    monkeypatch.setattr("mcprun.agent.retry.MAX_PAUSE", 0.01)
+    monkeypatch.setattr("mcprun.network.MAX_PAUSE", 0.01)
     with closed_port() as closed:
         project.model["base_url"] = f"http://127.0.0.1:{closed.getsockname()[1]}/v1"
         result = project.run(**NO_SERVERS)

@@ -50,7 +50,7 @@ def test_a_regressions_exports_give_its_stages_rates_and_cause(project, model):
 
 
 def test_cases_that_are_skipped_or_meet_an_outage_are_counted_as_the_report_does(project, model, monkeypatch):
-    monkeypatch.setattr("mcprun.agent.retry.backoff", lambda *_: 0)
+    monkeypatch.setattr("mcprun.network.backoff", lambda *_: 0)
     asked = count()
     model.script(lambda request: Http(500) if prompt_of(request) == "down" and next(asked) < 99 else "done")
     tasks = [

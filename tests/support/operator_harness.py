@@ -15,8 +15,7 @@ from functools import partial
 from itertools import count
 from random import Random
 
-from mcprun import batching
-from mcprun.agent import retry
+from mcprun import batching, network
 from mcprun.store.writer import Writer
 from support.audit import DuplicateWriteError, payments_in
 from support.crash_harness import PAYMENT_SERVER
@@ -72,7 +71,7 @@ def prepare_process(kill_at, commits_late, patch):
         pass_moment()
 
     Writer._commit = commit_or_die
-    retry.backoff = lambda *_: 0.01
+    network.backoff = lambda *_: 0.01
     if commits_late:  # a kill then loses all that the product has not waited for
         batching.GATHER_SECONDS = 3600
     if patch:

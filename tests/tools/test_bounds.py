@@ -6,7 +6,6 @@ import json
 import pytest
 
 from mcprun import network
-from mcprun.agent import retry
 from mcprun.tools import session
 from support.endpoint import call, results_in
 from support.http_server import Fault
@@ -41,7 +40,7 @@ def test_a_schema_that_is_too_deep_is_named(project):
 @pytest.fixture
 def small(monkeypatch):
     monkeypatch.setattr(network, "MAX_MESSAGE_BYTES", 1 << 20)
-    monkeypatch.setattr(retry, "backoff", lambda *_: 0)
+    monkeypatch.setattr("mcprun.network.backoff", lambda *_: 0)
 
 
 def test_too_long_a_message_over_stdio_is_named(project, model, small):

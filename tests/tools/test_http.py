@@ -47,6 +47,7 @@ def test_any_other_host_is_reached_through_the_proxy(project, model, serve, monk
     proxy = serve()
     proxy.faults["initialize"] = [Fault(407)]
     monkeypatch.setenv("http_proxy", proxy.origin)
+    monkeypatch.setenv("https_proxy", "unusable://127.0.0.1")
     monkeypatch.setenv("no_proxy", "")
     reason = project.run(servers={"t": {"url": "http://mcp.invalid/mcp", "mode": "legacy"}}).case["reason"]
     assert "HTTP 407" in reason and "HTTP_PROXY" in reason
@@ -203,6 +204,15 @@ def test_the_wait_that_a_429_asks_for_is_kept_and_is_off_the_clock(project, mode
     model.script(call("echo"), "done")
     case = run(project, remote, limits={"time": "2s"}).case
     assert case["status"] == "ok" and case["seconds"] > 2
+
+
+def test_an_attachment_is_asked_for_again_only_after_the_wait_that_a_429_asks_for(project, model, serve):
+    remote = serve()
+    remote.faults["resources/read"] = [Fault(429, headers={"Retry-After": "1"})]
+    model.script("done")
+    job = {"servers": {"t": {"url": remote.url}}, "limits": {"time": "1s"}}
+    case = project.run({"attach": [{"server": "t", "uri": "notes://today"}]}, **job).case
+    assert case["status"] == "ok" and case["seconds"] > 1
 
 
 def test_a_server_that_freezes_delays_no_time_limit(project, model, serve, monkeypatch):

@@ -1,10 +1,10 @@
-"""Retrying a request to the model, waiting out its provider's outage, and how often anything is retried."""
+"""Retrying a request to the model, and waiting out its provider's outage."""
 
 import asyncio
 import logging
-import random
 from collections import Counter
 
+from mcprun import network
 from mcprun.agent.context import AddToBatch, CaseContext
 from mcprun.agent.state import CaseState
 from mcprun.errors import (
@@ -18,14 +18,12 @@ from mcprun.errors import (
 )
 from mcprun.events import BatchFailure, CaseEnded, Event, ModelReply, ProbeReply, Retry
 from mcprun.models.client import Model
-from mcprun.models.rate_limit import MAX_PAUSE
 from mcprun.outages import WAITING_NOTE
 
 MODEL_ATTEMPTS = 5
 RATE_LIMITED_ATTEMPTS = 12  # a rate limit only asks for a later attempt
 CONTENDED_ATTEMPTS = 40  # while other cases get replies; each attempt that is refused holds them up too
 BATCH_ATTEMPTS = 3  # each may take a day
-TOOL_ATTEMPTS = 3
 BLANK_REPLIES = 3
 CORRECTIONS = 2  # of an answer that does not fit its `output`, or is a tool call written as text
 
@@ -55,12 +53,6 @@ async def request_with_retries(
 def batch_for(model: Model, case: CaseContext) -> AddToBatch:
     """What takes this model's requests for this case, or None where they are ordinary ones."""
     return case.add_to_batch if model.is_batched else None
-
-
-def backoff(attempt: int, asked_for: float | None = None) -> float:
-    """Seconds to wait after a failed attempt, counted from 1. Jitter spreads the cases out."""
-    wait = 0.25 * 2.0 ** (attempt - 1) if asked_for is None else max(0.0, asked_for)
-    return round(min(MAX_PAUSE, wait * random.uniform(1, 1.5)), 3)
 
 
 class _Request:
@@ -130,7 +122,7 @@ class _Request:
         """Wait until the next attempt is due, or raise if there is to be none."""
         self._attempts[error.throttled] += 1
         tries, most = self._attempts[error.throttled], _max_attempts(error)
-        wait = round(error.pause, 3) if error.throttled else backoff(tries, error.wait)
+        wait = round(error.pause, 3) if error.throttled else network.backoff(tries, error.wait)
         if tries < most:
             self._case.record(Retry("the model", str(error), wait))
         down_for = self._outage.note_failure(self._outage_limit)

@@ -7,12 +7,14 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, context
 from functools import partial
 from itertools import count, islice
 
-from mcprun.agent import consent, retry
+from mcprun import network
+from mcprun.agent import consent
 from mcprun.agent.context import CaseContext
 from mcprun.agent.read_result import read_result
 from mcprun.errors import CaseError, OutageError, RunError
 from mcprun.events import Blob, Retry, ToolCall, ToolOutcome, ToolResult, WriteBlocked, WriteIntent
 from mcprun.job.spec.job import Limits
+from mcprun.tools.connection import REQUEST_ATTEMPTS
 from mcprun.tools.results import CallRefusedError, NoResultError, NotSentError
 from mcprun.tools.toolbox import Toolbox
 from mcprun.tools.waiter import Waiter
@@ -122,7 +124,7 @@ class ToolExecutor:
                 return
             except NotSentError as not_sent:
                 with self._not_sent(call):
-                    if not not_sent.retryable or attempt == retry.TOOL_ATTEMPTS:
+                    if not not_sent.retryable or attempt == REQUEST_ATTEMPTS:
                         raise _case_error(not_sent, attempt) from None
                     await self._back_off(call, not_sent, attempt)
 
@@ -199,7 +201,7 @@ class ToolExecutor:
         """Send a read, or a write that is safe to repeat. However long an outage is, it costs one attempt."""
         began, connection = time.monotonic(), self._toolbox.connection(call)
         for attempt in count(1):
-            last = attempt == retry.TOOL_ATTEMPTS
+            last = attempt == REQUEST_ATTEMPTS
             try:
                 # The calls that a server's crash has cut short make their last attempts one by one, so that
                 # the one which causes it does not take the others along.
@@ -218,7 +220,7 @@ class ToolExecutor:
                 await self._back_off(call, error, attempt)
 
     async def _back_off(self, call: ToolCall, cause: NoResultError, attempt: int) -> None:
-        wait = retry.backoff(attempt, cause.wait)
+        wait = network.backoff(attempt, cause.wait)
         self._record(Retry(call.label, str(cause), wait))
         with self._waiter.waiting():
             await asyncio.sleep(wait)

@@ -12,7 +12,7 @@ from itertools import count
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
-from mcprun.agent.retry import MODEL_ATTEMPTS, backoff
+from mcprun.agent.retry import MODEL_ATTEMPTS
 from mcprun.engine.case import CaseRun
 from mcprun.engine.context import RunContext
 from mcprun.errors import (
@@ -30,6 +30,7 @@ from mcprun.events import BatchFailure, ModelReply
 from mcprun.job.plan import Task
 from mcprun.models.batch_api import BatchApi, RemoteBatch
 from mcprun.models.wires.wire import Json
+from mcprun.network import backoff
 from mcprun.outages import WAITING_NOTE
 from mcprun.store.database import now
 from mcprun.store.records import StoredBatch

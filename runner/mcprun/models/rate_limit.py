@@ -3,8 +3,9 @@
 import asyncio
 from time import monotonic
 
+from mcprun.network import MAX_PAUSE
+
 DEFAULT_PAUSE = 1.0  # where the provider names none
-MAX_PAUSE = 60.0  # Azure has asked for a day
 MAX_LATENESS = 0.05  # seconds; a slot that is missed by more is given up
 MARGIN = 1.02  # requests do not arrive as evenly as they leave
 

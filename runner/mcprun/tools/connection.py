@@ -14,6 +14,7 @@ from typing import Any, Self, TypeVar
 import mcp
 from mcp import types
 
+from mcprun import network
 from mcprun.errors import CaseError, OutageError, ServerStartError
 from mcprun.job.plan import Server
 from mcprun.secrets import Redactor
@@ -40,7 +41,7 @@ from mcprun.tools.waiter import Waiter
 
 T = TypeVar("T")
 
-READ_ATTEMPTS = 3  # of a request that is not a tool's
+REQUEST_ATTEMPTS = 3  # of a call or another request that is safe to send again
 FIRST_LISTINGS = 3  # a server may still be registering its tools while it lists them
 REGISTRATION_SECONDS = 1  # how long one that lists no tool gets to announce its first
 
@@ -311,12 +312,14 @@ class ServerConnection:
             return await self._request(what, send, timeout, waiter)
 
         try:
-            for _ in range(READ_ATTEMPTS - 1):
+            for number in range(1, REQUEST_ATTEMPTS):
                 try:
                     return await attempt()
                 except NoResultError as lost:
                     if not lost.retryable:
                         raise
+                    with waiter.waiting() if waiter else nullcontext():
+                        await asyncio.sleep(network.backoff(number, lost.wait))
             return await attempt()
         except (NoResultError, mcp.MCPError, ServerStartError) as error:
             reason = explain(error, self.redactor)

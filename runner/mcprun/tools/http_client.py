@@ -8,6 +8,7 @@ import hashlib
 import re
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import httpx2
 
@@ -83,11 +84,10 @@ def token_folder(home: Path, url: str) -> Path:
 
 
 def new_client(url: str, kind: Callable[..., httpx2.AsyncClient] = httpx2.AsyncClient) -> httpx2.AsyncClient:
-    """A client for that URL's host. It takes its proxy from the environment, unless the host is loopback."""
+    """A client for that URL's host alone, since its proxy is chosen by the URL."""
     try:
-        loopback = network.is_loopback(httpx2.URL(url).host)
         # A client that is given its transport reads no proxy settings, and still trusts SSL_CERT_FILE.
-        direct = httpx2.AsyncHTTPTransport(limits=_LIMITS) if loopback else None
-        return kind(timeout=_TIMEOUT, limits=_LIMITS, transport=direct)
-    except (ValueError, OSError, ImportError, httpx2.InvalidURL) as error:
+        transport = httpx2.AsyncHTTPTransport(limits=_LIMITS, proxy=network.proxy_for(urlsplit(url)))
+        return kind(timeout=_TIMEOUT, transport=transport)
+    except (ValueError, OSError, httpx2.InvalidURL) as error:
         raise ServerStartError(network.http_setup_problem(error)) from None
