@@ -2,7 +2,9 @@ import gc
 import itertools
 import os
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -66,14 +68,15 @@ def migrate_once(tmp_path_factory):
 
     An older database, and any that a command in its own process creates, still goes through them.
     """
-    migrated = database.prepare_database(tmp_path_factory.mktemp("migrated")).read_bytes()
+    migrated = database.prepare_database(tmp_path_factory.mktemp("migrated"))
     migrate = database._migrate
 
     def copy_or_migrate(path):
         if path.stat().st_size:
             migrate(path)
-        else:
-            path.write_bytes(migrated)
+        else:  # SQLite makes the copy, so that a run that starts at the same moment cannot read half of it
+            with closing(sqlite3.connect(migrated)) as source, closing(sqlite3.connect(path)) as copy:
+                source.backup(copy)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(database, "_migrate", copy_or_migrate)
