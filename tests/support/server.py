@@ -19,7 +19,7 @@ import time
 class Decoder:
     """The settings that `json.loads` gives its scanner."""
 
-    strict, object_hook, object_pairs_hook = True, None, None
+    strict, object_hook, object_pairs_hook, array_hook = True, None, None, None
     parse_int, parse_float, parse_constant = int, float, float
 
 
