@@ -20,7 +20,13 @@ FORMATS = ("json", "csv", "markdown")
 INVENTED = ("invented percentage", "invented amount", "invented count")
 KINDS = (*INVENTED, "swapped", "sign", "copied", "computed")
 LABELLED = Path(__file__).parents[1] / "tests/checks/labelled"
-SETS = ("held_out_*.yaml", "tuning_*.yaml", "four_languages.jsonl")
+SETS = (
+    "held_out_*.yaml",
+    "tuning_*.yaml",
+    "four_languages.jsonl",
+    "one_call_each_held_out.yaml",
+    "one_call_each_tuning.yaml",
+)
 SYLLABLES = [first + second for first in "bdfgklmnprstv" for second in "aeiou"]
 
 
@@ -129,7 +135,11 @@ def labelled_answers(name):
     """Each answer of a set, with the sources of its case and its labelled figures."""
     for example in examples(name):
         texts = example.get("results") or [example.get("result", "")]
-        results = (ToolResult(ToolCall(str(n), "tool"), "ok", one) for n, one in enumerate(texts))
+        calls = example.get("calls") or [{"tool": "tool", "args": None, "result": one} for one in texts]
+        results = (
+            ToolResult(ToolCall(str(n), one["tool"], args=one["args"]), "ok", one["result"])
+            for n, one in enumerate(calls)
+        )
         sources = SourceIndex(CaseState(events=[Prompt(example["prompt"]), *results]))
         for answer in example.get("answers") or [{"text": example["answer"], "figures": example["figures"]}]:
             yield sources, answer["text"], answer["figures"]

@@ -33,3 +33,10 @@ def test_answers_in_other_languages_score_no_worse_than_the_manual_says():
     assert (marked["invented"], seen["invented"]) == (38, 38)
     assert marked["copied"] <= 1
     assert marked["computed"] <= 8
+
+
+def test_answers_from_one_call_for_each_subject_score_no_worse_than_the_manual_says():
+    marked, _ = labelled_counts(SETS[3])
+    assert marked["swapped"] >= 20
+    assert marked["copied"] <= 1
+    assert marked["computed"] <= 5

@@ -7,7 +7,8 @@
 2. `claims.py` reads what the answer says of the figure, in the words of `vocabulary.py`,
    `directions.py` and `glossary.py`, and `names.py` finds the rows that it names.
 3. `figure_matching.py` says which values could support it, and `index.py` looks those up.
-4. `evidence.py` objects to a match in the wrong row, field, direction or currency.
+4. `evidence.py` objects to a match in the wrong row, field, direction or currency, and
+   `call_arguments.py` to one in the result of the wrong call.
 5. With no match left, `formula_search.py` tries the `formulas.py` that `candidates.py` makes of
    `operands.py`. `cues.py` says which are announced, and `comparisons.py` which go the right way.
 """

@@ -14,7 +14,7 @@ from mcprun.checks.grounding.tables import Table
 _COMPARED = re.compile(
     r"(?:\b(?:than|from|vs\.?|versus|against|compared (?:to|with)|behind|ahead of|after|since|above|below"
     r"|(?:\d\S*|lead|edge|lift) over|beat(?:s|ing)?|unlike|not)(?: (?:the|at|in|for|that of))*"
-    r"|[比较于未从由是]|领先|落后|超过)(?:最.的)?[ *“\"`]*$"
+    r"|[比较于未从由是]|领先|落后|超过|不[如及])(?:最.的)?[ *“\"`]*$"
 )
 _COMMON = re.compile(r".|[\d.]+|yes|no|true|false|none|null|all|total|other|new|up|down|on|in|ok|[合总]计")
 _DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])(?:-(\d\d))?")

@@ -189,7 +189,7 @@ class Layout:
             row.amounts.append(cell)
             row.table.columns.setdefault(name, []).append(cell)
         else:
-            _add_label(cell)
+            add_label(cell)
 
     def _read_json(self, start: int) -> None:
         tables: dict[tuple[int, str], Table] = {}
@@ -221,7 +221,7 @@ class Layout:
                     inner.row = Row(tables.setdefault((len(stack), name), Table()), list_key)
                     inner.row.table.rows.append(inner.row)
                     if inner.key and not is_item:  # as in {"North": {"revenue": 1}}
-                        _add_label(Cell(0, 0, inner.key, "", inner.row, False))
+                        add_label(Cell(0, 0, inner.key, "", inner.row, False))
                 inner.size += 1
                 self._add(inner.row, name, *token.span())
         self.tables = list(tables.values())
@@ -252,7 +252,7 @@ class _Container:
     size: int = 0
 
 
-def _add_label(cell: Cell) -> None:
+def add_label(cell: Cell) -> None:
     if 0 < len(cell.text) <= _MAX_LABEL:
         cell.row.labels.append(cell)
         cell.row.table.labels.setdefault(cell.text.lower(), []).append(cell)

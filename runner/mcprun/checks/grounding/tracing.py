@@ -13,6 +13,7 @@ from propcache import cached_property
 from mcprun.agent.state import CaseState
 from mcprun.agent.truncation import seen_spans
 from mcprun.checks.grounding import evidence, figure_matching
+from mcprun.checks.grounding.call_arguments import CallArguments
 from mcprun.checks.grounding.claims import Answer, Claim
 from mcprun.checks.grounding.evidence import Match
 from mcprun.checks.grounding.formula_search import find_formulas
@@ -144,6 +145,11 @@ class SourceIndex:
         return SourceTexts(self._result_texts)
 
     @cached_property
+    def _arguments(self) -> CallArguments:
+        events = enumerate(self._events)
+        return CallArguments({at: event.call for at, event in events if isinstance(event, ToolResult)})
+
+    @cached_property
     def _sent(self) -> dict[int, Prompt]:
         events = enumerate(self._events)
         return {at: event for at, event in events if isinstance(event, Prompt) and not event.correction}
@@ -183,7 +189,11 @@ class SourceIndex:
             for query in figure_matching.queries_for(text, number, powers) if texts else ():
                 fitting, objections = list[Match](), []
                 for match, neighbours in islice(sources.matches(texts, query, claim), MAX_CANDIDATES):
-                    if weigh and (objection := evidence.objection(claim, match, neighbours)):
+                    objection = weigh and (
+                        self._arguments.objection(claim, match)
+                        or evidence.objection(claim, match, neighbours)
+                    )
+                    if objection:
                         objections.append(objection)
                         if objection.is_only_chance and match.cell and neighbours.chance < 1:
                             doubts[claim].append(match.cell)
