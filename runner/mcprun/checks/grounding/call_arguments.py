@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mcprun.checks.grounding.claims import Claim
-from mcprun.checks.grounding.evidence import Match, Objection, of_another_row
+from mcprun.checks.grounding.evidence import Match, Objection, wrong_row_reason
 from mcprun.checks.grounding.glossary import terms
 from mcprun.checks.grounding.names import is_compared, names_of
 from mcprun.checks.grounding.tables import Cell, Row, Table, add_label
@@ -29,38 +29,38 @@ class CallArguments:
     def objection(self, claim: Claim, match: Match) -> Objection | None:
         """An objection if the figure is said of another call's argument, which its own result never names."""
         row = self._rows.get(match.event)
-        if not row or len(row.table.labels) == len(row.labels):
+        if not row or len(row.table.labels) == len(row.labels):  # no call has another value
             return None
         for own in row.labels:
             other = _named_in_place_of(own, claim, match)
             if other and other.text.lower() not in claim.named(row.table, match.text.plain):
-                return Objection(0, of_another_row(own.text, other.text))
+                return Objection(0, wrong_row_reason(own.text, other.text))
         return None
 
 
 def _is_a_name(value: str) -> bool:
-    """A measure is none, since a sentence may well speak of revenue and then count the orders."""
+    """Whether an argument may name a subject. A measure does not, since one sentence often has several."""
     return len(value.split()) <= _MAX_WORDS and not (terms(value) and terms(value) <= MEASURES.keys())
 
 
 def _named_in_place_of(own: Cell, claim: Claim, match: Match) -> Cell | None:
     """Another call's value of this argument, if that is named nearest to the figure and is its subject."""
     table, label = own.row.table, own.text.lower()
-    is_a_name = label in claim.subjects(table, label)  # which "all" is not
-    if not (is_a_name and names_of(table).would_be_recognized(label, claim.clause)):
+    is_specific = label in claim.subjects(table, label)  # which "all" is not
+    if not (is_specific and names_of(table).would_be_recognized(label, claim.clause)):
         return None
     for text in claim.contexts():
         if label in claim.named(table, text):
             return None
-        if others := _others(own, claim, text):
+        if others := _other_values(own, claim, text):
             is_subject = any(
-                others[0] in _others(own, claim, one) for one in _giving_its_subject(claim, match)
+                others[0] in _other_values(own, claim, one) for one in _subject_texts(claim, match)
             )
             return others[0] if is_subject else None
     return None
 
 
-def _others(own: Cell, claim: Claim, text: str) -> list[Cell]:
+def _other_values(own: Cell, claim: Claim, text: str) -> list[Cell]:
     """The other calls' values of this argument that a text speaks of: as written, as dates or translated."""
     table, owned = own.row.table, {one.text.lower() for one in own.row.labels}
     return [
@@ -73,7 +73,7 @@ def _others(own: Cell, claim: Claim, text: str) -> list[Cell]:
     ]
 
 
-def _giving_its_subject(claim: Claim, match: Match) -> Iterator[str]:
+def _subject_texts(claim: Claim, match: Match) -> Iterator[str]:
     """The texts that say whose a figure is, unless it may be what their subject is compared with."""
     yield from filter(None, [claim.header])
     if claim.may_turn() or is_compared(claim.words_before.lower(), len(claim.words_before)):

@@ -110,15 +110,15 @@ def _wrong_row(claim: Claim, cell: Cell, table: Table) -> str | None:
                 else:  # a part of another name may be a part of its own, in words that are not known
                     is_known = names_of(table).would_be_recognized(own[other.field].lower(), text)
                     is_said = is_known or not named[label].is_partial
-                return of_another_row(own[other.field], other.text) if is_said else None
+                return wrong_row_reason(own[other.field], other.text) if is_said else None
     if (row := claim.row) and table.holds(row) and not claim.is_given(row, cell.field):
         differing = (one for one in row.labels if own.get(one.field, one.text) != one.text)
         if theirs := next((one for one in differing if one.field not in agreed), None):
-            return of_another_row(own[theirs.field], theirs.text)
+            return wrong_row_reason(own[theirs.field], theirs.text)
     return None
 
 
-def of_another_row(own: str, named: str) -> str:
+def wrong_row_reason(own: str, named: str) -> str:
     return f"the source gives it for {own}, not {named}"
 
 
